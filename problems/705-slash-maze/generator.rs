@@ -1,5 +1,5 @@
-//! `generator SEED SIZE` prints one Slash Maze input. The sides grow from at
-//! most 3 cells at size 1 to 75 at size 100.
+//! `generator SEED SIZE` prints one Slash Maze input. It grows from one or two
+//! mazes of at most 3×3 at size 1 to a hundred of 75×75 at size 100.
 
 use std::env;
 use std::io::{self, BufWriter, Write};
@@ -125,14 +125,10 @@ fn main() -> io::Result<()> {
     };
     let mut random = Random(seed ^ ((size as u64) << 32));
     let limit = 3 + (size - 1) * 72 / 99;
-    // Small inputs vary freely. Larger ones always hold one maze at the limit,
-    // so that their cost follows SIZE.
-    let (mut shapes, others) = if size < 10 {
-        (Vec::new(), random.between(1, 2))
-    } else {
-        (vec![(limit, limit)], random.between(2, 3))
-    };
-    for _ in 0..others {
+    // Small inputs vary freely. From size 10, more and more mazes are at the
+    // limit, so that the cost follows SIZE and grows large enough to measure.
+    let mut shapes = vec![(limit, limit); size * size / 100];
+    for _ in 0..random.between(1, 2) {
         shapes.push((random.between(1, limit), random.between(1, limit)));
     }
     random.shuffle(&mut shapes);

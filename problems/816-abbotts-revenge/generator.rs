@@ -1,5 +1,5 @@
 //! `generator SEED SIZE` prints one Abbott's Revenge input: one or two mazes of
-//! 2×2 or 3×3 crossings at size 1, and five or six of up to 9×9 at size 100.
+//! 2×2 or 3×3 crossings at size 1, and about 500 of 9×9 at size 100.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::env;
@@ -202,14 +202,16 @@ fn main() -> io::Result<()> {
     let mut random = Random(seed ^ ((size as u64) << 32));
     let limit = (3 + size / 10).min(9);
     let mut out = BufWriter::new(io::stdout().lock());
-    for number in 1..=random.between(1, 2) + size / 25 {
+    // Small inputs vary freely. From size 13, more and more mazes are at the
+    // limit, so that the cost follows SIZE and grows large enough to measure.
+    let at_limit = size.pow(3) / 2000;
+    for number in 1..=at_limit + random.between(1, 2) {
         if random.chance(20) {
             writeln!(out, "{}", random.pick(&AWKWARD_NAMES))?;
         } else {
             writeln!(out, "Maze{number}")?;
         }
-        // Larger inputs start with a maze at the limit, so their cost follows SIZE.
-        let least = if number == 1 && size >= 10 {
+        let least = if number <= at_limit {
             limit
         } else {
             limit.div_ceil(2)
