@@ -8,8 +8,11 @@ use std::io::{self, Write};
 use std::process;
 
 const COLUMNS: usize = 76;
+const MOST_LINES: usize = 40;
 /// A taller maze, once enlarged, would not fit under a failing case.
 const TALLEST_ENLARGED: usize = 17;
+/// A taller maze is cut down to the rows at the top of its longest cycle.
+const TALLEST_COMPACT: usize = 24;
 
 const PLAIN: &str = "0";
 const DIM: &str = "2";
@@ -181,7 +184,16 @@ impl<'a> Maze<'a> {
             if !cycles.is_empty() {
                 drawing += "One character a cell. A dot is a wall that touches no cycle.\n";
             }
-            self.draw_compact(&cycles)
+            let mut canvas = self.draw_compact(&cycles);
+            if height > TALLEST_COMPACT {
+                let longest = cycles.iter().take(1).flatten();
+                let peak = longest.map(|&(y, _)| y / 2).min().unwrap_or(0);
+                let top = peak.min(height - TALLEST_COMPACT);
+                let bottom = top + TALLEST_COMPACT;
+                drawing += &format!("Rows {} to {bottom} of {height}:\n", top + 1);
+                canvas = canvas[top..bottom].to_vec();
+            }
+            canvas
         };
         drawing.extend(canvas.iter().map(|line| paint(line)));
         drawing
@@ -234,6 +246,31 @@ fn compare(output: &str, answer: &str) -> (Fault, String) {
     }
 }
 
+/// As many drawings as fit, the first always, and a count of those left out.
+fn gather(drawings: impl ExactSizeIterator<Item = String>) -> String {
+    let mut left_out = drawings.len();
+    let mut page = String::new();
+    for drawing in drawings {
+        if !page.is_empty() {
+            page.push('\n');
+            if page.lines().count() + drawing.lines().count() >= MOST_LINES {
+                let noun = if left_out == 1 {
+                    "maze is"
+                } else {
+                    "mazes are"
+                };
+                return page + &format!("{left_out} more {noun} not drawn.\n");
+            }
+        }
+        page += &drawing;
+        left_out -= 1;
+    }
+    if page.is_empty() {
+        page += "The input holds no maze that can be drawn.\n";
+    }
+    page
+}
+
 fn main() {
     if env::args_os().count() != 4 {
         eprintln!("usage: visualizer INPUT OUTPUT ANSWER");
@@ -244,20 +281,19 @@ fn main() {
     let mut outputs = sections(&output).into_iter();
     let mut answers = sections(&answer).into_iter();
     let mut tokens = input.split_whitespace();
-    let mut drawings = Vec::new();
+    let mut mazes = Vec::new();
     while let Some(maze) = Maze::read(&mut tokens) {
         let (fault, notes) = if comparable {
             compare(outputs.next().unwrap_or(""), answers.next().unwrap_or(""))
         } else {
             (Fault::None, String::new())
         };
-        drawings.push((fault, maze.draw(drawings.len() + 1, &notes)));
+        mazes.push((fault, mazes.len() + 1, maze, notes));
     }
-    drawings.sort_by_key(|&(fault, _)| fault);
-    let mut parts: Vec<String> = drawings.into_iter().map(|(_, text)| text).collect();
-    if parts.is_empty() {
-        parts.push("The input holds no maze that can be drawn.\n".to_string());
-    }
+    mazes.sort_by_key(|&(fault, ..)| fault);
+    let drawings = mazes
+        .iter()
+        .map(|(_, number, maze, notes)| maze.draw(*number, notes));
     // A reader that has seen enough may close the pipe, which is no failure.
-    let _ = io::stdout().write_all(parts.join("\n").as_bytes());
+    let _ = io::stdout().write_all(gather(drawings).as_bytes());
 }

@@ -8,11 +8,12 @@ use std::io::{self, Write};
 use std::process;
 
 const COLUMNS: usize = 76;
+const MOST_LINES: usize = 40;
 /// A crossing takes five columns, and the arrow to the next one three.
 const LABEL_WIDTH: usize = 5;
 const PITCH: i64 = 8;
 /// Without a bound, every maze would search all of a huge garbled output.
-const MOST_WORDS_SKIPPED: usize = 1000;
+const MOST_BYTES_SEARCHED: usize = 8192;
 const LEGEND: &str =
     "S start, G goal, X illegal, o has signs. Numbers count steps (+ and later).\n";
 
@@ -255,14 +256,17 @@ struct Reply<'a> {
 impl<'a> Reply<'a> {
     /// Searches ahead for the name, so that one garbled reply spoils no other.
     fn find(name: &str, words: &mut Words<'a>) -> Reply<'a> {
-        let mut ahead = *words;
-        let mut skipped = 0;
-        while !ahead.take_phrase(name) {
-            skipped += 1;
-            if skipped > MOST_WORDS_SKIPPED || ahead.take().is_none() {
+        let mut end = words.0.len().min(MOST_BYTES_SEARCHED + name.len());
+        while !words.0.is_char_boundary(end) {
+            end -= 1;
+        }
+        let mut window = Words(&words.0[..end]);
+        while !window.take_phrase(name) {
+            if window.take().is_none() {
                 return Reply::default();
             }
         }
+        let mut ahead = Words(&words.0[end - window.0.len()..]);
         let no_solution = ahead.take_phrase(NO_SOLUTION);
         let route = ahead.take_stops();
         let text = &words.0[..words.0.len() - ahead.0.len()];
@@ -499,6 +503,31 @@ fn draw(number: usize, maze: &Maze, output: Option<&Reply>, answer: &Reply) -> (
     (fault, drawing + &draw_grid(maze, route))
 }
 
+/// As many drawings as fit, the first always, and a count of those left out.
+fn gather(drawings: impl ExactSizeIterator<Item = String>) -> String {
+    let mut left_out = drawings.len();
+    let mut page = String::new();
+    for drawing in drawings {
+        if !page.is_empty() {
+            page.push('\n');
+            if page.lines().count() + drawing.lines().count() >= MOST_LINES {
+                let noun = if left_out == 1 {
+                    "maze is"
+                } else {
+                    "mazes are"
+                };
+                return page + &format!("{left_out} more {noun} not drawn.\n");
+            }
+        }
+        page += &drawing;
+        left_out -= 1;
+    }
+    if page.is_empty() {
+        page += "The input holds no maze that can be drawn.\n";
+    }
+    page
+}
+
 fn main() {
     if env::args_os().count() != 4 {
         eprintln!("usage: visualizer INPUT OUTPUT ANSWER");
@@ -518,11 +547,10 @@ fn main() {
         drawings.push(draw(drawings.len() + 1, &maze, given, &expected));
     }
     drawings.sort_by_key(|&(fault, _)| fault);
-    let mut parts: Vec<String> = drawings.into_iter().map(|(_, text)| text).collect();
-    match parts.first_mut() {
-        Some(first) => *first += LEGEND,
-        None => parts.push("The input holds no maze that can be drawn.\n".to_string()),
+    if let Some((_, first)) = drawings.first_mut() {
+        *first += LEGEND;
     }
+    let page = gather(drawings.into_iter().map(|(_, text)| text));
     // A reader that has seen enough may close the pipe, which is no failure.
-    let _ = io::stdout().write_all(parts.join("\n").as_bytes());
+    let _ = io::stdout().write_all(page.as_bytes());
 }
