@@ -1,0 +1,144 @@
+//! A language's commands, with the tools found and the flags chosen.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::toolchain::{Tool, Toolchains};
+use crate::config::{Family, Language};
+use crate::model::Profile;
+
+/// Variables that change what a compiler finds or accepts.
+const COMPILER_VARIABLES: [&str; 8] = [
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "LIBRARY_PATH",
+    "COMPILER_PATH",
+    "GCC_EXEC_PREFIX",
+    "RUSTC_BOOTSTRAP",
+    "JDK_JAVAC_OPTIONS",
+];
+
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub language: Language,
+    /// `Judge` if the language has nothing else to offer.
+    pub profile: Profile,
+    pub compiler: Option<Tool>,
+    pub standard: Option<String>,
+    /// The user's flags, with `{dir}` filled in.
+    pub flags: Vec<String>,
+    runner: Option<PathBuf>,
+}
+
+/// A placeholder's name, and the words that replace it.
+pub type Value = (&'static str, Vec<OsString>);
+
+pub fn value<T: Into<OsString>>(name: &'static str, words: impl IntoIterator<Item = T>) -> Value {
+    (name, words.into_iter().map(Into::into).collect())
+}
+
+/// A placeholder that is a whole word may become any number of words.
+pub fn fill(template: &[String], values: &[Value]) -> Vec<OsString> {
+    let named = |text: &str| {
+        let (name, _) = text.strip_prefix('{')?.split_once('}')?;
+        values.iter().find(|value| value.0 == name)
+    };
+    let mut words = Vec::new();
+    for word in template {
+        if let Some((_, whole)) = named(word).filter(|value| value.0.len() + 2 == word.len()) {
+            words.extend(whole.iter().cloned());
+            continue;
+        }
+        let (mut filled, mut rest) = (OsString::new(), word.as_str());
+        while let Some(first) = rest.chars().next() {
+            let (text, length) = match named(rest) {
+                Some((name, parts)) => (parts.join(" ".as_ref()), name.len() + 2),
+                None => (first.to_string().into(), first.len_utf8()),
+            };
+            filled.push(text);
+            rest = &rest[length..];
+        }
+        words.push(filled);
+    }
+    words
+}
+
+impl Recipe {
+    pub fn new(language: &Language, profile: Profile, folder: &Path, tools: &Toolchains) -> Result<Self> {
+        let tool_of = |command: &[String]| match command.first().map(String::as_str) {
+            Some("{compiler}") => Some(language.compiler.clone()),
+            first => first.filter(|word| !word.contains('{')).map(str::to_owned),
+        };
+        let compiler = tool_of(&language.build).map(|name| tools.identify(&name, language)).transpose()?;
+        let runner = match (tool_of(&language.run), &compiler) {
+            (name, Some(compiler)) if name == tool_of(&language.build) => Some(compiler.path.clone()),
+            (name, _) => name.map(|name| tools.locate(&name, language)).transpose()?,
+        };
+        let folder = folder.to_string_lossy();
+        Ok(Self {
+            profile: if language.profile_flags(profile).is_some() { profile } else { Profile::Judge },
+            standard: compiler.as_ref().map(|compiler| tools.standard(compiler, language)).transpose()?.flatten(),
+            flags: language.flags.iter().map(|flag| flag.replace("{dir}", &folder)).collect(),
+            language: language.clone(),
+            compiler,
+            runner,
+        })
+    }
+
+    pub fn family(&self) -> Family {
+        self.language.family
+    }
+
+    pub fn profile_flags(&self) -> &[String] {
+        self.language.profile_flags(self.profile).unwrap_or_default()
+    }
+
+    /// All that decides what the compiler does, other than files.
+    pub fn identity(&self) -> impl serde::Serialize {
+        (
+            self.compiler.as_ref().map(|compiler| &compiler.identity),
+            (&self.language.build, &self.standard, self.profile_flags(), &self.flags),
+            COMPILER_VARIABLES.map(std::env::var_os),
+        )
+    }
+
+    pub fn build_command(&self, extra_flags: &[OsString], values: &[Value]) -> Vec<OsString> {
+        let tool = self.compiler.as_ref().map(|compiler| compiler.path.as_path());
+        let takes_flags = !self.language.run.iter().any(|word| word == "{flags}");
+        self.command(&self.language.build, tool, takes_flags, extra_flags, values)
+    }
+
+    pub fn run_command(&self, values: &[Value]) -> Vec<OsString> {
+        self.command(&self.language.run, self.runner.as_deref(), self.language.build.is_empty(), &[], values)
+    }
+
+    /// If the command `takes_flags` but has no place for them, they follow the tool's name.
+    fn command(&self, template: &[String], tool: Option<&Path>, takes_flags: bool, extra_flags: &[OsString], values: &[Value]) -> Vec<OsString> {
+        let mut template = template.to_vec();
+        if takes_flags && !template.is_empty() && !template.iter().any(|word| word.contains("{flags}")) {
+            template.insert(1, "{flags}".to_owned());
+        }
+        let own = [
+            value("compiler", [&self.language.compiler]),
+            value("standard", &self.standard),
+            value("profile", self.profile_flags()),
+            value("flags", self.flags.iter().map(OsString::from).chain(extra_flags.iter().cloned())),
+        ];
+        let mut command = fill(&template, &[&own, values].concat());
+        if let (Some(first), Some(tool)) = (command.first_mut(), tool) {
+            *first = tool.into();
+        }
+        command
+    }
+
+    /// The values of a flag such as `-I`, whether they are attached to it or follow it.
+    pub fn flag_values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        self.flags.iter().enumerate().filter_map(move |(at, flag)| match flag.strip_prefix(name)? {
+            "" => self.flags.get(at + 1).map(String::as_str),
+            attached => Some(attached),
+        })
+    }
+}

@@ -1,0 +1,14 @@
+//! Deciding whether an output is right: by comparing it, or by what a checker replies.
+
+mod compare;
+mod excerpt;
+mod numbers;
+mod reply;
+mod tokens;
+
+#[cfg(test)]
+mod properties;
+
+pub use compare::compare;
+pub use excerpt::{explain, first_lines};
+pub use reply::{checker_arguments, read_reply};

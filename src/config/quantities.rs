@@ -1,0 +1,58 @@
+//! Times and sizes, as statements and people write them.
+
+use std::time::Duration;
+
+use crate::model::ByteSize;
+
+const LONGEST: f64 = 24.0 * 3600.0;
+const LARGEST: f64 = (1_u64 << 40) as f64;
+
+/// Splits a leading number and its unit from the rest.
+fn split_quantity(text: &str) -> Option<(f64, String, &str)> {
+    let end = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+    let (number, rest) = text.split_at(end);
+    let rest = rest.trim_start();
+    let end = rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len());
+    let (unit, rest) = rest.split_at(end);
+    Some((number.parse().ok()?, unit.to_lowercase(), rest.trim_start()))
+}
+
+/// `2`, `1.5`, `1500 ms`, `2 seconds` or `2s 500ms`: from a millisecond to a day.
+pub fn parse_duration(text: &str) -> Option<Duration> {
+    let mut rest = text.trim();
+    let mut seconds = 0.0;
+    let mut last_unit = f64::INFINITY;
+    while !rest.is_empty() {
+        let (number, unit, tail) = split_quantity(rest)?;
+        let unit = match unit.as_str() {
+            "" if last_unit.is_infinite() && tail.is_empty() => 1.0,
+            "ms" | "msec" | "millis" | "millisecond" | "milliseconds" => 0.001,
+            "s" | "sec" | "secs" | "second" | "seconds" => 1.0,
+            "m" | "min" | "mins" | "minute" | "minutes" => 60.0,
+            "h" | "hour" | "hours" => 3600.0,
+            _ => return None,
+        };
+        if unit >= last_unit {
+            return None;
+        }
+        seconds += number * unit;
+        (rest, last_unit) = (tail, unit);
+    }
+    (0.001..=LONGEST)
+        .contains(&seconds)
+        .then(|| Duration::from_micros((seconds * 1e6).round() as u64))
+}
+
+/// `256`, `256 MB` or `1GiB`: from a byte to a tebibyte. MB means MiB, as on judges.
+pub fn parse_size(text: &str) -> Option<ByteSize> {
+    let (number, unit, rest) = split_quantity(text.trim())?;
+    let shift = match unit.as_str() {
+        "b" | "byte" | "bytes" => 0,
+        "k" | "kb" | "kib" | "kilobyte" | "kilobytes" => 10,
+        "" | "m" | "mb" | "mib" | "megabyte" | "megabytes" | "mebibytes" => 20,
+        "g" | "gb" | "gib" | "gigabyte" | "gigabytes" => 30,
+        _ => return None,
+    };
+    let bytes = number * (1_u64 << shift) as f64;
+    (rest.is_empty() && (1.0..=LARGEST).contains(&bytes)).then_some(ByteSize(bytes as u64))
+}

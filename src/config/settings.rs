@@ -1,0 +1,62 @@
+use std::time::Duration;
+
+use super::{Languages, SettingsFile};
+use crate::model::{Comparison, Limits, Tolerance};
+
+/// The settings in force for a problem: the defaults, under each file that applies.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub limits: Limits,
+    pub comparison: Comparison,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    pub helper_time_limit: Duration,
+    pub build_time_limit: Duration,
+    pub languages: Languages,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            limits: Limits::default(),
+            comparison: Comparison::default(),
+            input_file: None,
+            output_file: None,
+            helper_time_limit: Duration::from_secs(10),
+            build_time_limit: Duration::from_secs(60),
+            languages: Languages::built_in(),
+        }
+    }
+}
+
+impl Settings {
+    /// Takes all that `file` says but its languages, which are needed earlier than the rest.
+    pub fn apply(&mut self, file: &SettingsFile) {
+        self.limits = Limits {
+            time: file.time_limit.unwrap_or(self.limits.time),
+            memory: file.memory_limit.unwrap_or(self.limits.memory),
+            output: file.output_limit.unwrap_or(self.limits.output),
+        };
+        self.comparison = file.adjust(self.comparison);
+        self.input_file = file.input_file.clone().or(self.input_file.take());
+        self.output_file = file.output_file.clone().or(self.output_file.take());
+        self.helper_time_limit = file.helper_time_limit.unwrap_or(self.helper_time_limit);
+        self.build_time_limit = file.build_time_limit.unwrap_or(self.build_time_limit);
+    }
+}
+
+impl SettingsFile {
+    pub fn adjust(&self, comparison: Comparison) -> Comparison {
+        let tolerance = self.tolerance.map(|error| Tolerance {
+            absolute: error,
+            relative: error,
+            covers_integers: false,
+        });
+        Comparison {
+            mode: self.compare.unwrap_or(comparison.mode),
+            ignore_case: self.ignore_case.unwrap_or(comparison.ignore_case),
+            tolerance: tolerance.or(comparison.tolerance),
+            layout_is_wrong_answer: comparison.layout_is_wrong_answer && self.compare.is_none(),
+        }
+    }
+}

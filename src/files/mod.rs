@@ -1,0 +1,15 @@
+//! File names, contents and safe writing.
+
+mod fingerprint;
+mod lease;
+mod names;
+mod sealed;
+mod write;
+
+pub use fingerprint::{FileState, Fingerprint, Stamp};
+pub use lease::Lease;
+pub use names::{
+    MAX_DEPTH, extension, file_name, is_litter, normalize, safe_name, stays_inside, stem, walk,
+};
+pub use sealed::{digest, load, store};
+pub use write::{create_folder, write_new};

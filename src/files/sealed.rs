@@ -1,0 +1,43 @@
+//! Small cache files that read as absent when they are damaged or from another version.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::model::ByteSize;
+use crate::text::read_limited;
+
+/// Raise the number when a stored type changes shape.
+const FORMAT: &str = concat!("judge ", env!("CARGO_PKG_VERSION"), " cache 1");
+
+fn seal(bytes: &[u8]) -> blake3::Hash {
+    blake3::Hasher::new().update(FORMAT.as_bytes()).update(bytes).finalize()
+}
+
+fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("cache values are plain data")
+}
+
+/// A file name that stands for `value`.
+pub fn digest(value: &impl Serialize) -> String {
+    seal(&encode(value)).to_hex()[..32].to_owned()
+}
+
+pub fn store(path: &Path, value: &impl Serialize) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    std::fs::create_dir_all(folder)?;
+    let mut bytes = encode(value);
+    bytes.extend(seal(&bytes).as_bytes());
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(&bytes)?;
+    file.persist(path)?;
+    Ok(())
+}
+
+pub fn load<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    let bytes = read_limited(path, ByteSize::mib(256)).ok()?;
+    let (body, stored) = bytes.split_last_chunk()?;
+    (seal(body).as_bytes() == stored).then(|| postcard::from_bytes(body).ok())?
+}

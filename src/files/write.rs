@@ -1,0 +1,59 @@
+//! Writing among the user's files: whole or not at all, and never over anything.
+
+use std::fs::{self, Permissions};
+use std::io::{ErrorKind, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::text::shown;
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}; check the folder's permissions and the free space", shown(path))
+}
+
+/// A hidden name, so that nothing half-written is taken for a case. The umask trims `mode`.
+fn temporary(mode: u32) -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".judge-new-").permissions(Permissions::from_mode(mode));
+    builder
+}
+
+/// Returns `false`, and writes nothing, if the path is taken.
+pub fn write_new(path: &Path, bytes: &[u8]) -> Result<bool> {
+    if path.symlink_metadata().is_ok() {
+        return Ok(false);
+    }
+    let write = || {
+        let folder = path.parent().unwrap_or(path);
+        fs::create_dir_all(folder)?;
+        let mut file = temporary(0o666).tempfile_in(folder)?;
+        file.write_all(bytes)?;
+        file.as_file().sync_all()?;
+        match file.persist_noclobber(path) {
+            Ok(_) => Ok(true),
+            Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => Ok(false),
+            Err(failure) => Err(failure.error),
+        }
+    };
+    write().with_context(|| cannot_write(path))
+}
+
+/// Lets `fill` write a folder, which then appears at once. Returns `false` if the path is taken.
+pub fn create_folder(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<bool> {
+    if path.symlink_metadata().is_ok() {
+        return Ok(false);
+    }
+    let parent = path.parent().unwrap_or(path);
+    let draft = fs::create_dir_all(parent)
+        .and_then(|()| temporary(0o777).tempdir_in(parent))
+        .with_context(|| cannot_write(path))?;
+    fill(draft.path())?;
+    // A rename replaces nothing but an empty folder.
+    match fs::rename(draft.path(), path) {
+        Ok(()) => Ok(true),
+        Err(_) if path.symlink_metadata().is_ok() => Ok(false),
+        Err(error) => Err(error).with_context(|| cannot_write(path)),
+    }
+}

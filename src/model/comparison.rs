@@ -1,0 +1,27 @@
+/// What the space between tokens must look like.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    Exact,
+    /// Space at line ends and blank lines at the end are free.
+    #[default]
+    Lines,
+    Tokens,
+}
+
+/// A number is accepted when it is within either bound.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tolerance {
+    pub absolute: f64,
+    pub relative: f64,
+    /// Kattis and cargo-compete let two integers differ too.
+    pub covers_integers: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Comparison {
+    pub mode: Mode,
+    pub ignore_case: bool,
+    pub tolerance: Option<Tolerance>,
+    /// Kattis has no presentation error.
+    pub layout_is_wrong_answer: bool,
+}

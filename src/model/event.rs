@@ -1,0 +1,157 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{ByteSize, Capture, Evidence, Limits, Profile, Usage, Verdict};
+
+/// Something that happened. The engine emits these, and a reporter draws them.
+#[derive(Clone, Debug)]
+pub enum Event {
+    /// What is being waited for. It replaces the previous activity.
+    Activity(String),
+    Build {
+        subject: Subject,
+        wall: Duration,
+        cached: bool,
+        cases: usize,
+    },
+    Case(Subject, Box<CaseReport>),
+    Result(Subject, Summary),
+    Listed(Vec<Listed>),
+    Received {
+        problem: String,
+        path: PathBuf,
+        message: String,
+    },
+    Listening(u16),
+    Verified(Verified),
+    Counterexample(Subject, Box<Counterexample>),
+    Growth(Subject, Growth),
+    /// `watch` starts on a change, so what is on the screen is out of date.
+    Restart,
+    /// `watch` has nothing left to do.
+    Idle(Progress),
+    Note(String),
+    Warning(String),
+    Error(String),
+}
+
+impl Event {
+    pub fn error(error: &anyhow::Error) -> Self {
+        Self::Error(format!("{error:#}"))
+    }
+}
+
+/// What is being judged.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    pub problem: String,
+    pub solution: Option<String>,
+    pub profile: Profile,
+}
+
+#[derive(Clone, Debug)]
+pub struct CaseReport {
+    pub name: String,
+    pub verdict: Verdict,
+    pub usage: Usage,
+    pub limits: Limits,
+    pub message: Option<String>,
+    pub stderr: Capture,
+    pub evidence: Option<Evidence>,
+    /// For a generated input: the generator's `SIZE`, and how much it printed.
+    pub generated: Option<(u32, ByteSize)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub verdict: Verdict,
+    pub message: Option<String>,
+    /// A fault that the checks of the draft build caught, and the judge build hid.
+    pub draft_fault: Option<String>,
+}
+
+impl Summary {
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self {
+            verdict,
+            message: Some(message.into()),
+            draft_fault: None,
+        }
+    }
+}
+
+/// One row of `judge list`.
+#[derive(Clone, Debug)]
+pub struct Listed {
+    pub problem: String,
+    pub path: PathBuf,
+    pub title: Option<String>,
+    pub language: Option<String>,
+    pub cases: usize,
+    pub verdict: Option<Verdict>,
+    /// The problem's files have changed since `verdict` was given.
+    pub edited: bool,
+}
+
+/// How many problems are in each state of practice.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Progress {
+    pub solved: usize,
+    pub failing: usize,
+    pub untouched: usize,
+}
+
+impl Progress {
+    pub fn state(last: Option<Verdict>) -> &'static str {
+        match last {
+            Some(Verdict::Accepted) => "solved",
+            None | Some(Verdict::NotJudged) => "untouched",
+            Some(_) => "failing",
+        }
+    }
+
+    pub fn count(last_verdicts: impl Iterator<Item = Option<Verdict>>) -> Self {
+        let mut progress = Self::default();
+        for last in last_verdicts {
+            match last {
+                Some(Verdict::Accepted) => progress.solved += 1,
+                None | Some(Verdict::NotJudged) => progress.untouched += 1,
+                Some(_) => progress.failing += 1,
+            }
+        }
+        progress
+    }
+}
+
+/// One row of `judge verify`.
+#[derive(Clone, Debug)]
+pub struct Verified {
+    pub subject: Subject,
+    pub expected: String,
+    /// `None` if the submission was skipped.
+    pub actual: Option<Verdict>,
+    pub matches: bool,
+    pub slowest: Duration,
+    pub message: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Counterexample {
+    pub case: CaseReport,
+    pub path: PathBuf,
+    /// The `--seed` that finds it again.
+    pub seed: u64,
+    /// The generator's arguments for the input that was then shrunk.
+    pub generator_seed: u32,
+    pub size: u32,
+    pub command: String,
+    pub message: String,
+}
+
+/// How a solution's cost grows with its input.
+#[derive(Clone, Debug)]
+pub struct Growth {
+    pub time: Option<f64>,
+    pub memory: Option<f64>,
+    pub message: String,
+}

@@ -1,0 +1,131 @@
+//! What a failed case leaves to look at. All of it is bounded in size.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, Default)]
+pub struct Evidence {
+    pub mismatch: Option<Mismatch>,
+    pub input: Window,
+    /// Shown when there is no mismatch to point at.
+    pub output: Window,
+    pub dialogue: Option<Dialogue>,
+    pub drawing: Option<Vec<u8>>,
+    pub input_path: PathBuf,
+    pub output_path: PathBuf,
+    pub answer_path: Option<PathBuf>,
+}
+
+/// The lines around the first difference.
+#[derive(Clone, Debug)]
+pub struct Mismatch {
+    /// The difference is in white space alone.
+    pub in_space: bool,
+    pub answer: Window,
+    pub output: Window,
+}
+
+/// Consecutive lines of a file.
+#[derive(Clone, Debug, Default)]
+pub struct Window {
+    pub lines_before: u64,
+    pub lines: Vec<Line>,
+    pub total_lines: u64,
+    /// The index in `lines` of the first difference.
+    pub focus: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Line {
+    /// With its line break, if it has one.
+    pub bytes: Vec<u8>,
+    pub cut_before: u64,
+    pub cut_after: u64,
+}
+
+/// The start and the end of a stream of any length.
+#[derive(Clone, Debug, Default)]
+pub struct Capture {
+    head: Vec<u8>,
+    tail: VecDeque<u8>,
+    dropped: u64,
+}
+
+impl Capture {
+    const KEPT: usize = 32 << 10;
+
+    pub fn push(&mut self, bytes: &[u8]) {
+        let (head, tail) = bytes.split_at(bytes.len().min(Self::KEPT - self.head.len()));
+        self.head.extend(head);
+        self.tail.extend(tail);
+        let excess = self.tail.len().saturating_sub(Self::KEPT);
+        self.tail.drain(..excess);
+        self.dropped += excess as u64;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.head.is_empty()
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        let mut bytes = self.head.clone();
+        if self.dropped > 0 {
+            bytes.extend(format!("\n… {} bytes left out …\n", self.dropped).bytes());
+        }
+        bytes.extend(&self.tail);
+        bytes
+    }
+
+    /// Rewrites what was kept. Nothing may be pushed afterwards.
+    pub fn map(mut self, rewrite: impl Fn(&[u8]) -> Vec<u8>) -> Self {
+        Self {
+            head: rewrite(&self.head),
+            tail: rewrite(self.tail.make_contiguous()).into(),
+            dropped: self.dropped,
+        }
+    }
+
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(&self.bytes()).into_owned()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Speaker {
+    Solution,
+    Interactor,
+}
+
+/// The last lines that a solution and an interactor exchanged.
+#[derive(Clone, Debug, Default)]
+pub struct Dialogue {
+    pub lines_before: u64,
+    pub lines: VecDeque<(Speaker, Vec<u8>)>,
+}
+
+impl Dialogue {
+    const KEPT_LINES: usize = 200;
+    const KEPT_LINE_BYTES: usize = 200;
+
+    pub fn push(&mut self, speaker: Speaker, bytes: &[u8]) {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            let continues = |(last, line): &&mut (Speaker, Vec<u8>)| {
+                *last == speaker && !line.ends_with(b"\n")
+            };
+            let mut line = match self.lines.back_mut().filter(continues) {
+                Some(_) => self.lines.pop_back().unwrap_or((speaker, Vec::new())).1,
+                None => Vec::new(),
+            };
+            let room = Self::KEPT_LINE_BYTES.saturating_sub(line.len());
+            line.extend(piece.iter().take(room));
+            if piece.len() > room && piece.ends_with(b"\n") {
+                line.push(b'\n');
+            }
+            self.lines.push_back((speaker, line));
+            if self.lines.len() > Self::KEPT_LINES {
+                self.lines.pop_front();
+                self.lines_before += 1;
+            }
+        }
+    }
+}

@@ -1,0 +1,285 @@
+//! A problem, whatever layout it came from.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use crate::config::{Language, Settings};
+use crate::files::{file_name, normalize};
+use crate::model::{Comparison, Limits, Profile, Subject};
+use crate::text::{list, natural, nearest, shown};
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub id: String,
+    pub folder: PathBuf,
+    /// Set if the folder holds several problems: the stem of this one's source.
+    pub stem: Option<String>,
+    pub title: Option<String>,
+    pub url: Option<String>,
+    pub statement: Option<PathBuf>,
+    pub settings: Settings,
+    /// Having several is an error only for a command that needs the solution.
+    pub solutions: Vec<Source>,
+    pub helpers: Vec<(Role, Source)>,
+    /// How the checker and the interactor are called.
+    pub protocol: Protocol,
+    /// For the cases that have none of their own.
+    pub checker_arguments: Vec<String>,
+    pub interactive: bool,
+    pub cases: Vec<Case>,
+    /// Set if the time limit is to be measured from the jury's solutions.
+    pub calibration: Option<Calibration>,
+    /// The files that describe the problem, other than its sources and cases.
+    pub descriptions: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    Testlib,
+    Kattis,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Calibration {
+    pub multiplier: f64,
+    /// The limit is rounded up to a multiple of this.
+    pub step: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Brute,
+    Checker,
+    Interactor,
+    Generator,
+    Validator,
+    Visualizer,
+}
+
+impl Role {
+    pub const ALL: [Self; 6] = [
+        Self::Brute,
+        Self::Checker,
+        Self::Interactor,
+        Self::Generator,
+        Self::Validator,
+        Self::Visualizer,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Brute => "brute",
+            Self::Checker => "checker",
+            Self::Interactor => "interactor",
+            Self::Generator => "generator",
+            Self::Validator => "validator",
+            Self::Visualizer => "visualizer",
+        }
+    }
+}
+
+/// What a program is built from.
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    /// The main file; or a folder with `build` and `run` scripts.
+    pub path: PathBuf,
+    /// Compiled together with the main file.
+    pub companions: Vec<PathBuf>,
+    pub include_folders: Vec<PathBuf>,
+    /// Overrides what the file's ending says.
+    pub language: Option<String>,
+    /// Each `{{name}}` in the text is replaced by its value.
+    pub constants: Vec<(String, String)>,
+}
+
+impl Source {
+    pub fn file(path: PathBuf) -> Self {
+        Self { path, ..Self::default() }
+    }
+
+    pub fn language_in<'a>(&self, settings: &'a Settings) -> Option<&'a Language> {
+        match &self.language {
+            Some(name) => settings.languages.named(name),
+            None => settings.languages.of(&self.path),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Data {
+    File(PathBuf),
+    Bytes(Vec<u8>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub name: String,
+    pub input: Data,
+    pub answer: Option<Data>,
+    pub time_limit: Option<Duration>,
+    pub comparison: Option<Comparison>,
+    pub checker_arguments: Option<Vec<String>>,
+    pub solution_arguments: Vec<String>,
+    /// A folder whose files the solution finds in its own.
+    pub attachments: Option<PathBuf>,
+}
+
+impl Case {
+    pub fn new(name: String, input: Data, answer: Option<Data>) -> Self {
+        Self {
+            name,
+            input,
+            answer,
+            time_limit: None,
+            comparison: None,
+            checker_arguments: None,
+            solution_arguments: Vec::new(),
+            attachments: None,
+        }
+    }
+}
+
+impl Problem {
+    pub fn solution(&self) -> Result<Option<&Source>> {
+        if let [first, _, ..] = self.solutions.as_slice() {
+            bail!(
+                "{} has several possible solutions: {}; choose one with `solution = \"{}\"` in \
+                 its problem.toml, or with --solution",
+                shown(&self.folder),
+                list(self.solutions.iter().map(|source| self.name_of(source))),
+                self.name_of(first)
+            );
+        }
+        Ok(self.solutions.first())
+    }
+
+    pub fn no_solution(&self) -> String {
+        let name = self.stem.as_deref().unwrap_or("solution");
+        format!(
+            "no solution; write one as {}, or with the ending of another language",
+            shown(&self.folder.join(format!("{name}.rs")))
+        )
+    }
+
+    /// Makes `path` the solution. It is looked up in the problem's folder, then the current one.
+    pub fn use_solution(&mut self, path: &Path) -> Result<()> {
+        let places = [self.folder.join(path), std::path::absolute(path)?];
+        let Some(found) = places.iter().find(|place| place.exists()) else {
+            bail!(
+                "there is no {} in {} or in the current folder; check the path after --solution",
+                path.display(),
+                shown(&self.folder)
+            );
+        };
+        let source = super::sources::program_at(&normalize(found), &self.settings.languages, None)?;
+        self.solutions = vec![source];
+        Ok(())
+    }
+
+    pub fn helper(&self, role: Role) -> Result<Option<&Source>> {
+        let sources = self.helpers.iter().filter(|helper| helper.0 == role);
+        let sources: Vec<&Source> = sources.map(|helper| &helper.1).collect();
+        if sources.len() > 1 {
+            bail!(
+                "{} has more than one {}: {}; keep one, and rename the rest",
+                shown(&self.folder),
+                role.name(),
+                list(sources.iter().map(|source| self.name_of(source)))
+            );
+        }
+        Ok(sources.first().copied())
+    }
+
+    /// The file stem that gives a source `role` for this problem.
+    pub fn helper_stem(&self, role: Role) -> String {
+        match &self.stem {
+            Some(stem) => format!("{stem}_{}", role.name()),
+            None => role.name().to_owned(),
+        }
+    }
+
+    /// Where new cases go, in any layout.
+    pub fn cases_folder(&self) -> PathBuf {
+        let entries = self.folder.read_dir().into_iter().flatten().flatten();
+        let existing = entries
+            .map(|entry| entry.path())
+            .filter(|path| file_name(path).eq_ignore_ascii_case("tests"))
+            .max();
+        let mut folder = existing.unwrap_or_else(|| self.folder.join("tests"));
+        folder.extend(&self.stem);
+        folder
+    }
+
+    pub fn case(&self, name: &str) -> Result<&Case> {
+        let ending = format!("/{name}");
+        let by_last_part = self.cases.iter().filter(|case| case.name.ends_with(&ending));
+        let by_last_part: Vec<&Case> = by_last_part.collect();
+        let names = || self.cases.iter().map(|case| case.name.as_str());
+        match (self.cases.iter().find(|case| case.name == name), &by_last_part[..]) {
+            (Some(case), _) | (None, &[case]) => Ok(case),
+            _ => match nearest(name, names()) {
+                Some(hint) => bail!(
+                    "{} has no case `{name}`; did you mean `{hint}`? Its cases are {}",
+                    self.id,
+                    list(names())
+                ),
+                None => bail!("{} has no cases; add one with `judge add`", self.id),
+            },
+        }
+    }
+
+    pub fn limits_for(&self, case: &Case) -> Limits {
+        let limits = self.settings.limits;
+        Limits { time: case.time_limit.unwrap_or(limits.time), ..limits }
+    }
+
+    pub fn name_of(&self, source: &Source) -> String {
+        match source.path.strip_prefix(&self.folder) {
+            Ok(inside) => inside.display().to_string(),
+            Err(_) => shown(&source.path),
+        }
+    }
+
+    pub fn subject(&self, source: Option<&Source>, profile: Profile) -> Subject {
+        Subject {
+            problem: self.id.clone(),
+            solution: source.map(|source| self.name_of(source)),
+            profile,
+        }
+    }
+
+    /// Every file whose change can change the verdict, as far as is known without building.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files = self.descriptions.clone();
+        for source in self.solutions.iter().chain(self.helpers.iter().map(|helper| &helper.1)) {
+            files.extend(source.path.is_file().then(|| source.path.clone()));
+            files.extend(source.companions.iter().cloned());
+        }
+        for case in &self.cases {
+            for data in [Some(&case.input), case.answer.as_ref()] {
+                if let Some(Data::File(path)) = data {
+                    files.push(path.clone());
+                }
+            }
+        }
+        files
+    }
+
+    /// Sorts the cases, and tells apart any that two layouts gave one name.
+    pub(super) fn order_cases(&mut self) {
+        let mut taken = std::collections::HashSet::new();
+        for case in &mut self.cases {
+            let plain = case.name.clone();
+            for copy in 2.. {
+                if taken.insert(case.name.clone()) {
+                    break;
+                }
+                case.name = format!("{plain}~{copy}");
+            }
+        }
+        self.cases.sort_by(|left, right| natural(&left.name, &right.name));
+    }
+}

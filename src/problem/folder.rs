@@ -1,0 +1,59 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::files::{file_name, is_litter};
+use crate::text::shown;
+
+/// What one folder holds, without litter.
+pub struct Folder {
+    pub path: PathBuf,
+    /// Anything that is no folder, so dangling links and named pipes too.
+    pub files: Vec<PathBuf>,
+    pub folders: Vec<PathBuf>,
+    pub has_cph: bool,
+}
+
+impl Folder {
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut folder = Self {
+            path: path.to_owned(),
+            files: Vec::new(),
+            folders: Vec::new(),
+            has_cph: false,
+        };
+        let unreadable = || format!("cannot read {}; check its permissions", shown(path));
+        for entry in path.read_dir().with_context(unreadable)? {
+            let entry = entry.with_context(unreadable)?;
+            let name = entry.file_name();
+            folder.has_cph |= name == ".cph";
+            if is_litter(&name.to_string_lossy()) {
+                continue;
+            }
+            let path = entry.path();
+            match entry.file_type() {
+                Ok(kind) if kind.is_dir() || (kind.is_symlink() && path.is_dir()) => {
+                    folder.folders.push(path);
+                }
+                _ => folder.files.push(path),
+            }
+        }
+        folder.files.sort();
+        folder.folders.sort();
+        Ok(folder)
+    }
+
+    pub fn file(&self, name: &str) -> Option<&PathBuf> {
+        find(&self.files, name)
+    }
+
+    pub fn folder(&self, name: &str) -> Option<&PathBuf> {
+        find(&self.folders, name)
+    }
+}
+
+/// In any letter case, with the exact name first.
+fn find<'a>(paths: &'a [PathBuf], name: &str) -> Option<&'a PathBuf> {
+    let exact = paths.iter().find(|path| path.ends_with(name));
+    exact.or_else(|| paths.iter().find(|path| file_name(path).eq_ignore_ascii_case(name)))
+}

@@ -1,0 +1,80 @@
+//! Competitive Companion's description of a problem. CPH stores the same shape.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use crate::config::{parse_duration, parse_size};
+use crate::model::ByteSize;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Task {
+    #[serde(default)]
+    pub name: String,
+    pub group: Option<String>,
+    pub url: Option<String>,
+    pub interactive: Option<bool>,
+    memory_limit: Option<f64>,
+    time_limit: Option<f64>,
+    pub tests: Vec<Test>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+    pub batch: Option<Batch>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Test {
+    pub input: String,
+    pub output: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Batch {
+    pub size: u64,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stream {
+    #[serde(rename = "type")]
+    kind: String,
+    file_name: Option<String>,
+}
+
+impl Task {
+    pub fn time_limit(&self) -> Option<Duration> {
+        parse_duration(&format!("{} ms", self.time_limit?))
+    }
+
+    pub fn memory_limit(&self) -> Option<ByteSize> {
+        parse_size(&self.memory_limit.filter(|&megabytes| megabytes >= 1.0)?.to_string())
+    }
+
+    /// The page's address. For a problem made by hand, CPH puts the source's path here.
+    pub fn link(&self) -> Option<String> {
+        self.url.clone().filter(|url| url.starts_with("http"))
+    }
+
+    pub fn input_file(&self) -> Option<String> {
+        self.input.as_ref()?.file()
+    }
+
+    pub fn output_file(&self) -> Option<String> {
+        self.output.as_ref()?.file()
+    }
+
+    /// Some judges give the input under any name that fits a pattern.
+    pub fn has_input_pattern(&self) -> bool {
+        self.input.as_ref().is_some_and(|stream| stream.kind == "regex")
+    }
+}
+
+impl Stream {
+    /// The last part alone, so that a name cannot lead out of the scratch folder.
+    fn file(&self) -> Option<String> {
+        let name = self.file_name.as_ref().filter(|_| self.kind == "file")?;
+        let name = name.rsplit(['/', '\\', '\0']).next()?;
+        (!["", ".", ".."].contains(&name)).then(|| name.to_owned())
+    }
+}

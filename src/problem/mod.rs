@@ -1,0 +1,17 @@
+//! Finding problems, and reading each folder layout into the same `Problem`.
+
+mod definition;
+mod discover;
+mod folder;
+mod layouts;
+mod load;
+mod select;
+mod sources;
+mod submissions;
+
+pub use definition::{Calibration, Case, Data, Problem, Protocol, Role, Source};
+pub use discover::{Found, Search, is_searched};
+pub use layouts::companion::Task;
+pub use load::PROBLEM_FILE;
+pub use select::{no_problems, select, select_one};
+pub use submissions::{Expectation, Submission, submissions};

@@ -1,0 +1,113 @@
+//! Which source is the solution, and which are helpers.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::folder::Folder;
+use super::{Role, Source};
+use crate::config::{Family, Languages};
+use crate::files::{extension, file_name, stem, walk};
+use crate::text::{list, shown};
+
+pub fn sources_in<'a>(folder: &'a Folder, languages: &Languages) -> Vec<&'a PathBuf> {
+    let is_source = |path: &&PathBuf| languages.of(path).is_some() && path.is_file();
+    folder.files.iter().filter(is_source).collect()
+}
+
+pub fn is_header(path: &Path) -> bool {
+    ["h", "hpp", "hh", "hxx", "inc"].contains(&extension(path).as_str())
+}
+
+pub fn is_named_solution(path: &Path) -> bool {
+    ["solution", "main"].contains(&stem(path).to_lowercase().as_str())
+}
+
+fn role_of(stem: &str) -> Option<Role> {
+    Role::ALL.into_iter().find(|role| role.name().eq_ignore_ascii_case(stem))
+}
+
+/// One source if the choice is clear, and all the candidates if it is not.
+pub fn solutions(sources: &[&PathBuf]) -> Vec<Source> {
+    let has_named = sources.iter().any(|path| is_named_solution(path));
+    let is_candidate = |path: &Path| match has_named {
+        true => is_named_solution(path),
+        false => role_of(&stem(path)).is_none(),
+    };
+    let candidates = sources.iter().filter(|path| is_candidate(path));
+    candidates.map(|&path| Source::file(path.clone())).collect()
+}
+
+/// In a folder of several problems, `A_brute.cpp` is for `A` alone, and `brute.cpp` for the rest.
+pub fn helpers(sources: &[&PathBuf], owner: Option<&str>) -> Vec<(Role, Source)> {
+    let with_prefix = |prefix: &str| -> Vec<(Role, Source)> {
+        let helper = |&path: &&PathBuf| {
+            Some((role_of(stem(path).strip_prefix(prefix)?)?, Source::file(path.clone())))
+        };
+        sources.iter().filter_map(helper).collect()
+    };
+    let own = owner.map(|owner| with_prefix(&format!("{owner}_"))).unwrap_or_default();
+    let mut all = with_prefix("");
+    all.retain(|(role, _)| own.iter().all(|helper| helper.0 != *role));
+    all.extend(own);
+    all
+}
+
+/// The program in a file, or in a folder of sources. `entry` names a folder's main file.
+pub fn program_at(path: &Path, languages: &Languages, entry: Option<&str>) -> Result<Source> {
+    if !path.is_dir() {
+        if languages.of(path).is_none() {
+            bail!(
+                "{} is in no known language ({}); add its language to judge.toml",
+                shown(path),
+                languages.names()
+            );
+        }
+        return Ok(Source::file(path.to_owned()));
+    }
+    let files = walk(path)?;
+    if ["build", "run"].iter().any(|script| path.join(script).is_file()) {
+        return Ok(Source { companions: files, ..Source::file(path.to_owned()) });
+    }
+    let mut sources: Vec<PathBuf> = files;
+    sources.retain(|file| languages.of(file).is_some() && file.is_file());
+    let Some(main) = main_file(&sources, entry).cloned() else {
+        bail!(
+            "{} holds no source in a known language ({}); add its language to judge.toml",
+            shown(path),
+            languages.names()
+        );
+    };
+    let family = languages.of(&main).map(|language| language.family);
+    sources.retain(|file| *file != main && languages.of(file).map(|other| other.family) == family);
+    if !matches!(family, Some(Family::C | Family::Java)) {
+        if entry.is_none() && !sources.is_empty() && !looks_like_main(&main) {
+            let names = list(sources.iter().chain([&main]).map(|file| file_name(file)));
+            bail!("{} has no clear main file among {names}; name one `main`", shown(path));
+        }
+        sources.clear();
+    }
+    Ok(Source {
+        companions: sources,
+        include_folders: vec![path.to_owned()],
+        ..Source::file(main)
+    })
+}
+
+fn looks_like_main(path: &Path) -> bool {
+    let defines_main = || {
+        let text = std::fs::read(path).unwrap_or_default();
+        let marks = [" main(", " main (", "\nmain(", "__main__"];
+        marks.iter().any(|mark| memchr::memmem::find(&text, mark.as_bytes()).is_some())
+    };
+    stem(path) == "__main__" || is_named_solution(path) || defines_main()
+}
+
+fn main_file<'a>(sources: &'a [PathBuf], entry: Option<&str>) -> Option<&'a PathBuf> {
+    let is_entry = |path: &Path| entry.is_some_and(|entry| path.ends_with(entry) || stem(path) == entry);
+    sources.iter().min_by_key(|path| {
+        let is_named = stem(path) == "__main__" || is_named_solution(path);
+        // A folder that mixes C and C++ needs the C++ driver.
+        (!is_entry(path), !is_named, !looks_like_main(path), extension(path) == "c")
+    })
+}

@@ -1,0 +1,9 @@
+use std::io::Write;
+use std::path::Path;
+
+/// Whether writing in `folder` fails for want of space. A trial write also catches quotas.
+pub fn is_full(folder: &Path) -> bool {
+    use std::io::ErrorKind::{QuotaExceeded, StorageFull};
+    let trial = tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[1; 16 << 10]));
+    trial.is_err_and(|error| matches!(error.kind(), StorageFull | QuotaExceeded))
+}

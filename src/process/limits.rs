@@ -1,0 +1,57 @@
+//! What a program's own process is set up with.
+
+use std::io;
+
+use rustix::process::{self, Pid, Resource, Rlimit};
+
+use super::protocol::{Priority, Request};
+use super::trace;
+
+const IDLE_NICENESS: i32 = 19;
+const LOWERED_NICENESS: i32 = 5;
+
+/// Files other than stdout may pass the output limit by this much.
+const FILE_ALLOWANCE: u64 = 64 << 20;
+
+/// The steps to take between `fork` and `exec`.
+pub fn applier(request: &Request) -> impl FnMut() -> io::Result<()> + Send + Sync + 'static {
+    let Request { bounds, priority, trace, on_terminal, .. } = *request;
+    move || {
+        // A background group may not read its terminal, but another session may.
+        if on_terminal {
+            process::setsid()?;
+        } else {
+            process::setpgid(None, None)?;
+        }
+        #[cfg(target_os = "linux")]
+        process::set_parent_process_death_signal(Some(process::Signal::KILL))?;
+
+        set(Resource::Core, 0);
+        if let Some(stack) = bounds.stack {
+            set(Resource::Stack, stack.0);
+        }
+        if let Some(output) = bounds.output {
+            set(Resource::Fsize, output.0 + FILE_ALLOWANCE);
+        }
+        let _ = match priority {
+            Priority::Normal | Priority::Fading => Ok(0),
+            Priority::Lowered => process::nice(LOWERED_NICENESS),
+            Priority::Idle => process::nice(IDLE_NICENESS),
+        };
+        if trace {
+            trace::allow();
+        }
+        Ok(())
+    }
+}
+
+pub fn make_idle(group: i32) {
+    let _ = process::setpriority_pgrp(Pid::from_raw(group), IDLE_NICENESS);
+}
+
+/// Comes as near to `wanted` as the system allows.
+fn set(resource: Resource, wanted: u64) {
+    let maximum = process::getrlimit(resource).maximum;
+    let current = Some(maximum.map_or(wanted, |maximum| maximum.min(wanted)));
+    let _ = process::setrlimit(resource, Rlimit { current, maximum });
+}

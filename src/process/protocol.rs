@@ -1,0 +1,143 @@
+//! The messages between `judge` and a supervisor.
+
+use std::ffi::{OsStr, OsString};
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::time::Duration;
+
+use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::model::{ByteSize, Usage};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Request {
+    /// The program, then its arguments.
+    pub command: Vec<OsString>,
+    pub folder: OsString,
+    pub environment: Vec<(OsString, OsString)>,
+    pub bounds: Bounds,
+    pub priority: Priority,
+    /// Watch for a stack overflow, which a C program would report as a plain crash.
+    pub trace: bool,
+    /// The program reads the user's terminal.
+    pub on_terminal: bool,
+}
+
+impl Request {
+    pub fn new(command: Vec<OsString>, folder: &Path, bounds: Bounds) -> Self {
+        Self {
+            command,
+            folder: folder.into(),
+            environment: Vec::new(),
+            bounds,
+            priority: Priority::Normal,
+            trace: false,
+            on_terminal: false,
+        }
+    }
+
+    pub fn set(&mut self, variable: &str, value: impl AsRef<OsStr>) {
+        self.environment.push((variable.into(), value.as_ref().into()));
+    }
+}
+
+/// Where the supervisor stops a program. Verdicts go by the limits, which may be lower.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Bounds {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: ByteSize,
+    /// For stdout, if that is a file.
+    pub output: Option<ByteSize>,
+    pub stack: Option<ByteSize>,
+}
+
+impl Bounds {
+    /// For compilers and helper programs.
+    pub fn for_tool(wall: Duration) -> Self {
+        Self {
+            cpu: Duration::MAX,
+            wall,
+            memory: ByteSize::mib(4096),
+            output: None,
+            stack: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Priority {
+    Normal,
+    /// Gives way to normal work.
+    Lowered,
+    /// Uses only the time that nothing else wants.
+    Idle,
+    /// Normal at first, and idle once it proves slow.
+    Fading,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    StackOverflow,
+    OverCpu,
+    OverWall,
+    OverMemory,
+    OverOutput,
+    Stopped,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Order {
+    /// Comes with the program's stdin, stdout and stderr.
+    Run(Request),
+    Stop,
+}
+
+/// How a program ended, or the error number of why it did not start.
+pub type Reply = Result<(Ending, Usage), i32>;
+
+pub fn send(mut socket: &UnixStream, message: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
+    let body = postcard::to_stdvec(message).map_err(io::Error::other)?;
+    let frame = [&(body.len() as u32).to_le_bytes(), body.as_slice()].concat();
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    if !fds.is_empty() {
+        control.push(SendAncillaryMessage::ScmRights(fds));
+    }
+    let parts = [IoSlice::new(&frame)];
+    let sent = retry_on_intr(|| sendmsg(socket, &parts, &mut control, SendFlags::empty()))?;
+    socket.write_all(&frame[sent..])
+}
+
+pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
+    let mut length = [0; 4];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+    let mut control = RecvAncillaryBuffer::new(&mut space);
+    let received = retry_on_intr(|| {
+        recvmsg(socket, &mut [IoSliceMut::new(&mut length)], &mut control, RecvFlags::empty())
+    })?;
+    let mut fds = Vec::new();
+    for message in control.drain() {
+        if let RecvAncillaryMessage::ScmRights(rights) = message {
+            fds.extend(rights);
+        }
+    }
+    for fd in &fds {
+        fcntl_setfd(fd, FdFlags::CLOEXEC)?;
+    }
+    socket.read_exact(&mut length[received.bytes..])?;
+    let mut body = vec![0; u32::from_le_bytes(length) as usize];
+    socket.read_exact(&mut body)?;
+    Ok((postcard::from_bytes(&body).map_err(io::Error::other)?, fds))
+}

@@ -1,0 +1,181 @@
+//! The side of `judge`: hands a command to a supervisor, and waits.
+
+use std::fs::File;
+use std::io::{self, PipeReader, Read};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, Result};
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::{ioctl_fionbio, retry_on_intr};
+
+use super::protocol::{self, Ending, Order, Reply, Request};
+use super::{Cancel, Cancelled, describe_signal, supervisor};
+use crate::model::{Capture, Usage, show_duration};
+
+#[derive(Debug)]
+pub struct Execution {
+    pub ending: Ending,
+    pub usage: Usage,
+    /// What went to the streams that had no other place.
+    pub stderr: Capture,
+}
+
+impl Execution {
+    pub fn succeeded(&self) -> bool {
+        self.ending == Ending::Exited(0)
+    }
+
+    /// How a helper program ended, to follow its name in a sentence.
+    pub fn describe_ending(&self) -> String {
+        match self.ending {
+            Ending::Exited(code) => format!("exited with code {code}"),
+            Ending::Signalled(signal) => format!("crashed: {}", describe_signal(signal)),
+            Ending::StackOverflow => "crashed: stack overflow".to_owned(),
+            Ending::OverCpu | Ending::OverWall => format!(
+                "hung, and was stopped after {}; if it only needs longer, raise `helper_time_limit`",
+                show_duration(self.usage.wall)
+            ),
+            Ending::OverMemory => format!("was stopped at {} of memory", self.usage.memory),
+            Ending::OverOutput => "printed too much, and was stopped".to_owned(),
+            Ending::Stopped => "was stopped".to_owned(),
+        }
+    }
+}
+
+/// An absent stdin is empty, and an absent stdout or stderr is captured.
+#[derive(Default)]
+pub struct Streams {
+    pub stdin: Option<OwnedFd>,
+    pub stdout: Option<OwnedFd>,
+    pub stderr: Option<OwnedFd>,
+}
+
+impl Streams {
+    pub fn new(stdin: impl Into<OwnedFd>, stdout: impl Into<OwnedFd>) -> Self {
+        Self {
+            stdin: Some(stdin.into()),
+            stdout: Some(stdout.into()),
+            stderr: None,
+        }
+    }
+}
+
+/// Runs a command to its end. When this returns, none of its processes is left.
+pub fn run(request: Request, streams: Streams, cancel: &Cancel) -> Result<Execution> {
+    cancel.check()?;
+    let execution = run_until_stopped(request, streams, cancel)?;
+    match execution.ending {
+        Ending::Stopped => Err(Cancelled.into()),
+        _ => Ok(execution),
+    }
+}
+
+/// As `run`, but a cancelled command is an ordinary ending.
+pub fn run_until_stopped(request: Request, streams: Streams, stop: &Cancel) -> Result<Execution> {
+    // Starting a supervisor costs more than running a small case, so they are kept.
+    static IDLE: Mutex<Vec<Supervisor>> = Mutex::new(Vec::new());
+    let idle = || IDLE.lock().unwrap_or_else(PoisonError::into_inner);
+
+    let program = PathBuf::from(request.command.first().cloned().unwrap_or_default());
+    let kept = idle().pop().and_then(Supervisor::if_alive);
+    let supervisor = kept.map_or_else(Supervisor::start, Ok).context("cannot start a process")?;
+    let (reply, stderr) = supervisor
+        .execute(request, streams, stop)
+        .with_context(|| format!("lost the process that supervised {}", program.display()))?;
+    idle().push(supervisor);
+    let (ending, usage) = reply
+        .map_err(io::Error::from_raw_os_error)
+        .with_context(|| format!("cannot start {}", program.display()))?;
+    Ok(Execution { ending, usage, stderr })
+}
+
+struct Supervisor {
+    socket: UnixStream,
+    process: Child,
+}
+
+impl Supervisor {
+    fn start() -> io::Result<Self> {
+        // This path still works after an upgrade has replaced the binary.
+        let own_binary = if cfg!(target_os = "linux") {
+            PathBuf::from("/proc/self/exe")
+        } else {
+            std::env::current_exe()?
+        };
+        let (socket, far_end) = UnixStream::pair()?;
+        let process = Command::new(own_binary)
+            .arg0("judge")
+            .arg(supervisor::ARGUMENT)
+            .env_remove("RUST_BACKTRACE")
+            .current_dir("/")
+            .stdin(OwnedFd::from(far_end))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            // Out of our group, it survives a signal to the group and can clean up.
+            .process_group(0)
+            .spawn()?;
+        Ok(Self { socket, process })
+    }
+
+    fn if_alive(mut self) -> Option<Self> {
+        matches!(self.process.try_wait(), Ok(None)).then_some(self)
+    }
+
+    fn execute(&self, request: Request, streams: Streams, stop: &Cancel) -> io::Result<(Reply, Capture)> {
+        let (pipe, pipe_end) = io::pipe()?;
+        ioctl_fionbio(&pipe, true)?;
+        let stopping = stop.pipe()?;
+        let stdin = match streams.stdin {
+            Some(stdin) => stdin,
+            None => File::open("/dev/null")?.into(),
+        };
+        let (stdout, stderr) = (streams.stdout, streams.stderr);
+        let fds = [
+            stdin.as_fd(),
+            stdout.as_ref().map_or(pipe_end.as_fd(), AsFd::as_fd),
+            stderr.as_ref().map_or(pipe_end.as_fd(), AsFd::as_fd),
+        ];
+        protocol::send(&self.socket, &Order::Run(request), &fds)?;
+        // Whoever reads the other end of these must see the end of the stream. `pipe_end` stays
+        // open, so that the program's exit wakes this thread once and not twice.
+        drop((stdin, stdout, stderr));
+
+        let mut capture = Capture::default();
+        let mut stop_sent = false;
+        loop {
+            let mut fds = [self.socket.as_fd(), pipe.as_fd(), stopping.as_fd()]
+                .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+            let watched = if stop_sent { 2 } else { 3 };
+            retry_on_intr(|| poll(&mut fds[..watched], None))?;
+            let [replied, printed, stopped] = fds.map(|fd| !fd.revents().is_empty());
+            if printed {
+                read_available(&pipe, &mut capture);
+            } else if replied {
+                return Ok((protocol::receive(&self.socket)?.0, capture));
+            }
+            if stopped {
+                protocol::send(&self.socket, &Order::Stop, &[])?;
+                stop_sent = true;
+            }
+        }
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        let _ = self.socket.shutdown(std::net::Shutdown::Both);
+        let _ = self.process.wait();
+    }
+}
+
+fn read_available(mut pipe: &PipeReader, capture: &mut Capture) {
+    let mut chunk = [0; 64 << 10];
+    if let Ok(length) = pipe.read(&mut chunk) {
+        capture.push(&chunk[..length]);
+    }
+}

@@ -1,0 +1,74 @@
+//! Signals to `judge` itself, and the names of those that end programs.
+
+use std::sync::OnceLock;
+use std::thread;
+use std::time::Duration;
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use signal_hook::iterator::Signals;
+use signal_hook::low_level::{emulate_default_handler, signal_name};
+
+use super::{Cancel, terminal};
+
+/// How long cancelled work may take to wind up, in case it is stuck on a read or a write.
+const WIND_UP: Duration = Duration::from_secs(3);
+
+static RECEIVED: OnceLock<i32> = OnceLock::new();
+
+/// Cancelled by Ctrl-C and its kin. From the first call on, those no longer kill at once.
+pub fn interruption() -> Cancel {
+    static INTERRUPTION: OnceLock<Cancel> = OnceLock::new();
+    let listen = || {
+        let cancel = Cancel::default();
+        let mut wanted = vec![SIGINT, SIGTERM, SIGQUIT];
+        wanted.extend((!is_ignored(SIGHUP)).then_some(SIGHUP));
+        if let Ok(mut signals) = Signals::new(wanted) {
+            let cancel = cancel.clone();
+            thread::spawn(move || {
+                if let Some(signal) = signals.forever().next() {
+                    let _ = RECEIVED.set(signal);
+                    cancel.cancel();
+                    thread::sleep(WIND_UP);
+                    die_if_interrupted();
+                }
+            });
+        }
+        cancel
+    };
+    INTERRUPTION.get_or_init(listen).clone()
+}
+
+/// As under `nohup`.
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// Ends this process by the signal that interrupted it, so that a calling script stops too.
+pub fn die_if_interrupted() {
+    if let Some(&signal) = RECEIVED.get() {
+        terminal::restore();
+        let _ = emulate_default_handler(signal);
+    }
+}
+
+pub fn describe_signal(signal: i32) -> String {
+    let meaning = match signal {
+        libc::SIGSEGV => "segmentation fault: a bad memory access, such as an index out of range",
+        libc::SIGBUS => "bus error: a bad memory access",
+        libc::SIGABRT => "aborted: a failed assertion, an uncaught exception or abort()",
+        libc::SIGFPE => "arithmetic error, such as an integer division by zero",
+        libc::SIGILL | libc::SIGTRAP => "illegal instruction: a trap, such as a missing return",
+        libc::SIGKILL => "killed, by itself or by the system",
+        libc::SIGPIPE => "wrote to a closed pipe",
+        _ => "ended by a signal",
+    };
+    match signal_name(signal) {
+        Some(name) => format!("{meaning} ({name})"),
+        None => format!("{meaning} (signal {signal})"),
+    }
+}

@@ -1,0 +1,184 @@
+//! The supervisor: starts one program at a time, measures it, and leaves nothing of it behind.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, ExitCode};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
+
+use super::protocol::{self, Ending, Order, Priority, Reply, Request};
+use super::trace::Tracer;
+use super::tree::{self, Reaped};
+use super::limits;
+use crate::model::Usage;
+
+pub const ARGUMENT: &str = "--internal-supervisor";
+
+/// An endless allocation grows by about 20 MiB in this time.
+const SAMPLE_EVERY: Duration = Duration::from_millis(10);
+const FADE_AFTER: Duration = Duration::from_millis(30);
+
+/// Serves as a supervisor if this process was started as one.
+pub fn supervise_if_asked() -> Option<ExitCode> {
+    if std::env::args_os().nth(1)? != ARGUMENT {
+        return None;
+    }
+    // Serving ends with an error when `judge` is gone, however it went.
+    let _ = serve();
+    tree::end_descendants();
+    Some(ExitCode::SUCCESS)
+}
+
+fn serve() -> io::Result<()> {
+    tree::adopt_orphans();
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let (child_signals, writer) = UnixStream::pair()?;
+    child_signals.set_nonblocking(true)?;
+    signal_hook::low_level::pipe::register(SIGCHLD, writer)?;
+    // Caught and not ignored, since a program would inherit that a signal is ignored.
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        signal_hook::flag::register(signal, Arc::new(AtomicBool::new(false)))?;
+    }
+    loop {
+        // A `Stop` here is for a program that ended just before it.
+        let (Order::Run(request), fds) = protocol::receive(&socket)? else {
+            continue;
+        };
+        let fds = fds.try_into().map_err(|_| io::ErrorKind::InvalidData)?;
+        let reply: Reply = match Run::start(&request, fds) {
+            Ok(run) => Ok(run.finish(&socket, &child_signals)?),
+            Err(error) => Err(error.raw_os_error().unwrap_or(libc::EINVAL)),
+        };
+        protocol::send(&socket, &reply, &[])?;
+    }
+}
+
+struct Run<'a> {
+    request: &'a Request,
+    pid: i32,
+    started: Instant,
+    /// Kept to watch its size.
+    stdout: Option<File>,
+    tracer: Tracer,
+    /// Of the processes that have ended.
+    usage: Usage,
+}
+
+impl<'a> Run<'a> {
+    fn start(request: &'a Request, [stdin, stdout, stderr]: [OwnedFd; 3]) -> io::Result<Self> {
+        let (program, arguments) = request.command.split_first().ok_or(io::ErrorKind::NotFound)?;
+        let watched = match request.bounds.output {
+            Some(_) => Some(File::from(stdout.try_clone()?)),
+            None => None,
+        };
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(&request.folder);
+        command.envs(request.environment.iter().cloned());
+        command.stdin(stdin).stdout(stdout).stderr(stderr);
+        // The hook also forces a real fork. After a vfork, the program's peak memory would
+        // start at this process's.
+        // SAFETY: the supervisor has one thread, so the child may call anything.
+        unsafe { command.pre_exec(limits::applier(request)) };
+        let started = Instant::now();
+        let pid = command.spawn()?.id() as i32;
+        Ok(Self {
+            request,
+            pid,
+            started,
+            stdout: watched,
+            tracer: Tracer::new(pid, request.bounds.stack),
+            usage: Usage::default(),
+        })
+    }
+
+    fn finish(mut self, socket: &UnixStream, child_signals: &UnixStream) -> io::Result<(Ending, Usage)> {
+        let ending = self.watch(socket, child_signals);
+        self.usage.wall = self.started.elapsed();
+        if tree::has_children() {
+            tree::kill_group(self.pid);
+            for reaped in tree::end_descendants() {
+                self.account(&reaped);
+            }
+        }
+        Ok((ending?, self.usage))
+    }
+
+    fn watch(&mut self, socket: &UnixStream, mut child_signals: &UnixStream) -> io::Result<Ending> {
+        let mut next_sample = self.started + SAMPLE_EVERY;
+        loop {
+            let mut fds = [socket, child_signals].map(|fd| PollFd::new(fd, PollFlags::IN));
+            let wait = next_sample.saturating_duration_since(Instant::now());
+            let _ = poll(&mut fds, Timespec::try_from(wait).ok().as_ref());
+            let ordered = !fds[0].revents().is_empty();
+
+            let _ = child_signals.read(&mut [0; 64]);
+            if let Some(ending) = self.reap() {
+                return Ok(ending);
+            }
+            if ordered {
+                protocol::receive::<Order>(socket)?;
+                return Ok(Ending::Stopped);
+            }
+            if Instant::now() >= next_sample {
+                if let Some(ending) = self.sample() {
+                    return Ok(ending);
+                }
+                next_sample = Instant::now() + SAMPLE_EVERY;
+            }
+        }
+    }
+
+    /// Collects the processes that have ended, and says how the program did if it is among them.
+    fn reap(&mut self) -> Option<Ending> {
+        while let Some(reaped) = tree::reap(libc::WNOHANG) {
+            let status = reaped.status;
+            if libc::WIFSTOPPED(status) {
+                self.tracer.resume(status);
+                continue;
+            }
+            self.account(&reaped);
+            if reaped.pid != self.pid {
+                continue;
+            }
+            return Some(match libc::WTERMSIG(status) {
+                _ if libc::WIFEXITED(status) => Ending::Exited(libc::WEXITSTATUS(status)),
+                libc::SIGSEGV if self.tracer.saw_overflow() => Ending::StackOverflow,
+                signal => Ending::Signalled(signal),
+            });
+        }
+        None
+    }
+
+    fn account(&mut self, reaped: &Reaped) {
+        self.usage.cpu += reaped.cpu;
+        self.usage.memory = self.usage.memory.max(reaped.memory);
+    }
+
+    fn sample(&mut self) -> Option<Ending> {
+        let bounds = self.request.bounds;
+        let living = tree::measure(self.pid);
+        self.usage.memory = self.usage.memory.max(living.memory);
+        if self.request.priority == Priority::Fading && living.cpu >= FADE_AFTER {
+            limits::make_idle(self.pid);
+        }
+        let printed = self.stdout.as_ref().and_then(|file| file.metadata().ok());
+        if living.memory > bounds.memory {
+            Some(Ending::OverMemory)
+        } else if printed.zip(bounds.output).is_some_and(|(file, most)| file.len() > most.0) {
+            Some(Ending::OverOutput)
+        } else if self.usage.cpu + living.cpu > bounds.cpu {
+            Some(Ending::OverCpu)
+        } else if self.started.elapsed() > bounds.wall {
+            Some(Ending::OverWall)
+        } else {
+            None
+        }
+    }
+}

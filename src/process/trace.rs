@@ -1,0 +1,78 @@
+//! Tells a stack overflow from any other bad memory access, by looking at the stack pointer of a
+//! program as it crashes. Where tracing is not allowed, the crash is simply not explained.
+
+use crate::model::ByteSize;
+
+pub struct Tracer {
+    pid: i32,
+    stack: Option<ByteSize>,
+    started: bool,
+    overflowed: bool,
+}
+
+impl Tracer {
+    pub fn new(pid: i32, stack: Option<ByteSize>) -> Self {
+        Self { pid, stack, started: false, overflowed: false }
+    }
+
+    pub fn saw_overflow(&self) -> bool {
+        self.overflowed
+    }
+
+    /// Lets the program go on after a signal stopped it.
+    pub fn resume(&mut self, status: i32) {
+        let signal = libc::WSTOPSIG(status);
+        let is_exec = !self.started || status >> 16 != 0;
+        if signal == libc::SIGSEGV {
+            self.overflowed = self.is_at_stack_limit().unwrap_or(false);
+        }
+        system::resume(self.pid, !self.started, if is_exec { 0 } else { signal });
+        self.started = true;
+    }
+
+    fn is_at_stack_limit(&self) -> Option<bool> {
+        /// The arguments and the environment count towards the limit too.
+        const ABOVE_START: u64 = 512 << 10;
+        let read = |file: &str| std::fs::read_to_string(format!("/proc/{}/{file}", self.pid)).ok();
+        let start: u64 = read("stat")?.rsplit_once(") ")?.1.split(' ').nth(25)?.parse().ok()?;
+        let registers = read("syscall")?;
+        let pointer = registers.split_whitespace().nth_back(1)?.strip_prefix("0x")?;
+        let used = start.checked_sub(u64::from_str_radix(pointer, 16).ok()?)?;
+        // A pointer further off than any array is a smashed one.
+        Some(used + ABOVE_START >= self.stack?.0 && used < 1 << 44)
+    }
+}
+
+pub use system::allow;
+
+#[cfg(target_os = "linux")]
+mod system {
+    use std::mem::MaybeUninit;
+
+    /// Called by the program's own process, before `exec`.
+    pub fn allow() {
+        // SAFETY: this request reads none of its arguments.
+        unsafe { libc::ptrace(libc::PTRACE_TRACEME, 0, 0_usize, 0_usize) };
+    }
+
+    pub fn resume(pid: i32, is_first_stop: bool, signal: i32) {
+        let mut details = MaybeUninit::<libc::siginfo_t>::uninit();
+        // SAFETY: the only pointer passed is to `details`, which has the size the kernel writes.
+        unsafe {
+            if is_first_stop {
+                libc::ptrace(libc::PTRACE_SETOPTIONS, pid, 0_usize, libc::PTRACE_O_TRACEEXEC as usize);
+            }
+            // No details means that the program stopped itself; untraced, it would stay so.
+            if libc::ptrace(libc::PTRACE_GETSIGINFO, pid, 0_usize, details.as_mut_ptr()) == 0 {
+                libc::ptrace(libc::PTRACE_CONT, pid, 0_usize, signal as usize);
+            }
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod system {
+    pub fn allow() {}
+
+    pub fn resume(_pid: i32, _is_first_stop: bool, _signal: i32) {}
+}

@@ -1,0 +1,68 @@
+//! Keeps text from programs, titles and paths from acting on the terminal.
+
+use std::fmt::Write;
+
+/// Appends `character`, spelt out if it is invisible or would move the cursor.
+pub fn escape_char(character: char, text: &mut String) {
+    let code = u32::from(character);
+    let _ = match character {
+        '\n' => text.write_str("\\n"),
+        '\r' => text.write_str("\\r"),
+        '\t' => text.write_str("\\t"),
+        _ if character.is_ascii_control() => write!(text, "\\x{code:02x}"),
+        '\u{80}'..='\u{a0}'
+        | '\u{ad}'
+        | '\u{61c}'
+        | '\u{200b}'..='\u{200f}'
+        | '\u{2028}'..='\u{202e}'
+        | '\u{2060}'..='\u{2069}'
+        | '\u{feff}' => write!(text, "\\u{{{code:x}}}"),
+        _ => text.write_char(character),
+    };
+}
+
+/// `bytes` as one harmless line.
+pub fn escape(bytes: impl AsRef<[u8]>) -> String {
+    let mut text = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for character in chunk.valid().chars() {
+            escape_char(character, &mut text);
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(text, "\\x{byte:02x}");
+        }
+    }
+    text
+}
+
+/// `bytes` as harmless lines, with tabs turned to spaces.
+pub fn escape_lines(bytes: impl AsRef<[u8]>) -> Vec<String> {
+    let lines = bytes.as_ref().split_inclusive(|&byte| byte == b'\n');
+    lines
+        .map(|line| {
+            let line = line.strip_suffix(b"\n").unwrap_or(line);
+            let line = line.strip_suffix(b"\r").unwrap_or(line);
+            let cells: Vec<String> = line.split(|&byte| byte == b'\t').map(escape).collect();
+            cells.join("    ")
+        })
+        .collect()
+}
+
+/// Splits a line into harmless text and colour codes; `true` marks the codes.
+pub fn keep_colours(mut line: &[u8]) -> Vec<(bool, String)> {
+    let mut pieces = Vec::new();
+    while !line.is_empty() {
+        let colour = line.strip_prefix(b"\x1b[").and_then(|rest| {
+            let end = rest.iter().position(|byte| !b"0123456789;:".contains(byte))?;
+            (rest[end] == b'm' && end <= 64).then_some(end + 3)
+        });
+        let next_escape = || memchr::memchr(0x1b, &line[1..]).map_or(line.len(), |at| at + 1);
+        let (piece, rest) = line.split_at(colour.unwrap_or_else(next_escape));
+        pieces.push(match colour {
+            Some(_) => (true, String::from_utf8_lossy(piece).into_owned()),
+            None => (false, escape_lines(piece).concat()),
+        });
+        line = rest;
+    }
+    pieces
+}

@@ -1,0 +1,9 @@
+//! Reading text as people save it, and showing it safely.
+
+mod clean;
+mod escape;
+mod words;
+
+pub use clean::{copy_clean, decode, is_clean, is_utf16, read_limited, read_settings};
+pub use escape::{escape, escape_char, escape_lines, keep_colours};
+pub use words::{count, list, natural, nearest, shown};
