@@ -50,10 +50,20 @@ pub enum Built {
 
 impl Job<'_> {
     pub(super) fn record(&self, inputs: &Fingerprint) {
-        const SYSTEM: [&str; 6] = ["/usr/include", "/usr/lib", "/usr/local/lib", "/nix", "/Library", "/Applications"];
+        const SYSTEM: [&str; 6] = [
+            "/usr/include",
+            "/usr/lib",
+            "/usr/local/lib",
+            "/nix",
+            "/Library",
+            "/Applications",
+        ];
         let mut own = inputs.clone();
         own.retain(|path| !SYSTEM.iter().any(|folder| path.starts_with(folder)));
-        self.inputs.lock().unwrap_or_else(PoisonError::into_inner).absorb(&own);
+        self.inputs
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .absorb(&own);
     }
 }
 
@@ -68,8 +78,17 @@ impl Builder {
         }
     }
 
-    pub(super) fn toolchains<'a>(&'a self, settings: &Settings, cancel: &'a Cancel) -> Toolchains<'a> {
-        Toolchains { root: &self.root, cache: &self.cache, time_limit: settings.build_time_limit, cancel }
+    pub(super) fn toolchains<'a>(
+        &'a self,
+        settings: &Settings,
+        cancel: &'a Cancel,
+    ) -> Toolchains<'a> {
+        Toolchains {
+            root: &self.root,
+            cache: &self.cache,
+            time_limit: settings.build_time_limit,
+            cancel,
+        }
     }
 
     /// An error is a fault on the judge's side; a source that does not compile is none.
@@ -89,36 +108,72 @@ impl Builder {
                 job.record(&entry.inputs);
                 let stage = Stage::of(source, recipe.family(), entry.path());
                 let (source, recipe, root) = (source.clone(), recipe.clone(), self.root.clone());
-                Ok(Built::Ready(Box::new(Program { source, recipe, stage, entry, root, was_cached })))
+                Ok(Built::Ready(Box::new(Program {
+                    source,
+                    recipe,
+                    stage,
+                    entry,
+                    root,
+                    was_cached,
+                })))
             };
             if let Some(entry) = self.cache.find(&key) {
                 return ready(entry, true);
             }
-            let expected: BTreeSet<PathBuf> = includes::scan(source, &recipe, &neighbours, &self.root);
+            let expected: BTreeSet<PathBuf> =
+                includes::scan(source, &recipe, &neighbours, &self.root);
             let before = Fingerprint::take(expected);
             job.record(&before);
             self.note_growth();
             let flags = crates.as_ref().map(Crates::flags).unwrap_or_default();
-            match (Compilation { builder: self, job, recipe: &recipe, before, flags }).run(&key)? {
+            match (Compilation {
+                builder: self,
+                job,
+                recipe: &recipe,
+                before,
+                flags,
+            })
+            .run(&key)?
+            {
                 Outcome::Built(entry) => return ready(entry, false),
                 Outcome::Refused(message) => return Ok(Built::Refused(message)),
                 Outcome::Overtaken => {}
             }
         }
-        bail!("{} keeps changing while it is compiled; try again", shown(&source.path))
+        bail!(
+            "{} keeps changing while it is compiled; try again",
+            shown(&source.path)
+        )
     }
 
     /// The version of a language's first tool, and the standard that it is asked for.
-    pub fn describe(&self, language: &Language, settings: &Settings, cancel: &Cancel) -> Result<String> {
+    pub fn describe(
+        &self,
+        language: &Language,
+        settings: &Settings,
+        cancel: &Cancel,
+    ) -> Result<String> {
         let tools = self.toolchains(settings, cancel);
         let recipe = Recipe::new(language, Profile::Judge, &self.root, &tools)?;
         let tool = match &recipe.compiler {
             Some(compiler) => compiler.path.clone(),
-            None => recipe.run_command(&[]).first().map(PathBuf::from).filter(|path| path.is_file()).unwrap_or_default(),
+            None => recipe
+                .run_command(&[])
+                .first()
+                .map(PathBuf::from)
+                .filter(|path| path.is_file())
+                .unwrap_or_default(),
         };
-        let answer = tools.ask(&tool, &["--version"]).ok().filter(|answer| answer.succeeded());
-        let said = answer.map(|answer| answer.stderr.text()).unwrap_or_default();
-        let version = said.lines().find(|line| line.contains(|c: char| c.is_ascii_digit()));
+        let answer = tools
+            .ask(&tool, &["--version"])
+            .ok()
+            .filter(|answer| answer.succeeded());
+        let said = answer
+            .map(|answer| answer.stderr.text())
+            .unwrap_or_default();
+        let version = said
+            .lines()
+            .find(|line| line.contains(|c: char| c.is_ascii_digit()));
         let mut description = version.map_or_else(|| tool.display().to_string(), str::to_owned);
         description.extend(recipe.standard.map(|standard| format!(", {standard}")));
         Ok(description)
@@ -128,9 +183,15 @@ impl Builder {
     pub fn rust_environment(&self, job: Job) -> Result<(Option<PathBuf>, Vec<Crate>)> {
         let tools = self.toolchains(job.settings, job.cancel);
         let recipe = Recipe::new(&language_of(job)?, job.profile, &self.root, &tools)?;
-        let sysroot = recipe.compiler.as_ref().map(|rustc| tools.fact(rustc, &["--print", "sysroot"]));
+        let sysroot = recipe
+            .compiler
+            .as_ref()
+            .map(|rustc| tools.fact(rustc, &["--print", "sysroot"]));
         let crates = Crates::build(self, &recipe, job)?.map(|crates| crates.graph);
-        Ok((sysroot.transpose()?.flatten().map(PathBuf::from), crates.unwrap_or_default()))
+        Ok((
+            sysroot.transpose()?.flatten().map(PathBuf::from),
+            crates.unwrap_or_default(),
+        ))
     }
 
     pub fn note_growth(&self) {
@@ -154,7 +215,8 @@ fn language_of(job: Job) -> Result<Language> {
     let source = job.source;
     if source.path.is_dir() {
         // A Kattis program with scripts of its own. Archives often lose the right to execute them.
-        const BUILD: &str = "cd \"$0\" && chmod -f +x build run; test ! -f build || ./build && chmod +x run";
+        const BUILD: &str =
+            "cd \"$0\" && chmod -f +x build run; test ! -f build || ./build && chmod +x run";
         return Ok(Language {
             name: "script".to_owned(),
             family: Family::Other,
@@ -164,16 +226,34 @@ fn language_of(job: Job) -> Result<Language> {
         });
     }
     let language = source.language_in(job.settings).cloned();
-    language.with_context(|| format!("{} is in no known language; add it to judge.toml", shown(&source.path)))
+    language.with_context(|| {
+        format!(
+            "{} is in no known language; add it to judge.toml",
+            shown(&source.path)
+        )
+    })
 }
 
-fn key(source: &Source, recipe: &Recipe, neighbours: &[PathBuf], crates: Option<&Crates>) -> Result<String> {
+fn key(
+    source: &Source,
+    recipe: &Recipe,
+    neighbours: &[PathBuf],
+    crates: Option<&Crates>,
+) -> Result<String> {
     let names = |paths: &[PathBuf]| paths.iter().map(OsString::from).collect::<Vec<_>>();
-    let text = if source.path.is_dir() { Vec::new() } else { read_limited(&source.path, includes::SOURCE_LIMIT)? };
+    let text = if source.path.is_dir() {
+        Vec::new()
+    } else {
+        read_limited(&source.path, includes::SOURCE_LIMIT)?
+    };
     Ok(digest(&(
         recipe.identity(),
         (source.path.as_os_str(), text, &source.constants),
-        (names(&source.companions), names(&source.include_folders), names(neighbours)),
+        (
+            names(&source.companions),
+            names(&source.include_folders),
+            names(neighbours),
+        ),
         crates.map(|crates| Path::as_os_str(crates.entry.path())),
     )))
 }

@@ -60,21 +60,32 @@ impl Cache {
 
     /// Whether an error may come from the cache being deleted, so that another try is worth it.
     pub fn may_have_vanished(error: &anyhow::Error) -> bool {
-        let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+        let mut causes = error
+            .chain()
+            .filter_map(|cause| cause.downcast_ref::<io::Error>());
         causes.any(|cause| cause.kind() == ErrorKind::NotFound)
     }
 
     pub fn vanished(&self) -> anyhow::Error {
-        let message = format!("{} was deleted while in use; try again", shown(&self.folder));
+        let message = format!(
+            "{} was deleted while in use; try again",
+            shown(&self.folder)
+        );
         io::Error::new(ErrorKind::NotFound, message).into()
     }
 
     pub fn cannot_write(&self) -> String {
-        format!("cannot write in {}; make it a writable folder with free space", shown(&self.folder))
+        format!(
+            "cannot write in {}; make it a writable folder with free space",
+            shown(&self.folder)
+        )
     }
 
     pub fn disk_full(&self) -> anyhow::Error {
-        anyhow::anyhow!("no space is left on the disk that holds {}; free some", shown(&self.folder))
+        anyhow::anyhow!(
+            "no space is left on the disk that holds {}; free some",
+            shown(&self.folder)
+        )
     }
 
     /// Makes a folder in the cache, and hides the cache from git.
@@ -88,7 +99,11 @@ impl Cache {
                 fs::remove_file(stray)?;
             }
             fs::create_dir_all(&path)?;
-            if ignore.exists() { Ok(()) } else { fs::write(&ignore, "*\n") }
+            if ignore.exists() {
+                Ok(())
+            } else {
+                fs::write(&ignore, "*\n")
+            }
         };
         create().with_context(|| self.cannot_write())?;
         Ok(path)
@@ -102,14 +117,24 @@ impl Cache {
         let entries = eviction::newest_first(&self.folder.join("builds").join(key));
         entries.iter().find_map(|path| {
             let mut lease = Lease::open(path).ok()?;
-            let Manifest { inputs, variables, outputs } = files::load(&path.join(MANIFEST))?;
-            let is_valid = variables.iter().all(|(name, value)| std::env::var_os(name) == *value)
+            let Manifest {
+                inputs,
+                variables,
+                outputs,
+            } = files::load(&path.join(MANIFEST))?;
+            let is_valid = variables
+                .iter()
+                .all(|(name, value)| std::env::var_os(name) == *value)
                 && outputs.paths().all(|output| output.starts_with(path))
                 && inputs.is_current()
                 && outputs.is_current();
             is_valid.then(|| {
                 lease.keep();
-                Entry { lease, inputs, outputs }
+                Entry {
+                    lease,
+                    inputs,
+                    outputs,
+                }
             })
         })
     }
@@ -120,25 +145,38 @@ impl Cache {
     }
 
     /// `variables` are those of the environment that the compiler read.
-    pub fn finish(&self, mut lease: Lease, inputs: Fingerprint, variables: &[String]) -> Result<Entry> {
+    pub fn finish(
+        &self,
+        mut lease: Lease,
+        inputs: Fingerprint,
+        variables: &[String],
+    ) -> Result<Entry> {
         /// A header edited all day must not make every lookup slower.
         const ENTRIES_FOR_A_KEY: usize = 8;
         let manifest = Manifest {
             inputs,
-            variables: variables.iter().map(|name| (name.clone(), std::env::var_os(name))).collect(),
+            variables: variables
+                .iter()
+                .map(|name| (name.clone(), std::env::var_os(name)))
+                .collect(),
             outputs: Fingerprint::take(files::walk(lease.path())?),
         };
         // `store` would make the folder again, and seal an entry whose program is gone.
         if !lease.path().is_dir() {
             return Err(self.vanished());
         }
-        files::store(&lease.path().join(MANIFEST), &manifest).with_context(|| self.cannot_write())?;
+        files::store(&lease.path().join(MANIFEST), &manifest)
+            .with_context(|| self.cannot_write())?;
         lease.keep();
         let siblings = eviction::newest_first(lease.path().parent().unwrap_or(lease.path()));
         for old in siblings.iter().skip(ENTRIES_FOR_A_KEY) {
             Lease::remove_if_unused(old);
         }
-        Ok(Entry { lease, inputs: manifest.inputs, outputs: manifest.outputs })
+        Ok(Entry {
+            lease,
+            inputs: manifest.inputs,
+            outputs: manifest.outputs,
+        })
     }
 
     /// A slow answer that holds for as long as `key` and the files in `inputs` stay the same.
@@ -149,7 +187,8 @@ impl Cache {
         compute: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
         let name = files::digest(key);
-        if let Some((inputs, answer)) = files::load::<(Fingerprint, T)>(&self.folder.join("facts").join(&name))
+        if let Some((inputs, answer)) =
+            files::load::<(Fingerprint, T)>(&self.folder.join("facts").join(&name))
             && inputs.is_current()
         {
             return Ok(answer);

@@ -54,7 +54,10 @@ impl Workbench {
     pub fn fingerprint(&self, paths: impl IntoIterator<Item = PathBuf>) -> Option<Fingerprint> {
         let inputs = Fingerprint::take(paths);
         let is_new = |stamp: Stamp| stamp.changed_since(&self.started) && !stamp.is_in_future();
-        (!inputs.states().any(|(_, state)| state.stamp().is_some_and(is_new))).then_some(inputs)
+        let has_changed = inputs
+            .states()
+            .any(|(_, state)| state.stamp().is_some_and(is_new));
+        (!has_changed).then_some(inputs)
     }
 }
 
@@ -63,11 +66,20 @@ impl Compilation<'_> {
         let (cache, source) = (&self.builder.cache, self.job.source);
         let lease = cache.begin(key)?;
         let bench = Workbench::new(cache)?;
-        let stage = Stage::prepare(source, self.recipe.family(), self.before.paths(), lease.path())
-            .with_context(|| cache.cannot_write())?;
+        let stage = Stage::prepare(
+            source,
+            self.recipe.family(),
+            self.before.paths(),
+            lease.path(),
+        )
+        .with_context(|| cache.cannot_write())?;
         self.add_search_flags(&stage, lease.path())?;
-        let header = self.builder.precompiler.header_for(self.builder, self.job, self.recipe, &stage);
-        self.flags.extend(header.iter().map(|header| joined("-I", header.path())));
+        let header =
+            self.builder
+                .precompiler
+                .header_for(self.builder, self.job, self.recipe, &stage);
+        self.flags
+            .extend(header.iter().map(|header| joined("-I", header.path())));
 
         let compiled = match self.recipe.language.build.is_empty() {
             true => None,
@@ -76,7 +88,10 @@ impl Compilation<'_> {
         if !self.before.is_untouched() {
             return Ok(Outcome::Overtaken);
         }
-        if !bench.folder.path().is_dir() || !lease.path().is_dir() || !header.iter().all(Entry::is_present) {
+        if !bench.folder.path().is_dir()
+            || !lease.path().is_dir()
+            || !header.iter().all(Entry::is_present)
+        {
             return Err(cache.vanished());
         }
         if let Some(failure) = compiled.filter(|compiled| !compiled.succeeded()) {
@@ -90,7 +105,9 @@ impl Compilation<'_> {
             return Ok(Outcome::Overtaken);
         };
         inputs.absorb(&self.before);
-        header.iter().for_each(|header| inputs.absorb(&header.inputs));
+        header
+            .iter()
+            .for_each(|header| inputs.absorb(&header.inputs));
         cache.finish(lease, inputs, &variables).map(Outcome::Built)
     }
 
@@ -98,14 +115,19 @@ impl Compilation<'_> {
         let source = self.job.source;
         match self.recipe.family() {
             Family::C => {
-                let folders = source.include_folders.iter().flat_map(|folder| [stage.copy_of(folder), folder.clone()]);
-                self.flags.extend(folders.map(|folder| joined("-I", &folder)));
+                let folders = source
+                    .include_folders
+                    .iter()
+                    .flat_map(|folder| [stage.copy_of(folder), folder.clone()]);
+                self.flags
+                    .extend(folders.map(|folder| joined("-I", &folder)));
                 if let Some(home) = source.path.parent().filter(|_| stage.is_copy()) {
                     self.flags.push(joined("-iquote", home));
                 }
             }
             Family::Java => {
-                fs::create_dir(entry.join("program")).with_context(|| self.builder.cache.cannot_write())?;
+                fs::create_dir(entry.join("program"))
+                    .with_context(|| self.builder.cache.cannot_write())?;
                 // A colon in the path would split it.
                 let link = entry.join(".sources");
                 std::os::unix::fs::symlink(stage.main.parent().unwrap_or(entry), &link)?;
@@ -120,9 +142,15 @@ impl Compilation<'_> {
     fn compile_somehow(&self, stage: &Stage, entry: &Path, bench: &Workbench) -> Result<Execution> {
         if (self.recipe.family(), self.recipe.profile) == (Family::Rust, Profile::Draft) {
             let name = digest(&(self.job.source.path.as_os_str(), self.recipe.identity()));
-            let mut state = Lease::open(&self.builder.cache.folder(Path::new("incremental").join(name))?)?;
+            let mut state = Lease::open(
+                &self
+                    .builder
+                    .cache
+                    .folder(Path::new("incremental").join(name))?,
+            )?;
             state.keep();
-            let attempt = self.compile(stage, entry, bench, &self.rust_short_cuts(state.path())?)?;
+            let attempt =
+                self.compile(stage, entry, bench, &self.rust_short_cuts(state.path())?)?;
             let said = attempt.stderr.text();
             let blames_source = said.contains(" --> ") && attempt.ending == Ending::Exited(1);
             if attempt.succeeded() || blames_source || attempt.ending == Ending::OverWall {
@@ -137,35 +165,68 @@ impl Compilation<'_> {
     fn rust_short_cuts(&self, state: &Path) -> Result<Vec<OsString>> {
         let mut flags = vec![joined("-Cincremental=", state)];
         let tools = self.builder.toolchains(self.job.settings, self.job.cancel);
-        let libraries = self.recipe.compiler.as_ref().map(|rustc| tools.fact(rustc, &["--print", "target-libdir"]));
+        let libraries = self
+            .recipe
+            .compiler
+            .as_ref()
+            .map(|rustc| tools.fact(rustc, &["--print", "target-libdir"]));
         if let Some(libraries) = libraries.transpose()?.flatten() {
-            let mut files = Path::new(&libraries).read_dir().into_iter().flatten().flatten();
+            let mut files = Path::new(&libraries)
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .flatten();
             if files.any(|file| ["so", "dylib"].contains(&extension(&file.path()).as_str())) {
-                flags.extend(["-Cprefer-dynamic".into(), format!("-Clink-arg=-Wl,-rpath,{libraries}").into()]);
+                flags.extend([
+                    "-Cprefer-dynamic".into(),
+                    format!("-Clink-arg=-Wl,-rpath,{libraries}").into(),
+                ]);
             }
         }
         Ok(flags)
     }
 
-    fn compile(&self, stage: &Stage, entry: &Path, bench: &Workbench, short_cuts: &[OsString]) -> Result<Execution> {
+    fn compile(
+        &self,
+        stage: &Stage,
+        entry: &Path,
+        bench: &Workbench,
+        short_cuts: &[OsString],
+    ) -> Result<Execution> {
         let (source, root) = (self.job.source, &self.builder.root);
-        let companions = source.companions.iter().filter(|_| !source.path.is_dir()).map(|path| stage.copy_of(path));
+        let companions = source
+            .companions
+            .iter()
+            .filter(|_| !source.path.is_dir())
+            .map(|path| stage.copy_of(path));
         // Short paths make short messages; but one that starts with a dash would be an option.
         let relative = |path: PathBuf| match path.strip_prefix(root) {
-            Ok(inside) if !stage.is_copy() && !inside.to_string_lossy().starts_with(['-', '@']) => inside.to_owned(),
+            Ok(inside) if !stage.is_copy() && !inside.to_string_lossy().starts_with(['-', '@']) => {
+                inside.to_owned()
+            }
             _ => path,
         };
         let command = self.recipe.build_command(
             &[&self.flags, short_cuts].concat(),
             &[
-                value("source", [stage.main.clone()].into_iter().chain(companions).map(relative)),
+                value(
+                    "source",
+                    [stage.main.clone()]
+                        .into_iter()
+                        .chain(companions)
+                        .map(relative),
+                ),
                 value("program", [entry.join("program")]),
                 value("dir", source.path.parent()),
                 // `rustc` splits the option that holds this path at commas.
                 value("depfile", [bench.depfile().strip_prefix(root)?]),
             ],
         );
-        let mut request = Request::new(command, root, Bounds::for_tool(self.job.settings.build_time_limit));
+        let mut request = Request::new(
+            command,
+            root,
+            Bounds::for_tool(self.job.settings.build_time_limit),
+        );
         request.priority = self.job.priority;
         request.set("TMPDIR", bench.folder.path());
         process::run(request, Streams::default(), self.job.cancel)
@@ -173,14 +234,17 @@ impl Compilation<'_> {
 
     /// What the compiler said against the source; or an error if the fault is not the source's.
     fn refusal(&self, failure: &Execution, stage: &Stage) -> Result<String> {
-        let said = stage.restore_names(&failure.stderr.bytes(), self.job.source, &self.builder.root);
+        let said =
+            stage.restore_names(&failure.stderr.bytes(), self.job.source, &self.builder.root);
         let said = String::from_utf8_lossy(&said).trim_end().to_owned();
         let cache = &self.builder.cache;
         if said.contains("No space left on device") || process::is_full(cache.path()) {
             return Err(cache.disk_full());
         }
         if said.starts_with("error: linker `") || said.contains("fatal error: cannot execute") {
-            bail!("the compiler lacks one of its parts; install gcc and g++ (`apt install build-essential`)\n{said}");
+            bail!(
+                "the compiler lacks one of its parts; install gcc and g++ (`apt install build-essential`)\n{said}"
+            );
         }
         Ok(match failure.ending {
             Ending::OverWall => format!(
@@ -188,7 +252,9 @@ impl Compilation<'_> {
                 show_duration(self.job.settings.build_time_limit)
             ),
             Ending::Exited(_) if !said.is_empty() => said,
-            _ => format!("the compiler {}\n{said}", failure.describe_ending()).trim_end().to_owned(),
+            _ => format!("the compiler {}\n{said}", failure.describe_ending())
+                .trim_end()
+                .to_owned(),
         })
     }
 }

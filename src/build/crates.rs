@@ -48,11 +48,20 @@ impl Crates {
         // A draft and a judge build ask at the same moment, and one Cargo run serves both.
         static BUILDING: Mutex<()> = Mutex::new(());
         let dependencies = &recipe.language.dependencies;
-        let Some(rustc) = recipe.compiler.as_ref().filter(|_| !dependencies.is_empty()) else {
+        let Some(rustc) = recipe
+            .compiler
+            .as_ref()
+            .filter(|_| !dependencies.is_empty())
+        else {
             return Ok(None);
         };
         let (manifest, lock) = (manifest(dependencies), locked_versions(recipe)?);
-        let key = digest(&(&rustc.identity, &manifest, &lock, std::env::var_os("RUSTFLAGS")));
+        let key = digest(&(
+            &rustc.identity,
+            &manifest,
+            &lock,
+            std::env::var_os("RUSTFLAGS"),
+        ));
         let _turn = loop {
             match BUILDING.try_lock() {
                 Err(TryLockError::WouldBlock) => job.cancel.sleep(Duration::from_millis(2))?,
@@ -64,21 +73,35 @@ impl Crates {
             None => {
                 (job.announce)(format!("building crates: {}", list(dependencies.keys())));
                 builder.note_growth();
-                let cargo = Cargo { builder, job, recipe, rustc: &rustc.path, bench: Workbench::new(&builder.cache)? };
-                cargo.write_package(&manifest, lock.as_deref()).with_context(|| builder.cache.cannot_write())?;
+                let cargo = Cargo {
+                    builder,
+                    job,
+                    recipe,
+                    rustc: &rustc.path,
+                    bench: Workbench::new(&builder.cache)?,
+                };
+                cargo
+                    .write_package(&manifest, lock.as_deref())
+                    .with_context(|| builder.cache.cannot_write())?;
                 cargo.build(builder.cache.begin(&key)?)?
             }
         };
         job.record(&entry.inputs);
-        let graph = files::load(&entry.path().join(GRAPH)).ok_or_else(|| builder.cache.vanished())?;
+        let graph =
+            files::load(&entry.path().join(GRAPH)).ok_or_else(|| builder.cache.vanished())?;
         Ok(Some(Self { entry, graph }))
     }
 
     pub fn flags(&self) -> Vec<OsString> {
         let direct = self.graph.iter().filter_map(|one| {
-            Some(joined(&format!("--extern={}=", one.direct_name.as_ref()?), &one.library))
+            Some(joined(
+                &format!("--extern={}=", one.direct_name.as_ref()?),
+                &one.library,
+            ))
         });
-        direct.chain([joined("-Ldependency=", self.entry.path())]).collect()
+        direct
+            .chain([joined("-Ldependency=", self.entry.path())])
+            .collect()
     }
 }
 
@@ -123,14 +146,28 @@ impl Cargo<'_> {
         let folder = self.bench.folder.path();
         let tools = self.builder.toolchains(self.job.settings, self.job.cancel);
         let beside_rustc = Some(self.rustc.with_file_name("cargo")).filter(|path| path.is_file());
-        let cargo = beside_rustc.map_or_else(|| tools.locate("cargo", &self.recipe.language), Ok)?;
-        let command = [cargo.into()].into_iter().chain(arguments.iter().map(OsString::from)).collect();
-        let mut request = Request::new(command, folder, Bounds { memory: crate::model::ByteSize(u64::MAX), ..Bounds::for_tool(TIME_LIMIT) });
+        let cargo =
+            beside_rustc.map_or_else(|| tools.locate("cargo", &self.recipe.language), Ok)?;
+        let command = [cargo.into()]
+            .into_iter()
+            .chain(arguments.iter().map(OsString::from))
+            .collect();
+        let mut request = Request::new(
+            command,
+            folder,
+            Bounds {
+                memory: crate::model::ByteSize(u64::MAX),
+                ..Bounds::for_tool(TIME_LIMIT)
+            },
+        );
         request.set("RUSTC", self.rustc);
         request.set("CARGO_TARGET_DIR", folder.join("target"));
         request.set("CARGO_TERM_COLOR", "never");
         let printed = folder.join("printed.json");
-        let streams = Streams { stdout: Some(File::create(&printed)?.into()), ..Streams::default() };
+        let streams = Streams {
+            stdout: Some(File::create(&printed)?.into()),
+            ..Streams::default()
+        };
         let run = process::run(request, streams, self.job.cancel)?;
         let printed = fs::read_to_string(printed)?;
         ensure!(
@@ -138,23 +175,52 @@ impl Cargo<'_> {
             "Cargo cannot build the crates; check [languages.rust.dependencies], and the network\n{}",
             run.stderr.text().trim_end()
         );
-        Ok(printed.lines().filter_map(|line| serde_json::from_str(line).ok()).collect())
+        Ok(printed
+            .lines()
+            .filter_map(|line| serde_json::from_str(line).ok())
+            .collect())
     }
 
     fn build(&self, lease: Lease) -> Result<Entry> {
         // A build that fails must still tell `watch` which files could mend it.
-        let folders = self.recipe.language.dependencies.values().filter_map(|one| one.get("path")?.as_str());
-        let sources = folders.flat_map(|folder| files::walk(&Path::new(folder).join("src")).unwrap_or_default());
-        self.job.record(&files::Fingerprint::take(sources.filter(|path| !path.iter().any(|part| part == "bin"))));
+        let folders = self
+            .recipe
+            .language
+            .dependencies
+            .values()
+            .filter_map(|one| one.get("path")?.as_str());
+        let sources = folders
+            .flat_map(|folder| files::walk(&Path::new(folder).join("src")).unwrap_or_default());
+        self.job.record(&files::Fingerprint::take(
+            sources.filter(|path| !path.iter().any(|part| part == "bin")),
+        ));
 
-        let messages = self.run(&["build", "--quiet", "--release", "--message-format=json-render-diagnostics"])?;
-        let metadata = self.run(&["metadata", "--quiet", "--format-version=1", "--filter-platform", &self.host()?])?;
-        let resolve = &metadata.first().context("Cargo printed no metadata; update Cargo")?["resolve"];
+        let messages = self.run(&[
+            "build",
+            "--quiet",
+            "--release",
+            "--message-format=json-render-diagnostics",
+        ])?;
+        let metadata = self.run(&[
+            "metadata",
+            "--quiet",
+            "--format-version=1",
+            "--filter-platform",
+            &self.host()?,
+        ])?;
+        let resolve = &metadata
+            .first()
+            .context("Cargo printed no metadata; update Cargo")?["resolve"];
 
         let (mut graph, mut ids, mut inputs) = (Vec::new(), Vec::new(), Vec::new());
-        for message in messages.iter().filter(|message| message["package_id"] != resolve["root"]) {
+        for message in messages
+            .iter()
+            .filter(|message| message["package_id"] != resolve["root"])
+        {
             let mut outputs = strings(&message["filenames"]).map(PathBuf::from);
-            let Some(built) = outputs.find(|path| ["rlib", "so", "dylib"].contains(&extension(path).as_str())) else {
+            let Some(built) =
+                outputs.find(|path| ["rlib", "so", "dylib"].contains(&extension(path).as_str()))
+            else {
                 continue;
             };
             if text(&message["package_id"]).contains("path+file:") {
@@ -177,7 +243,10 @@ impl Cargo<'_> {
         }
         link(&mut graph, &ids, resolve);
         files::store(&lease.path().join(GRAPH), &graph)?;
-        let inputs = self.bench.fingerprint(inputs).ok_or_else(|| anyhow!("a crate changed while it was built; try again"))?;
+        let inputs = self
+            .bench
+            .fingerprint(inputs)
+            .ok_or_else(|| anyhow!("a crate changed while it was built; try again"))?;
         self.builder.cache.finish(lease, inputs, &[])
     }
 
@@ -185,14 +254,19 @@ impl Cargo<'_> {
         let tools = self.builder.toolchains(self.job.settings, self.job.cancel);
         let said = tools.ask(self.rustc, &["-vV"])?.stderr.text();
         let host = said.lines().find_map(|line| line.strip_prefix("host: "));
-        host.map(str::to_owned).context("`rustc -vV` names no host; check that rustc works")
+        host.map(str::to_owned)
+            .context("`rustc -vV` names no host; check that rustc works")
     }
 
     /// `libNAME-HASH.rlib` has its list of sources in `NAME-HASH.d`.
     fn files_read_for(&self, library: &Path) -> Vec<PathBuf> {
         let name = files::stem(library);
-        let depfile = library.with_file_name(format!("{}.d", name.strip_prefix("lib").unwrap_or(&name)));
-        let (mut read, _) = read_depfile(&fs::read(depfile).unwrap_or_default(), self.bench.folder.path());
+        let depfile =
+            library.with_file_name(format!("{}.d", name.strip_prefix("lib").unwrap_or(&name)));
+        let (mut read, _) = read_depfile(
+            &fs::read(depfile).unwrap_or_default(),
+            self.bench.folder.path(),
+        );
         read.retain(|path| !path.starts_with(self.builder.cache.path()));
         read
     }
@@ -224,7 +298,9 @@ fn link(graph: &mut [Crate], ids: &[String], resolve: &Value) {
         match places.get(text(&node["id"]).as_str()) {
             Some(&place) => graph[place].dependencies = edges,
             None if node["id"] == resolve["root"] => {
-                edges.into_iter().for_each(|(name, place)| graph[place].direct_name = Some(name));
+                edges
+                    .into_iter()
+                    .for_each(|(name, place)| graph[place].direct_name = Some(name));
             }
             None => {}
         }

@@ -11,11 +11,18 @@ use crate::files::Lease;
 use crate::model::ByteSize;
 
 fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+    folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
 }
 
 fn last_used(path: &Path) -> SystemTime {
-    path.metadata().and_then(|metadata| metadata.modified()).unwrap_or(SystemTime::UNIX_EPOCH)
+    path.metadata()
+        .and_then(|metadata| metadata.modified())
+        .unwrap_or(SystemTime::UNIX_EPOCH)
 }
 
 pub fn newest_first(folder: &Path) -> Vec<PathBuf> {
@@ -26,13 +33,20 @@ pub fn newest_first(folder: &Path) -> Vec<PathBuf> {
 
 fn size(path: &Path) -> u64 {
     let entries = WalkDir::new(path).into_iter().flatten();
-    entries.filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.len()).sum()
+    entries
+        .filter_map(|entry| entry.metadata().ok())
+        .map(|metadata| metadata.len())
+        .sum()
 }
 
 pub fn trim(cache: &Path, limit: ByteSize) {
     // A younger folder may belong to a process that has not locked it yet.
     const ABANDONED_AFTER: Duration = Duration::from_secs(10);
-    let is_old = |path: &Path| last_used(path).elapsed().is_ok_and(|age| age > ABANDONED_AFTER);
+    let is_old = |path: &Path| {
+        last_used(path)
+            .elapsed()
+            .is_ok_and(|age| age > ABANDONED_AFTER)
+    };
     for path in children(&cache.join("scratch")).filter(|path| is_old(path)) {
         Lease::remove_if_unused(&path);
     }

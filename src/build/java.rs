@@ -11,22 +11,33 @@ pub struct Classes {
 /// The words and symbols of a source, without its comments and literals.
 fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
     let is_word = |character: char| character.is_alphanumeric() || "_$.".contains(character);
-    std::iter::from_fn(move || loop {
-        rest = rest.trim_start();
-        let brackets = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-        let Some((open, close)) = brackets.into_iter().find(|pair| rest.starts_with(pair.0)) else {
-            let word = rest.find(|character| !is_word(character)).unwrap_or(rest.len());
-            let token;
-            (token, rest) = rest.split_at(word.max(rest.chars().next()?.len_utf8()));
-            return Some(token);
-        };
-        let mut inside = rest[open.len()..].chars();
-        while !inside.as_str().starts_with(close) {
-            if inside.next()? == '\\' && !open.starts_with('/') {
-                inside.next();
+    std::iter::from_fn(move || {
+        loop {
+            rest = rest.trim_start();
+            let brackets = [
+                ("//", "\n"),
+                ("/*", "*/"),
+                ("\"\"\"", "\"\"\""),
+                ("\"", "\""),
+                ("'", "'"),
+            ];
+            let Some((open, close)) = brackets.into_iter().find(|pair| rest.starts_with(pair.0))
+            else {
+                let word = rest
+                    .find(|character| !is_word(character))
+                    .unwrap_or(rest.len());
+                let token;
+                (token, rest) = rest.split_at(word.max(rest.chars().next()?.len_utf8()));
+                return Some(token);
+            };
+            let mut inside = rest[open.len()..].chars();
+            while !inside.as_str().starts_with(close) {
+                if inside.next()? == '\\' && !open.starts_with('/') {
+                    inside.next();
+                }
             }
+            rest = &inside.as_str()[close.len()..];
         }
-        rest = &inside.as_str()[close.len()..];
     })
 }
 

@@ -34,11 +34,20 @@ pub struct Precompiler {
 
 impl Precompiler {
     pub fn new(cancel: &Cancel) -> Self {
-        Self { started: Mutex::default(), cancel: cancel.child() }
+        Self {
+            started: Mutex::default(),
+            cancel: cancel.child(),
+        }
     }
 
     /// The folder to search for the header, if it is ready. If it is not, starts making it.
-    pub fn header_for(&self, builder: &Builder, job: Job, recipe: &Recipe, stage: &Stage) -> Option<Entry> {
+    pub fn header_for(
+        &self,
+        builder: &Builder,
+        job: Job,
+        recipe: &Recipe,
+        stage: &Stage,
+    ) -> Option<Entry> {
         if !is_worth_it(builder, job, recipe, stage) {
             return None;
         }
@@ -48,16 +57,25 @@ impl Precompiler {
             return Some(entry);
         }
         let earlier = started.remove(&key);
-        let thread = match earlier.map(|thread| if thread.is_finished() { Ok(thread.join()) } else { Err(thread) }) {
+        let thread = match earlier.map(|thread| {
+            if thread.is_finished() {
+                Ok(thread.join())
+            } else {
+                Err(thread)
+            }
+        }) {
             Some(Err(running)) => running,
             Some(Ok(Ok(false) | Err(_))) => thread::spawn(|| false),
             None | Some(Ok(Ok(true))) => {
-                let (cache, root, recipe) = (builder.cache.clone(), builder.root.clone(), recipe.clone());
+                let (cache, root, recipe) =
+                    (builder.cache.clone(), builder.root.clone(), recipe.clone());
                 let (key, cancel) = (key.clone(), self.cancel.clone());
-                thread::spawn(move || match precompile(&cache, &key, &recipe, &root, &cancel) {
-                    Ok(()) => true,
-                    Err(error) => Cache::may_have_vanished(&error),
-                })
+                thread::spawn(
+                    move || match precompile(&cache, &key, &recipe, &root, &cancel) {
+                        Ok(()) => true,
+                        Err(error) => Cache::may_have_vanished(&error),
+                    },
+                )
             }
         };
         started.insert(key, thread);
@@ -67,7 +85,9 @@ impl Precompiler {
     pub fn wait(&self, announce: impl FnOnce(String)) {
         let mut started = self.started.lock().unwrap_or_else(PoisonError::into_inner);
         if started.values().any(|thread| !thread.is_finished()) {
-            announce(format!("precompiling {HEADER}, to make later builds quicker"));
+            announce(format!(
+                "precompiling {HEADER}, to make later builds quicker"
+            ));
         }
         started.drain().for_each(|(_, thread)| drop(thread.join()));
     }
@@ -82,33 +102,72 @@ impl Drop for Precompiler {
 
 fn is_worth_it(builder: &Builder, job: Job, recipe: &Recipe, stage: &Stage) -> bool {
     let built_in = Languages::built_in();
-    let has_usual_command = built_in.named("cpp").is_some_and(|cpp| cpp.build == recipe.language.build);
+    let has_usual_command = built_in
+        .named("cpp")
+        .is_some_and(|cpp| cpp.build == recipe.language.build);
     // These put text before the file's first line, or may hide other flags that do.
-    let has_prelude = recipe.flags.iter().any(|flag| ["-include", "-imacros", "--include", "@", "-Wp,"].iter().any(|start| flag.starts_with(start)));
-    let starts_with_header = || read_limited(&stage.main, SOURCE_LIMIT).is_ok_and(|text| opens_with_header(&decode(&text)));
+    let has_prelude = recipe.flags.iter().any(|flag| {
+        ["-include", "-imacros", "--include", "@", "-Wp,"]
+            .iter()
+            .any(|start| flag.starts_with(start))
+    });
+    let starts_with_header = || {
+        read_limited(&stage.main, SOURCE_LIMIT).is_ok_and(|text| opens_with_header(&decode(&text)))
+    };
     let is_gcc = || {
         let tools = builder.toolchains(job.settings, job.cancel);
-        let answer = |compiler| tools.fact(compiler, &["-print-prog-name=cc1plus"]).ok().flatten();
-        recipe.compiler.as_ref().and_then(answer).is_some_and(|path| Path::new(&path).is_absolute())
+        let answer = |compiler| {
+            tools
+                .fact(compiler, &["-print-prog-name=cc1plus"])
+                .ok()
+                .flatten()
+        };
+        recipe
+            .compiler
+            .as_ref()
+            .and_then(answer)
+            .is_some_and(|path| Path::new(&path).is_absolute())
     };
-    has_usual_command && !has_prelude && job.source.companions.is_empty() && starts_with_header() && is_gcc()
+    has_usual_command
+        && !has_prelude
+        && job.source.companions.is_empty()
+        && starts_with_header()
+        && is_gcc()
 }
 
 fn opens_with_header(mut text: &str) -> bool {
     loop {
         text = text.trim_start();
         let rest = match (text.strip_prefix("//"), text.strip_prefix("/*")) {
-            (Some(comment), _) => comment.split_once('\n').filter(|line| !line.0.trim_end().ends_with('\\')),
+            (Some(comment), _) => comment
+                .split_once('\n')
+                .filter(|line| !line.0.trim_end().ends_with('\\')),
             (_, Some(comment)) => comment.split_once("*/"),
             _ => break,
         };
         text = rest.map_or("", |rest| rest.1);
     }
-    let line: String = text.lines().next().unwrap_or_default().split_whitespace().collect();
-    [format!("#include<{HEADER}>"), format!("#include\"{HEADER}\"")].iter().any(|include| line.starts_with(include))
+    let line: String = text
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .split_whitespace()
+        .collect();
+    [
+        format!("#include<{HEADER}>"),
+        format!("#include\"{HEADER}\""),
+    ]
+    .iter()
+    .any(|include| line.starts_with(include))
 }
 
-fn precompile(cache: &Cache, key: &str, recipe: &Recipe, root: &Path, cancel: &Cancel) -> Result<()> {
+fn precompile(
+    cache: &Cache,
+    key: &str,
+    recipe: &Recipe,
+    root: &Path,
+    cancel: &Cancel,
+) -> Result<()> {
     /// At idle priority, it may wait long for its turn.
     const TIME_LIMIT: Duration = Duration::from_secs(600);
     let lease = cache.begin(key)?;
@@ -116,14 +175,36 @@ fn precompile(cache: &Cache, key: &str, recipe: &Recipe, root: &Path, cancel: &C
     // The compiler reads this one if it turns the precompiled one down, and on a second include.
     let stand_in = lease.path().join(HEADER);
     fs::create_dir_all(lease.path().join("bits"))?;
-    fs::write(&stand_in, format!("#pragma GCC system_header\n#include_next <{HEADER}>\n"))?;
+    fs::write(
+        &stand_in,
+        format!("#pragma GCC system_header\n#include_next <{HEADER}>\n"),
+    )?;
     let source = bench.folder.path().join("all.h");
     fs::write(&source, format!("#include <{HEADER}>\n"))?;
 
-    let mut command: Vec<OsString> = vec![recipe.compiler.as_ref().context("no compiler")?.path.clone().into()];
-    command.extend(recipe.standard.iter().chain(recipe.profile_flags()).map(OsString::from));
+    let mut command: Vec<OsString> = vec![
+        recipe
+            .compiler
+            .as_ref()
+            .context("no compiler")?
+            .path
+            .clone()
+            .into(),
+    ];
+    command.extend(
+        recipe
+            .standard
+            .iter()
+            .chain(recipe.profile_flags())
+            .map(OsString::from),
+    );
     command.extend(["-DONLINE_JUDGE", "-c", "-MD", "-MF"].map(OsString::from));
-    command.extend([bench.depfile().into(), "-xc++-header".into(), source.into(), "-xnone".into()]);
+    command.extend([
+        bench.depfile().into(),
+        "-xc++-header".into(),
+        source.into(),
+        "-xnone".into(),
+    ]);
     command.extend(recipe.flags.iter().map(OsString::from));
     command.extend(["-o".into(), stand_in.with_extension("h.gch").into()]);
     let mut request = Request::new(command, root, Bounds::for_tool(TIME_LIMIT));
@@ -135,9 +216,16 @@ fn precompile(cache: &Cache, key: &str, recipe: &Recipe, root: &Path, cancel: &C
     ensure!(compiled.succeeded(), "the header does not compile");
     read.retain(|path| !path.starts_with(cache.path()));
     // A header that appears in a folder of the user's would be read in place of the system's.
-    let searched = ["-I", "-isystem"].into_iter().flat_map(|flag| recipe.flag_values(flag));
-    let names: Vec<OsString> = read.iter().filter_map(|path| Some(path.file_name()?.to_owned())).collect();
-    read.extend(searched.flat_map(|folder| names.iter().map(move |name| root.join(folder).join(name))));
+    let searched = ["-I", "-isystem"]
+        .into_iter()
+        .flat_map(|flag| recipe.flag_values(flag));
+    let names: Vec<OsString> = read
+        .iter()
+        .filter_map(|path| Some(path.file_name()?.to_owned()))
+        .collect();
+    read.extend(
+        searched.flat_map(|folder| names.iter().map(move |name| root.join(folder).join(name))),
+    );
     let inputs = bench.fingerprint(read).context("a header changed")?;
     cache.finish(lease, inputs, &[]).map(drop)
 }

@@ -37,7 +37,13 @@ impl Program {
     }
 
     /// How to run it in `folder`. The stack may grow to `memory`.
-    pub fn request(&self, arguments: &[OsString], folder: &Path, bounds: Bounds, memory: ByteSize) -> Request {
+    pub fn request(
+        &self,
+        arguments: &[OsString],
+        folder: &Path,
+        bounds: Bounds,
+        memory: ByteSize,
+    ) -> Request {
         let thread_stack = memory.min(LARGEST_THREAD_STACK);
         let home = self.source.path.parent().unwrap_or(&self.root);
         let mut command = self.recipe.run_command(&[
@@ -49,14 +55,24 @@ impl Program {
             value("stack_mib", [(thread_stack.0 >> 20).to_string()]),
         ]);
         // The program runs in a scratch folder, where a path from the workspace would not lead.
-        for word in command.iter_mut().filter(|word| word.as_encoded_bytes().contains(&b'/')) {
+        for word in command
+            .iter_mut()
+            .filter(|word| word.as_encoded_bytes().contains(&b'/'))
+        {
             if Path::new(word).is_relative() && self.root.join(&word).is_file() {
                 *word = self.root.join(&word).into();
             }
         }
         command.extend_from_slice(arguments);
 
-        let mut request = Request::new(command, folder, Bounds { stack: Some(memory), ..bounds });
+        let mut request = Request::new(
+            command,
+            folder,
+            Bounds {
+                stack: Some(memory),
+                ..bounds
+            },
+        );
         request.trace = self.recipe.family() == Family::C && self.profile() != Profile::Sanitize;
         match self.recipe.family() {
             Family::Rust => request.set("RUST_MIN_STACK", thread_stack.0.to_string()),

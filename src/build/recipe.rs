@@ -67,21 +67,42 @@ pub fn fill(template: &[String], values: &[Value]) -> Vec<OsString> {
 }
 
 impl Recipe {
-    pub fn new(language: &Language, profile: Profile, folder: &Path, tools: &Toolchains) -> Result<Self> {
+    pub fn new(
+        language: &Language,
+        profile: Profile,
+        folder: &Path,
+        tools: &Toolchains,
+    ) -> Result<Self> {
         let tool_of = |command: &[String]| match command.first().map(String::as_str) {
             Some("{compiler}") => Some(language.compiler.clone()),
             first => first.filter(|word| !word.contains('{')).map(str::to_owned),
         };
-        let compiler = tool_of(&language.build).map(|name| tools.identify(&name, language)).transpose()?;
+        let compiler = tool_of(&language.build)
+            .map(|name| tools.identify(&name, language))
+            .transpose()?;
         let runner = match (tool_of(&language.run), &compiler) {
-            (name, Some(compiler)) if name == tool_of(&language.build) => Some(compiler.path.clone()),
+            (name, Some(compiler)) if name == tool_of(&language.build) => {
+                Some(compiler.path.clone())
+            }
             (name, _) => name.map(|name| tools.locate(&name, language)).transpose()?,
         };
         let folder = folder.to_string_lossy();
         Ok(Self {
-            profile: if language.profile_flags(profile).is_some() { profile } else { Profile::Judge },
-            standard: compiler.as_ref().map(|compiler| tools.standard(compiler, language)).transpose()?.flatten(),
-            flags: language.flags.iter().map(|flag| flag.replace("{dir}", &folder)).collect(),
+            profile: if language.profile_flags(profile).is_some() {
+                profile
+            } else {
+                Profile::Judge
+            },
+            standard: compiler
+                .as_ref()
+                .map(|compiler| tools.standard(compiler, language))
+                .transpose()?
+                .flatten(),
+            flags: language
+                .flags
+                .iter()
+                .map(|flag| flag.replace("{dir}", &folder))
+                .collect(),
             language: language.clone(),
             compiler,
             runner,
@@ -93,39 +114,71 @@ impl Recipe {
     }
 
     pub fn profile_flags(&self) -> &[String] {
-        self.language.profile_flags(self.profile).unwrap_or_default()
+        self.language
+            .profile_flags(self.profile)
+            .unwrap_or_default()
     }
 
     /// All that decides what the compiler does, other than files.
     pub fn identity(&self) -> impl serde::Serialize {
         (
             self.compiler.as_ref().map(|compiler| &compiler.identity),
-            (&self.language.build, &self.standard, self.profile_flags(), &self.flags),
+            (
+                &self.language.build,
+                &self.standard,
+                self.profile_flags(),
+                &self.flags,
+            ),
             COMPILER_VARIABLES.map(std::env::var_os),
         )
     }
 
     pub fn build_command(&self, extra_flags: &[OsString], values: &[Value]) -> Vec<OsString> {
-        let tool = self.compiler.as_ref().map(|compiler| compiler.path.as_path());
+        let tool = self
+            .compiler
+            .as_ref()
+            .map(|compiler| compiler.path.as_path());
         let takes_flags = !self.language.run.iter().any(|word| word == "{flags}");
         self.command(&self.language.build, tool, takes_flags, extra_flags, values)
     }
 
     pub fn run_command(&self, values: &[Value]) -> Vec<OsString> {
-        self.command(&self.language.run, self.runner.as_deref(), self.language.build.is_empty(), &[], values)
+        self.command(
+            &self.language.run,
+            self.runner.as_deref(),
+            self.language.build.is_empty(),
+            &[],
+            values,
+        )
     }
 
     /// If the command `takes_flags` but has no place for them, they follow the tool's name.
-    fn command(&self, template: &[String], tool: Option<&Path>, takes_flags: bool, extra_flags: &[OsString], values: &[Value]) -> Vec<OsString> {
+    fn command(
+        &self,
+        template: &[String],
+        tool: Option<&Path>,
+        takes_flags: bool,
+        extra_flags: &[OsString],
+        values: &[Value],
+    ) -> Vec<OsString> {
         let mut template = template.to_vec();
-        if takes_flags && !template.is_empty() && !template.iter().any(|word| word.contains("{flags}")) {
+        if takes_flags
+            && !template.is_empty()
+            && !template.iter().any(|word| word.contains("{flags}"))
+        {
             template.insert(1, "{flags}".to_owned());
         }
         let own = [
             value("compiler", [&self.language.compiler]),
             value("standard", &self.standard),
             value("profile", self.profile_flags()),
-            value("flags", self.flags.iter().map(OsString::from).chain(extra_flags.iter().cloned())),
+            value(
+                "flags",
+                self.flags
+                    .iter()
+                    .map(OsString::from)
+                    .chain(extra_flags.iter().cloned()),
+            ),
         ];
         let mut command = fill(&template, &[&own, values].concat());
         if let (Some(first), Some(tool)) = (command.first_mut(), tool) {
@@ -136,9 +189,11 @@ impl Recipe {
 
     /// The values of a flag such as `-I`, whether they are attached to it or follow it.
     pub fn flag_values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
-        self.flags.iter().enumerate().filter_map(move |(at, flag)| match flag.strip_prefix(name)? {
-            "" => self.flags.get(at + 1).map(String::as_str),
-            attached => Some(attached),
+        self.flags.iter().enumerate().filter_map(move |(at, flag)| {
+            match flag.strip_prefix(name)? {
+                "" => self.flags.get(at + 1).map(String::as_str),
+                attached => Some(attached),
+            }
         })
     }
 }

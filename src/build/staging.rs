@@ -32,7 +32,8 @@ fn under(folder: &Path, path: &Path) -> PathBuf {
 fn cleaned(path: &Path, source: &Source, family: Family) -> Option<Vec<u8>> {
     let is_data = family == Family::Rust && extension(path) != "rs";
     let bytes = read_limited(path, SOURCE_LIMIT).ok().filter(|_| !is_data)?;
-    let declares_encoding = || memchr::memmem::find(&bytes[..bytes.len().min(200)], b"coding").is_some();
+    let declares_encoding =
+        || memchr::memmem::find(&bytes[..bytes.len().min(200)], b"coding").is_some();
     let needs_utf8 = match family {
         Family::Rust | Family::Java => true,
         Family::Python => !declares_encoding(),
@@ -40,12 +41,16 @@ fn cleaned(path: &Path, source: &Source, family: Family) -> Option<Vec<u8>> {
     };
     let is_refused = is_utf16(&bytes)
         || (needs_utf8 && str::from_utf8(&bytes).is_err())
-        || (matches!(family, Family::Java | Family::Other) && bytes.starts_with("\u{feff}".as_bytes()))
+        || (matches!(family, Family::Java | Family::Other)
+            && bytes.starts_with("\u{feff}".as_bytes()))
         || (bytes.contains(&b'\r') && !bytes.contains(&b'\n'));
     let plain = (is_refused || !source.constants.is_empty()).then(|| decode(&bytes))?;
-    let text = source.constants.iter().fold(plain.clone(), |text, (name, value)| {
-        text.replace(&format!("{{{{{name}}}}}"), value)
-    });
+    let text = source
+        .constants
+        .iter()
+        .fold(plain.clone(), |text, (name, value)| {
+            text.replace(&format!("{{{{{name}}}}}"), value)
+        });
     (is_refused || text != plain).then(|| text.into_bytes())
 }
 
@@ -53,7 +58,9 @@ impl Stage {
     /// Describes the build in `entry`, by what `prepare` left there.
     pub fn of(source: &Source, family: Family, entry: &Path) -> Self {
         let folder = Some(entry.join("source")).filter(|folder| folder.is_dir());
-        let mut main = folder.as_ref().map_or(source.path.clone(), |folder| under(folder, &source.path));
+        let mut main = folder
+            .as_ref()
+            .map_or(source.path.clone(), |folder| under(folder, &source.path));
         let mut class = String::new();
         if family == Family::Java {
             let text = decode(&read_limited(&main, SOURCE_LIMIT).unwrap_or_default());
@@ -62,14 +69,28 @@ impl Stage {
             main.set_file_name(format!("{name}.java"));
             class = classes.main.unwrap_or(name);
         }
-        Self { folder, main, class }
+        Self {
+            folder,
+            main,
+            class,
+        }
     }
 
     /// Copies `files` into `entry`, if any of them needs it.
-    pub fn prepare<'a>(source: &Source, family: Family, files: impl Iterator<Item = &'a Path>, entry: &Path) -> Result<Self> {
+    pub fn prepare<'a>(
+        source: &Source,
+        family: Family,
+        files: impl Iterator<Item = &'a Path>,
+        entry: &Path,
+    ) -> Result<Self> {
         let files = files.filter(|path| path.is_file());
-        let copies: Vec<_> = files.map(|path| (path, cleaned(path, source, family))).collect();
-        if family != Family::Java && !source.path.is_dir() && copies.iter().all(|copy| copy.1.is_none()) {
+        let copies: Vec<_> = files
+            .map(|path| (path, cleaned(path, source, family)))
+            .collect();
+        if family != Family::Java
+            && !source.path.is_dir()
+            && copies.iter().all(|copy| copy.1.is_none())
+        {
             return Ok(Self::of(source, family, entry));
         }
         let folder = entry.join("source");
@@ -94,13 +115,18 @@ impl Stage {
     }
 
     pub fn copy_of(&self, path: &Path) -> PathBuf {
-        self.folder.as_ref().map_or(path.to_owned(), |folder| under(folder, path))
+        self.folder
+            .as_ref()
+            .map_or(path.to_owned(), |folder| under(folder, path))
     }
 
     /// Rewrites a compiler's or a runtime's message to name the user's own files.
     pub fn restore_names(&self, message: &[u8], source: &Source, root: &Path) -> Vec<u8> {
         let text = |path: &Path| path.to_string_lossy().into_owned();
-        let mut changes = vec![(format!("({}:", file_name(&self.main)), format!("({}:", file_name(&source.path)))];
+        let mut changes = vec![(
+            format!("({}:", file_name(&self.main)),
+            format!("({}:", file_name(&source.path)),
+        )];
         if let Some(folder) = &self.folder {
             changes.push((text(&self.main), text(&source.path)));
             changes.push((text(folder), String::new()));
@@ -108,13 +134,15 @@ impl Stage {
         if root.parent().is_some() {
             changes.push((text(&root.join("")), String::new()));
         }
-        changes.iter().fold(message.to_vec(), |message, (from, to)| {
-            let (mut changed, mut start) = (Vec::new(), 0);
-            for at in memchr::memmem::find_iter(&message, from) {
-                changed.extend([&message[start..at], to.as_bytes()].concat());
-                start = at + from.len();
-            }
-            [&changed, &message[start..]].concat()
-        })
+        changes
+            .iter()
+            .fold(message.to_vec(), |message, (from, to)| {
+                let (mut changed, mut start) = (Vec::new(), 0);
+                for at in memchr::memmem::find_iter(&message, from) {
+                    changed.extend([&message[start..at], to.as_bytes()].concat());
+                    start = at + from.len();
+                }
+                [&changed, &message[start..]].concat()
+            })
     }
 }

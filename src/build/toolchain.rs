@@ -22,7 +22,11 @@ pub struct MissingTool {
 
 impl fmt::Display for MissingTool {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "cannot find a working `{}`; {}", self.tool, self.advice)
+        write!(
+            formatter,
+            "cannot find a working `{}`; {}",
+            self.tool, self.advice
+        )
     }
 }
 
@@ -44,7 +48,8 @@ pub struct Toolchains<'a> {
 
 impl Toolchains<'_> {
     pub fn locate(&self, name: &str, language: &Language) -> Result<PathBuf> {
-        which::which_in(name, std::env::var_os("PATH"), self.root).map_err(|_| missing(name, language))
+        which::which_in(name, std::env::var_os("PATH"), self.root)
+            .map_err(|_| missing(name, language))
     }
 
     pub fn identify(&self, name: &str, language: &Language) -> Result<Tool> {
@@ -63,8 +68,15 @@ impl Toolchains<'_> {
         let is_launcher = cfg!(not(target_os = "linux"))
             || !is_native(&real)
             || !file_name(&real).contains(&file_name(Path::new(name)));
-        let version = if is_launcher { self.version(&path)? } else { String::new() };
-        Ok(Tool { identity: digest(&(real.as_os_str(), Stamp::of(&real), version)), path })
+        let version = if is_launcher {
+            self.version(&path)?
+        } else {
+            String::new()
+        };
+        Ok(Tool {
+            identity: digest(&(real.as_os_str(), Stamp::of(&real), version)),
+            path,
+        })
     }
 
     pub fn version(&self, tool: &Path) -> Result<String> {
@@ -72,8 +84,14 @@ impl Toolchains<'_> {
     }
 
     pub fn ask(&self, tool: &Path, arguments: &[&str]) -> Result<Execution> {
-        let command = [tool.into()].into_iter().chain(arguments.iter().map(OsString::from));
-        let request = Request::new(command.collect(), self.root, Bounds::for_tool(self.time_limit));
+        let command = [tool.into()]
+            .into_iter()
+            .chain(arguments.iter().map(OsString::from));
+        let request = Request::new(
+            command.collect(),
+            self.root,
+            Bounds::for_tool(self.time_limit),
+        );
         let answer = process::run(request, Streams::default(), self.cancel)?;
         ensure!(
             answer.ending != Ending::OverWall,
@@ -86,22 +104,34 @@ impl Toolchains<'_> {
 
     /// The last line of a successful answer, asked once for each version of the tool.
     pub fn fact(&self, tool: &Tool, arguments: &[&str]) -> Result<Option<String>> {
-        self.cache.remember(&(&tool.identity, arguments), Vec::new, || {
-            let answer = self.ask(&tool.path, arguments)?;
-            let said = answer.stderr.text();
-            Ok(answer.succeeded().then(|| said.trim().lines().last().unwrap_or_default().to_owned()))
-        })
+        self.cache
+            .remember(&(&tool.identity, arguments), Vec::new, || {
+                let answer = self.ask(&tool.path, arguments)?;
+                let said = answer.stderr.text();
+                Ok(answer
+                    .succeeded()
+                    .then(|| said.trim().lines().last().unwrap_or_default().to_owned()))
+            })
     }
 
     /// The newest of the language's standards that the compiler knows.
     pub fn standard(&self, compiler: &Tool, language: &Language) -> Result<Option<String>> {
         if language.family != Family::C {
-            let is_chosen = language.flags.iter().any(|flag| flag.starts_with("--edition"));
+            let is_chosen = language
+                .flags
+                .iter()
+                .any(|flag| flag.starts_with("--edition"));
             return Ok(language.standards.first().filter(|_| !is_chosen).cloned());
         }
         for standard in &language.standards {
             let kind = if standard.contains("++") { "c++" } else { "c" };
-            if self.fact(compiler, &[standard, "-x", kind, "-fsyntax-only", "/dev/null"])?.is_some() {
+            if self
+                .fact(
+                    compiler,
+                    &[standard, "-x", kind, "-fsyntax-only", "/dev/null"],
+                )?
+                .is_some()
+            {
                 return Ok(Some(standard.clone()));
             }
         }
@@ -113,18 +143,31 @@ impl Toolchains<'_> {
         let variables = ["RUSTUP_TOOLCHAIN", "RUSTUP_HOME", "HOME"].map(std::env::var_os);
         let inputs = || {
             let home = std::env::home_dir().unwrap_or_default().join(".rustup");
-            let settings = std::env::var_os("RUSTUP_HOME").map_or(home, PathBuf::from).join("settings.toml");
+            let settings = std::env::var_os("RUSTUP_HOME")
+                .map_or(home, PathBuf::from)
+                .join("settings.toml");
             let overrides = self.root.ancestors().flat_map(|folder| {
                 ["rust-toolchain", "rust-toolchain.toml"].map(|name| folder.join(name))
             });
             overrides.chain([settings]).collect()
         };
-        let key = (proxy.as_os_str(), Stamp::of(proxy), self.root.as_os_str(), variables);
+        let key = (
+            proxy.as_os_str(),
+            Stamp::of(proxy),
+            self.root.as_os_str(),
+            variables,
+        );
         let sysroot: String = self.cache.remember(&key, inputs, || {
             let answer = self.ask(proxy, &["--print", "sysroot"])?;
             let said = answer.stderr.text();
             let advice = format!("rustup says: {}", said.trim());
-            ensure!(answer.succeeded(), MissingTool { tool: file_name(proxy), advice });
+            ensure!(
+                answer.succeeded(),
+                MissingTool {
+                    tool: file_name(proxy),
+                    advice
+                }
+            );
             Ok(said.trim().lines().last().unwrap_or_default().to_owned())
         })?;
         let real = Path::new(&sysroot).join("bin").join(file_name(proxy));
@@ -135,18 +178,30 @@ impl Toolchains<'_> {
 
 fn missing(tool: &str, language: &Language) -> anyhow::Error {
     let advice = match language.install.as_str() {
-        "" => format!("install it, or correct [languages.{}] in judge.toml", language.name),
+        "" => format!(
+            "install it, or correct [languages.{}] in judge.toml",
+            language.name
+        ),
         install => format!("{install}, and put it on PATH"),
     };
-    MissingTool { tool: tool.to_owned(), advice }.into()
+    MissingTool {
+        tool: tool.to_owned(),
+        advice,
+    }
+    .into()
 }
 
 fn is_native(path: &Path) -> bool {
     let mut start = [0; 2];
-    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && &start != b"#!"
+    File::open(path)
+        .and_then(|mut file| file.read_exact(&mut start))
+        .is_ok()
+        && &start != b"#!"
 }
 
 fn is_rustup_proxy(path: &Path) -> bool {
-    let rustup = path.canonicalize().map(|real| real.with_file_name("rustup"));
+    let rustup = path
+        .canonicalize()
+        .map(|real| real.with_file_name("rustup"));
     path.ends_with("rustc") && rustup.is_ok_and(|rustup| Stamp::of(&rustup) == Stamp::of(path))
 }

@@ -16,7 +16,11 @@ pub struct Difference {
 }
 
 /// `None` if the output is accepted. A wrong token outranks an earlier fault of layout.
-pub fn compare<R: BufRead + Seek>(mut answer: R, mut output: R, rules: Comparison) -> io::Result<Option<Difference>> {
+pub fn compare<R: BufRead + Seek>(
+    mut answer: R,
+    mut output: R,
+    rules: Comparison,
+) -> io::Result<Option<Difference>> {
     let Some(start) = skip_equal_bytes(&mut answer, &mut output)? else {
         return Ok(None);
     };
@@ -30,7 +34,13 @@ pub fn compare<R: BufRead + Seek>(mut answer: R, mut output: R, rules: Compariso
         output.advance()?;
         if !same_token(&answer.token, &output.token, rules) {
             // At the end of a stream, the last token is a better place to show than what trails it.
-            let place = |side: &Tokens<R>| if side.token.is_empty() { side.gap_offset } else { side.token_offset };
+            let place = |side: &Tokens<R>| {
+                if side.token.is_empty() {
+                    side.gap_offset
+                } else {
+                    side.token_offset
+                }
+            };
             return Ok(Some(Difference {
                 verdict: Verdict::WrongAnswer,
                 in_space: false,
@@ -41,7 +51,11 @@ pub fn compare<R: BufRead + Seek>(mut answer: R, mut output: R, rules: Compariso
         let is_last = answer.token.is_empty();
         if layout.is_none() && !same_gap(&answer.gap, &output.gap, rules.mode, is_last) {
             layout = Some(Difference {
-                verdict: if rules.layout_is_wrong_answer { Verdict::WrongAnswer } else { Verdict::Presentation },
+                verdict: if rules.layout_is_wrong_answer {
+                    Verdict::WrongAnswer
+                } else {
+                    Verdict::Presentation
+                },
                 in_space: true,
                 answer_offset: answer.gap_offset,
                 output_offset: output.gap_offset,
@@ -54,7 +68,10 @@ pub fn compare<R: BufRead + Seek>(mut answer: R, mut output: R, rules: Compariso
 }
 
 /// The end of a token up to which the streams are equal, or `None` if they are equal throughout.
-fn skip_equal_bytes(answer: &mut impl BufRead, output: &mut impl BufRead) -> io::Result<Option<u64>> {
+fn skip_equal_bytes(
+    answer: &mut impl BufRead,
+    output: &mut impl BufRead,
+) -> io::Result<Option<u64>> {
     let (mut offset, mut token_end) = (0, 0);
     loop {
         let (left, right) = (answer.fill_buf()?, output.fill_buf()?);
@@ -75,7 +92,9 @@ fn skip_equal_bytes(answer: &mut impl BufRead, output: &mut impl BufRead) -> io:
 fn same_token(answer: &Piece, output: &Piece, rules: Comparison) -> bool {
     answer.equals(output, rules.ignore_case)
         || match (answer.whole(), output.whole(), rules.tolerance) {
-            (Some(answer), Some(output), Some(tolerance)) => numbers::are_close(answer, output, tolerance),
+            (Some(answer), Some(output), Some(tolerance)) => {
+                numbers::are_close(answer, output, tolerance)
+            }
             _ => false,
         }
 }
@@ -83,7 +102,11 @@ fn same_token(answer: &Piece, output: &Piece, rules: Comparison) -> bool {
 fn same_gap(answer: &Gap, output: &Gap, mode: Mode, is_last: bool) -> bool {
     match mode {
         Mode::Exact => answer.all.equals(&output.all, false),
-        Mode::Lines => is_last || (answer.line_breaks == output.line_breaks && answer.indent.equals(&output.indent, false)),
+        Mode::Lines => {
+            is_last
+                || (answer.line_breaks == output.line_breaks
+                    && answer.indent.equals(&output.indent, false))
+        }
         Mode::Tokens => true,
     }
 }

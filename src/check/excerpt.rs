@@ -11,6 +11,7 @@ use crate::text::{count, escape};
 
 const LINES_BEFORE: usize = 2;
 const LINES: usize = 40;
+const WIDENED_LINES: usize = 2000;
 const LINE_BYTES: u64 = 400;
 /// How much of a long line is kept before the difference.
 const LEAD: u64 = 24;
@@ -24,22 +25,53 @@ pub fn first_lines(path: &Path) -> io::Result<Window> {
     window(&mut reader, &place)
 }
 
+/// `window` with many more lines after it.
+pub fn widen(path: &Path, window: &Window) -> io::Result<Window> {
+    let mut reader = open(path)?;
+    for _ in 0..window.lines_before + window.lines.len() as u64 {
+        reader.skip_until(b'\n')?;
+    }
+    let mut wider = window.clone();
+    while wider.lines.len() < WIDENED_LINES && !reader.fill_buf()?.is_empty() {
+        wider.lines.push(read_line(&mut reader, 0)?);
+    }
+    Ok(wider)
+}
+
 /// A sentence on the difference, and the lines around it.
-pub fn explain(answer: &Path, output: &Path, difference: Difference) -> io::Result<(String, Mismatch)> {
+pub fn explain(
+    answer: &Path,
+    output: &Path,
+    difference: Difference,
+) -> io::Result<(String, Mismatch)> {
     let (mut answer, mut output) = (open(answer)?, open(output)?);
-    let (mut answer_offset, mut output_offset) = (difference.answer_offset, difference.output_offset);
+    let (mut answer_offset, mut output_offset) =
+        (difference.answer_offset, difference.output_offset);
     let shared = shared_bytes(&mut answer, answer_offset, &mut output, output_offset)?;
-    let ends = |reader: &mut Reader, offset| Ok::<_, io::Error>(peek(reader, offset)?.first().is_none_or(|&byte| is_space(byte)));
+    let ends = |reader: &mut Reader, offset| {
+        Ok::<_, io::Error>(
+            peek(reader, offset)?
+                .first()
+                .is_none_or(|&byte| is_space(byte)),
+        )
+    };
     let answer_ends = !difference.in_space && ends(&mut answer, answer_offset)?;
     let output_ends = !difference.in_space && ends(&mut output, output_offset)?;
 
     // A token too long to quote is quoted from near where it differs.
-    let skipped = if difference.in_space { shared } else { shared.saturating_sub(QUOTED_BYTES as u64 - 8) };
+    let skipped = if difference.in_space {
+        shared
+    } else {
+        shared.saturating_sub(QUOTED_BYTES as u64 - 8)
+    };
     answer_offset += skipped;
     output_offset += skipped;
     let answer_place = Place::find(&mut answer, answer_offset)?;
     let output_place = Place::find(&mut output, output_offset)?;
-    let (expected, got) = (peek(&mut answer, answer_offset)?, peek(&mut output, output_offset)?);
+    let (expected, got) = (
+        peek(&mut answer, answer_offset)?,
+        peek(&mut output, output_offset)?,
+    );
 
     let mut mismatch = Mismatch {
         in_space: difference.in_space,
@@ -49,16 +81,40 @@ pub fn explain(answer: &Path, output: &Path, difference: Difference) -> io::Resu
     let (line, token) = (output_place.line, output_place.token);
     let quote = |bytes: &[u8]| quote_token(bytes, skipped > 0);
     let sentence = if difference.in_space {
-        format!("line {line}: the tokens are right, but expected {}, got {}", name_space(&expected), name_space(&got))
+        format!(
+            "line {line}: the tokens are right, but expected {}, got {}",
+            name_space(&expected),
+            name_space(&got)
+        )
     } else if output_ends {
-        mismatch.output.focus += usize::from(answer_place.token == 1 && output_offset > 0);
-        let what = if output_offset == 0 { "no output" } else { "the end of the output" };
-        format!("line {}, token {}: expected {}, got {what}", answer_place.line, answer_place.token, quote(&expected))
+        if answer_place.token == 1 && output_offset > 0 {
+            mismatch.output.focus_next_line();
+        }
+        let what = if output_offset == 0 {
+            "no output"
+        } else {
+            "the end of the output"
+        };
+        format!(
+            "line {}, token {}: expected {}, got {what}",
+            answer_place.line,
+            answer_place.token,
+            quote(&expected)
+        )
     } else if answer_ends {
-        mismatch.answer.focus += usize::from(token == 1 && answer_offset > 0);
-        format!("line {line}, token {token}: expected the end of the output, got {}", quote(&got))
+        if token == 1 && answer_offset > 0 {
+            mismatch.answer.focus_next_line();
+        }
+        format!(
+            "line {line}, token {token}: expected the end of the output, got {}",
+            quote(&got)
+        )
     } else {
-        format!("line {line}, token {token}: expected {}, got {}", quote(&expected), quote(&got))
+        format!(
+            "line {line}, token {token}: expected {}, got {}",
+            quote(&expected),
+            quote(&got)
+        )
     };
     Ok((sentence, mismatch))
 }
@@ -75,7 +131,12 @@ fn peek(reader: &mut Reader, offset: u64) -> io::Result<Vec<u8>> {
 }
 
 /// How far two tokens, or two gaps, agree.
-fn shared_bytes(answer: &mut Reader, answer_offset: u64, output: &mut Reader, output_offset: u64) -> io::Result<u64> {
+fn shared_bytes(
+    answer: &mut Reader,
+    answer_offset: u64,
+    output: &mut Reader,
+    output_offset: u64,
+) -> io::Result<u64> {
     answer.seek(SeekFrom::Start(answer_offset))?;
     output.seek(SeekFrom::Start(output_offset))?;
     let (mut shared, mut kind) = (0, None);
@@ -90,19 +151,38 @@ fn shared_bytes(answer: &mut Reader, answer_offset: u64, output: &mut Reader, ou
 }
 
 fn quote_token(bytes: &[u8], is_continued: bool) -> String {
-    let token = bytes.split(|&byte| is_space(byte)).next().unwrap_or_default();
-    let kept = whole_characters(&token[..token.len().min(QUOTED_BYTES)], is_continued, token.len() > QUOTED_BYTES);
+    let token = bytes
+        .split(|&byte| is_space(byte))
+        .next()
+        .unwrap_or_default();
+    let kept = whole_characters(
+        &token[..token.len().min(QUOTED_BYTES)],
+        is_continued,
+        token.len() > QUOTED_BYTES,
+    );
     let before = if is_continued { "…" } else { "" };
-    let after = if token.len() > QUOTED_BYTES { "…" } else { "" };
+    let after = if token.len() > QUOTED_BYTES {
+        "…"
+    } else {
+        ""
+    };
     format!("{before}{}{after}", escape(kept))
 }
 
 /// Drops what is left of a character that a cut went through.
 fn whole_characters(bytes: &[u8], cut_before: bool, cut_after: bool) -> &[u8] {
     let is_continuation = |byte: &&u8| **byte & 0xc0 == 0x80;
-    let start = if cut_before { bytes.iter().take(3).take_while(is_continuation).count() } else { 0 };
+    let start = if cut_before {
+        bytes.iter().take(3).take_while(is_continuation).count()
+    } else {
+        0
+    };
     let bytes = &bytes[start..];
-    let broken = bytes.utf8_chunks().last().filter(|_| cut_after).map_or(0, |chunk| chunk.invalid().len());
+    let broken = bytes
+        .utf8_chunks()
+        .last()
+        .filter(|_| cut_after)
+        .map_or(0, |chunk| chunk.invalid().len());
     &bytes[..bytes.len() - broken]
 }
 
@@ -132,13 +212,22 @@ struct Place {
 
 impl Place {
     fn find(reader: &mut Reader, offset: u64) -> io::Result<Self> {
-        let mut place = Self { offset, line: 1, token: 0, line_starts: vec![0] };
+        let mut place = Self {
+            offset,
+            line: 1,
+            token: 0,
+            line_starts: vec![0],
+        };
         scan(reader, 0, offset, |start, chunk| {
             place.line += memchr::memchr_iter(b'\n', chunk).count() as u64;
             let last = memchr::memrchr_iter(b'\n', chunk).take(LINES_BEFORE + 1);
-            place.line_starts.extend(last.map(|at| start + at as u64 + 1));
+            place
+                .line_starts
+                .extend(last.map(|at| start + at as u64 + 1));
             place.line_starts.sort_unstable();
-            place.line_starts.drain(..place.line_starts.len().saturating_sub(LINES_BEFORE + 1));
+            place
+                .line_starts
+                .drain(..place.line_starts.len().saturating_sub(LINES_BEFORE + 1));
         })?;
         let mut after_space = true;
         scan(reader, place.line_start(), offset + 1, |_, chunk| {
@@ -156,7 +245,12 @@ impl Place {
 }
 
 /// Hands each chunk from `start` up to `end` to `visit`, with its offset.
-fn scan(reader: &mut Reader, mut start: u64, end: u64, mut visit: impl FnMut(u64, &[u8])) -> io::Result<()> {
+fn scan(
+    reader: &mut Reader,
+    mut start: u64,
+    end: u64,
+    mut visit: impl FnMut(u64, &[u8]),
+) -> io::Result<()> {
     reader.seek(SeekFrom::Start(start))?;
     let mut reader = reader.take(end - start);
     loop {
@@ -182,16 +276,24 @@ fn window(reader: &mut Reader, place: &Place) -> io::Result<Window> {
 
     reader.seek(SeekFrom::Start(place.line_starts[0]))?;
     let column = place.offset - place.line_start();
+    let skipped = if column > LINE_BYTES / 2 {
+        column - LEAD
+    } else {
+        0
+    };
     let mut lines = Vec::new();
     while lines.len() < LINES && !reader.fill_buf()?.is_empty() {
-        let is_far = lines.len() == focus && column > LINE_BYTES / 2;
-        lines.push(read_line(reader, if is_far { column - LEAD } else { 0 })?);
+        lines.push(read_line(
+            reader,
+            if lines.len() == focus { skipped } else { 0 },
+        )?);
     }
     Ok(Window {
         lines_before: place.line - 1 - focus as u64,
         lines,
         total_lines: total_lines + u64::from(has_open_line),
         focus,
+        focus_column: (column - skipped) as usize,
     })
 }
 
@@ -199,7 +301,15 @@ fn read_line(reader: &mut Reader, cut_before: u64) -> io::Result<Line> {
     let mut bytes = Vec::new();
     reader.seek_relative(cut_before as i64)?;
     reader.take(LINE_BYTES).read_until(b'\n', &mut bytes)?;
-    let cut_after = if bytes.ends_with(b"\n") { 0 } else { reader.skip_until(b'\n')? as u64 };
+    let cut_after = if bytes.ends_with(b"\n") {
+        0
+    } else {
+        reader.skip_until(b'\n')? as u64
+    };
     let bytes = whole_characters(&bytes, cut_before > 0, cut_after > 0).to_vec();
-    Ok(Line { bytes, cut_before, cut_after })
+    Ok(Line {
+        bytes,
+        cut_before,
+        cut_after,
+    })
 }

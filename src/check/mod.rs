@@ -10,5 +10,5 @@ mod tokens;
 mod properties;
 
 pub use compare::compare;
-pub use excerpt::{explain, first_lines};
+pub use excerpt::{explain, first_lines, widen};
 pub use reply::{checker_arguments, read_reply};

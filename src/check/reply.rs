@@ -9,7 +9,11 @@ use crate::process::{Ending, Execution};
 use crate::text::read_limited;
 
 /// A Kattis validator reads the output on stdin, and writes its message into `feedback`.
-pub fn checker_arguments(protocol: Protocol, [input, output, answer]: [&Path; 3], feedback: &Path) -> Vec<OsString> {
+pub fn checker_arguments(
+    protocol: Protocol,
+    [input, output, answer]: [&Path; 3],
+    feedback: &Path,
+) -> Vec<OsString> {
     match protocol {
         Protocol::Testlib => vec![input.into(), output.into(), answer.into()],
         Protocol::Kattis => vec![input.into(), answer.into(), feedback.join("").into()],
@@ -17,11 +21,18 @@ pub fn checker_arguments(protocol: Protocol, [input, output, answer]: [&Path; 3]
 }
 
 /// The verdict and the message. A fault of the helper's own is `JE`.
-pub fn read_reply(protocol: Protocol, role: Role, run: &Execution, feedback: &Path) -> (Verdict, Option<String>) {
+pub fn read_reply(
+    protocol: Protocol,
+    role: Role,
+    run: &Execution,
+    feedback: &Path,
+) -> (Verdict, Option<String>) {
     let mut said = run.stderr.text();
     if protocol == Protocol::Kattis {
         let names = ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"];
-        let texts = names.iter().filter_map(|name| read_limited(&feedback.join(name), ByteSize::mib(16)).ok());
+        let texts = names
+            .iter()
+            .filter_map(|name| read_limited(&feedback.join(name), ByteSize::mib(16)).ok());
         if let Some(text) = texts.into_iter().find(|text| !text.is_empty()) {
             said = String::from_utf8_lossy(&text[text.len().saturating_sub(4096)..]).into_owned();
         }
@@ -29,18 +40,32 @@ pub fn read_reply(protocol: Protocol, role: Role, run: &Execution, feedback: &Pa
     let said = Some(said.trim().to_owned()).filter(|said| !said.is_empty());
     // Python and Java exit with 1 on an uncaught error, which is also testlib's code for WA.
     let crashed = said.as_ref().is_some_and(|said| {
-        said.contains("Traceback (most recent call last):") || said.contains("Exception in thread \"")
+        said.contains("Traceback (most recent call last):")
+            || said.contains("Exception in thread \"")
     });
     let fault = match (protocol, run.ending) {
         (Protocol::Testlib, Ending::Exited(1)) if crashed => "crashed".to_owned(),
-        (Protocol::Testlib, Ending::Exited(0)) | (Protocol::Kattis, Ending::Exited(42)) => return (Verdict::Accepted, said),
-        (Protocol::Testlib, Ending::Exited(1)) | (Protocol::Kattis, Ending::Exited(43)) => return (Verdict::WrongAnswer, said),
+        (Protocol::Testlib, Ending::Exited(0)) | (Protocol::Kattis, Ending::Exited(42)) => {
+            return (Verdict::Accepted, said);
+        }
+        (Protocol::Testlib, Ending::Exited(1)) | (Protocol::Kattis, Ending::Exited(43)) => {
+            return (Verdict::WrongAnswer, said);
+        }
         (Protocol::Testlib, Ending::Exited(2 | 4 | 8)) => return (Verdict::Presentation, said),
-        (Protocol::Testlib, Ending::Exited(3)) => "found a fault in the answer or in itself (exit code 3)".to_owned(),
-        (Protocol::Testlib, Ending::Exited(7)) => "gave points (exit code 7), and scoring is not supported".to_owned(),
-        (Protocol::Kattis, Ending::Exited(code)) => format!("exited with code {code}, where 42 accepts and 43 refuses"),
+        (Protocol::Testlib, Ending::Exited(3)) => {
+            "found a fault in the answer or in itself (exit code 3)".to_owned()
+        }
+        (Protocol::Testlib, Ending::Exited(7)) => {
+            "gave points (exit code 7), and scoring is not supported".to_owned()
+        }
+        (Protocol::Kattis, Ending::Exited(code)) => {
+            format!("exited with code {code}, where 42 accepts and 43 refuses")
+        }
         _ => run.describe_ending(),
     };
     let detail = said.map(|said| format!("\n{said}")).unwrap_or_default();
-    (Verdict::JudgeError, Some(format!("the {} {fault}{detail}", role.name())))
+    (
+        Verdict::JudgeError,
+        Some(format!("the {} {fault}{detail}", role.name())),
+    )
 }

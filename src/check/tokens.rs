@@ -45,7 +45,8 @@ impl Piece {
 
     pub fn equals(&self, other: &Self, ignore_case: bool) -> bool {
         let hash = |piece: &Self| piece.rest.as_ref().map(|hasher| hasher.finalize());
-        let same_head = self.head == other.head || (ignore_case && self.head.eq_ignore_ascii_case(&other.head));
+        let same_head =
+            self.head == other.head || (ignore_case && self.head.eq_ignore_ascii_case(&other.head));
         same_head && hash(self) == hash(other)
     }
 }
@@ -86,7 +87,13 @@ impl<R: BufRead> Tokens<R> {
 
     /// Reads the next gap, and the token after it.
     pub fn advance(&mut self) -> io::Result<()> {
-        let Self { reader, gap, token, fold_case, .. } = self;
+        let Self {
+            reader,
+            gap,
+            token,
+            fold_case,
+            ..
+        } = self;
         gap.all.clear();
         gap.indent.clear();
         gap.line_breaks = 0;
@@ -95,7 +102,10 @@ impl<R: BufRead> Tokens<R> {
         self.gap_offset = self.offset;
         self.offset += take_while(reader, is_space, |bytes| {
             gap.all.push(bytes, false);
-            let last_line = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
+            let last_line = bytes
+                .iter()
+                .rposition(|&byte| byte == b'\n')
+                .map_or(0, |at| at + 1);
             if last_line > 0 {
                 gap.line_breaks += bytes.iter().filter(|&&byte| byte == b'\n').count() as u64;
                 gap.indent.clear();
@@ -103,12 +113,20 @@ impl<R: BufRead> Tokens<R> {
             gap.indent.push(&bytes[last_line..], false);
         })?;
         self.token_offset = self.offset;
-        self.offset += take_while(reader, |byte| !is_space(byte), |bytes| token.push(bytes, *fold_case))?;
+        self.offset += take_while(
+            reader,
+            |byte| !is_space(byte),
+            |bytes| token.push(bytes, *fold_case),
+        )?;
         Ok(())
     }
 }
 
-fn take_while(reader: &mut impl BufRead, belongs: impl Fn(u8) -> bool, mut keep: impl FnMut(&[u8])) -> io::Result<u64> {
+fn take_while(
+    reader: &mut impl BufRead,
+    belongs: impl Fn(u8) -> bool,
+    mut keep: impl FnMut(&[u8]),
+) -> io::Result<u64> {
     let mut taken = 0;
     loop {
         let chunk = reader.fill_buf()?;

@@ -32,7 +32,14 @@ const SHARED_KEYS: [&str; 11] = [
     "build_time_limit",
     "languages",
 ];
-const LANGUAGE_KEYS: [&str; 6] = ["flags", "compiler", "extensions", "build", "run", "dependencies"];
+const LANGUAGE_KEYS: [&str; 6] = [
+    "flags",
+    "compiler",
+    "extensions",
+    "build",
+    "run",
+    "dependencies",
+];
 
 #[derive(Clone, Debug, Default)]
 pub struct SettingsFile {
@@ -114,7 +121,10 @@ fn check_key(entry: &Entry, scope: Scope) -> Result<()> {
         Scope::Problem => (&PROBLEM_KEYS, &WORKSPACE_KEYS, "judge.toml"),
     };
     if foreign.contains(&entry.key) {
-        Err(entry.error(&format!("`{}` does not work here; move it to {other_file}", entry.key)))
+        Err(entry.error(&format!(
+            "`{}` does not work here; move it to {other_file}",
+            entry.key
+        )))
     } else if own.contains(&entry.key) || SHARED_KEYS.contains(&entry.key) {
         Ok(())
     } else {
@@ -154,10 +164,13 @@ fn scratch_file(entry: &Entry) -> Result<String> {
 fn languages(table: &Entry, document: Document, inherited: &Languages) -> Result<Languages> {
     let mut languages = inherited.clone();
     for row in table.entries()? {
-        let mut language = inherited.named(row.key).cloned().unwrap_or_else(|| Language {
-            name: row.key.to_owned(),
-            ..Language::default()
-        });
+        let mut language = inherited
+            .named(row.key)
+            .cloned()
+            .unwrap_or_else(|| Language {
+                name: row.key.to_owned(),
+                ..Language::default()
+            });
         for entry in row.entries()? {
             change_language(&mut language, &entry, document)?;
         }
@@ -221,11 +234,18 @@ fn command(entry: &Entry) -> Result<Vec<String>> {
 }
 
 fn dependencies(entry: &Entry, document: Document) -> Result<toml::Table> {
-    if let Some(odd) = entry.entries()?.iter().find(|entry| !entry.is_string_or_table()) {
+    if let Some(odd) = entry
+        .entries()?
+        .iter()
+        .find(|entry| !entry.is_string_or_table())
+    {
         return Err(odd.must_be("a version in quotes or a table, as in Cargo.toml"));
     }
     let whole: toml::Table = document.text.parse().map_err(|error: toml::de::Error| {
-        entry.error(&format!("`dependencies` cannot be read: {}", error.message()))
+        entry.error(&format!(
+            "`dependencies` cannot be read: {}",
+            error.message()
+        ))
     })?;
     let mut crates = ["languages", "rust", "dependencies"]
         .into_iter()

@@ -111,7 +111,8 @@ impl Languages {
     /// The language of a source file. One that the user defines wins over a built-in one.
     pub fn of(&self, path: &Path) -> Option<&Language> {
         let ending = extension(path);
-        self.all().rfind(|language| language.extensions.contains(&ending))
+        self.all()
+            .rfind(|language| language.extensions.contains(&ending))
     }
 
     pub fn put(&mut self, language: Language) {

@@ -11,4 +11,4 @@ pub use file::{Scope, SettingsFile, anchor_paths};
 pub use languages::{Family, Language, Languages};
 pub use quantities::{parse_duration, parse_size};
 pub use settings::Settings;
-pub use workspace::{Workspace, WORKSPACE_FILE};
+pub use workspace::{WORKSPACE_FILE, Workspace};

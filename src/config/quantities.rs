@@ -9,10 +9,14 @@ const LARGEST: f64 = (1_u64 << 40) as f64;
 
 /// Splits a leading number and its unit from the rest.
 fn split_quantity(text: &str) -> Option<(f64, String, &str)> {
-    let end = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+    let end = text
+        .find(|c: char| !c.is_ascii_digit() && c != '.')
+        .unwrap_or(text.len());
     let (number, rest) = text.split_at(end);
     let rest = rest.trim_start();
-    let end = rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len());
+    let end = rest
+        .find(|c: char| !c.is_alphabetic())
+        .unwrap_or(rest.len());
     let (unit, rest) = rest.split_at(end);
     Some((number.parse().ok()?, unit.to_lowercase(), rest.trim_start()))
 }

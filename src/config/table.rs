@@ -19,18 +19,24 @@ pub struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub fn parse(self) -> Result<DeTable<'a>> {
-        DeTable::parse(self.text).map(Spanned::into_inner).map_err(|error| {
-            let offset = error.span().map_or(0, |span| span.start);
-            let line = self.text.lines().nth(self.line(offset) - 1).unwrap_or_default();
-            let line: String = line.trim().chars().take(60).collect();
-            self.error(
-                offset,
-                &format!(
-                    "{} in `{line}`; a setting looks like `time_limit = \"2s\"`",
-                    error.message()
-                ),
-            )
-        })
+        DeTable::parse(self.text)
+            .map(Spanned::into_inner)
+            .map_err(|error| {
+                let offset = error.span().map_or(0, |span| span.start);
+                let line = self
+                    .text
+                    .lines()
+                    .nth(self.line(offset) - 1)
+                    .unwrap_or_default();
+                let line: String = line.trim().chars().take(60).collect();
+                self.error(
+                    offset,
+                    &format!(
+                        "{} in `{line}`; a setting looks like `time_limit = \"2s\"`",
+                        error.message()
+                    ),
+                )
+            })
     }
 
     /// In the order of the file, so that the first mistake is the one reported.
@@ -76,12 +82,18 @@ impl<'a> Entry<'a> {
             Some(text) => format!("`{}`", text.chars().take(60).collect::<String>()),
             None => format!("this {}", self.value.type_str()),
         };
-        self.error(&format!("`{}` cannot be {found}; it must be {expectation}", self.key))
+        self.error(&format!(
+            "`{}` cannot be {found}; it must be {expectation}",
+            self.key
+        ))
     }
 
     pub fn unknown(&self, valid: impl IntoIterator<Item = &'static str>) -> Error {
         let hint = nearest(self.key, valid).unwrap_or_default();
-        self.error(&format!("unknown key `{}`; did you mean `{hint}`?", self.key))
+        self.error(&format!(
+            "unknown key `{}`; did you mean `{hint}`?",
+            self.key
+        ))
     }
 
     /// A string or a number, as text.
@@ -101,16 +113,26 @@ impl<'a> Entry<'a> {
     }
 
     pub fn string(&self) -> Result<String> {
-        let text = self.value.as_str().ok_or_else(|| self.must_be("text in quotes"))?;
+        let text = self
+            .value
+            .as_str()
+            .ok_or_else(|| self.must_be("text in quotes"))?;
         Ok(text.to_owned())
     }
 
     pub fn boolean(&self) -> Result<bool> {
-        self.value.as_bool().ok_or_else(|| self.must_be("true or false, without quotes"))
+        self.value
+            .as_bool()
+            .ok_or_else(|| self.must_be("true or false, without quotes"))
     }
 
     fn quantity<T>(&self, parse: fn(&str) -> Option<T>) -> Option<T> {
-        parse(&self.number().map(|number| number.to_string()).or(self.scalar())?)
+        parse(
+            &self
+                .number()
+                .map(|number| number.to_string())
+                .or(self.scalar())?,
+        )
     }
 
     pub fn duration(&self) -> Result<Duration> {
@@ -119,9 +141,13 @@ impl<'a> Entry<'a> {
     }
 
     pub fn size(&self, least: ByteSize) -> Result<ByteSize> {
-        self.quantity(parse_size).filter(|size| *size >= least).ok_or_else(|| {
-            self.must_be(&format!("a size from {least} to 1024 GiB, such as \"256MiB\""))
-        })
+        self.quantity(parse_size)
+            .filter(|size| *size >= least)
+            .ok_or_else(|| {
+                self.must_be(&format!(
+                    "a size from {least} to 1024 GiB, such as \"256MiB\""
+                ))
+            })
     }
 
     /// A list of strings, or one string that is split as a shell would. No shell runs it.
@@ -138,7 +164,10 @@ impl<'a> Entry<'a> {
     }
 
     pub fn entries(&self) -> Result<Vec<Self>> {
-        let table = self.value.as_table().ok_or_else(|| self.must_be("a table"))?;
+        let table = self
+            .value
+            .as_table()
+            .ok_or_else(|| self.must_be("a table"))?;
         Ok(self.document.entries(table))
     }
 

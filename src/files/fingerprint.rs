@@ -50,7 +50,9 @@ impl Stamp {
 }
 
 fn now() -> Duration {
-    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default()
+    SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .unwrap_or_default()
 }
 
 impl From<&Metadata> for Stamp {
@@ -128,7 +130,11 @@ impl Fingerprint {
 
     /// Reads only the small files, for when there are thousands that may never change.
     pub fn skim<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Self {
-        Self::default().retake_up_to(paths, ByteSize::kib(64))
+        Self::default().reskim(paths)
+    }
+
+    pub fn reskim<P: AsRef<Path>>(&self, paths: impl IntoIterator<Item = P>) -> Self {
+        self.retake_up_to(paths, ByteSize::kib(64))
     }
 
     /// A new fingerprint that reads only the files whose stamps differ from this one's.
@@ -157,6 +163,14 @@ impl Fingerprint {
         self.0.keys().map(Path::new)
     }
 
+    /// When the newest of the files was last written, as seconds and nanoseconds.
+    pub fn last_modified(&self) -> Option<(i64, i64)> {
+        self.0
+            .values()
+            .filter_map(|state| Some(state.stamp?.modified))
+            .max()
+    }
+
     pub fn contains(&self, path: &Path) -> bool {
         self.0.contains_key(path.as_os_str())
     }
@@ -174,9 +188,11 @@ impl Fingerprint {
 
     pub fn same_content(&self, other: &Self) -> bool {
         self.0.len() == other.0.len()
-            && self.0.iter().zip(&other.0).all(|(ours, theirs)| {
-                ours.0 == theirs.0 && ours.1.same_content(theirs.1)
-            })
+            && self
+                .0
+                .iter()
+                .zip(&other.0)
+                .all(|(ours, theirs)| ours.0 == theirs.0 && ours.1.same_content(theirs.1))
     }
 
     pub fn is_current(&self) -> bool {

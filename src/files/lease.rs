@@ -26,7 +26,11 @@ impl Lease {
         let lock = File::open(path)?;
         // On a file system without locks, a folder in use may be evicted; the work is then redone.
         let _ = lock.lock_shared();
-        Ok(Self { path: path.to_owned(), lock, is_temporary: false })
+        Ok(Self {
+            path: path.to_owned(),
+            lock,
+            is_temporary: false,
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -45,7 +49,9 @@ impl Lease {
             return fs::remove_file(path).is_ok();
         }
         let lock = File::open(path);
-        let is_used = lock.as_ref().is_ok_and(|lock| matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)));
+        let is_used = lock
+            .as_ref()
+            .is_ok_and(|lock| matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)));
         !is_used && fs::remove_dir_all(path).is_ok()
     }
 }

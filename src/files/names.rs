@@ -28,16 +28,25 @@ pub fn is_litter(name: &str) -> bool {
 }
 
 pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 pub fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// In lower case, and empty if there is none.
 pub fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
 }
 
 /// Resolves `.` and `..` without looking at the disk.
@@ -85,7 +94,10 @@ pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
             Ok(entry) if entry.file_type().is_dir() => {
                 let leads_back = entry.path_is_symlink()
                     && entry.depth() > 0
-                    && entry.path().canonicalize().is_ok_and(|to| folder.starts_with(to));
+                    && entry
+                        .path()
+                        .canonicalize()
+                        .is_ok_and(|to| folder.starts_with(to));
                 if !is_wanted(entry.path()) || leads_back {
                     entries.skip_current_dir();
                 } else if entry.depth() > MAX_DEPTH {
@@ -98,7 +110,10 @@ pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
             Ok(entry) => paths.push(entry.into_path()),
             Err(error) => match (error.path(), error.io_error()) {
                 (Some(path), Some(cause)) if path.is_dir() && is_wanted(path) => {
-                    bail!("cannot read {}: {cause}; check its permissions", shown(path))
+                    bail!(
+                        "cannot read {}: {cause}; check its permissions",
+                        shown(path)
+                    )
                 }
                 (Some(path), Some(_)) if path.is_symlink() => paths.push(path.to_owned()),
                 _ => {}

@@ -13,7 +13,10 @@ use crate::text::read_limited;
 const FORMAT: &str = concat!("judge ", env!("CARGO_PKG_VERSION"), " cache 1");
 
 fn seal(bytes: &[u8]) -> blake3::Hash {
-    blake3::Hasher::new().update(FORMAT.as_bytes()).update(bytes).finalize()
+    blake3::Hasher::new()
+        .update(FORMAT.as_bytes())
+        .update(bytes)
+        .finalize()
 }
 
 fn encode(value: &impl Serialize) -> Vec<u8> {

@@ -10,13 +10,18 @@ use anyhow::{Context, Result};
 use crate::text::shown;
 
 fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}; check the folder's permissions and the free space", shown(path))
+    format!(
+        "cannot write {}; check the folder's permissions and the free space",
+        shown(path)
+    )
 }
 
 /// A hidden name, so that nothing half-written is taken for a case. The umask trims `mode`.
 fn temporary(mode: u32) -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
-    builder.prefix(".judge-new-").permissions(Permissions::from_mode(mode));
+    builder
+        .prefix(".judge-new-")
+        .permissions(Permissions::from_mode(mode));
     builder
 }
 

@@ -12,7 +12,7 @@ pub enum Event {
         subject: Subject,
         wall: Duration,
         cached: bool,
-        cases: usize,
+        cases: Vec<String>,
     },
     Case(Subject, Box<CaseReport>),
     Result(Subject, Summary),
@@ -28,8 +28,19 @@ pub enum Event {
     Growth(Subject, Growth),
     /// `watch` starts on a change, so what is on the screen is out of date.
     Restart,
-    /// `watch` has nothing left to do.
-    Idle(Progress),
+    /// `watch` has ended a run, and has nothing left to do.
+    Idle,
+    /// The last thing on the screen while `watch` waits.
+    Waiting(Progress),
+    /// The user asks for the last result with nothing left out.
+    Expand,
+    /// A search for a counterexample ended without one.
+    Survived {
+        subject: Subject,
+        inputs: u64,
+        seed: u64,
+        message: String,
+    },
     Note(String),
     Warning(String),
     Error(String),
@@ -102,6 +113,10 @@ pub struct Progress {
 }
 
 impl Progress {
+    pub fn total(self) -> usize {
+        self.solved + self.failing + self.untouched
+    }
+
     pub fn state(last: Option<Verdict>) -> &'static str {
         match last {
             Some(Verdict::Accepted) => "solved",

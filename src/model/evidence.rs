@@ -33,6 +33,15 @@ pub struct Window {
     pub total_lines: u64,
     /// The index in `lines` of the first difference.
     pub focus: usize,
+    /// Where in that line's bytes the difference is.
+    pub focus_column: usize,
+}
+
+impl Window {
+    pub fn focus_next_line(&mut self) {
+        self.focus += 1;
+        self.focus_column = 0;
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -109,9 +118,8 @@ impl Dialogue {
 
     pub fn push(&mut self, speaker: Speaker, bytes: &[u8]) {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            let continues = |(last, line): &&mut (Speaker, Vec<u8>)| {
-                *last == speaker && !line.ends_with(b"\n")
-            };
+            let continues =
+                |(last, line): &&mut (Speaker, Vec<u8>)| *last == speaker && !line.ends_with(b"\n");
             let mut line = match self.lines.back_mut().filter(continues) {
                 Some(_) => self.lines.pop_back().unwrap_or((speaker, Vec::new())).1,
                 None => Vec::new(),

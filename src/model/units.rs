@@ -28,7 +28,10 @@ impl fmt::Display for ByteSize {
             size if size % (1 << 30) == 0 => (1 << 30, "GiB"),
             _ => (1 << 20, "MiB"),
         };
-        formatter.pad(&format!("{} {name}", self.0.saturating_add(unit / 2) / unit))
+        formatter.pad(&format!(
+            "{} {name}",
+            self.0.saturating_add(unit / 2) / unit
+        ))
     }
 }
 

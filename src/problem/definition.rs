@@ -97,7 +97,10 @@ pub struct Source {
 
 impl Source {
     pub fn file(path: PathBuf) -> Self {
-        Self { path, ..Self::default() }
+        Self {
+            path,
+            ..Self::default()
+        }
     }
 
     pub fn language_in<'a>(&self, settings: &'a Settings) -> Option<&'a Language> {
@@ -215,10 +218,16 @@ impl Problem {
 
     pub fn case(&self, name: &str) -> Result<&Case> {
         let ending = format!("/{name}");
-        let by_last_part = self.cases.iter().filter(|case| case.name.ends_with(&ending));
+        let by_last_part = self
+            .cases
+            .iter()
+            .filter(|case| case.name.ends_with(&ending));
         let by_last_part: Vec<&Case> = by_last_part.collect();
         let names = || self.cases.iter().map(|case| case.name.as_str());
-        match (self.cases.iter().find(|case| case.name == name), &by_last_part[..]) {
+        match (
+            self.cases.iter().find(|case| case.name == name),
+            &by_last_part[..],
+        ) {
             (Some(case), _) | (None, &[case]) => Ok(case),
             _ => match nearest(name, names()) {
                 Some(hint) => bail!(
@@ -233,7 +242,10 @@ impl Problem {
 
     pub fn limits_for(&self, case: &Case) -> Limits {
         let limits = self.settings.limits;
-        Limits { time: case.time_limit.unwrap_or(limits.time), ..limits }
+        Limits {
+            time: case.time_limit.unwrap_or(limits.time),
+            ..limits
+        }
     }
 
     pub fn name_of(&self, source: &Source) -> String {
@@ -254,7 +266,11 @@ impl Problem {
     /// Every file whose change can change the verdict, as far as is known without building.
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files = self.descriptions.clone();
-        for source in self.solutions.iter().chain(self.helpers.iter().map(|helper| &helper.1)) {
+        for source in self
+            .solutions
+            .iter()
+            .chain(self.helpers.iter().map(|helper| &helper.1))
+        {
             files.extend(source.path.is_file().then(|| source.path.clone()));
             files.extend(source.companions.iter().cloned());
         }
@@ -280,6 +296,7 @@ impl Problem {
                 case.name = format!("{plain}~{copy}");
             }
         }
-        self.cases.sort_by(|left, right| natural(&left.name, &right.name));
+        self.cases
+            .sort_by(|left, right| natural(&left.name, &right.name));
     }
 }

@@ -24,7 +24,10 @@ impl Found {
     /// For a problem that cannot be read, where any file may be the one that mends it.
     pub fn all_files(&self) -> Vec<PathBuf> {
         let folders = [self.folder.clone(), self.folder.join(".cph")];
-        folders.iter().flat_map(|folder| walk(folder).unwrap_or_default()).collect()
+        folders
+            .iter()
+            .flat_map(|folder| walk(folder).unwrap_or_default())
+            .collect()
     }
 
     /// The stem of its source, if it shares its folder with other problems.
@@ -50,7 +53,11 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(workspace: &'a Workspace, root: &'a Path) -> Self {
-        Self { workspace, root, followed: HashSet::new() }
+        Self {
+            workspace,
+            root,
+            followed: HashSet::new(),
+        }
     }
 
     /// The problems at or below `folder`, in natural order.
@@ -81,7 +88,9 @@ impl<'a> Search<'a> {
     }
 
     fn try_visit(&mut self, path: &Path) -> Result<Visit> {
-        let depth = path.strip_prefix(self.root).map_or(0, |inside| inside.iter().count());
+        let depth = path
+            .strip_prefix(self.root)
+            .map_or(0, |inside| inside.iter().count());
         anyhow::ensure!(
             depth <= MAX_DEPTH,
             "folders are nested more than {MAX_DEPTH} deep under {}; move the problem up",
@@ -91,7 +100,9 @@ impl<'a> Search<'a> {
         let layouts = self.layouts(&folder)?;
         let sources = sources::sources_in(&folder, &self.workspace.settings.languages);
         let solutions = sources::solutions(&sources);
-        let is_named = solutions.iter().any(|source| sources::is_named_solution(&source.path));
+        let is_named = solutions
+            .iter()
+            .any(|source| sources::is_named_solution(&source.path));
 
         match layouts.first() {
             None => {}
@@ -99,13 +110,21 @@ impl<'a> Search<'a> {
             Some(Layout::Beside(_)) => {
                 let mut visit = self.certain(path, layouts);
                 let below = self.visit_below(&folder, true);
-                visit.problems.extend(below.problems.into_iter().filter(|_| below.is_certain));
+                visit
+                    .problems
+                    .extend(below.problems.into_iter().filter(|_| below.is_certain));
                 return Ok(visit);
             }
             // A stray `input.txt` at the top must not hide every problem.
-            Some(Layout::Plain) if path == self.root && !is_named && folder.file(PROBLEM_FILE).is_none() => {
+            Some(Layout::Plain)
+                if path == self.root && !is_named && folder.file(PROBLEM_FILE).is_none() =>
+            {
                 let below = self.visit_below(&folder, true);
-                return Ok(if below.is_certain { below } else { self.certain(path, layouts) });
+                return Ok(if below.is_certain {
+                    below
+                } else {
+                    self.certain(path, layouts)
+                });
             }
             Some(_) => return Ok(self.certain(path, layouts)),
         }
@@ -114,7 +133,10 @@ impl<'a> Search<'a> {
         // Under a `solution.rs`, a folder with one module in it is no problem of its own.
         let has_solution = is_named || (solutions.len() == 1 && below.problems.is_empty());
         if has_solution && !below.is_certain {
-            return Ok(Visit { is_certain: is_named, ..self.certain(path, vec![Layout::Plain]) });
+            return Ok(Visit {
+                is_certain: is_named,
+                ..self.certain(path, vec![Layout::Plain])
+            });
         }
         Ok(below)
     }
@@ -141,7 +163,11 @@ impl<'a> Search<'a> {
         let Ok(target) = path.canonicalize() else {
             return false;
         };
-        let is_under = |above: &Path| above.canonicalize().is_ok_and(|real| real.starts_with(&target));
+        let is_under = |above: &Path| {
+            above
+                .canonicalize()
+                .is_ok_and(|real| real.starts_with(&target))
+        };
         !path.ancestors().skip(1).any(is_under) && self.followed.insert(target)
     }
 
@@ -159,7 +185,9 @@ impl<'a> Search<'a> {
             return Ok(binaries.into_iter().map(Layout::CargoCompete).collect());
         }
         Ok(match beside::stems(folder, languages).as_slice() {
-            [] if folder.file(PROBLEM_FILE).is_none() && !pairs::has_cases(folder, languages)? => vec![],
+            [] if folder.file(PROBLEM_FILE).is_none() && !pairs::has_cases(folder, languages)? => {
+                vec![]
+            }
             [] => vec![Layout::Plain],
             [only] if sources::is_named_solution(Path::new(only)) => vec![Layout::Plain],
             stems => stems.iter().cloned().map(Layout::Beside).collect(),
@@ -172,13 +200,20 @@ impl<'a> Search<'a> {
             _ => file_name(folder),
         };
         let found = |layout: Layout| {
-            let mut found = Found { id: id.clone(), folder: folder.to_owned(), layout };
+            let mut found = Found {
+                id: id.clone(),
+                folder: folder.to_owned(),
+                layout,
+            };
             if let Some(stem) = found.stem() {
                 found.id = format!("{id}/{stem}");
             }
             found
         };
-        Visit { problems: layouts.into_iter().map(found).collect(), is_certain: true }
+        Visit {
+            problems: layouts.into_iter().map(found).collect(),
+            is_certain: true,
+        }
     }
 }
 

@@ -55,5 +55,9 @@ impl Folder {
 /// In any letter case, with the exact name first.
 fn find<'a>(paths: &'a [PathBuf], name: &str) -> Option<&'a PathBuf> {
     let exact = paths.iter().find(|path| path.ends_with(name));
-    exact.or_else(|| paths.iter().find(|path| file_name(path).eq_ignore_ascii_case(name)))
+    exact.or_else(|| {
+        paths
+            .iter()
+            .find(|path| file_name(path).eq_ignore_ascii_case(name))
+    })
 }

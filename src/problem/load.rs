@@ -59,18 +59,30 @@ impl Found {
         self.read_layout(&folder, &sources, &mut problem)?;
         apply_own_settings(&own, &mut problem)?;
 
-        let statement = STATEMENTS.iter().find_map(|name| folder.file(name).filter(|path| path.is_file()));
+        let statement = STATEMENTS
+            .iter()
+            .find_map(|name| folder.file(name).filter(|path| path.is_file()));
         problem.statement = problem.statement.take().or(statement.cloned());
-        problem.interactive |= problem.helpers.iter().any(|helper| helper.0 == Role::Interactor);
+        problem.interactive |= problem
+            .helpers
+            .iter()
+            .any(|helper| helper.0 == Role::Interactor);
         problem.order_cases();
         Ok(problem)
     }
 
-    fn read_layout(&self, folder: &Folder, sources: &[&PathBuf], problem: &mut Problem) -> Result<()> {
+    fn read_layout(
+        &self,
+        folder: &Folder,
+        sources: &[&PathBuf],
+        problem: &mut Problem,
+    ) -> Result<()> {
         match &self.layout {
             Layout::Plain | Layout::Unreadable(_) => {
                 let headers = folder.files.iter().filter(|path| sources::is_header(path));
-                problem.descriptions.extend(sources.iter().copied().chain(headers).cloned());
+                problem
+                    .descriptions
+                    .extend(sources.iter().copied().chain(headers).cloned());
                 if let [only] = beside::stems(folder, &problem.settings.languages).as_slice() {
                     beside::read_cases(folder, only, problem)?;
                 }
@@ -107,7 +119,10 @@ fn apply_own_settings(own: &SettingsFile, problem: &mut Problem) -> Result<()> {
         return Ok(());
     }
     let setting = format!("{}: `solution`", shown(&problem.folder.join(PROBLEM_FILE)));
-    ensure!(path.exists(), "{setting} names {name}, which does not exist; correct the name");
+    ensure!(
+        path.exists(),
+        "{setting} names {name}, which does not exist; correct the name"
+    );
     let source = sources::program_at(&path, &problem.settings.languages, None).context(setting)?;
     problem.solutions = vec![source];
     Ok(())

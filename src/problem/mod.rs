@@ -14,4 +14,5 @@ pub use discover::{Found, Search, is_searched};
 pub use layouts::companion::Task;
 pub use load::PROBLEM_FILE;
 pub use select::{no_problems, select, select_one};
+pub use sources::is_header;
 pub use submissions::{Expectation, Submission, submissions};

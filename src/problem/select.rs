@@ -34,7 +34,10 @@ pub fn select_one(workspace: &Workspace, name: Option<&String>) -> Result<Found>
     let selected = select(workspace, name.map_or(&[], std::slice::from_ref))?;
     match <[Found; 1]>::try_from(selected) {
         Ok([only]) => Ok(only),
-        Err(several) => bail!("this command takes one problem; name one of {}", ids(&several)),
+        Err(several) => bail!(
+            "this command takes one problem; name one of {}",
+            ids(&several)
+        ),
     }
 }
 
@@ -81,7 +84,14 @@ fn matching(workspace: &Workspace, all: &[Found], name: &str) -> Result<Vec<Foun
         return Ok(found);
     }
     let lower = id.to_lowercase();
-    let last_part = |found: &Found| found.id.rsplit('/').next().unwrap_or_default().to_lowercase();
+    let last_part = |found: &Found| {
+        found
+            .id
+            .rsplit('/')
+            .next()
+            .unwrap_or_default()
+            .to_lowercase()
+    };
     let likely = [
         filtered(all, |found| found.id.starts_with(id)),
         filtered(all, |found| last_part(found) == lower),
@@ -92,9 +102,13 @@ fn matching(workspace: &Workspace, all: &[Found], name: &str) -> Result<Vec<Foun
         (Some(found), _) if found.len() == 1 => Ok(found),
         (Some(found), _) => bail!("`{name}` could be {}; type more of the name", ids(&found)),
         (None, Some(hint)) => {
-            bail!("there is no problem `{name}`; did you mean `{hint}`? `judge list` shows them all")
+            bail!(
+                "there is no problem `{name}`; did you mean `{hint}`? `judge list` shows them all"
+            )
         }
-        (None, None) => Err(no_problems(workspace).context(format!("there is no problem `{name}`"))),
+        (None, None) => {
+            Err(no_problems(workspace).context(format!("there is no problem `{name}`")))
+        }
     }
 }
 
@@ -109,12 +123,20 @@ fn at_path(workspace: &Workspace, all: &[Found], path: &Path) -> Vec<Found> {
         let below = filtered(all, |found| found.folder.starts_with(path));
         let around = containing(all, path);
         let own = filtered(&around, |found| found.stem() == Some(&stem(path)));
-        [below, own, around].into_iter().find(|found| !found.is_empty())
+        [below, own, around]
+            .into_iter()
+            .find(|found| !found.is_empty())
     };
     let outside = || {
         let folder = if path.is_dir() { &path } else { path.parent()? };
         let is_outside = !workspace.problems.starts_with(folder);
-        among(&is_outside.then(|| Search::new(workspace, folder).under(folder))?, &path)
+        among(
+            &is_outside.then(|| Search::new(workspace, folder).under(folder))?,
+            &path,
+        )
     };
-    among(all, &path).or_else(|| among(all, &real)).or_else(outside).unwrap_or_default()
+    among(all, &path)
+        .or_else(|| among(all, &real))
+        .or_else(outside)
+        .unwrap_or_default()
 }

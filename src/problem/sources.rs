@@ -24,7 +24,9 @@ pub fn is_named_solution(path: &Path) -> bool {
 }
 
 fn role_of(stem: &str) -> Option<Role> {
-    Role::ALL.into_iter().find(|role| role.name().eq_ignore_ascii_case(stem))
+    Role::ALL
+        .into_iter()
+        .find(|role| role.name().eq_ignore_ascii_case(stem))
 }
 
 /// One source if the choice is clear, and all the candidates if it is not.
@@ -42,11 +44,16 @@ pub fn solutions(sources: &[&PathBuf]) -> Vec<Source> {
 pub fn helpers(sources: &[&PathBuf], owner: Option<&str>) -> Vec<(Role, Source)> {
     let with_prefix = |prefix: &str| -> Vec<(Role, Source)> {
         let helper = |&path: &&PathBuf| {
-            Some((role_of(stem(path).strip_prefix(prefix)?)?, Source::file(path.clone())))
+            Some((
+                role_of(stem(path).strip_prefix(prefix)?)?,
+                Source::file(path.clone()),
+            ))
         };
         sources.iter().filter_map(helper).collect()
     };
-    let own = owner.map(|owner| with_prefix(&format!("{owner}_"))).unwrap_or_default();
+    let own = owner
+        .map(|owner| with_prefix(&format!("{owner}_")))
+        .unwrap_or_default();
     let mut all = with_prefix("");
     all.retain(|(role, _)| own.iter().all(|helper| helper.0 != *role));
     all.extend(own);
@@ -66,8 +73,14 @@ pub fn program_at(path: &Path, languages: &Languages, entry: Option<&str>) -> Re
         return Ok(Source::file(path.to_owned()));
     }
     let files = walk(path)?;
-    if ["build", "run"].iter().any(|script| path.join(script).is_file()) {
-        return Ok(Source { companions: files, ..Source::file(path.to_owned()) });
+    if ["build", "run"]
+        .iter()
+        .any(|script| path.join(script).is_file())
+    {
+        return Ok(Source {
+            companions: files,
+            ..Source::file(path.to_owned())
+        });
     }
     let mut sources: Vec<PathBuf> = files;
     sources.retain(|file| languages.of(file).is_some() && file.is_file());
@@ -83,7 +96,10 @@ pub fn program_at(path: &Path, languages: &Languages, entry: Option<&str>) -> Re
     if !matches!(family, Some(Family::C | Family::Java)) {
         if entry.is_none() && !sources.is_empty() && !looks_like_main(&main) {
             let names = list(sources.iter().chain([&main]).map(|file| file_name(file)));
-            bail!("{} has no clear main file among {names}; name one `main`", shown(path));
+            bail!(
+                "{} has no clear main file among {names}; name one `main`",
+                shown(path)
+            );
         }
         sources.clear();
     }
@@ -98,16 +114,24 @@ fn looks_like_main(path: &Path) -> bool {
     let defines_main = || {
         let text = std::fs::read(path).unwrap_or_default();
         let marks = [" main(", " main (", "\nmain(", "__main__"];
-        marks.iter().any(|mark| memchr::memmem::find(&text, mark.as_bytes()).is_some())
+        marks
+            .iter()
+            .any(|mark| memchr::memmem::find(&text, mark.as_bytes()).is_some())
     };
     stem(path) == "__main__" || is_named_solution(path) || defines_main()
 }
 
 fn main_file<'a>(sources: &'a [PathBuf], entry: Option<&str>) -> Option<&'a PathBuf> {
-    let is_entry = |path: &Path| entry.is_some_and(|entry| path.ends_with(entry) || stem(path) == entry);
+    let is_entry =
+        |path: &Path| entry.is_some_and(|entry| path.ends_with(entry) || stem(path) == entry);
     sources.iter().min_by_key(|path| {
         let is_named = stem(path) == "__main__" || is_named_solution(path);
         // A folder that mixes C and C++ needs the C++ driver.
-        (!is_entry(path), !is_named, !looks_like_main(path), extension(path) == "c")
+        (
+            !is_entry(path),
+            !is_named,
+            !looks_like_main(path),
+            extension(path) == "c",
+        )
     })
 }

@@ -65,16 +65,28 @@ impl Cancel {
     }
 
     pub fn check(&self) -> Result<(), Cancelled> {
-        if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
+        if self.is_cancelled() {
+            Err(Cancelled)
+        } else {
+            Ok(())
+        }
     }
 
     pub fn wait(&self) {
-        drop(self.0.changed.wait_while(self.state(), |state| !state.cancelled));
+        drop(
+            self.0
+                .changed
+                .wait_while(self.state(), |state| !state.cancelled),
+        );
     }
 
     /// Waits for `duration`, unless it is cancelled first.
     pub fn sleep(&self, duration: Duration) -> Result<(), Cancelled> {
-        drop(self.0.changed.wait_timeout_while(self.state(), duration, |state| !state.cancelled));
+        drop(
+            self.0
+                .changed
+                .wait_timeout_while(self.state(), duration, |state| !state.cancelled),
+        );
         self.check()
     }
 

@@ -15,7 +15,13 @@ const FILE_ALLOWANCE: u64 = 64 << 20;
 
 /// The steps to take between `fork` and `exec`.
 pub fn applier(request: &Request) -> impl FnMut() -> io::Result<()> + Send + Sync + 'static {
-    let Request { bounds, priority, trace, on_terminal, .. } = *request;
+    let Request {
+        bounds,
+        priority,
+        trace,
+        on_terminal,
+        ..
+    } = *request;
     move || {
         // A background group may not read its terminal, but another session may.
         if on_terminal {

@@ -18,6 +18,6 @@ pub use cancel::{Cancel, Cancelled, is_cancelled};
 pub use disk::is_full;
 pub use protocol::{Bounds, Ending, Priority, Request};
 pub use run::{Execution, Streams, run, run_until_stopped};
-pub use signals::{describe_signal, die_if_interrupted, interruption};
+pub use signals::{describe_signal, die_if_interrupted, interruption, note_closed_output};
 pub use supervisor::supervise_if_asked;
 pub use terminal::{KeyMode, terminal_size};

@@ -46,7 +46,8 @@ impl Request {
     }
 
     pub fn set(&mut self, variable: &str, value: impl AsRef<OsStr>) {
-        self.environment.push((variable.into(), value.as_ref().into()));
+        self.environment
+            .push((variable.into(), value.as_ref().into()));
     }
 }
 
@@ -107,7 +108,11 @@ pub enum Order {
 /// How a program ended, or the error number of why it did not start.
 pub type Reply = Result<(Ending, Usage), i32>;
 
-pub fn send(mut socket: &UnixStream, message: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
+pub fn send(
+    mut socket: &UnixStream,
+    message: &impl Serialize,
+    fds: &[BorrowedFd],
+) -> io::Result<()> {
     let body = postcard::to_stdvec(message).map_err(io::Error::other)?;
     let frame = [&(body.len() as u32).to_le_bytes(), body.as_slice()].concat();
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
@@ -125,7 +130,12 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
     let mut control = RecvAncillaryBuffer::new(&mut space);
     let received = retry_on_intr(|| {
-        recvmsg(socket, &mut [IoSliceMut::new(&mut length)], &mut control, RecvFlags::empty())
+        recvmsg(
+            socket,
+            &mut [IoSliceMut::new(&mut length)],
+            &mut control,
+            RecvFlags::empty(),
+        )
     })?;
     let mut fds = Vec::new();
     for message in control.drain() {

@@ -83,7 +83,9 @@ pub fn run_until_stopped(request: Request, streams: Streams, stop: &Cancel) -> R
 
     let program = PathBuf::from(request.command.first().cloned().unwrap_or_default());
     let kept = idle().pop().and_then(Supervisor::if_alive);
-    let supervisor = kept.map_or_else(Supervisor::start, Ok).context("cannot start a process")?;
+    let supervisor = kept
+        .map_or_else(Supervisor::start, Ok)
+        .context("cannot start a process")?;
     let (reply, stderr) = supervisor
         .execute(request, streams, stop)
         .with_context(|| format!("lost the process that supervised {}", program.display()))?;
@@ -91,7 +93,11 @@ pub fn run_until_stopped(request: Request, streams: Streams, stop: &Cancel) -> R
     let (ending, usage) = reply
         .map_err(io::Error::from_raw_os_error)
         .with_context(|| format!("cannot start {}", program.display()))?;
-    Ok(Execution { ending, usage, stderr })
+    Ok(Execution {
+        ending,
+        usage,
+        stderr,
+    })
 }
 
 struct Supervisor {
@@ -126,7 +132,12 @@ impl Supervisor {
         matches!(self.process.try_wait(), Ok(None)).then_some(self)
     }
 
-    fn execute(&self, request: Request, streams: Streams, stop: &Cancel) -> io::Result<(Reply, Capture)> {
+    fn execute(
+        &self,
+        request: Request,
+        streams: Streams,
+        stop: &Cancel,
+    ) -> io::Result<(Reply, Capture)> {
         let (pipe, pipe_end) = io::pipe()?;
         ioctl_fionbio(&pipe, true)?;
         let stopping = stop.pipe()?;

@@ -38,6 +38,12 @@ pub fn interruption() -> Cancel {
     INTERRUPTION.get_or_init(listen).clone()
 }
 
+/// Treats a reader that has left as the signal that it would be, if Rust did not ignore that.
+pub fn note_closed_output() {
+    let _ = RECEIVED.set(libc::SIGPIPE);
+    interruption().cancel();
+}
+
 /// As under `nohup`.
 fn is_ignored(signal: i32) -> bool {
     // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads.

@@ -13,10 +13,10 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
+use super::limits;
 use super::protocol::{self, Ending, Order, Priority, Reply, Request};
 use super::trace::Tracer;
 use super::tree::{self, Reaped};
-use super::limits;
 use crate::model::Usage;
 
 pub const ARGUMENT: &str = "--internal-supervisor";
@@ -73,7 +73,10 @@ struct Run<'a> {
 
 impl<'a> Run<'a> {
     fn start(request: &'a Request, [stdin, stdout, stderr]: [OwnedFd; 3]) -> io::Result<Self> {
-        let (program, arguments) = request.command.split_first().ok_or(io::ErrorKind::NotFound)?;
+        let (program, arguments) = request
+            .command
+            .split_first()
+            .ok_or(io::ErrorKind::NotFound)?;
         let watched = match request.bounds.output {
             Some(_) => Some(File::from(stdout.try_clone()?)),
             None => None,
@@ -98,7 +101,11 @@ impl<'a> Run<'a> {
         })
     }
 
-    fn finish(mut self, socket: &UnixStream, child_signals: &UnixStream) -> io::Result<(Ending, Usage)> {
+    fn finish(
+        mut self,
+        socket: &UnixStream,
+        child_signals: &UnixStream,
+    ) -> io::Result<(Ending, Usage)> {
         let ending = self.watch(socket, child_signals);
         self.usage.wall = self.started.elapsed();
         if tree::has_children() {
@@ -171,7 +178,10 @@ impl<'a> Run<'a> {
         let printed = self.stdout.as_ref().and_then(|file| file.metadata().ok());
         if living.memory > bounds.memory {
             Some(Ending::OverMemory)
-        } else if printed.zip(bounds.output).is_some_and(|(file, most)| file.len() > most.0) {
+        } else if printed
+            .zip(bounds.output)
+            .is_some_and(|(file, most)| file.len() > most.0)
+        {
             Some(Ending::OverOutput)
         } else if self.usage.cpu + living.cpu > bounds.cpu {
             Some(Ending::OverCpu)

@@ -16,7 +16,9 @@ pub struct KeyMode(());
 impl KeyMode {
     /// `None` if stdin is no terminal, or this is a background job.
     pub fn enter() -> Option<Self> {
-        let original = termios::tcgetattr(stdin()).ok().filter(|_| is_in_foreground())?;
+        let original = termios::tcgetattr(stdin())
+            .ok()
+            .filter(|_| is_in_foreground())?;
         *ORIGINAL.lock().unwrap_or_else(PoisonError::into_inner) = Some(original);
         let mut signals = Signals::new([SIGTSTP, SIGCONT]).ok()?;
         change(single_keys);
@@ -46,7 +48,8 @@ fn is_in_foreground() -> bool {
 }
 
 fn single_keys(mode: &mut Termios) {
-    mode.local_modes.remove(LocalModes::ICANON | LocalModes::ECHO);
+    mode.local_modes
+        .remove(LocalModes::ICANON | LocalModes::ECHO);
     mode.special_codes[SpecialCodeIndex::VMIN] = 1;
     mode.special_codes[SpecialCodeIndex::VTIME] = 0;
 }
@@ -61,11 +64,16 @@ fn change(adjust: fn(&mut Termios)) {
 
 pub(super) fn restore() {
     change(|_| ());
-    ORIGINAL.lock().unwrap_or_else(PoisonError::into_inner).take();
+    ORIGINAL
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .take();
 }
 
 /// The columns and rows of stdout, if that is a terminal.
 pub fn terminal_size() -> Option<(usize, usize)> {
-    let size = termios::tcgetwinsize(stdout()).ok().filter(|size| size.ws_col > 0)?;
+    let size = termios::tcgetwinsize(stdout())
+        .ok()
+        .filter(|size| size.ws_col > 0)?;
     Some((size.ws_col.into(), size.ws_row.into()))
 }

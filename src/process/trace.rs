@@ -12,7 +12,12 @@ pub struct Tracer {
 
 impl Tracer {
     pub fn new(pid: i32, stack: Option<ByteSize>) -> Self {
-        Self { pid, stack, started: false, overflowed: false }
+        Self {
+            pid,
+            stack,
+            started: false,
+            overflowed: false,
+        }
     }
 
     pub fn saw_overflow(&self) -> bool {
@@ -34,9 +39,18 @@ impl Tracer {
         /// The arguments and the environment count towards the limit too.
         const ABOVE_START: u64 = 512 << 10;
         let read = |file: &str| std::fs::read_to_string(format!("/proc/{}/{file}", self.pid)).ok();
-        let start: u64 = read("stat")?.rsplit_once(") ")?.1.split(' ').nth(25)?.parse().ok()?;
+        let start: u64 = read("stat")?
+            .rsplit_once(") ")?
+            .1
+            .split(' ')
+            .nth(25)?
+            .parse()
+            .ok()?;
         let registers = read("syscall")?;
-        let pointer = registers.split_whitespace().nth_back(1)?.strip_prefix("0x")?;
+        let pointer = registers
+            .split_whitespace()
+            .nth_back(1)?
+            .strip_prefix("0x")?;
         let used = start.checked_sub(u64::from_str_radix(pointer, 16).ok()?)?;
         // A pointer further off than any array is a smashed one.
         Some(used + ABOVE_START >= self.stack?.0 && used < 1 << 44)
@@ -60,7 +74,12 @@ mod system {
         // SAFETY: the only pointer passed is to `details`, which has the size the kernel writes.
         unsafe {
             if is_first_stop {
-                libc::ptrace(libc::PTRACE_SETOPTIONS, pid, 0_usize, libc::PTRACE_O_TRACEEXEC as usize);
+                libc::ptrace(
+                    libc::PTRACE_SETOPTIONS,
+                    pid,
+                    0_usize,
+                    libc::PTRACE_O_TRACEEXEC as usize,
+                );
             }
             // No details means that the program stopped itself; untraced, it would stay so.
             if libc::ptrace(libc::PTRACE_GETSIGINFO, pid, 0_usize, details.as_mut_ptr()) == 0 {

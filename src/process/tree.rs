@@ -88,8 +88,12 @@ mod system {
         let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
         let stat = String::from_utf8_lossy(&stat);
         let fields = stat.rsplit_once(") ")?.1.split(' ');
-        Some(fields.map(|field| field.parse().unwrap_or(0)).collect::<Vec<u64>>())
-            .filter(|fields| fields.len() > 21)
+        Some(
+            fields
+                .map(|field| field.parse().unwrap_or(0))
+                .collect::<Vec<u64>>(),
+        )
+        .filter(|fields| fields.len() > 21)
     }
 
     fn numbered_entries(folder: &str) -> impl Iterator<Item = i32> + use<> {
@@ -101,9 +105,13 @@ mod system {
         let of_thread = |thread: i32| {
             let list = fs::read_to_string(format!("/proc/{pid}/task/{thread}/children"));
             let list = list.unwrap_or_default();
-            list.split(' ').filter_map(|pid| pid.parse().ok()).collect::<Vec<i32>>()
+            list.split(' ')
+                .filter_map(|pid| pid.parse().ok())
+                .collect::<Vec<i32>>()
         };
-        numbered_entries(&format!("/proc/{pid}/task")).flat_map(of_thread).collect()
+        numbered_entries(&format!("/proc/{pid}/task"))
+            .flat_map(of_thread)
+            .collect()
     }
 
     pub fn descendants() -> Vec<i32> {
@@ -177,9 +185,18 @@ mod system {
         let task = unsafe {
             let mut task: libc::proc_taskinfo = std::mem::zeroed();
             let size = size_of_val(&task) as i32;
-            libc::proc_pidinfo(program, libc::PROC_PIDTASKINFO, 0, (&raw mut task).cast(), size);
+            libc::proc_pidinfo(
+                program,
+                libc::PROC_PIDTASKINFO,
+                0,
+                (&raw mut task).cast(),
+                size,
+            );
             task
         };
-        Usage { memory: crate::model::ByteSize(task.pti_resident_size), ..Usage::default() }
+        Usage {
+            memory: crate::model::ByteSize(task.pti_resident_size),
+            ..Usage::default()
+        }
     }
 }

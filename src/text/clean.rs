@@ -110,7 +110,12 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// The bytes of a regular file. Opening a named pipe would block, so that is refused.
 pub fn read_limited(path: &Path, limit: ByteSize) -> Result<Vec<u8>> {
-    let unreadable = || format!("cannot read {}; check that it exists and is readable", shown(path));
+    let unreadable = || {
+        format!(
+            "cannot read {}; check that it exists and is readable",
+            shown(path)
+        )
+    };
     let metadata = path.metadata().with_context(unreadable)?;
     ensure!(
         metadata.is_file(),

@@ -1,9 +1,10 @@
 //! Keeps text from programs, titles and paths from acting on the terminal.
 
 use std::fmt::Write;
+use std::io;
 
 /// Appends `character`, spelt out if it is invisible or would move the cursor.
-pub fn escape_char(character: char, text: &mut String) {
+fn escape_char(character: char, text: &mut String) {
     let code = u32::from(character);
     let _ = match character {
         '\n' => text.write_str("\\n"),
@@ -48,12 +49,45 @@ pub fn escape_lines(bytes: impl AsRef<[u8]>) -> Vec<String> {
         .collect()
 }
 
+/// Copies as the bytes come, with all made harmless but line breaks and tabs.
+pub fn copy_escaped(mut source: impl io::Read, target: &mut impl io::Write) -> io::Result<()> {
+    let (mut chunk, mut waiting) = ([0; 16 << 10], Vec::new());
+    loop {
+        let length = source.read(&mut chunk)?;
+        waiting.extend(&chunk[..length]);
+        // The rest of a character may be in the next chunk.
+        let unfinished = waiting
+            .utf8_chunks()
+            .last()
+            .filter(|_| length > 0)
+            .map_or(0, |last| last.invalid().len());
+        let ready: Vec<u8> = waiting.drain(..waiting.len() - unfinished).collect();
+        let mut text = String::new();
+        for piece in ready.split_inclusive(|byte| b"\n\t".contains(byte)) {
+            match piece
+                .split_last()
+                .filter(|(last, _)| b"\n\t".contains(last))
+            {
+                Some((&last, rest)) => text.extend([escape(rest), char::from(last).into()]),
+                None => text += &escape(piece),
+            }
+        }
+        target.write_all(text.as_bytes())?;
+        target.flush()?;
+        if length == 0 {
+            return Ok(());
+        }
+    }
+}
+
 /// Splits a line into harmless text and colour codes; `true` marks the codes.
 pub fn keep_colours(mut line: &[u8]) -> Vec<(bool, String)> {
     let mut pieces = Vec::new();
     while !line.is_empty() {
         let colour = line.strip_prefix(b"\x1b[").and_then(|rest| {
-            let end = rest.iter().position(|byte| !b"0123456789;:".contains(byte))?;
+            let end = rest
+                .iter()
+                .position(|byte| !b"0123456789;:".contains(byte))?;
             (rest[end] == b'm' && end <= 64).then_some(end + 3)
         });
         let next_escape = || memchr::memchr(0x1b, &line[1..]).map_or(line.len(), |at| at + 1);

@@ -5,5 +5,5 @@ mod escape;
 mod words;
 
 pub use clean::{copy_clean, decode, is_clean, is_utf16, read_limited, read_settings};
-pub use escape::{escape, escape_char, escape_lines, keep_colours};
-pub use words::{count, list, natural, nearest, shown};
+pub use escape::{copy_escaped, escape, escape_lines, keep_colours};
+pub use words::{command_line, count, list, natural, nearest, shown};

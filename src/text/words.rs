@@ -9,10 +9,17 @@ use std::sync::LazyLock;
 pub fn shown(path: &Path) -> String {
     static CURRENT: LazyLock<PathBuf> =
         LazyLock::new(|| std::env::current_dir().unwrap_or_default());
-    let nearby = CURRENT.ancestors().take(3).enumerate().find_map(|(up, base)| {
-        let rest = path.strip_prefix(base).ok().filter(|_| base.parent().is_some())?;
-        Some(PathBuf::from("../".repeat(up)).join(rest))
-    });
+    let nearby = CURRENT
+        .ancestors()
+        .take(3)
+        .enumerate()
+        .find_map(|(up, base)| {
+            let rest = path
+                .strip_prefix(base)
+                .ok()
+                .filter(|_| base.parent().is_some())?;
+            Some(PathBuf::from("../".repeat(up)).join(rest))
+        });
     match nearby {
         Some(path) if path.as_os_str().is_empty() => ".".to_owned(),
         Some(path) => path.display().to_string(),
@@ -30,11 +37,20 @@ pub fn count<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> String
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 8;
     let mut items = items.into_iter();
-    let first: Vec<String> = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect();
+    let first: Vec<String> = items
+        .by_ref()
+        .take(SHOWN)
+        .map(|item| item.to_string())
+        .collect();
     match items.count() {
         0 => first.join(", "),
         more => format!("{} and {more} more", first.join(", ")),
     }
+}
+
+/// Words as they must be typed in a shell.
+pub fn command_line(words: &[&str]) -> String {
+    shlex::try_join(words.iter().copied()).unwrap_or_else(|_| words.join(" "))
 }
 
 /// Orders 9 before 10.
@@ -42,9 +58,13 @@ pub fn natural(left: &str, right: &str) -> Ordering {
     /// Text, then the number after it: its length without leading zeros, and its digits.
     fn runs(mut rest: &str) -> impl Iterator<Item = (&str, usize, &str)> {
         std::iter::from_fn(move || {
-            let start = rest.find(|c: char| c.is_ascii_digit()).unwrap_or(rest.len());
+            let start = rest
+                .find(|c: char| c.is_ascii_digit())
+                .unwrap_or(rest.len());
             let (text, tail) = rest.split_at(start);
-            let end = tail.find(|c: char| !c.is_ascii_digit()).unwrap_or(tail.len());
+            let end = tail
+                .find(|c: char| !c.is_ascii_digit())
+                .unwrap_or(tail.len());
             let digits = tail[..end].trim_start_matches('0');
             let run = (!rest.is_empty()).then_some((text, digits.len(), digits));
             rest = &tail[end..];

@@ -21,7 +21,11 @@ pub const CASES_FILE_LIMIT: ByteSize = ByteSize::mib(64);
 /// The stems of the sources that have such cases.
 pub fn stems(folder: &Folder, languages: &Languages) -> Vec<String> {
     let saved = cph_files(folder);
-    let numbered: Vec<_> = folder.files.iter().filter_map(|path| competitest_part(path)).collect();
+    let numbered: Vec<_> = folder
+        .files
+        .iter()
+        .filter_map(|path| competitest_part(path))
+        .collect();
     if saved.is_empty() && numbered.is_empty() {
         return Vec::new();
     }
@@ -57,13 +61,23 @@ pub fn read_cases(folder: &Folder, owner: &str, problem: &mut Problem) -> Result
 }
 
 fn modified(path: &Path) -> Option<std::time::SystemTime> {
-    path.metadata().and_then(|metadata| metadata.modified()).ok()
+    path.metadata()
+        .and_then(|metadata| metadata.modified())
+        .ok()
 }
 
 /// The newest `.prob` for each source's name. The hash is of a path that may be another machine's.
 fn cph_files(folder: &Folder) -> BTreeMap<String, PathBuf> {
-    let entries = folder.has_cph.then(|| folder.path.join(".cph").read_dir().ok()).flatten();
-    let mut paths: Vec<PathBuf> = entries.into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    let entries = folder
+        .has_cph
+        .then(|| folder.path.join(".cph").read_dir().ok())
+        .flatten();
+    let mut paths: Vec<PathBuf> = entries
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
     paths.retain(|path| extension(path) == "prob" && path.is_file());
     paths.sort_by_cached_key(|path| (modified(path), path.clone()));
     let with_source = |path: PathBuf| {
@@ -77,7 +91,10 @@ fn cph_files(folder: &Folder) -> BTreeMap<String, PathBuf> {
 fn read_cph(path: PathBuf, problem: &mut Problem) -> Result<()> {
     let text = decode(&read_limited(&path, CASES_FILE_LIMIT)?);
     let task: Task = serde_json::from_str(&text).map_err(|error| {
-        anyhow!("{}: {error}; correct the file, or save the problem again in CPH", shown(&path))
+        anyhow!(
+            "{}: {error}; correct the file, or save the problem again in CPH",
+            shown(&path)
+        )
     })?;
     let settings = &mut problem.settings;
     settings.limits.time = task.time_limit().unwrap_or(settings.limits.time);
@@ -91,7 +108,11 @@ fn read_cph(path: PathBuf, problem: &mut Problem) -> Result<()> {
         // CPH has no way to say "no answer yet" but an empty box.
         let answer = test.output.filter(|answer| !answer.is_empty());
         let answer = answer.map(|answer| Data::Bytes(answer.into()));
-        problem.cases.push(Case::new(number.to_string(), Data::Bytes(test.input.into()), answer));
+        problem.cases.push(Case::new(
+            number.to_string(),
+            Data::Bytes(test.input.into()),
+            answer,
+        ));
     }
     problem.descriptions.push(path);
     Ok(())
@@ -109,23 +130,36 @@ fn competitest_part(path: &PathBuf) -> Option<Numbered<'_>> {
     let (owner, part) = name.rsplit_once('_')?;
     let word = part.trim_end_matches(|character: char| character.is_ascii_digit());
     let is_input = word.eq_ignore_ascii_case("input");
-    (is_input || word.eq_ignore_ascii_case("output")).then(|| Numbered {
-        path,
-        owner: owner.to_owned(),
-        is_input,
-        number: part[word.len()..].to_owned(),
-    })
-    .filter(|part| !part.number.is_empty() && path.is_file())
+    (is_input || word.eq_ignore_ascii_case("output"))
+        .then(|| Numbered {
+            path,
+            owner: owner.to_owned(),
+            is_input,
+            number: part[word.len()..].to_owned(),
+        })
+        .filter(|part| !part.number.is_empty() && path.is_file())
 }
 
 fn read_competitest(folder: &Folder, owner: &str, problem: &mut Problem) {
-    let parts = folder.files.iter().filter_map(competitest_part).filter(|part| part.owner == owner);
+    let parts = folder
+        .files
+        .iter()
+        .filter_map(competitest_part)
+        .filter(|part| part.owner == owner);
     let (inputs, answers): (Vec<Numbered>, Vec<Numbered>) = parts.partition(|part| part.is_input);
-    let mut answers: BTreeMap<String, &PathBuf> =
-        answers.into_iter().map(|answer| (answer.number, answer.path)).collect();
+    let mut answers: BTreeMap<String, &PathBuf> = answers
+        .into_iter()
+        .map(|answer| (answer.number, answer.path))
+        .collect();
     for input in inputs {
         let answer = answers.remove(&input.number).cloned().map(Data::File);
-        problem.cases.push(Case::new(input.number, Data::File(input.path.clone()), answer));
+        problem.cases.push(Case::new(
+            input.number,
+            Data::File(input.path.clone()),
+            answer,
+        ));
     }
-    problem.warnings.extend(answers.into_values().map(|path| pairs::no_input(path)));
+    problem
+        .warnings
+        .extend(answers.into_values().map(|path| pairs::no_input(path)));
 }

@@ -51,7 +51,10 @@ pub fn stems(folder: &Folder) -> Vec<String> {
     }
     let sources = Folder::read(&folder.path.join("src/bin")).map(|binaries| binaries.files);
     let sources = sources.unwrap_or_default().into_iter();
-    sources.filter(|path| extension(path) == "rs").map(|path| stem(&path)).collect()
+    sources
+        .filter(|path| extension(path) == "rs")
+        .map(|path| stem(&path))
+        .collect()
 }
 
 pub fn read(folder: &Folder, name: &str, problem: &mut Problem) -> Result<()> {
@@ -69,18 +72,29 @@ pub fn read(folder: &Folder, name: &str, problem: &mut Problem) -> Result<()> {
 fn read_manifest(path: &Path) -> Result<Table> {
     let text = read_settings(path)?;
     text.parse().map_err(|error: toml::de::Error| {
-        let line = text[..error.span().map_or(0, |span| span.start)].matches('\n').count() + 1;
-        anyhow!("{}:{line}: {}; correct the file", shown(path), error.message())
+        let line = text[..error.span().map_or(0, |span| span.start)]
+            .matches('\n')
+            .count()
+            + 1;
+        anyhow!(
+            "{}:{line}: {}; correct the file",
+            shown(path),
+            error.message()
+        )
     })
 }
 
 fn at<'a>(table: &'a Table, keys: &[&str]) -> Option<&'a Value> {
     let (first, rest) = keys.split_first()?;
-    rest.iter().try_fold(table.get(*first)?, |value, key| value.get(key))
+    rest.iter()
+        .try_fold(table.get(*first)?, |value, key| value.get(key))
 }
 
 fn crates_at(manifest: &Table, keys: &[&str], folder: &Path) -> Table {
-    let mut crates = at(manifest, keys).and_then(Value::as_table).cloned().unwrap_or_default();
+    let mut crates = at(manifest, keys)
+        .and_then(Value::as_table)
+        .cloned()
+        .unwrap_or_default();
     anchor_paths(&mut crates, folder);
     crates
 }
@@ -93,13 +107,22 @@ fn read_package(folder: &Folder, name: &str, problem: &mut Problem) -> Result<()
     let mut edition = at(&manifest, &["package", "edition"]).cloned();
     problem.descriptions.push(path);
 
-    for above in folder.path.ancestors().filter(|above| above.join("Cargo.toml").is_file()) {
-        let Ok(outer) = read_manifest(&above.join("Cargo.toml")) else { continue };
+    for above in folder
+        .path
+        .ancestors()
+        .filter(|above| above.join("Cargo.toml").is_file())
+    {
+        let Ok(outer) = read_manifest(&above.join("Cargo.toml")) else {
+            continue;
+        };
         if !outer.contains_key("workspace") {
             continue;
         }
         let shared = crates_at(&outer, &["workspace", "dependencies"], above);
-        for (name, dependency) in crates.iter_mut().filter(|entry| entry.1.get("workspace").is_some()) {
+        for (name, dependency) in crates
+            .iter_mut()
+            .filter(|entry| entry.1.get("workspace").is_some())
+        {
             *dependency = inherit(shared.get(name), dependency);
         }
         if edition.as_ref().is_some_and(Value::is_table) {
@@ -119,7 +142,15 @@ fn read_package(folder: &Folder, name: &str, problem: &mut Problem) -> Result<()
         let is_ours = |(key, binary): &(&String, &Value)| {
             binary.get("alias").and_then(Value::as_str).unwrap_or(key) == name
         };
-        Some(binaries.iter().find(is_ours)?.1.get("problem")?.as_str()?.to_owned())
+        Some(
+            binaries
+                .iter()
+                .find(is_ours)?
+                .1
+                .get("problem")?
+                .as_str()?
+                .to_owned(),
+        )
     });
 
     let languages = &mut problem.settings.languages;
@@ -142,7 +173,13 @@ fn inherit(shared: Option<&Value>, own: &Value) -> Value {
         None => return own.clone(),
     };
     let lists = [merged.get("features"), own.get("features")];
-    let features: Vec<Value> = lists.into_iter().flatten().filter_map(Value::as_array).flatten().cloned().collect();
+    let features: Vec<Value> = lists
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_array)
+        .flatten()
+        .cloned()
+        .collect();
     merged.insert("features".to_owned(), features.into());
     merged.into()
 }
@@ -193,20 +230,37 @@ fn matching_files(base: &Path, pattern: &str) -> Result<BTreeMap<String, PathBuf
         true => pattern.trim_start_matches('/').to_owned(),
         false => format!("**/{pattern}"),
     };
-    let glob = globset::GlobBuilder::new(&anchored).literal_separator(true).build()?.compile_matcher();
-    let fits = |path: &PathBuf| path.is_file() && path.strip_prefix(base).is_ok_and(|inside| glob.is_match(inside));
-    Ok(walk(base)?.into_iter().filter(fits).map(|path| (stem(&path), path)).collect())
+    let glob = globset::GlobBuilder::new(&anchored)
+        .literal_separator(true)
+        .build()?
+        .compile_matcher();
+    let fits = |path: &PathBuf| {
+        path.is_file()
+            && path
+                .strip_prefix(base)
+                .is_ok_and(|inside| glob.is_match(inside))
+    };
+    Ok(walk(base)?
+        .into_iter()
+        .filter(fits)
+        .map(|path| (stem(&path), path))
+        .collect())
 }
 
 fn time_limit(text: &Option<String>) -> Result<Option<Duration>> {
     let parse = |text: &str| {
-        parse_duration(text).with_context(|| format!("`timelimit: {text}` is no time; write it like `2s`"))
+        parse_duration(text)
+            .with_context(|| format!("`timelimit: {text}` is no time; write it like `2s`"))
     };
     text.as_deref().map(parse).transpose()
 }
 
 fn comparison(matching: &serde_json::Value) -> Result<Option<Comparison>> {
-    let bound = |name: &str| yaml::scalar(&matching["Float"][name]).parse().unwrap_or(0.0);
+    let bound = |name: &str| {
+        yaml::scalar(&matching["Float"][name])
+            .parse()
+            .unwrap_or(0.0)
+    };
     let tolerance = matching.get("Float").map(|_| Tolerance {
         absolute: bound("absolute_error"),
         relative: bound("relative_error"),
@@ -219,7 +273,9 @@ fn comparison(matching: &serde_json::Value) -> Result<Option<Comparison>> {
         Some("SplitWhitespace") => Mode::Tokens,
         None if tolerance.is_some() => Mode::Lines,
         _ => {
-            let first_key = matching.as_object().and_then(|table| table.keys().next().cloned());
+            let first_key = matching
+                .as_object()
+                .and_then(|table| table.keys().next().cloned());
             bail!(
                 "`match: {}` is not supported; use Exact, Lines, SplitWhitespace or Float, and \
                  add a checker file if the answer needs one",
@@ -227,5 +283,9 @@ fn comparison(matching: &serde_json::Value) -> Result<Option<Comparison>> {
             )
         }
     };
-    Ok(Some(Comparison { mode, tolerance, ..Comparison::default() }))
+    Ok(Some(Comparison {
+        mode,
+        tolerance,
+        ..Comparison::default()
+    }))
 }

@@ -48,7 +48,12 @@ impl Task {
     }
 
     pub fn memory_limit(&self) -> Option<ByteSize> {
-        parse_size(&self.memory_limit.filter(|&megabytes| megabytes >= 1.0)?.to_string())
+        parse_size(
+            &self
+                .memory_limit
+                .filter(|&megabytes| megabytes >= 1.0)?
+                .to_string(),
+        )
     }
 
     /// The page's address. For a problem made by hand, CPH puts the source's path here.
@@ -66,7 +71,9 @@ impl Task {
 
     /// Some judges give the input under any name that fits a pattern.
     pub fn has_input_pattern(&self) -> bool {
-        self.input.as_ref().is_some_and(|stream| stream.kind == "regex")
+        self.input
+            .as_ref()
+            .is_some_and(|stream| stream.kind == "regex")
     }
 }
 

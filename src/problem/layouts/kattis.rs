@@ -36,11 +36,17 @@ pub struct Metadata {
 impl Metadata {
     pub fn read(package: &Path) -> Result<Self> {
         let path = package.join("problem.yaml");
-        if path.symlink_metadata().is_ok() { yaml::read(&path) } else { Ok(Self::default()) }
+        if path.symlink_metadata().is_ok() {
+            yaml::read(&path)
+        } else {
+            Ok(Self::default())
+        }
     }
 
     pub fn is_legacy(&self) -> bool {
-        self.problem_format_version.as_ref().is_none_or(|version| version.starts_with("legacy"))
+        self.problem_format_version
+            .as_ref()
+            .is_none_or(|version| version.starts_with("legacy"))
     }
 
     pub fn constants(&self) -> Vec<(String, String)> {
@@ -57,7 +63,10 @@ impl Metadata {
     }
 
     fn says(&self, word: &str) -> bool {
-        [&self.kind, &self.validation].into_iter().flat_map(yaml::words).any(|said| said == word)
+        [&self.kind, &self.validation]
+            .into_iter()
+            .flat_map(yaml::words)
+            .any(|said| said == word)
     }
 
     fn limit<T>(&self, keys: &[&str], parse: fn(&str) -> Option<T>) -> Result<Option<T>> {
@@ -65,15 +74,25 @@ impl Metadata {
         let value = keys[1..].iter().fold(outer, |value, key| value?.get(key));
         let parsed = |value: &Value| {
             parse(&yaml::scalar(value)).with_context(|| {
-                format!("`limits.{}` cannot be {value}; it must be a positive number", keys.join("."))
+                format!(
+                    "`limits.{}` cannot be {value}; it must be a positive number",
+                    keys.join(".")
+                )
             })
         };
-        value.filter(|value| !value.is_null()).map(parsed).transpose()
+        value
+            .filter(|value| !value.is_null())
+            .map(parsed)
+            .transpose()
     }
 }
 
 pub fn is_package(folder: &Folder) -> bool {
-    let has_data = |data: &PathBuf| ["sample", "secret"].iter().any(|group| data.join(group).is_dir());
+    let has_data = |data: &PathBuf| {
+        ["sample", "secret"]
+            .iter()
+            .any(|group| data.join(group).is_dir())
+    };
     folder.file("problem.yaml").is_some() || folder.folder("data").is_some_and(has_data)
 }
 
@@ -87,7 +106,9 @@ pub fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
 
     let names = metadata.name.as_object();
     let name = names.and_then(|names| names.get("en").or(names.values().next()));
-    problem.title = Some(name.unwrap_or(&metadata.name)).filter(|name| !name.is_null()).map(yaml::scalar);
+    problem.title = Some(name.unwrap_or(&metadata.name))
+        .filter(|name| !name.is_null())
+        .map(yaml::scalar);
     problem.url = metadata.source_url.clone();
     problem.statement = statement(folder);
     problem.interactive = metadata.says("interactive");
@@ -96,23 +117,45 @@ pub fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
 
     let is_custom = match metadata.is_legacy() && !metadata.validation.is_null() {
         true => metadata.says("custom"),
-        false => folder.folder("output_validator").is_some()
-            || (!metadata.is_legacy() && folder.folder("output_validators").is_some()),
+        false => {
+            folder.folder("output_validator").is_some()
+                || (!metadata.is_legacy() && folder.folder("output_validators").is_some())
+        }
     };
     if is_custom || problem.interactive {
-        let role = if problem.interactive { Role::Interactor } else { Role::Checker };
-        let source = Source { constants: metadata.constants(), ..validator(folder, problem)? };
-        problem.helpers.retain(|helper| ![Role::Checker, Role::Interactor].contains(&helper.0));
+        let role = if problem.interactive {
+            Role::Interactor
+        } else {
+            Role::Checker
+        };
+        let source = Source {
+            constants: metadata.constants(),
+            ..validator(folder, problem)?
+        };
+        problem
+            .helpers
+            .retain(|helper| ![Role::Checker, Role::Interactor].contains(&helper.0));
         problem.helpers.push((role, source));
         problem.protocol = Protocol::Kattis;
     }
     let flags = yaml::words(&metadata.validator_flags);
-    kattis_cases::read(&folder.path.join("data"), &flags, &metadata.constants(), problem)
+    kattis_cases::read(
+        &folder.path.join("data"),
+        &flags,
+        &metadata.constants(),
+        problem,
+    )
 }
 
 fn check_support(folder: &Folder, metadata: &Metadata) -> Result<()> {
-    const VERSIONS: [&str; 6] =
-        ["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09", "2025-09-draft"];
+    const VERSIONS: [&str; 6] = [
+        "legacy",
+        "legacy-icpc",
+        "2023-07-draft",
+        "2023-07",
+        "2025-09",
+        "2025-09-draft",
+    ];
     const KINDS: [&str; 4] = ["pass-fail", "interactive", "default", "custom"];
     if let Some(version) = &metadata.problem_format_version {
         ensure!(
@@ -120,7 +163,10 @@ fn check_support(folder: &Folder, metadata: &Metadata) -> Result<()> {
             "format version `{version}` is not supported; legacy and 2025-09 are"
         );
     }
-    for word in [&metadata.kind, &metadata.validation].into_iter().flat_map(yaml::words) {
+    for word in [&metadata.kind, &metadata.validation]
+        .into_iter()
+        .flat_map(yaml::words)
+    {
         let feature = if word == "score" { "scoring" } else { &word };
         ensure!(
             KINDS.contains(&feature),
@@ -128,29 +174,48 @@ fn check_support(folder: &Folder, metadata: &Metadata) -> Result<()> {
         );
     }
     for feature in ["include", "static_validator"] {
-        let is_used = folder.folder(feature).is_some_and(|path| walk(path).is_ok_and(|files| !files.is_empty()));
-        ensure!(!is_used, "the package has `{feature}/`, which is not supported");
+        let is_used = folder
+            .folder(feature)
+            .is_some_and(|path| walk(path).is_ok_and(|files| !files.is_empty()));
+        ensure!(
+            !is_used,
+            "the package has `{feature}/`, which is not supported"
+        );
     }
     Ok(())
 }
 
 fn read_limits(metadata: &Metadata, problem: &mut Problem) -> Result<()> {
-    let factor = |text: &str| text.parse().ok().filter(|factor| (0.001..=1000.0).contains(factor));
+    let factor = |text: &str| {
+        text.parse()
+            .ok()
+            .filter(|factor| (0.001..=1000.0).contains(factor))
+    };
     let settings = &mut problem.settings;
-    settings.limits.memory = metadata.limit(&["memory"], parse_size)?.unwrap_or(DEFAULT_MEMORY);
-    settings.limits.output = metadata.limit(&["output"], parse_size)?.unwrap_or(settings.limits.output);
-    settings.helper_time_limit =
-        metadata.limit(&["validation_time"], parse_duration)?.unwrap_or(DEFAULT_VALIDATION_TIME);
+    settings.limits.memory = metadata
+        .limit(&["memory"], parse_size)?
+        .unwrap_or(DEFAULT_MEMORY);
+    settings.limits.output = metadata
+        .limit(&["output"], parse_size)?
+        .unwrap_or(settings.limits.output);
+    settings.helper_time_limit = metadata
+        .limit(&["validation_time"], parse_duration)?
+        .unwrap_or(DEFAULT_VALIDATION_TIME);
     if let Some(time) = metadata.limit(&["time_limit"], parse_duration)? {
         settings.limits.time = time;
         return Ok(());
     }
     let multiplier = match metadata.is_legacy() {
         true => metadata.limit(&["time_multiplier"], factor)?.unwrap_or(5.0),
-        false => metadata.limit(&["time_multipliers", "ac_to_time_limit"], factor)?.unwrap_or(2.0),
+        false => metadata
+            .limit(&["time_multipliers", "ac_to_time_limit"], factor)?
+            .unwrap_or(2.0),
     };
     let step = metadata.limit(&["time_resolution"], parse_duration)?;
-    problem.calibration = Some(Calibration { multiplier, step: step.unwrap_or(Duration::from_secs(1)) });
+    problem.calibration = Some(Calibration {
+        multiplier,
+        step: step.unwrap_or(Duration::from_secs(1)),
+    });
     Ok(())
 }
 
@@ -170,7 +235,12 @@ fn read_time_files(folder: &Folder, problem: &mut Problem) -> Result<()> {
         };
         if let Some(value) = value {
             problem.settings.limits.time = parse_duration(value.trim().trim_matches(['\'', '"']))
-                .with_context(|| format!("{}: the time limit must be a number of seconds", shown(&path)))?;
+                .with_context(|| {
+                format!(
+                    "{}: the time limit must be a number of seconds",
+                    shown(&path)
+                )
+            })?;
             problem.calibration = None;
         }
     }
@@ -178,20 +248,30 @@ fn read_time_files(folder: &Folder, problem: &mut Problem) -> Result<()> {
 }
 
 fn statement(folder: &Folder) -> Option<PathBuf> {
-    let place = folder.folder("statement").or(folder.folder("problem_statement"))?;
+    let place = folder
+        .folder("statement")
+        .or(folder.folder("problem_statement"))?;
     let rank = |path: &PathBuf| {
         let name = file_name(path);
-        let format = ["md", "pdf", "tex"].iter().position(|&format| extension(path) == format)?;
+        let format = ["md", "pdf", "tex"]
+            .iter()
+            .position(|&format| extension(path) == format)?;
         let is_foreign = name.matches('.').count() > 1 && !name.contains(".en.");
         name.starts_with("problem.").then_some((is_foreign, format))
     };
     let files = Folder::read(place).ok()?.files.into_iter();
-    files.filter_map(|path| Some((rank(&path)?, path))).min().map(|ranked| ranked.1)
+    files
+        .filter_map(|path| Some((rank(&path)?, path)))
+        .min()
+        .map(|ranked| ranked.1)
 }
 
 fn validator(folder: &Folder, problem: &Problem) -> Result<Source> {
     let languages = &problem.settings.languages;
-    let Some(place) = folder.folder("output_validator").or(folder.folder("output_validators")) else {
+    let Some(place) = folder
+        .folder("output_validator")
+        .or(folder.folder("output_validators"))
+    else {
         bail!(
             "{} asks for a custom validator, but the package has no output_validator folder; add it",
             shown(&folder.path.join("problem.yaml"))
@@ -199,7 +279,9 @@ fn validator(folder: &Folder, problem: &Problem) -> Result<Source> {
     };
     let inside = Folder::read(place)?;
     let is_program = !sources::sources_in(&inside, languages).is_empty()
-        || ["build", "run"].iter().any(|script| inside.file(script).is_some());
+        || ["build", "run"]
+            .iter()
+            .any(|script| inside.file(script).is_some());
     let path = match inside.folders.as_slice() {
         _ if is_program => place,
         [] => place,
@@ -217,5 +299,8 @@ fn validator(folder: &Folder, problem: &Problem) -> Result<Source> {
 /// To Kattis, `.C` is C++.
 pub fn with_kattis_language(source: Source) -> Source {
     let is_cpp = source.path.extension().is_some_and(|ending| ending == "C");
-    Source { language: is_cpp.then(|| "cpp".to_owned()), ..source }
+    Source {
+        language: is_cpp.then(|| "cpp".to_owned()),
+        ..source
+    }
 }

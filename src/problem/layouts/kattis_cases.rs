@@ -51,27 +51,47 @@ impl Reader<'_> {
         if !path.is_file() {
             return Ok(outer);
         }
-        let text = self.constants.iter().fold(read_settings(&path)?, |text, (name, value)| {
-            text.replace(&format!("{{{{{name}}}}}"), value)
-        });
+        let text = self
+            .constants
+            .iter()
+            .fold(read_settings(&path)?, |text, (name, value)| {
+                text.replace(&format!("{{{{{name}}}}}"), value)
+            });
         let own: Arguments = yaml::parse(&text, &path)?;
         self.files_read.push(path.clone());
         Ok(Arguments {
-            validator_args_from: own.output_validator_args.as_ref().map(|_| path).or(outer.validator_args_from),
+            validator_args_from: own
+                .output_validator_args
+                .as_ref()
+                .map(|_| path)
+                .or(outer.validator_args_from),
             output_validator_args: own.output_validator_args.or(outer.output_validator_args),
             args: own.args.or(outer.args),
         })
     }
 }
 
-pub fn read(data: &Path, flags: &[String], constants: &[(String, String)], problem: &mut Problem) -> Result<()> {
-    let mut reader = Reader { data, constants, groups: HashMap::new(), files_read: Vec::new() };
+pub fn read(
+    data: &Path,
+    flags: &[String],
+    constants: &[(String, String)],
+    problem: &mut Problem,
+) -> Result<()> {
+    let mut reader = Reader {
+        data,
+        constants,
+        groups: HashMap::new(),
+        files_read: Vec::new(),
+    };
     let is_default = problem.protocol != Protocol::Kattis;
     let package_file = data.with_file_name("problem.yaml");
     let validation = |arguments: &Arguments| -> Result<(Vec<String>, Option<Comparison>)> {
         let own = arguments.output_validator_args.iter().flat_map(yaml::words);
         let flags: Vec<String> = flags.iter().cloned().chain(own).collect();
-        let source = arguments.validator_args_from.as_ref().unwrap_or(&package_file);
+        let source = arguments
+            .validator_args_from
+            .as_ref()
+            .unwrap_or(&package_file);
         let comparison = is_default.then(|| comparison(&flags).with_context(|| shown(source)));
         Ok((flags, comparison.transpose()?))
     };
@@ -82,7 +102,10 @@ pub fn read(data: &Path, flags: &[String], constants: &[(String, String)], probl
     for path in [walk(&data.join("sample"))?, walk(&data.join("secret"))?].concat() {
         let inside = path.strip_prefix(data).unwrap_or(&path).with_extension("");
         let folder = path.parent().unwrap_or(data);
-        if inside.parent().is_some_and(|above| above.iter().any(|part| extension(part.as_ref()) == "files")) {
+        if inside
+            .parent()
+            .is_some_and(|above| above.iter().any(|part| extension(part.as_ref()) == "files"))
+        {
             problem.descriptions.push(path);
         } else if extension(&path) == "ans" && !path.with_extension("in").exists() {
             problem.warnings.push(pairs::no_input(&path));
@@ -90,13 +113,18 @@ pub fn read(data: &Path, flags: &[String], constants: &[(String, String)], probl
             let group = reader.group(folder)?;
             let arguments = reader.over(group, path.with_extension("yaml"))?;
             let (checker_arguments, comparison) = validation(&arguments)?;
-            let answer = Some(path.with_extension("ans")).filter(|path| path.symlink_metadata().is_ok());
+            let answer =
+                Some(path.with_extension("ans")).filter(|path| path.symlink_metadata().is_ok());
             problem.cases.push(Case {
                 comparison,
                 checker_arguments: Some(checker_arguments),
                 solution_arguments: arguments.args.iter().flat_map(yaml::words).collect(),
                 attachments: Some(path.with_extension("files")).filter(|path| path.is_dir()),
-                ..Case::new(inside.display().to_string(), Data::File(path), answer.map(Data::File))
+                ..Case::new(
+                    inside.display().to_string(),
+                    Data::File(path),
+                    answer.map(Data::File),
+                )
             });
         }
     }
@@ -127,9 +155,18 @@ fn comparison(flags: &[String]) -> Result<Comparison> {
             "float_relative_tolerance" => (false, true),
             _ => bail!("the default validator has no flag `{flag}`; correct or remove it"),
         };
-        let bound = flags.next().and_then(|bound| bound.parse::<f64>().ok()).unwrap_or(f64::NAN);
-        ensure!(bound >= 0.0, "`{flag}` must be followed by a number, such as 1e-6");
-        let plain = Tolerance { covers_integers: true, ..Tolerance::default() };
+        let bound = flags
+            .next()
+            .and_then(|bound| bound.parse::<f64>().ok())
+            .unwrap_or(f64::NAN);
+        ensure!(
+            bound >= 0.0,
+            "`{flag}` must be followed by a number, such as 1e-6"
+        );
+        let plain = Tolerance {
+            covers_integers: true,
+            ..Tolerance::default()
+        };
         let tolerance = comparison.tolerance.get_or_insert(plain);
         if is_absolute {
             tolerance.absolute = bound;

@@ -38,14 +38,20 @@ const WORDS: [(&str, Part); 11] = [
 ];
 
 fn part_named(word: &str) -> Option<Part> {
-    WORDS.iter().find(|entry| entry.0.eq_ignore_ascii_case(word)).map(|entry| entry.1)
+    WORDS
+        .iter()
+        .find(|entry| entry.0.eq_ignore_ascii_case(word))
+        .map(|entry| entry.1)
 }
 
 /// Splits `input_01` into its part and `_01`.
 fn numbered(stem: &str) -> Option<(Part, &str)> {
     WORDS.iter().find_map(|&(word, part)| {
         let (start, rest) = stem.split_at_checked(word.len())?;
-        let is_number = rest.trim_start_matches(['-', '_', ' ']).bytes().all(|byte| byte.is_ascii_digit());
+        let is_number = rest
+            .trim_start_matches(['-', '_', ' '])
+            .bytes()
+            .all(|byte| byte.is_ascii_digit());
         (start.eq_ignore_ascii_case(word) && is_number).then_some((part, rest))
     })
 }
@@ -61,17 +67,28 @@ struct Piece<'a> {
 fn classify<'a>(base: &Path, path: &'a PathBuf) -> Option<Piece<'a>> {
     let inside = path.strip_prefix(base).ok()?;
     let (stem, ending) = (stem(inside), extension(inside));
-    let folders = inside.parent()?.iter().map(|folder| folder.to_string_lossy().into_owned());
+    let folders = inside
+        .parent()?
+        .iter()
+        .map(|folder| folder.to_string_lossy().into_owned());
     let mut folders: Vec<String> = folders.collect();
-    let by_ending = ["in", "ans", "out"].contains(&ending.as_str()).then(|| part_named(&ending));
-    let by_folder = folders.iter().enumerate().find_map(|(at, folder)| Some((at, part_named(folder)?)));
+    let by_ending = ["in", "ans", "out"]
+        .contains(&ending.as_str())
+        .then(|| part_named(&ending));
+    let by_folder = folders
+        .iter()
+        .enumerate()
+        .find_map(|(at, folder)| Some((at, part_named(folder)?)));
     let by_stem = numbered(&stem).filter(|_| ending == "txt");
 
     let (part, key) = match (by_ending.flatten(), by_folder, by_stem) {
         (_, Some((at, part)), _) if ["txt", "", "in", "out", "ans"].contains(&ending.as_str()) => {
             folders.remove(at);
             let number = numbered(&stem).map_or(stem.as_str(), |(_, number)| number);
-            (by_ending.flatten().unwrap_or(part), format!("folder:{number}"))
+            (
+                by_ending.flatten().unwrap_or(part),
+                format!("folder:{number}"),
+            )
         }
         (Some(part), _, _) if !["Makefile", "MANIFEST"].contains(&stem.as_str()) => {
             (part, format!("ending:{stem}"))
@@ -80,7 +97,12 @@ fn classify<'a>(base: &Path, path: &'a PathBuf) -> Option<Piece<'a>> {
         _ => return None,
     };
     let prefix: String = folders.iter().map(|folder| format!("{folder}/")).collect();
-    Some(Piece { path, part, key: prefix.clone() + &key, name: prefix + &stem })
+    Some(Piece {
+        path,
+        part,
+        key: prefix.clone() + &key,
+        name: prefix + &stem,
+    })
 }
 
 fn is_tests(path: &Path) -> bool {
@@ -91,16 +113,22 @@ fn is_tests(path: &Path) -> bool {
 pub fn holds_cases(path: &Path, languages: &Languages) -> bool {
     let is_problem = |folder: Folder| {
         let sources = sources::sources_in(&folder, languages);
-        folder.file(PROBLEM_FILE).is_some() || sources.iter().any(|path| sources::is_named_solution(path))
+        folder.file(PROBLEM_FILE).is_some()
+            || sources.iter().any(|path| sources::is_named_solution(path))
     };
-    (is_tests(path) || part_named(&file_name(path)).is_some()) && !Folder::read(path).is_ok_and(is_problem)
+    (is_tests(path) || part_named(&file_name(path)).is_some())
+        && !Folder::read(path).is_ok_and(is_problem)
 }
 
 /// The files that may be cases, grouped by the folder that their names start from.
 fn candidates(folder: &Folder, languages: &Languages) -> Result<Vec<(PathBuf, Vec<PathBuf>)>> {
     let mut groups = Vec::new();
     let mut beside = folder.files.clone();
-    for path in folder.folders.iter().filter(|path| holds_cases(path, languages)) {
+    for path in folder
+        .folders
+        .iter()
+        .filter(|path| holds_cases(path, languages))
+    {
         match is_tests(path) {
             true => groups.push((path.clone(), walk(path)?)),
             false => beside.extend(walk(path)?),
@@ -127,16 +155,23 @@ pub fn read_folder(folder: &Folder, problem: &mut Problem) -> Result<()> {
 /// Adds the cases among `files`, named by their paths under `base`.
 pub fn read(base: &Path, files: &[PathBuf], problem: &mut Problem) {
     let pieces = files.iter().filter_map(|path| classify(base, path));
-    let (inputs, answers): (Vec<Piece>, Vec<Piece>) = pieces.partition(|piece| piece.part == Part::Input);
+    let (inputs, answers): (Vec<Piece>, Vec<Piece>) =
+        pieces.partition(|piece| piece.part == Part::Input);
     let mut by_key: BTreeMap<String, Vec<&Piece>> = BTreeMap::new();
     for answer in answers.iter().filter(|answer| !is_executable(answer.path)) {
-        by_key.entry(answer.key.to_lowercase()).or_default().push(answer);
+        by_key
+            .entry(answer.key.to_lowercase())
+            .or_default()
+            .push(answer);
     }
     let input_keys: HashSet<&str> = inputs.iter().map(|input| input.key.as_str()).collect();
 
     let mut used = HashSet::new();
     for input in &inputs {
-        let mut own = by_key.get(&input.key.to_lowercase()).cloned().unwrap_or_default();
+        let mut own = by_key
+            .get(&input.key.to_lowercase())
+            .cloned()
+            .unwrap_or_default();
         // `A.out` is the answer of `a.in` only if there is no `A.in`.
         own.retain(|answer| answer.key == input.key || !input_keys.contains(answer.key.as_str()));
         own.sort_by_key(|answer| (answer.key != input.key, answer.part));
@@ -158,16 +193,27 @@ pub fn read(base: &Path, files: &[PathBuf], problem: &mut Problem) {
             ));
         }
         let answer = own.first().map(|answer| Data::File(answer.path.clone()));
-        problem.cases.push(Case::new(input.name.clone(), Data::File(input.path.clone()), answer));
+        problem.cases.push(Case::new(
+            input.name.clone(),
+            Data::File(input.path.clone()),
+            answer,
+        ));
     }
-    for orphan in by_key.values().flatten().filter(|answer| !used.contains(answer.path)) {
+    for orphan in by_key
+        .values()
+        .flatten()
+        .filter(|answer| !used.contains(answer.path))
+    {
         problem.warnings.push(no_input(orphan.path));
         problem.descriptions.push(orphan.path.clone());
     }
 }
 
 pub fn no_input(answer: &Path) -> String {
-    format!("{} is an answer with no input; add the input, or delete it", shown(answer))
+    format!(
+        "{} is an answer with no input; add the input, or delete it",
+        shown(answer)
+    )
 }
 
 /// A compiler's `a.out` is no answer.
@@ -176,6 +222,8 @@ fn is_executable(path: &Path) -> bool {
     // Opening every answer would slow a problem with thousands of cases.
     !path.parent().is_some_and(is_tests)
         && path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && File::open(path)
+            .and_then(|mut file| file.read_exact(&mut magic))
+            .is_ok()
         && matches!(&magic, b"\x7fELF" | b"\xcf\xfa\xed\xfe")
 }

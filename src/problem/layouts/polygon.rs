@@ -21,7 +21,9 @@ pub fn is_package(folder: &Folder) -> bool {
 fn with_descriptor<T>(path: &Path, read: impl FnOnce(Node) -> Result<T>) -> Result<T> {
     let text = read_settings(path)?;
     let document = Document::parse(&text).map_err(|error| anyhow!("{error}; correct the file"));
-    document.and_then(|document| read(document.root_element())).with_context(|| shown(path))
+    document
+        .and_then(|document| read(document.root_element()))
+        .with_context(|| shown(path))
 }
 
 pub fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
@@ -32,7 +34,9 @@ pub fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
         read_tests(root, problem)
     })?;
     // The package's own copy of its checker lies where a solution would.
-    problem.solutions.retain(|source| stem(&source.path) != "check");
+    problem
+        .solutions
+        .retain(|source| stem(&source.path) != "check");
     problem.descriptions.push(path);
     Ok(())
 }
@@ -44,18 +48,31 @@ pub fn solutions(folder: &Folder) -> Result<Vec<(String, Source)>> {
     };
     with_descriptor(path, |root| {
         let tagged = |node: Node| {
-            Ok((node.attribute("tag").unwrap_or_default().to_owned(), source(node, &folder.path)?))
+            Ok((
+                node.attribute("tag").unwrap_or_default().to_owned(),
+                source(node, &folder.path)?,
+            ))
         };
-        children(root, &["assets", "solutions"], "solution").map(tagged).collect()
+        children(root, &["assets", "solutions"], "solution")
+            .map(tagged)
+            .collect()
     })
 }
 
 fn child<'a>(node: Node<'a, 'a>, path: &[&str]) -> Option<Node<'a, 'a>> {
-    path.iter().try_fold(node, |node, name| node.children().find(|child| child.has_tag_name(*name)))
+    path.iter().try_fold(node, |node, name| {
+        node.children().find(|child| child.has_tag_name(*name))
+    })
 }
 
-fn children<'a>(node: Node<'a, 'a>, path: &[&str], name: &'a str) -> impl Iterator<Item = Node<'a, 'a>> + use<'a> {
-    let all = child(node, path).into_iter().flat_map(|parent| parent.children());
+fn children<'a>(
+    node: Node<'a, 'a>,
+    path: &[&str],
+    name: &'a str,
+) -> impl Iterator<Item = Node<'a, 'a>> + use<'a> {
+    let all = child(node, path)
+        .into_iter()
+        .flat_map(|parent| parent.children());
     all.filter(move |child| child.has_tag_name(name))
 }
 
@@ -64,18 +81,26 @@ fn text<'a>(node: Node<'a, 'a>, name: &str) -> Option<&'a str> {
 }
 
 fn inside(package: &Path, path: &str) -> Result<PathBuf> {
-    ensure!(stays_inside(Path::new(path)), "the path `{path}` leads out of the package; correct it");
+    ensure!(
+        stays_inside(Path::new(path)),
+        "the path `{path}` leads out of the package; correct it"
+    );
     Ok(normalize(&package.join(path)))
 }
 
 fn source(asset: Node, package: &Path) -> Result<Source> {
     let node = child(asset, &["source"]);
     let path = node.and_then(|node| node.attribute("path"));
-    let path = path.with_context(|| format!("<{}> has no <source path>; add it", asset.tag_name().name()))?;
-    let kind = node.and_then(|node| node.attribute("type")).unwrap_or_default();
+    let path = path
+        .with_context(|| format!("<{}> has no <source path>; add it", asset.tag_name().name()))?;
+    let kind = node
+        .and_then(|node| node.attribute("type"))
+        .unwrap_or_default();
     Ok(Source {
         include_folders: vec![package.join("files")],
-        language: ["python.2", "python.pypy2"].contains(&kind).then(|| "python2".to_owned()),
+        language: ["python.2", "python.pypy2"]
+            .contains(&kind)
+            .then(|| "python2".to_owned()),
         ..Source::file(inside(package, path)?)
     })
 }
@@ -83,11 +108,20 @@ fn source(asset: Node, package: &Path) -> Result<Source> {
 fn read_description(root: Node, problem: &mut Problem) {
     let is_foreign = |node: &Node| node.attribute("language") != Some("english");
     let name = children(root, &["names"], "name").min_by_key(is_foreign);
-    problem.title = name.and_then(|name| name.attribute("value")).map(str::to_owned);
+    problem.title = name
+        .and_then(|name| name.attribute("value"))
+        .map(str::to_owned);
     problem.url = root.attribute("url").map(str::to_owned);
     let mut statements: Vec<Node> = children(root, &["statements"], "statement").collect();
-    statements.sort_by_key(|node| (is_foreign(node), node.attribute("type") != Some("application/pdf")));
-    let paths = statements.iter().filter_map(|node| inside(&problem.folder, node.attribute("path")?).ok());
+    statements.sort_by_key(|node| {
+        (
+            is_foreign(node),
+            node.attribute("type") != Some("application/pdf"),
+        )
+    });
+    let paths = statements
+        .iter()
+        .filter_map(|node| inside(&problem.folder, node.attribute("path")?).ok());
     problem.statement = paths.into_iter().find(|path| path.is_file());
 }
 
@@ -114,15 +148,22 @@ fn read_helpers(root: Node, problem: &mut Problem) -> Result<()> {
 }
 
 fn read_tests(root: Node, problem: &mut Problem) -> Result<()> {
-    let judging = child(root, &["judging"]).context("it has no <judging>; add one with a <testset>")?;
+    let judging =
+        child(root, &["judging"]).context("it has no <judging>; add one with a <testset>")?;
     ensure!(
-        judging.attribute("run-count").is_none_or(|runs| runs == "1"),
+        judging
+            .attribute("run-count")
+            .is_none_or(|runs| runs == "1"),
         "multi-pass problems (run-count above 1) are not supported"
     );
     let sets = children(judging, &[], "testset");
     let set = sets.min_by_key(|set| set.attribute("name") != Some("tests"));
     let set = set.context("<judging> has no <testset>; add one")?;
-    let scores = |test: Node| test.attribute("points").and_then(|points| points.parse::<f64>().ok()) > Some(0.0);
+    let scores = |test: Node| {
+        test.attribute("points")
+            .and_then(|points| points.parse::<f64>().ok())
+            > Some(0.0)
+    };
     ensure!(
         !children(set, &["tests"], "test").any(scores),
         "scoring problems (tests with points) are not supported; only pass-fail ones are"
@@ -130,10 +171,12 @@ fn read_tests(root: Node, problem: &mut Problem) -> Result<()> {
 
     let settings = &mut problem.settings;
     if let Some(time) = text(set, "time-limit") {
-        settings.limits.time = parse_duration(&format!("{time} ms")).context("<time-limit> must be a number of milliseconds")?;
+        settings.limits.time = parse_duration(&format!("{time} ms"))
+            .context("<time-limit> must be a number of milliseconds")?;
     }
     if let Some(memory) = text(set, "memory-limit") {
-        settings.limits.memory = parse_size(&format!("{memory} B")).context("<memory-limit> must be a number of bytes")?;
+        settings.limits.memory = parse_size(&format!("{memory} B"))
+            .context("<memory-limit> must be a number of bytes")?;
     }
     let file = |attribute: &str| match judging.attribute(attribute).unwrap_or_default() {
         "" | "stdin" | "stdout" => Ok(None),
@@ -146,7 +189,8 @@ fn read_tests(root: Node, problem: &mut Problem) -> Result<()> {
         Some(total) => total.parse().ok().filter(|&total| total <= MOST_TESTS),
         None => Some(children(set, &["tests"], "test").count()),
     };
-    let total = total.with_context(|| format!("<test-count> must be a number up to {MOST_TESTS}"))?;
+    let total =
+        total.with_context(|| format!("<test-count> must be a number up to {MOST_TESTS}"))?;
     let inputs = text(set, "input-path-pattern").unwrap_or("tests/%02d");
     let answers = text(set, "answer-path-pattern").unwrap_or("tests/%02d.a");
     let (mut missing, mut unanswered) = (0_usize, 0_usize);
@@ -159,11 +203,17 @@ fn read_tests(root: Node, problem: &mut Problem) -> Result<()> {
         }
         let answer = answer.is_file().then_some(Data::File(answer));
         unanswered += usize::from(answer.is_none());
-        problem.cases.push(Case::new(stem(&input), Data::File(input), answer));
+        problem
+            .cases
+            .push(Case::new(stem(&input), Data::File(input), answer));
     }
     if missing + unanswered > 0 {
-        let lacks = [(missing, "missing"), (unanswered, "without an answer")].into_iter().filter(|lack| lack.0 > 0);
-        let lacks: Vec<String> = lacks.map(|(tests, what)| format!("{} {what}", count(tests, "test"))).collect();
+        let lacks = [(missing, "missing"), (unanswered, "without an answer")]
+            .into_iter()
+            .filter(|lack| lack.0 > 0);
+        let lacks: Vec<String> = lacks
+            .map(|(tests, what)| format!("{} {what}", count(tests, "test")))
+            .collect();
         problem.warnings.push(format!(
             "{} has {}, of {total}; download the full package, or generate them with its doall.sh",
             shown(&problem.folder),
@@ -178,8 +228,15 @@ fn numbered(pattern: &str, number: usize) -> Result<String> {
     let fill = || {
         let (before, rest) = pattern.split_once('%')?;
         let (width, after) = rest.split_once('d')?;
-        let width: u8 = if width.is_empty() { 0 } else { width.parse().ok()? };
-        Some(format!("{before}{number:0width$}{after}", width = width.into()))
+        let width: u8 = if width.is_empty() {
+            0
+        } else {
+            width.parse().ok()?
+        };
+        Some(format!(
+            "{before}{number:0width$}{after}",
+            width = width.into()
+        ))
     };
     fill().with_context(|| format!("the pattern `{pattern}` needs a number in it, such as %02d"))
 }

@@ -10,7 +10,11 @@ use crate::text::shown;
 pub fn parse<T: DeserializeOwned + Default>(text: &str, path: &Path) -> Result<T> {
     match serde_saphyr::from_str::<Option<T>>(text) {
         Ok(value) => Ok(value.unwrap_or_default()),
-        Err(error) => Err(anyhow!("{}: {}; correct the file", shown(path), error.without_snippet())),
+        Err(error) => Err(anyhow!(
+            "{}: {}; correct the file",
+            shown(path),
+            error.without_snippet()
+        )),
     }
 }
 
@@ -19,7 +23,9 @@ pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
 }
 
 pub fn scalar(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// The items of a list, or the words of a string.
@@ -27,6 +33,9 @@ pub fn words(value: &Value) -> Vec<String> {
     match value {
         Value::Null => Vec::new(),
         Value::Array(items) => items.iter().map(scalar).collect(),
-        other => scalar(other).split_whitespace().map(str::to_owned).collect(),
+        other => scalar(other)
+            .split_whitespace()
+            .map(str::to_owned)
+            .collect(),
     }
 }

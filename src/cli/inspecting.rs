@@ -1,0 +1,169 @@
+//! The commands that only tell.
+
+use anyhow::{Context as _, Result};
+
+use super::arguments::Output;
+use super::driver::{for_each, with_context};
+use crate::build::{Builder, Cache};
+use crate::check::{first_lines, widen};
+use crate::config::Workspace;
+use crate::engine::{self, Context, Illustrator, Slots};
+use crate::files::extension;
+use crate::model::{ByteSize, Event, Status};
+use crate::problem::{Case, Data, Problem, Search, no_problems, select};
+use crate::process::{interruption, is_cancelled};
+use crate::report::{self, Console, Reporter, Sample, Sheet, View};
+use crate::text::{decode, read_limited, shown};
+
+pub fn list(output: &Output) -> Result<Status> {
+    let workspace = Workspace::find()?;
+    let problems = Search::new(&workspace, &workspace.problems).under(&workspace.problems);
+    if problems.is_empty() {
+        return Err(no_problems(&workspace));
+    }
+    let reporter = Reporter::new(View::Cases, output.json);
+    let (rows, outcomes): (Vec<_>, Vec<_>) = problems
+        .iter()
+        .map(|found| engine::listing(&workspace, found))
+        .unzip();
+    reporter.report(Event::Listed(rows));
+    let errors: Vec<anyhow::Error> = outcomes.into_iter().filter_map(Result::err).collect();
+    errors
+        .iter()
+        .for_each(|error| reporter.report(Event::error(error)));
+    Ok(if errors.is_empty() {
+        Status::Success
+    } else {
+        Status::Error
+    })
+}
+
+pub fn doctor() -> Result<Status> {
+    let (workspace, cancel) = (Workspace::find()?, interruption());
+    // Fresh answers, and no `.judge` left in a folder that has nothing to do with judging.
+    let scratch = tempfile::tempdir().context("cannot make a temporary folder; check TMPDIR")?;
+    let mut builder = Builder::new(&workspace, &cancel);
+    builder.cache = Cache::new(scratch.path().to_owned());
+    let describe = |language: &crate::config::Language| {
+        let state = builder.describe(language, &workspace.settings, &cancel);
+        (
+            language.name.clone(),
+            state.map_err(|error| format!("{error:#}")),
+        )
+    };
+    let languages: Vec<_> = workspace.settings.languages.all().map(describe).collect();
+    cancel.check()?;
+    let console = Console::default();
+    console.print(&report::toolchains(console.page(), &languages));
+    Ok(Status::Success)
+}
+
+pub fn show(name: Option<String>, case: Option<&str>) -> Result<Status> {
+    let workspace = Workspace::find()?;
+    let problems = select(&workspace, name.as_slice())?;
+    let (reporter, console) = (Reporter::new(View::Cases, false), Console::default());
+    with_context(&workspace, &reporter, None, |context| {
+        for_each(context, &problems, |context, found| {
+            let problem = found.load(&workspace)?;
+            let mut lines = sheet(context, &problem, case)?.lines(console.page());
+            lines.extend((problems.len() > 1).then(String::new));
+            reporter.finish();
+            console.print(&lines);
+            Ok(Status::Success)
+        })
+    })
+}
+
+fn sheet<'a>(context: Context, problem: &'a Problem, case: Option<&str>) -> Result<Sheet<'a>> {
+    let cases = match case {
+        Some(name) => vec![problem.case(name)?],
+        None => samples(problem),
+    };
+    let statement = problem
+        .statement
+        .as_deref()
+        .filter(|_| case.is_none())
+        .map(|path| {
+            let is_text = ["md", "txt"].contains(&extension(path).as_str());
+            anyhow::Ok((
+                path,
+                is_text
+                    .then(|| read_limited(path, ByteSize::mib(4)))
+                    .transpose()?
+                    .map(|bytes| decode(&bytes)),
+            ))
+        });
+    Ok(Sheet {
+        problem: &problem.id,
+        title: problem.title.as_deref(),
+        url: problem.url.as_deref(),
+        limits: problem.settings.limits,
+        has_time_limit: problem.calibration.is_none(),
+        statement: statement.transpose()?,
+        other_cases: if case.is_some() {
+            0
+        } else {
+            problem.cases.len() - cases.len()
+        },
+        samples: cases
+            .into_iter()
+            .map(|one| sample(context, problem, one, case.is_some()))
+            .collect::<Result<_>>()?,
+    })
+}
+
+/// The cases that are named as samples, or else the first few that are no secret.
+fn samples(problem: &Problem) -> Vec<&Case> {
+    let named = |word: &'static str| move |case: &&Case| case.name.to_lowercase().contains(word);
+    let mut cases: Vec<&Case> = problem
+        .cases
+        .iter()
+        .filter(|case| named("sample")(case) || named("example")(case))
+        .take(10)
+        .collect();
+    if cases.is_empty() {
+        cases.extend(
+            problem
+                .cases
+                .iter()
+                .filter(|case| !named("secret/")(case))
+                .take(3),
+        );
+    }
+    cases
+}
+
+fn sample(context: Context, problem: &Problem, case: &Case, is_whole: bool) -> Result<Sample> {
+    Slots::new(&context.builder.cache).with(|slot| {
+        let window = |data: &Data| {
+            let path = slot.clean(data, "shown")?;
+            let start = first_lines(&path)?;
+            anyhow::Ok(if is_whole {
+                widen(&path, &start)?
+            } else {
+                start
+            })
+        };
+        let answer = case.answer.clone().unwrap_or(Data::Bytes(Vec::new()));
+        let drawing = is_whole
+            .then(|| Illustrator { context, problem }.draw([&case.input, &answer, &answer], slot));
+        let drawing = match drawing.transpose() {
+            Err(error) if !is_cancelled(&error) => {
+                context.warn(format!("{error:#}"));
+                None
+            }
+            drawing => drawing?.flatten(),
+        };
+        Ok(Sample {
+            name: case.name.clone(),
+            input: window(&case.input)?,
+            answer: case.answer.as_ref().map(window).transpose()?,
+            input_path: if let Data::File(path) = &case.input {
+                Some(shown(path))
+            } else {
+                None
+            },
+            drawing,
+        })
+    })
+}

@@ -1,0 +1,7 @@
+//! Receives problems from the Competitive Companion browser extension.
+
+mod http;
+mod listener;
+mod store;
+
+pub use listener::Listener;

@@ -1,0 +1,105 @@
+//! Answers from the slow solution that is known to be right.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, anyhow};
+
+use super::{Context, Grader, Helper, Referees, Slot, Slots};
+use crate::build::Cache;
+use crate::model::Limits;
+use crate::problem::{Case, Data, Problem, Role};
+use crate::process::{Cancel, Ending};
+
+pub struct Brute {
+    helper: Helper,
+    cache: Cache,
+}
+
+pub struct Answer {
+    pub path: PathBuf,
+    pub cpu: Duration,
+}
+
+pub struct NoAnswer {
+    pub was_too_slow: bool,
+    pub error: anyhow::Error,
+}
+
+impl Brute {
+    pub fn build(context: Context, problem: &Problem) -> Result<Option<Self>> {
+        let helper = Helper::build(context, problem, Role::Brute)?;
+        Ok(helper.map(|helper| Self {
+            helper,
+            cache: context.builder.cache.clone(),
+        }))
+    }
+
+    /// It reads and writes as a solution does, under a helper's limits.
+    pub fn solve(
+        &self,
+        problem: &Problem,
+        input: &Path,
+        occasion: &str,
+        slot: &Slot,
+        cancel: &Cancel,
+    ) -> Result<Result<Answer, NoAnswer>> {
+        let Self { helper, cache } = self;
+        let grader = Grader {
+            problem,
+            program: &helper.program,
+            referees: &Referees::NONE,
+            cache,
+        };
+        let limits = problem.settings.limits;
+        let limits = Limits {
+            time: helper.time_limit,
+            memory: limits.memory.max(Helper::MEMORY),
+            ..limits
+        };
+        let mut request = grader.request(
+            &Case::new(String::new(), Data::File(input.to_owned()), None),
+            Some(input),
+            limits,
+            slot,
+        )?;
+        (request.bounds.wall, request.trace) = (helper.time_limit, false);
+        let folder = PathBuf::from(&request.folder);
+        let (run, has_output) = grader.execute(request, input, slot, cancel)?;
+        let run = helper.reviewed(run, &folder)?;
+        if !run.succeeded() {
+            let was_too_slow = matches!(run.ending, Ending::OverCpu | Ending::OverWall);
+            return Ok(Err(NoAnswer {
+                was_too_slow,
+                error: helper.failure(&run, occasion),
+            }));
+        }
+        if !has_output {
+            return Ok(Err(NoAnswer {
+                was_too_slow: false,
+                error: anyhow!("{}, {occasion}, wrote no output file", helper.title),
+            }));
+        }
+        let path = slot.path("solved");
+        // Renaming over a file makes some file systems write it to the disk.
+        let _ = fs::remove_file(&path);
+        fs::rename(slot.path(Slot::OUTPUT), &path).with_context(|| cache.cannot_write())?;
+        Ok(Ok(Answer {
+            path,
+            cpu: run.usage.cpu,
+        }))
+    }
+}
+
+pub fn ask_brute(context: Context, problem: &Problem, input: &[u8]) -> Result<Vec<u8>> {
+    context.announce("asking brute".to_owned());
+    let brute = Brute::build(context, problem)?.context("the problem has no brute")?;
+    Slots::new(&brute.cache).with(|slot| {
+        let input = slot.clean(&Data::Bytes(input.to_vec()), "input")?;
+        let answer = brute
+            .solve(problem, &input, "on the new input", slot, context.cancel)?
+            .map_err(|none| none.error)?;
+        slot.read(&answer.path)
+    })
+}

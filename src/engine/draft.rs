@@ -1,0 +1,121 @@
+//! A quick, checked build raced against the real one.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::Context;
+use super::judging::{Judging, Outcome};
+use crate::model::{Event, Profile, Verdict};
+use crate::process::{Cancel, Priority};
+
+/// When both builds are cached they end together, and the draft's findings are worth a blink.
+const GRACE: Duration = Duration::from_millis(150);
+/// After the verdict, a slow draft may look for faults for this much longer.
+const OVERTIME: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+struct Findings {
+    /// The verdict is out, so the draft's events would be stale.
+    is_overtaken: bool,
+    /// Each case's verdict, and what to say about it.
+    cases: Vec<(Verdict, String)>,
+    refusal: Option<String>,
+}
+
+impl Findings {
+    /// The first failure of the draft that the judge build did not have.
+    fn fault_hidden_in(&self, outcome: &Outcome) -> Option<String> {
+        if outcome.summary.verdict != Verdict::CompileError && self.refusal.is_some() {
+            return self
+                .refusal
+                .as_ref()
+                .map(|said| format!("the draft build does not compile\n{said}"));
+        }
+        let is_hidden = |draft: Verdict, real: Verdict| match draft {
+            Verdict::RuntimeError => real != draft,
+            Verdict::JudgeError => false,
+            _ => draft.is_failure() && !real.is_failure(),
+        };
+        let ((verdict, said), _) = self
+            .cases
+            .iter()
+            .zip(&outcome.verdicts)
+            .find(|(draft, real)| is_hidden(draft.0, **real))?;
+        Some(format!("the draft build got {verdict} on {said}"))
+    }
+}
+
+/// Judges as `judging` says, with a draft beside it. `deliver` gets the real outcome.
+pub fn race(judging: Judging, deliver: impl FnOnce(Outcome) -> Outcome) -> Result<Outcome> {
+    let context = judging.context;
+    let (stop_draft, draft_ended) = (context.cancel.child(), Cancel::default());
+    let findings = Mutex::new(Findings::default());
+    let findings =
+        || -> MutexGuard<Findings> { findings.lock().unwrap_or_else(PoisonError::into_inner) };
+    let relay = |event: Event| {
+        let mut findings = findings();
+        match &event {
+            Event::Case(_, report) => {
+                let said = format!(
+                    "{}: {}",
+                    report.name,
+                    report.message.as_deref().unwrap_or_default()
+                );
+                findings.cases.push((report.verdict, said));
+            }
+            Event::Result(_, summary) if summary.verdict == Verdict::CompileError => {
+                findings.refusal = summary.message.clone()
+            }
+            _ => {}
+        }
+        if !findings.is_overtaken {
+            (context.emit)(event);
+        }
+    };
+    let draft = Judging {
+        context: Context {
+            cancel: &stop_draft,
+            emit: &relay,
+            ..context
+        },
+        profile: Profile::Draft,
+        draws: false,
+        ..judging
+    };
+    let real = Judging {
+        context: Context {
+            build_priority: Priority::Lowered,
+            ..context
+        },
+        rival: Some(&stop_draft),
+        ..judging
+    };
+
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            // Whatever stops the draft stops the real run too, and is reported there.
+            if let Ok(outcome) = draft.run() {
+                relay(Event::Result(draft.subject(), outcome.summary));
+            }
+            stop_draft.cancel();
+            draft_ended.cancel();
+        });
+        let outcome = real.run().map(|mut outcome| {
+            let _ = draft_ended.sleep(GRACE);
+            findings().is_overtaken = true;
+            outcome.summary.draft_fault = findings().fault_hidden_in(&outcome);
+            let outcome = deliver(outcome);
+            if outcome.summary.draft_fault.is_none() {
+                let _ = draft_ended.sleep(OVERTIME);
+                let late = findings().fault_hidden_in(&outcome);
+                late.into_iter().for_each(|fault| context.warn(fault));
+            }
+            outcome
+        });
+        stop_draft.cancel();
+        outcome
+    })
+}

@@ -1,0 +1,188 @@
+//! The verdicts that follow from how a program ran, whatever it printed.
+
+use std::time::Duration;
+
+use crate::build::Program;
+use crate::config::Family;
+use crate::model::{ByteSize, Limits, Profile, Verdict, show_duration};
+use crate::process::{Bounds, Ending, Execution, describe_signal};
+
+pub struct Fault {
+    pub verdict: Verdict,
+    pub message: String,
+    /// It ran out of time, memory or stack, which a checked build does sooner.
+    pub is_exhaustion: bool,
+    /// It met the wall limit without using up its CPU time.
+    pub was_waiting: bool,
+}
+
+/// A checked build is slower and larger than the one that the limits were set for.
+pub fn limits_for(profile: Profile, limits: Limits) -> Limits {
+    match profile {
+        Profile::Judge => limits,
+        Profile::Draft | Profile::Sanitize => Limits {
+            time: limits.time * 4,
+            memory: ByteSize(limits.memory.0 * 3 + ByteSize::mib(512).0),
+            ..limits
+        },
+    }
+}
+
+/// A program is stopped a little past its limits, so that a near miss shows how near it was, and
+/// so that a stack as large as the memory limit overflows before the program is stopped.
+pub fn bounds(program: &Program, limits: Limits) -> Bounds {
+    let memory = match program.language().limits_itself {
+        true => limits.memory.0 * 2 + ByteSize::mib(64).0,
+        false => limits.memory.0 + limits.memory.0 / 8 + ByteSize::mib(8).0,
+    };
+    Bounds {
+        cpu: cpu_bound(limits.time),
+        wall: limits.wall(),
+        memory: ByteSize(memory),
+        output: Some(limits.output),
+        stack: None,
+    }
+}
+
+pub fn cpu_bound(limit: Duration) -> Duration {
+    limit + (limit / 4).min(Duration::from_millis(500))
+}
+
+/// `printed` is the size of the output. The order of the tests is the order of the verdicts.
+pub fn find(
+    run: &Execution,
+    program: &Program,
+    limits: Limits,
+    printed: ByteSize,
+) -> Option<Fault> {
+    let fault = |verdict, message| Fault {
+        verdict,
+        message,
+        is_exhaustion: true,
+        was_waiting: false,
+    };
+    let (language, usage) = (program.language(), run.usage);
+    let has_crashed = matches!(run.ending, Ending::Exited(1..) | Ending::Signalled(_));
+    let said = if has_crashed {
+        run.stderr.text()
+    } else {
+        String::new()
+    };
+    let says = |marks: &[String]| marks.iter().any(|mark| said.contains(mark));
+
+    Some(
+        if run.ending == Ending::StackOverflow || says(&language.stack_overflow) {
+            let advice = match language.family {
+                Family::Python => "or it needs `sys.setrecursionlimit`".to_owned(),
+                _ => format!("or its local variables need more than {}", limits.memory),
+            };
+            fault(
+                Verdict::RuntimeError,
+                format!("stack overflow: the recursion is endless, {advice}"),
+            )
+        } else if run.ending == Ending::OverMemory {
+            fault(
+                Verdict::MemoryLimit,
+                format!(
+                    "stopped at {}; the memory limit is {}",
+                    usage.memory, limits.memory
+                ),
+            )
+        } else if usage.memory > limits.memory {
+            fault(
+                Verdict::MemoryLimit,
+                format!(
+                    "used {}; the memory limit is {}",
+                    usage.memory, limits.memory
+                ),
+            )
+        } else if says(&language.out_of_memory) {
+            fault(
+                Verdict::MemoryLimit,
+                format!("ran out of memory; the limit is {}", limits.memory),
+            )
+        } else if printed > limits.output
+            || matches!(
+                run.ending,
+                Ending::OverOutput | Ending::Signalled(libc::SIGXFSZ)
+            )
+        {
+            let message = format!("printed more than the output limit of {}", limits.output);
+            Fault {
+                is_exhaustion: false,
+                ..fault(Verdict::OutputLimit, message)
+            }
+        } else if usage.cpu > limits.time || run.ending == Ending::OverCpu {
+            let state = if matches!(run.ending, Ending::Exited(_)) {
+                "was computing for"
+            } else {
+                "was still computing after"
+            };
+            let (used, limit) = (show_duration(usage.cpu), show_duration(limits.time));
+            fault(
+                Verdict::TimeLimit,
+                format!("{state} {used}; the time limit is {limit}"),
+            )
+        } else if run.ending == Ending::OverWall {
+            let (wall, cpu) = (show_duration(usage.wall), show_duration(usage.cpu));
+            let message = format!(
+                "was still waiting after {wall}, asleep or blocked; it used {cpu} of CPU time"
+            );
+            Fault {
+                was_waiting: true,
+                ..fault(Verdict::TimeLimit, message)
+            }
+        } else if has_crashed {
+            Fault {
+                is_exhaustion: false,
+                ..fault(Verdict::RuntimeError, crash(run.ending, program, &said))
+            }
+        } else {
+            return None;
+        },
+    )
+}
+
+fn crash(ending: Ending, program: &Program, said: &str) -> String {
+    let is_checked_c =
+        program.language().family == Family::C && program.profile() == Profile::Draft;
+    let how = match ending {
+        Ending::Signalled(libc::SIGILL | libc::SIGTRAP) if is_checked_c => {
+            "a signed integer overflow or an index out of range; `judge test --profile sanitize` names the line".to_owned()
+        }
+        Ending::Signalled(signal) => describe_signal(signal),
+        Ending::Exited(code) => format!("exit code {code}"),
+        _ => String::new(),
+    };
+    match cause(said) {
+        Some(cause) => format!("{how}: {}", cause.chars().take(300).collect::<String>()),
+        None => how,
+    }
+}
+
+/// The line of a runtime's dying words that says what went wrong.
+fn cause(said: &str) -> Option<String> {
+    if let Some((_, panic)) = said.rsplit_once(" panicked at ") {
+        let place_and_reason: Vec<&str> = panic.lines().take(2).collect();
+        return Some(format!("panicked at {}", place_and_reason.join(" ")));
+    }
+    if said.contains("Traceback (most recent call last):") {
+        return said.lines().last().map(str::to_owned);
+    }
+    said.lines().find_map(|line| {
+        // A failed check in the C++ library quotes a long template before it.
+        let assertion = line
+            .find("Assertion ")
+            .map(|at| match line.contains("operator[]") {
+                true => format!("index out of range: {}", &line[at..]),
+                false => line[at..].to_owned(),
+            });
+        let after = ["SUMMARY: ", "what():", "Exception in thread \"main\" "]
+            .iter()
+            .find_map(|mark| line.split_once(mark));
+        let whole = line.contains(": runtime error: ").then(|| line.to_owned());
+        assertion
+            .or(whole)
+            .or(after.map(|(_, rest)| rest.trim().to_owned()))
+    })
+}

@@ -1,0 +1,100 @@
+//! Checkers, generators and the other programs that come with a problem.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::Context;
+use crate::build::{Cache, Program};
+use crate::model::ByteSize;
+use crate::problem::{Problem, Role};
+use crate::process::{self, Bounds, Cancel, Execution, Request, Streams};
+use crate::text::shown;
+
+const OUTPUT: ByteSize = ByteSize::mib(512);
+
+pub struct Helper {
+    /// Such as "the checker a/checker.rs".
+    pub title: String,
+    pub program: Program,
+    pub time_limit: Duration,
+    cache: Cache,
+}
+
+impl Helper {
+    /// For the stack, and for a runtime that must be told how much it may use.
+    pub const MEMORY: ByteSize = ByteSize::mib(1024);
+
+    /// `None` if the problem has no program in that role.
+    pub fn build(context: Context, problem: &Problem, role: Role) -> Result<Option<Self>> {
+        // A draft and a judge run need the same checker at once, and one build serves both.
+        static TURNS: [Mutex<()>; Role::ALL.len()] = [const { Mutex::new(()) }; Role::ALL.len()];
+        let Some(source) = problem.helper(role)? else {
+            return Ok(None);
+        };
+        let _turn = TURNS[role as usize]
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let title = format!("the {} {}", role.name(), shown(&source.path));
+        Ok(Some(Self {
+            program: context.build_tool(problem, source, &title)?,
+            title,
+            time_limit: problem.settings.helper_time_limit,
+            cache: context.builder.cache.clone(),
+        }))
+    }
+
+    pub fn request(&self, arguments: &[OsString], folder: &Path) -> Request {
+        let bounds = Bounds {
+            output: Some(OUTPUT),
+            ..Bounds::for_tool(self.time_limit)
+        };
+        let mut request = self
+            .program
+            .request(arguments, folder, bounds, Self::MEMORY);
+        request.trace = false;
+        request
+    }
+
+    pub fn run(
+        &self,
+        arguments: &[OsString],
+        folder: &Path,
+        streams: Streams,
+        cancel: &Cancel,
+    ) -> Result<Execution> {
+        self.reviewed(
+            process::run(self.request(arguments, folder), streams, cancel)?,
+            folder,
+        )
+    }
+
+    /// Makes sure that a failure is the program's own, and has it name the user's files.
+    pub fn reviewed(&self, run: Execution, folder: &Path) -> Result<Execution> {
+        if !run.succeeded() && !(self.program.is_present() && folder.is_dir()) {
+            return Err(self.cache.vanished());
+        }
+        Ok(Execution {
+            stderr: self.program.explain(run.stderr),
+            ..run
+        })
+    }
+
+    /// What to tell the user of a run that should have succeeded. `occasion` says on what it ran.
+    pub fn failure(&self, run: &Execution, occasion: &str) -> anyhow::Error {
+        if process::is_full(self.cache.path()) {
+            return self.cache.disk_full();
+        }
+        let said = run.stderr.text();
+        let message = format!(
+            "{}, {occasion}, {}\n{}",
+            self.title,
+            run.describe_ending(),
+            said.trim()
+        );
+        anyhow::anyhow!("{}", message.trim_end())
+    }
+}

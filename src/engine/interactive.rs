@@ -1,0 +1,231 @@
+//! A solution and an interactor, talking through us.
+//!
+//! The interactor does not see the end of the solution's output until we have looked at how the
+//! solution ended. So a refusal that comes before then is about what the solution said, and
+//! outranks whatever happened to the solution next.
+
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+
+use super::faults::{self, Fault};
+use super::grader::{Files, Grader, Ruling};
+use super::{Helper, Slot};
+use crate::check;
+use crate::model::{ByteSize, Dialogue, Speaker, Verdict};
+use crate::problem::{Case, Role};
+use crate::process::{self, Cancel, Execution, Request, Streams};
+
+/// How long an interactor gets to refuse what a failed solution said last.
+const LAST_WORD: Duration = Duration::from_millis(250);
+/// An interactor that was only waiting for input ends within this, once the input ends.
+const WAKE_UP: Duration = Duration::from_secs(1);
+
+pub struct Meeting<'a> {
+    pub grader: &'a Grader<'a>,
+    pub interactor: &'a Helper,
+    pub case: &'a Case,
+    pub files: &'a Files,
+    pub slot: &'a Slot,
+}
+
+pub struct Talk {
+    pub run: Execution,
+    /// `None` if the interactor accepted and the solution ran cleanly.
+    pub ruling: Option<Ruling>,
+    pub dialogue: Dialogue,
+}
+
+/// What the threads tell each other. Each `Cancel` is a flag that can be waited for.
+struct Shared {
+    stop_solution: Cancel,
+    stop_interactor: Cancel,
+    interactor_ended: Cancel,
+    end_input: Cancel,
+    printed: AtomicU64,
+    dialogue: Mutex<Dialogue>,
+}
+
+impl Shared {
+    fn interactor_ends_within(&self, time: Duration) -> bool {
+        self.interactor_ended.sleep(time).is_err()
+    }
+
+    /// Goes on reading when the listener has left, so that the speaker meets no broken pipe.
+    fn relay(&self, speaker: Speaker, mut from: PipeReader, mut to: PipeWriter, limit: ByteSize) {
+        let mut chunk = vec![0; 64 << 10];
+        while let Ok(length @ 1..) = from.read(&mut chunk) {
+            self.dialogue
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(speaker, &chunk[..length]);
+            let _ = to.write_all(&chunk[..length]);
+            if speaker == Speaker::Solution
+                && self.printed.fetch_add(length as u64, Ordering::Relaxed) > limit.0
+            {
+                self.stop_solution.cancel();
+            }
+        }
+        if speaker == Speaker::Solution {
+            self.end_input.wait();
+        }
+    }
+}
+
+impl Meeting<'_> {
+    pub fn hold(&self, cancel: &Cancel) -> Result<Talk> {
+        let shared = &Shared {
+            stop_solution: cancel.child(),
+            stop_interactor: cancel.child(),
+            interactor_ended: Cancel::default(),
+            end_input: Cancel::default(),
+            printed: AtomicU64::new(0),
+            dialogue: Mutex::default(),
+        };
+        let limits = self.grader.limits(self.case);
+        let request = self.grader.request(self.case, None, limits, self.slot)?;
+        let (arguments, folder) = self.grader.referee_call(self.case, self.files, self.slot)?;
+        self.slot.create(Slot::OUTPUT)?;
+        let mut interactor_request = self.interactor.request(&arguments, &folder);
+        interactor_request.bounds.wall += limits.wall() + LAST_WORD + WAKE_UP;
+        let ((solution_in, to_solution), (from_solution, solution_out)) =
+            (io::pipe()?, io::pipe()?);
+        let ((interactor_in, to_interactor), (from_interactor, interactor_out)) =
+            (io::pipe()?, io::pipe()?);
+
+        let (run, verdict, reply) = thread::scope(|scope| {
+            scope.spawn(move || {
+                shared.relay(
+                    Speaker::Solution,
+                    from_solution,
+                    to_interactor,
+                    limits.output,
+                )
+            });
+            scope.spawn(move || {
+                shared.relay(
+                    Speaker::Interactor,
+                    from_interactor,
+                    to_solution,
+                    limits.output,
+                )
+            });
+            let interactor = scope.spawn(|| {
+                let reply = self.interact(
+                    interactor_request,
+                    Streams::new(interactor_in, interactor_out),
+                    &folder,
+                    shared,
+                );
+                if !reply
+                    .as_ref()
+                    .is_ok_and(|reply| reply.verdict == Verdict::Accepted)
+                {
+                    shared.stop_solution.cancel();
+                }
+                shared.interactor_ended.cancel();
+                reply
+            });
+            let run = process::run_until_stopped(
+                request,
+                Streams::new(solution_in, solution_out),
+                &shared.stop_solution,
+            );
+            let run = run.map(|run| Execution {
+                stderr: self.grader.program.explain(run.stderr),
+                ..run
+            });
+            let verdict = run.as_ref().ok().map(|run| self.weigh(run, shared));
+            shared.end_input.cancel();
+            shared.stop_interactor.cancel();
+            (run, verdict, interactor.join())
+        });
+        cancel.check()?;
+        let (run, reply) = (run?, reply.map_err(|_| anyhow!("lost the interactor"))??);
+        let ruling = match verdict {
+            Some(Weighed::Hung) => Some(self.hung()),
+            Some(Weighed::SolutionFailed(fault)) => Some(fault.into()),
+            Some(Weighed::Heard(fault)) if reply.verdict == Verdict::Accepted => {
+                fault.map(Ruling::from)
+            }
+            _ => Some(reply),
+        };
+        let dialogue = std::mem::take(
+            &mut *shared
+                .dialogue
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner),
+        );
+        Ok(Talk {
+            run,
+            ruling,
+            dialogue,
+        })
+    }
+
+    fn interact(
+        &self,
+        request: Request,
+        streams: Streams,
+        folder: &Path,
+        shared: &Shared,
+    ) -> Result<Ruling> {
+        let run = process::run_until_stopped(request, streams, &shared.stop_interactor)?;
+        let run = self.interactor.reviewed(run, folder)?;
+        let (verdict, said) =
+            check::read_reply(self.grader.problem.protocol, Role::Interactor, &run, folder);
+        Ok((
+            verdict,
+            said.or(Some("the interactor refused the solution".to_owned())),
+        )
+            .into())
+    }
+
+    /// Called once the solution has ended. Gives the interactor the time that it is due.
+    fn weigh(&self, run: &Execution, shared: &Shared) -> Weighed {
+        let printed = ByteSize(shared.printed.load(Ordering::Relaxed));
+        let Some(mut fault) = faults::find(
+            run,
+            self.grader.program,
+            self.grader.limits(self.case),
+            printed,
+        ) else {
+            shared.end_input.cancel();
+            return match shared.interactor_ends_within(self.interactor.time_limit) {
+                true => Weighed::Heard(None),
+                false => Weighed::Hung,
+            };
+        };
+        if shared.interactor_ends_within(LAST_WORD) {
+            return Weighed::Heard(Some(fault));
+        }
+        if fault.was_waiting {
+            shared.end_input.cancel();
+            if !shared.interactor_ends_within(WAKE_UP) {
+                return Weighed::Hung;
+            }
+            fault.message = "the solution and the interactor were both waiting; flush the output after each line".to_owned();
+        }
+        Weighed::SolutionFailed(fault)
+    }
+
+    fn hung(&self) -> Ruling {
+        let message = format!(
+            "{} hung: it neither replied nor ended when its input did",
+            self.interactor.title
+        );
+        (Verdict::JudgeError, Some(message)).into()
+    }
+}
+
+enum Weighed {
+    /// The interactor ended by itself, so a refusal outranks the solution's fault.
+    Heard(Option<Fault>),
+    SolutionFailed(Fault),
+    Hung,
+}

@@ -1,0 +1,128 @@
+//! Scratch folders. Each serves one case at a time, and is used again for the next.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, Result, anyhow};
+
+use crate::build::Cache;
+use crate::files::Lease;
+use crate::problem::Data;
+use crate::text::{copy_clean, is_clean, shown};
+
+pub struct Slot {
+    lease: Lease,
+    cache: Cache,
+}
+
+impl Slot {
+    /// The name of the file that holds the last program's output.
+    pub const OUTPUT: &str = "output";
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.lease.path().join(name)
+    }
+
+    pub fn is_present(&self) -> bool {
+        self.lease.path().is_dir()
+    }
+
+    pub fn create(&self, name: &str) -> Result<File> {
+        let path = self.path(name);
+        // Truncating a file makes some file systems write it to the disk.
+        let _ = fs::remove_file(&path);
+        File::create(path).with_context(|| self.cache.cannot_write())
+    }
+
+    /// A place for a program to run in, with nothing left from the last one.
+    pub fn empty_folder(&self, name: &str) -> Result<PathBuf> {
+        let path = self.path(name);
+        if !path
+            .read_dir()
+            .is_ok_and(|mut entries| entries.next().is_none())
+        {
+            let _ = fs::remove_dir_all(&path);
+            fs::create_dir(&path).with_context(|| self.cache.cannot_write())?;
+        }
+        Ok(path)
+    }
+
+    /// The path of the clean form of `data`: the user's own file if that is clean, else `name`.
+    pub fn clean(&self, data: &Data, name: &str) -> Result<PathBuf> {
+        match data {
+            Data::Bytes(bytes) => self.write_clean(bytes.as_slice(), name),
+            Data::File(path) => {
+                let mut file = self.open(path)?;
+                match is_clean(&mut file).map_err(|cause| unreadable(path, &cause))? {
+                    true => Ok(path.clone()),
+                    false => self.write_clean(file, name),
+                }
+            }
+        }
+    }
+
+    pub fn open(&self, path: &Path) -> Result<File> {
+        // Opening a named pipe would block.
+        let opened = path
+            .metadata()
+            .and_then(|metadata| match metadata.is_file() {
+                true => File::open(path),
+                false => Err(io::Error::other("it is not a regular file")),
+            });
+        opened.map_err(|cause| match path.starts_with(self.cache.path()) {
+            true => anyhow!(cause).context(self.cache.cannot_write()),
+            false => unreadable(path, &cause),
+        })
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        fs::read(path).with_context(|| self.cache.cannot_write())
+    }
+
+    fn write_clean(&self, source: impl Read, name: &str) -> Result<PathBuf> {
+        let mut target = BufWriter::new(self.create(name)?);
+        let written = copy_clean(source, &mut target).and_then(|()| target.flush());
+        written.with_context(|| self.cache.cannot_write())?;
+        Ok(self.path(name))
+    }
+}
+
+/// Plain text, so that a missing file of the user's is not taken for a deleted cache.
+fn unreadable(path: &Path, cause: &io::Error) -> anyhow::Error {
+    anyhow!(
+        "cannot read {}: {cause}; make it a readable file, or delete it",
+        shown(path)
+    )
+}
+
+pub struct Slots {
+    cache: Cache,
+    idle: Mutex<Vec<Slot>>,
+}
+
+impl Slots {
+    pub fn new(cache: &Cache) -> Self {
+        Self {
+            cache: cache.clone(),
+            idle: Mutex::default(),
+        }
+    }
+
+    /// A slot in which `work` fails is not used again, since it may be the cause.
+    pub fn with<T>(&self, work: impl FnOnce(&Slot) -> Result<T>) -> Result<T> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = idle().pop();
+        let slot = match kept {
+            Some(slot) => slot,
+            None => Slot {
+                lease: self.cache.scratch()?,
+                cache: self.cache.clone(),
+            },
+        };
+        let result = work(&slot)?;
+        idle().push(slot);
+        Ok(result)
+    }
+}

@@ -1,0 +1,140 @@
+//! From a problem's folder to its result.
+
+use std::path::Path;
+use std::sync::PoisonError;
+
+use anyhow::Result;
+
+use super::judging::{Judging, Outcome};
+use super::{Context, calibrate, draft, history};
+use crate::config::WORKSPACE_FILE;
+use crate::files::Fingerprint;
+use crate::model::{CaseReport, Event, Profile, Status, Subject, Summary, Verdict};
+use crate::problem::Found;
+use crate::process::{Cancelled, is_cancelled};
+
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    pub profile: Profile,
+    pub solution: Option<&'a Path>,
+    pub case: Option<&'a str>,
+    pub fail_fast: bool,
+    /// Whether a draft build gives a provisional result first.
+    pub with_draft: bool,
+    pub draws: bool,
+}
+
+impl Options<'_> {
+    pub fn new(profile: Profile) -> Self {
+        Self {
+            profile,
+            solution: None,
+            case: None,
+            fail_fast: false,
+            with_draft: false,
+            draws: false,
+        }
+    }
+}
+
+/// Emits exactly one result for the profile, whatever is wrong with the problem.
+pub fn test(context: Context, found: &Found, options: Options) -> Result<Status, Cancelled> {
+    let mut subject = Subject {
+        problem: found.id.clone(),
+        solution: None,
+        profile: options.profile,
+    };
+    match try_test(context, found, options, &mut subject) {
+        Ok(status) => Ok(status),
+        Err(error) if is_cancelled(&error) || context.cancel.is_cancelled() => Err(Cancelled),
+        Err(error) => {
+            (context.emit)(Event::error(&error));
+            (context.emit)(Event::Result(
+                subject,
+                Summary::new(Verdict::JudgeError, format!("{error:#}")),
+            ));
+            Ok(Status::Error)
+        }
+    }
+}
+
+fn try_test(
+    context: Context,
+    found: &Found,
+    options: Options,
+    subject: &mut Subject,
+) -> Result<Status> {
+    let workspace = context.workspace;
+    let mut problem = found.load(workspace)?;
+    problem
+        .warnings
+        .iter()
+        .for_each(|warning| context.warn(warning.clone()));
+    if let Some(path) = options.solution {
+        problem.use_solution(path)?;
+    }
+    let chosen_case = options
+        .case
+        .map(|name| problem.case(name).cloned())
+        .transpose()?;
+    let Some(source) = problem.solution()?.cloned() else {
+        (context.emit)(Event::Result(
+            subject.clone(),
+            Summary::new(Verdict::NotJudged, problem.no_solution()),
+        ));
+        return Ok(Status::Rejected);
+    };
+    *subject = problem.subject(Some(&source), options.profile);
+    calibrate(context, &mut problem)?;
+    if let Some(case) = chosen_case {
+        problem.cases = vec![case];
+    }
+
+    let is_whole =
+        options.profile == Profile::Judge && options.solution.is_none() && options.case.is_none();
+    let judged = is_whole.then(|| {
+        Fingerprint::skim(
+            problem
+                .files()
+                .into_iter()
+                .chain([workspace.root.join(WORKSPACE_FILE)]),
+        )
+    });
+    let deliver = |outcome: Outcome| {
+        if let Some(mut files) = judged {
+            files.absorb(
+                &context
+                    .inputs
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner),
+            );
+            history::record(workspace, found, outcome.summary.verdict, &files);
+        }
+        (context.emit)(Event::Result(subject.clone(), outcome.summary.clone()));
+        outcome
+    };
+    let judging = Judging {
+        context,
+        problem: &problem,
+        source: &source,
+        profile: options.profile,
+        draws: options.draws,
+        rival: None,
+        stops_at: &|report: &CaseReport| options.fail_fast && report.verdict.is_failure(),
+    };
+    let language = source.language_in(&problem.settings);
+    let has_profile =
+        |profile| language.is_some_and(|language| language.profile_flags(profile).is_some());
+    if let Some(language) = language.filter(|_| !has_profile(options.profile)) {
+        context.warn(format!(
+            "{} has no {} build, so it runs as usual",
+            language.name,
+            options.profile.name()
+        ));
+    }
+    let outcome = match options.with_draft && has_profile(Profile::Draft) {
+        true => draft::race(judging, deliver)?,
+        false => deliver(judging.run()?),
+    };
+    Ok(outcome.status)
+}

@@ -1,0 +1,137 @@
+//! The terminal, or the pipe that stands in for it.
+
+use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
+
+use anstream::{AutoStream, ColorChoice};
+use indicatif::{ProgressBar, ProgressStyle};
+use owo_colors::Style;
+
+use super::paint::{Page, RED, YELLOW, paint};
+use crate::process::{self, terminal_size};
+use crate::text::{escape, escape_lines};
+
+const PIPE_WIDTH: usize = 80;
+const NARROWEST: usize = 40;
+const WIDEST: usize = 160;
+
+#[derive(Default)]
+pub struct Console {
+    spinner: Option<ProgressBar>,
+}
+
+impl Console {
+    pub fn page(&self) -> Page {
+        Page {
+            width: terminal_size()
+                .map_or(PIPE_WIDTH, |(columns, _)| columns.clamp(NARROWEST, WIDEST)),
+            has_colour: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
+            is_expanded: false,
+        }
+    }
+
+    /// Whether what was printed can be wiped.
+    pub fn is_screen(&self) -> bool {
+        io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+    }
+
+    pub fn print(&self, lines: &[String]) {
+        let text: String = lines
+            .iter()
+            .flat_map(|line| [line.trim_end_matches(' '), "\n"])
+            .collect();
+        if !text.is_empty() {
+            self.above_spinner(|| note_outcome(anstream::stdout().write_all(text.as_bytes())));
+        }
+    }
+
+    pub fn wipe(&mut self) {
+        self.rest();
+        let mut stdout = io::stdout();
+        note_outcome(
+            stdout
+                .write_all(b"\x1b[H\x1b[J")
+                .and_then(|()| stdout.flush()),
+        );
+    }
+
+    pub fn warn(&self, message: &str) {
+        self.above_spinner(|| print_notice("warning", YELLOW, message));
+    }
+
+    pub fn error(&self, message: &str) {
+        self.above_spinner(|| print_error(message));
+    }
+
+    /// Shows what is being waited for, on a line that the next output replaces.
+    pub fn busy(&mut self, activity: &str) {
+        if !io::stderr().is_terminal() {
+            return;
+        }
+        let spinner = self.spinner.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}");
+            let spinner =
+                ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
+            spinner.enable_steady_tick(Duration::from_millis(100));
+            spinner
+        });
+        spinner.set_message(escape(activity));
+    }
+
+    pub fn rest(&mut self) {
+        if let Some(spinner) = self.spinner.take() {
+            spinner.finish_and_clear();
+        }
+    }
+
+    fn above_spinner(&self, print: impl FnOnce()) {
+        match &self.spinner {
+            Some(spinner) => spinner.suspend(print),
+            None => print(),
+        }
+    }
+}
+
+impl Drop for Console {
+    fn drop(&mut self) {
+        self.rest();
+    }
+}
+
+/// With nobody left to read, as after `| head`, there is no reason to go on.
+pub fn note_outcome(written: io::Result<()>) {
+    if written.is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        process::note_closed_output();
+    }
+}
+
+pub fn print_error(message: &str) {
+    print_notice("error", RED, message);
+}
+
+/// In a pipe the first line stays whole, for whoever searches a log.
+fn print_notice(label: &str, style: Style, message: &str) {
+    let page = Console::default().page();
+    let width = if io::stderr().is_terminal() {
+        page.width
+    } else {
+        usize::MAX / 2
+    };
+    let lines = notice(Page { width, ..page }, label, style, message);
+    let _ = writeln!(anstream::stderr(), "{}", lines.join("\n"));
+}
+
+/// A message's first line is ours. Any more are what a program said.
+pub fn notice(page: Page, label: &str, style: Style, message: &str) -> Vec<String> {
+    const QUOTED_LINES: usize = 30;
+    let (ours, quoted) = message.split_once('\n').unwrap_or((message, ""));
+    let mut lines = page.wrap("", &format!("{label}: {ours}"));
+    lines[0] = lines[0].replacen(label, &paint(label, style.bold()), 1);
+    lines.extend(super::details::quote(
+        page,
+        &escape_lines(quoted),
+        QUOTED_LINES,
+        "--json has them all",
+    ));
+    lines
+}

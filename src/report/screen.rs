@@ -1,0 +1,220 @@
+//! For `watch`: shows the last run alone, fitted to the terminal's height.
+
+use super::block::{Block, Room};
+use super::console::{Console, notice};
+use super::paint::{DIM, Page, RED, YELLOW, paint};
+use super::stream::plain_lines;
+use super::tables;
+use crate::model::{Event, Profile, Progress, Subject, Summary};
+use crate::process::terminal_size;
+
+/// The blank line, the progress and the keys, and the cursor's own line.
+const FOOTER_LINES: usize = 4;
+const KEYS: &str = "r rerun  a all  n next  d whole diff  s stress  ? help  q quit";
+
+pub struct Screen {
+    console: Console,
+    has_keys: bool,
+    draft: Option<Block>,
+    real: Option<Block>,
+    /// The result that `d` expands.
+    last: Option<(Block, Summary)>,
+    /// What has been printed since the last change, other than a provisional result.
+    settled: Vec<String>,
+    /// News that outlives the wipe which the change that it tells of will cause.
+    news: Vec<String>,
+    shows_draft: bool,
+    last_error: Option<String>,
+}
+
+impl Screen {
+    pub fn new(has_keys: bool) -> Self {
+        Self {
+            console: Console::default(),
+            has_keys,
+            draft: None,
+            real: None,
+            last: None,
+            settled: Vec::new(),
+            news: Vec::new(),
+            shows_draft: false,
+            last_error: None,
+        }
+    }
+
+    pub fn report(&mut self, event: Event) {
+        let page = self.console.page();
+        match event {
+            Event::Restart => self.restart(),
+            Event::Activity(activity) => self.console.busy(&activity),
+            Event::Build {
+                subject,
+                wall,
+                cached,
+                cases,
+            } => {
+                let block = Block::new(subject.clone(), Some((wall, cached)), cases);
+                self.console.busy(&block.progress());
+                *self.block_of(&subject) = Some(block);
+            }
+            Event::Case(subject, report) => {
+                if let Some(block) = self.block_of(&subject) {
+                    block.add(*report);
+                    let progress = block.progress();
+                    self.console.busy(&progress);
+                }
+            }
+            Event::Result(subject, summary) => self.result(page, subject, summary),
+            Event::Expand => self.expand(Page {
+                is_expanded: true,
+                ..page
+            }),
+            Event::Waiting(progress) => self.footer(page, progress),
+            Event::Warning(message) => self.settle(notice(page, "warning", YELLOW, &message)),
+            Event::Error(message) => {
+                self.settle(notice(page, "error", RED, &message));
+                self.last_error = Some(message);
+            }
+            // The saved case is about to be judged, and shown then.
+            Event::Counterexample(_, found) => {
+                self.tell(page.wrap(
+                    "",
+                    &format!(
+                        "stress: {} {}\nagain: {}",
+                        found.case.verdict, found.message, found.command
+                    ),
+                ));
+            }
+            Event::Received { .. } | Event::Listening(_) => self.tell(plain_lines(page, &event)),
+            _ => self.settle(plain_lines(page, &event)),
+        }
+    }
+
+    fn block_of(&mut self, subject: &Subject) -> &mut Option<Block> {
+        if subject.profile == Profile::Draft {
+            &mut self.draft
+        } else {
+            &mut self.real
+        }
+    }
+
+    fn restart(&mut self) {
+        (self.draft, self.real, self.last, self.shows_draft) = (None, None, None, false);
+        let had_printed = !std::mem::take(&mut self.settled).is_empty();
+        if self.console.is_screen() {
+            self.console.wipe();
+            self.settle(self.news.clone());
+        } else if had_printed {
+            self.console.print(&[String::new()]);
+        }
+    }
+
+    fn settle(&mut self, lines: Vec<String>) {
+        self.console.print(&lines);
+        self.settled.extend(lines);
+    }
+
+    fn tell(&mut self, lines: Vec<String>) {
+        self.news.extend(lines.clone());
+        self.settle(lines);
+    }
+
+    fn result(&mut self, page: Page, subject: Subject, summary: Summary) {
+        let block = self
+            .block_of(&subject)
+            .take()
+            .unwrap_or_else(|| Block::new(subject, None, Vec::new()));
+        let gap = Vec::from_iter((!self.settled.is_empty()).then(String::new));
+        let mut lines = [gap, self.fitted(page, &block, &summary)].concat();
+        if block.subject.profile == Profile::Draft {
+            let verdict = format!(
+                "{}   {}",
+                block.verdict_line(summary.verdict),
+                paint("provisional", YELLOW)
+            );
+            lines.truncate(if self.console.is_screen() {
+                lines.len() - 1
+            } else {
+                0
+            });
+            lines.push(verdict);
+            self.console.print(&lines);
+            self.console.busy("waiting for the judge build");
+            self.shows_draft = true;
+        } else {
+            self.console.rest();
+            if std::mem::take(&mut self.shows_draft) && self.console.is_screen() {
+                self.console.wipe();
+                self.console.print(&self.settled);
+            }
+            self.settle(lines);
+            self.news.clear();
+            self.last_error = None;
+        }
+        self.last = Some((block, summary));
+    }
+
+    /// The first difference matters most, so all else gives way until the block fits.
+    fn fitted(&self, page: Page, block: &Block, summary: &Summary) -> Vec<String> {
+        let draw = |room: Room| {
+            [
+                block.heading(page),
+                block.rows(page, room),
+                block.ending(page, room, summary, self.last_error.as_deref()),
+            ]
+            .concat()
+        };
+        let Some((_, rows)) = terminal_size().filter(|(_, rows)| *rows > 0) else {
+            return draw(Room::AMPLE);
+        };
+        let height = rows.saturating_sub(FOOTER_LINES + self.news.len());
+        let tight = Room {
+            folds: true,
+            detailed_cases: 1,
+            drawing_lines: 0,
+            compiler_lines: height.saturating_sub(5).max(8),
+        };
+        let spare = height.saturating_sub(draw(tight).len());
+        let choices = [
+            Room::AMPLE,
+            Room {
+                detailed_cases: 1,
+                ..Room::AMPLE
+            },
+            Room {
+                drawing_lines: spare,
+                ..tight
+            },
+        ];
+        choices
+            .map(draw)
+            .into_iter()
+            .find(|lines| lines.len() <= height)
+            .unwrap_or_else(|| draw(tight))
+    }
+
+    fn expand(&mut self, page: Page) {
+        if let Some((block, summary)) = &self.last {
+            let lines = [
+                vec![String::new()],
+                block.heading(page),
+                block.rows(page, Room::AMPLE),
+                block.ending(page, Room::AMPLE, summary, None),
+            ];
+            self.console.print(&lines.concat());
+        }
+    }
+
+    fn footer(&mut self, page: Page, progress: Progress) {
+        self.console.rest();
+        let mut lines = vec![
+            String::new(),
+            paint(
+                format!("{}; watching for changes", tables::progress(progress)),
+                DIM,
+            ),
+        ];
+        lines.extend(page.wrap_in(DIM, "", if self.has_keys { KEYS } else { "" }));
+        self.console.print(&lines);
+    }
+}

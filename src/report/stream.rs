@@ -1,0 +1,204 @@
+//! For commands that run once: prints each thing as it comes.
+
+use super::block::{self, Block, Room};
+use super::console::Console;
+use super::paint::{BOLD, Page, paint};
+use super::{plot, tables};
+use crate::model::{CaseReport, Event, Subject, Summary, Verdict, Verified};
+use crate::text::{count, list};
+
+pub struct Stream {
+    console: Console,
+    shows_cases: bool,
+    block: Option<Block>,
+    /// The cases of `scale`, which are plotted together.
+    measured: Vec<CaseReport>,
+    last_error: Option<String>,
+    results: Vec<(String, Verdict)>,
+    verified: Vec<Verified>,
+    has_printed: bool,
+}
+
+impl Stream {
+    pub fn new(shows_cases: bool) -> Self {
+        Self {
+            console: Console::default(),
+            shows_cases,
+            block: None,
+            measured: Vec::new(),
+            last_error: None,
+            results: Vec::new(),
+            verified: Vec::new(),
+            has_printed: false,
+        }
+    }
+
+    pub fn report(&mut self, event: Event) {
+        let page = self.console.page();
+        match event {
+            Event::Activity(activity) => self.console.busy(&activity),
+            Event::Build {
+                subject,
+                wall,
+                cached,
+                cases,
+            } => {
+                let block = Block::new(subject, Some((wall, cached)), cases);
+                if self.shows_cases {
+                    self.begin(&block.heading(page));
+                }
+                self.console.busy(&block.progress());
+                self.block = Some(block);
+            }
+            Event::Case(_, report) if report.generated.is_some() => self.measured.push(*report),
+            Event::Case(_, report) => self.case(page, *report),
+            Event::Result(subject, summary) => self.result(page, subject, &summary),
+            Event::Growth(subject, growth) => {
+                let block = Block::new(subject, None, Vec::new());
+                self.begin(
+                    &[
+                        block.heading(page),
+                        plot::lines(page, &self.measured, &growth),
+                    ]
+                    .concat(),
+                );
+                self.block = Some(block);
+            }
+            Event::Verified(row) => self.verified(page, row),
+            Event::Listed(rows) => self.console.print(&tables::problems(page, &rows)),
+            Event::Warning(message) => self.console.warn(&message),
+            Event::Error(message) => {
+                self.console.error(&message);
+                self.last_error = Some(message);
+            }
+            Event::Counterexample(..) | Event::Survived { .. } => {
+                self.begin(&plain_lines(page, &event))
+            }
+            _ => {
+                self.console.rest();
+                self.console.print(&plain_lines(page, &event));
+            }
+        }
+    }
+
+    /// Starts a paragraph.
+    fn begin(&mut self, lines: &[String]) {
+        let gap = std::mem::replace(&mut self.has_printed, true).then(String::new);
+        self.console.print(&[gap.as_slice(), lines].concat());
+    }
+
+    fn case(&mut self, page: Page, report: CaseReport) {
+        let Some(block) = &mut self.block else {
+            return;
+        };
+        let row = block
+            .row_for_next(page, &report)
+            .filter(|_| self.shows_cases);
+        block.add(report);
+        let name = block
+            .subject
+            .solution
+            .as_deref()
+            .filter(|_| !self.shows_cases);
+        self.console.busy(&format!(
+            "{}{}",
+            name.map(|name| format!("{name}: ")).unwrap_or_default(),
+            block.progress()
+        ));
+        self.console.print(row.as_slice());
+    }
+
+    fn result(&mut self, page: Page, subject: Subject, summary: &Summary) {
+        self.console.rest();
+        self.results
+            .push((subject.problem.clone(), summary.verdict));
+        let block = self.block.take().unwrap_or_else(|| {
+            let block = Block::new(subject, None, Vec::new());
+            self.begin(&block.heading(page));
+            block
+        });
+        let said = self.last_error.take();
+        self.console
+            .print(&match std::mem::take(&mut self.measured).last() {
+                Some(last) => plot::ending(page, last, summary),
+                None => [
+                    block.last_rows(),
+                    block.ending(page, Room::AMPLE, summary, said.as_deref()),
+                ]
+                .concat(),
+            });
+    }
+
+    fn verified(&mut self, page: Page, row: Verified) {
+        if self
+            .verified
+            .last()
+            .is_none_or(|last| last.subject.problem != row.subject.problem)
+        {
+            self.begin(
+                &[
+                    block::heading(page, &row.subject.problem, ""),
+                    vec![tables::submissions_heading()],
+                ]
+                .concat(),
+            );
+        }
+        self.console.print(&tables::submission(page, &row));
+        self.verified.push(row);
+    }
+
+    pub fn finish(&mut self) {
+        self.console.rest();
+        let page = self.console.page();
+        let (verified, results) = (
+            std::mem::take(&mut self.verified),
+            std::mem::take(&mut self.results),
+        );
+        if !verified.is_empty() {
+            self.begin(&[tables::submissions_total(&verified)]);
+        } else if results.len() > 1 {
+            let failing = results
+                .iter()
+                .filter(|(_, verdict)| *verdict != Verdict::Accepted);
+            let failing: Vec<String> = failing
+                .map(|(problem, verdict)| format!("{problem} ({verdict})"))
+                .collect();
+            let total = format!(
+                "{} of {} accepted",
+                results.len() - failing.len(),
+                count(results.len(), "problem")
+            );
+            let rest = if failing.is_empty() {
+                Vec::new()
+            } else {
+                page.wrap("", &format!("not accepted: {}", list(&failing)))
+            };
+            self.begin(&[vec![paint(total, BOLD)], rest].concat());
+        }
+    }
+}
+
+/// The events that look the same in every command.
+pub fn plain_lines(page: Page, event: &Event) -> Vec<String> {
+    match event {
+        Event::Note(message) | Event::Received { message, .. } => page.wrap("", message),
+        Event::Listening(port) => page.wrap(
+            "",
+            &format!("listening for Competitive Companion on port {port}"),
+        ),
+        Event::Counterexample(subject, found) => {
+            block::counterexample(page, subject, found, usize::MAX)
+        }
+        Event::Survived {
+            subject, message, ..
+        } => {
+            let heading = block::heading(
+                page,
+                &subject.problem,
+                subject.solution.as_deref().unwrap_or_default(),
+            );
+            [heading, block::conclusion(page, Verdict::Accepted, message)].concat()
+        }
+        _ => Vec::new(),
+    }
+}

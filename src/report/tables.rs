@@ -1,0 +1,131 @@
+//! The rows of `list`, `verify` and `doctor`.
+
+use super::details;
+use super::paint::{BOLD, DIM, GREEN, Page, RED, YELLOW, badge, cell, column_width, cut, paint};
+use crate::model::{Listed, Progress, Verified, show_duration};
+use crate::text::{count, escape, escape_lines};
+
+pub fn progress(progress: Progress) -> String {
+    format!(
+        "{} solved, {} failing, {} untouched",
+        progress.solved, progress.failing, progress.untouched
+    )
+}
+
+pub fn problems(page: Page, rows: &[Listed]) -> Vec<String> {
+    let languages = column_width(
+        rows.iter()
+            .map(|row| row.language.as_deref().unwrap_or("-")),
+        10,
+    );
+    let cases = rows
+        .iter()
+        .map(|row| count(row.cases, "case").len())
+        .max()
+        .unwrap_or(0);
+    let fixed = 4 + 2 + languages + 2 + cases + 2;
+    let names = column_width(
+        rows.iter().map(|row| row.problem.as_str()),
+        page.width.saturating_sub(fixed + 8),
+    );
+    let line = |row: &Listed| {
+        let room = page.width.saturating_sub(fixed + names);
+        let edited = if row.edited { "(edited) " } else { "" };
+        let title = cut(
+            &escape(row.title.as_deref().unwrap_or_default()),
+            room.saturating_sub(edited.len()).max(1),
+        );
+        format!(
+            "{} {}  {}  {:>cases$}  {}{}",
+            row.verdict.map_or_else(|| paint("-  ", DIM), badge),
+            cell(&row.problem, names),
+            cell(row.language.as_deref().unwrap_or("-"), languages),
+            count(row.cases, "case"),
+            paint(edited, YELLOW),
+            if room > edited.len() {
+                paint(title, DIM)
+            } else {
+                String::new()
+            },
+        )
+    };
+    let total = progress(Progress::count(rows.iter().map(|row| row.verdict)));
+    rows.iter()
+        .map(line)
+        .chain([String::new(), total])
+        .collect()
+}
+
+pub fn submissions_heading() -> String {
+    paint("           expected   actual  slowest  submission", DIM)
+}
+
+pub fn submission(page: Page, row: &Verified) -> Vec<String> {
+    const MESSAGE_LINES: usize = 6;
+    let (mark, style) = match row.actual {
+        None => ("skipped", YELLOW),
+        Some(_) if row.matches => ("ok", GREEN),
+        Some(_) => ("MISMATCH", RED.bold()),
+    };
+    let name = row.subject.solution.as_deref().unwrap_or_default();
+    let room = page.width.saturating_sub(39).max(8);
+    let name = name.strip_prefix("submissions/").unwrap_or(name);
+    let mut lines = vec![format!(
+        "  {} {} {}    {:>8}  {}",
+        paint(format!("{mark:8}"), style),
+        cell(&row.expected, 10),
+        row.actual.map_or_else(|| "-  ".to_owned(), badge),
+        row.actual
+            .map_or_else(|| "-".to_owned(), |_| show_duration(row.slowest)),
+        cell(name, room),
+    )];
+    if let Some(message) = row.message.as_deref().filter(|_| !row.matches) {
+        let (first, rest) = message.split_once('\n').unwrap_or((message, ""));
+        lines.extend(page.wrap_in(DIM, "    ", &cut(first, 400)));
+        lines.extend(details::quote(
+            page,
+            &escape_lines(rest),
+            MESSAGE_LINES,
+            "--json has them all",
+        ));
+    }
+    lines
+}
+
+pub fn submissions_total(rows: &[Verified]) -> String {
+    let run = rows.iter().filter(|row| row.actual.is_some()).count();
+    let matching = rows.iter().filter(|row| row.matches).count();
+    let skipped = if run < rows.len() {
+        format!("; {} skipped", rows.len() - run)
+    } else {
+        String::new()
+    };
+    paint(
+        format!(
+            "{matching} of {} got the expected verdict{skipped}",
+            count(run, "submission")
+        ),
+        BOLD,
+    )
+}
+
+/// Each language's name, with its version or with how to get it.
+pub fn toolchains(page: Page, languages: &[(String, Result<String, String>)]) -> Vec<String> {
+    let width = column_width(languages.iter().map(|(name, _)| name.as_str()), 12);
+    let indent = " ".repeat(width + 11);
+    let mut lines = Vec::new();
+    for (name, state) in languages {
+        let (mark, text) = match state {
+            Ok(version) => (paint("ok     ", GREEN), version),
+            Err(advice) => (paint("missing", YELLOW), advice),
+        };
+        let mut wrapped = page.wrap(&indent, text).into_iter();
+        lines.push(format!(
+            "{}  {mark}  {}",
+            cell(name, width),
+            wrapped.next().unwrap_or_default().trim_start()
+        ));
+        lines.extend(wrapped);
+    }
+    lines
+}

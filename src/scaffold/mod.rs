@@ -1,0 +1,12 @@
+//! Creating problems and cases. Nothing here overwrites a file, or leaves one half-written.
+
+mod archive;
+mod cases;
+mod problems;
+mod starters;
+mod templates;
+
+pub use cases::{add_case, add_numbered_case, check_name, keep_counterexample};
+pub use problems::{NewProblem, add_stress_helpers, place_for};
+pub use starters::init;
+pub use templates::Templates;

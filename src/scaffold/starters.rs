@@ -1,0 +1,53 @@
+//! A new workspace, with the two problems that ship inside the binary.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use include_dir::{Dir, DirEntry, include_dir};
+
+use crate::config::{WORKSPACE_FILE, Workspace};
+use crate::files::{create_folder, file_name, is_litter, write_new};
+
+static STARTERS: [(&str, Dir); 2] = [
+    (
+        "705-slash-maze",
+        include_dir!("$CARGO_MANIFEST_DIR/problems/705-slash-maze"),
+    ),
+    (
+        "816-abbotts-revenge",
+        include_dir!("$CARGO_MANIFEST_DIR/problems/816-abbotts-revenge"),
+    ),
+];
+
+/// Each path, and whether it was written or was there already.
+pub fn init(root: &Path) -> Result<Vec<(PathBuf, bool)>> {
+    let mut outcomes = Vec::new();
+    for (name, text) in [
+        (WORKSPACE_FILE, include_str!("templates/judge.toml")),
+        (".gitignore", ".judge/\n"),
+    ] {
+        let path = root.join(name);
+        outcomes.push((path.clone(), write_new(&path, text.as_bytes())?));
+    }
+    let problems = Workspace::open(root)?.problems;
+    for (name, contents) in &STARTERS {
+        let path = problems.join(name);
+        let was_written = create_folder(&path, |folder| unpack(contents, folder))?;
+        outcomes.push((path, was_written));
+    }
+    Ok(outcomes)
+}
+
+fn unpack(contents: &Dir, folder: &Path) -> Result<()> {
+    for entry in contents
+        .entries()
+        .iter()
+        .filter(|entry| !is_litter(&file_name(entry.path())))
+    {
+        match entry {
+            DirEntry::Dir(inner) => unpack(inner, folder)?,
+            DirEntry::File(file) => drop(write_new(&folder.join(file.path()), file.contents())?),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,8 @@
+import sys
+
+
+def solve(tokens: list[str]) -> None:
+    """Print the answer."""
+
+
+solve(sys.stdin.read().split())

@@ -1,0 +1,181 @@
+//! `stress` from end to end: search, shrink, save and report.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::rig::Rig;
+use super::search::{Failure, Progress, RAMP_ROUNDS, Search};
+use super::shrink::Shrinker;
+use crate::engine::{Context, Illustrator, Keeper};
+use crate::model::{
+    ByteSize, Capture, CaseReport, Counterexample, Event, Status, Usage, show_duration,
+};
+use crate::problem::{Case, Data, Problem};
+use crate::process::is_cancelled;
+use crate::scaffold;
+use crate::text::{command_line, count, shown};
+
+const DEFAULT_DURATION: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// As the user named it, for the command that repeats the run.
+    pub solution: Option<&'a Path>,
+    pub seed: Option<u64>,
+    pub runs: Option<usize>,
+    pub duration: Option<Duration>,
+    pub draws: bool,
+}
+
+pub fn stress(context: Context, problem: Problem, options: Options) -> Result<Status> {
+    let Some(rig) = Rig::build(context, problem, true)? else {
+        return Ok(Status::Rejected);
+    };
+    let seed = options
+        .seed
+        .unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
+    let duration = options
+        .duration
+        .or(options.runs.is_none().then_some(DEFAULT_DURATION));
+    let started = Instant::now();
+    let search = Search {
+        context,
+        rig: &rig,
+        seed,
+        rounds: options.runs.unwrap_or(usize::MAX / 1000),
+        deadline: duration.map(|duration| started + duration),
+    };
+    let mut progress = Progress::default();
+    let survived = |progress: &Progress| {
+        let capped = if progress.size_cap.is_some() {
+            ", where brute gets slow"
+        } else {
+            ""
+        };
+        let (inputs, time) = (
+            count(progress.passed, "input"),
+            show_duration(started.elapsed()),
+        );
+        format!(
+            "{inputs} passed in {time}, at sizes up to {}{capped} (--seed {seed})",
+            progress.largest_passed
+        )
+    };
+    let failure = match search.run(&mut progress) {
+        Ok(Some(failure)) => failure,
+        Ok(None) => {
+            if search.ignores_seed(&progress)? {
+                context.warn(format!(
+                    "{} prints the same input for every seed; seed it with its first argument",
+                    rig.generator.title
+                ));
+            }
+            let message = survived(&progress);
+            (context.emit)(Event::Survived {
+                subject: rig.subject.clone(),
+                inputs: progress.passed,
+                seed,
+                message,
+            });
+            return Ok(Status::Success);
+        }
+        Err(error) => {
+            if is_cancelled(&error) {
+                (context.emit)(Event::Note(format!("stopped; {}", survived(&progress))));
+            }
+            return Err(error);
+        }
+    };
+
+    let found_bytes = ByteSize(failure.input.len() as u64);
+    let mut shrinker = Shrinker {
+        context,
+        rig: &rig,
+        seed,
+        best: failure,
+    };
+    shrinker.run();
+    let best = shrinker.best;
+    let (name, path) =
+        scaffold::keep_counterexample(&rig.problem, &best.input, best.answer.as_deref())?;
+    let shrunk = match ByteSize(best.input.len() as u64) {
+        bytes if bytes < found_bytes => format!("shrunk from {found_bytes} to {bytes}, "),
+        _ => String::new(),
+    };
+    let case = Case {
+        input: Data::File(path.clone()),
+        ..best.case(name)
+    };
+    let found = Counterexample {
+        case: examine(context, &rig, &case, &best, options.draws),
+        message: format!(
+            "found after {}, {shrunk}saved as {}",
+            count(progress.passed + 1, "input"),
+            shown(&path)
+        ),
+        command: command(&rig.problem, options, seed, progress.next_round),
+        path,
+        seed,
+        generator_seed: best.draw.seed,
+        size: best.draw.size,
+    };
+    (context.emit)(Event::Counterexample(rig.subject.clone(), Box::new(found)));
+    Ok(Status::Rejected)
+}
+
+/// Runs the saved case once more, for something to show. After Ctrl-C, only its verdict is known.
+fn examine(context: Context, rig: &Rig, case: &Case, failure: &Failure, draws: bool) -> CaseReport {
+    let keeper = Keeper::new(&context.builder.cache, &rig.subject);
+    let rerun = rig
+        .slots
+        .with(|slot| keeper.keep(case, rig.grade(case, failure.draw, slot, context.cancel)?));
+    let note = match rerun {
+        Ok(mut report) if report.verdict == failure.verdict => {
+            if draws {
+                let _ = Illustrator {
+                    context,
+                    problem: &rig.problem,
+                }
+                .illustrate(&mut report);
+            }
+            return report;
+        }
+        Ok(_) => "it failed once, and then did not fail alike: the solution's behaviour varies",
+        Err(_) => "the best so far; `judge test` shows how it fails",
+    };
+    CaseReport {
+        name: case.name.clone(),
+        verdict: failure.verdict,
+        usage: Usage::default(),
+        limits: rig.problem.limits_for(case),
+        message: Some(note.to_owned()),
+        stderr: Capture::default(),
+        evidence: None,
+        generated: None,
+    }
+}
+
+/// It gives `--runs` where that changes the sizes, or where a slower machine could run out of time.
+fn command(problem: &Problem, options: Options, seed: u64, rounds: usize) -> String {
+    let runs = options
+        .runs
+        .filter(|&runs| runs < RAMP_ROUNDS)
+        .or((rounds > RAMP_ROUNDS).then_some(rounds));
+    let mut words = ["judge", "stress", &problem.id, "--seed", &seed.to_string()]
+        .map(str::to_owned)
+        .to_vec();
+    words.extend(
+        runs.into_iter()
+            .flat_map(|runs| ["--runs".to_owned(), runs.to_string()]),
+    );
+    words.extend(
+        options
+            .solution
+            .into_iter()
+            .flat_map(|path| ["--solution".to_owned(), path.display().to_string()]),
+    );
+    command_line(&words.iter().map(String::as_str).collect::<Vec<_>>())
+}

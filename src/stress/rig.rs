@@ -1,0 +1,252 @@
+//! The programs of a stress test, built and ready to try one input at a time.
+
+use std::fmt;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, anyhow, bail};
+
+use crate::build::{Built, Cache, Program};
+use crate::engine::{
+    Brute, Context, Grader, Helper, NoAnswer, Referees, Slot, Slots, Trial, calibrate,
+};
+use crate::model::{Event, Profile, Subject, Summary, Verdict};
+use crate::problem::{Case, Data, Problem, Role};
+use crate::process::{Cancel, Ending, Streams};
+use crate::text::{command_line, shown};
+
+pub const LARGEST_SIZE: u32 = 100;
+
+/// The generator's arguments.
+#[derive(Clone, Copy)]
+pub struct Draw {
+    pub seed: u32,
+    pub size: u32,
+}
+
+impl Draw {
+    /// Runs with neighbouring seeds share no inputs, and one run repeats no seed.
+    pub fn new(run_seed: u64, round: usize, size: u32) -> Self {
+        let start = blake3::hash(&run_seed.to_le_bytes());
+        let start =
+            u32::from_le_bytes(*start.as_bytes().first_chunk().expect("a hash has 32 bytes"));
+        // An odd stride visits every seed, and spares weak generators a run of neighbouring ones.
+        Self {
+            seed: start.wrapping_add((round as u32).wrapping_mul(0x9e37_79b1)) & 0x7fff_ffff,
+            size,
+        }
+    }
+}
+
+impl fmt::Display for Draw {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "seed {} and size {}", self.seed, self.size)
+    }
+}
+
+pub struct Rig {
+    pub problem: Problem,
+    pub subject: Subject,
+    pub slots: Slots,
+    pub generator: Helper,
+    pub validator: Option<Helper>,
+    brute: Option<Brute>,
+    solution: Program,
+    referees: Referees,
+    cache: Cache,
+}
+
+impl Rig {
+    /// `None` if the solution does not compile, which has then been reported.
+    pub fn build(
+        context: Context,
+        mut problem: Problem,
+        needs_answers: bool,
+    ) -> Result<Option<Self>> {
+        let needs_brute = needs_answers && !problem.interactive;
+        require_helpers(&problem, needs_brute)?;
+        let source = problem
+            .solution()?
+            .cloned()
+            .ok_or_else(|| anyhow!("{} has {}", problem.id, problem.no_solution()))?;
+        calibrate(context, &mut problem)?;
+        let subject = problem.subject(Some(&source), Profile::Judge);
+        context.announce(format!("building the programs of {}", problem.id));
+
+        let helper = |role: Role| Helper::build(context, &problem, role);
+        let brute = || {
+            if needs_brute {
+                Brute::build(context, &problem)
+            } else {
+                Ok(None)
+            }
+        };
+        let (helpers, others) = std::thread::scope(|scope| {
+            let helpers =
+                scope.spawn(|| anyhow::Ok((helper(Role::Generator)?, helper(Role::Validator)?)));
+            let others = context
+                .build(&problem, &source, Profile::Judge)
+                .and_then(|built| Ok((built, brute()?)));
+            (helpers.join(), others)
+        });
+        let ((generator, validator), (built, brute)) = (
+            helpers.map_err(|_| anyhow!("lost the build of the generator"))??,
+            others?,
+        );
+        let solution = match built {
+            Built::Ready(program) => *program,
+            Built::Refused(said) => {
+                (context.emit)(Event::Result(
+                    subject,
+                    Summary::new(Verdict::CompileError, said),
+                ));
+                return Ok(None);
+            }
+        };
+        let referees = if needs_answers || problem.interactive {
+            Referees::build(context, &problem)?
+        } else {
+            Referees::NONE
+        };
+        Ok(Some(Self {
+            generator: generator.context("no generator")?,
+            slots: Slots::new(&context.builder.cache),
+            cache: context.builder.cache.clone(),
+            problem,
+            subject,
+            validator,
+            brute,
+            solution,
+            referees,
+        }))
+    }
+
+    /// The generator's input, in clean form.
+    pub fn generate(&self, draw: Draw, slot: &Slot, cancel: &Cancel) -> Result<PathBuf> {
+        let arguments = [draw.seed, draw.size].map(|number| number.to_string().into());
+        let streams = Streams {
+            stdout: Some(slot.create("generated")?.into()),
+            ..Streams::default()
+        };
+        let run = self
+            .generator
+            .run(&arguments, &slot.empty_folder("helper")?, streams, cancel)?;
+        if !run.succeeded() {
+            return Err(self.generator.failure(&run, &format!("given {draw}")));
+        }
+        slot.clean(&Data::File(slot.path("generated")), "cleaned")
+    }
+
+    /// As `generate`, and it is an error if the validator refuses the input.
+    pub fn generate_legal(&self, draw: Draw, slot: &Slot, cancel: &Cancel) -> Result<PathBuf> {
+        let input = self.generate(draw, slot, cancel)?;
+        let Some(validator) = &self.validator else {
+            return Ok(input);
+        };
+        let streams = Streams {
+            stdin: Some(slot.open(&input)?.into()),
+            ..Streams::default()
+        };
+        let run = validator.run(&[], &slot.empty_folder("helper")?, streams, cancel)?;
+        match run.ending {
+            Ending::Exited(0) => Ok(input),
+            Ending::Exited(_) => {
+                let (said, generator) = (run.stderr.text(), &self.generator.title);
+                bail!("{}", format!("{} refused what {generator} printed for {draw}; correct one of them\n{said}", validator.title).trim_end())
+            }
+            _ => Err(validator.failure(&run, &format!("on the input for {draw}"))),
+        }
+    }
+
+    /// Writes an input of our own making. `None` unless a validator accepts it.
+    pub fn propose(&self, bytes: &[u8], slot: &Slot, cancel: &Cancel) -> Result<Option<PathBuf>> {
+        let (Some(validator), path) = (&self.validator, slot.path("generated")) else {
+            return Ok(None);
+        };
+        slot.create("generated")?
+            .write_all(bytes)
+            .with_context(|| self.cache.cannot_write())?;
+        let streams = Streams {
+            stdin: Some(slot.open(&path)?.into()),
+            ..Streams::default()
+        };
+        let run = validator.run(&[], &slot.empty_folder("helper")?, streams, cancel)?;
+        Ok(run.succeeded().then_some(path))
+    }
+
+    /// The case for `input`, with `brute`'s answer if there is a `brute`, and the time that took.
+    pub fn solve(
+        &self,
+        input: &Path,
+        draw: Draw,
+        slot: &Slot,
+        cancel: &Cancel,
+    ) -> Result<Result<(Case, Duration), NoAnswer>> {
+        let mut case = Case::new(
+            format!("size-{}", draw.size),
+            Data::File(input.to_owned()),
+            None,
+        );
+        let Some(brute) = &self.brute else {
+            return Ok(Ok((case, Duration::ZERO)));
+        };
+        let answer = brute.solve(
+            &self.problem,
+            input,
+            &format!("on the input for {draw}"),
+            slot,
+            cancel,
+        )?;
+        Ok(answer.map(|answer| {
+            case.answer = Some(Data::File(answer.path));
+            (case, answer.cpu)
+        }))
+    }
+
+    /// A fault of the checker or the interactor is an error, since it says nothing of the solution.
+    pub fn grade(&self, case: &Case, draw: Draw, slot: &Slot, cancel: &Cancel) -> Result<Trial> {
+        let grader = Grader {
+            problem: &self.problem,
+            program: &self.solution,
+            referees: &self.referees,
+            cache: &self.cache,
+        };
+        let trial = grader.grade(case, slot, cancel)?;
+        if trial.report.verdict == Verdict::JudgeError {
+            bail!(
+                "on the input for {draw}, {}",
+                trial.report.message.unwrap_or_default()
+            );
+        }
+        Ok(trial)
+    }
+}
+
+fn require_helpers(problem: &Problem, needs_brute: bool) -> Result<()> {
+    let mut missing = Vec::new();
+    for (role, is_needed) in [
+        (Role::Generator, true),
+        (Role::Brute, needs_brute),
+        (Role::Interactor, problem.interactive),
+    ] {
+        if is_needed && problem.helper(role)?.is_none() {
+            missing.push(role);
+        }
+    }
+    let Some(first) = missing.first() else {
+        return Ok(());
+    };
+    let names: Vec<&str> = missing.iter().map(|role| role.name()).collect();
+    let advice = match first {
+        Role::Interactor => format!(
+            "write {}.rs",
+            shown(&problem.folder.join(problem.helper_stem(*first)))
+        ),
+        _ => format!(
+            "`{}` adds a template to fill in",
+            command_line(&["judge", "new", &problem.id, "--stress"])
+        ),
+    };
+    bail!("{} has no {}; {advice}", problem.id, names.join(" and no "))
+}

@@ -1,0 +1,429 @@
+//! The event loop.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::debounce::Debounce;
+use super::folders::Folders;
+use super::index::{Changes, Index, Name, name_of};
+use super::job::{Job, Order, Task};
+use super::keys;
+use super::message::{Change, Key, Message};
+use super::settings::Settings;
+use crate::build::Builder;
+use crate::companion::Listener;
+use crate::engine::Sink;
+use crate::files::is_litter;
+use crate::model::{Event, Profile};
+use crate::problem::{is_searched, no_problems};
+use crate::process::{Cancel, Cancelled};
+
+pub struct Options {
+    /// The problem to start with.
+    pub name: Option<String>,
+    pub poll: bool,
+    pub listener: Option<Listener>,
+    pub reads_keys: bool,
+    pub draws: bool,
+}
+
+/// Runs until the user quits.
+pub fn watch(options: Options, emit: Sink, interruption: &Cancel) -> Result<()> {
+    let (sender, messages) = mpsc::channel();
+    let settings = Settings::find(options.name)?;
+    let mut session = Session {
+        builder: Arc::new(Builder::new(&settings.workspace, interruption)),
+        folders: Folders::new(sender.clone(), options.poll),
+        sender: sender.clone(),
+        settings,
+        emit,
+        interruption,
+        draws: options.draws,
+        index: Index::default(),
+        pending: Debounce::default(),
+        queue: VecDeque::new(),
+        job: None,
+        jobs_started: 0,
+        current: None,
+        undescribed: BTreeSet::new(),
+    };
+    if options.reads_keys {
+        keys::read_in_background(sender.clone());
+    }
+    session.take_stock();
+    let news = sender.clone();
+    let root = session.settings.workspace.root.clone();
+    let server = options
+        .listener
+        .map(|listener| listener.serve(root, move |event| drop(news.send(Message::News(event)))));
+    let interrupted = interruption.clone();
+    thread::spawn(move || {
+        interrupted.wait();
+        sender.send(Message::Interrupted)
+    });
+    session.serve(&messages);
+    server.inspect(|server| server.close());
+    interruption.check().map_err(|Cancelled| Cancelled.into())
+}
+
+struct Session<'a> {
+    settings: Settings,
+    emit: Sink<'a>,
+    interruption: &'a Cancel,
+    draws: bool,
+    sender: Sender<Message>,
+    folders: Folders,
+    index: Index,
+    pending: Debounce,
+    queue: VecDeque<(Task, Name)>,
+    job: Option<Job>,
+    jobs_started: u64,
+    builder: Arc<Builder>,
+    /// The problem last judged, which the keys act on.
+    current: Option<Name>,
+    undescribed: BTreeSet<Name>,
+}
+
+impl Session<'_> {
+    fn serve(&mut self, messages: &Receiver<Message>) {
+        /// A flood of hints must not keep the due ones waiting.
+        const MESSAGES_AT_ONCE: usize = 1000;
+        loop {
+            let first = match self.pending.next_due() {
+                Some(due) => messages
+                    .recv_timeout(due.saturating_duration_since(Instant::now()))
+                    .ok(),
+                None => messages.recv().ok(),
+            };
+            for message in first
+                .into_iter()
+                .chain(messages.try_iter().take(MESSAGES_AT_ONCE))
+            {
+                match message {
+                    Message::Interrupted | Message::Key(Key::Quit) => return,
+                    Message::Key(key) => self.press(key),
+                    Message::Hint(path, change) => self
+                        .folders
+                        .names_of(&path)
+                        .into_iter()
+                        .for_each(|name| self.note(name, change)),
+                    Message::Overflow => {
+                        let everything = [
+                            self.settings.path(),
+                            self.settings.workspace.problems.clone(),
+                        ];
+                        let inputs: Vec<PathBuf> = self
+                            .index
+                            .inputs_at(Path::new("/"))
+                            .map(Path::to_owned)
+                            .collect();
+                        everything
+                            .into_iter()
+                            .chain(inputs)
+                            .for_each(|path| self.note(path, Change::Unknown));
+                    }
+                    // Saving it is a change that cancels its own job.
+                    Message::News(event)
+                    | Message::Job(_, Some(event @ Event::Counterexample(..))) => {
+                        (self.emit)(event)
+                    }
+                    Message::Job(number, event) => {
+                        self.job
+                            .iter_mut()
+                            .filter(|job| job.number == number)
+                            .for_each(|job| job.held.push_back(event.clone()));
+                    }
+                }
+            }
+            let due = self.pending.take_due();
+            if !due.is_empty() {
+                self.look_at(&due);
+            }
+            self.release();
+        }
+    }
+
+    /// At the start, and whenever `judge.toml` has changed.
+    fn take_stock(&mut self) {
+        let workspace = &self.settings.workspace;
+        self.folders.follow_file(&self.settings.path());
+        self.folders.follow_file(&workspace.problems);
+        self.folders.follow_tree(&workspace.problems);
+        self.index.rebuild(workspace);
+        let all = self.index.all();
+        self.undescribed = all.iter().map(|tracked| name_of(&tracked.found)).collect();
+
+        let preferred = self.settings.preferred();
+        let last_judged = all
+            .iter()
+            .find(|tracked| Some(&name_of(&tracked.found)) == self.current.as_ref());
+        let edited_last = all.iter().rev().max_by_key(|tracked| {
+            (
+                preferred.contains(&name_of(&tracked.found)),
+                tracked.files.last_modified(),
+            )
+        });
+        let first = last_judged
+            .or(edited_last)
+            .map(|tracked| (Task::Judge, name_of(&tracked.found)));
+        self.schedule(Vec::from_iter(first));
+    }
+
+    fn note(&mut self, path: PathBuf, change: Change) {
+        let problems = self.settings.workspace.problems.clone();
+        let is_known = path == self.settings.path() || self.index.knows(&path);
+        let is_visible = path.strip_prefix(&problems).is_ok_and(|inside| {
+            inside
+                .iter()
+                .all(|part| part == ".cph" || !is_litter(&part.to_string_lossy()))
+        });
+        if problems.starts_with(&path) {
+            self.folders.follow_file(&problems);
+            self.folders.follow_tree(&problems);
+        } else if is_visible
+            && (self.folders.is_watched(&path) || path.is_symlink() || path.is_dir())
+        {
+            if is_searched(&path) || path.ends_with(".cph") {
+                self.folders.follow_tree(&path);
+            }
+        } else if !is_known && !is_visible {
+            return;
+        }
+        if !path.is_file() || path.is_symlink() {
+            let inputs: Vec<PathBuf> = self.index.inputs_at(&path).map(Path::to_owned).collect();
+            inputs
+                .iter()
+                .for_each(|input| self.folders.follow_file(input));
+        }
+        let group = self
+            .index
+            .around(&path)
+            .next()
+            .map_or(path.clone(), |tracked| tracked.found.folder.clone());
+        self.pending.add(&group, path, change, is_known);
+    }
+
+    fn look_at(&mut self, paths: &[PathBuf]) {
+        let Changes {
+            mut changed,
+            removed,
+        } = self.index.rescan(&self.settings.workspace, paths);
+        let has_new_settings = paths.contains(&self.settings.path()) && self.settings.reload();
+        let unfinished = self
+            .job
+            .as_ref()
+            .filter(|job| job.task == Task::Judge && !job.has_verdict);
+        let touched = unfinished.filter(|job| {
+            paths.iter().any(|path| job.rests_on(path)) && !job.disturbed().is_empty()
+        });
+        changed.extend(
+            touched
+                .map(|job| job.name.clone())
+                .filter(|name| !changed.contains(name) && !removed.contains(name)),
+        );
+        changed.sort_by_key(|name| Some(name) != self.current.as_ref());
+        self.undescribed.extend(changed.iter().cloned());
+        let tasks: Vec<(Task, Name)> = changed
+            .into_iter()
+            .map(|name| (Task::Judge, name))
+            .collect();
+
+        if has_new_settings {
+            self.queue.extend(tasks);
+            self.take_stock();
+        } else if !tasks.is_empty() {
+            self.schedule(tasks);
+        } else if let Some((_, id)) = self.current.take_if(|current| removed.contains(current)) {
+            let was_running = self.job.take().is_some();
+            (self.emit)(Event::Restart);
+            (self.emit)(Event::Note(format!("{id} is gone")));
+            if was_running {
+                self.advance()
+            } else {
+                self.wait()
+            }
+        }
+    }
+
+    /// Starts on `tasks` at once. What they interrupt is done after them.
+    fn schedule(&mut self, tasks: Vec<(Task, Name)>) {
+        let interrupted = self
+            .job
+            .take()
+            .filter(|job| job.task == Task::Judge && !job.has_verdict);
+        let all = tasks
+            .into_iter()
+            .chain(interrupted.map(|job| (job.task, job.name.clone())))
+            .chain(self.queue.drain(..));
+        let mut seen = BTreeSet::new();
+        self.queue = all.filter(|(_, name)| seen.insert(name.clone())).collect();
+        (self.emit)(Event::Restart);
+        self.advance();
+    }
+
+    /// Starts the next task, or says that there is none.
+    fn advance(&mut self) {
+        if let Some(error) = &self.settings.error {
+            self.current = self
+                .queue
+                .pop_front()
+                .map(|(_, name)| name)
+                .filter(|_| self.jobs_started > 0)
+                .or(self.current.take());
+            self.queue.clear();
+            (self.emit)(Event::Error(error.clone()));
+        } else if self.index.progress().total() == 0 {
+            (self.emit)(Event::Warning(format!(
+                "{:#}",
+                no_problems(&self.settings.workspace)
+            )));
+        }
+        while let Some((task, name)) = self.queue.pop_front() {
+            if self.start(task, name).is_some() {
+                return;
+            }
+        }
+        self.wait();
+        (self.emit)(Event::Idle);
+    }
+
+    fn start(&mut self, task: Task, name: Name) -> Option<()> {
+        let tracked = self.index.get(&name)?;
+        // Were the index brought up to date here, a change whose hint is on its way would be missed.
+        let files = tracked.files.retake(tracked.files.paths());
+        if files.same_content(&tracked.files) {
+            tracked.files = files.clone();
+        }
+        let found = tracked.found.clone();
+        let mut files = files;
+        files.absorb(&self.settings.fingerprint());
+        self.folders.favour(&found.folder);
+        let undescribed = if self.queue.is_empty() {
+            &self.undescribed
+        } else {
+            &BTreeSet::new()
+        };
+        let order = Order {
+            task,
+            found,
+            workspace: self.settings.workspace.clone(),
+            builder: self.builder.clone(),
+            draws: self.draws,
+            undescribed: undescribed
+                .iter()
+                .filter_map(|name| Some(self.index.get(name)?.found.clone()))
+                .collect(),
+        };
+        self.jobs_started += 1;
+        self.job = Some(Job::start(
+            self.jobs_started,
+            order,
+            files,
+            self.interruption.child(),
+            self.sender.clone(),
+        ));
+        self.current = Some(name);
+        Some(())
+    }
+
+    /// Passes on the job's events, unless they may be about files that are no longer there.
+    fn release(&mut self) {
+        while let Some(job) = self.job.as_mut().filter(|job| !job.held.is_empty()) {
+            let must_be_fresh = job.task == Task::Judge && !job.has_verdict;
+            if must_be_fresh && self.pending.paths().any(|path| job.rests_on(path)) {
+                return;
+            }
+            if let Some(Some(event @ (Event::Build { .. } | Event::Result(..)))) =
+                job.held.front().filter(|_| must_be_fresh)
+            {
+                // Watching comes before checking, so that no change falls between the two.
+                let (is_result, inputs) = (matches!(event, Event::Result(..)), job.inputs());
+                inputs
+                    .paths()
+                    .filter(|path| {
+                        !path
+                            .parent()
+                            .is_some_and(|folder| self.folders.is_watched(folder))
+                            || path.is_symlink()
+                    })
+                    .map(Path::to_owned)
+                    .collect::<Vec<_>>()
+                    .iter()
+                    .for_each(|path| self.folders.follow_file(path));
+                self.index.set_inputs(&job.name, inputs);
+                let disturbed = if is_result {
+                    job.disturbed()
+                } else {
+                    Vec::new()
+                };
+                if !disturbed.is_empty() {
+                    let folder = job.name.0.clone();
+                    return disturbed
+                        .into_iter()
+                        .for_each(|path| self.pending.add(&folder, path, Change::Unknown, true));
+                }
+            }
+            match job.held.pop_front().flatten() {
+                Some(event) => {
+                    if let Event::Result(subject, summary) = &event
+                        && subject.profile == Profile::Judge
+                    {
+                        job.has_verdict = true;
+                        self.index
+                            .get(&job.name)
+                            .into_iter()
+                            .for_each(|tracked| tracked.verdict = Some(summary.verdict));
+                    }
+                    (self.emit)(event);
+                }
+                None => {
+                    self.job = None;
+                    if self.queue.is_empty() {
+                        self.undescribed.clear();
+                    }
+                    self.advance();
+                }
+            }
+        }
+    }
+
+    fn wait(&self) {
+        (self.emit)(Event::Waiting(self.index.progress()));
+    }
+
+    fn press(&mut self, key: Key) {
+        let names: Vec<Name> = self
+            .index
+            .all()
+            .iter()
+            .map(|tracked| name_of(&tracked.found))
+            .collect();
+        let place = names
+            .iter()
+            .position(|name| Some(name) == self.current.as_ref());
+        let one = |place: usize| Vec::from_iter(names.iter().cycle().nth(place).cloned());
+        let (task, chosen) = match key {
+            Key::Rerun => (Task::Judge, one(place.unwrap_or(0))),
+            Key::Stress => (Task::Stress, one(place.unwrap_or(0))),
+            Key::Next => (Task::Judge, one(place.map_or(0, |place| place + 1))),
+            Key::All => (Task::Judge, names.clone()),
+            Key::Expand | Key::Help | Key::Quit => {
+                (self.emit)(if key == Key::Expand {
+                    Event::Expand
+                } else {
+                    Event::Note(keys::help())
+                });
+                return self.job.is_none().then(|| self.wait()).unwrap_or_default();
+            }
+        };
+        self.job = None;
+        self.queue.clear();
+        self.schedule(chosen.into_iter().map(|name| (task, name)).collect());
+    }
+}
