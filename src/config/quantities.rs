@@ -60,3 +60,35 @@ pub fn parse_size(text: &str) -> Option<ByteSize> {
     let bytes = number * (1_u64 << shift) as f64;
     (rest.is_empty() && (1.0..=LARGEST).contains(&bytes)).then_some(ByteSize(bytes as u64))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(816), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn every_spelling_of_a_time_agrees(ms in 1..86_400_000_u64, space in " ?") {
+            let (seconds, rest) = (ms / 1000, ms % 1000);
+            for text in [format!("{ms}{space}ms"), format!("{seconds}.{rest:03}"), format!("{seconds}.{rest:03}{space}Seconds"), format!("{seconds}s{space}{rest}ms")] {
+                prop_assert_eq!(parse_duration(&text), Some(Duration::from_millis(ms)), "{}", text);
+            }
+        }
+
+        #[test]
+        fn every_spelling_of_a_size_agrees(mib in 1..1_000_000_u64, unit in "( ?(M|MB|mb|MiB|megabytes))?") {
+            prop_assert_eq!(parse_size(&format!("{mib}{unit}")), Some(ByteSize::mib(mib)));
+            prop_assert_eq!(parse_size(&format!("{} KB", mib * 1024)), Some(ByteSize::mib(mib)));
+        }
+
+        #[test]
+        fn any_text_is_refused_or_in_range(text in "[-0-9. e]{0,12}(s|ms|h|MB|GiB|é|)[0-9 ms]{0,4}") {
+            prop_assert!(parse_duration(&text).is_none_or(|time| (0.001..=LONGEST).contains(&time.as_secs_f64())));
+            prop_assert!(parse_size(&text).is_none_or(|size| (1.0..=LARGEST).contains(&(size.0 as f64))));
+        }
+    }
+}

@@ -48,12 +48,17 @@ struct Shared {
     interactor_ended: Cancel,
     end_input: Cancel,
     printed: AtomicU64,
+    replied: AtomicU64,
     dialogue: Mutex<Dialogue>,
 }
 
 impl Shared {
     fn interactor_ends_within(&self, time: Duration) -> bool {
         self.interactor_ended.sleep(time).is_err()
+    }
+
+    fn traffic(&self) -> u64 {
+        self.printed.load(Ordering::Relaxed) + self.replied.load(Ordering::Relaxed)
     }
 
     /// Goes on reading when the listener has left, so that the speaker meets no broken pipe.
@@ -65,10 +70,10 @@ impl Shared {
                 .unwrap_or_else(PoisonError::into_inner)
                 .push(speaker, &chunk[..length]);
             let _ = to.write_all(&chunk[..length]);
-            if speaker == Speaker::Solution
-                && self.printed.fetch_add(length as u64, Ordering::Relaxed) > limit.0
-            {
-                self.stop_solution.cancel();
+            let said = if speaker == Speaker::Solution { &self.printed } else { &self.replied };
+            let so_far = said.fetch_add(length as u64, Ordering::Relaxed) + length as u64;
+            if speaker == Speaker::Solution && so_far > limit.0 {
+self.stop_solution.cancel();
             }
         }
         if speaker == Speaker::Solution {
@@ -85,6 +90,7 @@ impl Meeting<'_> {
             interactor_ended: Cancel::default(),
             end_input: Cancel::default(),
             printed: AtomicU64::new(0),
+ replied: AtomicU64::new(0),
             dialogue: Mutex::default(),
         };
         let limits = self.grader.limits(self.case);
@@ -201,15 +207,16 @@ impl Meeting<'_> {
                 false => Weighed::Hung,
             };
         };
-        if shared.interactor_ends_within(LAST_WORD) {
+        let traffic = shared.traffic();
+ if shared.interactor_ends_within(LAST_WORD) {
             return Weighed::Heard(Some(fault));
         }
-        if fault.was_waiting {
+        // An interactor that is still working through what the solution said was not waiting.
+ if fault.was_waiting && shared.traffic() == traffic {
             shared.end_input.cancel();
             if !shared.interactor_ends_within(WAKE_UP) {
-                return Weighed::Hung;
-            }
-            fault.message = "the solution and the interactor were both waiting; flush the output after each line".to_owned();
+                return if shared.traffic() == traffic { Weighed::Hung } else { Weighed::SolutionFailed(fault) }; }
+ fault.message = "the solution and the interactor were both waiting; flush the output after each line".to_owned();
         }
         Weighed::SolutionFailed(fault)
     }

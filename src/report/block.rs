@@ -206,9 +206,8 @@ impl Block {
                 } else {
                     "--json has them all"
                 };
-                sections.push(details::quote(
-                    page,
-                    &escape_lines(message),
+                let page = Page { is_cramped: false, ..page };
+ sections.push(details::quote(page, &escape_lines(message),
                     room.compiler_lines,
                     whereabouts,
                 ));
@@ -223,11 +222,7 @@ impl Block {
                 .map(|fault| super::console::notice(page, "warning", YELLOW, fault)),
         );
         let mut lines = Vec::new();
-        for section in sections.into_iter().filter(|section| !section.is_empty()) {
-            lines.push(String::new());
-            lines.extend(section);
-        }
-        lines.extend((!lines.is_empty()).then(String::new));
+        for section in sections.into_iter().filter(|section| !section.is_empty()) { lines.extend((!page.is_cramped).then(String::new)); lines.extend(section); } lines.extend((!lines.is_empty() && !page.is_cramped).then(String::new));
         lines.push(self.verdict_line(summary.verdict));
         lines
     }
@@ -314,6 +309,7 @@ impl Block {
 pub fn heading(page: Page, problem: &str, rest: &str) -> Vec<String> {
     let (name, plain) = (escape(problem), escape(rest));
     match width_of(&name) + width_of(&plain) + 2 <= page.width {
+        true if plain.is_empty() => vec![paint(name, BOLD)],
         true => vec![format!("{}  {}", paint(name, BOLD), paint(plain, DIM))],
         false => [
             page.wrap_in(BOLD, "", problem),

@@ -72,6 +72,10 @@ fn of_evidence(page: Page, verdict: Verdict, evidence: &Evidence) -> Vec<String>
         }
         (None, None) => {}
     }
+    if page.is_cramped && evidence.input.total_lines > 2 {
+        lines.extend(page.wrap_in(DIM, "  ", &format!("input: {}", shown(&evidence.input_path))));
+        return lines;
+    }
     let is_short = evidence.input.total_lines <= INPUT_LINES as u64;
     lines.extend(file(
         page,
@@ -213,7 +217,7 @@ pub fn drawing_of(page: Page, report: &CaseReport, room: usize) -> Vec<String> {
     let bytes = report
         .evidence
         .as_ref()
-        .and_then(|evidence| evidence.drawing.as_deref());
+        .and_then(|evidence| evidence.drawing.as_deref()).filter(|_| !page.is_cramped);
     let whereabouts = format!("`judge show --case {}` draws the case", report.name);
     bytes
         .map(|bytes| drawing(page, bytes, room.min(DRAWING_LINES), &whereabouts))

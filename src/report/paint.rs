@@ -22,12 +22,18 @@ pub struct Page {
     pub has_colour: bool,
     /// Whether the user asked to see all that there is.
     pub is_expanded: bool,
+    /// Whether to leave out the input's text and the blank lines, for want of height.
+    pub is_cramped: bool,
 }
 
 impl Page {
     /// How many lines of one thing to show.
     pub fn allowance(&self, usual: usize) -> usize {
-        if self.is_expanded { 2000 } else { usual }
+        match (self.is_expanded, self.is_cramped) {
+            (true, _) => 2000,
+            (_, true) => usual.min(6),
+            _ => usual,
+        }
     }
 
     /// Prose, escaped and wrapped at words.
@@ -53,7 +59,8 @@ impl Page {
 }
 
 pub fn paint(text: impl Display, style: Style) -> String {
-    text.style(style).to_string()
+    let text = text.to_string();
+    if text.is_empty() { text } else { text.style(style).to_string() }
 }
 
 pub fn verdict_style(verdict: Verdict) -> Style {

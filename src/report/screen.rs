@@ -21,8 +21,9 @@ pub struct Screen {
     last: Option<(Block, Summary)>,
     /// What has been printed since the last change, other than a provisional result.
     settled: Vec<String>,
-    /// News that outlives the wipe which the change that it tells of will cause.
+    /// News causes a run, which wipes the screen, so it is told again under that run's result.
     news: Vec<String>,
+    has_run_since_news: bool,
     shows_draft: bool,
     last_error: Option<String>,
 }
@@ -37,7 +38,8 @@ impl Screen {
             last: None,
             settled: Vec::new(),
             news: Vec::new(),
-            shows_draft: false,
+            has_run_since_news: false,
+ shows_draft: false,
             last_error: None,
         }
     }
@@ -103,7 +105,6 @@ impl Screen {
         let had_printed = !std::mem::take(&mut self.settled).is_empty();
         if self.console.is_screen() {
             self.console.wipe();
-            self.settle(self.news.clone());
         } else if had_printed {
             self.console.print(&[String::new()]);
         }
@@ -115,8 +116,11 @@ impl Screen {
     }
 
     fn tell(&mut self, lines: Vec<String>) {
-        self.news.extend(lines.clone());
-        self.settle(lines);
+        self.console.print(&lines);
+        if self.console.is_screen() {
+            self.news.extend(lines);
+            self.has_run_since_news = false;
+        }
     }
 
     fn result(&mut self, page: Page, subject: Subject, summary: Summary) {
@@ -148,7 +152,7 @@ impl Screen {
                 self.console.print(&self.settled);
             }
             self.settle(lines);
-            self.news.clear();
+            self.has_run_since_news = true;
             self.last_error = None;
         }
         self.last = Some((block, summary));
@@ -156,7 +160,7 @@ impl Screen {
 
     /// The first difference matters most, so all else gives way until the block fits.
     fn fitted(&self, page: Page, block: &Block, summary: &Summary) -> Vec<String> {
-        let draw = |room: Room| {
+        let draw_on = |page: Page, room: Room| {
             [
                 block.heading(page),
                 block.rows(page, room),
@@ -164,10 +168,11 @@ impl Screen {
             ]
             .concat()
         };
-        let Some((_, rows)) = terminal_size().filter(|(_, rows)| *rows > 0) else {
+        let draw = |room: Room| draw_on(page, room);
+ let Some((_, rows)) = terminal_size().filter(|(_, rows)| *rows > 0) else {
             return draw(Room::AMPLE);
         };
-        let height = rows.saturating_sub(FOOTER_LINES + self.news.len());
+        let height = rows.saturating_sub(FOOTER_LINES + self.news.len() + self.settled.len().min(rows / 4));
         let tight = Room {
             folds: true,
             detailed_cases: 1,
@@ -190,7 +195,7 @@ impl Screen {
             .map(draw)
             .into_iter()
             .find(|lines| lines.len() <= height)
-            .unwrap_or_else(|| draw(tight))
+            .unwrap_or_else(|| draw_on(Page { is_cramped: true, ..page }, tight))
     }
 
     fn expand(&mut self, page: Page) {
@@ -207,13 +212,9 @@ impl Screen {
 
     fn footer(&mut self, page: Page, progress: Progress) {
         self.console.rest();
-        let mut lines = vec![
-            String::new(),
-            paint(
-                format!("{}; watching for changes", tables::progress(progress)),
-                DIM,
-            ),
-        ];
+        let mut lines = if self.has_run_since_news { std::mem::take(&mut self.news) } else { Vec::new() };
+        lines.push(String::new());
+        lines.extend(page.wrap_in(DIM, "", &format!("{}; watching for changes", tables::progress(progress))));
         lines.extend(page.wrap_in(DIM, "", if self.has_keys { KEYS } else { "" }));
         self.console.print(&lines);
     }

@@ -73,7 +73,7 @@ pub fn submission(page: Page, row: &Verified) -> Vec<String> {
     let mut lines = vec![format!(
         "  {} {} {}    {:>8}  {}",
         paint(format!("{mark:8}"), style),
-        cell(&row.expected, 10),
+        cell(&cut(&row.expected, 10), 10),
         row.actual.map_or_else(|| "-  ".to_owned(), badge),
         row.actual
             .map_or_else(|| "-".to_owned(), |_| show_duration(row.slowest)),

@@ -133,3 +133,24 @@ pub fn read_limited(path: &Path, limit: ByteSize) -> Result<Vec<u8>> {
 pub fn read_settings(path: &Path) -> Result<String> {
     Ok(decode(&read_limited(path, SETTINGS_LIMIT)?))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::decode;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn every_way_of_saving_reads_as_the_clean_text(line in "[a-z0-9 é迷\n]{0,40}[a-z]", copies in 1..900_usize, line_end in "\n|\r\n|\r") {
+            let clean = format!("{line}\n").repeat(copies);
+            let saved = format!("\u{feff}{}", clean.trim_end().replace('\n', &line_end));
+            let utf16: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            prop_assert_eq!(&decode(saved.as_bytes()), &clean);
+            prop_assert_eq!(&decode(&utf16), &clean);
+        }
+    }
+}

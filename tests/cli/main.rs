@@ -1,0 +1,25 @@
+//! Tests of the real binary, with real compilers and real file events.
+
+#[macro_use]
+mod support;
+
+mod caches;
+mod commands;
+mod comparing;
+mod daily;
+mod discovery;
+mod interactive;
+mod kattis;
+mod languages;
+mod layouts;
+mod limits;
+mod listener;
+mod saved_files;
+mod scale;
+mod screen;
+mod settings;
+mod shipped;
+mod stress;
+mod terminal;
+mod unpacking;
+mod watching;

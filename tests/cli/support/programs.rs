@@ -1,0 +1,45 @@
+//! Small Rust programs that many tests use.
+
+macro_rules! with_numbers {
+    ($body:literal) => {
+        concat!(
+            "fn main() {\n    let text = std::io::read_to_string(std::io::stdin()).unwrap();\n",
+            "    let v: Vec<i64> = text.split_whitespace().map(|t| t.parse().unwrap()).collect();\n    ",
+            $body,
+            "\n}\n"
+        )
+    };
+}
+
+pub const SUM: &str = with_numbers!(r#"println!("{}", v.iter().sum::<i64>());"#);
+pub const PRODUCT: &str = with_numbers!(r#"println!("{}", v.iter().product::<i64>());"#);
+pub const ECHO: &str = "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
+pub const ENDLESS: &str = "fn main() { loop { std::hint::spin_loop(); } }";
+
+/// A program in which `v` holds the numbers of the input.
+pub fn on_numbers(body: &str) -> String {
+    with_numbers!("BODY").replace("BODY", body)
+}
+
+pub fn main_of(body: &str) -> String {
+    format!("use std::{{fs, io, io::Write, process, thread, time::Duration}};\nfn main() {{\n    {body}\n}}\n")
+}
+
+/// A checker or an interactor, in which `file(n)` is the text of its argument `n`.
+pub fn helper(body: &str) -> String {
+    main_of(&format!("let file = |n: usize| fs::read_to_string(std::env::args().nth(n).unwrap()).unwrap();\n    {body}"))
+}
+
+/// A generator, with `seed`, `size` and `next(bound)`.
+pub fn generator(body: &str) -> String {
+    main_of(&format!(
+        "let [seed, size]: [u64; 2] = [1, 2].map(|n| std::env::args().nth(n).unwrap().parse().unwrap());
+    assert!(seed < 1 << 31 && (1..=100).contains(&size));
+    let mut state = seed;
+    let mut next = |bound: u64| {{
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (state >> 33) % bound
+    }};
+    {body}"
+    ))
+}

@@ -1,0 +1,161 @@
+//! `judge` in a pseudo-terminal of 80 by 24.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::os::unix::process::CommandExt;
+use std::process::Child;
+use std::sync::{Arc, Mutex};
+
+use rustix::process::{Pid, Signal, kill_process};
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{self, LocalModes, Winsize};
+
+use crate::support::programs::{ECHO, PRODUCT, SUM, main_of};
+use crate::support::{Folder, PATIENCE, wait_until};
+
+struct Terminal {
+    child: Child,
+    keyboard: File,
+    device: File,
+    parser: Arc<Mutex<vt100::Parser>>,
+}
+
+impl Terminal {
+    fn open(folder: &Folder, arguments: &str, variables: &[(&str, &str)]) -> Self {
+        let keyboard = File::from(pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap());
+        pty::grantpt(&keyboard).and_then(|()| pty::unlockpt(&keyboard)).unwrap();
+        let flags = rustix::fs::OFlags::RDWR | rustix::fs::OFlags::NOCTTY | rustix::fs::OFlags::CLOEXEC;
+        let device = File::from(rustix::fs::open(pty::ptsname(&keyboard, Vec::new()).unwrap(), flags, 0.into()).unwrap());
+        termios::tcsetwinsize(&device, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
+
+        let mut command = folder.command(arguments);
+        let stream = || device.try_clone().unwrap();
+        command.env("TERM", "xterm").envs(variables.iter().copied()).stdin(stream()).stdout(stream()).stderr(stream());
+        // SAFETY: both calls are plain system calls.
+        unsafe { command.pre_exec(|| Ok(rustix::process::setsid().and_then(|_| rustix::process::ioctl_tiocsctty(rustix::stdio::stdin()))?)) };
+        let parser = Arc::new(Mutex::new(vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0)));
+        let (shared, mut display) = (parser.clone(), keyboard.try_clone().unwrap());
+        std::thread::spawn(move || {
+            let mut chunk = [0; 4096];
+            while let Ok(length @ 1..) = display.read(&mut chunk) {
+                shared.lock().unwrap().process(&chunk[..length]);
+            }
+        });
+        Self { child: command.spawn().unwrap(), keyboard, device, parser }
+    }
+
+    /// Waits until the screen shows all of `texts`.
+    #[track_caller]
+    fn shows(&self, texts: &[&str]) -> vt100::Screen {
+        let deadline = std::time::Instant::now() + PATIENCE / 2;
+        wait_until("the screen changes", || {
+            let screen = self.parser.lock().unwrap().screen().clone();
+            assert!(std::time::Instant::now() < deadline, "no {texts:?} on:\n{}", screen.contents());
+            texts.iter().all(|text| screen.contents().contains(text)).then_some(screen)
+        })
+    }
+
+    fn press(&mut self, keys: &str) {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+    }
+
+    fn is_as_found(&self) -> bool {
+        termios::tcgetattr(&self.device).unwrap().local_modes.contains(LocalModes::ECHO | LocalModes::ICANON)
+    }
+
+    fn exit(&mut self) -> Option<i32> {
+        wait_until("judge exits", || self.child.try_wait().unwrap()).code()
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+fn cells(screen: &vt100::Screen) -> impl Iterator<Item = &vt100::Cell> {
+    (0..24).flat_map(move |row| (0..80).filter_map(move |column| screen.cell(row, column)))
+}
+
+#[test]
+fn a_save_replaces_the_screen_with_a_coloured_diff() {
+    let folder = Folder::with_sum();
+    let mut terminal = Terminal::open(&folder, "watch", &[]);
+    terminal.shows(&["AC  1 of 1 passed", "1 solved, 0 failing", "q quit"]);
+    folder.write("problems/a/solution.rs", PRODUCT);
+    let screen = terminal.shows(&["expected 3, got 2", "0 solved, 1 failing", "ms / 2 s"]);
+    assert!(!screen.contents().contains("AC") && !screen.contents().contains("provisional"), "{}", screen.contents());
+    let highlighted: Vec<_> = cells(&screen).filter(|cell| cell.inverse()).map(|cell| (cell.contents(), cell.fgcolor())).collect();
+    assert_eq!(highlighted, [("3", vt100::Color::Idx(1)), ("2", vt100::Color::Idx(2))]);
+    terminal.press("?");
+    terminal.shows(&["go to the next problem"]);
+}
+
+#[test]
+fn a_long_failure_fits_the_screen_and_a_key_shows_the_rest() {
+    let folder = Folder::new();
+    let lines = |word: &str| (1..=90).map(|number| format!("{word} {number}\n")).collect::<String>();
+    folder.problem("a", ECHO);
+    (1..=9).for_each(|number| drop(folder.case("a", &number.to_string(), lines("got"), lines("want"))));
+    let mut terminal = Terminal::open(&folder, "watch", &[]);
+    terminal.shows(&["a  solution.rs", "- want 1", "+ got 1", "q quit"]);
+    terminal.press("d");
+    terminal.shows(&["got 90", "q quit"]);
+}
+
+#[test]
+fn no_color_is_honoured() {
+    let folder = Folder::new();
+    let terminal = Terminal::open(folder.problem("a", PRODUCT), "test", &[("NO_COLOR", "1")]);
+    let screen = terminal.shows(&["0 of 1 passed", "^"]);
+    assert!(cells(&screen).all(|cell| cell.fgcolor() == vt100::Color::Default && !cell.inverse()));
+}
+
+#[test]
+fn a_long_run_shows_progress() {
+    let folder = Folder::new();
+    folder.write("judge.toml", "time_limit = 900").problem("a", &main_of("thread::park();"));
+    Terminal::open(&folder, "test", &[]).shows(&["0 of 1 case run"]);
+}
+
+#[test]
+fn the_terminal_is_restored_on_every_way_out() {
+    let folder = Folder::with_sum();
+    for way in [Ok("q"), Ok("\x03"), Err(Signal::TERM), Err(Signal::HUP), Err(Signal::QUIT)] {
+        let mut terminal = Terminal::open(&folder, "watch", &[]);
+        terminal.shows(&["q quit"]);
+        assert!(!terminal.is_as_found());
+        match way {
+            Ok(keys) => terminal.press(keys),
+            Err(signal) => kill_process(Pid::from_child(&terminal.child), signal).unwrap(),
+        }
+        assert_eq!(terminal.exit(), (way == Ok("q")).then_some(0));
+        assert!(terminal.is_as_found());
+    }
+    let mut terminal = Terminal::open(&folder, "watch nothing", &[]);
+    assert!(terminal.exit() == Some(2) && terminal.is_as_found());
+}
+
+#[test]
+fn add_asks_for_the_input_and_the_answer() {
+    let folder = Folder::with_sum();
+    let mut terminal = Terminal::open(&folder, "add", &[]);
+    terminal.shows(&["paste the input"]);
+    terminal.press("4 5\n\x04");
+    terminal.shows(&["paste the answer"]);
+    terminal.press("9\n\x04");
+    assert_eq!(terminal.exit(), Some(0));
+    assert_eq!([folder.read("problems/a/tests/2.in"), folder.read("problems/a/tests/2.out")], ["4 5\n", "9\n"]);
+}
+
+#[test]
+fn run_reads_the_keyboard_and_keeps_escapes_off_the_screen() {
+    let folder = Folder::new();
+    folder.problem("a", &SUM.replace("\"{}\"", "\"\\x1b[2Jsum {}\""));
+    let mut terminal = Terminal::open(&folder, "run", &[]);
+    terminal.press("20 22\n\x04");
+    terminal.shows(&[r"\x1b[2Jsum 42"]);
+    assert_eq!(terminal.exit(), Some(0));
+}
