@@ -70,10 +70,14 @@ impl Shared {
                 .unwrap_or_else(PoisonError::into_inner)
                 .push(speaker, &chunk[..length]);
             let _ = to.write_all(&chunk[..length]);
-            let said = if speaker == Speaker::Solution { &self.printed } else { &self.replied };
+            let said = if speaker == Speaker::Solution {
+                &self.printed
+            } else {
+                &self.replied
+            };
             let so_far = said.fetch_add(length as u64, Ordering::Relaxed) + length as u64;
             if speaker == Speaker::Solution && so_far > limit.0 {
-self.stop_solution.cancel();
+                self.stop_solution.cancel();
             }
         }
         if speaker == Speaker::Solution {
@@ -90,7 +94,7 @@ impl Meeting<'_> {
             interactor_ended: Cancel::default(),
             end_input: Cancel::default(),
             printed: AtomicU64::new(0),
- replied: AtomicU64::new(0),
+            replied: AtomicU64::new(0),
             dialogue: Mutex::default(),
         };
         let limits = self.grader.limits(self.case);
@@ -208,15 +212,20 @@ impl Meeting<'_> {
             };
         };
         let traffic = shared.traffic();
- if shared.interactor_ends_within(LAST_WORD) {
+        if shared.interactor_ends_within(LAST_WORD) {
             return Weighed::Heard(Some(fault));
         }
         // An interactor that is still working through what the solution said was not waiting.
- if fault.was_waiting && shared.traffic() == traffic {
+        if fault.was_waiting && shared.traffic() == traffic {
             shared.end_input.cancel();
             if !shared.interactor_ends_within(WAKE_UP) {
-                return if shared.traffic() == traffic { Weighed::Hung } else { Weighed::SolutionFailed(fault) }; }
- fault.message = "the solution and the interactor were both waiting; flush the output after each line".to_owned();
+                return if shared.traffic() == traffic {
+                    Weighed::Hung
+                } else {
+                    Weighed::SolutionFailed(fault)
+                };
+            }
+            fault.message = "the solution and the interactor were both waiting; flush the output after each line".to_owned();
         }
         Weighed::SolutionFailed(fault)
     }

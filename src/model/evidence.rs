@@ -105,14 +105,16 @@ pub enum Speaker {
     Interactor,
 }
 
-/// The last lines that a solution and an interactor exchanged.
+/// The first and the last lines that a solution and an interactor exchanged.
 #[derive(Clone, Debug, Default)]
 pub struct Dialogue {
-    pub lines_before: u64,
+    /// How many lines are missing after the opening ones.
+    pub left_out: u64,
     pub lines: VecDeque<(Speaker, Vec<u8>)>,
 }
 
 impl Dialogue {
+    pub const OPENING_LINES: usize = 6;
     const KEPT_LINES: usize = 200;
     const KEPT_LINE_BYTES: usize = 200;
 
@@ -131,8 +133,8 @@ impl Dialogue {
             }
             self.lines.push_back((speaker, line));
             if self.lines.len() > Self::KEPT_LINES {
-                self.lines.pop_front();
-                self.lines_before += 1;
+                self.lines.remove(Self::OPENING_LINES);
+                self.left_out += 1;
             }
         }
     }

@@ -206,8 +206,13 @@ impl Block {
                 } else {
                     "--json has them all"
                 };
-                let page = Page { is_cramped: false, ..page };
- sections.push(details::quote(page, &escape_lines(message),
+                let page = Page {
+                    is_cramped: false,
+                    ..page
+                };
+                sections.push(details::quote(
+                    page,
+                    &escape_lines(message),
                     room.compiler_lines,
                     whereabouts,
                 ));
@@ -222,7 +227,11 @@ impl Block {
                 .map(|fault| super::console::notice(page, "warning", YELLOW, fault)),
         );
         let mut lines = Vec::new();
-        for section in sections.into_iter().filter(|section| !section.is_empty()) { lines.extend((!page.is_cramped).then(String::new)); lines.extend(section); } lines.extend((!lines.is_empty() && !page.is_cramped).then(String::new));
+        for section in sections.into_iter().filter(|section| !section.is_empty()) {
+            lines.extend((!page.is_cramped).then(String::new));
+            lines.extend(section);
+        }
+        lines.extend((!lines.is_empty() && !page.is_cramped).then(String::new));
         lines.push(self.verdict_line(summary.verdict));
         lines
     }

@@ -26,7 +26,8 @@ impl Console {
             width: terminal_size()
                 .map_or(PIPE_WIDTH, |(columns, _)| columns.clamp(NARROWEST, WIDEST)),
             has_colour: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
-            is_expanded: false, is_cramped: false,
+            is_expanded: false,
+            is_cramped: false,
         }
     }
 

@@ -14,7 +14,8 @@ const INPUT_LINES: usize = 12;
 const GLIMPSE_LINES: usize = 4;
 const OUTPUT_LINES: usize = 20;
 const STDERR_LINES: usize = 12;
-const DIALOGUE_LINES: usize = 16;
+/// Of a dialogue.
+const CLOSING_LINES: usize = 12;
 const DRAWING_LINES: usize = 100;
 const INDENT: &str = "    ";
 
@@ -73,7 +74,11 @@ fn of_evidence(page: Page, verdict: Verdict, evidence: &Evidence) -> Vec<String>
         (None, None) => {}
     }
     if page.is_cramped && evidence.input.total_lines > 2 {
-        lines.extend(page.wrap_in(DIM, "  ", &format!("input: {}", shown(&evidence.input_path))));
+        lines.extend(page.wrap_in(
+            DIM,
+            "  ",
+            &format!("input: {}", shown(&evidence.input_path)),
+        ));
         return lines;
     }
     let is_short = evidence.input.total_lines <= INPUT_LINES as u64;
@@ -188,28 +193,30 @@ pub fn quote(page: Page, said: &[String], most: usize, whereabouts: &str) -> Vec
 }
 
 fn dialogue(page: Page, dialogue: &Dialogue) -> Vec<String> {
-    let skipped = dialogue
-        .lines
+    let draw = |(speaker, said): &(Speaker, Vec<u8>)| {
+        let text = cut(&escape_lines(said).concat(), page.width - INDENT.len() - 2);
+        match speaker {
+            Speaker::Solution => format!("{INDENT}> {text}"),
+            Speaker::Interactor => paint(format!("{INDENT}< {text}"), CYAN),
+        }
+    };
+    let (said, opening) = (dialogue.lines.iter(), Dialogue::OPENING_LINES);
+    let skipped = said
         .len()
-        .saturating_sub(page.allowance(DIALOGUE_LINES));
+        .saturating_sub(opening + page.allowance(CLOSING_LINES));
     let mut lines = vec![paint("  dialogue (< interactor, > yours):", DIM)];
-    match dialogue.lines_before + skipped as u64 {
+    lines.extend(said.clone().take(opening).map(draw));
+    match dialogue.left_out + skipped as u64 {
         0 if dialogue.lines.is_empty() => {
             lines.push(paint(format!("{INDENT}(nothing was said)"), DIM))
         }
         0 => {}
-        earlier => lines.push(paint(
-            format!("{INDENT}… {}", count(earlier, "earlier line")),
+        more => lines.push(paint(
+            format!("{INDENT}… {}", count(more, "more line")),
             DIM,
         )),
     }
-    for (speaker, said) in dialogue.lines.iter().skip(skipped) {
-        let text = cut(&escape_lines(said).concat(), page.width - INDENT.len() - 2);
-        lines.push(match speaker {
-            Speaker::Solution => format!("{INDENT}> {text}"),
-            Speaker::Interactor => paint(format!("{INDENT}< {text}"), CYAN),
-        });
-    }
+    lines.extend(said.skip(opening + skipped).map(draw));
     lines
 }
 
@@ -217,7 +224,8 @@ pub fn drawing_of(page: Page, report: &CaseReport, room: usize) -> Vec<String> {
     let bytes = report
         .evidence
         .as_ref()
-        .and_then(|evidence| evidence.drawing.as_deref()).filter(|_| !page.is_cramped);
+        .and_then(|evidence| evidence.drawing.as_deref())
+        .filter(|_| !page.is_cramped);
     let whereabouts = format!("`judge show --case {}` draws the case", report.name);
     bytes
         .map(|bytes| drawing(page, bytes, room.min(DRAWING_LINES), &whereabouts))

@@ -35,15 +35,16 @@ pub fn lines(page: Page, mismatch: &Mismatch) -> Vec<String> {
     let Mismatch { answer, output, .. } = mismatch;
     let deadline = Instant::now() + PATIENCE;
     let mut rows = rows(mismatch, deadline);
-    let all = rows.len();
-    rows.truncate(page.allowance(ROWS));
-    // Rows that agree say nothing, once the last difference is two lines behind.
-    if !page.is_expanded {
-        rows.truncate(
-            rows.iter()
-                .rposition(|row| row.side != Side::Both)
-                .map_or(all, |last| last + 2),
-        );
+    let is_partial = |window: &Window| (window.lines.len() as u64) < window.total_lines;
+    let differs = |row: &Row| row.side != Side::Both;
+    let is_cut = rows
+        .drain(page.allowance(ROWS).min(rows.len())..)
+        .any(|row| differs(&row))
+        || is_partial(answer)
+        || is_partial(output);
+    // After the last difference, one row that agrees is enough.
+    if let Some(last) = rows.iter().rposition(differs).filter(|_| !page.is_expanded) {
+        rows.truncate(last + 2);
     }
     let last_number = [answer, output]
         .map(|window| window.lines_before + window.lines.len().min(rows.len()) as u64);
@@ -56,28 +57,19 @@ pub fn lines(page: Page, mismatch: &Mismatch) -> Vec<String> {
     };
     let mut lines: Vec<String> = rows.iter().flat_map(|row| drawer.draw(*row)).collect();
 
-    let is_partial = |window: &Window| (window.lines.len() as u64) < window.total_lines;
     let mut legend = format!(
         "  {}  {}",
         paint("- expected", RED),
         paint("+ yours", GREEN)
     );
-    if rows.len() < all
-        || is_partial(answer)
-        || is_partial(output)
-        || answer.total_lines != output.total_lines
-    {
+    if is_cut || answer.total_lines != output.total_lines {
         let counts = format!(
             "expected {}, got {}",
             count(answer.total_lines, "line"),
             output.total_lines
         );
-        let is_cut = rows.len() < all || is_partial(answer) || is_partial(output);
         legend += &paint(
-            format!(
-                "   {counts}{}",
-                if is_cut { "; not all are shown" } else { "" }
-            ),
+            format!("   {counts}{}", if is_cut { "; shown in part" } else { "" }),
             DIM,
         );
     }

@@ -60,7 +60,11 @@ impl Page {
 
 pub fn paint(text: impl Display, style: Style) -> String {
     let text = text.to_string();
-    if text.is_empty() { text } else { text.style(style).to_string() }
+    if text.is_empty() {
+        text
+    } else {
+        text.style(style).to_string()
+    }
 }
 
 pub fn verdict_style(verdict: Verdict) -> Style {

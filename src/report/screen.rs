@@ -39,7 +39,7 @@ impl Screen {
             settled: Vec::new(),
             news: Vec::new(),
             has_run_since_news: false,
- shows_draft: false,
+            shows_draft: false,
             last_error: None,
         }
     }
@@ -169,10 +169,11 @@ impl Screen {
             .concat()
         };
         let draw = |room: Room| draw_on(page, room);
- let Some((_, rows)) = terminal_size().filter(|(_, rows)| *rows > 0) else {
+        let Some((_, rows)) = terminal_size().filter(|(_, rows)| *rows > 0) else {
             return draw(Room::AMPLE);
         };
-        let height = rows.saturating_sub(FOOTER_LINES + self.news.len() + self.settled.len().min(rows / 4));
+        let height =
+            rows.saturating_sub(FOOTER_LINES + self.news.len() + self.settled.len().min(rows / 4));
         let tight = Room {
             folds: true,
             detailed_cases: 1,
@@ -195,7 +196,15 @@ impl Screen {
             .map(draw)
             .into_iter()
             .find(|lines| lines.len() <= height)
-            .unwrap_or_else(|| draw_on(Page { is_cramped: true, ..page }, tight))
+            .unwrap_or_else(|| {
+                draw_on(
+                    Page {
+                        is_cramped: true,
+                        ..page
+                    },
+                    tight,
+                )
+            })
     }
 
     fn expand(&mut self, page: Page) {
@@ -212,9 +221,17 @@ impl Screen {
 
     fn footer(&mut self, page: Page, progress: Progress) {
         self.console.rest();
-        let mut lines = if self.has_run_since_news { std::mem::take(&mut self.news) } else { Vec::new() };
+        let mut lines = if self.has_run_since_news {
+            std::mem::take(&mut self.news)
+        } else {
+            Vec::new()
+        };
         lines.push(String::new());
-        lines.extend(page.wrap_in(DIM, "", &format!("{}; watching for changes", tables::progress(progress))));
+        lines.extend(page.wrap_in(
+            DIM,
+            "",
+            &format!("{}; watching for changes", tables::progress(progress)),
+        ));
         lines.extend(page.wrap_in(DIM, "", if self.has_keys { KEYS } else { "" }));
         self.console.print(&lines);
     }

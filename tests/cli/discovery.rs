@@ -8,24 +8,50 @@ use crate::support::programs::{PRODUCT, SUM};
 #[test]
 fn without_settings_the_current_folder_is_the_root_or_the_problem() {
     let folder = Folder::bare();
-    folder.write("x/main.rs", SUM).write("x/1.in", "1 2").write("x/1.ans", "3").json("test").results_are("x:AC");
+    folder
+        .write("x/main.rs", SUM)
+        .write("x/1.in", "1 2")
+        .write("x/1.ans", "3")
+        .json("test")
+        .results_are("x:AC");
     let folder = Folder::bare();
-    folder.write("sum.rs", SUM).write("1.in", "1 2").write("1.out", "3").json("test").results_are("here:AC");
+    folder
+        .write("sum.rs", SUM)
+        .write("1.in", "1 2")
+        .write("1.out", "3")
+        .json("test")
+        .results_are("here:AC");
 }
 
 #[test]
 fn several_candidates_are_named_with_the_key_that_chooses() {
     let folder = Folder::new();
-    folder.case("a", "1", "1 2", "3").write("problems/a/fast.rs", PRODUCT).write("problems/a/slow.rs", SUM).write("problems/a/brute.rs", SUM);
-    folder.json("test").is("JE").says("fast.rs, slow.rs;").says("`solution =");
-    folder.write("problems/a/problem.toml", "solution = 'slow.rs'").json("test").is("AC");
+    folder
+        .case("a", "1", "1 2", "3")
+        .write("problems/a/fast.rs", PRODUCT)
+        .write("problems/a/slow.rs", SUM)
+        .write("problems/a/brute.rs", SUM);
+    folder
+        .json("test")
+        .is("JE")
+        .says("fast.rs, slow.rs;")
+        .says("`solution =");
+    folder
+        .write("problems/a/problem.toml", "solution = 'slow.rs'")
+        .json("test")
+        .is("AC");
 }
 
 #[test]
 fn other_sources_are_modules_and_their_folders_are_no_problems() {
     let folder = Folder::new();
-    folder.problem("a", "mod util; mod deep; fn main() { println!(\"{}\", util::ONE + deep::TWO); }");
-    folder.write("problems/a/util.rs", "pub const ONE: u8 = 1;").write("problems/a/deep/mod.rs", "pub const TWO: u8 = 2;");
+    folder.problem(
+        "a",
+        "mod util; mod deep; fn main() { println!(\"{}\", util::ONE + deep::TWO); }",
+    );
+    folder
+        .write("problems/a/util.rs", "pub const ONE: u8 = 1;")
+        .write("problems/a/deep/mod.rs", "pub const TWO: u8 = 2;");
     folder.json("test").results_are("a:AC");
 }
 
@@ -33,32 +59,61 @@ fn other_sources_are_modules_and_their_folders_are_no_problems() {
 fn endings_match_in_any_letter_case_and_cases_nest() {
     let folder = Folder::new();
     folder.write("problems/a/solution.RS", SUM);
-    folder.write("problems/a/Tests/big/1.IN", "1 2").write("problems/a/Tests/big/1.Ans", "3");
-    folder.write("problems/a/2.in", "2").write("problems/a/2.OUT", "2");
+    folder
+        .write("problems/a/Tests/big/1.IN", "1 2")
+        .write("problems/a/Tests/big/1.Ans", "3");
+    folder
+        .write("problems/a/2.in", "2")
+        .write("problems/a/2.OUT", "2");
     folder.json("test").is("AC").cases_are("2:AC big/1:AC");
 }
 
 #[test]
 fn litter_is_never_a_source_or_a_case() {
     let folder = Folder::new();
-    folder.case("a", "1", "1 2", "3").write("problems/a/sum.rs", SUM);
-    for name in ["._sum.rs", "sum.rs~", "#sum.rs#", ".DS_Store", "tests/._1.in", "tests/.2.in", "__MACOSX/x.in", "tests/__MACOSX/3.in"] {
+    folder
+        .case("a", "1", "1 2", "3")
+        .write("problems/a/sum.rs", SUM);
+    for name in [
+        "._sum.rs",
+        "sum.rs~",
+        "#sum.rs#",
+        ".DS_Store",
+        "tests/._1.in",
+        "tests/.2.in",
+        "__MACOSX/x.in",
+        "tests/__MACOSX/3.in",
+    ] {
         folder.write(&format!("problems/a/{name}"), "\0junk");
     }
     folder.link("problems/a/.#sum.rs", "me@host.123");
-    folder.json("test").is("AC").cases_are("1:AC").never_says("warning");
+    folder
+        .json("test")
+        .is("AC")
+        .cases_are("1:AC")
+        .never_says("warning");
 }
 
 #[test]
 fn an_answer_with_no_input_is_named() {
-    Folder::with_sum().write("problems/a/tests/2.out", "").json("test").is("AC").says("tests/2.out is an answer with no input");
+    Folder::with_sum()
+        .write("problems/a/tests/2.out", "")
+        .json("test")
+        .is("AC")
+        .says("tests/2.out is an answer with no input");
 }
 
 #[test]
 fn awkward_names_work_and_reach_no_shell() {
-    for (id, source) in [("迷宫 one", "1900 A.v2.rs"), ("$(touch x); 'a\"", "-O.rs"), ("a,b=c#:", "@a b.rs")] {
+    for (id, source) in [
+        ("迷宫 one", "1900 A.v2.rs"),
+        ("$(touch x); 'a\"", "-O.rs"),
+        ("a,b=c#:", "@a b.rs"),
+    ] {
         let folder = Folder::new();
-        folder.case(id, "例 1", "1 2", "3").write(&format!("problems/{id}/{source}"), SUM);
+        folder
+            .case(id, "例 1", "1 2", "3")
+            .write(&format!("problems/{id}/{source}"), SUM);
         let before = folder.contents();
         folder.json("test").is("AC");
         assert!(folder.json("test").was_cached());
@@ -69,24 +124,51 @@ fn awkward_names_work_and_reach_no_shell() {
 #[test]
 fn link_loops_dangling_links_and_named_pipes_change_nothing() {
     let folder = Folder::with_sum();
-    folder.link("problems/loop", ".").link("problems/a/tests/up", "..").link("problems/self", "self");
-    folder.link("problems/a/tests/gone.in", "nowhere").link("problems/a/old.rs", "nowhere");
+    folder
+        .link("problems/loop", ".")
+        .link("problems/a/tests/up", "..")
+        .link("problems/self", "self");
+    folder
+        .link("problems/a/tests/gone.in", "nowhere")
+        .link("problems/a/old.rs", "nowhere");
     for name in ["problems/a/tests/pipe.in", "problems/a/pipe.rs"] {
-        assert!(Command::new("mkfifo").arg(folder.path(name)).status().unwrap().success());
+        assert!(
+            Command::new("mkfifo")
+                .arg(folder.path(name))
+                .status()
+                .unwrap()
+                .success()
+        );
     }
-    folder.json("test").is("AC").cases_are("1:AC").says("gone.in").says("pipe.in");
+    folder
+        .json("test")
+        .is("AC")
+        .cases_are("1:AC")
+        .says("gone.in")
+        .says("pipe.in");
     folder.watch("").press("q");
 }
 
 #[test]
 fn an_unreadable_answer_is_a_judge_error() {
     let folder = Folder::with_sum();
-    folder.write("problems/a/tests/0.in", "1").link("problems/a/tests/0.out", "nowhere");
-    folder.json("test").is("JE").cases_are("0:JE 1:AC").says("cannot read problems/a/tests/0.out");
+    folder
+        .write("problems/a/tests/0.in", "1")
+        .link("problems/a/tests/0.out", "nowhere");
+    folder
+        .json("test")
+        .is("JE")
+        .cases_are("0:JE 1:AC")
+        .says("cannot read problems/a/tests/0.out");
 }
 
 #[test]
 fn folders_past_the_depth_limit_are_refused() {
     let folder = Folder::with_sum();
-    folder.problem(&["d"; 40].join("/"), SUM).json("test").exits(2).says("more than 32 deep").says("\"verdict\":\"AC\"");
+    folder
+        .problem(&["d"; 40].join("/"), SUM)
+        .json("test")
+        .exits(2)
+        .says("more than 32 deep")
+        .says("\"verdict\":\"AC\"");
 }

@@ -24,7 +24,10 @@ fn task(name: &str) -> Value {
 
 fn post(headers: &str, body: &Value) -> String {
     let body = body.to_string();
-    format!("POST / HTTP/1.1\r\nHost: localhost\r\n{headers}Content-Length: {}\r\n\r\n{body}", body.len())
+    format!(
+        "POST / HTTP/1.1\r\nHost: localhost\r\n{headers}Content-Length: {}\r\n\r\n{body}",
+        body.len()
+    )
 }
 
 impl Extension {
@@ -38,7 +41,10 @@ impl Extension {
     fn request(&self, host: &str, request: &str) -> String {
         let mut stream = TcpStream::connect((host, self.port)).unwrap();
         stream.set_nodelay(true).unwrap();
-        request.as_bytes().chunks(50).for_each(|packet| stream.write_all(packet).unwrap());
+        request
+            .as_bytes()
+            .chunks(50)
+            .for_each(|packet| stream.write_all(packet).unwrap());
         let mut reply = String::new();
         stream.read_to_string(&mut reply).unwrap();
         reply[9..12].to_owned()
@@ -46,7 +52,10 @@ impl Extension {
 
     /// Returns the id of the problem.
     fn send(&mut self, task: &Value) -> String {
-        assert_eq!(self.request("127.0.0.1", &post("Origin: moz-extension://abc\r\n", task)), "200");
+        assert_eq!(
+            self.request("127.0.0.1", &post("Origin: moz-extension://abc\r\n", task)),
+            "200"
+        );
         text(&self.judge.until("problem"), "problem")
     }
 }
@@ -56,10 +65,15 @@ fn one_click_gives_a_problem_ready_to_judge() {
     let folder = Folder::new();
     let mut extension = Extension::start(folder.write("templates/solution.rs", SUM), "listen");
     let mut large = task("A. \"Sum\"");
-    large["tests"].as_array_mut().unwrap().push(json!({"input": "1 ".repeat(100_000), "output": "100000"}));
+    large["tests"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({"input": "1 ".repeat(100_000), "output": "100000"}));
     assert_eq!(extension.send(&large), "a-sum");
     folder.json("test").cases_are("sample-1:AC sample-2:AC");
-    folder.judge("show").says("A. \"Sum\" time limit 1.5 s, memory limit 99 MiB https://judge.example/8");
+    folder
+        .judge("show")
+        .says("A. \"Sum\" time limit 1.5 s, memory limit 99 MiB https://judge.example/8");
 }
 
 #[test]
@@ -79,11 +93,19 @@ fn a_contest_arrives_as_a_set_with_safe_and_distinct_folders() {
     let titles = ["../../x", "a/b?", "a/b?", "..", "迷宫", &"long".repeat(99)];
     let send = |(number, title): (usize, &str)| {
         let mut task = task(title);
-        (task["batch"]["size"], task["url"]) = (json!(6), json!(format!("https://judge.example/{number}")));
+        (task["batch"]["size"], task["url"]) =
+            (json!(6), json!(format!("https://judge.example/{number}")));
         task["output"] = json!({"type": "file", "fileName": "../../out.txt"});
-        extension.send(&task).strip_prefix("codeforces-round-1/").unwrap().to_owned()
+        extension
+            .send(&task)
+            .strip_prefix("codeforces-round-1/")
+            .unwrap()
+            .to_owned()
     };
-    assert_eq!(titles.into_iter().enumerate().map(send).collect::<Vec<_>>(), ["x", "a-b", "a-b-2", "problem", "迷宫", &"long".repeat(20)]);
+    assert_eq!(
+        titles.into_iter().enumerate().map(send).collect::<Vec<_>>(),
+        ["x", "a-b", "a-b-2", "problem", "迷宫", &"long".repeat(20)]
+    );
     assert_eq!(folder.json("list").exits(0).events("problem").len(), 6);
 }
 
@@ -93,12 +115,24 @@ fn receiving_again_touches_nothing_of_the_users() {
     let mut extension = Extension::start(&folder, "listen");
     let mut task = task("A");
     extension.send(&task);
-    let before = folder.write("problems/a/solution.rs", "mine").case("a", "sample-2", "mine", "mine").contents();
+    let before = folder
+        .write("problems/a/solution.rs", "mine")
+        .case("a", "sample-2", "mine", "mine")
+        .contents();
     assert_eq!(extension.send(&task), "a");
     assert_eq!(folder.contents(), before);
-    task["tests"].as_array_mut().unwrap().push(json!({"input": "7\n", "output": "7\n"}));
+    task["tests"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({"input": "7\n", "output": "7\n"}));
     extension.send(&task);
-    assert_eq!([folder.read("problems/a/tests/sample-2.in"), folder.read("problems/a/tests/sample-3.in")], ["mine", "7\n"]);
+    assert_eq!(
+        [
+            folder.read("problems/a/tests/sample-2.in"),
+            folder.read("problems/a/tests/sample-3.in")
+        ],
+        ["mine", "7\n"]
+    );
 }
 
 #[test]
@@ -107,21 +141,37 @@ fn nothing_else_creates_anything_or_blocks_the_next() {
     let mut extension = Extension::start(&folder, "listen");
     let before = folder.contents();
     let mut stalled = TcpStream::connect(("127.0.0.1", extension.port)).unwrap();
-    stalled.write_all(b"POST / HTTP/1.1\r\nContent-Length: 99\r\n\r\n{").unwrap();
+    stalled
+        .write_all(b"POST / HTTP/1.1\r\nContent-Length: 99\r\n\r\n{")
+        .unwrap();
     for (request, status) in [
-        ("OPTIONS / HTTP/1.1\r\nOrigin: chrome-extension://abc\r\n\r\n".to_owned(), "200"),
+        (
+            "OPTIONS / HTTP/1.1\r\nOrigin: chrome-extension://abc\r\n\r\n".to_owned(),
+            "200",
+        ),
         ("GET / HTTP/1.1\r\n\r\n".to_owned(), "405"),
         (post("Origin: https://page.example\r\n", &task("A")), "403"),
         (post("origin: null\r\n", &task("A")), "403"),
         (post("", &json!({"name": "A"})), "400"),
-        ("POST / HTTP/1.1\r\nContent-Length: 99999999999\r\n\r\n".to_owned(), "413"),
+        (
+            "POST / HTTP/1.1\r\nContent-Length: 99999999999\r\n\r\n".to_owned(),
+            "413",
+        ),
         ("\x16\x03 nonsense\r\n".to_owned(), "400"),
     ] {
-        assert_eq!(extension.request("127.0.0.1", &request), status, "{request}");
+        assert_eq!(
+            extension.request("127.0.0.1", &request),
+            status,
+            "{request}"
+        );
     }
     assert_eq!(folder.contents(), before);
     let body = task("A").to_string();
-    let chunked = format!("POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n{{\r\n{:x}\r\n{}\r\n0\r\n\r\n", body.len() - 1, &body[1..]);
+    let chunked = format!(
+        "POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n{{\r\n{:x}\r\n{}\r\n0\r\n\r\n",
+        body.len() - 1,
+        &body[1..]
+    );
     assert_eq!(extension.request("127.0.0.1", &chunked), "200");
     assert_eq!(extension.judge.until("problem")["problem"], "a");
 }
@@ -129,7 +179,11 @@ fn nothing_else_creates_anything_or_blocks_the_next() {
 #[test]
 fn both_loopback_addresses_work() {
     if TcpListener::bind("[::1]:0").is_err() {
-        return writeln!(std::io::stderr(), "skipped both_loopback_addresses_work: it needs IPv6").unwrap();
+        return writeln!(
+            std::io::stderr(),
+            "skipped both_loopback_addresses_work: it needs IPv6"
+        )
+        .unwrap();
     }
     let folder = Folder::new();
     let mut extension = Extension::start(&folder, "listen");
@@ -141,7 +195,11 @@ fn both_loopback_addresses_work() {
 fn a_port_that_is_taken_is_a_clear_error() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port();
-    Folder::new().judge(&format!("listen --port {port}")).exits(2).says(&format!("port {port}")).says("--port");
+    Folder::new()
+        .judge(&format!("listen --port {port}"))
+        .exits(2)
+        .says(&format!("port {port}"))
+        .says("--port");
 }
 
 #[test]
@@ -152,7 +210,13 @@ fn a_second_listener_takes_the_next_known_port() {
     let script = r#"trap 'kill $(jobs -p)' EXIT
         for turn in 1 2; do mkfifo $turn; "$0" listen --json > $turn & head -n 1 $turn; done"#;
     let mut command = std::process::Command::new("unshare");
-    command.args(["-Urn", "bash", "-ec", script, crate::support::JUDGE]).current_dir(&folder.root);
-    let ports: Vec<Value> = crate::support::Outcome::of(&mut command).events("listening").iter().map(|event| event["port"].clone()).collect();
+    command
+        .args(["-Urn", "bash", "-ec", script, crate::support::JUDGE])
+        .current_dir(&folder.root);
+    let ports: Vec<Value> = crate::support::Outcome::of(&mut command)
+        .events("listening")
+        .iter()
+        .map(|event| event["port"].clone())
+        .collect();
     assert_eq!(ports, [1327, 4244]);
 }

@@ -5,7 +5,8 @@ use crate::support::programs::{SUM, main_of};
 
 fn variants(text: &str) -> Vec<Vec<u8>> {
     let windows = text.replace('\n', "\r\n");
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let utf16 =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
     vec![
         windows.clone().into(),
         format!("\u{feff}{text}").into(),
@@ -20,13 +21,24 @@ fn variants(text: &str) -> Vec<Vec<u8>> {
 #[test]
 fn the_solution_gets_clean_input_and_no_file_is_rewritten() {
     let folder = Folder::new();
-    folder.problem("a", &main_of(r#"println!("{:?}\nend", io::read_to_string(io::stdin()).unwrap());"#)).remove("problems/a/tests");
+    folder
+        .problem(
+            "a",
+            &main_of(r#"println!("{:?}\nend", io::read_to_string(io::stdin()).unwrap());"#),
+        )
+        .remove("problems/a/tests");
     let answers = variants("\"1 2\\n3 4 5 6 é\\n\"\nend\n");
-    for (number, (input, answer)) in variants("1 2\n3 4 5 6 é\n").into_iter().zip(answers).enumerate() {
+    for (number, (input, answer)) in variants("1 2\n3 4 5 6 é\n")
+        .into_iter()
+        .zip(answers)
+        .enumerate()
+    {
         folder.case("a", &number.to_string(), input, answer);
     }
     let before = folder.write("judge.toml", "compare = 'exact'").contents();
-    folder.json("test").cases_are("0:AC 1:AC 2:AC 3:AC 4:AC 5:AC 6:AC");
+    folder
+        .json("test")
+        .cases_are("0:AC 1:AC 2:AC 3:AC 4:AC 5:AC 6:AC");
     assert_eq!(folder.contents(), before);
 }
 
@@ -35,7 +47,11 @@ fn settings_read_alike() {
     let folder = Folder::with_sum();
     for variant in variants("time_limit = 7\nmemory_limit = 99\n") {
         for file in ["judge.toml", "problems/a/problem.toml"] {
-            folder.write(file, &variant).judge("show").exits(0).says("7 s, memory limit 99 MiB");
+            folder
+                .write(file, &variant)
+                .judge("show")
+                .exits(0)
+                .says("7 s, memory limit 99 MiB");
             folder.write(file, "");
         }
     }
@@ -45,8 +61,14 @@ fn settings_read_alike() {
 fn sources_compile_alike() {
     let folder = Folder::with_sum();
     let in_latin1 = [b"// caf\xe9\n", SUM.as_bytes()].concat();
-    for variant in variants(&format!("// comment\n{SUM}")).into_iter().chain([in_latin1]) {
-        folder.write("problems/a/solution.rs", variant).json("test").is("AC");
+    for variant in variants(&format!("// comment\n{SUM}"))
+        .into_iter()
+        .chain([in_latin1])
+    {
+        folder
+            .write("problems/a/solution.rs", variant)
+            .json("test")
+            .is("AC");
     }
 }
 
@@ -54,6 +76,9 @@ fn sources_compile_alike() {
 fn a_statement_in_another_encoding_is_shown_as_text() {
     let words = "给定一个由斜线组成的迷宫，请你计算其中有多少个环，以及最长的环的长度。";
     let folder = Folder::with_sum();
-    folder.write("problems/a/statement.txt", encoding_rs::GBK.encode(words).0).judge("show").says("迷宫");
+    folder
+        .write("problems/a/statement.txt", encoding_rs::GBK.encode(words).0)
+        .judge("show")
+        .says("迷宫");
     folder.json("test").is("AC");
 }

@@ -5,18 +5,36 @@ use crate::support::programs::{SUM, generator, on_numbers};
 fn a_linear_solution_passes_and_a_quadratic_one_fails() {
     let folder = Folder::with_sum();
     let numbers = r#"print!("{}", (0..size * 3000).map(|_| format!("{} ", next(1000))).collect::<String>());"#;
-    folder.write("judge.toml", "time_limit = 0.5").write("problems/a/generator.rs", generator(numbers));
+    folder
+        .write("judge.toml", "time_limit = 0.5")
+        .write("problems/a/generator.rs", generator(numbers));
     let outcome = folder.json("scale");
     assert_eq!(outcome.is("AC").events("case").last().unwrap()["size"], 100);
-    folder.judge("scale").exits(0).says("size 100 fits").says("█").says("against the input's length");
+    folder
+        .judge("scale")
+        .exits(0)
+        .says("size 100 fits")
+        .says("█")
+        .says("against the input's length");
 
     let pairs = "let mut equal = 0_u64; for a in &v { for b in &v { equal += u64::from(std::hint::black_box(a) == b); } } println!(\"{equal}\");";
-    folder.write("slow.rs", on_numbers(pairs)).json("scale --solution slow.rs").is("TLE");
+    folder
+        .write("slow.rs", on_numbers(pairs))
+        .json("scale --solution slow.rs")
+        .is("TLE");
 }
 
 #[test]
 fn it_needs_a_generator_that_grows() {
     let folder = Folder::new();
-    folder.problem("a", SUM).judge("scale").exits(2).says("a has no generator;");
-    folder.write("problems/a/generator.rs", generator("println!(\"1\");")).judge("scale").exits(0).says("does not get longer");
+    folder
+        .problem("a", SUM)
+        .judge("scale")
+        .exits(2)
+        .says("a has no generator;");
+    folder
+        .write("problems/a/generator.rs", generator("println!(\"1\");"))
+        .judge("scale")
+        .exits(0)
+        .says("does not get longer");
 }

@@ -5,7 +5,10 @@ use crate::support::programs::ECHO;
 fn a_mistake_names_the_file_the_line_the_key_and_the_fix() {
     let folder = Folder::with_sum();
     for (setting, fix) in [
-        ("time_limt = 1", "unknown key `time_limt`; did you mean `time_limit`?"),
+        (
+            "time_limt = 1",
+            "unknown key `time_limt`; did you mean `time_limit`?",
+        ),
         ("time_limit = 0", "`time_limit` cannot be `0`"),
         ("time_limit = -1", "such as \"2s\""),
         ("time_limit = 'soon'", "such as \"2s\""),
@@ -22,11 +25,19 @@ fn a_mistake_names_the_file_the_line_the_key_and_the_fix() {
     ] {
         for file in ["judge.toml", "problems/a/problem.toml"] {
             folder.write(file, format!("# first line\n{setting}\n"));
-            folder.judge("test").exits(2).says(&format!("{file}:2:")).says(fix);
+            folder
+                .judge("test")
+                .exits(2)
+                .says(&format!("{file}:2:"))
+                .says(fix);
             folder.write(file, "");
         }
     }
-    folder.write("judge.toml", "title = 'x'").judge("test").exits(2).says("move it to a problem's problem.toml");
+    folder
+        .write("judge.toml", "title = 'x'")
+        .judge("test")
+        .exits(2)
+        .says("move it to a problem's problem.toml");
 }
 
 #[test]
@@ -38,25 +49,50 @@ fn limits_read_as_people_write_them() {
         ("'1500 ms'", "'1GiB'", "1.5 s, memory limit 1 GiB"),
         ("'2 seconds'", "'64 megabytes'", "2 s, memory limit 64 MiB"),
     ] {
-        folder.write("judge.toml", format!("time_limit = {time}\nmemory_limit = {memory}"));
-        folder.judge("show").exits(0).says(&format!("time limit {shown}"));
+        folder.write(
+            "judge.toml",
+            format!("time_limit = {time}\nmemory_limit = {memory}"),
+        );
+        folder
+            .judge("show")
+            .exits(0)
+            .says(&format!("time limit {shown}"));
     }
 }
 
 #[test]
 fn a_problems_settings_win() {
     let folder = Folder::new();
-    folder.problem("a", ECHO).case("a", "1", "1\n2", "1 2").json("test").is("PE");
-    folder.write("judge.toml", "compare = 'tokens'").json("test").is("AC");
-    folder.write("problems/a/problem.toml", "compare = 'exact'").json("test").is("PE");
+    folder
+        .problem("a", ECHO)
+        .case("a", "1", "1\n2", "1 2")
+        .json("test")
+        .is("PE");
+    folder
+        .write("judge.toml", "compare = 'tokens'")
+        .json("test")
+        .is("AC");
+    folder
+        .write("problems/a/problem.toml", "compare = 'exact'")
+        .json("test")
+        .is("PE");
 }
 
 #[test]
 fn the_problems_may_live_elsewhere() {
-    Folder::with_sum().rename("problems", "uva").write("judge.toml", "problems = 'uva'").json("test").results_are("a:AC");
+    Folder::with_sum()
+        .rename("problems", "uva")
+        .write("judge.toml", "problems = 'uva'")
+        .json("test")
+        .results_are("a:AC");
 }
 
 #[test]
 fn a_huge_settings_file_is_refused() {
-    Folder::with_sum().write("judge.toml", "#".repeat(2 << 20)).judge("test").exits(2).says("judge.toml is too large").says("1 MiB");
+    Folder::with_sum()
+        .write("judge.toml", "#".repeat(2 << 20))
+        .judge("test")
+        .exits(2)
+        .says("judge.toml is too large")
+        .says("1 MiB");
 }

@@ -9,11 +9,22 @@ use crate::support::{Folder, text, wait_until};
 #[track_caller]
 fn hunt(folder: &Folder, id: &str, verdict: &str) -> String {
     folder.json(&format!("test {id}")).is("AC");
-    let found = folder.json(&format!("stress {id} --seed 1 --runs 3000")).exits(1).events("counterexample").remove(0);
-    assert_eq!([text(&found, "verdict"), text(&found, "case")], [verdict, "stress-1"]);
-    folder.json(&format!("test {id} --case stress-1")).is(verdict);
+    let found = folder
+        .json(&format!("stress {id} --seed 1 --runs 3000"))
+        .exits(1)
+        .events("counterexample")
+        .remove(0);
+    assert_eq!(
+        [text(&found, "verdict"), text(&found, "case")],
+        [verdict, "stress-1"]
+    );
+    folder
+        .json(&format!("test {id} --case stress-1"))
+        .is(verdict);
     let input = std::fs::read_to_string(text(&found, "path")).unwrap();
-    folder.remove(&format!("problems/{id}/tests/stress-1.in")).remove(&format!("problems/{id}/tests/stress-1.out"));
+    folder
+        .remove(&format!("problems/{id}/tests/stress-1.in"))
+        .remove(&format!("problems/{id}/tests/stress-1.out"));
     input
 }
 
@@ -21,10 +32,19 @@ fn hunt(folder: &Folder, id: &str, verdict: &str) -> String {
 fn plant(id: &str, bugs: &[(&str, &str, &str, usize)]) -> Vec<String> {
     let folder = Folder::with_starters();
     let file = |name: &str| format!("problems/{id}/{name}");
-    let [right, input, answer] = ["solution.rs", "tests/sample.in", "tests/sample.out"].map(|name| folder.read(&file(name)));
-    folder.remove(&file("tests")).case(id, "sample", input, answer);
+    let [right, input, answer] =
+        ["solution.rs", "tests/sample.in", "tests/sample.out"].map(|name| folder.read(&file(name)));
+    folder
+        .remove(&file("tests"))
+        .case(id, "sample", input, answer);
     let hunt_one = |&(old, new, verdict, most): &(&str, &str, &str, usize)| {
-        let input = hunt(folder.write(&file("solution.rs"), &right).replace(&file("solution.rs"), old, new), id, verdict);
+        let input = hunt(
+            folder
+                .write(&file("solution.rs"), &right)
+                .replace(&file("solution.rs"), old, new),
+            id,
+            verdict,
+        );
         assert!(input.len() <= most, "{new} shrank only to:\n{input}");
         input
     };
@@ -33,29 +53,67 @@ fn plant(id: &str, bugs: &[(&str, &str, &str, usize)]) -> Vec<String> {
 
 #[test]
 fn bugs_in_705() {
-    let inputs = plant("705-slash-maze", &[
-        ("{cycles} Cycles; the longest has length {longest}.\"", "{cycles} Cycle{}; the longest has length {longest}.\", if cycles == 1 { \"\" } else { \"s\" }", "WA", 14),
-        ("if width == 0 {", "if width <= 1 {", "WA", 10),
-        ("self.cells.len() / 2]", "self.cells.len() / 8]", "RE", 60),
-        ("longest = longest.max(length);", "if longest == 0 { longest = length; }", "WA", 60),
-    ]);
+    let inputs = plant(
+        "705-slash-maze",
+        &[
+            (
+                "{cycles} Cycles; the longest has length {longest}.\"",
+                "{cycles} Cycle{}; the longest has length {longest}.\", if cycles == 1 { \"\" } else { \"s\" }",
+                "WA",
+                14,
+            ),
+            ("if width == 0 {", "if width <= 1 {", "WA", 10),
+            ("self.cells.len() / 2]", "self.cells.len() / 8]", "RE", 60),
+            (
+                "longest = longest.max(length);",
+                "if longest == 0 { longest = length; }",
+                "WA",
+                60,
+            ),
+        ],
+    );
     assert_eq!(inputs[0], "2 2\n/\\\n\\/\n0 0\n");
 }
 
 #[test]
 fn bugs_in_816() {
-    plant("816-abbotts-revenge", &[
-        ("if name == b\"END\" {", "if name.starts_with(b\"END\") {", "WA", 40),
-        ("while queue[head].0 != self.goal {", "while head == 0 || queue[head].0 != self.goal {", "WA", 40),
-        ("const SIDE: usize = 11;", "const SIDE: usize = 10;", "RE", 80),
-        ("for stops in route.chunks(10) {", "if route.len() == 10 { writeln!(out)?; } for stops in route.chunks(10) {", "PE", 200),
-    ]);
+    plant(
+        "816-abbotts-revenge",
+        &[
+            (
+                "if name == b\"END\" {",
+                "if name.starts_with(b\"END\") {",
+                "WA",
+                40,
+            ),
+            (
+                "while queue[head].0 != self.goal {",
+                "while head == 0 || queue[head].0 != self.goal {",
+                "WA",
+                40,
+            ),
+            (
+                "const SIDE: usize = 11;",
+                "const SIDE: usize = 10;",
+                "RE",
+                80,
+            ),
+            (
+                "for stops in route.chunks(10) {",
+                "if route.len() == 10 { writeln!(out)?; } for stops in route.chunks(10) {",
+                "PE",
+                200,
+            ),
+        ],
+    );
 }
 
 /// The count of rises in an array. The generator always prints 50 numbers.
 fn rises(solution: &str) -> Folder {
     let folder = Folder::new();
-    folder.case("a", "sample", "3\n1 5 2\n", "1\n").write("problems/a/solution.rs", on_numbers(solution));
+    folder
+        .case("a", "sample", "3\n1 5 2\n", "1\n")
+        .write("problems/a/solution.rs", on_numbers(solution));
     folder.write("problems/a/brute.rs", on_numbers(RISES));
     let numbers = r#"let v: Vec<String> = (0..50).map(|_| (1 + next(1000)).to_string()).collect(); println!("50\n{}", v.join(" "));"#;
     folder.write("problems/a/generator.rs", generator(numbers));
@@ -64,42 +122,73 @@ fn rises(solution: &str) -> Folder {
     folder
 }
 
-const RISES: &str = r#"println!("{}", v[1..].windows(2).filter(|pair| pair[0] < pair[1]).count());"#;
+const RISES: &str =
+    r#"println!("{}", v[1..].windows(2).filter(|pair| pair[0] < pair[1]).count());"#;
 
 #[test]
 fn two_equal_neighbours_shrink_to_two_numbers() {
-    assert_eq!(hunt(&rises(&RISES.replace('<', "<=")), "a", "WA"), "2\n1 1\n");
+    assert_eq!(
+        hunt(&rises(&RISES.replace('<', "<=")), "a", "WA"),
+        "2\n1 1\n"
+    );
 }
 
 #[test]
 fn a_crash_and_each_limit_count_and_keep_their_verdict() {
-    for (fault, verdict) in [("panic!()", "RE"), ("std::hint::black_box(vec![1_u8; 40 << 20])", "MLE")] {
-        let folder = rises(&format!("if v.iter().any(|&x| x >= 990) {{ {fault}; }} {RISES}"));
-        assert_eq!(hunt(folder.write("judge.toml", "memory_limit = 16"), "a", verdict), "1\n990\n");
+    for (fault, verdict) in [
+        ("panic!()", "RE"),
+        ("std::hint::black_box(vec![1_u8; 40 << 20])", "MLE"),
+    ] {
+        let folder = rises(&format!(
+            "if v.iter().any(|&x| x >= 990) {{ {fault}; }} {RISES}"
+        ));
+        assert_eq!(
+            hunt(
+                folder.write("judge.toml", "memory_limit = 16"),
+                "a",
+                verdict
+            ),
+            "1\n990\n"
+        );
     }
-    let folder = rises(&format!("while v.len() > 9 {{ std::hint::spin_loop(); }} {RISES}"));
+    let folder = rises(&format!(
+        "while v.len() > 9 {{ std::hint::spin_loop(); }} {RISES}"
+    ));
     assert!(hunt(folder.write("judge.toml", "time_limit = 0.05"), "a", "TLE").starts_with("9\n"));
 }
 
 #[test]
 fn with_no_validator_only_generated_inputs_are_reported() {
     let folder = rises(&RISES.replace('<', "<="));
-    assert_eq!(hunt(folder.remove("problems/a/validator.rs"), "a", "WA").split_whitespace().count(), 51);
+    assert_eq!(
+        hunt(folder.remove("problems/a/validator.rs"), "a", "WA")
+            .split_whitespace()
+            .count(),
+        51
+    );
 }
 
 #[test]
 fn a_seed_gives_one_counterexample_whatever_the_cores() {
     let folder = rises(&RISES.replace('<', "<="));
     folder.remove("problems/a/validator.rs");
-    let first = folder.json("stress --runs 999 --jobs 1").events("counterexample").remove(0);
+    let first = folder
+        .json("stress --runs 999 --jobs 1")
+        .events("counterexample")
+        .remove(0);
     let again = text(&first, "command").replace("judge ", "") + " --jobs 4";
-    assert_eq!(folder.json(&again).events("counterexample")[0]["generator_seed"], first["generator_seed"]);
+    assert_eq!(
+        folder.json(&again).events("counterexample")[0]["generator_seed"],
+        first["generator_seed"]
+    );
     assert!(!folder.path("problems/a/tests/stress-2.in").exists());
 }
 
 fn sums(generate: &str) -> Folder {
     let folder = Folder::with_sum();
-    folder.write("problems/a/brute.rs", SUM).write("problems/a/generator.rs", generator(generate));
+    folder
+        .write("problems/a/brute.rs", SUM)
+        .write("problems/a/generator.rs", generator(generate));
     folder
 }
 
@@ -109,18 +198,33 @@ const PAIR: &str = r#"println!("{size} {}", next(99));"#;
 fn a_right_solution_passes_and_nothing_is_saved() {
     let folder = sums(PAIR);
     let before = folder.contents();
-    folder.judge("stress --runs 40").exits(0).says("40 inputs passed").says("sizes up to 100");
+    folder
+        .judge("stress --runs 40")
+        .exits(0)
+        .says("40 inputs passed")
+        .says("sizes up to 100");
     folder.judge("stress --for 100ms").exits(0).says("passed");
     assert_eq!(folder.contents(), before);
-    folder.write("other.rs", PRODUCT).judge("stress --solution other.rs").exits(1).says("--solution other.rs");
-    folder.write("problems/a/checker.rs", main_of("")).judge("stress --solution other.rs --runs 9").exits(0);
+    folder
+        .write("other.rs", PRODUCT)
+        .judge("stress --solution other.rs")
+        .exits(1)
+        .says("--solution other.rs");
+    folder
+        .write("problems/a/checker.rs", main_of(""))
+        .judge("stress --solution other.rs --runs 9")
+        .exits(0);
 }
 
 #[test]
 fn sizes_stop_growing_where_brute_gets_slow() {
     let folder = sums(PAIR);
     let slow = "extern \"C\" { fn clock() -> i64; } while v[0] >= 12 && unsafe { clock() } < 300_000 {} println";
-    folder.replace("problems/a/brute.rs", "println", slow).judge("stress --runs 100").exits(0).says("sizes up to 12, where brute gets slow");
+    folder
+        .replace("problems/a/brute.rs", "println", slow)
+        .judge("stress --runs 100")
+        .exits(0)
+        .says("sizes up to 12, where brute gets slow");
 }
 
 #[test]
@@ -136,30 +240,55 @@ fn a_broken_helper_is_named_with_its_seed_and_the_solution_is_not_blamed() {
         ("checker", main_of("process::exit(3);"), "seed"),
     ] {
         let folder = sums(PAIR);
-        folder.write("judge.toml", "helper_time_limit = 1").write(&format!("problems/a/{role}.rs"), source);
-        folder.json("stress").exits(2).says(&format!("the {role}")).says(cause).never_says("solution").never_says("counterexample");
+        folder
+            .write("judge.toml", "helper_time_limit = 1")
+            .write(&format!("problems/a/{role}.rs"), source);
+        folder
+            .json("stress")
+            .exits(2)
+            .says(&format!("the {role}"))
+            .says(cause)
+            .never_says("solution")
+            .never_says("counterexample");
     }
 }
 
 #[test]
 fn a_generator_that_ignores_its_seed_gets_a_warning() {
-    sums(r#"println!("{size}");"#).judge("stress --runs 9").exits(0).says("the same input for every seed");
+    sums(r#"println!("{size}");"#)
+        .judge("stress --runs 9")
+        .exits(0)
+        .says("the same input for every seed");
 }
 
 #[test]
 fn what_is_missing_is_named_exactly() {
     let folder = Folder::with_sum();
-    folder.judge("stress").exits(2).says("a has no generator and no brute; `judge new a --stress`");
-    folder.write("problems/a/brute.rs", SUM).judge("stress").exits(2).says("a has no generator;");
+    folder
+        .judge("stress")
+        .exits(2)
+        .says("a has no generator and no brute; `judge new a --stress`");
+    folder
+        .write("problems/a/brute.rs", SUM)
+        .judge("stress")
+        .exits(2)
+        .says("a has no generator;");
 }
 
 #[test]
 fn ctrl_c_saves_the_best_so_far() {
     let folder = rises(&RISES.replace('<', "<="));
     // The validator stalls on the first shortened input, so shrinking is under way for certain.
-    let stall = format!("if v.len() < 51 {{ std::fs::write({:?}, \"\"); std::thread::park(); }}", folder.path("shrinking"));
-    let mut running = folder.write("problems/a/validator.rs", on_numbers(&stall)).start("stress --runs 3000");
-    wait_until("it shrinks", || folder.path("shrinking").exists().then_some(()));
+    let stall = format!(
+        "if v.len() < 51 {{ std::fs::write({:?}, \"\"); std::thread::park(); }}",
+        folder.path("shrinking")
+    );
+    let mut running = folder
+        .write("problems/a/validator.rs", on_numbers(&stall))
+        .start("stress --runs 3000");
+    wait_until("it shrinks", || {
+        folder.path("shrinking").exists().then_some(())
+    });
     running.signal(Signal::INT);
     running.until("counterexample");
     assert_eq!(running.exit().code(), Some(1));

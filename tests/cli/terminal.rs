@@ -22,18 +22,53 @@ struct Terminal {
 
 impl Terminal {
     fn open(folder: &Folder, arguments: &str, variables: &[(&str, &str)]) -> Self {
-        let keyboard = File::from(pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap());
-        pty::grantpt(&keyboard).and_then(|()| pty::unlockpt(&keyboard)).unwrap();
-        let flags = rustix::fs::OFlags::RDWR | rustix::fs::OFlags::NOCTTY | rustix::fs::OFlags::CLOEXEC;
-        let device = File::from(rustix::fs::open(pty::ptsname(&keyboard, Vec::new()).unwrap(), flags, 0.into()).unwrap());
-        termios::tcsetwinsize(&device, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
+        let keyboard = File::from(
+            pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap(),
+        );
+        pty::grantpt(&keyboard)
+            .and_then(|()| pty::unlockpt(&keyboard))
+            .unwrap();
+        let flags =
+            rustix::fs::OFlags::RDWR | rustix::fs::OFlags::NOCTTY | rustix::fs::OFlags::CLOEXEC;
+        let device = File::from(
+            rustix::fs::open(
+                pty::ptsname(&keyboard, Vec::new()).unwrap(),
+                flags,
+                0.into(),
+            )
+            .unwrap(),
+        );
+        termios::tcsetwinsize(
+            &device,
+            Winsize {
+                ws_row: 24,
+                ws_col: 80,
+                ws_xpixel: 0,
+                ws_ypixel: 0,
+            },
+        )
+        .unwrap();
 
         let mut command = folder.command(arguments);
         let stream = || device.try_clone().unwrap();
-        command.env("TERM", "xterm").envs(variables.iter().copied()).stdin(stream()).stdout(stream()).stderr(stream());
+        command
+            .env("TERM", "xterm")
+            .envs(variables.iter().copied())
+            .stdin(stream())
+            .stdout(stream())
+            .stderr(stream());
         // SAFETY: both calls are plain system calls.
-        unsafe { command.pre_exec(|| Ok(rustix::process::setsid().and_then(|_| rustix::process::ioctl_tiocsctty(rustix::stdio::stdin()))?)) };
-        let parser = Arc::new(Mutex::new(vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0)));
+        unsafe {
+            command.pre_exec(|| {
+                Ok(rustix::process::setsid()
+                    .and_then(|_| rustix::process::ioctl_tiocsctty(rustix::stdio::stdin()))?)
+            })
+        };
+        let parser = Arc::new(Mutex::new(vt100::Parser::new(
+            24.try_into().unwrap(),
+            80.try_into().unwrap(),
+            0,
+        )));
         let (shared, mut display) = (parser.clone(), keyboard.try_clone().unwrap());
         std::thread::spawn(move || {
             let mut chunk = [0; 4096];
@@ -41,7 +76,12 @@ impl Terminal {
                 shared.lock().unwrap().process(&chunk[..length]);
             }
         });
-        Self { child: command.spawn().unwrap(), keyboard, device, parser }
+        Self {
+            child: command.spawn().unwrap(),
+            keyboard,
+            device,
+            parser,
+        }
     }
 
     /// Waits until the screen shows all of `texts`.
@@ -50,8 +90,15 @@ impl Terminal {
         let deadline = std::time::Instant::now() + PATIENCE / 2;
         wait_until("the screen changes", || {
             let screen = self.parser.lock().unwrap().screen().clone();
-            assert!(std::time::Instant::now() < deadline, "no {texts:?} on:\n{}", screen.contents());
-            texts.iter().all(|text| screen.contents().contains(text)).then_some(screen)
+            assert!(
+                std::time::Instant::now() < deadline,
+                "no {texts:?} on:\n{}",
+                screen.contents()
+            );
+            texts
+                .iter()
+                .all(|text| screen.contents().contains(text))
+                .then_some(screen)
         })
     }
 
@@ -60,7 +107,10 @@ impl Terminal {
     }
 
     fn is_as_found(&self) -> bool {
-        termios::tcgetattr(&self.device).unwrap().local_modes.contains(LocalModes::ECHO | LocalModes::ICANON)
+        termios::tcgetattr(&self.device)
+            .unwrap()
+            .local_modes
+            .contains(LocalModes::ECHO | LocalModes::ICANON)
     }
 
     fn exit(&mut self) -> Option<i32> {
@@ -86,9 +136,19 @@ fn a_save_replaces_the_screen_with_a_coloured_diff() {
     terminal.shows(&["AC  1 of 1 passed", "1 solved, 0 failing", "q quit"]);
     folder.write("problems/a/solution.rs", PRODUCT);
     let screen = terminal.shows(&["expected 3, got 2", "0 solved, 1 failing", "ms / 2 s"]);
-    assert!(!screen.contents().contains("AC") && !screen.contents().contains("provisional"), "{}", screen.contents());
-    let highlighted: Vec<_> = cells(&screen).filter(|cell| cell.inverse()).map(|cell| (cell.contents(), cell.fgcolor())).collect();
-    assert_eq!(highlighted, [("3", vt100::Color::Idx(1)), ("2", vt100::Color::Idx(2))]);
+    assert!(
+        !screen.contents().contains("AC") && !screen.contents().contains("provisional"),
+        "{}",
+        screen.contents()
+    );
+    let highlighted: Vec<_> = cells(&screen)
+        .filter(|cell| cell.inverse())
+        .map(|cell| (cell.contents(), cell.fgcolor()))
+        .collect();
+    assert_eq!(
+        highlighted,
+        [("3", vt100::Color::Idx(1)), ("2", vt100::Color::Idx(2))]
+    );
     terminal.press("?");
     terminal.shows(&["go to the next problem"]);
 }
@@ -96,9 +156,15 @@ fn a_save_replaces_the_screen_with_a_coloured_diff() {
 #[test]
 fn a_long_failure_fits_the_screen_and_a_key_shows_the_rest() {
     let folder = Folder::new();
-    let lines = |word: &str| (1..=90).map(|number| format!("{word} {number}\n")).collect::<String>();
+    let lines = |word: &str| {
+        (1..=90)
+            .map(|number| format!("{word} {number}\n"))
+            .collect::<String>()
+    };
     folder.problem("a", ECHO);
-    (1..=9).for_each(|number| drop(folder.case("a", &number.to_string(), lines("got"), lines("want"))));
+    for number in 1..=9 {
+        folder.case("a", &number.to_string(), lines("got"), lines("want"));
+    }
     let mut terminal = Terminal::open(&folder, "watch", &[]);
     terminal.shows(&["a  solution.rs", "- want 1", "+ got 1", "q quit"]);
     terminal.press("d");
@@ -116,14 +182,22 @@ fn no_color_is_honoured() {
 #[test]
 fn a_long_run_shows_progress() {
     let folder = Folder::new();
-    folder.write("judge.toml", "time_limit = 900").problem("a", &main_of("thread::park();"));
+    folder
+        .write("judge.toml", "time_limit = 900")
+        .problem("a", &main_of("thread::park();"));
     Terminal::open(&folder, "test", &[]).shows(&["0 of 1 case run"]);
 }
 
 #[test]
 fn the_terminal_is_restored_on_every_way_out() {
     let folder = Folder::with_sum();
-    for way in [Ok("q"), Ok("\x03"), Err(Signal::TERM), Err(Signal::HUP), Err(Signal::QUIT)] {
+    for way in [
+        Ok("q"),
+        Ok("\x03"),
+        Err(Signal::TERM),
+        Err(Signal::HUP),
+        Err(Signal::QUIT),
+    ] {
         let mut terminal = Terminal::open(&folder, "watch", &[]);
         terminal.shows(&["q quit"]);
         assert!(!terminal.is_as_found());
@@ -147,7 +221,13 @@ fn add_asks_for_the_input_and_the_answer() {
     terminal.shows(&["paste the answer"]);
     terminal.press("9\n\x04");
     assert_eq!(terminal.exit(), Some(0));
-    assert_eq!([folder.read("problems/a/tests/2.in"), folder.read("problems/a/tests/2.out")], ["4 5\n", "9\n"]);
+    assert_eq!(
+        [
+            folder.read("problems/a/tests/2.in"),
+            folder.read("problems/a/tests/2.out")
+        ],
+        ["4 5\n", "9\n"]
+    );
 }
 
 #[test]

@@ -11,12 +11,17 @@ use crate::support::programs::SUM;
 /// Content that starts with `->` makes a link.
 fn with_archive(entries: &[(&str, &str)]) -> Folder {
     let folder = Folder::new();
-    let mut archive = ZipWriter::new(File::create(folder.write("problems/.keep", "").path("x.zip")).unwrap());
+    let mut archive =
+        ZipWriter::new(File::create(folder.write("problems/.keep", "").path("x.zip")).unwrap());
     for (name, content) in entries {
         match content.strip_prefix("->") {
-            Some(target) => archive.add_symlink(*name, target, SimpleFileOptions::default()).unwrap(),
+            Some(target) => archive
+                .add_symlink(*name, target, SimpleFileOptions::default())
+                .unwrap(),
             None => {
-                archive.start_file(*name, SimpleFileOptions::default()).unwrap();
+                archive
+                    .start_file(*name, SimpleFileOptions::default())
+                    .unwrap();
                 archive.write_all(content.as_bytes()).unwrap();
             }
         }
@@ -29,14 +34,43 @@ fn with_archive(entries: &[(&str, &str)]) -> Folder {
 fn packages_and_cases_unpack_ready_to_judge() {
     for (entries, cases) in [
         (&[("1.in", "1 2"), ("1.out", "3")][..], "1:AC"),
-        (&[("all/1.in", "1 2"), ("all/1.ans", "3"), ("__MACOSX/all/._1.in", "x")], "1:AC"),
-        (&[("small\\1.in", "1"), ("small\\1.out", "1"), ("large/1.in", "2"), ("large/1.out", "2")], "large/1:AC small/1:AC"),
+        (
+            &[
+                ("all/1.in", "1 2"),
+                ("all/1.ans", "3"),
+                ("__MACOSX/all/._1.in", "x"),
+            ],
+            "1:AC",
+        ),
+        (
+            &[
+                ("small\\1.in", "1"),
+                ("small\\1.out", "1"),
+                ("large/1.in", "2"),
+                ("large/1.out", "2"),
+            ],
+            "large/1:AC small/1:AC",
+        ),
         (&[("in/1.txt", "1"), ("out/1.txt", "1")], "1:AC"),
-        (&[("data/sample/1.in", "1"), ("data/sample/1.ans", "1")], "sample/1:AC"),
-        (&[("p/problem.yaml", ""), ("p/.timelimit", "1"), ("p/data/sample/1.in", "1"), ("p/data/sample/1.ans", "->1.in")], "sample/1:AC"),
+        (
+            &[("data/sample/1.in", "1"), ("data/sample/1.ans", "1")],
+            "sample/1:AC",
+        ),
+        (
+            &[
+                ("p/problem.yaml", ""),
+                ("p/.timelimit", "1"),
+                ("p/data/sample/1.in", "1"),
+                ("p/data/sample/1.ans", "->1.in"),
+            ],
+            "sample/1:AC",
+        ),
     ] {
         let folder = with_archive(entries);
-        folder.write("templates/solution.rs", SUM).judge("new a --from x.zip").exits(0);
+        folder
+            .write("templates/solution.rs", SUM)
+            .judge("new a --from x.zip")
+            .exits(0);
         folder.json("test").results_are("a:AC").cases_are(cases);
     }
 }
@@ -56,18 +90,37 @@ fn a_bad_archive_leaves_nothing_anywhere() {
         folder.judge("new a --from x.zip").exits(2).says(cause);
         assert_eq!(folder.contents(), before);
     }
-    with_archive(&[("photo.jpg", "")]).judge("new a --from x.zip").exits(2).says("no cases");
-    Folder::new().write("x.zip", "text").judge("new a --from x.zip").exits(2).says("x.zip is no zip archive");
+    with_archive(&[("photo.jpg", "")])
+        .judge("new a --from x.zip")
+        .exits(2)
+        .says("no cases");
+    Folder::new()
+        .write("x.zip", "text")
+        .judge("new a --from x.zip")
+        .exits(2)
+        .says("x.zip is no zip archive");
 }
 
 #[test]
 fn an_archive_is_held_to_the_size_that_it_declares() {
-    for (declared, cause) in [(3_u32 << 30, "limit of 2 GiB"), (1 << 30, "limit of 256 MiB"), (10, "cannot unpack")] {
+    for (declared, cause) in [
+        (3_u32 << 30, "limit of 2 GiB"),
+        (1 << 30, "limit of 256 MiB"),
+        (10, "cannot unpack"),
+    ] {
         let folder = with_archive(&[("1.in", &"0".repeat(9999))]);
         let mut bytes = std::fs::read(folder.path("x.zip")).unwrap();
-        let size = bytes.windows(4).position(|mark| mark == b"PK\x01\x02").unwrap() + 24;
+        let size = bytes
+            .windows(4)
+            .position(|mark| mark == b"PK\x01\x02")
+            .unwrap()
+            + 24;
         bytes[size..size + 4].copy_from_slice(&declared.to_le_bytes());
-        folder.write("x.zip", bytes).judge("new a --from x.zip").exits(2).says(cause);
+        folder
+            .write("x.zip", bytes)
+            .judge("new a --from x.zip")
+            .exits(2)
+            .says(cause);
         assert!(!folder.path("problems/a").exists());
     }
 }

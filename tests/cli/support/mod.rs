@@ -25,13 +25,30 @@ macro_rules! needs {
 }
 
 pub fn works(command: &[&str]) -> bool {
-    let arguments = if command.len() == 1 { &["--version"] } else { &command[1..] };
-    let works = Command::new(command[0]).args(arguments).output().is_ok_and(|output| output.status.success());
+    let arguments = if command.len() == 1 {
+        &["--version"]
+    } else {
+        &command[1..]
+    };
+    let works = Command::new(command[0])
+        .args(arguments)
+        .output()
+        .is_ok_and(|output| output.status.success());
     if !works {
-        assert!(std::env::var_os("CI").is_none(), "CI needs `{}`", command.join(" "));
+        assert!(
+            std::env::var_os("CI").is_none(),
+            "CI needs `{}`",
+            command.join(" ")
+        );
         // Written directly, since the harness hides what a passing test prints.
         let test = std::thread::current();
-        writeln!(std::io::stderr(), "skipped {}: it needs `{}`", test.name().unwrap(), command.join(" ")).unwrap();
+        writeln!(
+            std::io::stderr(),
+            "skipped {}: it needs `{}`",
+            test.name().unwrap(),
+            command.join(" ")
+        )
+        .unwrap();
     }
     works
 }
@@ -49,7 +66,8 @@ pub fn wait_until<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
 
 pub fn is_alive(pid: &str) -> bool {
     let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
-    stat.rsplit_once(") ").is_some_and(|(_, rest)| !rest.starts_with('Z'))
+    stat.rsplit_once(") ")
+        .is_some_and(|(_, rest)| !rest.starts_with('Z'))
 }
 
 /// A user's folder.
@@ -98,7 +116,13 @@ impl Folder {
     pub fn script(&self, name: &str, body: &str) -> &Self {
         // A file that this process had open for writing may be busy when another thread forks.
         self.write("script.txt", format!("#!/bin/sh\n{body}\n"));
-        assert!(Command::new("install").args([self.path("script.txt"), self.path(name)]).status().unwrap().success());
+        assert!(
+            Command::new("install")
+                .args([self.path("script.txt"), self.path(name)])
+                .status()
+                .unwrap()
+                .success()
+        );
         self.remove("script.txt")
     }
 
@@ -124,29 +148,51 @@ impl Folder {
     }
 
     pub fn remove(&self, name: &str) -> &Self {
-        fs::remove_file(self.path(name)).or_else(|_| fs::remove_dir_all(self.path(name))).unwrap();
+        fs::remove_file(self.path(name))
+            .or_else(|_| fs::remove_dir_all(self.path(name)))
+            .unwrap();
         self
     }
 
     /// `problems/ID`, with a Rust solution and the case `1`: `1 2` gives `3`.
     pub fn problem(&self, id: &str, solution: &str) -> &Self {
-        self.case(id, "1", "1 2\n", "3\n").write(&format!("problems/{id}/solution.rs"), solution)
+        self.case(id, "1", "1 2\n", "3\n")
+            .write(&format!("problems/{id}/solution.rs"), solution)
     }
 
-    pub fn case(&self, id: &str, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> &Self {
-        self.write(&format!("problems/{id}/tests/{name}.out"), answer).write(&format!("problems/{id}/tests/{name}.in"), input)
+    pub fn case(
+        &self,
+        id: &str,
+        name: &str,
+        input: impl AsRef<[u8]>,
+        answer: impl AsRef<[u8]>,
+    ) -> &Self {
+        self.write(&format!("problems/{id}/tests/{name}.out"), answer)
+            .write(&format!("problems/{id}/tests/{name}.in"), input)
     }
 
     /// Every file but the cache, with its content.
     pub fn contents(&self) -> BTreeMap<PathBuf, Vec<u8>> {
         let entries = walkdir::WalkDir::new(self.root.parent().unwrap()).into_iter();
-        let entries = entries.filter_entry(|entry| entry.file_name() != ".judge").flatten();
-        entries.map(|entry| (entry.path().to_owned(), fs::read(entry.path()).unwrap_or_default())).collect()
+        let entries = entries
+            .filter_entry(|entry| entry.file_name() != ".judge")
+            .flatten();
+        entries
+            .map(|entry| {
+                (
+                    entry.path().to_owned(),
+                    fs::read(entry.path()).unwrap_or_default(),
+                )
+            })
+            .collect()
     }
 
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(JUDGE);
-        command.args(shlex::split(arguments).unwrap()).current_dir(&self.root).stdin(Stdio::null());
+        command
+            .args(shlex::split(arguments).unwrap())
+            .current_dir(&self.root)
+            .stdin(Stdio::null());
         for variable in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "CI"] {
             command.env_remove(variable);
         }
@@ -170,7 +216,9 @@ impl Folder {
     /// Runs a shell script as the root of namespaces of its own, with the binary as `$0`.
     pub fn in_namespace(&self, script: &str) -> Command {
         let mut command = Command::new("unshare");
-        command.args(["-Urm", "sh", "-ec", script, JUDGE]).current_dir(&self.root);
+        command
+            .args(["-Urm", "sh", "-ec", script, JUDGE])
+            .current_dir(&self.root);
         command
     }
 }
@@ -189,9 +237,17 @@ pub fn text(event: &Value, field: &str) -> String {
 impl Outcome {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert!(output.status.code() != Some(101), "judge panicked: {stderr}");
-        Self { code: output.status.code(), stdout, stderr }
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(
+            output.status.code() != Some(101),
+            "judge panicked: {stderr}"
+        );
+        Self {
+            code: output.status.code(),
+            stdout,
+            stderr,
+        }
     }
 
     #[track_caller]
@@ -208,25 +264,42 @@ impl Outcome {
 
     #[track_caller]
     pub fn says(&self, words: &str) -> &Self {
-        assert!(self.has(words), "no `{words}` in:\n{}{}", self.stdout, self.stderr);
+        assert!(
+            self.has(words),
+            "no `{words}` in:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
     #[track_caller]
     pub fn never_says(&self, words: &str) -> &Self {
-        assert!(!self.has(words), "`{words}` in:\n{}{}", self.stdout, self.stderr);
+        assert!(
+            !self.has(words),
+            "`{words}` in:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
     pub fn events(&self, name: &str) -> Vec<Value> {
-        let all = self.stdout.lines().map(|line| serde_json::from_str::<Value>(line).expect(line));
+        let all = self
+            .stdout
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(line).expect(line));
         all.filter(|event| event["event"] == name).collect()
     }
 
     /// Such as "1:AC 2:WA".
     pub fn pairs(&self, event: &str, field: &str) -> String {
         let pair = |event: &Value| format!("{}:{}", text(event, field), text(event, "verdict"));
-        self.events(event).iter().map(pair).collect::<Vec<_>>().join(" ")
+        self.events(event)
+            .iter()
+            .map(pair)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     #[track_caller]
@@ -244,7 +317,11 @@ impl Outcome {
     /// The one result has this verdict, and the exit status goes with it.
     #[track_caller]
     pub fn is(&self, verdict: &str) -> &Self {
-        let verdicts: Vec<String> = self.events("result").iter().map(|event| text(event, "verdict")).collect();
+        let verdicts: Vec<String> = self
+            .events("result")
+            .iter()
+            .map(|event| text(event, "verdict"))
+            .collect();
         assert_eq!(verdicts, [verdict], "{}{}", self.stdout, self.stderr);
         self.exits(match verdict {
             "AC" => 0,

@@ -13,7 +13,8 @@ macro_rules! with_numbers {
 
 pub const SUM: &str = with_numbers!(r#"println!("{}", v.iter().sum::<i64>());"#);
 pub const PRODUCT: &str = with_numbers!(r#"println!("{}", v.iter().product::<i64>());"#);
-pub const ECHO: &str = "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
+pub const ECHO: &str =
+    "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
 pub const ENDLESS: &str = "fn main() { loop { std::hint::spin_loop(); } }";
 
 /// A program in which `v` holds the numbers of the input.
@@ -22,12 +23,16 @@ pub fn on_numbers(body: &str) -> String {
 }
 
 pub fn main_of(body: &str) -> String {
-    format!("use std::{{fs, io, io::Write, process, thread, time::Duration}};\nfn main() {{\n    {body}\n}}\n")
+    format!(
+        "use std::{{fs, io, io::Write, process, thread, time::Duration}};\nfn main() {{\n    {body}\n}}\n"
+    )
 }
 
 /// A checker or an interactor, in which `file(n)` is the text of its argument `n`.
 pub fn helper(body: &str) -> String {
-    main_of(&format!("let file = |n: usize| fs::read_to_string(std::env::args().nth(n).unwrap()).unwrap();\n    {body}"))
+    main_of(&format!(
+        "let file = |n: usize| fs::read_to_string(std::env::args().nth(n).unwrap()).unwrap();\n    {body}"
+    ))
 }
 
 /// A generator, with `seed`, `size` and `next(bound)`.

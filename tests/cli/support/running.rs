@@ -18,7 +18,10 @@ pub struct Running {
 
 impl Folder {
     pub fn start(&self, arguments: &str) -> Running {
-        Running::start(self.command(&format!("{arguments} --json")).stdin(Stdio::piped()))
+        Running::start(
+            self.command(&format!("{arguments} --json"))
+                .stdin(Stdio::piped()),
+        )
     }
 
     /// Returns once the first run has ended.
@@ -34,14 +37,26 @@ impl Running {
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let (sender, lines) = channel();
         let stdout = BufReader::new(child.stdout.take().unwrap());
-        std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        Self { child, lines, seen: Vec::new() }
+        std::thread::spawn(move || {
+            stdout
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
+        });
+        Self {
+            child,
+            lines,
+            seen: Vec::new(),
+        }
     }
 
     #[track_caller]
     pub fn until(&mut self, name: &str) -> Value {
         loop {
-            let line = self.lines.recv_timeout(PATIENCE).unwrap_or_else(|error| panic!("no `{name}` ({error}) after {:#?}", self.seen));
+            let line = self
+                .lines
+                .recv_timeout(PATIENCE)
+                .unwrap_or_else(|error| panic!("no `{name}` ({error}) after {:#?}", self.seen));
             let event: Value = serde_json::from_str(&line).expect(&line);
             self.seen.push(event.clone());
             if event["event"] == name {
@@ -52,8 +67,13 @@ impl Running {
 
     /// The results of one profile since the `from`th event, such as "a:AC b:WA".
     pub fn results(&self, from: usize, profile: &str) -> String {
-        let results = self.seen[from..].iter().filter(|event| event["event"] == "result" && event["profile"] == profile);
-        results.map(|event| format!("{}:{}", text(event, "problem"), text(event, "verdict"))).collect::<Vec<_>>().join(" ")
+        let results = self.seen[from..]
+            .iter()
+            .filter(|event| event["event"] == "result" && event["profile"] == profile);
+        results
+            .map(|event| format!("{}:{}", text(event, "problem"), text(event, "verdict")))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// The very next run gives these results, and no others.
@@ -61,7 +81,12 @@ impl Running {
     pub fn next_is(&mut self, expected: &str) {
         let from = self.seen.len();
         self.until("idle");
-        assert_eq!(self.results(from, "judge"), expected, "{:#?}", &self.seen[from..]);
+        assert_eq!(
+            self.results(from, "judge"),
+            expected,
+            "{:#?}",
+            &self.seen[from..]
+        );
     }
 
     /// Some run gives this result. Those before it may be of a change that was not complete.
@@ -70,14 +95,23 @@ impl Running {
         loop {
             let from = self.seen.len();
             self.until("idle");
-            if self.results(from, "judge").split(' ').any(|result| result == expected) {
+            if self
+                .results(from, "judge")
+                .split(' ')
+                .any(|result| result == expected)
+            {
                 return;
             }
         }
     }
 
     pub fn press(&mut self, keys: &str) {
-        self.child.stdin.as_mut().unwrap().write_all(keys.as_bytes()).unwrap();
+        self.child
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(keys.as_bytes())
+            .unwrap();
     }
 
     pub fn close_stdin(&mut self) {

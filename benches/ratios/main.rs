@@ -1,0 +1,31 @@
+//! Each figure of `docs/performance.md`. `cargo bench -- WORD` runs the groups with that word.
+
+mod bench;
+mod large;
+mod runs;
+mod saves;
+
+fn main() {
+    let groups: [(&str, fn()); 7] = [
+        ("rust", saves::rust),
+        ("cpp", saves::cpp),
+        ("unchanged", runs::unchanged),
+        ("cases", runs::tiny_cases),
+        ("stress", runs::stress),
+        ("outputs", large::outputs),
+        ("problems", large::problems),
+    ];
+    let wanted: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    println!(
+        "{:48} {:>10} {:>10} {:>7} {:>7}",
+        "measure", "judge", "baseline", "ratio", "target"
+    );
+    for (name, measure) in groups {
+        if wanted.is_empty() || wanted.iter().any(|word| name.contains(word)) {
+            measure();
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! From a save to its results, against compiling and running by hand.
+
+use std::time::Instant;
+
+use crate::bench::{Bench, ROUNDS, is_installed, medians, report, time};
+
+pub const RUST: &str = include_str!("programs/routes.rs");
+pub const RUSTC: &str = "rustc --edition=2021 -O plain.rs -o plain";
+
+/// The problem `a`, with its sample.
+pub fn routes(file: &str, source: &str) -> Bench {
+    let bench = Bench::new();
+    bench.write(&format!("problems/a/{file}"), source);
+    bench.write(
+        "problems/a/tests/1.in",
+        "a b 4\nb c 1\na c 9\na d 5\ne f 1\n",
+    );
+    bench.write("problems/a/tests/1.out", "4\n0 a\n4 b\n5 c d\n");
+    bench
+}
+
+pub fn rust() {
+    measure("Rust", "rs", RUST, "1_000_000", RUSTC, [0.4, 1.25]);
+}
+
+pub fn cpp() {
+    if is_installed("g++") {
+        let compile = "g++ -O2 -std=gnu++23 plain.cpp -o plain";
+        measure(
+            "C++",
+            "cpp",
+            include_str!("programs/routes.cpp"),
+            "1000000",
+            compile,
+            [0.35, 0.6],
+        );
+    }
+}
+
+fn measure(
+    language: &str,
+    ending: &str,
+    source: &str,
+    constant: &str,
+    compile: &str,
+    targets: [f64; 2],
+) {
+    let bench = routes(&format!("solution.{ending}"), source);
+    // What is made once, such as the precompiled header, is no part of a save.
+    for profile in ["draft", "judge"] {
+        time(bench.judge(&["test", "--profile", profile]));
+    }
+    let mut watch = bench.watch(&[]);
+    let [first, last, plain] = medians(ROUNDS, |round| {
+        let edited = source.replace(constant, &(2_000_000 + round).to_string());
+        bench.write(&format!("plain.{ending}"), &edited);
+        let plain = time(bench.shell(&format!("{compile}; ./plain < problems/a/tests/1.in")));
+        let start = Instant::now();
+        bench.write(&format!("problems/a/solution.{ending}"), &edited);
+        let results = watch.results(start);
+        [results[0].0, results[results.len() - 1].0, plain]
+    });
+    report(
+        &format!("{language}, save to first result"),
+        first,
+        plain,
+        Some(targets[0]),
+    );
+    report(
+        &format!("{language}, save to final result"),
+        last,
+        plain,
+        Some(targets[1]),
+    );
+}
