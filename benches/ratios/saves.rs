@@ -25,7 +25,7 @@ pub fn rust() {
 
 pub fn cpp() {
     if is_installed("g++") {
-        let compile = "g++ -O2 -std=gnu++23 plain.cpp -o plain";
+        let compile = "g++ -O2 plain.cpp -o plain";
         measure(
             "C++",
             "cpp",

@@ -10,10 +10,11 @@ use super::builder::{Builder, Job};
 use super::cache::{Cache, Entry};
 use super::includes;
 use super::recipe::{Recipe, value};
+use super::short_cuts::ShortCuts;
 use super::staging::Stage;
 use crate::config::Family;
-use crate::files::{Fingerprint, Lease, Stamp, digest, extension};
-use crate::model::{Profile, show_duration};
+use crate::files::{Fingerprint, Lease, Stamp};
+use crate::model::show_duration;
 use crate::process::{self, Bounds, Ending, Execution, Request, Streams};
 
 pub struct Compilation<'a> {
@@ -140,56 +141,41 @@ impl Compilation<'_> {
 
     /// Tries the short cuts of a draft first. They must never be why a build fails.
     fn compile_somehow(&self, stage: &Stage, entry: &Path, bench: &Workbench) -> Result<Execution> {
-        if (self.recipe.family(), self.recipe.profile) == (Family::Rust, Profile::Draft) {
-            let name = digest(&(self.job.source.path.as_os_str(), self.recipe.identity()));
-            let mut state = Lease::open(
-                &self
-                    .builder
-                    .cache
-                    .folder(Path::new("incremental").join(name))?,
-            )?;
-            state.keep();
-            let attempt =
-                self.compile(stage, entry, bench, &self.rust_short_cuts(state.path())?)?;
+        let targets = [entry.join("program"), bench.depfile()];
+        if let Some(short_cuts) = ShortCuts::find(self.builder, self.job, self.recipe)? {
+            let written = match short_cuts.fixed_folder() {
+                Some(folder) => ["program", "inputs.d"].map(|name| folder.join(name)),
+                None => targets.clone(),
+            };
+            let attempt = self.compile(stage, &written, bench, &short_cuts.flags)?;
+            let collect = || {
+                written
+                    .iter()
+                    .zip(&targets)
+                    .all(|(from, to)| fs::rename(from, to).is_ok())
+            };
             let said = attempt.stderr.text();
-            let blames_source = said.contains(" --> ") && attempt.ending == Ending::Exited(1);
-            if attempt.succeeded() || blames_source || attempt.ending == Ending::OverWall {
-                return Ok(attempt);
-            }
-            let _ = fs::remove_dir_all(state.path());
-        }
-        self.compile(stage, entry, bench, &[])
-    }
-
-    /// Reuses the last draft's work, and leaves the standard library out of the link.
-    fn rust_short_cuts(&self, state: &Path) -> Result<Vec<OsString>> {
-        let mut flags = vec![joined("-Cincremental=", state)];
-        let tools = self.builder.toolchains(self.job.settings, self.job.cancel);
-        let libraries = self
-            .recipe
-            .compiler
-            .as_ref()
-            .map(|rustc| tools.fact(rustc, &["--print", "target-libdir"]));
-        if let Some(libraries) = libraries.transpose()?.flatten() {
-            let mut files = Path::new(&libraries)
-                .read_dir()
-                .into_iter()
-                .flatten()
-                .flatten();
-            if files.any(|file| ["so", "dylib"].contains(&extension(&file.path()).as_str())) {
-                flags.extend([
-                    "-Cprefer-dynamic".into(),
-                    format!("-Clink-arg=-Wl,-rpath,{libraries}").into(),
-                ]);
+            // A complaint about the source has a line number in it, and one from a linker has none.
+            let has_place = |line: &str| {
+                line.split_once(": error: ").is_some_and(|(place, _)| {
+                    place.ends_with(|last: char| last.is_ascii_digit()) && place.contains(':')
+                })
+            };
+            let blames_source = said.contains(" --> ") || said.lines().any(has_place);
+            match attempt.ending {
+                Ending::Exited(0) if collect() => return Ok(attempt),
+                Ending::Exited(1) if blames_source => return Ok(attempt),
+                Ending::OverWall => return Ok(attempt),
+                _ => short_cuts.forget(),
             }
         }
-        Ok(flags)
+        self.compile(stage, &targets, bench, &[])
     }
 
     fn compile(
         &self,
         stage: &Stage,
-        entry: &Path,
+        [program, depfile]: &[PathBuf; 2],
         bench: &Workbench,
         short_cuts: &[OsString],
     ) -> Result<Execution> {
@@ -216,10 +202,10 @@ impl Compilation<'_> {
                         .chain(companions)
                         .map(relative),
                 ),
-                value("program", [entry.join("program")]),
+                value("program", [program]),
                 value("dir", source.path.parent()),
                 // `rustc` splits the option that holds this path at commas.
-                value("depfile", [bench.depfile().strip_prefix(root)?]),
+                value("depfile", [depfile.strip_prefix(root)?]),
             ],
         );
         let mut request = Request::new(

@@ -10,6 +10,7 @@ mod java;
 mod precompiled;
 mod program;
 mod recipe;
+mod short_cuts;
 mod staging;
 mod toolchain;
 
