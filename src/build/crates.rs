@@ -18,6 +18,7 @@ use super::compile::{Workbench, joined};
 use super::includes::read_depfile;
 use super::recipe::Recipe;
 use crate::files::{self, Lease, digest, extension};
+use crate::model::ByteSize;
 use crate::process::{self, Bounds, Request, Streams};
 use crate::text::{list, read_settings};
 
@@ -156,7 +157,7 @@ impl Cargo<'_> {
             command,
             folder,
             Bounds {
-                memory: crate::model::ByteSize(u64::MAX),
+                memory: ByteSize(u64::MAX),
                 ..Bounds::for_tool(TIME_LIMIT)
             },
         );

@@ -6,7 +6,7 @@ use super::arguments::Output;
 use super::driver::{for_each, with_context};
 use crate::build::{Builder, Cache};
 use crate::check::{first_lines, widen};
-use crate::config::Workspace;
+use crate::config::{Language, Workspace};
 use crate::engine::{self, Context, Illustrator, Slots};
 use crate::files::extension;
 use crate::model::{ByteSize, Event, Status};
@@ -44,7 +44,7 @@ pub fn doctor() -> Result<Status> {
     let scratch = tempfile::tempdir().context("cannot make a temporary folder; check TMPDIR")?;
     let mut builder = Builder::new(&workspace, &cancel);
     builder.cache = Cache::new(scratch.path().to_owned());
-    let describe = |language: &crate::config::Language| {
+    let describe = |language: &Language| {
         let state = builder.describe(language, &workspace.settings, &cancel);
         (
             language.name.clone(),

@@ -9,6 +9,7 @@ use crate::engine::{self, ByHand};
 use crate::model::{Event, Status};
 use crate::problem::{Found, Problem, select, select_one};
 use crate::report::{Reporter, View};
+use crate::text::list;
 use crate::{editor, stress};
 
 fn load(workspace: &Workspace, found: &Found, solution: &Solution) -> Result<Problem> {
@@ -54,10 +55,7 @@ pub fn verify(names: &[String], jobs: &Jobs, output: &Output) -> Result<Status> 
                 without.extend(status.is_none().then(|| found.id.clone()));
                 Ok(status.unwrap_or(Status::Success))
             })?;
-            let complaint = format!(
-                "no submissions to verify in {}; {advice}",
-                crate::text::list(&without)
-            );
+            let complaint = format!("no submissions to verify in {}; {advice}", list(&without));
             ensure!(without.len() < problems.len(), complaint);
             if !without.is_empty() {
                 context.warn(complaint);

@@ -74,7 +74,8 @@ impl Helper {
 
     /// Makes sure that a failure is the program's own, and has it name the user's files.
     pub fn reviewed(&self, run: Execution, folder: &Path) -> Result<Execution> {
-        if !run.succeeded() && !(self.program.is_present() && folder.is_dir()) {
+        let has_vanished = || !self.program.is_present() || !folder.is_dir();
+        if !run.succeeded() && has_vanished() {
             return Err(self.cache.vanished());
         }
         Ok(Execution {

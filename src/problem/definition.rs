@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
+use super::sources::program_at;
 use crate::config::{Language, Settings};
 use crate::files::{file_name, normalize};
 use crate::model::{Comparison, Limits, Profile, Subject};
@@ -177,7 +178,7 @@ impl Problem {
                 shown(&self.folder)
             );
         };
-        let source = super::sources::program_at(&normalize(found), &self.settings.languages, None)?;
+        let source = program_at(&normalize(found), &self.settings.languages, None)?;
         self.solutions = vec![source];
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::folder::Folder;
+use super::folder::{CPH_FOLDER, Folder};
 use super::layouts::{Layout, beside, cargo_compete, kattis, pairs, polygon};
 use super::{PROBLEM_FILE, sources};
 use crate::config::Workspace;
@@ -23,7 +23,7 @@ pub struct Found {
 impl Found {
     /// For a problem that cannot be read, where any file may be the one that mends it.
     pub fn all_files(&self) -> Vec<PathBuf> {
-        let folders = [self.folder.clone(), self.folder.join(".cph")];
+        let folders = [self.folder.clone(), self.folder.join(CPH_FOLDER)];
         folders
             .iter()
             .flat_map(|folder| walk(folder).unwrap_or_default())

@@ -5,6 +5,9 @@ use anyhow::{Context, Result};
 use crate::files::{file_name, is_litter};
 use crate::text::shown;
 
+/// The one hidden folder that holds cases.
+pub const CPH_FOLDER: &str = ".cph";
+
 /// What one folder holds, without litter.
 pub struct Folder {
     pub path: PathBuf,
@@ -26,7 +29,7 @@ impl Folder {
         for entry in path.read_dir().with_context(unreadable)? {
             let entry = entry.with_context(unreadable)?;
             let name = entry.file_name();
-            folder.has_cph |= name == ".cph";
+            folder.has_cph |= name == CPH_FOLDER;
             if is_litter(&name.to_string_lossy()) {
                 continue;
             }

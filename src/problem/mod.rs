@@ -11,6 +11,7 @@ mod submissions;
 
 pub use definition::{Calibration, Case, Data, Problem, Protocol, Role, Source};
 pub use discover::{Found, Search, is_searched};
+pub use folder::CPH_FOLDER;
 pub use layouts::companion::Task;
 pub use load::PROBLEM_FILE;
 pub use select::{no_problems, select, select_one};

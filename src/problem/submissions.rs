@@ -10,7 +10,7 @@ use super::folder::Folder;
 use super::layouts::kattis::{self, Metadata};
 use super::layouts::{polygon, yaml};
 use super::{Problem, Source, sources};
-use crate::files::file_name;
+use crate::files::{extension, file_name};
 use crate::model::ByteSize;
 use crate::model::Verdict::{self, *};
 use crate::text::{decode, read_limited, shown};
@@ -224,9 +224,7 @@ fn submission(
             if expectations.is_empty() {
                 Err("its folder or tag names no verdict that can be checked".to_owned())
             } else if source.path.is_file() && source.language_in(&problem.settings).is_none() {
-                let language = source
-                    .language
-                    .unwrap_or_else(|| crate::files::extension(path));
+                let language = source.language.unwrap_or_else(|| extension(path));
                 Err(format!(
                     "its language ({language}) is not set up; add it to judge.toml"
                 ))

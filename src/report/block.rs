@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::console::notice;
 use super::details;
 use super::paint::{
     BOLD, DIM, Page, YELLOW, badge, cell, column_width, paint, verdict_style, width_of,
@@ -163,9 +164,11 @@ impl Block {
 
     /// What follows the rows that `row_for_next` gave.
     pub fn last_rows(&self) -> Vec<String> {
-        self.is_long()
-            .then(|| self.folded_rows((self.seen - self.passed).min(FAILING_ROWS)))
-            .unwrap_or_default()
+        if self.is_long() {
+            self.folded_rows((self.seen - self.passed).min(FAILING_ROWS))
+        } else {
+            Vec::new()
+        }
     }
 
     fn folded_rows(&self, rows: usize) -> Vec<String> {
@@ -224,7 +227,7 @@ impl Block {
             summary
                 .draft_fault
                 .iter()
-                .map(|fault| super::console::notice(page, "warning", YELLOW, fault)),
+                .map(|fault| notice(page, "warning", YELLOW, fault)),
         );
         let mut lines = Vec::new();
         for section in sections.into_iter().filter(|section| !section.is_empty()) {

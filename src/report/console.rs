@@ -7,6 +7,7 @@ use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
 use owo_colors::Style;
 
+use super::details::quote;
 use super::paint::{Page, RED, YELLOW, paint};
 use crate::process::{self, terminal_size};
 use crate::text::{escape, escape_lines};
@@ -128,7 +129,7 @@ pub fn notice(page: Page, label: &str, style: Style, message: &str) -> Vec<Strin
     let (ours, quoted) = message.split_once('\n').unwrap_or((message, ""));
     let mut lines = page.wrap("", &format!("{label}: {ours}"));
     lines[0] = lines[0].replacen(label, &paint(label, style.bold()), 1);
-    lines.extend(super::details::quote(
+    lines.extend(quote(
         page,
         &escape_lines(quoted),
         QUOTED_LINES,

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::model::{CaseReport, Event, Progress, Subject, Verdict};
+use super::console::note_outcome;
+use crate::model::{CaseReport, Event, Listed, Progress, Subject, Verdict};
 
 pub fn print(event: &Event) {
     let mut text = String::new();
@@ -20,7 +21,7 @@ pub fn print(event: &Event) {
         text += &format!("{{\"event\":\"{name}\"{comma}{}\n", &rest[1..]);
     }
     let mut stdout = std::io::stdout().lock();
-    super::console::note_outcome(
+    note_outcome(
         stdout
             .write_all(text.as_bytes())
             .and_then(|()| stdout.flush()),
@@ -104,7 +105,7 @@ fn objects(event: &Event) -> Vec<(&'static str, Value)> {
             )
         }
         Event::Listed(rows) => {
-            let object = |row: &crate::model::Listed| {
+            let object = |row: &Listed| {
                 json!({
                     "problem": row.problem,
                     "path": text(&row.path),

@@ -33,8 +33,8 @@ pub enum View {
 
 enum Format {
     Json,
-    Stream(stream::Stream),
-    Screen(screen::Screen),
+    Stream(Box<stream::Stream>),
+    Screen(Box<screen::Screen>),
 }
 
 pub struct Reporter(Mutex<Format>);
@@ -43,8 +43,8 @@ impl Reporter {
     pub fn new(view: View, as_json: bool) -> Self {
         Self(Mutex::new(match view {
             _ if as_json => Format::Json,
-            View::Watch { has_keys } => Format::Screen(screen::Screen::new(has_keys)),
-            _ => Format::Stream(stream::Stream::new(view == View::Cases)),
+            View::Watch { has_keys } => Format::Screen(screen::Screen::new(has_keys).into()),
+            _ => Format::Stream(stream::Stream::new(view == View::Cases).into()),
         }))
     }
 

@@ -6,6 +6,7 @@ use termimad::MadSkin;
 
 use super::paint::{BOLD, DIM, Page, paint};
 use super::{block, details};
+use crate::files::extension;
 use crate::model::{Limits, Window, show_duration};
 use crate::text::{count, escape_lines, shown};
 
@@ -45,7 +46,7 @@ impl Sheet<'_> {
         if let Some((path, text)) = &self.statement {
             lines.push(String::new());
             lines.extend(match text {
-                Some(text) if crate::files::extension(path) == "md" => markdown(page, text),
+                Some(text) if extension(path) == "md" => markdown(page, text),
                 Some(text) => page.wrap("", text),
                 None => Vec::new(),
             });

@@ -9,9 +9,9 @@ use anyhow::{Context, Result, bail, ensure};
 use zip::ZipArchive;
 
 use crate::config::Workspace;
-use crate::files::{MAX_DEPTH, file_name, is_litter, normalize, stays_inside};
+use crate::files::{MAX_DEPTH, file_name, is_litter, normalize, stays_inside, stem};
 use crate::model::ByteSize;
-use crate::problem::Search;
+use crate::problem::{Found, Search};
 use crate::text::shown;
 
 const UNPACKED_LIMIT: ByteSize = ByteSize::mib(2048);
@@ -75,7 +75,13 @@ pub fn unpack(path: &Path, folder: &Path, workspace: &Workspace) -> Result<()> {
     }
     copy_links(&mut archive, &links, folder)
         .with_context(|| format!("{} was not unpacked", shown(path)))?;
-    gather_cases(folder, workspace).with_context(|| format!("{} holds no problem and no cases such as 1.in and 1.out; check that it is the right file", shown(path)))
+    gather_cases(folder, workspace).with_context(|| {
+        format!(
+            "{} holds no problem and no cases such as 1.in and 1.out; \
+             check that it is the right file",
+            shown(path)
+        )
+    })
 }
 
 /// Checks every entry before anything is written.
@@ -130,26 +136,23 @@ fn list(archive: &mut ZipArchive<File>) -> Result<Vec<Entry>> {
 
 /// Archives often hold one folder that holds everything.
 fn strip_wrapper(entries: &mut [Entry]) {
-    const MEANINGFUL: [&str; 3] = ["data", "tests", "test"];
     while let Some(top) = entries
         .first()
         .and_then(|entry| entry.path.iter().next())
         .map(PathBuf::from)
     {
         let wraps = |entry: &Entry| entry.path != top && entry.path.starts_with(&top);
-        if !entries.iter().all(wraps)
-            || (MEANINGFUL.contains(&file_name(&top).to_lowercase().as_str())
-                && has_groups_or_is_tests(entries, &top))
-        {
+        if !entries.iter().all(wraps) || is_case_folder(entries, &top) {
             return;
         }
-        entries
-            .iter_mut()
-            .for_each(|entry| entry.path = entry.path.iter().skip(1).collect());
+        for entry in entries.iter_mut() {
+            entry.path = entry.path.iter().skip(1).collect();
+        }
     }
 }
 
-fn has_groups_or_is_tests(entries: &[Entry], top: &Path) -> bool {
+/// Whether `top` is where a layout keeps its cases, so that its name must stay.
+fn is_case_folder(entries: &[Entry], top: &Path) -> bool {
     let holds = |name: &str| {
         entries
             .iter()
@@ -158,7 +161,11 @@ fn has_groups_or_is_tests(entries: &[Entry], top: &Path) -> bool {
     let is_package = ["problem.yaml", "problem.xml", "problem.toml"]
         .into_iter()
         .any(holds);
-    !is_package && (top != Path::new("data") || holds("sample") || holds("secret"))
+    match file_name(top).to_lowercase().as_str() {
+        "tests" | "test" => !is_package,
+        "data" => !is_package && (holds("sample") || holds("secret")),
+        _ => false,
+    }
 }
 
 /// A link becomes a copy of the file that it names, so that nothing can be written through one.
@@ -191,7 +198,7 @@ fn copy_links(archive: &mut ZipArchive<File>, links: &[&Entry], folder: &Path) -
 /// Cases in groups, such as `small/1.in`, would each pass for a problem unless they are in `tests/`.
 fn gather_cases(folder: &Path, workspace: &Workspace) -> Option<()> {
     let found = Search::new(workspace, folder).under(folder);
-    let is_bare = |found: &crate::problem::Found| {
+    let is_bare = |found: &Found| {
         found.load(workspace).is_ok_and(|problem| {
             problem.solutions.is_empty()
                 && problem.descriptions.iter().all(|path| !is_settings(path))
@@ -211,8 +218,7 @@ fn gather_cases(folder: &Path, workspace: &Workspace) -> Option<()> {
         fs::create_dir(&tests).ok()?;
         let is_case = |path: &&PathBuf| {
             !is_litter(&file_name(path))
-                && !["statement", "readme"]
-                    .contains(&crate::files::stem(path).to_lowercase().as_str())
+                && !["statement", "readme"].contains(&stem(path).to_lowercase().as_str())
         };
         let is_source = |path: &&PathBuf| workspace.settings.languages.of(path).is_some();
         for path in loose.iter().filter(is_case).filter(|path| !is_source(path)) {

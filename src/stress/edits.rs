@@ -9,9 +9,17 @@ const COUNTS_TRIED: usize = 4;
 /// In an input this short, every run of lines is tried, and not only the aligned ones.
 const FEW: usize = 16;
 
+type Replacement = (Range<usize>, String);
+
 /// Replacements that do not overlap.
 #[derive(Clone, Default)]
-pub struct Edit(Vec<(Range<usize>, String)>);
+pub struct Edit(Vec<Replacement>);
+
+impl Edit {
+    fn and(&self, replacement: Replacement) -> Self {
+        Self(self.0.iter().cloned().chain([replacement]).collect())
+    }
+}
 
 #[derive(Clone, Copy)]
 pub enum Pass {
@@ -36,6 +44,12 @@ impl Pass {
 struct Token {
     place: Range<usize>,
     number: Option<i128>,
+}
+
+impl Token {
+    fn set_to(&self, number: impl ToString) -> Replacement {
+        (self.place.clone(), number.to_string())
+    }
 }
 
 struct Line {
@@ -103,7 +117,7 @@ impl<'a> Document<'a> {
     }
 
     pub fn apply(&self, edit: &Edit) -> Vec<u8> {
-        let mut changes: Vec<&(Range<usize>, String)> = edit.0.iter().collect();
+        let mut changes: Vec<&Replacement> = edit.0.iter().collect();
         changes.sort_by_key(|(place, _)| (place.start, std::cmp::Reverse(place.end)));
         let (mut bytes, mut kept_from) = (Vec::with_capacity(self.bytes.len()), 0);
         for (place, text) in changes {
@@ -149,7 +163,7 @@ impl<'a> Document<'a> {
         }
     }
 
-    fn removal(&self, lines: Range<usize>) -> (Range<usize>, String) {
+    fn removal(&self, lines: Range<usize>) -> Replacement {
         (
             self.lines[lines.start].place.start..self.lines[lines.end - 1].place.end,
             String::new(),
@@ -253,12 +267,8 @@ impl<'a> Document<'a> {
                 // One number gives both sides of a square.
                 if run.len() == wide {
                     let rows = self.removal(run.start + start..run.start + start + stride);
-                    edits.extend(
-                        edits
-                            .clone()
-                            .into_iter()
-                            .map(|edit| Edit([edit.0, vec![rows.clone()]].concat())),
-                    );
+                    let both: Vec<Edit> = edits.iter().map(|edit| edit.and(rows.clone())).collect();
+                    edits.extend(both);
                 }
                 edits
             })
@@ -289,12 +299,7 @@ impl<'a> Document<'a> {
             }
             groups.push(vec![token]);
             let edit = |group: &Vec<&Token>, lower: i128| {
-                Edit(
-                    group
-                        .iter()
-                        .map(|token| (token.place.clone(), lower.to_string()))
-                        .collect(),
-                )
+                Edit(group.iter().map(|token| token.set_to(lower)).collect())
             };
             groups
                 .iter()
@@ -322,18 +327,7 @@ fn with_counts<'a>(
     counts: impl Iterator<Item = Count<'a>>,
     dropped: usize,
 ) -> Vec<Edit> {
-    let lowered = |count: Count| {
-        Edit(
-            [
-                removal.0.clone(),
-                vec![(
-                    count.token.place.clone(),
-                    (count.value - dropped).to_string(),
-                )],
-            ]
-            .concat(),
-        )
-    };
+    let lowered = |count: Count| removal.and(count.token.set_to(count.value - dropped));
     let mut edits: Vec<Edit> = counts.take(COUNTS_TRIED + 1).map(lowered).collect();
     edits.push(removal);
     edits

@@ -126,7 +126,7 @@ impl Search<'_> {
             match 1 + (round * (LARGEST_SIZE as usize - 1) / (ramp - 1).max(1)).min(1000) as u32 {
                 rising if round < ramp && rising <= cap => rising,
                 // Small inputs are cheap, and hold most of the odd corners.
-                _ if round % 2 == 0 => 1 + mixed % cap.min(10),
+                _ if round.is_multiple_of(2) => 1 + mixed % cap.min(10),
                 _ => 1 + mixed % cap,
             };
         Draw::new(self.seed, round, size)

@@ -15,7 +15,7 @@ use super::message::{Change, Message};
 use super::poller::Poller;
 use crate::files::MAX_DEPTH;
 use crate::model::Event;
-use crate::problem::is_searched;
+use crate::problem::{CPH_FOLDER, is_searched};
 
 enum Backend {
     Events(RecommendedWatcher),
@@ -88,7 +88,9 @@ impl Folders {
                 continue;
             }
             let leads_back = entry.path_is_symlink() && leads_back(path);
-            if !leads_back && (entry.depth() == 0 || is_searched(path) || path.ends_with(".cph")) {
+            if !leads_back
+                && (entry.depth() == 0 || is_searched(path) || path.ends_with(CPH_FOLDER))
+            {
                 self.follow_folder(path);
             } else {
                 entries.skip_current_dir();

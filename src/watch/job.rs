@@ -6,7 +6,7 @@ use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
-use super::index::Name;
+use super::index::{Name, name_of};
 use super::message::Message;
 use crate::build::Builder;
 use crate::config::Workspace;
@@ -56,7 +56,7 @@ impl Job {
         cancel: Cancel,
         sender: Sender<Message>,
     ) -> Self {
-        let (task, name) = (order.task, super::index::name_of(&order.found));
+        let (task, name) = (order.task, name_of(&order.found));
         let inputs = Arc::new(Mutex::default());
         let (shared_inputs, shared_cancel) = (inputs.clone(), cancel.clone());
         let thread = thread::spawn(move || {

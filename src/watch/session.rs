@@ -21,7 +21,7 @@ use crate::companion::Listener;
 use crate::engine::Sink;
 use crate::files::is_litter;
 use crate::model::{Event, Profile};
-use crate::problem::{is_searched, no_problems};
+use crate::problem::{CPH_FOLDER, is_searched, no_problems};
 use crate::process::{Cancel, Cancelled};
 
 pub struct Options {
@@ -65,7 +65,7 @@ pub fn watch(options: Options, emit: Sink, interruption: &Cancel) -> Result<()> 
     let interrupted = interruption.clone();
     thread::spawn(move || {
         interrupted.wait();
-        sender.send(Message::Interrupted)
+        let _ = sender.send(Message::Interrupted);
     });
     session.serve(&messages);
     server.inspect(|server| server.close());
@@ -108,36 +108,21 @@ impl Session<'_> {
                 match message {
                     Message::Interrupted | Message::Key(Key::Quit) => return,
                     Message::Key(key) => self.press(key),
-                    Message::Hint(path, change) => self
-                        .folders
-                        .names_of(&path)
-                        .into_iter()
-                        .for_each(|name| self.note(name, change)),
-                    Message::Overflow => {
-                        let everything = [
-                            self.settings.path(),
-                            self.settings.workspace.problems.clone(),
-                        ];
-                        let inputs: Vec<PathBuf> = self
-                            .index
-                            .inputs_at(Path::new("/"))
-                            .map(Path::to_owned)
-                            .collect();
-                        everything
-                            .into_iter()
-                            .chain(inputs)
-                            .for_each(|path| self.note(path, Change::Unknown));
+                    Message::Hint(path, change) => {
+                        for name in self.folders.names_of(&path) {
+                            self.note(name, change);
+                        }
                     }
+                    Message::Overflow => self.note_everything(),
                     // Saving it is a change that cancels its own job.
                     Message::News(event)
                     | Message::Job(_, Some(event @ Event::Counterexample(..))) => {
                         (self.emit)(event)
                     }
                     Message::Job(number, event) => {
-                        self.job
-                            .iter_mut()
-                            .filter(|job| job.number == number)
-                            .for_each(|job| job.held.push_back(event.clone()));
+                        if let Some(job) = self.job.as_mut().filter(|job| job.number == number) {
+                            job.held.push_back(event);
+                        }
                     }
                 }
             }
@@ -175,13 +160,25 @@ impl Session<'_> {
         self.schedule(Vec::from_iter(first));
     }
 
+    /// For when hints were lost.
+    fn note_everything(&mut self) {
+        let mut paths = vec![
+            self.settings.path(),
+            self.settings.workspace.problems.clone(),
+        ];
+        paths.extend(self.index.inputs_at(Path::new("/")).map(Path::to_owned));
+        for path in paths {
+            self.note(path, Change::Unknown);
+        }
+    }
+
     fn note(&mut self, path: PathBuf, change: Change) {
         let problems = self.settings.workspace.problems.clone();
         let is_known = path == self.settings.path() || self.index.knows(&path);
         let is_visible = path.strip_prefix(&problems).is_ok_and(|inside| {
             inside
                 .iter()
-                .all(|part| part == ".cph" || !is_litter(&part.to_string_lossy()))
+                .all(|part| part == CPH_FOLDER || !is_litter(&part.to_string_lossy()))
         });
         if problems.starts_with(&path) {
             self.folders.follow_file(&problems);
@@ -189,17 +186,16 @@ impl Session<'_> {
         } else if is_visible
             && (self.folders.is_watched(&path) || path.is_symlink() || path.is_dir())
         {
-            if is_searched(&path) || path.ends_with(".cph") {
+            if is_searched(&path) || path.ends_with(CPH_FOLDER) {
                 self.folders.follow_tree(&path);
             }
         } else if !is_known && !is_visible {
             return;
         }
         if !path.is_file() || path.is_symlink() {
-            let inputs: Vec<PathBuf> = self.index.inputs_at(&path).map(Path::to_owned).collect();
-            inputs
-                .iter()
-                .for_each(|input| self.folders.follow_file(input));
+            for input in self.index.inputs_at(&path) {
+                self.folders.follow_file(input);
+            }
         }
         let group = self
             .index
@@ -296,19 +292,16 @@ impl Session<'_> {
     fn start(&mut self, task: Task, name: Name) -> Option<()> {
         let tracked = self.index.get(&name)?;
         // Were the index brought up to date here, a change whose hint is on its way would be missed.
-        let files = tracked.files.retake(tracked.files.paths());
+        let mut files = tracked.files.retake(tracked.files.paths());
         if files.same_content(&tracked.files) {
             tracked.files = files.clone();
         }
         let found = tracked.found.clone();
-        let mut files = files;
+
         files.absorb(&self.settings.fingerprint());
         self.folders.favour(&found.folder);
-        let undescribed = if self.queue.is_empty() {
-            &self.undescribed
-        } else {
-            &BTreeSet::new()
-        };
+        // The last task of a queue describes for all, so that no verdict waits for it.
+        let undescribed = self.undescribed.iter().filter(|_| self.queue.is_empty());
         let order = Order {
             task,
             found,
@@ -316,7 +309,6 @@ impl Session<'_> {
             builder: self.builder.clone(),
             draws: self.draws,
             undescribed: undescribed
-                .iter()
                 .filter_map(|name| Some(self.index.get(name)?.found.clone()))
                 .collect(),
         };
@@ -343,30 +335,25 @@ impl Session<'_> {
                 job.held.front().filter(|_| must_be_fresh)
             {
                 // Watching comes before checking, so that no change falls between the two.
-                let (is_result, inputs) = (matches!(event, Event::Result(..)), job.inputs());
-                inputs
-                    .paths()
-                    .filter(|path| {
-                        !path
-                            .parent()
-                            .is_some_and(|folder| self.folders.is_watched(folder))
-                            || path.is_symlink()
-                    })
-                    .map(Path::to_owned)
-                    .collect::<Vec<_>>()
-                    .iter()
-                    .for_each(|path| self.folders.follow_file(path));
+                let inputs = job.inputs();
+                for path in inputs.paths() {
+                    let is_covered = path
+                        .parent()
+                        .is_some_and(|folder| self.folders.is_watched(folder));
+                    if !is_covered || path.is_symlink() {
+                        self.folders.follow_file(path);
+                    }
+                }
                 self.index.set_inputs(&job.name, inputs);
-                let disturbed = if is_result {
-                    job.disturbed()
-                } else {
-                    Vec::new()
+                let disturbed = match event {
+                    Event::Result(..) => job.disturbed(),
+                    _ => Vec::new(),
                 };
                 if !disturbed.is_empty() {
-                    let folder = job.name.0.clone();
-                    return disturbed
-                        .into_iter()
-                        .for_each(|path| self.pending.add(&folder, path, Change::Unknown, true));
+                    for path in disturbed {
+                        self.pending.add(&job.name.0, path, Change::Unknown, true);
+                    }
+                    return;
                 }
             }
             match job.held.pop_front().flatten() {
@@ -375,10 +362,9 @@ impl Session<'_> {
                         && subject.profile == Profile::Judge
                     {
                         job.has_verdict = true;
-                        self.index
-                            .get(&job.name)
-                            .into_iter()
-                            .for_each(|tracked| tracked.verdict = Some(summary.verdict));
+                        if let Some(tracked) = self.index.get(&job.name) {
+                            tracked.verdict = Some(summary.verdict);
+                        }
                     }
                     (self.emit)(event);
                 }
@@ -397,6 +383,14 @@ impl Session<'_> {
         (self.emit)(Event::Waiting(self.index.progress()));
     }
 
+    /// Shows something without disturbing the job in progress.
+    fn interject(&self, event: Event) {
+        (self.emit)(event);
+        if self.job.is_none() {
+            self.wait();
+        }
+    }
+
     fn press(&mut self, key: Key) {
         let names: Vec<Name> = self
             .index
@@ -413,14 +407,9 @@ impl Session<'_> {
             Key::Stress => (Task::Stress, one(place.unwrap_or(0))),
             Key::Next => (Task::Judge, one(place.map_or(0, |place| place + 1))),
             Key::All => (Task::Judge, names.clone()),
-            Key::Expand | Key::Help | Key::Quit => {
-                (self.emit)(if key == Key::Expand {
-                    Event::Expand
-                } else {
-                    Event::Note(keys::help())
-                });
-                return self.job.is_none().then(|| self.wait()).unwrap_or_default();
-            }
+            Key::Expand => return self.interject(Event::Expand),
+            Key::Help => return self.interject(Event::Note(keys::help())),
+            Key::Quit => return,
         };
         self.job = None;
         self.queue.clear();

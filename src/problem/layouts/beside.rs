@@ -11,7 +11,7 @@ use super::pairs;
 use crate::config::Languages;
 use crate::files::{extension, file_name, stem};
 use crate::model::ByteSize;
-use crate::problem::folder::Folder;
+use crate::problem::folder::{CPH_FOLDER, Folder};
 use crate::problem::{Case, Data, Problem, Source, sources};
 use crate::text::{decode, read_limited, shown};
 
@@ -21,11 +21,7 @@ pub const CASES_FILE_LIMIT: ByteSize = ByteSize::mib(64);
 /// The stems of the sources that have such cases.
 pub fn stems(folder: &Folder, languages: &Languages) -> Vec<String> {
     let saved = cph_files(folder);
-    let numbered: Vec<_> = folder
-        .files
-        .iter()
-        .filter_map(|path| competitest_part(path))
-        .collect();
+    let numbered: Vec<_> = folder.files.iter().filter_map(competitest_part).collect();
     if saved.is_empty() && numbered.is_empty() {
         return Vec::new();
     }
@@ -70,7 +66,7 @@ fn modified(path: &Path) -> Option<std::time::SystemTime> {
 fn cph_files(folder: &Folder) -> BTreeMap<String, PathBuf> {
     let entries = folder
         .has_cph
-        .then(|| folder.path.join(".cph").read_dir().ok())
+        .then(|| folder.path.join(CPH_FOLDER).read_dir().ok())
         .flatten();
     let mut paths: Vec<PathBuf> = entries
         .into_iter()

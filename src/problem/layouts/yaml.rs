@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::text::shown;
+use crate::text::{read_settings, shown};
 
 /// A file with nothing but comments gives the default.
 pub fn parse<T: DeserializeOwned + Default>(text: &str, path: &Path) -> Result<T> {
@@ -19,7 +19,7 @@ pub fn parse<T: DeserializeOwned + Default>(text: &str, path: &Path) -> Result<T
 }
 
 pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
-    parse(&crate::text::read_settings(path)?, path)
+    parse(&read_settings(path)?, path)
 }
 
 pub fn scalar(value: &Value) -> String {

@@ -13,12 +13,16 @@ impl Random {
 
 fn main() {
     let argument = |place: usize| -> u64 {
-        let text = std::env::args().nth(place).expect("usage: generator SEED SIZE");
+        let text = std::env::args()
+            .nth(place)
+            .expect("usage: generator SEED SIZE");
         text.parse().expect("SEED and SIZE are numbers")
     };
     let (mut random, size) = (Random(argument(1)), argument(2));
 
     // An example: a count, then that many numbers. Print your problem's format.
-    let numbers: Vec<String> = (0..size).map(|_| random.between(1, 10 * size).to_string()).collect();
+    let numbers: Vec<String> = (0..size)
+        .map(|_| random.between(1, 10 * size).to_string())
+        .collect();
     println!("{size}\n{}", numbers.join(" "));
 }

@@ -42,13 +42,12 @@ pub fn works(command: &[&str]) -> bool {
         );
         // Written directly, since the harness hides what a passing test prints.
         let test = std::thread::current();
-        writeln!(
-            std::io::stderr(),
-            "skipped {}: it needs `{}`",
+        let line = format!(
+            "skipped {}: it needs `{}`\n",
             test.name().unwrap(),
             command.join(" ")
-        )
-        .unwrap();
+        );
+        std::io::stderr().write_all(line.as_bytes()).unwrap();
     }
     works
 }
