@@ -24,16 +24,19 @@ pub fn rust() {
 }
 
 pub fn cpp() {
-    if is_installed("g++") {
+    if !is_installed("g++") {
+        return;
+    }
+    // Instantiating templates is most of a build, so the kinds of container decide the ratios.
+    for (name, source) in [
+        ("C++, 7 containers", include_str!("programs/routes.cpp")),
+        (
+            "C++, 3 containers",
+            include_str!("programs/routes-light.cpp"),
+        ),
+    ] {
         let compile = "g++ -O2 plain.cpp -o plain";
-        measure(
-            "C++",
-            "cpp",
-            include_str!("programs/routes.cpp"),
-            "1000000",
-            compile,
-            [0.35, 0.6],
-        );
+        measure(name, "cpp", source, "1000000", compile, [0.35, 0.6]);
     }
 }
 

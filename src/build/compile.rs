@@ -75,10 +75,13 @@ impl Compilation<'_> {
         )
         .with_context(|| cache.cannot_write())?;
         self.add_search_flags(&stage, lease.path())?;
-        let header =
-            self.builder
-                .precompiler
-                .header_for(self.builder, self.job, self.recipe, &stage);
+        let header = self.builder.precompiler.header_for(
+            self.builder,
+            self.job,
+            self.recipe,
+            &stage,
+            &self.before,
+        );
         self.flags
             .extend(header.iter().map(|header| joined("-I", header.path())));
 

@@ -2,6 +2,7 @@
 //!
 //! It is used only where that include is the first thing in the file, and is made with the same
 //! compiler and flags, so the compiler is in the very state that reading the header would give.
+//! A draft's lacks the costly parts that its sources do not name.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -15,19 +16,20 @@ use anyhow::{Context, Result, ensure};
 
 use super::builder::{Builder, Job};
 use super::cache::{Cache, Entry};
-use super::compile::Workbench;
+use super::compile::{Workbench, joined};
 use super::includes::{self, SOURCE_LIMIT};
 use super::recipe::Recipe;
+use super::short_cuts::needless_headers;
 use super::staging::Stage;
 use crate::config::Languages;
-use crate::files::digest;
+use crate::files::{Fingerprint, digest};
 use crate::process::{self, Bounds, Cancel, Priority, Request, Streams};
 use crate::text::{decode, read_limited};
 
 const HEADER: &str = "bits/stdc++.h";
 
 pub struct Precompiler {
-    /// By key. One that failed stays here, and is not tried again.
+    /// By key. Each ends by saying whether it is worth starting again.
     started: Mutex<HashMap<String, JoinHandle<bool>>>,
     cancel: Cancel,
 }
@@ -47,37 +49,41 @@ impl Precompiler {
         job: Job,
         recipe: &Recipe,
         stage: &Stage,
+        sources: &Fingerprint,
     ) -> Option<Entry> {
         if !is_worth_it(builder, job, recipe, stage) {
             return None;
         }
-        let key = digest(&(HEADER, recipe.identity()));
+        let omitted = needless_headers(recipe, sources);
+        let key = digest(&(HEADER, recipe.identity(), omitted));
         let mut started = self.started.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(entry) = builder.cache.find(&key) {
             return Some(entry);
         }
-        let earlier = started.remove(&key);
-        let thread = match earlier.map(|thread| {
-            if thread.is_finished() {
-                Ok(thread.join())
-            } else {
-                Err(thread)
+        let may_start = match started.remove(&key) {
+            Some(running) if !running.is_finished() => {
+                started.insert(key, running);
+                return None;
             }
-        }) {
-            Some(Err(running)) => running,
-            Some(Ok(Ok(false) | Err(_))) => thread::spawn(|| false),
-            None | Some(Ok(Ok(true))) => {
-                let (cache, root, recipe) =
-                    (builder.cache.clone(), builder.root.clone(), recipe.clone());
-                let (key, cancel) = (key.clone(), self.cancel.clone());
-                thread::spawn(
-                    move || match precompile(&cache, &key, &recipe, &root, &cancel) {
-                        Ok(()) => true,
-                        Err(error) => Cache::may_have_vanished(&error),
-                    },
-                )
-            }
+            Some(finished) => finished.join().unwrap_or(false),
+            None => true,
         };
+        let (cache, root, recipe) = (builder.cache.clone(), builder.root.clone(), recipe.clone());
+        let (own_key, cancel) = (key.clone(), self.cancel.clone());
+        let make = move || {
+            let attempt = |omitted| precompile(&cache, &own_key, &recipe, omitted, &root, &cancel);
+            // In another version of the library, the rest may need what is omitted.
+            attempt(omitted).or_else(|error| {
+                if omitted.is_empty() {
+                    Err(error)
+                } else {
+                    attempt(&[])
+                }
+            })
+        };
+        let thread = thread::spawn(move || {
+            may_start && make().map_or_else(|error| Cache::may_have_vanished(&error), |()| true)
+        });
         started.insert(key, thread);
         None
     }
@@ -165,6 +171,7 @@ fn precompile(
     cache: &Cache,
     key: &str,
     recipe: &Recipe,
+    omitted: &[&str],
     root: &Path,
     cancel: &Cancel,
 ) -> Result<()> {
@@ -205,6 +212,14 @@ fn precompile(
         source.into(),
         "-xnone".into(),
     ]);
+    if !omitted.is_empty() {
+        let blanks = bench.folder.path().join("blanks");
+        fs::create_dir(&blanks)?;
+        for name in omitted {
+            fs::write(blanks.join(name), "")?;
+        }
+        command.push(joined("-I", &blanks));
+    }
     command.extend(recipe.flags.iter().map(OsString::from));
     command.extend(["-o".into(), stand_in.with_extension("h.gch").into()]);
     let mut request = Request::new(command, root, Bounds::for_tool(TIME_LIMIT));

@@ -9,10 +9,12 @@ use anyhow::Result;
 
 use super::builder::{Builder, Job};
 use super::compile::joined;
+use super::includes::SOURCE_LIMIT;
 use super::recipe::Recipe;
 use crate::config::Family;
-use crate::files::{Lease, digest, extension};
+use crate::files::{Fingerprint, Lease, digest, extension};
 use crate::model::Profile;
+use crate::text::{decode, read_limited};
 
 pub struct ShortCuts {
     pub flags: Vec<OsString>,
@@ -107,4 +109,29 @@ fn shared_standard_library(
         .flatten()
         .map(PathBuf::from)
         .filter(holds_one))
+}
+
+/// The parts of `bits/stdc++.h` that a draft can do without. Even precompiled, these two have
+/// their templates instantiated in every build.
+pub fn needless_headers(recipe: &Recipe, sources: &Fingerprint) -> &'static [&'static str] {
+    /// Every name that they declare holds one of these.
+    const MARKS: [&str; 6] = [
+        "filesystem",
+        "future",
+        "promise",
+        "packaged_task",
+        "async",
+        "launch",
+    ];
+    let has_mark = |text: &str| MARKS.iter().any(|mark| text.contains(mark));
+    let file_has_mark =
+        |path: &Path| read_limited(path, SOURCE_LIMIT).is_ok_and(|bytes| has_mark(&decode(&bytes)));
+    if recipe.profile != Profile::Draft
+        || recipe.flags.iter().any(|flag| has_mark(flag))
+        || sources.paths().any(file_has_mark)
+    {
+        &[]
+    } else {
+        &["filesystem", "future"]
+    }
 }

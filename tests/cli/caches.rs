@@ -176,6 +176,33 @@ fn the_precompiled_header_changes_nothing_but_the_wait() {
 }
 
 #[test]
+fn a_draft_has_every_part_of_the_header_that_it_names() {
+    needs!("g++");
+    let folder = Folder::new();
+    folder.case("a", "1", "", "3");
+    let draft = |declarations: &str, value: &str| {
+        let source = format!(
+            "#include <bits/stdc++.h>\nusing namespace std;\n{declarations}\n\
+             int main() {{ cout << {value}; }}"
+        );
+        folder
+            .write("problems/a/main.cpp", source)
+            .json("test --profile draft")
+    };
+    draft("", "3").is("AC");
+    draft("", "1 + 2").is("AC");
+    assert_eq!(files_named(&folder, ".gch").len(), 1);
+    draft("", "async([] { return 3; }).get()").is("AC");
+    assert_eq!(files_named(&folder, ".gch").len(), 2);
+    folder.write(
+        "problems/a/own.h",
+        "auto three = filesystem::path(\"abc\").string().size();",
+    );
+    draft("#include \"own.h\"", "three").is("AC");
+    draft("int future = 3;", "future").is("CE");
+}
+
+#[test]
 fn crates_are_built_once_for_all_problems_and_told_to_the_editor() {
     let folder = Folder::new();
     let solution = "fn main() { proconio::input! { a: u8, b: u8 } println!(\"{}\", a + b); }";
