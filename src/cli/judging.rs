@@ -83,6 +83,7 @@ pub fn stress(arguments: &Stress) -> Result<Status> {
             for_each(context, &problems, |context, found| {
                 stress::stress(
                     context,
+                    found,
                     load(&workspace, found, &arguments.solution)?,
                     options,
                 )

@@ -21,7 +21,7 @@ fn path(workspace: &Workspace, found: &Found) -> PathBuf {
 }
 
 /// `files` are those that the verdict rests on, as they were when they were judged.
-pub fn record(workspace: &Workspace, found: &Found, verdict: Verdict, files: &Fingerprint) {
+pub fn record_verdict(workspace: &Workspace, found: &Found, verdict: Verdict, files: &Fingerprint) {
     // A verdict that cannot be remembered is still true.
     let _ = files::store(&path(workspace, found), &(verdict, files));
 }

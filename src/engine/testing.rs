@@ -108,7 +108,7 @@ fn try_test(
                     .lock()
                     .unwrap_or_else(PoisonError::into_inner),
             );
-            history::record(workspace, found, outcome.summary.verdict, &files);
+            history::record_verdict(workspace, found, outcome.summary.verdict, &files);
         }
         (context.emit)(Event::Result(subject.clone(), outcome.summary.clone()));
         outcome

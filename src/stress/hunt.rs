@@ -9,11 +9,12 @@ use anyhow::Result;
 use super::rig::Rig;
 use super::search::{Failure, Progress, RAMP_ROUNDS, Search};
 use super::shrink::Shrinker;
-use crate::engine::{Context, Illustrator, Keeper};
+use crate::engine::{Context, Illustrator, Keeper, record_verdict};
+use crate::files::Fingerprint;
 use crate::model::{
     ByteSize, Capture, CaseReport, Counterexample, Event, Status, Usage, show_duration,
 };
-use crate::problem::{Case, Data, Problem};
+use crate::problem::{Case, Data, Found, Problem};
 use crate::process::is_cancelled;
 use crate::scaffold;
 use crate::text::{command_line, count, shown};
@@ -30,7 +31,14 @@ pub struct Options<'a> {
     pub draws: bool,
 }
 
-pub fn stress(context: Context, problem: Problem, options: Options) -> Result<Status> {
+/// `problem` is what `found` holds, with the solution that `options` names.
+pub fn stress(
+    context: Context,
+    found: &Found,
+    problem: Problem,
+    options: Options,
+) -> Result<Status> {
+    let mut judged = Fingerprint::take(problem.files());
     let Some(rig) = Rig::build(context, problem, true)? else {
         return Ok(Status::Rejected);
     };
@@ -101,6 +109,11 @@ pub fn stress(context: Context, problem: Problem, options: Options) -> Result<St
     let best = shrinker.best;
     let (name, path) =
         scaffold::keep_counterexample(&rig.problem, &best.input, best.answer.as_deref())?;
+    if options.solution.is_none() {
+        let answer = best.answer.as_ref().map(|_| path.with_extension("out"));
+        judged.absorb(&Fingerprint::take([path.clone()].into_iter().chain(answer)));
+        record_verdict(context.workspace, found, best.verdict, &judged);
+    }
     let shrunk = match ByteSize(best.input.len() as u64) {
         bytes if bytes < found_bytes => format!("shrunk from {found_bytes} to {bytes}, "),
         _ => String::new(),
@@ -109,7 +122,7 @@ pub fn stress(context: Context, problem: Problem, options: Options) -> Result<St
         input: Data::File(path.clone()),
         ..best.case(name)
     };
-    let found = Counterexample {
+    let counterexample = Counterexample {
         case: examine(context, &rig, &case, &best, options.draws),
         message: format!(
             "found after {}, {shrunk}saved as {}",
@@ -122,7 +135,10 @@ pub fn stress(context: Context, problem: Problem, options: Options) -> Result<St
         generator_seed: best.draw.seed,
         size: best.draw.size,
     };
-    (context.emit)(Event::Counterexample(rig.subject.clone(), Box::new(found)));
+    (context.emit)(Event::Counterexample(
+        rig.subject.clone(),
+        Box::new(counterexample),
+    ));
     Ok(Status::Rejected)
 }
 

@@ -137,7 +137,7 @@ impl Order {
             Task::Stress => {
                 let problem = self.found.load(&self.workspace);
                 let outcome = problem.and_then(|problem| {
-                    stress::stress(context, problem, stress::Options::default())
+                    stress::stress(context, &self.found, problem, stress::Options::default())
                 });
                 if let Some(error) = outcome.err().filter(|error| !is_cancelled(error)) {
                     (context.emit)(Event::error(&error));

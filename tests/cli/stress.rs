@@ -18,6 +18,9 @@ fn hunt(folder: &Folder, id: &str, verdict: &str) -> String {
         [text(&found, "verdict"), text(&found, "case")],
         [verdict, "stress-1"]
     );
+    let listed = folder.json("list").events("problem");
+    let row = listed.iter().find(|row| row["problem"] == id).unwrap();
+    assert!(row["verdict"] == verdict && row["edited"] == false, "{row}");
     folder
         .json(&format!("test {id} --case stress-1"))
         .is(verdict);
