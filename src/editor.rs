@@ -129,9 +129,13 @@ fn write(folder: &Path, known: &Known) -> Result<()> {
         })
     }));
     let sysroot = known.sysroot.as_ref().map(|path| path.to_string_lossy());
+    // rust-analyzer does not derive this from the sysroot, and knows no `std` without it.
+    let library = sysroot
+        .as_ref()
+        .map(|root| format!("{root}/lib/rustlib/src/rust/library"));
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(&serde_json::to_vec_pretty(
-        &json!({ "sysroot": sysroot, "crates": crates }),
+        &json!({ "sysroot": sysroot, "sysroot_src": library, "crates": crates }),
     )?)?;
     file.persist(folder.join(PROJECT_FILE))?;
     Ok(())

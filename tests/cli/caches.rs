@@ -217,6 +217,13 @@ fn crates_are_built_once_for_all_problems_and_told_to_the_editor() {
     assert_eq!(files_named(&folder, "/graph").len(), 1);
     let project: serde_json::Value =
         serde_json::from_str(&folder.read(".judge/rust-project.json")).unwrap();
+    assert_eq!(
+        project["sysroot_src"],
+        format!(
+            "{}/lib/rustlib/src/rust/library",
+            project["sysroot"].as_str().unwrap()
+        )
+    );
     let crates = project["crates"].as_array().unwrap();
     let own = crates
         .iter()
