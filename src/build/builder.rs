@@ -68,12 +68,12 @@ impl Job<'_> {
 }
 
 impl Builder {
-    /// `cancel` stops the work that goes on in the background.
-    pub fn new(workspace: &Workspace, cancel: &Cancel) -> Self {
+    /// `background` and `cancel` are for the work that goes on beside the builds.
+    pub fn new(workspace: &Workspace, background: Priority, cancel: &Cancel) -> Self {
         Self {
             root: workspace.root.clone(),
             cache: Cache::new(workspace.cache()),
-            precompiler: Precompiler::new(cancel),
+            precompiler: Precompiler::new(background, cancel),
             has_grown: AtomicBool::new(false),
         }
     }

@@ -31,13 +31,15 @@ const HEADER: &str = "bits/stdc++.h";
 pub struct Precompiler {
     /// By key. Each ends by saying whether it is worth starting again.
     started: Mutex<HashMap<String, JoinHandle<bool>>>,
+    priority: Priority,
     cancel: Cancel,
 }
 
 impl Precompiler {
-    pub fn new(cancel: &Cancel) -> Self {
+    pub fn new(priority: Priority, cancel: &Cancel) -> Self {
         Self {
             started: Mutex::default(),
+            priority,
             cancel: cancel.child(),
         }
     }
@@ -69,9 +71,10 @@ impl Precompiler {
             None => true,
         };
         let (cache, root, recipe) = (builder.cache.clone(), builder.root.clone(), recipe.clone());
-        let (own_key, cancel) = (key.clone(), self.cancel.clone());
+        let (own_key, priority, cancel) = (key.clone(), self.priority, self.cancel.clone());
         let make = move || {
-            let attempt = |omitted| precompile(&cache, &own_key, &recipe, omitted, &root, &cancel);
+            let attempt =
+                |omitted| precompile(&cache, &own_key, &recipe, omitted, &root, priority, &cancel);
             // In another version of the library, the rest may need what is omitted.
             attempt(omitted).or_else(|error| {
                 if omitted.is_empty() {
@@ -173,6 +176,7 @@ fn precompile(
     recipe: &Recipe,
     omitted: &[&str],
     root: &Path,
+    priority: Priority,
     cancel: &Cancel,
 ) -> Result<()> {
     /// At idle priority, it may wait long for its turn.
@@ -223,7 +227,7 @@ fn precompile(
     command.extend(recipe.flags.iter().map(OsString::from));
     command.extend(["-o".into(), stand_in.with_extension("h.gch").into()]);
     let mut request = Request::new(command, root, Bounds::for_tool(TIME_LIMIT));
-    request.priority = Priority::Idle;
+    request.priority = priority;
     request.set("TMPDIR", bench.folder.path());
     let compiled = process::run(request, Streams::default(), cancel)?;
 

@@ -21,7 +21,8 @@ pub fn with_context<T>(
     work: impl FnOnce(Context) -> Result<T>,
 ) -> Result<T> {
     let cancel = interruption();
-    let builder = Builder::new(workspace, &cancel);
+    // The command waits for its background work, which a busy machine would starve if it were idle.
+    let builder = Builder::new(workspace, Priority::Lowered, &cancel);
     let context = Context {
         workspace,
         builder: &builder,

@@ -11,7 +11,7 @@ use crate::engine::{self, Context, Illustrator, Slots};
 use crate::files::extension;
 use crate::model::{ByteSize, Event, Status};
 use crate::problem::{Case, Data, Problem, Search, no_problems, select};
-use crate::process::{interruption, is_cancelled};
+use crate::process::{Priority, interruption, is_cancelled};
 use crate::report::{self, Console, Reporter, Sample, Sheet, View};
 use crate::text::{decode, read_limited, shown};
 
@@ -42,7 +42,7 @@ pub fn doctor() -> Result<Status> {
     let (workspace, cancel) = (Workspace::find()?, interruption());
     // Fresh answers, and no `.judge` left in a folder that has nothing to do with judging.
     let scratch = tempfile::tempdir().context("cannot make a temporary folder; check TMPDIR")?;
-    let mut builder = Builder::new(&workspace, &cancel);
+    let mut builder = Builder::new(&workspace, Priority::Idle, &cancel);
     builder.cache = Cache::new(scratch.path().to_owned());
     let describe = |language: &Language| {
         let state = builder.describe(language, &workspace.settings, &cancel);

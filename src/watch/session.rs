@@ -22,7 +22,7 @@ use crate::engine::Sink;
 use crate::files::is_litter;
 use crate::model::{Event, Profile};
 use crate::problem::{CPH_FOLDER, is_searched, no_problems};
-use crate::process::{Cancel, Cancelled};
+use crate::process::{Cancel, Cancelled, Priority};
 
 pub struct Options {
     /// The problem to start with.
@@ -38,7 +38,11 @@ pub fn watch(options: Options, emit: Sink, interruption: &Cancel) -> Result<()> 
     let (sender, messages) = mpsc::channel();
     let settings = Settings::find(options.name)?;
     let mut session = Session {
-        builder: Arc::new(Builder::new(&settings.workspace, interruption)),
+        builder: Arc::new(Builder::new(
+            &settings.workspace,
+            Priority::Idle,
+            interruption,
+        )),
         folders: Folders::new(sender.clone(), options.poll),
         sender: sender.clone(),
         settings,
