@@ -232,12 +232,14 @@ impl Compilation<'_> {
         }
         if said.starts_with("error: linker `") || said.contains("fatal error: cannot execute") {
             bail!(
-                "the compiler lacks one of its parts; install gcc and g++ (`apt install build-essential`)\n{said}"
+                "the compiler lacks one of its parts; \
+                 install gcc and g++ (`apt install build-essential`)\n{said}"
             );
         }
         Ok(match failure.ending {
             Ending::OverWall => format!(
-                "the compiler hung, and was stopped after {}; if it only needs longer, raise `build_time_limit`",
+                "the compiler hung, and was stopped after {}; \
+                 if it only needs longer, raise `build_time_limit`",
                 show_duration(self.job.settings.build_time_limit)
             ),
             Ending::Exited(_) if !said.is_empty() => said,

@@ -173,7 +173,8 @@ impl Cargo<'_> {
         let printed = fs::read_to_string(printed)?;
         ensure!(
             run.succeeded(),
-            "Cargo cannot build the crates; check [languages.rust.dependencies], and the network\n{}",
+            "Cargo cannot build the crates; check \
+             [languages.rust.dependencies], and the network\n{}",
             run.stderr.text().trim_end()
         );
         Ok(printed

@@ -150,7 +150,8 @@ impl<'a> Exchange<'a> {
     /// `extra` holds whole header lines.
     pub fn reply(&mut self, status: &str, extra: &str, text: &str) {
         let head = format!(
-            "HTTP/1.1 {status}\r\n{extra}Content-Type: text/plain; charset=utf-8\r\nContent-Length: {}\r\nConnection: close",
+            "HTTP/1.1 {status}\r\n{extra}Content-Type: text/plain; charset=utf-8\r\n\
+             Content-Length: {}\r\nConnection: close",
             text.len()
         );
         let _ = self

@@ -44,7 +44,8 @@ impl Listener {
         }
         match port {
             Some(port) => bail!(
-                "cannot listen on port {port}: {cause}; close the program that uses it, or choose another with --port"
+                "cannot listen on port {port}: {cause}; \
+                 close the program that uses it, or choose another with --port"
             ),
             None => bail!(
                 "cannot listen on any of Competitive Companion's ports ({}): {cause}; close a program that uses one, \
@@ -156,7 +157,10 @@ fn receive(exchange: &mut Exchange) -> Result<Option<Task>, Refusal> {
         });
     }
     let allowed = exchange.headers("origin").next().map(|origin| {
-        format!("Access-Control-Allow-Origin: {origin}\r\nAccess-Control-Allow-Methods: POST\r\nAccess-Control-Allow-Headers: *\r\n")
+        format!(
+            "Access-Control-Allow-Origin: {origin}\r\nAccess-Control-Allow-Methods: POST\r\n\
+             Access-Control-Allow-Headers: *\r\n"
+        )
     });
     let allowed = allowed.unwrap_or_default();
     if method != "POST" {

@@ -225,7 +225,8 @@ fn command(entry: &Entry) -> Result<Vec<String>> {
         let is_synonym = ["src", "file", "exe", "bin", "out", "output"].contains(&name);
         if is_synonym || (name.len() > 2 && strsim::damerau_levenshtein(name, hint) <= 2) {
             return Err(entry.error(&format!(
-                "`{}` has the unknown placeholder {{{name}}}; use {{source}}, {{program}} or {{dir}}",
+                "`{}` has the unknown placeholder {{{name}}}; \
+                 use {{source}}, {{program}} or {{dir}}",
                 entry.key
             )));
         }

@@ -148,7 +148,9 @@ fn crash(ending: Ending, program: &Program, said: &str) -> String {
         program.language().family == Family::C && program.profile() == Profile::Draft;
     let how = match ending {
         Ending::Signalled(libc::SIGILL | libc::SIGTRAP) if is_checked_c => {
-            "a signed integer overflow or an index out of range; `judge test --profile sanitize` names the line".to_owned()
+            "a signed integer overflow or an index out of range; \
+             `judge test --profile sanitize` names the line"
+                .to_owned()
         }
         Ending::Signalled(signal) => describe_signal(signal),
         Ending::Exited(code) => format!("exit code {code}"),

@@ -254,8 +254,12 @@ impl Grader<'_> {
             .with_context(|| self.cache.cannot_write())?
             .len();
         let fault = faults::find(&run, self.program, limits, ByteSize(printed));
-        let missing = self.problem.settings.output_file.as_ref().filter(|_| !has_output).map(|name| {
-            let message = format!("wrote no file {name}; this problem takes the output from there, not from stdout");
+        let output_file = self.problem.settings.output_file.as_ref();
+        let missing = output_file.filter(|_| !has_output).map(|name| {
+            let message = format!(
+                "wrote no file {name}; this problem takes the output from there, \
+                 not from stdout"
+            );
             (Verdict::WrongAnswer, Some(message)).into()
         });
         Ok((run, fault.map(Ruling::from).or(missing)))

@@ -225,7 +225,9 @@ impl Meeting<'_> {
                     Weighed::SolutionFailed(fault)
                 };
             }
-            fault.message = "the solution and the interactor were both waiting; flush the output after each line".to_owned();
+            fault.message = "the solution and the interactor were both waiting; \
+                flush the output after each line"
+                .to_owned();
         }
         Weighed::SolutionFailed(fault)
     }

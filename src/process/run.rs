@@ -37,7 +37,8 @@ impl Execution {
             Ending::Signalled(signal) => format!("crashed: {}", describe_signal(signal)),
             Ending::StackOverflow => "crashed: stack overflow".to_owned(),
             Ending::OverCpu | Ending::OverWall => format!(
-                "hung, and was stopped after {}; if it only needs longer, raise `helper_time_limit`",
+                "hung, and was stopped after {}; \
+                 if it only needs longer, raise `helper_time_limit`",
                 show_duration(self.usage.wall)
             ),
             Ending::OverMemory => format!("was stopped at {} of memory", self.usage.memory),

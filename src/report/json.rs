@@ -177,7 +177,11 @@ fn objects(event: &Event) -> Vec<(&'static str, Value)> {
             ),
         ),
         Event::Growth(subject, growth) => {
-            let fields = json!({ "time_exponent": growth.time, "memory_exponent": growth.memory, "message": growth.message });
+            let fields = json!({
+                "time_exponent": growth.time,
+                "memory_exponent": growth.memory,
+                "message": growth.message,
+            });
             ("growth", about(subject, fields))
         }
         Event::Idle => ("idle", json!({})),

@@ -114,7 +114,8 @@ fn list(archive: &mut ZipArchive<File>) -> Result<Vec<Entry>> {
         ensure!(
             entry.size() <= DENSE_ENTRY.0.0
                 || entry.size() / DENSE_ENTRY.1 <= entry.compressed_size(),
-            "its entry `{name}` is over the limit of {} for a file packed more than {} to 1; unpack it by hand",
+            "its entry `{name}` is over the limit of {} for a file packed \
+             more than {} to 1; unpack it by hand",
             DENSE_ENTRY.0,
             DENSE_ENTRY.1
         );
@@ -181,7 +182,8 @@ fn copy_links(archive: &mut ZipArchive<File>, links: &[&Entry], folder: &Path) -
         let (source, target) = (folder.join(&inside), folder.join(&link.path));
         if !stays_inside(&inside) || !source.is_file() || target.exists() {
             bail!(
-                "its link `{}` names no file in the archive; get a sound archive, or unpack it by hand",
+                "its link `{}` names no file in the archive; \
+                 get a sound archive, or unpack it by hand",
                 link.path.display()
             );
         }

@@ -19,7 +19,8 @@ pub fn place_for(workspace: &Workspace, name: &str) -> Result<PathBuf> {
             .all(|part| !is_litter(&part.to_string_lossy()));
     ensure!(
         is_plain && inside.iter().count() <= MAX_DEPTH && !name.contains(char::is_control),
-        "`{name}` cannot name a problem; use a visible folder name under {}, such as `1900a` or `icpc/2000/a`",
+        "`{name}` cannot name a problem; use a visible folder name under \
+         {}, such as `1900a` or `icpc/2000/a`",
         shown(&workspace.problems)
     );
     let place = workspace.problems.join(inside);
@@ -34,7 +35,8 @@ pub fn place_for(workspace: &Workspace, name: &str) -> Result<PathBuf> {
     });
     match around {
         Some(found) => anyhow::bail!(
-            "{} would be inside the problem {}, where it is not looked for; choose another name, or run this from the folder above",
+            "{} would be inside the problem {}, where it is not looked for; \
+             choose another name, or run this from the folder above",
             shown(&place),
             found.id
         ),

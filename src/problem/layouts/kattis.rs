@@ -273,7 +273,8 @@ fn validator(folder: &Folder, problem: &Problem) -> Result<Source> {
         .or(folder.folder("output_validators"))
     else {
         bail!(
-            "{} asks for a custom validator, but the package has no output_validator folder; add it",
+            "{} asks for a custom validator, but the package has no \
+             output_validator folder; add it",
             shown(&folder.path.join("problem.yaml"))
         );
     };
