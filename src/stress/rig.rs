@@ -153,7 +153,11 @@ impl Rig {
             Ending::Exited(0) => Ok(input),
             Ending::Exited(_) => {
                 let (said, generator) = (run.stderr.text(), &self.generator.title);
-                bail!("{}", format!("{} refused what {generator} printed for {draw}; correct one of them\n{said}", validator.title).trim_end())
+                let message = format!(
+                    "{} refused what {generator} printed for {draw}; correct one of them\n{said}",
+                    validator.title
+                );
+                bail!("{}", message.trim_end())
             }
             _ => Err(validator.failure(&run, &format!("on the input for {draw}"))),
         }
