@@ -1,7 +1,6 @@
 //! Describes the Rust sources to rust-analyzer, which ignores files outside a Cargo package.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -133,10 +132,10 @@ fn write(folder: &Path, known: &Known) -> Result<()> {
     let library = sysroot
         .as_ref()
         .map(|root| format!("{root}/lib/rustlib/src/rust/library"));
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(&serde_json::to_vec_pretty(
-        &json!({ "sysroot": sysroot, "sysroot_src": library, "crates": crates }),
-    )?)?;
-    file.persist(folder.join(PROJECT_FILE))?;
+    let project = json!({ "sysroot": sysroot, "sysroot_src": library, "crates": crates });
+    files::replace(
+        &folder.join(PROJECT_FILE),
+        &serde_json::to_vec_pretty(&project)?,
+    )?;
     Ok(())
 }

@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail};
 
@@ -18,7 +18,7 @@ use crate::config::{Family, Language, Settings, Workspace};
 use crate::files::{Fingerprint, digest};
 use crate::model::{ByteSize, Profile};
 use crate::problem::Source;
-use crate::process::{Cancel, Priority};
+use crate::process::{Cancel, Priority, lock};
 use crate::text::{read_limited, shown};
 
 /// Builds programs for one workspace. It may be shared between threads.
@@ -60,10 +60,7 @@ impl Job<'_> {
         ];
         let mut own = inputs.clone();
         own.retain(|path| !SYSTEM.iter().any(|folder| path.starts_with(folder)));
-        self.inputs
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .absorb(&own);
+        lock(self.inputs).absorb(&own);
     }
 }
 

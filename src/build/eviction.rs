@@ -7,17 +7,8 @@ use std::time::{Duration, SystemTime};
 
 use walkdir::WalkDir;
 
-use crate::files::Lease;
+use crate::files::{Lease, children};
 use crate::model::ByteSize;
-
-fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    folder
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-}
 
 fn last_used(path: &Path) -> SystemTime {
     path.metadata()

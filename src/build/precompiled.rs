@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -23,7 +23,7 @@ use super::short_cuts::needless_headers;
 use super::staging::Stage;
 use crate::config::Languages;
 use crate::files::{Fingerprint, digest};
-use crate::process::{self, Bounds, Cancel, Priority, Request, Streams};
+use crate::process::{self, Bounds, Cancel, Priority, Request, Streams, lock};
 use crate::text::{decode, read_limited};
 
 const HEADER: &str = "bits/stdc++.h";
@@ -58,7 +58,7 @@ impl Precompiler {
         }
         let omitted = needless_headers(recipe, sources);
         let key = digest(&(HEADER, recipe.identity(), omitted));
-        let mut started = self.started.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut started = lock(&self.started);
         if let Some(entry) = builder.cache.find(&key) {
             return Some(entry);
         }
@@ -92,7 +92,7 @@ impl Precompiler {
     }
 
     pub fn wait(&self, announce: impl FnOnce(String)) {
-        let mut started = self.started.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut started = lock(&self.started);
         if started.values().any(|thread| !thread.is_finished()) {
             announce(format!(
                 "precompiling {HEADER}, to make later builds quicker"

@@ -12,7 +12,7 @@ use super::compile::joined;
 use super::includes::SOURCE_LIMIT;
 use super::recipe::Recipe;
 use crate::config::Family;
-use crate::files::{Fingerprint, Lease, digest, extension};
+use crate::files::{Fingerprint, Lease, children, digest, extension};
 use crate::model::Profile;
 use crate::text::{decode, read_limited};
 
@@ -101,8 +101,7 @@ fn shared_standard_library(
         .as_ref()
         .map(|rustc| tools.fact(rustc, &["--print", "target-libdir"]));
     let holds_one = |folder: &PathBuf| {
-        let mut files = folder.read_dir().into_iter().flatten().flatten();
-        files.any(|file| ["so", "dylib"].contains(&extension(&file.path()).as_str()))
+        children(folder).any(|file| ["so", "dylib"].contains(&extension(&file).as_str()))
     };
     Ok(said
         .transpose()?

@@ -12,7 +12,7 @@ use super::includes::SOURCE_LIMIT;
 use super::java;
 use crate::config::Family;
 use crate::files::{extension, file_name, stem};
-use crate::problem::Source;
+use crate::problem::{Source, fill_constants};
 use crate::text::{decode, is_utf16, read_limited};
 
 /// Where a build's sources are, as the compiler and the runtime see them.
@@ -45,12 +45,7 @@ fn cleaned(path: &Path, source: &Source, family: Family) -> Option<Vec<u8>> {
             && bytes.starts_with("\u{feff}".as_bytes()))
         || (bytes.contains(&b'\r') && !bytes.contains(&b'\n'));
     let plain = (is_refused || !source.constants.is_empty()).then(|| decode(&bytes))?;
-    let text = source
-        .constants
-        .iter()
-        .fold(plain.clone(), |text, (name, value)| {
-            text.replace(&format!("{{{{{name}}}}}"), value)
-        });
+    let text = fill_constants(&plain, &source.constants);
     (is_refused || text != plain).then(|| text.into_bytes())
 }
 

@@ -17,7 +17,7 @@ use crate::text::{decode, read_limited, shown};
 
 pub fn list(output: &Output) -> Result<Status> {
     let workspace = Workspace::find()?;
-    let problems = Search::new(&workspace, &workspace.problems).under(&workspace.problems);
+    let problems = Search::all(&workspace);
     if problems.is_empty() {
         return Err(no_problems(&workspace));
     }

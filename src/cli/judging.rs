@@ -1,24 +1,16 @@
 //! The commands that run solutions.
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 
 use super::arguments::{Jobs, Output, Run, Solution, Stress, Test};
 use super::driver::{for_each, with_context};
 use crate::config::Workspace;
 use crate::engine::{self, ByHand};
 use crate::model::{Event, Status};
-use crate::problem::{Found, Problem, select, select_one};
+use crate::problem::{select, select_one};
 use crate::report::{Reporter, View};
 use crate::text::list;
 use crate::{editor, stress};
-
-fn load(workspace: &Workspace, found: &Found, solution: &Solution) -> Result<Problem> {
-    let mut problem = found.load(workspace)?;
-    if let Some(path) = &solution.path {
-        problem.use_solution(path)?;
-    }
-    Ok(problem)
-}
 
 pub fn test(arguments: &Test) -> Result<Status> {
     let workspace = Workspace::find()?;
@@ -81,12 +73,7 @@ pub fn stress(arguments: &Stress) -> Result<Status> {
         Some(&arguments.jobs),
         |context| {
             for_each(context, &problems, |context, found| {
-                stress::stress(
-                    context,
-                    found,
-                    load(&workspace, found, &arguments.solution)?,
-                    options,
-                )
+                stress::stress(context, found, options)
             })
         },
     )
@@ -101,7 +88,10 @@ pub fn scale(name: Option<String>, solution: &Solution, output: &Output) -> Resu
         None,
         |context| {
             for_each(context, &problems, |context, found| {
-                stress::scale(context, load(&workspace, found, solution)?)
+                stress::scale(
+                    context,
+                    found.load_with(&workspace, solution.path.as_deref())?,
+                )
             })
         },
     )
@@ -109,16 +99,11 @@ pub fn scale(name: Option<String>, solution: &Solution, output: &Output) -> Resu
 
 pub fn run(arguments: &Run) -> Result<Status> {
     let workspace = Workspace::find()?;
-    let problem = load(
-        &workspace,
-        &select_one(&workspace, arguments.problem.as_ref())?,
-        &arguments.solution,
-    )?;
+    let found = select_one(&workspace, arguments.problem.as_ref())?;
+    let problem = found.load_with(&workspace, arguments.solution.path.as_deref())?;
     let by_hand = ByHand {
         problem: &problem,
-        source: problem
-            .solution()?
-            .ok_or_else(|| anyhow!("{} has {}", problem.id, problem.no_solution()))?,
+        source: problem.required_solution()?,
         case: arguments
             .case
             .as_deref()

@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
@@ -14,6 +14,7 @@ use super::store::store;
 use crate::config::Workspace;
 use crate::model::Event;
 use crate::problem::Task;
+use crate::process::lock;
 use crate::text::list;
 
 /// The extension sends each problem to all of these.
@@ -116,7 +117,7 @@ impl Server {
         let mut exchange = Exchange::new(stream);
         match receive(&mut exchange) {
             Ok(Some(task)) => {
-                let _turn = self.storing.lock().unwrap_or_else(PoisonError::into_inner);
+                let _turn = lock(&self.storing);
                 // The settings are read each time, since they may have changed while we listened.
                 let stored = Workspace::open(&self.root)
                     .and_then(|workspace| store(&workspace, &task, &*self.emit));

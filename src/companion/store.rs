@@ -17,7 +17,7 @@ pub fn store(workspace: &Workspace, task: &Task, emit: Sink) -> Result<()> {
             task.name
         )));
     }
-    let all = Search::new(workspace, &workspace.problems).under(&workspace.problems);
+    let all = Search::all(workspace);
     let (problem, path, message) = match all
         .iter()
         .find_map(|found| same_problem(workspace, found, task))

@@ -1,6 +1,6 @@
 //! A quick, checked build raced against the real one.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::thread;
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::Context;
 use super::judging::{Judging, Outcome};
 use crate::model::{Event, Profile, Verdict};
-use crate::process::{Cancel, Priority};
+use crate::process::{Cancel, Priority, lock};
 
 /// When both builds are cached they end together, and the draft's findings are worth a blink.
 const GRACE: Duration = Duration::from_millis(150);
@@ -53,18 +53,14 @@ pub fn race(judging: Judging, deliver: impl FnOnce(Outcome) -> Outcome) -> Resul
     let context = judging.context;
     let (stop_draft, draft_ended) = (context.cancel.child(), Cancel::default());
     let findings = Mutex::new(Findings::default());
-    let findings =
-        || -> MutexGuard<Findings> { findings.lock().unwrap_or_else(PoisonError::into_inner) };
+    let findings = || -> MutexGuard<Findings> { lock(&findings) };
     let relay = |event: Event| {
         let mut findings = findings();
         match &event {
             Event::Case(_, report) => {
-                let said = format!(
-                    "{}: {}",
-                    report.name,
-                    report.message.as_deref().unwrap_or_default()
-                );
-                findings.cases.push((report.verdict, said));
+                findings
+                    .cases
+                    .push((report.verdict, report.named_message()));
             }
             Event::Result(_, summary) if summary.verdict == Verdict::CompileError => {
                 findings.refusal = summary.message.clone()

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -11,7 +11,7 @@ use super::Context;
 use crate::build::{Cache, Program};
 use crate::model::ByteSize;
 use crate::problem::{Problem, Role};
-use crate::process::{self, Bounds, Cancel, Execution, Request, Streams};
+use crate::process::{self, Bounds, Cancel, Execution, Request, Streams, lock};
 use crate::text::shown;
 
 const OUTPUT: ByteSize = ByteSize::mib(512);
@@ -35,9 +35,7 @@ impl Helper {
         let Some(source) = problem.helper(role)? else {
             return Ok(None);
         };
-        let _turn = TURNS[role as usize]
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let _turn = lock(&TURNS[role as usize]);
         let title = format!("the {} {}", role.name(), shown(&source.path));
         Ok(Some(Self {
             program: context.build_tool(problem, source, &title)?,

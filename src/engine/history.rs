@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::config::Workspace;
+use crate::config::{WORKSPACE_FILE, Workspace};
 use crate::files::{self, Fingerprint, digest};
 use crate::model::{Listed, Verdict};
-use crate::problem::Found;
+use crate::problem::{Found, Problem};
 
 fn path(workspace: &Workspace, found: &Found) -> PathBuf {
     let folder = found
@@ -18,6 +18,12 @@ fn path(workspace: &Workspace, found: &Found) -> PathBuf {
         .cache()
         .join("results")
         .join(digest(&(folder.as_os_str(), found.stem())))
+}
+
+/// The files that a verdict on `problem` rests on, as far as is known without building.
+pub fn verdict_basis(workspace: &Workspace, problem: &Problem) -> Fingerprint {
+    let settings = workspace.root.join(WORKSPACE_FILE);
+    Fingerprint::skim(problem.files().into_iter().chain([settings]))
 }
 
 /// `files` are those that the verdict rests on, as they were when they were judged.

@@ -6,8 +6,8 @@
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::path::Path;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -19,7 +19,7 @@ use super::{Helper, Slot};
 use crate::check;
 use crate::model::{ByteSize, Dialogue, Speaker, Verdict};
 use crate::problem::{Case, Role};
-use crate::process::{self, Cancel, Execution, Request, Streams};
+use crate::process::{self, Cancel, Execution, Request, Streams, lock};
 
 /// How long an interactor gets to refuse what a failed solution said last.
 const LAST_WORD: Duration = Duration::from_millis(250);
@@ -65,10 +65,7 @@ impl Shared {
     fn relay(&self, speaker: Speaker, mut from: PipeReader, mut to: PipeWriter, limit: ByteSize) {
         let mut chunk = vec![0; 64 << 10];
         while let Ok(length @ 1..) = from.read(&mut chunk) {
-            self.dialogue
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .push(speaker, &chunk[..length]);
+            lock(&self.dialogue).push(speaker, &chunk[..length]);
             let _ = to.write_all(&chunk[..length]);
             let said = if speaker == Speaker::Solution {
                 &self.printed
@@ -165,12 +162,7 @@ impl Meeting<'_> {
             }
             _ => Some(reply),
         };
-        let dialogue = std::mem::take(
-            &mut *shared
-                .dialogue
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner),
-        );
+        let dialogue = std::mem::take(&mut *lock(&shared.dialogue));
         Ok(Talk {
             run,
             ruling,

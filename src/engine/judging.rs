@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -11,9 +11,9 @@ use anyhow::{Result, anyhow};
 use super::evidence::Keeper;
 use super::{Context, Grader, Illustrator, Referees, Slots, faults, in_order};
 use crate::build::{Built, Cache};
-use crate::model::{Capture, CaseReport, Event, Profile, Status, Subject, Summary, Usage, Verdict};
+use crate::model::{CaseReport, Event, Profile, Status, Subject, Summary, Verdict};
 use crate::problem::{Problem, Role, Source};
-use crate::process::{Cancel, is_cancelled};
+use crate::process::{Cancel, is_cancelled, lock};
 use crate::text::shown;
 
 /// Outputs can be large, so only those of the first few failures are kept.
@@ -148,7 +148,7 @@ impl Judging<'_> {
         );
         let kept = Mutex::new(BTreeSet::new());
         let is_kept = |place: usize| {
-            let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut kept = lock(&kept);
             kept.insert(place);
             context.builder.note_growth();
             kept.range(..place).nth(KEPT_OUTPUTS - 1).is_none()
@@ -195,12 +195,8 @@ impl Judging<'_> {
                     if self.draws {
                         Illustrator { context, problem }.illustrate(&mut report)?;
                     }
-                    let message = format!(
-                        "{}: {}",
-                        report.name,
-                        report.message.as_deref().unwrap_or_default()
-                    );
-                    tally.first_failure = Some(Summary::new(report.verdict, message));
+                    tally.first_failure =
+                        Some(Summary::new(report.verdict, report.named_message()));
                 }
                 tally.verdicts.push(report.verdict);
                 tally.slowest = tally.slowest.max(report.usage.cpu);
@@ -223,16 +219,12 @@ impl Judging<'_> {
             return Err(error);
         }
         let case = &self.problem.cases[place];
-        let report = CaseReport {
-            name: case.name.clone(),
-            verdict: Verdict::JudgeError,
-            usage: Usage::default(),
-            limits: faults::limits_for(self.profile, self.problem.limits_for(case)),
-            message: Some(format!("{error:#}")),
-            stderr: Capture::default(),
-            evidence: None,
-            generated: None,
-        };
+        let report = CaseReport::unmeasured(
+            case.name.clone(),
+            Verdict::JudgeError,
+            faults::limits_for(self.profile, self.problem.limits_for(case)),
+            format!("{error:#}"),
+        );
         Ok(Graded {
             report,
             is_inconclusive: false,

@@ -24,7 +24,7 @@ pub use context::{Context, Sink, default_jobs};
 pub use evidence::{Illustrator, Keeper};
 pub use grader::{Grader, Referees, Trial};
 pub use helper::Helper;
-pub use history::{last_verdict, listing, record_verdict};
+pub use history::{last_verdict, listing, record_verdict, verdict_basis};
 pub use parallel::{Workers, in_order};
 pub use slot::{Slot, Slots};
 pub use testing::{Options, test};

@@ -3,13 +3,14 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow};
 
 use crate::build::Cache;
 use crate::files::Lease;
 use crate::problem::Data;
+use crate::process::lock;
 use crate::text::{copy_clean, is_clean, shown};
 
 pub struct Slot {
@@ -112,7 +113,7 @@ impl Slots {
 
     /// A slot in which `work` fails is not used again, since it may be the cause.
     pub fn with<T>(&self, work: impl FnOnce(&Slot) -> Result<T>) -> Result<T> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = || lock(&self.idle);
         let kept = idle().pop();
         let slot = match kept {
             Some(slot) => slot,

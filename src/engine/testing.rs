@@ -1,17 +1,14 @@
 //! From a problem's folder to its result.
 
 use std::path::Path;
-use std::sync::PoisonError;
 
 use anyhow::Result;
 
 use super::judging::{Judging, Outcome};
 use super::{Context, calibrate, draft, history};
-use crate::config::WORKSPACE_FILE;
-use crate::files::Fingerprint;
 use crate::model::{CaseReport, Event, Profile, Status, Subject, Summary, Verdict};
 use crate::problem::Found;
-use crate::process::{Cancelled, is_cancelled};
+use crate::process::{Cancelled, is_cancelled, lock};
 
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
@@ -92,22 +89,10 @@ fn try_test(
 
     let is_whole =
         options.profile == Profile::Judge && options.solution.is_none() && options.case.is_none();
-    let judged = is_whole.then(|| {
-        Fingerprint::skim(
-            problem
-                .files()
-                .into_iter()
-                .chain([workspace.root.join(WORKSPACE_FILE)]),
-        )
-    });
+    let judged = is_whole.then(|| history::verdict_basis(workspace, &problem));
     let deliver = |outcome: Outcome| {
         if let Some(mut files) = judged {
-            files.absorb(
-                &context
-                    .inputs
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner),
-            );
+            files.absorb(&lock(context.inputs));
             history::record_verdict(workspace, found, outcome.summary.verdict, &files);
         }
         (context.emit)(Event::Result(subject.clone(), outcome.summary.clone()));

@@ -117,6 +117,11 @@ impl FileState {
     pub fn is_current(&self, path: &Path) -> bool {
         self.same_content(&self.reread(path, Self::HASHED))
     }
+
+    /// Stricter than `is_current`: a file that was changed and changed back fails this.
+    pub fn is_untouched(&self, path: &Path) -> bool {
+        self.stamp == Stamp::of(path) && self.is_current(path)
+    }
 }
 
 /// The states of a set of files.
@@ -199,9 +204,7 @@ impl Fingerprint {
         self.states().all(|(path, state)| state.is_current(path))
     }
 
-    /// Stricter than `is_current`: a file that was changed and changed back fails this.
     pub fn is_untouched(&self) -> bool {
-        self.states()
-            .all(|(path, state)| state.stamp == Stamp::of(path) && state.is_current(path))
+        self.states().all(|(path, state)| state.is_untouched(path))
     }
 }

@@ -82,6 +82,12 @@ pub fn safe_name(title: &str) -> Option<String> {
     (!name.is_empty()).then(|| name.to_owned())
 }
 
+/// All that is directly in `folder`, in no order. An unreadable folder holds nothing.
+pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.map(|entry| entry.path())
+}
+
 /// Everything under `folder` but folders and litter, sorted. Links are followed, each loop once.
 ///
 /// Dangling links and named pipes are listed too, so that the caller can say what they are.

@@ -29,12 +29,16 @@ pub fn digest(value: &impl Serialize) -> String {
 }
 
 pub fn store(path: &Path, value: &impl Serialize) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    std::fs::create_dir_all(folder)?;
+    std::fs::create_dir_all(path.parent().unwrap_or(path))?;
     let mut bytes = encode(value);
     bytes.extend(seal(&bytes).as_bytes());
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(&bytes)?;
+    replace(path, &bytes)
+}
+
+/// Writes a cache file whole, over any earlier one.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    file.write_all(bytes)?;
     file.persist(path)?;
     Ok(())
 }

@@ -73,6 +73,27 @@ pub struct CaseReport {
     pub generated: Option<(u32, ByteSize)>,
 }
 
+impl CaseReport {
+    /// For a case of which no run was measured.
+    pub fn unmeasured(name: String, verdict: Verdict, limits: Limits, message: String) -> Self {
+        Self {
+            name,
+            verdict,
+            usage: Usage::default(),
+            limits,
+            message: Some(message),
+            stderr: Capture::default(),
+            evidence: None,
+            generated: None,
+        }
+    }
+
+    pub fn named_message(&self) -> String {
+        let message = self.message.as_deref().unwrap_or_default();
+        format!("{}: {message}", self.name)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Summary {
     pub verdict: Verdict,

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::sources::program_at;
 use crate::config::{Language, Settings};
-use crate::files::{file_name, normalize};
+use crate::files::{children, file_name, normalize};
 use crate::model::{Comparison, Limits, Profile, Subject};
 use crate::text::{list, natural, nearest, shown};
 
@@ -112,6 +112,15 @@ impl Source {
     }
 }
 
+/// Replaces each `{{name}}` by its value.
+pub fn fill_constants(text: &str, constants: &[(String, String)]) -> String {
+    constants
+        .iter()
+        .fold(text.to_owned(), |text, (name, value)| {
+            text.replace(&format!("{{{{{name}}}}}"), value)
+        })
+}
+
 #[derive(Clone, Debug)]
 pub enum Data {
     File(PathBuf),
@@ -158,6 +167,12 @@ impl Problem {
             );
         }
         Ok(self.solutions.first())
+    }
+
+    /// For a command that has nothing to report without one.
+    pub fn required_solution(&self) -> Result<&Source> {
+        self.solution()?
+            .ok_or_else(|| anyhow!("{} has {}", self.id, self.no_solution()))
     }
 
     pub fn no_solution(&self) -> String {
@@ -207,9 +222,7 @@ impl Problem {
 
     /// Where new cases go, in any layout.
     pub fn cases_folder(&self) -> PathBuf {
-        let entries = self.folder.read_dir().into_iter().flatten().flatten();
-        let existing = entries
-            .map(|entry| entry.path())
+        let existing = children(&self.folder)
             .filter(|path| file_name(path).eq_ignore_ascii_case("tests"))
             .max();
         let mut folder = existing.unwrap_or_else(|| self.folder.join("tests"));

@@ -60,6 +60,11 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Every problem of the workspace, in natural order.
+    pub fn all(workspace: &'a Workspace) -> Vec<Found> {
+        Self::new(workspace, &workspace.problems).under(&workspace.problems)
+    }
+
     /// The problems at or below `folder`, in natural order.
     pub fn under(mut self, folder: &Path) -> Vec<Found> {
         let mut found = self.visit(folder).problems;

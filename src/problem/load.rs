@@ -1,6 +1,6 @@
 //! Reads a problem: the workspace's settings, then the layout's, then `problem.toml`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -68,6 +68,15 @@ impl Found {
             .iter()
             .any(|helper| helper.0 == Role::Interactor);
         problem.order_cases();
+        Ok(problem)
+    }
+
+    /// As `load`, with `solution` in place of the problem's own if it is given.
+    pub fn load_with(&self, workspace: &Workspace, solution: Option<&Path>) -> Result<Problem> {
+        let mut problem = self.load(workspace)?;
+        if let Some(path) = solution {
+            problem.use_solution(path)?;
+        }
         Ok(problem)
     }
 

@@ -9,7 +9,7 @@ mod select;
 mod sources;
 mod submissions;
 
-pub use definition::{Calibration, Case, Data, Problem, Protocol, Role, Source};
+pub use definition::{Calibration, Case, Data, Problem, Protocol, Role, Source, fill_constants};
 pub use discover::{Found, Search, is_searched};
 pub use folder::CPH_FOLDER;
 pub use layouts::companion::Task;

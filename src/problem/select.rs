@@ -12,7 +12,7 @@ use crate::text::{list, nearest, shown};
 
 /// With no names: the problem that the current folder is in, or else all of them.
 pub fn select(workspace: &Workspace, names: &[String]) -> Result<Vec<Found>> {
-    let all = Search::new(workspace, &workspace.problems).under(&workspace.problems);
+    let all = Search::all(workspace);
     if names.is_empty() {
         let current = containing(&all, &Workspace::current_folder()?);
         return match (current.is_empty(), all.is_empty()) {

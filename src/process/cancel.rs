@@ -1,7 +1,9 @@
 use std::fmt;
 use std::io::{self, PipeReader, PipeWriter};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, Weak};
 use std::time::Duration;
+
+use super::lock;
 
 /// The error of work that was told to stop. It is never a verdict.
 #[derive(Debug)]
@@ -38,7 +40,7 @@ struct State {
 
 impl Cancel {
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0.state)
     }
 
     pub fn child(&self) -> Self {

@@ -6,6 +6,7 @@
 mod cancel;
 mod disk;
 mod limits;
+mod locking;
 mod protocol;
 mod run;
 mod signals;
@@ -16,6 +17,7 @@ mod tree;
 
 pub use cancel::{Cancel, Cancelled, is_cancelled};
 pub use disk::is_full;
+pub use locking::lock;
 pub use protocol::{Bounds, Ending, Priority, Request};
 pub use run::{Execution, Streams, run, run_until_stopped};
 pub use signals::{describe_signal, die_if_interrupted, interruption, note_closed_output};

@@ -7,14 +7,14 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::{ioctl_fionbio, retry_on_intr};
 
 use super::protocol::{self, Ending, Order, Reply, Request};
-use super::{Cancel, Cancelled, describe_signal, supervisor};
+use super::{Cancel, Cancelled, describe_signal, lock, supervisor};
 use crate::model::{Capture, Usage, show_duration};
 
 #[derive(Debug)]
@@ -80,7 +80,7 @@ pub fn run(request: Request, streams: Streams, cancel: &Cancel) -> Result<Execut
 pub fn run_until_stopped(request: Request, streams: Streams, stop: &Cancel) -> Result<Execution> {
     // Starting a supervisor costs more than running a small case, so they are kept.
     static IDLE: Mutex<Vec<Supervisor>> = Mutex::new(Vec::new());
-    let idle = || IDLE.lock().unwrap_or_else(PoisonError::into_inner);
+    let idle = || lock(&IDLE);
 
     let program = PathBuf::from(request.command.first().cloned().unwrap_or_default());
     let kept = idle().pop().and_then(Supervisor::if_alive);

@@ -144,7 +144,7 @@ impl<'a> Run<'a> {
 
     /// Collects the processes that have ended, and says how the program did if it is among them.
     fn reap(&mut self) -> Option<Ending> {
-        while let Some(reaped) = tree::reap(libc::WNOHANG) {
+        while let Some(reaped) = tree::reap() {
             let status = reaped.status;
             if libc::WIFSTOPPED(status) {
                 self.tracer.resume(status);

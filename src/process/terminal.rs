@@ -1,12 +1,14 @@
 //! Reading single keys, and putting the terminal back afterwards.
 
 use std::io::{stdin, stdout};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::thread;
 
 use rustix::termios::{self, LocalModes, OptionalActions, SpecialCodeIndex, Termios};
 use signal_hook::consts::{SIGCONT, SIGSTOP, SIGTSTP};
 use signal_hook::iterator::Signals;
+
+use super::lock;
 
 static ORIGINAL: Mutex<Option<Termios>> = Mutex::new(None);
 
@@ -19,7 +21,7 @@ impl KeyMode {
         let original = termios::tcgetattr(stdin())
             .ok()
             .filter(|_| is_in_foreground())?;
-        *ORIGINAL.lock().unwrap_or_else(PoisonError::into_inner) = Some(original);
+        *lock(&ORIGINAL) = Some(original);
         let mut signals = Signals::new([SIGTSTP, SIGCONT]).ok()?;
         change(single_keys);
         thread::spawn(move || {
@@ -55,7 +57,7 @@ fn single_keys(mode: &mut Termios) {
 }
 
 fn change(adjust: fn(&mut Termios)) {
-    let original = ORIGINAL.lock().unwrap_or_else(PoisonError::into_inner);
+    let original = lock(&ORIGINAL);
     if let Some(mut mode) = original.clone().filter(|_| is_in_foreground()) {
         adjust(&mut mode);
         let _ = termios::tcsetattr(stdin(), OptionalActions::Now, &mode);
@@ -64,10 +66,7 @@ fn change(adjust: fn(&mut Termios)) {
 
 pub(super) fn restore() {
     change(|_| ());
-    ORIGINAL
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .take();
+    lock(&ORIGINAL).take();
 }
 
 /// The columns and rows of stdout, if that is a terminal.

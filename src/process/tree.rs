@@ -14,12 +14,15 @@ pub struct Reaped {
 }
 
 /// Collects one child that has ended, or that has stopped under tracing.
-pub fn reap(options: i32) -> Option<Reaped> {
+pub fn reap() -> Option<Reaped> {
     let mut status = 0;
     // SAFETY: all zeros is a valid `rusage`, and both pointers are to live locals.
     let (pid, usage) = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
-        (libc::wait4(-1, &mut status, options, &mut usage), usage)
+        (
+            libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage),
+            usage,
+        )
     };
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
@@ -54,7 +57,7 @@ pub fn end_descendants() -> Vec<Reaped> {
             }
         }
         let before = ended.len();
-        ended.extend(std::iter::from_fn(|| reap(libc::WNOHANG)));
+        ended.extend(std::iter::from_fn(reap));
         if ended.len() == before {
             std::thread::sleep(Duration::from_micros(200));
         }

@@ -255,18 +255,7 @@ impl Block {
                 sections.push(details::of_case(page, report));
                 sections.push(details::drawing_of(page, report, room.drawing_lines));
             } else if !room.folds {
-                brief.extend(
-                    page.wrap(
-                        "  ",
-                        &format!(
-                            "{}: {}",
-                            report.name,
-                            report.message.as_deref().unwrap_or_default()
-                        ),
-                    )
-                    .into_iter()
-                    .take(2),
-                );
+                brief.extend(page.wrap("  ", &report.named_message()).into_iter().take(2));
             }
         }
         sections.push(brief);

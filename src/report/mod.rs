@@ -12,13 +12,14 @@ mod statement;
 mod stream;
 mod tables;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 pub use console::{Console, print_error};
 pub use statement::{Sample, Sheet};
 pub use tables::toolchains;
 
 use crate::model::Event;
+use crate::process::lock;
 
 /// How a command's events are laid out on a terminal.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,7 +50,7 @@ impl Reporter {
     }
 
     pub fn report(&self, event: Event) {
-        match &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner) {
+        match &mut *lock(&self.0) {
             Format::Json => json::print(&event),
             Format::Stream(stream) => stream.report(event),
             Format::Screen(screen) => screen.report(event),
@@ -58,8 +59,7 @@ impl Reporter {
 
     /// Prints what is said once at the end of a command.
     pub fn finish(&self) {
-        if let Format::Stream(stream) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner)
-        {
+        if let Format::Stream(stream) = &mut *lock(&self.0) {
             stream.finish();
         }
     }

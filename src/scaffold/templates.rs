@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
 
 use crate::config::{Language, Workspace};
-use crate::files::{extension, stem};
+use crate::files::{children, extension, stem};
 use crate::model::ByteSize;
 use crate::problem::Role;
 use crate::text::{nearest, read_limited};
@@ -23,13 +23,7 @@ impl<'a> Templates<'a> {
     /// With no language asked for: that of the only solution template, else the setting, else Rust.
     pub fn choose(workspace: &'a Workspace, asked: Option<&str>) -> Result<Self> {
         let languages = &workspace.settings.languages;
-        let entries = workspace
-            .templates()
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten();
-        let mut own: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+        let mut own: Vec<PathBuf> = children(&workspace.templates()).collect();
         own.retain(|path| languages.of(path).is_some() && path.is_file());
         own.sort();
         let solutions = own.iter().filter(|path| is_for(path, "solution"));

@@ -9,11 +9,9 @@ use anyhow::Result;
 use super::rig::Rig;
 use super::search::{Failure, Progress, RAMP_ROUNDS, Search};
 use super::shrink::Shrinker;
-use crate::engine::{Context, Illustrator, Keeper, record_verdict};
+use crate::engine::{Context, Illustrator, Keeper, record_verdict, verdict_basis};
 use crate::files::Fingerprint;
-use crate::model::{
-    ByteSize, Capture, CaseReport, Counterexample, Event, Status, Usage, show_duration,
-};
+use crate::model::{ByteSize, CaseReport, Counterexample, Event, Status, show_duration};
 use crate::problem::{Case, Data, Found, Problem};
 use crate::process::is_cancelled;
 use crate::scaffold;
@@ -31,14 +29,12 @@ pub struct Options<'a> {
     pub draws: bool,
 }
 
-/// `problem` is what `found` holds, with the solution that `options` names.
-pub fn stress(
-    context: Context,
-    found: &Found,
-    problem: Problem,
-    options: Options,
-) -> Result<Status> {
-    let mut judged = Fingerprint::take(problem.files());
+pub fn stress(context: Context, found: &Found, options: Options) -> Result<Status> {
+    let problem = found.load_with(context.workspace, options.solution)?;
+    let judged = options
+        .solution
+        .is_none()
+        .then(|| verdict_basis(context.workspace, &problem));
     let Some(rig) = Rig::build(context, problem, true)? else {
         return Ok(Status::Rejected);
     };
@@ -109,7 +105,7 @@ pub fn stress(
     let best = shrinker.best;
     let (name, path) =
         scaffold::keep_counterexample(&rig.problem, &best.input, best.answer.as_deref())?;
-    if options.solution.is_none() {
+    if let Some(mut judged) = judged {
         let answer = best.answer.as_ref().map(|_| path.with_extension("out"));
         judged.absorb(&Fingerprint::take([path.clone()].into_iter().chain(answer)));
         record_verdict(context.workspace, found, best.verdict, &judged);
@@ -162,16 +158,12 @@ fn examine(context: Context, rig: &Rig, case: &Case, failure: &Failure, draws: b
         Ok(_) => "it failed once, and then did not fail alike: the solution's behaviour varies",
         Err(_) => "the best so far; `judge test` shows how it fails",
     };
-    CaseReport {
-        name: case.name.clone(),
-        verdict: failure.verdict,
-        usage: Usage::default(),
-        limits: rig.problem.limits_for(case),
-        message: Some(note.to_owned()),
-        stderr: Capture::default(),
-        evidence: None,
-        generated: None,
-    }
+    CaseReport::unmeasured(
+        case.name.clone(),
+        failure.verdict,
+        rig.problem.limits_for(case),
+        note.to_owned(),
+    )
 }
 
 /// It gives `--runs` where that changes the sizes, or where a slower machine could run out of time.

@@ -13,7 +13,7 @@ use crate::engine::{
 };
 use crate::model::{Event, Profile, Subject, Summary, Verdict};
 use crate::problem::{Case, Data, Problem, Role};
-use crate::process::{Cancel, Ending, Streams};
+use crate::process::{Cancel, Ending, Execution, Streams};
 use crate::text::{command_line, shown};
 
 pub const LARGEST_SIZE: u32 = 100;
@@ -66,10 +66,7 @@ impl Rig {
     ) -> Result<Option<Self>> {
         let needs_brute = needs_answers && !problem.interactive;
         require_helpers(&problem, needs_brute)?;
-        let source = problem
-            .solution()?
-            .cloned()
-            .ok_or_else(|| anyhow!("{} has {}", problem.id, problem.no_solution()))?;
+        let source = problem.required_solution()?.clone();
         calibrate(context, &mut problem)?;
         let subject = problem.subject(Some(&source), Profile::Judge);
         context.announce(format!("building the programs of {}", problem.id));
@@ -144,11 +141,7 @@ impl Rig {
         let Some(validator) = &self.validator else {
             return Ok(input);
         };
-        let streams = Streams {
-            stdin: Some(slot.open(&input)?.into()),
-            ..Streams::default()
-        };
-        let run = validator.run(&[], &slot.empty_folder("helper")?, streams, cancel)?;
+        let run = validate(validator, &input, slot, cancel)?;
         match run.ending {
             Ending::Exited(0) => Ok(input),
             Ending::Exited(_) => {
@@ -171,11 +164,7 @@ impl Rig {
         slot.create("generated")?
             .write_all(bytes)
             .with_context(|| self.cache.cannot_write())?;
-        let streams = Streams {
-            stdin: Some(slot.open(&path)?.into()),
-            ..Streams::default()
-        };
-        let run = validator.run(&[], &slot.empty_folder("helper")?, streams, cancel)?;
+        let run = validate(validator, &path, slot, cancel)?;
         Ok(run.succeeded().then_some(path))
     }
 
@@ -225,6 +214,14 @@ impl Rig {
         }
         Ok(trial)
     }
+}
+
+fn validate(validator: &Helper, input: &Path, slot: &Slot, cancel: &Cancel) -> Result<Execution> {
+    let streams = Streams {
+        stdin: Some(slot.open(input)?.into()),
+        ..Streams::default()
+    };
+    validator.run(&[], &slot.empty_folder("helper")?, streams, cancel)
 }
 
 fn require_helpers(problem: &Problem, needs_brute: bool) -> Result<()> {

@@ -49,7 +49,7 @@ impl Index {
     /// Looks at everything afresh, and calls none of it a change.
     pub fn rebuild(&mut self, workspace: &Workspace) {
         let mut old = std::mem::take(&mut self.problems);
-        for found in Search::new(workspace, &workspace.problems).under(&workspace.problems) {
+        for found in Search::all(workspace) {
             let (files, complaints) = read(workspace, &found);
             let known = old
                 .remove(&name_of(&found))

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use super::index::{Name, name_of};
@@ -11,10 +11,10 @@ use super::message::Message;
 use crate::build::Builder;
 use crate::config::Workspace;
 use crate::engine::{self, Context};
-use crate::files::{Fingerprint, Stamp};
+use crate::files::Fingerprint;
 use crate::model::{Event, Profile};
 use crate::problem::Found;
-use crate::process::{Cancel, Priority, is_cancelled};
+use crate::process::{Cancel, Priority, is_cancelled, lock};
 use crate::{editor, stress};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,10 +87,7 @@ impl Job {
     }
 
     pub fn inputs(&self) -> Fingerprint {
-        self.inputs
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone()
+        lock(&self.inputs).clone()
     }
 
     pub fn rests_on(&self, path: &Path) -> bool {
@@ -98,7 +95,7 @@ impl Job {
             files.contains(path)
                 || (!path.is_file() && files.paths().any(|file| file.starts_with(path)))
         };
-        covers(&self.files) || covers(&self.inputs.lock().unwrap_or_else(PoisonError::into_inner))
+        covers(&self.files) || covers(&lock(&self.inputs))
     }
 
     /// The files that it may have read half-written, or that are no longer what it read.
@@ -107,7 +104,7 @@ impl Job {
         let own = self
             .files
             .states()
-            .filter(|(path, state)| state.stamp() != Stamp::of(path) || !state.is_current(path));
+            .filter(|(path, state)| !state.is_untouched(path));
         let read = inputs
             .states()
             .filter(|(path, state)| !state.is_current(path));
@@ -135,10 +132,7 @@ impl Order {
                 let _ = engine::test(context, &self.found, options);
             }
             Task::Stress => {
-                let problem = self.found.load(&self.workspace);
-                let outcome = problem.and_then(|problem| {
-                    stress::stress(context, &self.found, problem, stress::Options::default())
-                });
+                let outcome = stress::stress(context, &self.found, stress::Options::default());
                 if let Some(error) = outcome.err().filter(|error| !is_cancelled(error)) {
                     (context.emit)(Event::error(&error));
                 }

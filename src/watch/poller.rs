@@ -6,12 +6,13 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::message::{Change, Message};
-use crate::files::{FileState, Stamp};
+use crate::files::{FileState, Stamp, children};
+use crate::process::lock;
 
 const TICK: Duration = Duration::from_millis(100);
 /// The pause after a look is this many times as long as the look, to stay under 1% of a core.
@@ -43,10 +44,6 @@ impl State {
 }
 
 pub struct Poller(Arc<Mutex<State>>);
-
-fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
-    state.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 impl Poller {
     pub fn start(sender: Sender<Message>) -> Self {
@@ -110,13 +107,7 @@ fn list(folder: &Path) -> Listing {
         };
         (path, seen)
     };
-    folder
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| seen(entry.path()))
-        .collect()
+    children(folder).map(seen).collect()
 }
 
 fn look(state: &mut State, folder: &Path) -> Vec<(PathBuf, Change)> {

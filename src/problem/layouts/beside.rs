@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 use super::companion::Task;
 use super::pairs;
 use crate::config::Languages;
-use crate::files::{extension, file_name, stem};
+use crate::files::{children, extension, file_name, stem};
 use crate::model::ByteSize;
 use crate::problem::folder::{CPH_FOLDER, Folder};
 use crate::problem::{Case, Data, Problem, Source, sources};
@@ -64,16 +64,10 @@ fn modified(path: &Path) -> Option<std::time::SystemTime> {
 
 /// The newest `.prob` for each source's name. The hash is of a path that may be another machine's.
 fn cph_files(folder: &Folder) -> BTreeMap<String, PathBuf> {
-    let entries = folder
-        .has_cph
-        .then(|| folder.path.join(CPH_FOLDER).read_dir().ok())
-        .flatten();
-    let mut paths: Vec<PathBuf> = entries
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .collect();
+    if !folder.has_cph {
+        return BTreeMap::new();
+    }
+    let mut paths: Vec<PathBuf> = children(&folder.path.join(CPH_FOLDER)).collect();
     paths.retain(|path| extension(path) == "prob" && path.is_file());
     paths.sort_by_cached_key(|path| (modified(path), path.clone()));
     let with_source = |path: PathBuf| {

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::{pairs, yaml};
 use crate::files::{extension, walk};
 use crate::model::{Comparison, Mode, Tolerance};
-use crate::problem::{Case, Data, Problem, Protocol};
+use crate::problem::{Case, Data, Problem, Protocol, fill_constants};
 use crate::text::{read_settings, shown};
 
 /// What a group or a case says. Whatever it leaves out comes from the group around it.
@@ -51,12 +51,7 @@ impl Reader<'_> {
         if !path.is_file() {
             return Ok(outer);
         }
-        let text = self
-            .constants
-            .iter()
-            .fold(read_settings(&path)?, |text, (name, value)| {
-                text.replace(&format!("{{{{{name}}}}}"), value)
-            });
+        let text = fill_constants(&read_settings(&path)?, self.constants);
         let own: Arguments = yaml::parse(&text, &path)?;
         self.files_read.push(path.clone());
         Ok(Arguments {
