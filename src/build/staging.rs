@@ -12,8 +12,8 @@ use super::includes::SOURCE_LIMIT;
 use super::java;
 use crate::config::Family;
 use crate::files::{extension, file_name, stem};
-use crate::problem::{Source, fill_constants};
-use crate::text::{decode, is_utf16, read_limited};
+use crate::problem::Source;
+use crate::text::{decode, has_mark, read_limited};
 
 /// Where a build's sources are, as the compiler and the runtime see them.
 #[derive(Clone, Debug)]
@@ -32,21 +32,23 @@ fn under(folder: &Path, path: &Path) -> PathBuf {
 fn cleaned(path: &Path, source: &Source, family: Family) -> Option<Vec<u8>> {
     let is_data = family == Family::Rust && extension(path) != "rs";
     let bytes = read_limited(path, SOURCE_LIMIT).ok().filter(|_| !is_data)?;
-    let declares_encoding =
-        || memchr::memmem::find(&bytes[..bytes.len().min(200)], b"coding").is_some();
-    let needs_utf8 = match family {
-        Family::Rust | Family::Java => true,
-        Family::Python => !declares_encoding(),
-        Family::C | Family::Other => false,
+    let plain = match has_mark(&bytes) {
+        true => decode(&bytes).into_bytes(),
+        false => bytes.clone(),
     };
-    let is_refused = is_utf16(&bytes)
-        || (needs_utf8 && str::from_utf8(&bytes).is_err())
-        || (matches!(family, Family::Java | Family::Other)
-            && bytes.starts_with("\u{feff}".as_bytes()))
-        || (bytes.contains(&b'\r') && !bytes.contains(&b'\n'));
-    let plain = (is_refused || !source.constants.is_empty()).then(|| decode(&bytes))?;
-    let text = fill_constants(&plain, &source.constants);
-    (is_refused || text != plain).then(|| text.into_bytes())
+    let filled = source.constants.iter().fold(plain, |text, (name, value)| {
+        replace_bytes(&text, &format!("{{{{{name}}}}}"), value)
+    });
+    (filled != bytes).then_some(filled)
+}
+
+fn replace_bytes(text: &[u8], from: &str, to: &str) -> Vec<u8> {
+    let (mut changed, mut start) = (Vec::new(), 0);
+    for at in memchr::memmem::find_iter(text, from) {
+        changed.extend([&text[start..at], to.as_bytes()].concat());
+        start = at + from.len();
+    }
+    [&changed, &text[start..]].concat()
 }
 
 impl Stage {
@@ -132,12 +134,7 @@ impl Stage {
         changes
             .iter()
             .fold(message.to_vec(), |message, (from, to)| {
-                let (mut changed, mut start) = (Vec::new(), 0);
-                for at in memchr::memmem::find_iter(&message, from) {
-                    changed.extend([&message[start..at], to.as_bytes()].concat());
-                    start = at + from.len();
-                }
-                [&changed, &message[start..]].concat()
+                replace_bytes(&message, from, to)
             })
     }
 }

@@ -8,7 +8,7 @@ use crate::files::safe_name;
 use crate::model::{ByteSize, Event};
 use crate::problem::{Data, Found, Problem, Search, Task};
 use crate::scaffold::{self, NewProblem, Templates};
-use crate::text::{count, decode, read_limited, shown};
+use crate::text::{cleaned, count, read_limited, shown};
 
 pub fn store(workspace: &Workspace, task: &Task, emit: Sink) -> Result<()> {
     if task.has_input_pattern() {
@@ -61,7 +61,7 @@ fn same_problem(workspace: &Workspace, found: &Found, task: &Task) -> Option<Pro
 }
 
 fn samples(task: &Task) -> impl Iterator<Item = (Vec<u8>, Option<Vec<u8>>)> {
-    let clean = |text: &String| decode(text.as_bytes()).into_bytes();
+    let clean = |text: &String| cleaned(text.as_bytes());
     task.tests
         .iter()
         .map(move |test| (clean(&test.input), test.output.as_ref().map(clean)))
@@ -69,9 +69,9 @@ fn samples(task: &Task) -> impl Iterator<Item = (Vec<u8>, Option<Vec<u8>>)> {
 
 fn add_new_samples(problem: &Problem, task: &Task) -> Result<usize> {
     let holds = |data: &Data, wanted: &[u8]| match data {
-        Data::Bytes(bytes) => decode(bytes).as_bytes() == wanted,
+        Data::Bytes(bytes) => cleaned(bytes) == wanted,
         Data::File(path) => read_limited(path, ByteSize(wanted.len() as u64 * 4 + 4))
-            .is_ok_and(|bytes| decode(&bytes).as_bytes() == wanted),
+            .is_ok_and(|bytes| cleaned(&bytes) == wanted),
     };
     let mut added = 0;
     for (input, answer) in samples(task)

@@ -5,9 +5,8 @@ use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::DecodeReaderBytes;
 
 use super::shown;
 use crate::model::ByteSize;
@@ -15,27 +14,9 @@ use crate::model::ByteSize;
 const SETTINGS_LIMIT: ByteSize = ByteSize::mib(1);
 const CHUNK: usize = 16 << 10;
 
-/// The encoding that the first bytes of a file give away, if any.
-fn sniff(start: &[u8]) -> Option<&'static Encoding> {
-    if let Some((encoding, _)) = Encoding::for_bom(start) {
-        return Some(encoding);
-    }
-    // UTF-16 without a mark: every other byte of plain text is zero.
-    let is_text = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-    let pairs = || start.chunks_exact(2).take(8);
-    if start.len() < 4 {
-        None
-    } else if pairs().all(|pair| is_text(pair[0]) && pair[1] == 0) {
-        Some(UTF_16LE)
-    } else if pairs().all(|pair| pair[0] == 0 && is_text(pair[1])) {
-        Some(UTF_16BE)
-    } else {
-        None
-    }
-}
-
-pub fn is_utf16(bytes: &[u8]) -> bool {
-    sniff(bytes).is_some_and(|encoding| encoding != UTF_8)
+/// Whether `bytes` start with a byte-order mark.
+pub fn has_mark(bytes: &[u8]) -> bool {
+    Encoding::for_bom(bytes).is_some()
 }
 
 /// Whether the file can be used as it is. Rewinds it.
@@ -48,7 +29,7 @@ pub fn is_clean(file: &mut File) -> io::Result<bool> {
         if bytes.is_empty() {
             break last.is_none_or(|byte| byte == b'\n');
         }
-        if (last.is_none() && sniff(bytes).is_some()) || memchr::memchr(b'\r', bytes).is_some() {
+        if (last.is_none() && has_mark(bytes)) || memchr::memchr(b'\r', bytes).is_some() {
             break false;
         }
         last = bytes.last().copied();
@@ -58,15 +39,8 @@ pub fn is_clean(file: &mut File) -> io::Result<bool> {
 }
 
 /// Writes the clean form of `source`. Bytes that are not UTF-8 pass unchanged.
-pub fn copy_clean(mut source: impl Read, target: &mut impl Write) -> io::Result<()> {
-    let mut start = Vec::new();
-    source.by_ref().take(16).read_to_end(&mut start)?;
-    let encoding = sniff(&start);
-    let mark = Encoding::for_bom(&start).map_or(0, |(_, length)| length);
-    let mut source = DecodeReaderBytesBuilder::new()
-        .encoding(encoding.filter(|&encoding| encoding != UTF_8))
-        .bom_sniffing(false)
-        .build(start[mark..].chain(source));
+pub fn copy_clean(source: impl Read, target: &mut impl Write) -> io::Result<()> {
+    let mut source = DecodeReaderBytes::new(source);
 
     let mut chunk = [0; CHUNK];
     let mut cleaned = Vec::with_capacity(CHUNK);
@@ -96,16 +70,16 @@ pub fn copy_clean(mut source: impl Read, target: &mut impl Write) -> io::Result<
     }
 }
 
-/// The clean text of `bytes`, guessing the encoding if it is not Unicode.
+/// The text of `bytes`: UTF-8, unless a byte-order mark says otherwise.
 pub fn decode(bytes: &[u8]) -> String {
+    UTF_8.decode(bytes).0.into_owned()
+}
+
+/// The clean form of `bytes`.
+pub fn cleaned(bytes: &[u8]) -> Vec<u8> {
     let mut clean = Vec::with_capacity(bytes.len() + 1);
     copy_clean(bytes, &mut clean).expect("copying in memory cannot fail");
-    String::from_utf8(clean).unwrap_or_else(|error| {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(error.as_bytes(), true);
-        let encoding = detector.guess(None, Utf8Detection::Deny);
-        encoding.decode(error.as_bytes()).0.into_owned()
-    })
+    clean
 }
 
 /// The bytes of a regular file. Opening a named pipe would block, so that is refused.
@@ -131,7 +105,8 @@ pub fn read_limited(path: &Path, limit: ByteSize) -> Result<Vec<u8>> {
 }
 
 pub fn read_settings(path: &Path) -> Result<String> {
-    Ok(decode(&read_limited(path, SETTINGS_LIMIT)?))
+    let text = decode(&read_limited(path, SETTINGS_LIMIT)?);
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 #[cfg(test)]
@@ -139,7 +114,7 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
-    use super::decode;
+    use super::cleaned;
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
@@ -149,8 +124,8 @@ mod tests {
             let clean = format!("{line}\n").repeat(copies);
             let saved = format!("\u{feff}{}", clean.trim_end().replace('\n', &line_end));
             let utf16: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            prop_assert_eq!(&decode(saved.as_bytes()), &clean);
-            prop_assert_eq!(&decode(&utf16), &clean);
+            prop_assert_eq!(cleaned(saved.as_bytes()), clean.as_bytes());
+            prop_assert_eq!(cleaned(&utf16), clean.as_bytes());
         }
     }
 }

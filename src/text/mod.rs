@@ -4,6 +4,6 @@ mod clean;
 mod escape;
 mod words;
 
-pub use clean::{copy_clean, decode, is_clean, is_utf16, read_limited, read_settings};
+pub use clean::{cleaned, copy_clean, decode, has_mark, is_clean, read_limited, read_settings};
 pub use escape::{copy_escaped, escape, escape_lines, keep_colours};
 pub use words::{command_line, count, list, natural, nearest, shown};
