@@ -6,151 +6,94 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::builder::{Builder, Job};
-use super::cache::{Cache, Entry};
-use super::includes;
-use super::recipe::{Recipe, value};
-use super::short_cuts::ShortCuts;
-use super::staging::Stage;
-use crate::config::Family;
-use crate::files::{Fingerprint, Lease, Stamp};
-use crate::model::show_duration;
+use crate::cache::{Entry, Workbench};
+use crate::files::Fingerprint;
+use crate::language::{Additions, Stage, Tools, Unit, read_depfile, value};
+use crate::model::{Profile, show_duration};
 use crate::process::{self, Bounds, Ending, Execution, Request, Streams};
 
-pub struct Compilation<'a> {
-    pub builder: &'a Builder,
-    pub job: Job<'a>,
-    pub recipe: &'a Recipe,
-    /// The files that it is expected to read, before it does.
-    pub before: Fingerprint,
-    /// Flags of ours, after the user's.
-    pub flags: Vec<OsString>,
-}
-
-pub enum Outcome {
-    Built(Entry),
+/// How a run of the compiler ended.
+pub enum Compiled {
+    Done(Entry),
     Refused(String),
     /// A file changed under the compiler, so its result belongs to neither version.
     Overtaken,
 }
 
-/// A folder for a tool's temporary files, whose age tells when the tool started.
-pub struct Workbench {
-    pub folder: Lease,
-    started: Stamp,
-}
-
-impl Workbench {
-    pub fn new(cache: &Cache) -> Result<Self> {
-        let folder = cache.scratch()?;
-        let started = Stamp::of(folder.path()).ok_or_else(|| cache.vanished())?;
-        Ok(Self { folder, started })
-    }
-
-    pub fn depfile(&self) -> PathBuf {
-        self.folder.path().join("inputs.d")
-    }
-
-    /// `None` if one of the files has changed since the tool started.
-    pub fn fingerprint(&self, paths: impl IntoIterator<Item = PathBuf>) -> Option<Fingerprint> {
-        let inputs = Fingerprint::take(paths);
-        let is_new = |stamp: Stamp| stamp.changed_since(&self.started) && !stamp.is_in_future();
-        let has_changed = inputs
-            .states()
-            .any(|(_, state)| state.stamp().is_some_and(is_new));
-        (!has_changed).then_some(inputs)
-    }
-}
-
-impl Compilation<'_> {
-    pub fn run(mut self, key: &str) -> Result<Outcome> {
-        let (cache, source) = (&self.builder.cache, self.job.source);
-        let lease = cache.begin(key)?;
-        let bench = Workbench::new(cache)?;
-        let stage = Stage::prepare(
-            source,
-            self.recipe.family(),
-            self.before.paths(),
-            lease.path(),
-        )
+/// `before` holds the files that the compiler is expected to read.
+pub fn compile(
+    unit: Unit,
+    key: &str,
+    before: &Fingerprint,
+    libraries: &Additions,
+) -> Result<Compiled> {
+    let Tools { cache, root, .. } = unit.tools;
+    let (lease, bench) = (cache.begin(key)?, Workbench::new(cache)?);
+    let stage = Stage::prepare(unit, before, lease.path()).with_context(|| cache.cannot_write())?;
+    let added = unit
+        .recipe
+        .family()
+        .additions(unit, &stage, lease.path(), before)
         .with_context(|| cache.cannot_write())?;
-        self.add_search_flags(&stage, lease.path())?;
-        let header = self.builder.precompiler.header_for(
-            self.builder,
-            self.job,
-            self.recipe,
-            &stage,
-            &self.before,
-        );
-        self.flags
-            .extend(header.iter().map(|header| joined("-I", header.path())));
-
-        let compiled = match self.recipe.language.build.is_empty() {
-            true => None,
-            false => Some(self.compile_somehow(&stage, lease.path(), &bench)?),
-        };
-        if !self.before.is_untouched() {
-            return Ok(Outcome::Overtaken);
-        }
-        if !bench.folder.path().is_dir()
-            || !lease.path().is_dir()
-            || !header.iter().all(Entry::is_present)
-        {
-            return Err(cache.vanished());
-        }
-        if let Some(failure) = compiled.filter(|compiled| !compiled.succeeded()) {
-            return self.refusal(&failure, &stage).map(Outcome::Refused);
-        }
-
-        let depfile = fs::read(bench.depfile()).unwrap_or_default();
-        let (mut read, variables) = includes::read_depfile(&depfile, &self.builder.root);
-        read.retain(|path| !path.starts_with(cache.path()) && !self.before.contains(path));
-        let Some(mut inputs) = bench.fingerprint(read) else {
-            return Ok(Outcome::Overtaken);
-        };
-        inputs.absorb(&self.before);
-        header
-            .iter()
-            .for_each(|header| inputs.absorb(&header.inputs));
-        cache.finish(lease, inputs, &variables).map(Outcome::Built)
+    let compiler = Compiler {
+        unit,
+        stage: &stage,
+        bench: &bench,
+        flags: [&libraries.flags[..], &added.flags].concat(),
+    };
+    let run = unit
+        .recipe
+        .compiles()
+        .then(|| compiler.run_quickly(lease.path()))
+        .transpose()?;
+    if !before.is_untouched() {
+        return Ok(Compiled::Overtaken);
+    }
+    if !bench.folder.path().is_dir()
+        || !lease.path().is_dir()
+        || !added.entries.iter().all(Entry::is_present)
+    {
+        return Err(cache.vanished());
+    }
+    if let Some(failure) = run.filter(|run| !run.succeeded()) {
+        return compiler.refusal(&failure).map(Compiled::Refused);
     }
 
-    fn add_search_flags(&mut self, stage: &Stage, entry: &Path) -> Result<()> {
-        let source = self.job.source;
-        match self.recipe.family() {
-            Family::C => {
-                let folders = source
-                    .include_folders
-                    .iter()
-                    .flat_map(|folder| [stage.copy_of(folder), folder.clone()]);
-                self.flags
-                    .extend(folders.map(|folder| joined("-I", &folder)));
-                if let Some(home) = source.path.parent().filter(|_| stage.is_copy()) {
-                    self.flags.push(joined("-iquote", home));
-                }
-            }
-            Family::Java => {
-                fs::create_dir(entry.join("program"))
-                    .with_context(|| self.builder.cache.cannot_write())?;
-                // A colon in the path would split it.
-                let link = entry.join(".sources");
-                std::os::unix::fs::symlink(stage.main.parent().unwrap_or(entry), &link)?;
-                self.flags.extend(["-sourcepath".into(), link.into()]);
-            }
-            _ => {}
-        }
-        Ok(())
-    }
+    let (mut read, variables) = read_depfile(&fs::read(bench.depfile()).unwrap_or_default(), root);
+    read.retain(|path| !path.starts_with(cache.path()) && !before.contains(path));
+    let Some(mut inputs) = bench.fingerprint(read) else {
+        return Ok(Compiled::Overtaken);
+    };
+    added
+        .entries
+        .iter()
+        .for_each(|entry| inputs.absorb(&entry.inputs));
+    cache.finish(lease, inputs, &variables).map(Compiled::Done)
+}
 
+struct Compiler<'a> {
+    unit: Unit<'a>,
+    stage: &'a Stage,
+    bench: &'a Workbench,
+    /// Flags of ours, after the user's.
+    flags: Vec<OsString>,
+}
+
+impl Compiler<'_> {
     /// Tries the short cuts of a draft first. They must never be why a build fails.
-    fn compile_somehow(&self, stage: &Stage, entry: &Path, bench: &Workbench) -> Result<Execution> {
-        let targets = [entry.join("program"), bench.depfile()];
-        if let Some(short_cuts) = ShortCuts::find(self.builder, self.job, self.recipe)? {
-            let written = match short_cuts.fixed_folder() {
-                Some(folder) => ["program", "inputs.d"].map(|name| folder.join(name)),
-                None => targets.clone(),
-            };
-            let attempt = self.compile(stage, &written, bench, &short_cuts.flags)?;
+    fn run_quickly(&self, entry: &Path) -> Result<Execution> {
+        let (recipe, targets) = (
+            self.unit.recipe,
+            [entry.join("program"), self.bench.depfile()],
+        );
+        if recipe.profile == Profile::Draft
+            && let Some(short_cuts) = recipe.family().short_cuts(self.unit)?
+        {
+            let fixed = short_cuts.folder.as_ref().map(|(folder, _)| folder.path());
+            let written = fixed.map_or(targets.clone(), |folder| {
+                ["program", "inputs.d"].map(|name| folder.join(name))
+            });
+            let attempt = self.run(&written, &short_cuts.flags)?;
             let collect = || {
                 written
                     .iter()
@@ -169,20 +112,22 @@ impl Compilation<'_> {
                 Ending::Exited(0) if collect() => return Ok(attempt),
                 Ending::Exited(1) if blames_source => return Ok(attempt),
                 Ending::OverWall => return Ok(attempt),
-                _ => short_cuts.forget(),
+                _ => drop(fixed.map(fs::remove_dir_all)),
             }
         }
-        self.compile(stage, &targets, bench, &[])
+        self.run(&targets, &[])
     }
 
-    fn compile(
-        &self,
-        stage: &Stage,
-        [program, depfile]: &[PathBuf; 2],
-        bench: &Workbench,
-        short_cuts: &[OsString],
-    ) -> Result<Execution> {
-        let (source, root) = (self.job.source, &self.builder.root);
+    fn run(&self, [program, depfile]: &[PathBuf; 2], short_cuts: &[OsString]) -> Result<Execution> {
+        let (
+            Unit {
+                source,
+                recipe,
+                tools,
+            },
+            stage,
+        ) = (self.unit, self.stage);
+        let root = tools.root;
         let companions = source
             .companions
             .iter()
@@ -195,38 +140,38 @@ impl Compilation<'_> {
             }
             _ => path,
         };
-        let command = self.recipe.build_command(
-            &[&self.flags, short_cuts].concat(),
-            &[
-                value(
-                    "source",
-                    [stage.main.clone()]
-                        .into_iter()
-                        .chain(companions)
-                        .map(relative),
-                ),
-                value("program", [program]),
-                value("dir", source.path.parent()),
-                // `rustc` splits the option that holds this path at commas.
-                value("depfile", [depfile.strip_prefix(root)?]),
-            ],
-        );
-        let mut request = Request::new(
-            command,
-            root,
-            Bounds::for_tool(self.job.settings.build_time_limit),
-        );
-        request.priority = self.job.priority;
-        request.set("TMPDIR", bench.folder.path());
-        process::run(request, Streams::default(), self.job.cancel)
+        let values = [
+            value(
+                "source",
+                [stage.main.clone()]
+                    .into_iter()
+                    .chain(companions)
+                    .map(relative),
+            ),
+            value("program", [program]),
+            value("dir", [source.home()]),
+            // `rustc` splits the option that holds this path at commas.
+            value("depfile", [depfile.strip_prefix(root).unwrap_or(depfile)]),
+        ];
+        let command = recipe.build_command(&[&self.flags, short_cuts].concat(), &values);
+        let mut request = Request::new(command, root, Bounds::for_tool(tools.time_limit));
+        request.priority = tools.priority;
+        request.set("TMPDIR", self.bench.folder.path());
+        process::run(request, Streams::default(), tools.cancel)
     }
 
     /// What the compiler said against the source; or an error if the fault is not the source's.
-    fn refusal(&self, failure: &Execution, stage: &Stage) -> Result<String> {
-        let said =
-            stage.restore_names(&failure.stderr.bytes(), self.job.source, &self.builder.root);
+    fn refusal(&self, failure: &Execution) -> Result<String> {
+        let Tools {
+            cache,
+            root,
+            time_limit,
+            ..
+        } = self.unit.tools;
+        let said = self
+            .stage
+            .restore_names(&failure.stderr.bytes(), self.unit.source, root);
         let said = String::from_utf8_lossy(&said).trim_end().to_owned();
-        let cache = &self.builder.cache;
         if said.contains("No space left on device") || process::is_full(cache.path()) {
             return Err(cache.disk_full());
         }
@@ -240,7 +185,7 @@ impl Compilation<'_> {
             Ending::OverWall => format!(
                 "the compiler hung, and was stopped after {}; \
                  if it only needs longer, raise `build_time_limit`",
-                show_duration(self.job.settings.build_time_limit)
+                show_duration(time_limit)
             ),
             Ending::Exited(_) if !said.is_empty() => said,
             _ => format!("the compiler {}\n{said}", failure.describe_ending())
@@ -248,10 +193,4 @@ impl Compilation<'_> {
                 .to_owned(),
         })
     }
-}
-
-pub fn joined(flag: &str, path: &Path) -> OsString {
-    let mut word = OsString::from(flag);
-    word.push(path);
-    word
 }

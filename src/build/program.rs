@@ -1,12 +1,11 @@
+//! A built program, and how to start it.
+
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::cache::Entry;
-use super::recipe::{Recipe, value};
-use super::staging::Stage;
-use crate::config::{Family, Language};
-use crate::model::{ByteSize, Capture, Profile};
-use crate::problem::Source;
+use crate::cache::Entry;
+use crate::language::{Language, Recipe, Stage, Unit, value};
+use crate::model::{ByteSize, Capture, Profile, Source};
 use crate::process::{Bounds, Request};
 
 /// The JVM refuses more, and a thread's stack must fit in the address space many times over.
@@ -15,23 +14,43 @@ const LARGEST_THREAD_STACK: ByteSize = ByteSize::mib(1024);
 /// A built program. Its files stay in the cache for as long as this lives.
 #[derive(Debug)]
 pub struct Program {
-    pub(super) source: Source,
-    pub(super) recipe: Recipe,
-    pub(super) stage: Stage,
-    pub(super) entry: Entry,
-    pub(super) root: PathBuf,
+    source: Source,
+    recipe: Recipe,
+    stage: Stage,
+    entry: Entry,
+    root: PathBuf,
     pub was_cached: bool,
 }
 
 impl Program {
+    /// The program that `entry` holds.
+    pub(super) fn new(unit: Unit, entry: Entry, was_cached: bool) -> Self {
+        let (source, recipe, root) = (
+            unit.source.clone(),
+            unit.recipe.clone(),
+            unit.tools.root.to_owned(),
+        );
+        Self {
+            source,
+            recipe,
+            stage: Stage::of(unit, entry.path()),
+            entry,
+            root,
+            was_cached,
+        }
+    }
+
+    /// The language that it was built in.
     pub fn language(&self) -> &Language {
         &self.recipe.language
     }
 
+    /// How it was built.
     pub fn profile(&self) -> Profile {
         self.recipe.profile
     }
 
+    /// False once someone has deleted the cache.
     pub fn is_present(&self) -> bool {
         self.entry.is_present()
     }
@@ -45,15 +64,16 @@ impl Program {
         memory: ByteSize,
     ) -> Request {
         let thread_stack = memory.min(LARGEST_THREAD_STACK);
-        let home = self.source.path.parent().unwrap_or(&self.root);
-        let mut command = self.recipe.run_command(&[
+        let values = [
             value("source", [&self.stage.main]),
             value("program", [self.entry.path().join("program")]),
-            value("dir", [home]),
+            value("dir", [self.source.home()]),
             value("class", [&self.stage.class]),
             value("memory_mib", [(memory.0 >> 20).to_string()]),
             value("stack_mib", [(thread_stack.0 >> 20).to_string()]),
-        ]);
+            value("stack_bytes", [thread_stack.0.to_string()]),
+        ];
+        let mut command = self.recipe.run_command(&values);
         // The program runs in a scratch folder, where a path from the workspace would not lead.
         for word in command
             .iter_mut()
@@ -65,33 +85,15 @@ impl Program {
         }
         command.extend_from_slice(arguments);
 
-        let mut request = Request::new(
-            command,
-            folder,
-            Bounds {
-                stack: Some(memory),
-                ..bounds
-            },
-        );
-        request.trace = self.recipe.family() == Family::C && self.profile() != Profile::Sanitize;
-        match self.recipe.family() {
-            Family::Rust => request.set("RUST_MIN_STACK", thread_stack.0.to_string()),
-            // Nobody frees memory in a contest, and the leak check does not work under tracing.
-            Family::C => request.set("ASAN_OPTIONS", "detect_leaks=0:print_legend=0:color=never"),
-            Family::Python => {
-                request.set("PYTHONDONTWRITEBYTECODE", "1");
-                request.set("PYTHONUTF8", "1");
-                if self.stage.is_copy() {
-                    request.set("PYTHONPATH", home);
-                }
-            }
-            Family::Java | Family::Other => {}
-        }
+        let mut request = Request::new(command, folder, bounds);
+        request.bounds.stack = Some(memory);
+        request.trace = self.recipe.family().needs_tracing(self.profile());
+        self.recipe.set_environment(&mut request, &values);
         request
     }
 
-    /// Its stderr, naming the user's own files.
-    pub fn explain(&self, stderr: Capture) -> Capture {
+    /// Rewrites its stderr, which names the copies of the sources, to name the user's own files.
+    pub fn restore_names(&self, stderr: Capture) -> Capture {
         if stderr.is_empty() {
             return stderr;
         }

@@ -19,6 +19,7 @@ const QUOTED_BYTES: usize = 24;
 
 type Reader = BufReader<File>;
 
+/// The start of a file.
 pub fn first_lines(path: &Path) -> io::Result<Window> {
     let mut reader = open(path)?;
     let place = Place::find(&mut reader, 0)?;

@@ -1,3 +1,5 @@
+//! Comparing numbers within a tolerance.
+
 use crate::model::Tolerance;
 
 /// A finite decimal number. `nan`, `inf` and hexadecimal are text.
@@ -25,6 +27,7 @@ fn integer(token: &[u8]) -> Option<(bool, &[u8])> {
         .then_some((is_negative, &digits[zeros..]))
 }
 
+/// Whether both tokens are numbers, and near enough.
 pub fn are_close(answer: &[u8], output: &[u8], tolerance: Tolerance) -> bool {
     if let (false, Some(answer), Some(output)) =
         (tolerance.covers_integers, integer(answer), integer(output))

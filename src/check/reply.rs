@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use crate::language::tells_of_exception;
 use crate::model::{ByteSize, Verdict};
 use crate::problem::{Protocol, Role};
 use crate::process::{Ending, Execution};
@@ -38,11 +39,7 @@ pub fn read_reply(
         }
     }
     let said = Some(said.trim().to_owned()).filter(|said| !said.is_empty());
-    // Python and Java exit with 1 on an uncaught error, which is also testlib's code for WA.
-    let crashed = said.as_ref().is_some_and(|said| {
-        said.contains("Traceback (most recent call last):")
-            || said.contains("Exception in thread \"")
-    });
+    let crashed = said.as_deref().is_some_and(tells_of_exception);
     let fault = match (protocol, run.ending) {
         (Protocol::Testlib, Ending::Exited(1)) if crashed => "crashed".to_owned(),
         (Protocol::Testlib, Ending::Exited(0)) | (Protocol::Kattis, Ending::Exited(42)) => {

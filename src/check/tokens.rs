@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead};
 
+/// Whether the byte parts tokens.
 pub fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
@@ -34,6 +35,7 @@ impl Piece {
         }
     }
 
+    /// True at the end of a stream.
     pub fn is_empty(&self) -> bool {
         self.head.is_empty()
     }
@@ -43,6 +45,7 @@ impl Piece {
         self.rest.is_none().then_some(&self.head)
     }
 
+    /// Whether both hold the same bytes.
     pub fn equals(&self, other: &Self, ignore_case: bool) -> bool {
         let hash = |piece: &Self| piece.rest.as_ref().map(|hasher| hasher.finalize());
         let same_head =
@@ -60,6 +63,7 @@ pub struct Gap {
     pub indent: Piece,
 }
 
+/// Reads a stream as tokens, and the gaps before them.
 pub struct Tokens<R> {
     reader: R,
     fold_case: bool,

@@ -1,6 +1,9 @@
+//! The settings in force.
+
 use std::time::Duration;
 
-use super::{Languages, SettingsFile};
+use super::SettingsFile;
+use crate::language::Languages;
 use crate::model::{Comparison, Limits, Tolerance};
 
 /// The settings in force for a problem: the defaults, under each file that applies.
@@ -46,6 +49,7 @@ impl Settings {
 }
 
 impl SettingsFile {
+    /// `comparison`, under this file's keys.
     pub fn adjust(&self, comparison: Comparison) -> Comparison {
         let tolerance = self.tolerance.map(|error| Tolerance {
             absolute: error,

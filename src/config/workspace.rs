@@ -1,11 +1,16 @@
+//! Where a command works.
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use super::{Scope, Settings, SettingsFile};
+use crate::cache::Cache;
 use crate::files::normalize;
+use crate::language::Languages;
 use crate::model::ByteSize;
 
+/// The file that marks a workspace's root.
 pub const WORKSPACE_FILE: &str = "judge.toml";
 
 /// The folder of `judge.toml`, or the current folder if there is none, and what the file says.
@@ -16,58 +21,66 @@ pub struct Workspace {
     pub problems: PathBuf,
     /// For new problems.
     pub language: Option<String>,
+    pub cache: Cache,
     pub cache_limit: ByteSize,
     pub settings: Settings,
 }
 
 impl Workspace {
+    /// This process's folder.
     pub fn current_folder() -> Result<PathBuf> {
         std::env::current_dir().context("the current folder is gone; change to one that exists")
     }
 
+    /// The nearest folder with a `judge.toml`, or else the current one.
     pub fn find_root() -> Result<PathBuf> {
         let current = Self::current_folder()?;
         let root = current.ancestors().find(|folder| has_settings(folder));
         Ok(root.unwrap_or(&current).to_owned())
     }
 
+    /// The workspace of the current folder.
     pub fn find() -> Result<Self> {
         Self::open(&Self::find_root()?)
     }
 
+    /// The workspace at `root`.
     pub fn open(root: &Path) -> Result<Self> {
+        let mut languages = Languages::built_in();
         if !has_settings(root) {
-            return Ok(Self::new(root, root.to_owned(), SettingsFile::default()));
+            return Ok(Self {
+                problems: root.to_owned(),
+                ..Self::with_defaults(root)
+            });
         }
-        let languages = Settings::default().languages;
-        let file = SettingsFile::read(&root.join(WORKSPACE_FILE), Scope::Workspace, &languages)?;
-        let problems = normalize(&root.join(file.problems.as_deref().unwrap_or("problems")));
-        Ok(Self::new(root, problems, file))
+        let file =
+            SettingsFile::read(&root.join(WORKSPACE_FILE), Scope::Workspace, &mut languages)?;
+        Ok(Self::new(root, file, languages))
     }
 
     /// What an empty `judge.toml` gives.
     pub fn with_defaults(root: &Path) -> Self {
-        Self::new(root, root.join("problems"), SettingsFile::default())
+        Self::new(root, SettingsFile::default(), Languages::built_in())
     }
 
-    fn new(root: &Path, problems: PathBuf, file: SettingsFile) -> Self {
-        let mut settings = Settings::default();
+    fn new(root: &Path, file: SettingsFile, languages: Languages) -> Self {
+        let mut settings = Settings {
+            languages,
+            ..Settings::default()
+        };
         settings.apply(&file);
-        settings.languages = file.languages.unwrap_or(settings.languages);
+        let problems = normalize(&root.join(file.problems.as_deref().unwrap_or("problems")));
         Self {
+            cache: Cache::new(root),
             root: root.to_owned(),
             problems,
-            language: file.language,
+            language: file.language.map(toml::Spanned::into_inner),
             cache_limit: file.cache_limit.unwrap_or(ByteSize::mib(1024)),
             settings,
         }
     }
 
-    /// Builds and scratch files. Anything in it may vanish at any time.
-    pub fn cache(&self) -> PathBuf {
-        self.root.join(".judge")
-    }
-
+    /// The folder of the user's templates.
     pub fn templates(&self) -> PathBuf {
         self.root.join("templates")
     }

@@ -6,33 +6,39 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, anyhow};
 
-use super::{Context, Grader, Helper, Referees, Slot, Slots};
-use crate::build::Cache;
-use crate::model::Limits;
-use crate::problem::{Case, Data, Problem, Role};
-use crate::process::{Cancel, Ending};
+use super::context::Context;
+use super::helper::Helper;
+use super::runner::Runner;
+use crate::cache::{Cache, Slot, Slots};
+use crate::model::{Cancel, Data, Limits};
+use crate::problem::{Case, Problem, Role};
+use crate::process::Ending;
 
+/// The problem's `brute`, built.
 pub struct Brute {
     helper: Helper,
     cache: Cache,
 }
 
+/// What `brute` printed, and how long it took.
 pub struct Answer {
     pub path: PathBuf,
     pub cpu: Duration,
 }
 
+/// Why `brute` gave none.
 pub struct NoAnswer {
     pub was_too_slow: bool,
     pub error: anyhow::Error,
 }
 
 impl Brute {
+    /// `None` if the problem has none.
     pub fn build(context: Context, problem: &Problem) -> Result<Option<Self>> {
         let helper = Helper::build(context, problem, Role::Brute)?;
         Ok(helper.map(|helper| Self {
             helper,
-            cache: context.builder.cache.clone(),
+            cache: context.cache().clone(),
         }))
     }
 
@@ -46,10 +52,9 @@ impl Brute {
         cancel: &Cancel,
     ) -> Result<Result<Answer, NoAnswer>> {
         let Self { helper, cache } = self;
-        let grader = Grader {
+        let runner = Runner {
             problem,
             program: &helper.program,
-            referees: &Referees::NONE,
             cache,
         };
         let limits = problem.settings.limits;
@@ -58,7 +63,7 @@ impl Brute {
             memory: limits.memory.max(Helper::MEMORY),
             ..limits
         };
-        let mut request = grader.request(
+        let mut request = runner.request(
             &Case::new(String::new(), Data::File(input.to_owned()), None),
             Some(input),
             limits,
@@ -66,7 +71,7 @@ impl Brute {
         )?;
         (request.bounds.wall, request.trace) = (helper.time_limit, false);
         let folder = PathBuf::from(&request.folder);
-        let (run, has_output) = grader.execute(request, input, slot, cancel)?;
+        let (run, has_output) = runner.execute(request, input, slot, cancel)?;
         let run = helper.reviewed(run, &folder)?;
         if !run.succeeded() {
             let was_too_slow = matches!(run.ending, Ending::OverCpu | Ending::OverWall);
@@ -92,6 +97,7 @@ impl Brute {
     }
 }
 
+/// What `brute` prints for `input`.
 pub fn ask_brute(context: Context, problem: &Problem, input: &[u8]) -> Result<Vec<u8>> {
     context.announce("asking brute".to_owned());
     let brute = Brute::build(context, problem)?.context("the problem has no brute")?;

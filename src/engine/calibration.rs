@@ -4,15 +4,16 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::Context;
+use super::context::Context;
 use super::judging::Judging;
-use crate::build::MissingTool;
-use crate::model::{CaseReport, Profile, Verdict, show_duration};
-use crate::problem::{Data, Problem, Source, submissions};
+use crate::language::MissingTool;
+use crate::model::{CaseReport, Data, Profile, Source, Verdict, show_duration};
+use crate::problem::{Problem, submissions};
 
 /// What the jury's solutions get for each case while the limit is unknown.
-const PATIENCE: Duration = Duration::from_secs(60);
+const MEASURING_LIMIT: Duration = Duration::from_secs(60);
 
+/// Sets the problem's time limit, if it is one to be measured.
 pub fn calibrate(context: Context, problem: &mut Problem) -> Result<()> {
     let Some(calibration) = problem.calibration.take() else {
         return Ok(());
@@ -29,18 +30,18 @@ pub fn calibrate(context: Context, problem: &mut Problem) -> Result<()> {
         })
         .filter_map(|submission| submission.source.ok())
         .collect();
-    let mut patient = Problem {
+    let mut measured = Problem {
         solutions: accepted,
         ..problem.clone()
     };
-    patient.settings.limits.time = PATIENCE;
+    measured.settings.limits.time = MEASURING_LIMIT;
     // The user's own cases must not move the jury's limit.
     let own_cases = problem.cases_folder();
-    patient
+    measured
         .cases
         .retain(|case| !matches!(&case.input, Data::File(path) if path.starts_with(&own_cases)));
 
-    let files = patient.files();
+    let files = measured.files();
     let key = (
         "slowest accepted",
         files
@@ -50,9 +51,8 @@ pub fn calibrate(context: Context, problem: &mut Problem) -> Result<()> {
     );
     let slowest =
         context
-            .builder
-            .cache
-            .remember(&key, || files.clone(), || slowest(context, &patient))?;
+            .cache()
+            .remember(&key, || files.clone(), || slowest(context, &measured))?;
     let limit = &mut problem.settings.limits.time;
     match slowest {
         Some(slowest) => {
@@ -79,14 +79,14 @@ fn slowest(context: Context, problem: &Problem) -> Result<Option<Duration>> {
         let judging = Judging {
             context: Context {
                 emit: &drop,
-                inputs: &Default::default(),
+                on_build: &|_| (),
                 ..context
             },
             problem,
             source,
             profile: Profile::Judge,
-            draws: false,
-            rival: None,
+            visualize: false,
+            draft: None,
             stops_at: &|report: &CaseReport| report.verdict.is_failure(),
         };
         match judging.run() {

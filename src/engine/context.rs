@@ -1,17 +1,20 @@
+//! What every step of a run is given.
+
 use std::num::NonZero;
-use std::sync::Mutex;
 
-use anyhow::{Result, bail};
-
-use crate::build::{Builder, Built, Job, Program};
+use crate::build::Build;
+use crate::cache::Cache;
 use crate::config::{Settings, Workspace};
 use crate::files::Fingerprint;
-use crate::model::{Event, Profile};
-use crate::problem::{Problem, Source};
-use crate::process::{Cancel, Priority};
+use crate::language::{Background, Tools};
+use crate::model::{Cancel, Event, Profile, Source};
+use crate::problem::Problem;
+use crate::process::Priority;
 
+/// Takes the events of a run.
 pub type Sink<'a> = &'a (dyn Fn(Event) + Sync);
 
+/// One for each core.
 pub fn default_jobs() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)
 }
@@ -20,53 +23,55 @@ pub fn default_jobs() -> usize {
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub workspace: &'a Workspace,
-    pub builder: &'a Builder,
+    pub background: &'a Background,
     /// How many cases may run at once.
     pub jobs: usize,
     pub cancel: &'a Cancel,
     pub emit: Sink<'a>,
-    /// Collects the user's files that the builds read.
-    pub inputs: &'a Mutex<Fingerprint>,
+    /// Told what is being waited for.
+    pub announce: &'a (dyn Fn(String) + Sync),
+    /// Told of the user's files that each build read.
+    pub on_build: &'a (dyn Fn(&Fingerprint) + Sync),
     pub build_priority: Priority,
 }
 
-impl Context<'_> {
-    pub fn with_job<T>(
-        &self,
-        source: &Source,
-        settings: &Settings,
-        profile: Profile,
-        work: impl FnOnce(Job) -> T,
-    ) -> T {
-        work(Job {
-            source,
-            settings,
-            profile,
+impl<'a> Context<'a> {
+    /// The workspace's `.judge`.
+    pub fn cache(&self) -> &'a Cache {
+        &self.workspace.cache
+    }
+
+    /// What a compiler needs, under `settings`.
+    pub fn tools(&self, settings: &Settings) -> Tools<'a> {
+        Tools {
+            root: &self.workspace.root,
+            cache: self.cache(),
+            background: self.background,
+            time_limit: settings.build_time_limit,
             priority: self.build_priority,
             cancel: self.cancel,
-            inputs: self.inputs,
-            announce: &|step| self.announce(step),
-        })
-    }
-
-    pub fn build(&self, problem: &Problem, source: &Source, profile: Profile) -> Result<Built> {
-        self.with_job(source, &problem.settings, profile, |job| {
-            self.builder.build(job)
-        })
-    }
-
-    /// For a program that the run depends on, so that not compiling is an error.
-    pub fn build_tool(&self, problem: &Problem, source: &Source, what: &str) -> Result<Program> {
-        match self.build(problem, source, Profile::Judge)? {
-            Built::Ready(program) => Ok(*program),
-            Built::Refused(said) => bail!("{what} does not compile; correct it\n{said}"),
+            announce: self.announce,
         }
     }
 
-    pub fn announce(&self, activity: String) {
-        (self.emit)(Event::Activity(activity));
+    /// Builds one of a problem's programs, unless the cache has it.
+    pub fn build(&self, problem: &Problem, source: &Source, profile: Profile) -> Build {
+        let build = crate::build::build(
+            source,
+            &problem.settings.languages,
+            profile,
+            self.tools(&problem.settings),
+        );
+        (self.on_build)(&build.inputs);
+        build
     }
 
+    /// Says what is being waited for.
+    pub fn announce(&self, activity: String) {
+        (self.announce)(activity);
+    }
+
+    /// Emits a warning.
     pub fn warn(&self, message: String) {
         (self.emit)(Event::Warning(message));
     }

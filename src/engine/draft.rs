@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::Context;
+use super::context::Context;
 use super::judging::{Judging, Outcome};
-use crate::model::{Event, Profile, Verdict};
-use crate::process::{Cancel, Priority, lock};
+use crate::model::{Cancel, Event, Profile, Verdict, lock};
+use crate::process::Priority;
 
 /// When both builds are cached they end together, and the draft's findings are worth a blink.
 const GRACE: Duration = Duration::from_millis(150);
@@ -78,7 +78,7 @@ pub fn race(judging: Judging, deliver: impl FnOnce(Outcome) -> Outcome) -> Resul
             ..context
         },
         profile: Profile::Draft,
-        draws: false,
+        visualize: false,
         ..judging
     };
     let real = Judging {
@@ -86,7 +86,7 @@ pub fn race(judging: Judging, deliver: impl FnOnce(Outcome) -> Outcome) -> Resul
             build_priority: Priority::Lowered,
             ..context
         },
-        rival: Some(&stop_draft),
+        draft: Some(&stop_draft),
         ..judging
     };
 

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use crate::build::Program;
-use crate::config::Family;
+use crate::language::cause;
 use crate::model::{ByteSize, Limits, Profile, Verdict, show_duration};
-use crate::process::{Bounds, Ending, Execution, describe_signal};
+use crate::process::{Bounds, Crash, Ending, Execution, describe_signal};
 
+/// What went wrong with a run.
 pub struct Fault {
     pub verdict: Verdict,
     pub message: String,
@@ -44,12 +45,13 @@ pub fn bounds(program: &Program, limits: Limits) -> Bounds {
     }
 }
 
+/// The CPU time at which a program with this limit is stopped.
 pub fn cpu_bound(limit: Duration) -> Duration {
     limit + (limit / 4).min(Duration::from_millis(500))
 }
 
 /// `printed` is the size of the output. The order of the tests is the order of the verdicts.
-pub fn find(
+pub fn find_fault(
     run: &Execution,
     program: &Program,
     limits: Limits,
@@ -68,17 +70,13 @@ pub fn find(
     } else {
         String::new()
     };
-    let says = |marks: &[String]| marks.iter().any(|mark| said.contains(mark));
 
     Some(
-        if run.ending == Ending::StackOverflow || says(&language.stack_overflow) {
-            let advice = match language.family {
-                Family::Python => "or it needs `sys.setrecursionlimit`".to_owned(),
-                _ => format!("or its local variables need more than {}", limits.memory),
-            };
+        if run.ending == Ending::StackOverflow || language.tells_of_overflow(&said) {
+            let advice = language.family().stack_advice(limits.memory);
             fault(
                 Verdict::RuntimeError,
-                format!("stack overflow: the recursion is endless, {advice}"),
+                format!("stack overflow: the recursion is endless, or {advice}"),
             )
         } else if run.ending == Ending::OverMemory {
             fault(
@@ -96,16 +94,14 @@ pub fn find(
                     usage.memory, limits.memory
                 ),
             )
-        } else if says(&language.out_of_memory) {
+        } else if language.tells_of_no_memory(&said) {
             fault(
                 Verdict::MemoryLimit,
                 format!("ran out of memory; the limit is {}", limits.memory),
             )
         } else if printed > limits.output
-            || matches!(
-                run.ending,
-                Ending::OverOutput | Ending::Signalled(libc::SIGXFSZ)
-            )
+            || run.ending == Ending::OverOutput
+            || run.ending.crash() == Some(Crash::FileTooLarge)
         {
             let message = format!("printed more than the output limit of {}", limits.output);
             Fault {
@@ -144,13 +140,10 @@ pub fn find(
 }
 
 fn crash(ending: Ending, program: &Program, said: &str) -> String {
-    let is_checked_c =
-        program.language().family == Family::C && program.profile() == Profile::Draft;
+    let trap = program.language().family().trap_meaning(program.profile());
     let how = match ending {
-        Ending::Signalled(libc::SIGILL | libc::SIGTRAP) if is_checked_c => {
-            "a signed integer overflow or an index out of range; \
-             `judge test --profile sanitize` names the line"
-                .to_owned()
+        _ if ending.crash() == Some(Crash::Trap) && trap.is_some() => {
+            trap.unwrap_or_default().to_owned()
         }
         Ending::Signalled(signal) => describe_signal(signal),
         Ending::Exited(code) => format!("exit code {code}"),
@@ -160,31 +153,4 @@ fn crash(ending: Ending, program: &Program, said: &str) -> String {
         Some(cause) => format!("{how}: {}", cause.chars().take(300).collect::<String>()),
         None => how,
     }
-}
-
-/// The line of a runtime's dying words that says what went wrong.
-fn cause(said: &str) -> Option<String> {
-    if let Some((_, panic)) = said.rsplit_once(" panicked at ") {
-        let place_and_reason: Vec<&str> = panic.lines().take(2).collect();
-        return Some(format!("panicked at {}", place_and_reason.join(" ")));
-    }
-    if said.contains("Traceback (most recent call last):") {
-        return said.lines().last().map(str::to_owned);
-    }
-    said.lines().find_map(|line| {
-        // A failed check in the C++ library quotes a long template before it.
-        let assertion = line
-            .find("Assertion ")
-            .map(|at| match line.contains("operator[]") {
-                true => format!("index out of range: {}", &line[at..]),
-                false => line[at..].to_owned(),
-            });
-        let after = ["SUMMARY: ", "what():", "Exception in thread \"main\" "]
-            .iter()
-            .find_map(|mark| line.split_once(mark));
-        let whole = line.contains(": runtime error: ").then(|| line.to_owned());
-        assertion
-            .or(whole)
-            .or(after.map(|(_, rest)| rest.trim().to_owned()))
-    })
 }

@@ -1,103 +1,77 @@
 //! The verdict of one program on one case.
 
-use std::ffi::OsString;
-use std::fs::{self, File};
 use std::io::BufReader;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 
-use super::faults::{self, Fault};
-use super::{Context, Helper, Slot, interactive};
-use crate::build::{Cache, Program};
+use super::faults::find_fault;
+use super::helper::Helper;
+use super::interactive::Interaction;
+use super::referees::{Decision, Files, Referees, referee_call};
+use super::runner::Runner;
+use crate::cache::{Cache, Slot};
 use crate::check;
-use crate::files::{self, Stamp};
-use crate::model::{ByteSize, CaseReport, Dialogue, Limits, Mismatch, Profile, Verdict};
-use crate::problem::{Case, Data, Problem, Protocol, Role};
-use crate::process::{self, Cancel, Execution, Priority, Request, Streams};
+use crate::model::{
+    ByteSize, Cancel, CaseReport, Data, Dialogue, Evidence, Mismatch, Profile, Subject, Verdict,
+};
+use crate::problem::{Case, Protocol, Role};
+use crate::process::{self, Execution, Streams};
 
-/// The programs that decide in place of a comparison.
-pub struct Referees {
-    pub checker: Option<Helper>,
-    pub interactor: Option<Helper>,
-}
-
-impl Referees {
-    pub const NONE: Self = Self {
-        checker: None,
-        interactor: None,
-    };
-
-    pub fn build(context: Context, problem: &Problem) -> Result<Self> {
-        let interactor = match problem.interactive {
-            true => Helper::build(context, problem, Role::Interactor)?,
-            false => None,
-        };
-        Ok(Self {
-            checker: Helper::build(context, problem, Role::Checker)?,
-            interactor,
-        })
-    }
-}
-
+/// A solution, with the programs that judge it.
 #[derive(Clone, Copy)]
 pub struct Grader<'a> {
-    pub problem: &'a Problem,
-    pub program: &'a Program,
+    pub runner: Runner<'a>,
     pub referees: &'a Referees,
-    pub cache: &'a Cache,
 }
 
-/// The clean files of a case. They last until their slot is used again.
-pub struct Files {
-    pub input: PathBuf,
-    pub output: PathBuf,
-    pub answer: Option<PathBuf>,
-}
-
-pub struct Trial {
+/// A graded case, whose files are still in their slot.
+pub struct CaseRun {
     pub report: CaseReport,
     pub files: Files,
-    pub mismatch: Option<Mismatch>,
-    pub dialogue: Option<Dialogue>,
+    mismatch: Option<Mismatch>,
+    dialogue: Option<Dialogue>,
     /// A draft ran out of time or memory, which says nothing about the judge build.
     pub is_inconclusive: bool,
 }
 
-/// What was decided about a run.
-pub(super) struct Ruling {
-    pub verdict: Verdict,
-    pub message: Option<String>,
-    pub mismatch: Option<Mismatch>,
-    pub is_exhaustion: bool,
-}
-
-impl From<(Verdict, Option<String>)> for Ruling {
-    fn from((verdict, message): (Verdict, Option<String>)) -> Self {
-        Self {
-            verdict,
-            message,
-            mismatch: None,
-            is_exhaustion: false,
-        }
-    }
-}
-
-impl From<Fault> for Ruling {
-    fn from(fault: Fault) -> Self {
-        Self {
-            is_exhaustion: fault.is_exhaustion,
-            ..(fault.verdict, Some(fault.message)).into()
-        }
+impl CaseRun {
+    /// Its report, with what the user will want to look at. The files move out of their slot.
+    pub fn keep(self, case: &Case, subject: &Subject, cache: &Cache) -> Result<CaseReport> {
+        let Self {
+            files,
+            mismatch,
+            dialogue,
+            ..
+        } = self;
+        let kept = |path: &Path, ending: &str| cache.keep_output(subject, &case.name, ending, path);
+        let evidence = Evidence {
+            mismatch,
+            input: check::first_lines(&files.input)?,
+            output: check::first_lines(&files.output)?,
+            dialogue,
+            drawing: None,
+            input_path: match &case.input {
+                Data::File(path) => kept(path, "in")?,
+                Data::Bytes(_) => kept(&files.input, "in")?,
+            },
+            output_path: kept(&files.output, "out")?,
+            answer_path: files
+                .answer
+                .map(|answer| kept(&answer, "ans"))
+                .transpose()?,
+        };
+        Ok(CaseReport {
+            evidence: Some(evidence),
+            ..self.report
+        })
     }
 }
 
 impl Grader<'_> {
-    pub fn limits(&self, case: &Case) -> Limits {
-        faults::limits_for(self.program.profile(), self.problem.limits_for(case))
-    }
-
-    pub fn grade(&self, case: &Case, slot: &Slot, cancel: &Cancel) -> Result<Trial> {
+    /// Runs the solution on `case`, and decides.
+    pub fn grade(&self, case: &Case, slot: &Slot, cancel: &Cancel) -> Result<CaseRun> {
+        let runner = self.runner;
         let files = Files {
             input: slot.clean(&case.input, "input")?,
             output: slot.path(Slot::OUTPUT),
@@ -107,198 +81,116 @@ impl Grader<'_> {
                 .map(|answer| slot.clean(answer, "answer"))
                 .transpose()?,
         };
-        let (run, fault, dialogue) = match &self.referees.interactor {
+        let (run, decided, dialogue) = match &self.referees.interactor {
             Some(interactor) => {
-                let talk = interactive::Meeting {
-                    grader: self,
+                let result = Interaction {
+                    runner,
                     interactor,
                     case,
                     files: &files,
                     slot,
                 }
-                .hold(cancel)?;
-                (talk.run, talk.ruling, Some(talk.dialogue))
+                .run(cancel)?;
+                (result.run, result.decision, Some(result.dialogue))
             }
             None => {
-                let (run, ruling) = self.run_alone(case, &files, slot, cancel)?;
-                (run, ruling, None)
+                let (run, decision) = self.run_alone(case, &files, slot, cancel)?;
+                (run, decision, None)
             }
         };
-        let mut ruling = match fault {
-            Some(ruling) => ruling,
-            None => self.check(case, &files, slot, cancel)?,
-        };
-        if ruling.verdict != Verdict::Accepted {
+        let mut decision = decided.map_or_else(|| self.check(case, &files, slot, cancel), Ok)?;
+        if decision.verdict != Verdict::Accepted {
             self.rule_out_our_faults(slot)?;
         }
-        let is_inconclusive = ruling.is_exhaustion && self.program.profile() == Profile::Draft;
+        let is_inconclusive = decision.is_exhaustion && runner.program.profile() == Profile::Draft;
         if is_inconclusive {
-            ruling = (
+            decision = Decision::new(
                 Verdict::NotJudged,
-                Some("too heavy for the draft build".to_owned()),
-            )
-                .into();
+                "too heavy for the draft build".to_owned(),
+            );
         }
         let report = CaseReport {
             name: case.name.clone(),
-            verdict: ruling.verdict,
+            verdict: decision.verdict,
             usage: run.usage,
-            limits: self.limits(case),
-            message: ruling.message,
+            limits: runner.limits(case),
+            message: decision.message,
             stderr: run.stderr,
             evidence: None,
             generated: None,
         };
-        Ok(Trial {
+        Ok(CaseRun {
             report,
             files,
-            mismatch: ruling.mismatch,
+            mismatch: decision.mismatch,
             dialogue,
             is_inconclusive,
         })
     }
 
-    /// Prepares an empty folder for the program, with the files that the case puts there.
-    pub fn request(
-        &self,
-        case: &Case,
-        input: Option<&Path>,
-        limits: Limits,
-        slot: &Slot,
-    ) -> Result<Request> {
-        let folder = slot.empty_folder("work")?;
-        let mut copies: Vec<(PathBuf, PathBuf)> = Vec::new();
-        if let Some(attachments) = &case.attachments {
-            for path in files::walk(attachments)?
-                .into_iter()
-                .filter(|path| path.is_file())
-            {
-                copies.push((folder.join(path.strip_prefix(attachments)?), path));
-            }
-        }
-        if let (Some(name), Some(input)) = (&self.problem.settings.input_file, input) {
-            copies.push((folder.join(name), input.to_owned()));
-        }
-        for (target, source) in copies {
-            let copy = fs::create_dir_all(target.parent().unwrap_or(&folder))
-                .and_then(|()| fs::copy(source, &target));
-            copy.with_context(|| self.cache.cannot_write())?;
-        }
-
-        let arguments: Vec<OsString> = case.solution_arguments.iter().map(OsString::from).collect();
-        let mut request = self.program.request(
-            &arguments,
-            &folder,
-            faults::bounds(self.program, limits),
-            limits.memory,
-        );
-        if self.program.profile() == Profile::Draft {
-            request.priority = Priority::Fading;
-        }
-        Ok(request)
-    }
-
-    /// Runs the program, and leaves its output in the slot. `false` if it wrote no `output_file`.
-    pub fn execute(
-        &self,
-        request: Request,
-        input: &Path,
-        slot: &Slot,
-        cancel: &Cancel,
-    ) -> Result<(Execution, bool)> {
-        let settings = &self.problem.settings;
-        let written = settings
-            .output_file
-            .as_ref()
-            .map(|name| Path::new(&request.folder).join(name));
-        let streams = Streams {
-            stdin: settings
-                .input_file
-                .is_none()
-                .then(|| slot.open(input))
-                .transpose()?
-                .map(Into::into),
-            stdout: Some(slot.create(Slot::OUTPUT)?.into()),
-            stderr: None,
-        };
-        let run = process::run(request, streams, cancel)?;
-        match written {
-            Some(path)
-                if path
-                    .symlink_metadata()
-                    .is_ok_and(|metadata| metadata.is_file()) =>
-            {
-                fs::rename(path, slot.path(Slot::OUTPUT))
-                    .with_context(|| self.cache.cannot_write())?;
-                Ok((run, true))
-            }
-            missing => Ok((run, missing.is_none())),
-        }
-    }
-
-    /// With no interactor. A ruling means that the program ran badly.
+    /// With no interactor. A decision means that the program ran badly.
     fn run_alone(
         &self,
         case: &Case,
         files: &Files,
         slot: &Slot,
         cancel: &Cancel,
-    ) -> Result<(Execution, Option<Ruling>)> {
-        let limits = self.limits(case);
-        let request = self.request(case, Some(&files.input), limits, slot)?;
-        let (mut run, has_output) = self.execute(request, &files.input, slot, cancel)?;
-        run.stderr = self.program.explain(run.stderr);
+    ) -> Result<(Execution, Option<Decision>)> {
+        let Runner {
+            problem,
+            program,
+            cache,
+        } = self.runner;
+        let limits = self.runner.limits(case);
+        let request = self
+            .runner
+            .request(case, Some(&files.input), limits, slot)?;
+        let (mut run, has_output) = self.runner.execute(request, &files.input, slot, cancel)?;
+        run.stderr = program.restore_names(run.stderr);
         let printed = files
             .output
             .metadata()
-            .with_context(|| self.cache.cannot_write())?
+            .with_context(|| cache.cannot_write())?
             .len();
-        let fault = faults::find(&run, self.program, limits, ByteSize(printed));
-        let output_file = self.problem.settings.output_file.as_ref();
-        let missing = output_file.filter(|_| !has_output).map(|name| {
-            let message = format!(
-                "wrote no file {name}; this problem takes the output from there, \
-                 not from stdout"
-            );
-            (Verdict::WrongAnswer, Some(message)).into()
+        let fault = find_fault(&run, program, limits, ByteSize(printed));
+        let missing = problem.settings.output_file.as_ref().filter(|_| !has_output).map(|name| {
+            let message = format!("wrote no file {name}; this problem takes the output from there, not from stdout");
+            Decision::new(Verdict::WrongAnswer, message)
         });
-        Ok((run, fault.map(Ruling::from).or(missing)))
+        Ok((run, fault.map(Decision::from).or(missing)))
     }
 
-    fn check(&self, case: &Case, files: &Files, slot: &Slot, cancel: &Cancel) -> Result<Ruling> {
-        let has_interactor = self.referees.interactor.is_some();
-        match (&self.referees.checker, &files.answer) {
-            (None, _) if has_interactor => Ok((Verdict::Accepted, None).into()),
-            (_, None) if !has_interactor => Ok((
+    fn check(&self, case: &Case, files: &Files, slot: &Slot, cancel: &Cancel) -> Result<Decision> {
+        match (
+            &self.referees.checker,
+            &self.referees.interactor,
+            &files.answer,
+        ) {
+            (None, Some(_), _) => Ok(Decision::new(Verdict::Accepted, None)),
+            (_, None, None) => Ok(Decision::new(
                 Verdict::NotJudged,
-                Some("no answer to compare with".to_owned()),
-            )
-                .into()),
-            (Some(checker), _) => self.ask(checker, case, files, slot, cancel),
-            (None, answer) => self.compare(
-                case,
-                answer.as_deref().context("no answer")?,
-                &files.output,
-                slot,
-            ),
+                "no answer to compare with".to_owned(),
+            )),
+            (Some(checker), ..) => self.ask(checker, case, files, slot, cancel),
+            (None, None, Some(answer)) => self.compare(case, answer, &files.output, slot),
         }
     }
 
-    fn compare(&self, case: &Case, answer: &Path, output: &Path, slot: &Slot) -> Result<Ruling> {
-        let reader = |file: File| BufReader::with_capacity(64 << 10, file);
-        let rules = case.comparison.unwrap_or(self.problem.settings.comparison);
-        let Some(difference) = check::compare(
-            reader(slot.open(answer)?),
-            reader(slot.open(output)?),
-            rules,
-        )?
-        else {
-            return Ok((Verdict::Accepted, None).into());
+    fn compare(&self, case: &Case, answer: &Path, output: &Path, slot: &Slot) -> Result<Decision> {
+        let reader = |path: &Path| {
+            slot.open(path)
+                .map(|file| BufReader::with_capacity(64 << 10, file))
+        };
+        let rules = case
+            .comparison
+            .unwrap_or(self.runner.problem.settings.comparison);
+        let Some(difference) = check::compare(reader(answer)?, reader(output)?, rules)? else {
+            return Ok(Decision::new(Verdict::Accepted, None));
         };
         let (sentence, mismatch) = check::explain(answer, output, difference)?;
-        Ok(Ruling {
+        Ok(Decision {
             mismatch: Some(mismatch),
-            ..(difference.verdict, Some(sentence)).into()
+            ..Decision::new(difference.verdict, sentence)
         })
     }
 
@@ -309,10 +201,10 @@ impl Grader<'_> {
         files: &Files,
         slot: &Slot,
         cancel: &Cancel,
-    ) -> Result<Ruling> {
-        let protocol = self.problem.protocol;
-        let (arguments, folder) = self.referee_call(case, files, slot)?;
-        let stdin = (protocol == Protocol::Kattis)
+    ) -> Result<Decision> {
+        let problem = self.runner.problem;
+        let (arguments, folder) = referee_call(problem, case, files, slot)?;
+        let stdin = (problem.protocol == Protocol::Kattis)
             .then(|| slot.open(&files.output))
             .transpose()?;
         let streams = Streams {
@@ -320,59 +212,27 @@ impl Grader<'_> {
             ..Streams::default()
         };
         let run = checker.run(&arguments, &folder, streams, cancel)?;
-        let mut ruling = Ruling::from(check::read_reply(protocol, Role::Checker, &run, &folder));
-        if matches!(ruling.verdict, Verdict::WrongAnswer | Verdict::Presentation) {
-            ruling
+        let (verdict, said) = check::read_reply(problem.protocol, Role::Checker, &run, &folder);
+        let mut decision = Decision::new(verdict, said);
+        if matches!(verdict, Verdict::WrongAnswer | Verdict::Presentation) {
+            decision
                 .message
                 .get_or_insert_with(|| "the checker refused the output".to_owned());
             // Other outputs may be right too, but the known one is still worth seeing.
-            if let Some(answer) = files
-                .answer
-                .as_ref()
-                .filter(|_| self.referees.interactor.is_none())
-            {
-                ruling.mismatch = self.compare(case, answer, &files.output, slot)?.mismatch;
+            if let (Some(answer), None) = (&files.answer, &self.referees.interactor) {
+                decision.mismatch = self.compare(case, answer, &files.output, slot)?.mismatch;
             }
         }
-        Ok(ruling)
-    }
-
-    /// The arguments of a checker or an interactor, and the folder that it runs in.
-    pub(super) fn referee_call(
-        &self,
-        case: &Case,
-        files: &Files,
-        slot: &Slot,
-    ) -> Result<(Vec<OsString>, PathBuf)> {
-        let folder = slot.empty_folder("helper")?;
-        let answer = match &files.answer {
-            Some(answer) => answer.clone(),
-            None => slot.clean(&Data::Bytes(Vec::new()), "answer")?,
-        };
-        let mut arguments = check::checker_arguments(
-            self.problem.protocol,
-            [&files.input, &files.output, &answer],
-            &folder,
-        );
-        let extra = case
-            .checker_arguments
-            .as_ref()
-            .unwrap_or(&self.problem.checker_arguments);
-        arguments.extend(extra.iter().map(OsString::from));
-        Ok((arguments, folder))
+        Ok(decision)
     }
 
     /// A program is never blamed for a deleted cache or a full disk.
     fn rule_out_our_faults(&self, slot: &Slot) -> Result<()> {
-        if !self.program.is_present()
-            || !slot.is_present()
-            || Stamp::of(&slot.path(Slot::OUTPUT)).is_none()
-        {
-            return Err(self.cache.vanished());
+        let Runner { program, cache, .. } = self.runner;
+        if !program.is_present() || !slot.path(Slot::OUTPUT).exists() {
+            return Err(cache.vanished());
         }
-        match process::is_full(&slot.path("")) {
-            true => Err(self.cache.disk_full()),
-            false => Ok(()),
-        }
+        ensure!(!process::is_full(&slot.path("")), cache.disk_full());
+        Ok(())
     }
 }

@@ -5,21 +5,26 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-use super::Context;
-use crate::build::{Cache, Program};
-use crate::model::ByteSize;
+use super::context::Context;
+use crate::build::{Build, Built, Program};
+use crate::cache::Cache;
+use crate::files::Fingerprint;
+use crate::model::{ByteSize, Cancel, Profile, lock};
 use crate::problem::{Problem, Role};
-use crate::process::{self, Bounds, Cancel, Execution, Request, Streams, lock};
+use crate::process::{self, Bounds, Execution, Request, Streams};
 use crate::text::shown;
 
 const OUTPUT: ByteSize = ByteSize::mib(512);
 
+/// One of them, built.
 pub struct Helper {
     /// Such as "the checker a/checker.rs".
     pub title: String,
     pub program: Program,
+    /// The user's files that it was built from.
+    pub inputs: Fingerprint,
     pub time_limit: Duration,
     cache: Cache,
 }
@@ -37,14 +42,21 @@ impl Helper {
         };
         let _turn = lock(&TURNS[role as usize]);
         let title = format!("the {} {}", role.name(), shown(&source.path));
+        let Build { outcome, inputs } = context.build(problem, source, Profile::Judge);
+        let program = match outcome? {
+            Built::Ready(program) => *program,
+            Built::Refused(said) => bail!("{title} does not compile; correct it\n{said}"),
+        };
         Ok(Some(Self {
-            program: context.build_tool(problem, source, &title)?,
+            program,
+            inputs,
             title,
             time_limit: problem.settings.helper_time_limit,
-            cache: context.builder.cache.clone(),
+            cache: context.cache().clone(),
         }))
     }
 
+    /// How to run it in `folder`, under a helper's limits.
     pub fn request(&self, arguments: &[OsString], folder: &Path) -> Request {
         let bounds = Bounds {
             output: Some(OUTPUT),
@@ -57,6 +69,7 @@ impl Helper {
         request
     }
 
+    /// Runs it to its end.
     pub fn run(
         &self,
         arguments: &[OsString],
@@ -77,7 +90,7 @@ impl Helper {
             return Err(self.cache.vanished());
         }
         Ok(Execution {
-            stderr: self.program.explain(run.stderr),
+            stderr: self.program.restore_names(run.stderr),
             ..run
         })
     }

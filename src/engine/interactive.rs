@@ -13,31 +13,35 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
-use super::faults::{self, Fault};
-use super::grader::{Files, Grader, Ruling};
-use super::{Helper, Slot};
+use super::faults::{Fault, find_fault};
+use super::helper::Helper;
+use super::referees::{Decision, Files, referee_call};
+use super::runner::Runner;
+use crate::cache::Slot;
 use crate::check;
-use crate::model::{ByteSize, Dialogue, Speaker, Verdict};
+use crate::model::{ByteSize, Cancel, Dialogue, Speaker, Verdict, lock};
 use crate::problem::{Case, Role};
-use crate::process::{self, Cancel, Execution, Request, Streams, lock};
+use crate::process::{self, Execution, Request, Streams};
 
 /// How long an interactor gets to refuse what a failed solution said last.
 const LAST_WORD: Duration = Duration::from_millis(250);
 /// An interactor that was only waiting for input ends within this, once the input ends.
 const WAKE_UP: Duration = Duration::from_secs(1);
 
-pub struct Meeting<'a> {
-    pub grader: &'a Grader<'a>,
+/// One case of an interactive problem.
+pub struct Interaction<'a> {
+    pub runner: Runner<'a>,
     pub interactor: &'a Helper,
     pub case: &'a Case,
     pub files: &'a Files,
     pub slot: &'a Slot,
 }
 
-pub struct Talk {
+/// How the solution ran, and what was said.
+pub struct InteractionResult {
     pub run: Execution,
     /// `None` if the interactor accepted and the solution ran cleanly.
-    pub ruling: Option<Ruling>,
+    pub decision: Option<Decision>,
     pub dialogue: Dialogue,
 }
 
@@ -83,8 +87,9 @@ impl Shared {
     }
 }
 
-impl Meeting<'_> {
-    pub fn hold(&self, cancel: &Cancel) -> Result<Talk> {
+impl Interaction<'_> {
+    /// Runs both sides to their end.
+    pub fn run(&self, cancel: &Cancel) -> Result<InteractionResult> {
         let shared = &Shared {
             stop_solution: cancel.child(),
             stop_interactor: cancel.child(),
@@ -94,9 +99,10 @@ impl Meeting<'_> {
             replied: AtomicU64::new(0),
             dialogue: Mutex::default(),
         };
-        let limits = self.grader.limits(self.case);
-        let request = self.grader.request(self.case, None, limits, self.slot)?;
-        let (arguments, folder) = self.grader.referee_call(self.case, self.files, self.slot)?;
+        let limits = self.runner.limits(self.case);
+        let request = self.runner.request(self.case, None, limits, self.slot)?;
+        let (arguments, folder) =
+            referee_call(self.runner.problem, self.case, self.files, self.slot)?;
         self.slot.create(Slot::OUTPUT)?;
         let mut interactor_request = self.interactor.request(&arguments, &folder);
         interactor_request.bounds.wall += limits.wall() + LAST_WORD + WAKE_UP;
@@ -144,28 +150,31 @@ impl Meeting<'_> {
                 &shared.stop_solution,
             );
             let run = run.map(|run| Execution {
-                stderr: self.grader.program.explain(run.stderr),
+                stderr: self.runner.program.restore_names(run.stderr),
                 ..run
             });
-            let verdict = run.as_ref().ok().map(|run| self.weigh(run, shared));
+            let verdict = run
+                .as_ref()
+                .ok()
+                .map(|run| self.wait_for_interactor(run, shared));
             shared.end_input.cancel();
             shared.stop_interactor.cancel();
             (run, verdict, interactor.join())
         });
         cancel.check()?;
         let (run, reply) = (run?, reply.map_err(|_| anyhow!("lost the interactor"))??);
-        let ruling = match verdict {
-            Some(Weighed::Hung) => Some(self.hung()),
-            Some(Weighed::SolutionFailed(fault)) => Some(fault.into()),
-            Some(Weighed::Heard(fault)) if reply.verdict == Verdict::Accepted => {
-                fault.map(Ruling::from)
+        let decision = match verdict {
+            Some(Finish::Hung) => Some(self.hung()),
+            Some(Finish::SolutionFailed(fault)) => Some(fault.into()),
+            Some(Finish::InteractorEnded(fault)) if reply.verdict == Verdict::Accepted => {
+                fault.map(Decision::from)
             }
             _ => Some(reply),
         };
         let dialogue = std::mem::take(&mut *lock(&shared.dialogue));
-        Ok(Talk {
+        Ok(InteractionResult {
             run,
-            ruling,
+            decision,
             dialogue,
         })
     }
@@ -176,66 +185,65 @@ impl Meeting<'_> {
         streams: Streams,
         folder: &Path,
         shared: &Shared,
-    ) -> Result<Ruling> {
+    ) -> Result<Decision> {
         let run = process::run_until_stopped(request, streams, &shared.stop_interactor)?;
         let run = self.interactor.reviewed(run, folder)?;
         let (verdict, said) =
-            check::read_reply(self.grader.problem.protocol, Role::Interactor, &run, folder);
-        Ok((
+            check::read_reply(self.runner.problem.protocol, Role::Interactor, &run, folder);
+        Ok(Decision::new(
             verdict,
-            said.or(Some("the interactor refused the solution".to_owned())),
-        )
-            .into())
+            said.unwrap_or("the interactor refused the solution".to_owned()),
+        ))
     }
 
     /// Called once the solution has ended. Gives the interactor the time that it is due.
-    fn weigh(&self, run: &Execution, shared: &Shared) -> Weighed {
+    fn wait_for_interactor(&self, run: &Execution, shared: &Shared) -> Finish {
         let printed = ByteSize(shared.printed.load(Ordering::Relaxed));
-        let Some(mut fault) = faults::find(
+        let Some(mut fault) = find_fault(
             run,
-            self.grader.program,
-            self.grader.limits(self.case),
+            self.runner.program,
+            self.runner.limits(self.case),
             printed,
         ) else {
             shared.end_input.cancel();
             return match shared.interactor_ends_within(self.interactor.time_limit) {
-                true => Weighed::Heard(None),
-                false => Weighed::Hung,
+                true => Finish::InteractorEnded(None),
+                false => Finish::Hung,
             };
         };
         let traffic = shared.traffic();
         if shared.interactor_ends_within(LAST_WORD) {
-            return Weighed::Heard(Some(fault));
+            return Finish::InteractorEnded(Some(fault));
         }
         // An interactor that is still working through what the solution said was not waiting.
         if fault.was_waiting && shared.traffic() == traffic {
             shared.end_input.cancel();
             if !shared.interactor_ends_within(WAKE_UP) {
                 return if shared.traffic() == traffic {
-                    Weighed::Hung
+                    Finish::Hung
                 } else {
-                    Weighed::SolutionFailed(fault)
+                    Finish::SolutionFailed(fault)
                 };
             }
             fault.message = "the solution and the interactor were both waiting; \
                 flush the output after each line"
                 .to_owned();
         }
-        Weighed::SolutionFailed(fault)
+        Finish::SolutionFailed(fault)
     }
 
-    fn hung(&self) -> Ruling {
+    fn hung(&self) -> Decision {
         let message = format!(
             "{} hung: it neither replied nor ended when its input did",
             self.interactor.title
         );
-        (Verdict::JudgeError, Some(message)).into()
+        Decision::new(Verdict::JudgeError, message)
     }
 }
 
-enum Weighed {
+enum Finish {
     /// The interactor ended by itself, so a refusal outranks the solution's fault.
-    Heard(Option<Fault>),
+    InteractorEnded(Option<Fault>),
     SolutionFailed(Fault),
     Hung,
 }

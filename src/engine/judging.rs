@@ -8,18 +8,29 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
-use super::evidence::Keeper;
-use super::{Context, Grader, Illustrator, Referees, Slots, faults, in_order};
-use crate::build::{Built, Cache};
-use crate::model::{CaseReport, Event, Profile, Status, Subject, Summary, Verdict};
-use crate::problem::{Problem, Role, Source};
-use crate::process::{Cancel, is_cancelled, lock};
+use super::context::Context;
+use super::faults;
+use super::grader::Grader;
+use super::parallel::in_order;
+use super::referees::Referees;
+use super::runner::Runner;
+use super::timing::{Neighbours, time_alone};
+use super::visualizer::add_drawing;
+use crate::build::Built;
+use crate::cache::{Cache, Slots};
+use crate::files::Fingerprint;
+use crate::model::{
+    Cancel, CaseReport, Event, Profile, Source, Status, Subject, Summary, Verdict, is_cancelled,
+    lock,
+};
+use crate::problem::{Problem, Role};
 use crate::text::shown;
 
 /// Outputs can be large, so only those of the first few failures are kept.
 const KEPT_OUTPUTS: usize = 20;
 const TRIES_IF_CACHE_VANISHES: usize = 4;
 
+/// What to judge, and how.
 #[derive(Clone, Copy)]
 pub struct Judging<'a> {
     pub context: Context<'a>,
@@ -27,19 +38,22 @@ pub struct Judging<'a> {
     pub source: &'a Source,
     pub profile: Profile,
     /// Whether the first failure goes to the visualizer.
-    pub draws: bool,
-    /// Other work on the machine, which is stopped if a case must be timed alone.
-    pub rival: Option<&'a Cancel>,
+    pub visualize: bool,
+    /// Stops a draft that is judged beside this, if a case must be timed alone.
+    pub draft: Option<&'a Cancel>,
     /// Says when enough has been seen.
     pub stops_at: &'a (dyn Fn(&CaseReport) -> bool + Sync),
 }
 
+/// How the judging ended.
 pub struct Outcome {
     pub summary: Summary,
     pub status: Status,
     /// Of the cases that ran, in order.
     pub verdicts: Vec<Verdict>,
     pub slowest: Duration,
+    /// The user's files that the builds read.
+    pub inputs: Fingerprint,
 }
 
 impl From<Summary> for Outcome {
@@ -49,6 +63,7 @@ impl From<Summary> for Outcome {
             summary,
             verdicts: Vec::new(),
             slowest: Duration::ZERO,
+            inputs: Fingerprint::default(),
         }
     }
 }
@@ -57,6 +72,7 @@ impl From<Summary> for Outcome {
 #[derive(Default)]
 struct Tally {
     has_built: bool,
+    inputs: Fingerprint,
     verdicts: Vec<Verdict>,
     slowest: Duration,
     first_failure: Option<Summary>,
@@ -70,6 +86,7 @@ struct Graded {
 }
 
 impl Judging<'_> {
+    /// What its events are about.
     pub fn subject(&self) -> Subject {
         self.problem.subject(Some(self.source), self.profile)
     }
@@ -77,13 +94,19 @@ impl Judging<'_> {
     /// Emits the build and the cases, and leaves the result to the caller.
     pub fn run(&self) -> Result<Outcome> {
         let mut tally = Tally::default();
-        for _ in 1..TRIES_IF_CACHE_VANISHES {
+        for tries in 1.. {
             match self.resume(&mut tally) {
-                Err(error) if Cache::may_have_vanished(&error) => {}
-                outcome => return outcome,
+                Err(error)
+                    if Cache::may_have_vanished(&error) && tries < TRIES_IF_CACHE_VANISHES => {}
+                outcome => {
+                    return Ok(Outcome {
+                        inputs: tally.inputs,
+                        ..outcome?
+                    });
+                }
             }
         }
-        self.resume(&mut tally)
+        unreachable!("the last try returns")
     }
 
     fn resume(&self, tally: &mut Tally) -> Result<Outcome> {
@@ -101,7 +124,8 @@ impl Judging<'_> {
                 referees.join(),
             )
         });
-        let built = built?;
+        tally.inputs = built.inputs;
+        let built = built.outcome?;
         if !std::mem::replace(&mut tally.has_built, true) {
             let cached = matches!(&built, Built::Ready(program) if program.was_cached);
             let cases = problem.cases.iter().map(|case| case.name.clone()).collect();
@@ -117,6 +141,10 @@ impl Judging<'_> {
             Built::Refused(said) => return Ok(Summary::new(Verdict::CompileError, said).into()),
         };
         let referees = referees.map_err(|_| anyhow!("lost the build of the checker"))??;
+        [&referees.checker, &referees.interactor]
+            .into_iter()
+            .flatten()
+            .for_each(|helper| tally.inputs.absorb(&helper.inputs));
         if problem.interactive && referees.interactor.is_none() {
             let advice = format!(
                 "write {}.rs, or try it by hand with `judge run`",
@@ -125,12 +153,15 @@ impl Judging<'_> {
             let message = format!("the problem is interactive, and has no interactor; {advice}");
             return Ok(Summary::new(Verdict::NotJudged, message).into());
         }
+        let runner = Runner {
+            problem,
+            program: &program,
+            cache: context.cache(),
+        };
         self.run_cases(
             Grader {
-                problem,
-                program: &program,
+                runner,
                 referees: &referees,
-                cache: &context.builder.cache,
             },
             tally,
         )?;
@@ -142,28 +173,25 @@ impl Judging<'_> {
             context, problem, ..
         } = *self;
         let subject = self.subject();
-        let (slots, keeper) = (
-            Slots::new(grader.cache),
-            Keeper::new(grader.cache, &subject),
-        );
+        let slots = Slots::new(context.cache());
         let kept = Mutex::new(BTreeSet::new());
         let is_kept = |place: usize| {
             let mut kept = lock(&kept);
             kept.insert(place);
-            context.builder.note_growth();
+
             kept.range(..place).nth(KEPT_OUTPUTS - 1).is_none()
         };
         let grade = |place: usize, cancel: &Cancel| {
             let case = &problem.cases[place];
             let graded = slots.with(|slot| {
-                let trial = grader.grade(case, slot, cancel)?;
-                let is_inconclusive = trial.is_inconclusive;
+                let run = grader.grade(case, slot, cancel)?;
+                let is_inconclusive = run.is_inconclusive;
                 let is_shown =
-                    trial.report.verdict != Verdict::Accepted && !is_inconclusive && is_kept(place);
+                    run.report.verdict != Verdict::Accepted && !is_inconclusive && is_kept(place);
                 let report = if is_shown {
-                    keeper.keep(case, trial)?
+                    run.keep(case, &subject, context.cache())?
                 } else {
-                    trial.report
+                    run.report
                 };
                 Ok(Graded {
                     report,
@@ -179,21 +207,25 @@ impl Judging<'_> {
             context.jobs,
             context.cancel,
             grade,
-            |place, mut graded, workers| {
-                let has_company =
-                    workers.are_several() || self.rival.is_some_and(|rival| !rival.is_cancelled());
-                if has_company && may_be_false_alarm(&graded.report, tally) {
-                    context.announce(format!("timing {} alone", graded.report.name));
-                    self.rival.inspect(|rival| rival.cancel());
-                    graded = workers.alone(|| grade(place, context.cancel))?;
-                }
+            |place, graded, workers| {
+                let neighbours = Neighbours {
+                    workers,
+                    draft: self.draft,
+                };
+                let retimed = time_alone(
+                    context,
+                    &graded.report,
+                    !tally.has_confirmed_slowness,
+                    neighbours,
+                    || grade(place, context.cancel),
+                )?;
                 let Graded {
                     mut report,
                     is_inconclusive,
-                } = graded;
+                } = retimed.unwrap_or(graded);
                 if report.verdict.is_failure() && tally.first_failure.is_none() {
-                    if self.draws {
-                        Illustrator { context, problem }.illustrate(&mut report)?;
+                    if self.visualize {
+                        add_drawing(context, problem, &mut report)?;
                     }
                     tally.first_failure =
                         Some(Summary::new(report.verdict, report.named_message()));
@@ -263,14 +295,7 @@ impl Judging<'_> {
             status,
             verdicts,
             slowest: tally.slowest,
+            inputs: Fingerprint::default(),
         }
     }
-}
-
-/// Programs that run side by side slow each other. The first `TLE` decides the problem's verdict,
-/// so it is always checked; a later one only if it was near, or was kept from the CPU.
-fn may_be_false_alarm(report: &CaseReport, tally: &Tally) -> bool {
-    let (used, limit) = (report.usage.cpu, report.limits.time);
-    let is_near = limit / 10 < used && used < faults::cpu_bound(limit);
-    report.verdict == Verdict::TimeLimit && (is_near || !tally.has_confirmed_slowness)
 }

@@ -1,31 +1,32 @@
-//! Schedules builds and cases, and emits events. It never prints.
+//! Prepares a problem, grades its cases, and emits events. It never prints.
 
 mod brute;
-mod by_hand;
 mod calibration;
 mod context;
 mod draft;
-mod evidence;
 mod faults;
 mod grader;
 mod helper;
-mod history;
 mod interactive;
 mod judging;
 mod parallel;
-mod slot;
+mod prepare;
+mod referees;
+mod runner;
 mod testing;
-mod verify;
-
-pub use brute::{Brute, NoAnswer, ask_brute};
-pub use by_hand::ByHand;
-pub use calibration::calibrate;
+mod timing;
+mod visualizer;
+pub use brute::ask_brute;
+pub use brute::{Brute, NoAnswer};
 pub use context::{Context, Sink, default_jobs};
-pub use evidence::{Illustrator, Keeper};
-pub use grader::{Grader, Referees, Trial};
+pub use faults::find_fault;
+pub use grader::{CaseRun, Grader};
 pub use helper::Helper;
-pub use history::{last_verdict, listing, record_verdict, verdict_basis};
+pub use judging::Judging;
 pub use parallel::{Workers, in_order};
-pub use slot::{Slot, Slots};
+pub use prepare::{Target, prepare, verdict_basis};
+pub use referees::Referees;
+pub use runner::Runner;
 pub use testing::{Options, test};
-pub use verify::verify;
+pub use timing::{Neighbours, time_alone};
+pub use visualizer::{add_drawing, draw};

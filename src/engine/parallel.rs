@@ -8,7 +8,7 @@ use std::thread;
 
 use anyhow::Result;
 
-use crate::process::Cancel;
+use crate::model::Cancel;
 
 /// Lets whoever takes the results stop the workers for a while.
 pub struct Workers {
@@ -17,6 +17,7 @@ pub struct Workers {
 }
 
 impl Workers {
+    /// Whether work runs side by side.
     pub fn are_several(&self) -> bool {
         self.count > 1
     }

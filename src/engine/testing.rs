@@ -4,12 +4,16 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::context::Context;
+use super::draft;
 use super::judging::{Judging, Outcome};
-use super::{Context, calibrate, draft, history};
-use crate::model::{CaseReport, Event, Profile, Status, Subject, Summary, Verdict};
+use super::prepare::{Target, prepare, verdict_basis};
+use crate::model::{
+    Cancelled, CaseReport, Event, Profile, Status, Subject, Summary, Verdict, is_cancelled,
+};
 use crate::problem::Found;
-use crate::process::{Cancelled, is_cancelled, lock};
 
+/// What the user asked of a test.
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
     pub profile: Profile,
@@ -18,10 +22,11 @@ pub struct Options<'a> {
     pub fail_fast: bool,
     /// Whether a draft build gives a provisional result first.
     pub with_draft: bool,
-    pub draws: bool,
+    pub visualize: bool,
 }
 
 impl Options<'_> {
+    /// The problem's own solution, on all its cases.
     pub fn new(profile: Profile) -> Self {
         Self {
             profile,
@@ -29,7 +34,7 @@ impl Options<'_> {
             case: None,
             fail_fast: false,
             with_draft: false,
-            draws: false,
+            visualize: false,
         }
     }
 }
@@ -61,15 +66,7 @@ fn try_test(
     options: Options,
     subject: &mut Subject,
 ) -> Result<Status> {
-    let workspace = context.workspace;
-    let mut problem = found.load(workspace)?;
-    problem
-        .warnings
-        .iter()
-        .for_each(|warning| context.warn(warning.clone()));
-    if let Some(path) = options.solution {
-        problem.use_solution(path)?;
-    }
+    let mut problem = prepare(context, found, Target::Solution(options.solution))?;
     let chosen_case = options
         .case
         .map(|name| problem.case(name).cloned())
@@ -82,18 +79,20 @@ fn try_test(
         return Ok(Status::Rejected);
     };
     *subject = problem.subject(Some(&source), options.profile);
-    calibrate(context, &mut problem)?;
+
     if let Some(case) = chosen_case {
         problem.cases = vec![case];
     }
 
     let is_whole =
         options.profile == Profile::Judge && options.solution.is_none() && options.case.is_none();
-    let judged = is_whole.then(|| history::verdict_basis(workspace, &problem));
+    let judged = is_whole.then(|| verdict_basis(context.workspace, &problem));
     let deliver = |outcome: Outcome| {
         if let Some(mut files) = judged {
-            files.absorb(&lock(context.inputs));
-            history::record_verdict(workspace, found, outcome.summary.verdict, &files);
+            files.absorb(&outcome.inputs);
+            context
+                .cache()
+                .record_verdict(&found.key(), outcome.summary.verdict, &files);
         }
         (context.emit)(Event::Result(subject.clone(), outcome.summary.clone()));
         outcome
@@ -103,13 +102,12 @@ fn try_test(
         problem: &problem,
         source: &source,
         profile: options.profile,
-        draws: options.draws,
-        rival: None,
+        visualize: options.visualize,
+        draft: None,
         stops_at: &|report: &CaseReport| options.fail_fast && report.verdict.is_failure(),
     };
-    let language = source.language_in(&problem.settings);
-    let has_profile =
-        |profile| language.is_some_and(|language| language.profile_flags(profile).is_some());
+    let language = problem.language_of(&source);
+    let has_profile = |profile| language.is_some_and(|language| language.has_profile(profile));
     if let Some(language) = language.filter(|_| !has_profile(options.profile)) {
         context.warn(format!(
             "{} has no {} build, so it runs as usual",

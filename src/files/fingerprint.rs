@@ -25,10 +25,12 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    /// `None` if there is no such file.
     pub fn of(path: &Path) -> Option<Self> {
         path.metadata().ok().as_ref().map(Self::from)
     }
 
+    /// Whether this file changed no earlier than the other.
     pub fn changed_since(&self, other: &Self) -> bool {
         self.changed >= other.changed
     }
@@ -78,6 +80,7 @@ impl FileState {
     /// Larger files go by their stamp alone, so touching one counts as a change.
     const HASHED: ByteSize = ByteSize::mib(16);
 
+    /// The file's state now.
     pub fn read(path: &Path) -> Self {
         Self::default().reread(path, Self::HASHED)
     }
@@ -103,10 +106,12 @@ impl FileState {
         }
     }
 
+    /// `None` for an absent file.
     pub fn stamp(&self) -> Option<Stamp> {
         self.stamp
     }
 
+    /// Whether both saw the same bytes.
     pub fn same_content(&self, other: &Self) -> bool {
         match (self.hash, other.hash) {
             (Some(ours), Some(theirs)) => ours == theirs,
@@ -114,6 +119,7 @@ impl FileState {
         }
     }
 
+    /// Whether the file still holds what it held.
     pub fn is_current(&self, path: &Path) -> bool {
         self.same_content(&self.reread(path, Self::HASHED))
     }
@@ -129,6 +135,7 @@ impl FileState {
 pub struct Fingerprint(BTreeMap<OsString, FileState>);
 
 impl Fingerprint {
+    /// Reads the files now.
     pub fn take<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Self {
         Self::default().retake(paths)
     }
@@ -138,6 +145,7 @@ impl Fingerprint {
         Self::default().reskim(paths)
     }
 
+    /// As `skim`, reading only the files whose stamps differ from this one's.
     pub fn reskim<P: AsRef<Path>>(&self, paths: impl IntoIterator<Item = P>) -> Self {
         self.retake_up_to(paths, ByteSize::kib(64))
     }
@@ -160,12 +168,23 @@ impl Fingerprint {
         Self(paths.into_iter().map(state).collect())
     }
 
+    /// Each file, and its state.
     pub fn states(&self) -> impl Iterator<Item = (&Path, &FileState)> {
         self.0.iter().map(|(path, state)| (Path::new(path), state))
     }
 
+    /// Each file, present or not.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.0.keys().map(Path::new)
+    }
+
+    /// A value that is the same for as long as the contents are.
+    pub fn contents(&self) -> impl Serialize {
+        let content = |state: &FileState| state.hash.ok_or(state.stamp);
+        self.0
+            .iter()
+            .map(|(path, state)| (path, content(state)))
+            .collect::<Vec<_>>()
     }
 
     /// When the newest of the files was last written, as seconds and nanoseconds.
@@ -176,6 +195,7 @@ impl Fingerprint {
             .max()
     }
 
+    /// Whether it has a state for `path`.
     pub fn contains(&self, path: &Path) -> bool {
         self.0.contains_key(path.as_os_str())
     }
@@ -187,10 +207,12 @@ impl Fingerprint {
         }
     }
 
+    /// Forgets the other files.
     pub fn retain(&mut self, keep: impl Fn(&Path) -> bool) {
         self.0.retain(|path, _| keep(Path::new(path)));
     }
 
+    /// Whether both have the same files, with the same bytes.
     pub fn same_content(&self, other: &Self) -> bool {
         self.0.len() == other.0.len()
             && self
@@ -200,10 +222,12 @@ impl Fingerprint {
                 .all(|(ours, theirs)| ours.0 == theirs.0 && ours.1.same_content(theirs.1))
     }
 
+    /// Whether every file still holds what it held.
     pub fn is_current(&self) -> bool {
         self.states().all(|(path, state)| state.is_current(path))
     }
 
+    /// Whether no file has been written since.
     pub fn is_untouched(&self) -> bool {
         self.states().all(|(path, state)| state.is_untouched(path))
     }

@@ -1,16 +1,13 @@
 //! File names, contents and safe writing.
 
 mod fingerprint;
-mod lease;
 mod names;
-mod sealed;
+mod walk;
 mod write;
 
 pub use fingerprint::{FileState, Fingerprint, Stamp};
-pub use lease::Lease;
 pub use names::{
-    MAX_DEPTH, children, extension, file_name, is_litter, normalize, safe_name, stays_inside, stem,
-    walk,
+    extension, file_name, is_litter, normalize, resolve, safe_name, stays_inside, stem,
 };
-pub use sealed::{digest, load, replace, store};
+pub use walk::{MAX_DEPTH, children, descend, leads_back, walk};
 pub use write::{create_folder, write_new};

@@ -1,12 +1,6 @@
+//! The parts of paths.
+
 use std::path::{Component, Path, PathBuf};
-
-use anyhow::{Result, bail};
-use walkdir::WalkDir;
-
-use crate::text::shown;
-
-/// How deep folders may nest, under the problems root or under a problem.
-pub const MAX_DEPTH: usize = 32;
 
 /// Hidden files, editor backups and what archivers leave behind.
 pub fn is_litter(name: &str) -> bool {
@@ -27,6 +21,7 @@ pub fn is_litter(name: &str) -> bool {
         || BACKUP_ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
+/// The last part, as text.
 pub fn file_name(path: &Path) -> String {
     path.file_name()
         .unwrap_or_default()
@@ -34,6 +29,7 @@ pub fn file_name(path: &Path) -> String {
         .into_owned()
 }
 
+/// The last part, without its ending.
 pub fn stem(path: &Path) -> String {
     path.file_stem()
         .unwrap_or_default()
@@ -82,51 +78,14 @@ pub fn safe_name(title: &str) -> Option<String> {
     (!name.is_empty()).then(|| name.to_owned())
 }
 
-/// All that is directly in `folder`, in no order. An unreadable folder holds nothing.
-pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    entries.map(|entry| entry.path())
-}
-
-/// Everything under `folder` but folders and litter, sorted. Links are followed, each loop once.
-///
-/// Dangling links and named pipes are listed too, so that the caller can say what they are.
-pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
-    let is_wanted = |path: &Path| path == folder || !is_litter(&file_name(path));
-    let mut paths = Vec::new();
-    let mut entries = WalkDir::new(folder).follow_links(true).into_iter();
-    while let Some(entry) = entries.next() {
-        match entry {
-            Ok(entry) if entry.file_type().is_dir() => {
-                let leads_back = entry.path_is_symlink()
-                    && entry.depth() > 0
-                    && entry
-                        .path()
-                        .canonicalize()
-                        .is_ok_and(|to| folder.starts_with(to));
-                if !is_wanted(entry.path()) || leads_back {
-                    entries.skip_current_dir();
-                } else if entry.depth() > MAX_DEPTH {
-                    bail!(
-                        "{} has folders nested more than {MAX_DEPTH} deep; flatten them",
-                        shown(folder)
-                    );
-                }
-            }
-            Ok(entry) => paths.push(entry.into_path()),
-            Err(error) => match (error.path(), error.io_error()) {
-                (Some(path), Some(cause)) if path.is_dir() && is_wanted(path) => {
-                    bail!(
-                        "cannot read {}: {cause}; check its permissions",
-                        shown(path)
-                    )
-                }
-                (Some(path), Some(_)) if path.is_symlink() => paths.push(path.to_owned()),
-                _ => {}
-            },
-        }
+/// The plain form of a path, unless a linked folder gives its `..` another meaning.
+pub fn resolve(path: &Path) -> PathBuf {
+    let plain = normalize(path);
+    let real_folder = |path: &Path| path.parent()?.canonicalize().ok();
+    if plain == path || real_folder(&plain) == real_folder(path) {
+        return plain;
     }
-    paths.retain(|path| is_wanted(path));
-    paths.sort();
-    Ok(paths)
+    real_folder(path)
+        .zip(path.file_name())
+        .map_or(plain, |(folder, name)| folder.join(name))
 }

@@ -1,5 +1,10 @@
+//! The rules for comparing an output with an answer.
+
+use serde::Deserialize;
+
 /// What the space between tokens must look like.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Mode {
     Exact,
     /// Space at line ends and blank lines at the end are free.
@@ -17,6 +22,7 @@ pub struct Tolerance {
     pub covers_integers: bool,
 }
 
+/// What may differ in an accepted output.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Comparison {
     pub mode: Mode,

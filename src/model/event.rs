@@ -1,13 +1,15 @@
+//! What commands report.
+
 use std::path::PathBuf;
 use std::time::Duration;
+
+use serde::Serialize;
 
 use super::{ByteSize, Capture, Evidence, Limits, Profile, Usage, Verdict};
 
 /// Something that happened. The engine emits these, and a reporter draws them.
 #[derive(Clone, Debug)]
 pub enum Event {
-    /// What is being waited for. It replaces the previous activity.
-    Activity(String),
     Build {
         subject: Subject,
         wall: Duration,
@@ -26,14 +28,10 @@ pub enum Event {
     Verified(Verified),
     Counterexample(Subject, Box<Counterexample>),
     Growth(Subject, Growth),
-    /// `watch` starts on a change, so what is on the screen is out of date.
-    Restart,
+
     /// `watch` has ended a run, and has nothing left to do.
     Idle,
-    /// The last thing on the screen while `watch` waits.
-    Waiting(Progress),
-    /// The user asks for the last result with nothing left out.
-    Expand,
+
     /// A search for a counterexample ended without one.
     Survived {
         subject: Subject,
@@ -47,19 +45,21 @@ pub enum Event {
 }
 
 impl Event {
+    /// An error, with its causes.
     pub fn error(error: &anyhow::Error) -> Self {
         Self::Error(format!("{error:#}"))
     }
 }
 
 /// What is being judged.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Subject {
     pub problem: String,
     pub solution: Option<String>,
     pub profile: Profile,
 }
 
+/// How one case went.
 #[derive(Clone, Debug)]
 pub struct CaseReport {
     pub name: String,
@@ -88,12 +88,14 @@ impl CaseReport {
         }
     }
 
+    /// Its message, after its name.
     pub fn named_message(&self) -> String {
         let message = self.message.as_deref().unwrap_or_default();
         format!("{}: {message}", self.name)
     }
 }
 
+/// A solution's verdict on a problem.
 #[derive(Clone, Debug)]
 pub struct Summary {
     pub verdict: Verdict,
@@ -103,6 +105,7 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// A verdict, and why.
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         Self {
             verdict,
@@ -125,37 +128,23 @@ pub struct Listed {
     pub edited: bool,
 }
 
-/// How many problems are in each state of practice.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Progress {
-    pub solved: usize,
-    pub failing: usize,
-    pub untouched: usize,
+/// How far practice on a problem has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    Solved,
+    Failing,
+    Untouched,
 }
 
-impl Progress {
-    pub fn total(self) -> usize {
-        self.solved + self.failing + self.untouched
-    }
-
-    pub fn state(last: Option<Verdict>) -> &'static str {
+impl Standing {
+    /// By the problem's last verdict.
+    pub fn after(last: Option<Verdict>) -> Self {
         match last {
-            Some(Verdict::Accepted) => "solved",
-            None | Some(Verdict::NotJudged) => "untouched",
-            Some(_) => "failing",
+            Some(Verdict::Accepted) => Self::Solved,
+            None | Some(Verdict::NotJudged) => Self::Untouched,
+            Some(_) => Self::Failing,
         }
-    }
-
-    pub fn count(last_verdicts: impl Iterator<Item = Option<Verdict>>) -> Self {
-        let mut progress = Self::default();
-        for last in last_verdicts {
-            match last {
-                Some(Verdict::Accepted) => progress.solved += 1,
-                None | Some(Verdict::NotJudged) => progress.untouched += 1,
-                Some(_) => progress.failing += 1,
-            }
-        }
-        progress
     }
 }
 
@@ -171,6 +160,7 @@ pub struct Verified {
     pub message: Option<String>,
 }
 
+/// A failing input that `stress` found and saved.
 #[derive(Clone, Debug)]
 pub struct Counterexample {
     pub case: CaseReport,

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
+/// A failed case's files, and excerpts of them.
 #[derive(Clone, Debug, Default)]
 pub struct Evidence {
     pub mismatch: Option<Mismatch>,
@@ -38,12 +39,14 @@ pub struct Window {
 }
 
 impl Window {
+    /// Moves the focus to the start of the next line.
     pub fn focus_next_line(&mut self) {
         self.focus += 1;
         self.focus_column = 0;
     }
 }
 
+/// A line, or as much of it as was kept.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Line {
     /// With its line break, if it has one.
@@ -63,6 +66,7 @@ pub struct Capture {
 impl Capture {
     const KEPT: usize = 32 << 10;
 
+    /// Takes the next bytes of the stream.
     pub fn push(&mut self, bytes: &[u8]) {
         let (head, tail) = bytes.split_at(bytes.len().min(Self::KEPT - self.head.len()));
         self.head.extend(head);
@@ -72,10 +76,12 @@ impl Capture {
         self.dropped += excess as u64;
     }
 
+    /// Whether the stream has been silent.
     pub fn is_empty(&self) -> bool {
         self.head.is_empty()
     }
 
+    /// What was kept, with a note where bytes are missing.
     pub fn bytes(&self) -> Vec<u8> {
         let mut bytes = self.head.clone();
         if self.dropped > 0 {
@@ -94,11 +100,13 @@ impl Capture {
         }
     }
 
+    /// The same, as text.
     pub fn text(&self) -> String {
         String::from_utf8_lossy(&self.bytes()).into_owned()
     }
 }
 
+/// A side of a dialogue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Speaker {
     Solution,
@@ -114,10 +122,12 @@ pub struct Dialogue {
 }
 
 impl Dialogue {
+    /// These are always kept.
     pub const OPENING_LINES: usize = 6;
     const KEPT_LINES: usize = 200;
     const KEPT_LINE_BYTES: usize = 200;
 
+    /// Takes what a side said next.
     pub fn push(&mut self, speaker: Speaker, bytes: &[u8]) {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             let continues =

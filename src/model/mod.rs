@@ -1,15 +1,19 @@
 //! Plain data that every other module speaks in.
 
+mod cancel;
 mod comparison;
 mod event;
 mod evidence;
+mod source;
 mod units;
 mod verdict;
 
+pub use cancel::{Cancel, Cancelled, is_cancelled, lock};
 pub use comparison::{Comparison, Mode, Tolerance};
 pub use event::{
-    CaseReport, Counterexample, Event, Growth, Listed, Progress, Subject, Summary, Verified,
+    CaseReport, Counterexample, Event, Growth, Listed, Standing, Subject, Summary, Verified,
 };
 pub use evidence::{Capture, Dialogue, Evidence, Line, Mismatch, Speaker, Window};
+pub use source::{Data, Source};
 pub use units::{ByteSize, Limits, Usage, show_duration};
 pub use verdict::{Profile, Status, Verdict};

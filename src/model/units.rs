@@ -1,20 +1,26 @@
+//! Sizes, times and limits.
+
 use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+/// A number of bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ByteSize(pub u64);
 
 impl ByteSize {
+    /// From kibibytes.
     pub const fn kib(count: u64) -> Self {
         Self(count << 10)
     }
 
+    /// From mebibytes.
     pub const fn mib(count: u64) -> Self {
         Self(count << 20)
     }
 
+    /// In whole kibibytes.
     pub fn in_kib(self) -> u64 {
         self.0 >> 10
     }
@@ -35,6 +41,7 @@ impl fmt::Display for ByteSize {
     }
 }
 
+/// Such as "12 ms" or "1.5 s".
 pub fn show_duration(duration: Duration) -> String {
     if duration < Duration::from_secs(1) {
         return format!("{} ms", duration.as_millis());
@@ -43,6 +50,7 @@ pub fn show_duration(duration: Duration) -> String {
     format!("{} s", seconds.trim_end_matches('0').trim_end_matches('.'))
 }
 
+/// What a solution may use on one case.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
     /// CPU time.
@@ -52,6 +60,7 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// How long it may take, computing or not.
     pub fn wall(&self) -> Duration {
         self.time * 2 + Duration::from_secs(1)
     }
@@ -67,6 +76,7 @@ impl Default for Limits {
     }
 }
 
+/// What a program used.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Duration,

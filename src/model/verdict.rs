@@ -1,22 +1,36 @@
+//! Verdicts, exit statuses and profiles.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// What a case or a problem gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Verdict {
+    #[serde(rename = "AC")]
     Accepted,
+    #[serde(rename = "WA")]
     WrongAnswer,
+    #[serde(rename = "PE")]
     Presentation,
+    #[serde(rename = "TLE")]
     TimeLimit,
+    #[serde(rename = "MLE")]
     MemoryLimit,
+    #[serde(rename = "OLE")]
     OutputLimit,
+    #[serde(rename = "RE")]
     RuntimeError,
+    #[serde(rename = "CE")]
     CompileError,
+    #[serde(rename = "JE")]
     JudgeError,
+    #[serde(rename = "NA")]
     NotJudged,
 }
 
 impl Verdict {
+    /// Such as "AC".
     pub fn code(self) -> &'static str {
         match self {
             Self::Accepted => "AC",
@@ -62,7 +76,11 @@ impl From<Verdict> for Status {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+/// A way to compile.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
 pub enum Profile {
     /// Compiled as online judges do
     Judge,
@@ -73,6 +91,7 @@ pub enum Profile {
 }
 
 impl Profile {
+    /// As it is typed.
     pub fn name(self) -> &'static str {
         match self {
             Self::Judge => "judge",

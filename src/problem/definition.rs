@@ -6,11 +6,13 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 
 use super::sources::program_at;
-use crate::config::{Language, Settings};
+use crate::config::Settings;
 use crate::files::{children, file_name, normalize};
-use crate::model::{Comparison, Limits, Profile, Subject};
-use crate::text::{list, natural, nearest, shown};
+use crate::language::Language;
+use crate::model::{Comparison, Data, Limits, Profile, Source, Subject};
+use crate::text::{list, natural, shown, suggestion};
 
+/// A problem, read.
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub id: String,
@@ -37,12 +39,14 @@ pub struct Problem {
     pub warnings: Vec<String>,
 }
 
+/// A way to call a checker, and to read its reply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Protocol {
     Testlib,
     Kattis,
 }
 
+/// How a time limit follows from the jury's times.
 #[derive(Clone, Copy, Debug)]
 pub struct Calibration {
     pub multiplier: f64,
@@ -50,6 +54,7 @@ pub struct Calibration {
     pub step: Duration,
 }
 
+/// What a helper program is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Brute,
@@ -61,6 +66,7 @@ pub enum Role {
 }
 
 impl Role {
+    /// Every role.
     pub const ALL: [Self; 6] = [
         Self::Brute,
         Self::Checker,
@@ -70,6 +76,7 @@ impl Role {
         Self::Visualizer,
     ];
 
+    /// The stem of its source.
     pub fn name(self) -> &'static str {
         match self {
             Self::Brute => "brute",
@@ -82,51 +89,7 @@ impl Role {
     }
 }
 
-/// What a program is built from.
-#[derive(Clone, Debug, Default)]
-pub struct Source {
-    /// The main file; or a folder with `build` and `run` scripts.
-    pub path: PathBuf,
-    /// Compiled together with the main file.
-    pub companions: Vec<PathBuf>,
-    pub include_folders: Vec<PathBuf>,
-    /// Overrides what the file's ending says.
-    pub language: Option<String>,
-    /// Each `{{name}}` in the text is replaced by its value.
-    pub constants: Vec<(String, String)>,
-}
-
-impl Source {
-    pub fn file(path: PathBuf) -> Self {
-        Self {
-            path,
-            ..Self::default()
-        }
-    }
-
-    pub fn language_in<'a>(&self, settings: &'a Settings) -> Option<&'a Language> {
-        match &self.language {
-            Some(name) => settings.languages.named(name),
-            None => settings.languages.of(&self.path),
-        }
-    }
-}
-
-/// Replaces each `{{name}}` by its value.
-pub fn fill_constants(text: &str, constants: &[(String, String)]) -> String {
-    constants
-        .iter()
-        .fold(text.to_owned(), |text, (name, value)| {
-            text.replace(&format!("{{{{{name}}}}}"), value)
-        })
-}
-
-#[derive(Clone, Debug)]
-pub enum Data {
-    File(PathBuf),
-    Bytes(Vec<u8>),
-}
-
+/// An input, and how to judge the output for it.
 #[derive(Clone, Debug)]
 pub struct Case {
     pub name: String,
@@ -141,6 +104,7 @@ pub struct Case {
 }
 
 impl Case {
+    /// One that goes by the problem's settings.
     pub fn new(name: String, input: Data, answer: Option<Data>) -> Self {
         Self {
             name,
@@ -156,6 +120,7 @@ impl Case {
 }
 
 impl Problem {
+    /// The source to judge, if there is one.
     pub fn solution(&self) -> Result<Option<&Source>> {
         if let [first, _, ..] = self.solutions.as_slice() {
             bail!(
@@ -175,6 +140,7 @@ impl Problem {
             .ok_or_else(|| anyhow!("{} has {}", self.id, self.no_solution()))
     }
 
+    /// What to tell a user who has written none.
     pub fn no_solution(&self) -> String {
         let name = self.stem.as_deref().unwrap_or("solution");
         format!(
@@ -198,6 +164,7 @@ impl Problem {
         Ok(())
     }
 
+    /// The source in `role`, if there is one.
     pub fn helper(&self, role: Role) -> Result<Option<&Source>> {
         let sources = self.helpers.iter().filter(|helper| helper.0 == role);
         let sources: Vec<&Source> = sources.map(|helper| &helper.1).collect();
@@ -230,6 +197,7 @@ impl Problem {
         folder
     }
 
+    /// The case with this name, or with this last part of one.
     pub fn case(&self, name: &str) -> Result<&Case> {
         let ending = format!("/{name}");
         let by_last_part = self
@@ -243,17 +211,19 @@ impl Problem {
             &by_last_part[..],
         ) {
             (Some(case), _) | (None, &[case]) => Ok(case),
-            _ => match nearest(name, names()) {
-                Some(hint) => bail!(
-                    "{} has no case `{name}`; did you mean `{hint}`? Its cases are {}",
-                    self.id,
-                    list(names())
-                ),
-                None => bail!("{} has no cases; add one with `judge add`", self.id),
-            },
+            _ if self.cases.is_empty() => {
+                bail!("{} has no cases; add one with `judge add`", self.id)
+            }
+            _ => bail!(
+                "{} has no case `{name}`; {}Its cases are {}",
+                self.id,
+                suggestion(name, names()),
+                list(names())
+            ),
         }
     }
 
+    /// The limits of the judge build on `case`.
     pub fn limits_for(&self, case: &Case) -> Limits {
         let limits = self.settings.limits;
         Limits {
@@ -262,6 +232,19 @@ impl Problem {
         }
     }
 
+    /// The language that `source` is built in.
+    pub fn language_of(&self, source: &Source) -> Option<&Language> {
+        self.settings.languages.of_source(source)
+    }
+
+    /// The solutions and the helpers.
+    pub fn programs(&self) -> impl Iterator<Item = &Source> {
+        self.solutions
+            .iter()
+            .chain(self.helpers.iter().map(|helper| &helper.1))
+    }
+
+    /// A source's path, from the problem's folder.
     pub fn name_of(&self, source: &Source) -> String {
         match source.path.strip_prefix(&self.folder) {
             Ok(inside) => inside.display().to_string(),
@@ -269,6 +252,7 @@ impl Problem {
         }
     }
 
+    /// What the events of a run are about.
     pub fn subject(&self, source: Option<&Source>, profile: Profile) -> Subject {
         Subject {
             problem: self.id.clone(),
@@ -280,11 +264,7 @@ impl Problem {
     /// Every file whose change can change the verdict, as far as is known without building.
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files = self.descriptions.clone();
-        for source in self
-            .solutions
-            .iter()
-            .chain(self.helpers.iter().map(|helper| &helper.1))
-        {
+        for source in self.programs() {
             files.extend(source.path.is_file().then(|| source.path.clone()));
             files.extend(source.companions.iter().cloned());
         }

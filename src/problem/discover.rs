@@ -9,7 +9,7 @@ use super::folder::{CPH_FOLDER, Folder};
 use super::layouts::{Layout, beside, cargo_compete, kattis, pairs, polygon};
 use super::{PROBLEM_FILE, sources};
 use crate::config::Workspace;
-use crate::files::{MAX_DEPTH, file_name, is_litter, walk};
+use crate::files::{MAX_DEPTH, file_name, is_litter, leads_back, walk};
 use crate::text::{natural, shown};
 
 /// A problem that has been seen but not read.
@@ -28,6 +28,11 @@ impl Found {
             .iter()
             .flat_map(|folder| walk(folder).unwrap_or_default())
             .collect()
+    }
+
+    /// A path that stands for this problem alone.
+    pub fn key(&self) -> PathBuf {
+        self.folder.join(self.stem().unwrap_or_default())
     }
 
     /// The stem of its source, if it shares its folder with other problems.
@@ -52,6 +57,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
+    /// A search that has followed no link yet.
     pub fn new(workspace: &'a Workspace, root: &'a Path) -> Self {
         Self {
             workspace,
@@ -162,18 +168,8 @@ impl<'a> Search<'a> {
 
     /// A link is followed unless it leads back up, or to where another link has led.
     fn may_follow(&mut self, path: &Path) -> bool {
-        if !path.is_symlink() {
-            return true;
-        }
-        let Ok(target) = path.canonicalize() else {
-            return false;
-        };
-        let is_under = |above: &Path| {
-            above
-                .canonicalize()
-                .is_ok_and(|real| real.starts_with(&target))
-        };
-        !path.ancestors().skip(1).any(is_under) && self.followed.insert(target)
+        let is_new = |target| self.followed.insert(target);
+        !path.is_symlink() || (!leads_back(path) && path.canonicalize().is_ok_and(is_new))
     }
 
     /// The problems that a folder holds by its cases or settings, whatever is below it.

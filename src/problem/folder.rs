@@ -1,3 +1,5 @@
+//! A listing of one folder.
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -18,6 +20,7 @@ pub struct Folder {
 }
 
 impl Folder {
+    /// Lists it, sorted.
     pub fn read(path: &Path) -> Result<Self> {
         let mut folder = Self {
             path: path.to_owned(),
@@ -46,10 +49,12 @@ impl Folder {
         Ok(folder)
     }
 
+    /// The file of that name, in any letter case.
     pub fn file(&self, name: &str) -> Option<&PathBuf> {
         find(&self.files, name)
     }
 
+    /// The folder of that name, in any letter case.
     pub fn folder(&self, name: &str) -> Option<&PathBuf> {
         find(&self.folders, name)
     }

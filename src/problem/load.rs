@@ -1,6 +1,6 @@
 //! Reads a problem: the workspace's settings, then the layout's, then `problem.toml`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -11,6 +11,7 @@ use crate::config::{Scope, SettingsFile, Workspace};
 use crate::files::{normalize, stem, walk};
 use crate::text::shown;
 
+/// A problem's own settings.
 pub const PROBLEM_FILE: &str = "problem.toml";
 
 const STATEMENTS: [&str; 7] = [
@@ -24,6 +25,7 @@ const STATEMENTS: [&str; 7] = [
 ];
 
 impl Found {
+    /// Reads the problem.
     pub fn load(&self, workspace: &Workspace) -> Result<Problem> {
         if let Layout::Unreadable(cause) = &self.layout {
             bail!("{cause}");
@@ -31,11 +33,10 @@ impl Found {
         let folder = Folder::read(&self.folder)?;
         let mut settings = workspace.settings.clone();
         let own_path = folder.file(PROBLEM_FILE);
-        let mut own = match own_path {
-            Some(path) => SettingsFile::read(path, Scope::Problem, &settings.languages)?,
+        let own = match own_path {
+            Some(path) => SettingsFile::read(path, Scope::Problem, &mut settings.languages)?,
             None => SettingsFile::default(),
         };
-        settings.languages = own.languages.take().unwrap_or(settings.languages);
 
         let sources = sources::sources_in(&folder, &settings.languages);
         let mut problem = Problem {
@@ -68,15 +69,6 @@ impl Found {
             .iter()
             .any(|helper| helper.0 == Role::Interactor);
         problem.order_cases();
-        Ok(problem)
-    }
-
-    /// As `load`, with `solution` in place of the problem's own if it is given.
-    pub fn load_with(&self, workspace: &Workspace, solution: Option<&Path>) -> Result<Problem> {
-        let mut problem = self.load(workspace)?;
-        if let Some(path) = solution {
-            problem.use_solution(path)?;
-        }
         Ok(problem)
     }
 

@@ -9,10 +9,10 @@ mod select;
 mod sources;
 mod submissions;
 
-pub use definition::{Calibration, Case, Data, Problem, Protocol, Role, Source, fill_constants};
+pub use definition::{Calibration, Case, Problem, Protocol, Role};
 pub use discover::{Found, Search, is_searched};
 pub use folder::CPH_FOLDER;
-pub use layouts::companion::Task;
+pub use layouts::companion::CompanionProblem;
 pub use load::PROBLEM_FILE;
 pub use select::{no_problems, select, select_one};
 pub use sources::is_header;

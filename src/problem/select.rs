@@ -8,7 +8,7 @@ use anyhow::{Error, Result, anyhow, bail};
 use super::{Found, Search};
 use crate::config::{WORKSPACE_FILE, Workspace};
 use crate::files::{normalize, stem};
-use crate::text::{list, nearest, shown};
+use crate::text::{list, shown, suggestion};
 
 /// With no names: the problem that the current folder is in, or else all of them.
 pub fn select(workspace: &Workspace, names: &[String]) -> Result<Vec<Found>> {
@@ -30,6 +30,7 @@ pub fn select(workspace: &Workspace, names: &[String]) -> Result<Vec<Found>> {
     Ok(selected)
 }
 
+/// As `select`, for a command that takes one problem.
 pub fn select_one(workspace: &Workspace, name: Option<&String>) -> Result<Found> {
     let selected = select(workspace, name.map_or(&[], std::slice::from_ref))?;
     match <[Found; 1]>::try_from(selected) {
@@ -41,6 +42,7 @@ pub fn select_one(workspace: &Workspace, name: Option<&String>) -> Result<Found>
     }
 }
 
+/// The error for a workspace that has none.
 pub fn no_problems(workspace: &Workspace) -> Error {
     let place = shown(&workspace.problems);
     if workspace.problems.is_dir() {
@@ -97,18 +99,16 @@ fn matching(workspace: &Workspace, all: &[Found], name: &str) -> Result<Vec<Foun
         filtered(all, |found| last_part(found) == lower),
         filtered(all, |found| last_part(found).starts_with(&lower)),
     ];
-    let hint = nearest(id, all.iter().map(|found| found.id.as_str()));
-    match (likely.into_iter().find(|found| !found.is_empty()), hint) {
-        (Some(found), _) if found.len() == 1 => Ok(found),
-        (Some(found), _) => bail!("`{name}` could be {}; type more of the name", ids(&found)),
-        (None, Some(hint)) => {
-            bail!(
-                "there is no problem `{name}`; did you mean `{hint}`? `judge list` shows them all"
-            )
-        }
-        (None, None) => {
+    match likely.into_iter().find(|found| !found.is_empty()) {
+        Some(found) if found.len() == 1 => Ok(found),
+        Some(found) => bail!("`{name}` could be {}; type more of the name", ids(&found)),
+        None if all.is_empty() => {
             Err(no_problems(workspace).context(format!("there is no problem `{name}`")))
         }
+        None => bail!(
+            "there is no problem `{name}`; {}`judge list` shows them all",
+            suggestion(id, all.iter().map(|found| found.id.as_str()))
+        ),
     }
 }
 

@@ -4,21 +4,25 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use super::Role;
 use super::folder::Folder;
-use super::{Role, Source};
-use crate::config::{Family, Languages};
 use crate::files::{extension, file_name, stem, walk};
+use crate::language::Languages;
+use crate::model::Source;
 use crate::text::{list, shown};
 
+/// The folder's files that are in a known language.
 pub fn sources_in<'a>(folder: &'a Folder, languages: &Languages) -> Vec<&'a PathBuf> {
     let is_source = |path: &&PathBuf| languages.of(path).is_some() && path.is_file();
     folder.files.iter().filter(is_source).collect()
 }
 
+/// Whether it has the ending of a C or C++ header.
 pub fn is_header(path: &Path) -> bool {
     ["h", "hpp", "hh", "hxx", "inc"].contains(&extension(path).as_str())
 }
 
+/// Whether its stem says that it is the solution.
 pub fn is_named_solution(path: &Path) -> bool {
     ["solution", "main"].contains(&stem(path).to_lowercase().as_str())
 }
@@ -91,9 +95,19 @@ pub fn program_at(path: &Path, languages: &Languages, entry: Option<&str>) -> Re
             languages.names()
         );
     };
-    let family = languages.of(&main).map(|language| language.family);
-    sources.retain(|file| *file != main && languages.of(file).map(|other| other.family) == family);
-    if !matches!(family, Some(Family::C | Family::Java)) {
+    let is_linked = |file: &Path| {
+        languages
+            .of(file)
+            .is_some_and(|language| language.family().links_sources())
+    };
+    let is_akin = |file: &Path| {
+        languages
+            .of(file)
+            .zip(languages.of(&main))
+            .is_some_and(|(one, other)| one.is_akin_to(other))
+    };
+    sources.retain(|file| *file != main && is_akin(file));
+    if !is_linked(&main) {
         if entry.is_none() && !sources.is_empty() && !looks_like_main(&main) {
             let names = list(sources.iter().chain([&main]).map(|file| file_name(file)));
             bail!(

@@ -9,11 +9,12 @@ use serde::Deserialize;
 use super::folder::Folder;
 use super::layouts::kattis::{self, Metadata};
 use super::layouts::{polygon, yaml};
-use super::{Problem, Source, sources};
+use super::{Problem, sources};
 use crate::files::{extension, file_name};
-use crate::model::ByteSize;
+use crate::language::read_source;
+use crate::model::Source;
 use crate::model::Verdict::{self, *};
-use crate::text::{decode, read_limited, shown};
+use crate::text::shown;
 
 /// Juries know fewer verdicts than we do, so each of theirs stands for several of ours.
 /// An endless loop that prints, for one, meets our output limit before the time limit.
@@ -22,6 +23,7 @@ const WRONG: &[Verdict] = &[WrongAnswer, Presentation, OutputLimit];
 const SLOW: &[Verdict] = &[TimeLimit, OutputLimit];
 const CRASHED: &[Verdict] = &[RuntimeError, MemoryLimit, OutputLimit];
 
+/// One of the jury's programs.
 pub struct Submission {
     /// Its path in the problem's folder.
     pub name: String,
@@ -31,6 +33,7 @@ pub struct Submission {
     pub expectations: Vec<Expectation>,
 }
 
+/// The verdicts that a submission is meant to get.
 #[derive(Clone)]
 pub struct Expectation {
     /// Every case must get one of these.
@@ -140,6 +143,7 @@ impl Rule {
     }
 }
 
+/// All that the problem has.
 pub fn submissions(problem: &Problem) -> Result<Vec<Submission>> {
     let folder = Folder::read(&problem.folder)?;
     let mut all = Vec::new();
@@ -223,7 +227,7 @@ fn submission(
         .and_then(|source| {
             if expectations.is_empty() {
                 Err("its folder or tag names no verdict that can be checked".to_owned())
-            } else if source.path.is_file() && source.language_in(&problem.settings).is_none() {
+            } else if source.path.is_file() && problem.language_of(&source).is_none() {
                 let language = source.language.unwrap_or_else(|| extension(path));
                 Err(format!(
                     "its language ({language}) is not set up; add it to judge.toml"
@@ -239,12 +243,8 @@ fn submission(
     }
 }
 
-fn source_text(path: &Path) -> String {
-    decode(&read_limited(path, ByteSize::mib(1)).unwrap_or_default())
-}
-
 fn with_python_version(source: Source) -> Source {
-    let text = source_text(&source.path);
+    let text = read_source(&source.path);
     let first_line = text.lines().next().filter(|line| line.starts_with("#!"));
     match first_line.is_some_and(|line| line.contains("python2")) {
         true => Source {
@@ -257,7 +257,7 @@ fn with_python_version(source: Source) -> Source {
 
 /// DOMjudge lets a source list its own verdicts: `@EXPECTED_RESULTS@: CORRECT, TIMELIMIT`.
 fn tagged(path: &Path) -> Option<Expectation> {
-    let text = source_text(path);
+    let text = read_source(path);
     let line = text.split_once("@EXPECTED_RESULTS@:")?.1.lines().next()?;
     let names: Vec<String> = line.split([',', ' ']).map(str::to_owned).collect();
     let verdicts = Expectation::verdicts(&names);

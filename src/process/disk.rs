@@ -1,3 +1,5 @@
+//! Free space.
+
 use std::io::Write;
 use std::path::Path;
 

@@ -51,6 +51,7 @@ pub fn applier(request: &Request) -> impl FnMut() -> io::Result<()> + Send + Syn
     }
 }
 
+/// Gives a process group the lowest priority.
 pub fn make_idle(group: i32) {
     let _ = process::setpriority_pgrp(Pid::from_raw(group), IDLE_NICENESS);
 }

@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{ByteSize, Usage};
 
+/// A command to run, and how.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Request {
     /// The program, then its arguments.
@@ -33,9 +34,14 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn new(command: Vec<OsString>, folder: &Path, bounds: Bounds) -> Self {
+    /// At normal priority, and with our own environment.
+    pub fn new(
+        command: impl IntoIterator<Item = impl Into<OsString>>,
+        folder: &Path,
+        bounds: Bounds,
+    ) -> Self {
         Self {
-            command,
+            command: command.into_iter().map(Into::into).collect(),
             folder: folder.into(),
             environment: Vec::new(),
             bounds,
@@ -45,6 +51,7 @@ impl Request {
         }
     }
 
+    /// Sets a variable of its environment.
     pub fn set(&mut self, variable: &str, value: impl AsRef<OsStr>) {
         self.environment
             .push((variable.into(), value.as_ref().into()));
@@ -75,6 +82,7 @@ impl Bounds {
     }
 }
 
+/// A command's claim on the processor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Priority {
     Normal,
@@ -86,6 +94,7 @@ pub enum Priority {
     Fading,
 }
 
+/// How a program ended, or why it was stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Exited(i32),
@@ -98,8 +107,9 @@ pub enum Ending {
     Stopped,
 }
 
+/// What `judge` tells a supervisor.
 #[derive(Serialize, Deserialize)]
-pub enum Order {
+pub enum Instruction {
     /// Comes with the program's stdin, stdout and stderr.
     Run(Request),
     Stop,
@@ -108,6 +118,7 @@ pub enum Order {
 /// How a program ended, or the error number of why it did not start.
 pub type Reply = Result<(Ending, Usage), i32>;
 
+/// Sends a message, with open files.
 pub fn send(
     mut socket: &UnixStream,
     message: &impl Serialize,
@@ -125,6 +136,7 @@ pub fn send(
     socket.write_all(&frame[sent..])
 }
 
+/// Waits for a message, and the open files that come with it.
 pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
     let mut length = [0; 4];
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];

@@ -13,10 +13,11 @@ use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::{ioctl_fionbio, retry_on_intr};
 
-use super::protocol::{self, Ending, Order, Reply, Request};
-use super::{Cancel, Cancelled, describe_signal, lock, supervisor};
-use crate::model::{Capture, Usage, show_duration};
+use super::protocol::{self, Ending, Instruction, Reply, Request};
+use super::{describe_signal, supervisor};
+use crate::model::{Cancel, Cancelled, Capture, Usage, lock, show_duration};
 
+/// A command that has run.
 #[derive(Debug)]
 pub struct Execution {
     pub ending: Ending,
@@ -26,6 +27,7 @@ pub struct Execution {
 }
 
 impl Execution {
+    /// Whether it exited with 0.
     pub fn succeeded(&self) -> bool {
         self.ending == Ending::Exited(0)
     }
@@ -57,11 +59,20 @@ pub struct Streams {
 }
 
 impl Streams {
+    /// With stderr captured.
     pub fn new(stdin: impl Into<OwnedFd>, stdout: impl Into<OwnedFd>) -> Self {
         Self {
             stdin: Some(stdin.into()),
             stdout: Some(stdout.into()),
             stderr: None,
+        }
+    }
+
+    /// With stdout alone going to a file.
+    pub fn to(stdout: File) -> Self {
+        Self {
+            stdout: Some(stdout.into()),
+            ..Self::default()
         }
     }
 }
@@ -152,7 +163,7 @@ impl Supervisor {
             stdout.as_ref().map_or(pipe_end.as_fd(), AsFd::as_fd),
             stderr.as_ref().map_or(pipe_end.as_fd(), AsFd::as_fd),
         ];
-        protocol::send(&self.socket, &Order::Run(request), &fds)?;
+        protocol::send(&self.socket, &Instruction::Run(request), &fds)?;
         // Whoever reads the other end of these must see the end of the stream. `pipe_end` stays
         // open, so that the program's exit wakes this thread once and not twice.
         drop((stdin, stdout, stderr));
@@ -171,7 +182,7 @@ impl Supervisor {
                 return Ok((protocol::receive(&self.socket)?.0, capture));
             }
             if stopped {
-                protocol::send(&self.socket, &Order::Stop, &[])?;
+                protocol::send(&self.socket, &Instruction::Stop, &[])?;
                 stop_sent = true;
             }
         }

@@ -8,7 +8,9 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::{emulate_default_handler, signal_name};
 
-use super::{Cancel, terminal};
+use super::protocol::Ending;
+use super::terminal;
+use crate::model::Cancel;
 
 /// How long cancelled work may take to wind up, in case it is stuck on a read or a write.
 const WIND_UP: Duration = Duration::from_secs(3);
@@ -62,6 +64,7 @@ pub fn die_if_interrupted() {
     }
 }
 
+/// What a fatal signal means, in plain words.
 pub fn describe_signal(signal: i32) -> String {
     let meaning = match signal {
         libc::SIGSEGV => "segmentation fault: a bad memory access, such as an index out of range",
@@ -76,5 +79,27 @@ pub fn describe_signal(signal: i32) -> String {
     match signal_name(signal) {
         Some(name) => format!("{meaning} ({name})"),
         None => format!("{meaning} (signal {signal})"),
+    }
+}
+
+/// What a fatal signal says of a program, for those who need not know its number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Crash {
+    Trap,
+    ClosedPipe,
+    FileTooLarge,
+    Other,
+}
+
+impl Ending {
+    /// `None` unless a signal ended the program.
+    pub fn crash(self) -> Option<Crash> {
+        Some(match self {
+            Self::Signalled(libc::SIGILL | libc::SIGTRAP) => Crash::Trap,
+            Self::Signalled(libc::SIGPIPE) => Crash::ClosedPipe,
+            Self::Signalled(libc::SIGXFSZ) => Crash::FileTooLarge,
+            Self::Signalled(_) => Crash::Other,
+            _ => return None,
+        })
     }
 }

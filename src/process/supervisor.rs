@@ -14,11 +14,12 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
 use super::limits;
-use super::protocol::{self, Ending, Order, Priority, Reply, Request};
+use super::protocol::{self, Ending, Instruction, Priority, Reply, Request};
 use super::trace::Tracer;
 use super::tree::{self, Reaped};
 use crate::model::Usage;
 
+/// Makes this binary a supervisor.
 pub const ARGUMENT: &str = "--internal-supervisor";
 
 /// An endless allocation grows by about 20 MiB in this time.
@@ -48,7 +49,7 @@ fn serve() -> io::Result<()> {
     }
     loop {
         // A `Stop` here is for a program that ended just before it.
-        let (Order::Run(request), fds) = protocol::receive(&socket)? else {
+        let (Instruction::Run(request), fds) = protocol::receive(&socket)? else {
             continue;
         };
         let fds = fds.try_into().map_err(|_| io::ErrorKind::InvalidData)?;
@@ -130,7 +131,7 @@ impl<'a> Run<'a> {
                 return Ok(ending);
             }
             if ordered {
-                protocol::receive::<Order>(socket)?;
+                protocol::receive::<Instruction>(socket)?;
                 return Ok(Ending::Stopped);
             }
             if Instant::now() >= next_sample {

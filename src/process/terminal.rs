@@ -8,7 +8,7 @@ use rustix::termios::{self, LocalModes, OptionalActions, SpecialCodeIndex, Termi
 use signal_hook::consts::{SIGCONT, SIGSTOP, SIGTSTP};
 use signal_hook::iterator::Signals;
 
-use super::lock;
+use crate::model::lock;
 
 static ORIGINAL: Mutex<Option<Termios>> = Mutex::new(None);
 
@@ -64,6 +64,7 @@ fn change(adjust: fn(&mut Termios)) {
     }
 }
 
+/// Puts the terminal back as it was found.
 pub(super) fn restore() {
     change(|_| ());
     lock(&ORIGINAL).take();

@@ -3,6 +3,7 @@
 
 use crate::model::ByteSize;
 
+/// Watches one program's signals.
 pub struct Tracer {
     pid: i32,
     stack: Option<ByteSize>,
@@ -11,6 +12,7 @@ pub struct Tracer {
 }
 
 impl Tracer {
+    /// For a program whose stack may grow to `stack`.
     pub fn new(pid: i32, stack: Option<ByteSize>) -> Self {
         Self {
             pid,
@@ -20,6 +22,7 @@ impl Tracer {
         }
     }
 
+    /// Whether its last bad access was past the end of its stack.
     pub fn saw_overflow(&self) -> bool {
         self.overflowed
     }
@@ -69,6 +72,7 @@ mod system {
         unsafe { libc::ptrace(libc::PTRACE_TRACEME, 0, 0_usize, 0_usize) };
     }
 
+    /// Passes a signal on.
     pub fn resume(pid: i32, is_first_stop: bool, signal: i32) {
         let mut details = MaybeUninit::<libc::siginfo_t>::uninit();
         // SAFETY: the only pointer passed is to `details`, which has the size the kernel writes.
@@ -91,7 +95,9 @@ mod system {
 
 #[cfg(not(target_os = "linux"))]
 mod system {
+    /// There is no tracing here.
     pub fn allow() {}
 
+    /// There is no tracing here.
     pub fn resume(_pid: i32, _is_first_stop: bool, _signal: i32) {}
 }

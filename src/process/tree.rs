@@ -6,6 +6,7 @@ use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
 
 use crate::model::{ByteSize, Usage};
 
+/// A child that has been collected.
 pub struct Reaped {
     pub pid: i32,
     pub status: i32,
@@ -34,11 +35,13 @@ pub fn reap() -> Option<Reaped> {
     })
 }
 
+/// Whether any child is left, living or not.
 pub fn has_children() -> bool {
     let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     process::waitid(WaitId::All, peek).is_ok()
 }
 
+/// Kills a process group.
 pub fn kill_group(leader: i32) {
     if let Some(leader) = Pid::from_raw(leader) {
         let _ = process::kill_process_group(leader, Signal::KILL);
@@ -117,6 +120,7 @@ mod system {
             .collect()
     }
 
+    /// The ids of all this process's descendants.
     pub fn descendants() -> Vec<i32> {
         // Some kernels are built without the lists of children.
         let parents: Option<Vec<(i32, i32)>> = (!Path::new("/proc/thread-self/children").exists())
@@ -143,6 +147,7 @@ mod system {
         Some(line.split_whitespace().next()?.parse::<u64>().ok()? << 10)
     }
 
+    /// The use of all the descendants together.
     pub fn measure(_program: i32) -> Usage {
         const COSTLY_TO_DIVIDE: u64 = 1 << 30;
         let living = descendants();
@@ -170,12 +175,15 @@ mod system {
 mod system {
     use crate::model::Usage;
 
+    /// This system has no way to.
     pub fn adopt_orphans() {}
 
+    /// None is known here.
     pub fn descendants() -> Vec<i32> {
         Vec::new()
     }
 
+    /// Nothing is known here.
     #[cfg(not(target_os = "macos"))]
     pub fn measure(_program: i32) -> Usage {
         Usage::default()

@@ -26,6 +26,7 @@ pub struct Room {
 }
 
 impl Room {
+    /// As much as is ever shown.
     pub const AMPLE: Self = Self {
         folds: false,
         detailed_cases: 3,
@@ -34,6 +35,7 @@ impl Room {
     };
 }
 
+/// What is known of one run.
 pub struct Block {
     pub subject: Subject,
     build: Option<(Duration, bool)>,
@@ -47,6 +49,7 @@ pub struct Block {
 }
 
 impl Block {
+    /// `build` is how long that took, and whether it was cached; `names` are the cases'.
     pub fn new(subject: Subject, build: Option<(Duration, bool)>, names: Vec<String>) -> Self {
         Self {
             subject,
@@ -60,6 +63,7 @@ impl Block {
         }
     }
 
+    /// Takes the next case.
     pub fn add(&mut self, report: CaseReport) {
         self.seen += 1;
         self.passed += usize::from(report.verdict == Verdict::Accepted);
@@ -81,6 +85,7 @@ impl Block {
         self.names.len() > UNFOLDED_CASES
     }
 
+    /// How far the run has come, for the spinner.
     pub fn progress(&self) -> String {
         let first = self
             .reports
@@ -101,6 +106,7 @@ impl Block {
         )
     }
 
+    /// The problem, the solution and the build.
     pub fn heading(&self, page: Page) -> Vec<String> {
         let profile = (self.subject.profile != Profile::Judge)
             .then(|| self.subject.profile.name().to_owned());
@@ -274,6 +280,7 @@ impl Block {
         sections
     }
 
+    /// The verdict, with the counts and the slowest time.
     pub fn verdict_line(&self, verdict: Verdict) -> String {
         let mut parts = Vec::new();
         let counted = self.passed + self.failed;
@@ -307,6 +314,7 @@ impl Block {
     }
 }
 
+/// A problem's name, with `rest` after or under it.
 pub fn heading(page: Page, problem: &str, rest: &str) -> Vec<String> {
     let (name, plain) = (escape(problem), escape(rest));
     match width_of(&name) + width_of(&plain) + 2 <= page.width {
@@ -320,6 +328,7 @@ pub fn heading(page: Page, problem: &str, rest: &str) -> Vec<String> {
     }
 }
 
+/// What `stress` found.
 pub fn counterexample(
     page: Page,
     subject: &Subject,

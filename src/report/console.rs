@@ -16,12 +16,14 @@ const PIPE_WIDTH: usize = 80;
 const NARROWEST: usize = 40;
 const WIDEST: usize = 160;
 
+/// Stdout and stderr, with a spinner that output stays clear of.
 #[derive(Default)]
 pub struct Console {
     spinner: Option<ProgressBar>,
 }
 
 impl Console {
+    /// What lines for it are drawn on.
     pub fn page(&self) -> Page {
         Page {
             width: terminal_size()
@@ -37,6 +39,7 @@ impl Console {
         io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
     }
 
+    /// Writes lines to stdout.
     pub fn print(&self, lines: &[String]) {
         let text: String = lines
             .iter()
@@ -47,6 +50,7 @@ impl Console {
         }
     }
 
+    /// Clears the screen.
     pub fn wipe(&mut self) {
         self.rest();
         let mut stdout = io::stdout();
@@ -57,10 +61,12 @@ impl Console {
         );
     }
 
+    /// Writes a warning to stderr.
     pub fn warn(&self, message: &str) {
         self.above_spinner(|| print_notice("warning", YELLOW, message));
     }
 
+    /// Writes an error to stderr.
     pub fn error(&self, message: &str) {
         self.above_spinner(|| print_error(message));
     }
@@ -80,6 +86,7 @@ impl Console {
         spinner.set_message(escape(activity));
     }
 
+    /// Takes the spinner away.
     pub fn rest(&mut self) {
         if let Some(spinner) = self.spinner.take() {
             spinner.finish_and_clear();
@@ -107,6 +114,7 @@ pub fn note_outcome(written: io::Result<()>) {
     }
 }
 
+/// Writes an error to stderr, where there is no spinner.
 pub fn print_error(message: &str) {
     print_notice("error", RED, message);
 }

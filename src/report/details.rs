@@ -19,6 +19,7 @@ const CLOSING_LINES: usize = 12;
 const DRAWING_LINES: usize = 100;
 const INDENT: &str = "    ";
 
+/// All that is shown of a failure, but its drawing.
 pub fn of_case(page: Page, report: &CaseReport) -> Vec<String> {
     let mut lines = headline(page, report);
     if let Some(evidence) = &report.evidence {
@@ -28,6 +29,7 @@ pub fn of_case(page: Page, report: &CaseReport) -> Vec<String> {
     lines
 }
 
+/// The case's name, and its message.
 pub fn headline(page: Page, report: &CaseReport) -> Vec<String> {
     let message = report.message.as_deref().unwrap_or_default();
     let (first, rest) = message.split_once('\n').unwrap_or((message, ""));
@@ -220,6 +222,7 @@ fn dialogue(page: Page, dialogue: &Dialogue) -> Vec<String> {
     lines
 }
 
+/// The case's drawing, in at most `room` lines.
 pub fn drawing_of(page: Page, report: &CaseReport, room: usize) -> Vec<String> {
     let bytes = report
         .evidence

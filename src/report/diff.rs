@@ -11,7 +11,7 @@ use crate::model::{Line, Mismatch, Window};
 use crate::text::{count, escape};
 
 const ROWS: usize = 10;
-const PATIENCE: Duration = Duration::from_millis(300);
+const DIFF_TIMEOUT: Duration = Duration::from_millis(300);
 /// How much of a line is kept to the left of a difference that is far to the right.
 const LEAD: usize = 16;
 
@@ -31,9 +31,10 @@ struct Row {
     partner: Option<usize>,
 }
 
+/// The differing lines, and a legend.
 pub fn lines(page: Page, mismatch: &Mismatch) -> Vec<String> {
     let Mismatch { answer, output, .. } = mismatch;
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + DIFF_TIMEOUT;
     let mut rows = rows(mismatch, deadline);
     let is_partial = |window: &Window| (window.lines.len() as u64) < window.total_lines;
     let differs = |row: &Row| row.side != Side::Both;

@@ -1,25 +1,110 @@
-//! One object a line, for scripts and editor plug-ins.
+//! One object a line, for scripts and editor plug-ins. `docs/events.md` lists them.
 
+use std::borrow::Cow;
 use std::io::Write;
-use std::path::Path;
-use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::console::note_outcome;
-use crate::model::{CaseReport, Event, Listed, Progress, Subject, Verdict};
+use crate::model::{
+    ByteSize, CaseReport, Event, Growth, Listed, Standing, Subject, Verdict, Verified,
+};
 
+#[derive(Serialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+enum Object<'a> {
+    Build {
+        wall_ms: u128,
+        cached: bool,
+    },
+    Case {
+        case: &'a str,
+        verdict: Verdict,
+        cpu_ms: u128,
+        wall_ms: u128,
+        memory_kib: u64,
+        time_limit_ms: u128,
+        message: Option<&'a str>,
+        stderr: Option<String>,
+        output_path: Option<Cow<'a, str>>,
+        size: Option<u32>,
+        input_bytes: Option<ByteSize>,
+    },
+    Result {
+        verdict: Verdict,
+        message: Option<String>,
+        expected: Option<&'a str>,
+        matches: Option<bool>,
+    },
+    Problem {
+        problem: &'a str,
+        path: Cow<'a, str>,
+        title: Option<&'a str>,
+        language: Option<&'a str>,
+        cases: usize,
+        verdict: Option<Verdict>,
+        state: Standing,
+        edited: bool,
+    },
+    #[serde(rename = "problem")]
+    Received {
+        problem: &'a str,
+        path: Cow<'a, str>,
+        message: &'a str,
+    },
+    Listening {
+        port: u16,
+    },
+    Counterexample {
+        case: &'a str,
+        verdict: Verdict,
+        seed: u64,
+        generator_seed: u32,
+        size: u32,
+        path: Cow<'a, str>,
+        command: &'a str,
+        message: Option<&'a str>,
+    },
+    Survived {
+        inputs: u64,
+        seed: u64,
+        message: &'a str,
+    },
+    Growth {
+        time_exponent: Option<f64>,
+        memory_exponent: Option<f64>,
+        message: &'a str,
+    },
+    Idle,
+    Note {
+        message: &'a str,
+    },
+    Warning {
+        message: Cow<'a, str>,
+    },
+    Error {
+        message: &'a str,
+    },
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    #[serde(flatten)]
+    object: Object<'a>,
+    #[serde(flatten)]
+    subject: Option<&'a Subject>,
+}
+
+/// Prints the lines that stand for `event`.
 pub fn print(event: &Event) {
-    let mut text = String::new();
-    for (name, mut fields) in objects(event) {
+    let encode = |line: &Line| {
+        let mut fields = serde_json::json!(line);
         if let Some(fields) = fields.as_object_mut() {
             fields.retain(|key, value| !value.is_null() || key == "solution");
         }
-        // Spliced in by hand, so that a reader's eye meets the event's name first.
-        let rest = without_controls(&fields.to_string());
-        let comma = if rest == "{}" { "" } else { "," };
-        text += &format!("{{\"event\":\"{name}\"{comma}{}\n", &rest[1..]);
-    }
+        without_controls(&fields.to_string()) + "\n"
+    };
+    let text: String = lines(event).iter().map(encode).collect();
     let mut stdout = std::io::stdout().lock();
     note_outcome(
         stdout
@@ -40,129 +125,113 @@ fn without_controls(json: &str) -> String {
     text
 }
 
-fn about(subject: &Subject, mut fields: Value) -> Value {
-    fields["problem"] = json!(subject.problem);
-    fields["solution"] = json!(subject.solution);
-    fields["profile"] = json!(subject.profile.name());
-    fields
+fn case(report: &CaseReport) -> Object<'_> {
+    Object::Case {
+        case: &report.name,
+        verdict: report.verdict,
+        cpu_ms: report.usage.cpu.as_millis(),
+        wall_ms: report.usage.wall.as_millis(),
+        memory_kib: report.usage.memory.in_kib(),
+        time_limit_ms: report.limits.time.as_millis(),
+        message: report.message.as_deref(),
+        stderr: (!report.stderr.is_empty()).then(|| report.stderr.text()),
+        output_path: report
+            .evidence
+            .as_ref()
+            .map(|evidence| evidence.output_path.to_string_lossy()),
+        size: report.generated.map(|(size, _)| size),
+        input_bytes: report.generated.map(|(_, bytes)| bytes),
+    }
 }
 
-fn milliseconds(duration: Duration) -> u64 {
-    duration.as_millis() as u64
+fn listed(row: &Listed) -> Line<'_> {
+    let object = Object::Problem {
+        problem: &row.problem,
+        path: row.path.to_string_lossy(),
+        title: row.title.as_deref(),
+        language: row.language.as_deref(),
+        cases: row.cases,
+        verdict: row.verdict,
+        state: Standing::after(row.verdict),
+        edited: row.edited,
+    };
+    Line {
+        object,
+        subject: None,
+    }
 }
 
-fn text(path: &Path) -> String {
-    path.to_string_lossy().into_owned()
+fn verified(row: &Verified) -> Object<'_> {
+    let [name, reason] =
+        [&row.subject.solution, &row.message].map(|text| text.as_deref().unwrap_or_default());
+    match row.actual {
+        Some(verdict) => Object::Result {
+            verdict,
+            message: row.message.clone(),
+            expected: Some(&row.expected),
+            matches: Some(row.matches),
+        },
+        None => Object::Warning {
+            message: format!("skipped {name}: {reason}").into(),
+        },
+    }
 }
 
-fn case(report: &CaseReport) -> Value {
-    json!({
-        "case": report.name,
-        "verdict": report.verdict.code(),
-        "cpu_ms": milliseconds(report.usage.cpu),
-        "wall_ms": milliseconds(report.usage.wall),
-        "memory_kib": report.usage.memory.in_kib(),
-        "time_limit_ms": milliseconds(report.limits.time),
-        "message": report.message,
-        "stderr": (!report.stderr.is_empty()).then(|| report.stderr.text()),
-        "output_path": report.evidence.as_ref().map(|evidence| text(&evidence.output_path)),
-        "size": report.generated.map(|(size, _)| size),
-        "input_bytes": report.generated.map(|(_, bytes)| bytes.0),
-    })
-}
-
-fn objects(event: &Event) -> Vec<(&'static str, Value)> {
-    vec![match event {
-        Event::Activity(_) | Event::Restart | Event::Waiting(_) | Event::Expand => {
-            return Vec::new();
-        }
+fn lines(event: &Event) -> Vec<Line<'_>> {
+    let (subject, object) = match event {
         Event::Build {
             subject,
             wall,
             cached,
             ..
         } => (
-            "build",
-            about(
-                subject,
-                json!({ "wall_ms": milliseconds(*wall), "cached": cached }),
-            ),
+            Some(subject),
+            Object::Build {
+                wall_ms: wall.as_millis(),
+                cached: *cached,
+            },
         ),
-        Event::Case(subject, report) => ("case", about(subject, case(report))),
+        Event::Case(subject, report) => (Some(subject), case(report)),
         Event::Result(subject, summary) => {
-            let parts = [&summary.message, &summary.draft_fault]
-                .into_iter()
-                .flatten();
-            let message = parts
-                .cloned()
-                .reduce(|first, second| format!("{first}\n{second}"));
+            let parts = summary.message.iter().chain(&summary.draft_fault).cloned();
+            let message = parts.reduce(|first, second| format!("{first}\n{second}"));
             (
-                "result",
-                about(
-                    subject,
-                    json!({ "verdict": summary.verdict.code(), "message": message }),
-                ),
+                Some(subject),
+                Object::Result {
+                    verdict: summary.verdict,
+                    message,
+                    expected: None,
+                    matches: None,
+                },
             )
         }
-        Event::Listed(rows) => {
-            let object = |row: &Listed| {
-                json!({
-                    "problem": row.problem,
-                    "path": text(&row.path),
-                    "title": row.title,
-                    "language": row.language,
-                    "cases": row.cases,
-                    "verdict": row.verdict.map(Verdict::code),
-                    "state": Progress::state(row.verdict),
-                    "edited": row.edited,
-                })
-            };
-            return rows.iter().map(|row| ("problem", object(row))).collect();
-        }
+        Event::Listed(rows) => return rows.iter().map(listed).collect(),
         Event::Received {
             problem,
             path,
             message,
         } => (
-            "problem",
-            json!({ "problem": problem, "path": text(path), "message": message }),
+            None,
+            Object::Received {
+                problem,
+                path: path.to_string_lossy(),
+                message,
+            },
         ),
-        Event::Listening(port) => ("listening", json!({ "port": port })),
-        Event::Verified(row) => match row.actual {
-            Some(actual) => {
-                let fields = json!({
-                    "verdict": actual.code(),
-                    "expected": row.expected,
-                    "matches": row.matches,
-                    "message": row.message,
-                });
-                ("result", about(&row.subject, fields))
-            }
-            None => {
-                let (name, reason) = (row.subject.solution.as_deref(), row.message.as_deref());
-                let message = format!(
-                    "skipped {}: {}",
-                    name.unwrap_or_default(),
-                    reason.unwrap_or_default()
-                );
-                (
-                    "warning",
-                    about(&row.subject, json!({ "message": message })),
-                )
-            }
-        },
+        Event::Listening(port) => (None, Object::Listening { port: *port }),
+        Event::Verified(row) => (Some(&row.subject), verified(row)),
         Event::Counterexample(subject, found) => {
-            let fields = json!({
-                "case": found.case.name,
-                "verdict": found.case.verdict.code(),
-                "seed": found.seed,
-                "generator_seed": found.generator_seed,
-                "size": found.size,
-                "path": text(&found.path),
-                "command": found.command,
-                "message": found.case.message,
-            });
-            ("counterexample", about(subject, fields))
+            let object = Object::Counterexample {
+                case: &found.case.name,
+                verdict: found.case.verdict,
+                seed: found.seed,
+                generator_seed: found.generator_seed,
+                size: found.size,
+                path: found.path.to_string_lossy(),
+                command: &found.command,
+                message: found.case.message.as_deref(),
+            };
+            (Some(subject), object)
         }
         Event::Survived {
             subject,
@@ -170,23 +239,37 @@ fn objects(event: &Event) -> Vec<(&'static str, Value)> {
             seed,
             message,
         } => (
-            "survived",
-            about(
-                subject,
-                json!({ "inputs": inputs, "seed": seed, "message": message }),
-            ),
+            Some(subject),
+            Object::Survived {
+                inputs: *inputs,
+                seed: *seed,
+                message,
+            },
         ),
-        Event::Growth(subject, growth) => {
-            let fields = json!({
-                "time_exponent": growth.time,
-                "memory_exponent": growth.memory,
-                "message": growth.message,
-            });
-            ("growth", about(subject, fields))
-        }
-        Event::Idle => ("idle", json!({})),
-        Event::Note(message) => ("note", json!({ "message": message })),
-        Event::Warning(message) => ("warning", json!({ "message": message })),
-        Event::Error(message) => ("error", json!({ "message": message })),
-    }]
+        Event::Growth(
+            subject,
+            Growth {
+                time,
+                memory,
+                message,
+            },
+        ) => (
+            Some(subject),
+            Object::Growth {
+                time_exponent: *time,
+                memory_exponent: *memory,
+                message,
+            },
+        ),
+        Event::Idle => (None, Object::Idle),
+        Event::Note(message) => (None, Object::Note { message }),
+        Event::Warning(message) => (
+            None,
+            Object::Warning {
+                message: message.into(),
+            },
+        ),
+        Event::Error(message) => (None, Object::Error { message }),
+    };
+    vec![Line { object, subject }]
 }

@@ -14,12 +14,12 @@ mod tables;
 
 use std::sync::Mutex;
 
+use crate::model::{Event, lock};
+
 pub use console::{Console, print_error};
+pub use screen::Redraw;
 pub use statement::{Sample, Sheet};
 pub use tables::toolchains;
-
-use crate::model::Event;
-use crate::process::lock;
 
 /// How a command's events are laid out on a terminal.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,9 +38,11 @@ enum Format {
     Screen(Box<screen::Screen>),
 }
 
+/// Takes events from any thread, and shows them.
 pub struct Reporter(Mutex<Format>);
 
 impl Reporter {
+    /// With `as_json`, the view makes no difference.
     pub fn new(view: View, as_json: bool) -> Self {
         Self(Mutex::new(match view {
             _ if as_json => Format::Json,
@@ -49,11 +51,28 @@ impl Reporter {
         }))
     }
 
+    /// Shows an event.
     pub fn report(&self, event: Event) {
         match &mut *lock(&self.0) {
             Format::Json => json::print(&event),
             Format::Stream(stream) => stream.report(event),
             Format::Screen(screen) => screen.report(event),
+        }
+    }
+
+    /// Shows what is being waited for.
+    pub fn announce(&self, activity: &str) {
+        match &mut *lock(&self.0) {
+            Format::Json => {}
+            Format::Stream(stream) => stream.console.busy(activity),
+            Format::Screen(screen) => screen.console.busy(activity),
+        }
+    }
+
+    /// Passes an order to the screen of `watch`.
+    pub fn redraw(&self, redraw: Redraw) {
+        if let Format::Screen(screen) = &mut *lock(&self.0) {
+            screen.redraw(redraw);
         }
     }
 

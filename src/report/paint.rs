@@ -8,11 +8,17 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use crate::model::Verdict;
 use crate::text::{escape, escape_lines};
 
+/// For names.
 pub const BOLD: Style = Style::new().bold();
+/// For what matters less.
 pub const DIM: Style = Style::new().dimmed();
+/// For failures, and for what was expected.
 pub const RED: Style = Style::new().red();
+/// For passes, and for what was printed.
 pub const GREEN: Style = Style::new().green();
+/// For warnings.
 pub const YELLOW: Style = Style::new().yellow();
+/// For a second voice or series.
 pub const CYAN: Style = Style::new().cyan();
 
 /// What the lines are drawn on.
@@ -50,6 +56,7 @@ impl Page {
             .collect()
     }
 
+    /// As `wrap`, in a style.
     pub fn wrap_in(&self, style: Style, indent: &str, text: &str) -> Vec<String> {
         self.wrap(indent, text)
             .iter()
@@ -58,6 +65,7 @@ impl Page {
     }
 }
 
+/// `text` in a style.
 pub fn paint(text: impl Display, style: Style) -> String {
     let text = text.to_string();
     if text.is_empty() {
@@ -67,6 +75,7 @@ pub fn paint(text: impl Display, style: Style) -> String {
     }
 }
 
+/// A verdict's colour.
 pub fn verdict_style(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Accepted => GREEN.bold(),
@@ -81,6 +90,7 @@ pub fn badge(verdict: Verdict) -> String {
     paint(format!("{verdict:3}"), verdict_style(verdict))
 }
 
+/// In columns.
 pub fn width_of(text: &str) -> usize {
     text.width()
 }
@@ -95,6 +105,7 @@ pub fn start_of(text: &str, width: usize) -> &str {
     &text[..end.map_or(text.len(), |(at, _)| at)]
 }
 
+/// `text` within `width`, with a mark if it was cut.
 pub fn cut(text: &str, width: usize) -> String {
     match text.width() <= width {
         true => text.to_owned(),

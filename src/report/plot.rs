@@ -4,6 +4,7 @@ use super::paint::{CYAN, DIM, GREEN, Page, badge, paint};
 use super::{block, details};
 use crate::model::{CaseReport, Growth, Summary, show_duration};
 
+/// A row of bars for each case, and the estimate.
 pub fn lines(page: Page, cases: &[CaseReport], growth: &Growth) -> Vec<String> {
     // What the figures and the verdict leave is split two to one.
     let room = page.width.saturating_sub(41).clamp(6, 60);
@@ -43,6 +44,7 @@ fn bar(share: f64, width: usize) -> String {
     format!("{:width$}", "█".repeat(eighths / 8) + EIGHTHS[eighths % 8])
 }
 
+/// The verdict, and what a failed run said.
 pub fn ending(page: Page, last: &CaseReport, summary: &Summary) -> Vec<String> {
     let said = if last.verdict.is_failure() {
         details::stderr(page, "stderr", last)

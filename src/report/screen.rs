@@ -5,15 +5,27 @@ use super::console::{Console, notice};
 use super::paint::{DIM, Page, RED, YELLOW, paint};
 use super::stream::plain_lines;
 use super::tables;
-use crate::model::{Event, Profile, Progress, Subject, Summary};
+use crate::model::{Event, Profile, Subject, Summary, Verdict};
 use crate::process::terminal_size;
 
 /// The blank line, the progress and the keys, and the cursor's own line.
 const FOOTER_LINES: usize = 4;
 const KEYS: &str = "r rerun  a all  n next  d whole diff  s stress  ? help  q quit";
 
+/// An order to the screen, which is no result.
+pub enum Redraw {
+    /// A new run begins.
+    Restart,
+    /// Show the last result whole.
+    Expand,
+    /// Show the keys, and how the problems with these last verdicts stand.
+    Footer(Vec<Option<Verdict>>),
+}
+
+/// The terminal of `watch`.
+#[derive(Default)]
 pub struct Screen {
-    console: Console,
+    pub console: Console,
     has_keys: bool,
     draft: Option<Block>,
     real: Option<Block>,
@@ -29,26 +41,31 @@ pub struct Screen {
 }
 
 impl Screen {
+    /// `has_keys` says whether to offer the keys.
     pub fn new(has_keys: bool) -> Self {
         Self {
-            console: Console::default(),
             has_keys,
-            draft: None,
-            real: None,
-            last: None,
-            settled: Vec::new(),
-            news: Vec::new(),
-            has_run_since_news: false,
-            shows_draft: false,
-            last_error: None,
+            ..Self::default()
         }
     }
 
+    /// Carries out an order.
+    pub fn redraw(&mut self, redraw: Redraw) {
+        let page = self.console.page();
+        match redraw {
+            Redraw::Restart => self.restart(),
+            Redraw::Expand => self.expand(Page {
+                is_expanded: true,
+                ..page
+            }),
+            Redraw::Footer(verdicts) => self.footer(page, &verdicts),
+        }
+    }
+
+    /// Shows an event.
     pub fn report(&mut self, event: Event) {
         let page = self.console.page();
         match event {
-            Event::Restart => self.restart(),
-            Event::Activity(activity) => self.console.busy(&activity),
             Event::Build {
                 subject,
                 wall,
@@ -67,11 +84,7 @@ impl Screen {
                 }
             }
             Event::Result(subject, summary) => self.result(page, subject, summary),
-            Event::Expand => self.expand(Page {
-                is_expanded: true,
-                ..page
-            }),
-            Event::Waiting(progress) => self.footer(page, progress),
+
             Event::Warning(message) => self.settle(notice(page, "warning", YELLOW, &message)),
             Event::Error(message) => {
                 self.settle(notice(page, "error", RED, &message));
@@ -219,7 +232,7 @@ impl Screen {
         }
     }
 
-    fn footer(&mut self, page: Page, progress: Progress) {
+    fn footer(&mut self, page: Page, verdicts: &[Option<Verdict>]) {
         self.console.rest();
         let mut lines = if self.has_run_since_news {
             std::mem::take(&mut self.news)
@@ -230,7 +243,7 @@ impl Screen {
         lines.extend(page.wrap_in(
             DIM,
             "",
-            &format!("{}; watching for changes", tables::progress(progress)),
+            &format!("{}; watching for changes", tables::progress(verdicts)),
         ));
         lines.extend(page.wrap_in(DIM, "", if self.has_keys { KEYS } else { "" }));
         self.console.print(&lines);

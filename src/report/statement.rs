@@ -10,6 +10,7 @@ use crate::files::extension;
 use crate::model::{Limits, Window, show_duration};
 use crate::text::{count, escape_lines, shown};
 
+/// A case, as `show` has it.
 pub struct Sample {
     pub name: String,
     pub input: Window,
@@ -18,6 +19,7 @@ pub struct Sample {
     pub drawing: Option<Vec<u8>>,
 }
 
+/// All that `show` says of a problem.
 pub struct Sheet<'a> {
     pub problem: &'a str,
     pub title: Option<&'a str>,
@@ -32,6 +34,7 @@ pub struct Sheet<'a> {
 }
 
 impl Sheet<'_> {
+    /// The page's text.
     pub fn lines(&self, page: Page) -> Vec<String> {
         let mut lines = block::heading(page, self.problem, self.title.unwrap_or_default());
         let time = match self.has_time_limit {

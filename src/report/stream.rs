@@ -7,8 +7,10 @@ use super::{plot, tables};
 use crate::model::{CaseReport, Event, Subject, Summary, Verdict, Verified};
 use crate::text::{count, list};
 
+/// The terminal of a command that runs once.
+#[derive(Default)]
 pub struct Stream {
-    console: Console,
+    pub console: Console,
     shows_cases: bool,
     block: Option<Block>,
     /// The cases of `scale`, which are plotted together.
@@ -20,23 +22,18 @@ pub struct Stream {
 }
 
 impl Stream {
+    /// Without `shows_cases`, only the spinner tells of them.
     pub fn new(shows_cases: bool) -> Self {
         Self {
-            console: Console::default(),
             shows_cases,
-            block: None,
-            measured: Vec::new(),
-            last_error: None,
-            results: Vec::new(),
-            verified: Vec::new(),
-            has_printed: false,
+            ..Self::default()
         }
     }
 
+    /// Shows an event.
     pub fn report(&mut self, event: Event) {
         let page = self.console.page();
         match event {
-            Event::Activity(activity) => self.console.busy(&activity),
             Event::Build {
                 subject,
                 wall,
@@ -147,6 +144,7 @@ impl Stream {
         self.verified.push(row);
     }
 
+    /// Prints the totals, if there were several results.
     pub fn finish(&mut self) {
         self.console.rest();
         let page = self.console.page();

@@ -2,16 +2,22 @@
 
 use super::details;
 use super::paint::{BOLD, DIM, GREEN, Page, RED, YELLOW, badge, cell, column_width, cut, paint};
-use crate::model::{Listed, Progress, Verified, show_duration};
+use crate::model::{Listed, Standing, Verdict, Verified, show_duration};
 use crate::text::{count, escape, escape_lines};
 
-pub fn progress(progress: Progress) -> String {
-    format!(
-        "{} solved, {} failing, {} untouched",
-        progress.solved, progress.failing, progress.untouched
-    )
+/// How the problems with these last verdicts stand.
+pub fn progress(verdicts: &[Option<Verdict>]) -> String {
+    let [solved, failing, untouched] = [Standing::Solved, Standing::Failing, Standing::Untouched]
+        .map(|standing| {
+            verdicts
+                .iter()
+                .filter(|last| Standing::after(**last) == standing)
+                .count()
+        });
+    format!("{solved} solved, {failing} failing, {untouched} untouched")
 }
 
+/// The table of `list`.
 pub fn problems(page: Page, rows: &[Listed]) -> Vec<String> {
     let languages = column_width(
         rows.iter()
@@ -49,17 +55,19 @@ pub fn problems(page: Page, rows: &[Listed]) -> Vec<String> {
             },
         )
     };
-    let total = progress(Progress::count(rows.iter().map(|row| row.verdict)));
+    let total = progress(&Vec::from_iter(rows.iter().map(|row| row.verdict)));
     rows.iter()
         .map(line)
         .chain([String::new(), total])
         .collect()
 }
 
+/// The heading of the table of `verify`.
 pub fn submissions_heading() -> String {
     paint("           expected   actual  slowest  submission", DIM)
 }
 
+/// One row of it, and why the row does not match.
 pub fn submission(page: Page, row: &Verified) -> Vec<String> {
     const MESSAGE_LINES: usize = 6;
     let (mark, style) = match row.actual {
@@ -92,6 +100,7 @@ pub fn submission(page: Page, row: &Verified) -> Vec<String> {
     lines
 }
 
+/// How many matched.
 pub fn submissions_total(rows: &[Verified]) -> String {
     let run = rows.iter().filter(|row| row.actual.is_some()).count();
     let matching = rows.iter().filter(|row| row.matches).count();

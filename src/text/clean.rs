@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytes;
 
@@ -104,9 +104,28 @@ pub fn read_limited(path: &Path, limit: ByteSize) -> Result<Vec<u8>> {
     std::fs::read(path).with_context(unreadable)
 }
 
+/// The text of a small file, with LF line ends.
 pub fn read_settings(path: &Path) -> Result<String> {
     let text = decode(&read_limited(path, SETTINGS_LIMIT)?);
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The line of `text` that holds the byte at `offset`, counted from 1.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count() + 1
+}
+
+/// Reads another tool's TOML file.
+pub fn read_toml<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
+    let text = read_settings(path)?;
+    toml::from_str(&text).map_err(|error| {
+        let line = line_at(&text, error.span().map_or(0, |span| span.start));
+        anyhow!(
+            "{}:{line}: {}; correct the file",
+            shown(path),
+            error.message()
+        )
+    })
 }
 
 #[cfg(test)]

@@ -4,6 +4,12 @@ mod clean;
 mod escape;
 mod words;
 
-pub use clean::{cleaned, copy_clean, decode, has_mark, is_clean, read_limited, read_settings};
+pub use clean::{
+    cleaned, copy_clean, decode, has_mark, is_clean, line_at, read_limited, read_settings,
+    read_toml,
+};
 pub use escape::{copy_escaped, escape, escape_lines, keep_colours};
-pub use words::{command_line, count, list, natural, nearest, shown};
+pub use words::{
+    command_line, count, fill_constants, list, natural, nearest, replace_bytes, shown, suggestion,
+    words,
+};

@@ -74,14 +74,47 @@ pub fn natural(left: &str, right: &str) -> Ordering {
     runs(left).cmp(runs(right)).then_with(|| left.cmp(right))
 }
 
-/// The candidate that `word` is most likely a slip for.
+/// The candidate that `word` is most likely a slip for, if any is near.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.chars().take(100).collect::<String>().to_lowercase();
     let likeness = |candidate: &str| {
         strsim::jaro_winkler(&word, candidate)
             + strsim::normalized_damerau_levenshtein(&word, candidate)
     };
-    candidates
+    let near = candidates
         .into_iter()
-        .max_by(|left, right| likeness(left).total_cmp(&likeness(right)))
+        .filter(|candidate| likeness(candidate) > 1.15);
+    near.max_by(|left, right| likeness(left).total_cmp(&likeness(right)))
+}
+
+/// "did you mean `x`? ", or nothing if no candidate is near.
+pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(word, candidates)
+        .map(|near| format!("did you mean `{near}`? "))
+        .unwrap_or_default()
+}
+
+/// The identifiers and numbers in `text`.
+pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|character: char| !character.is_alphanumeric() && character != '_')
+        .filter(|word| !word.is_empty())
+}
+
+/// `bytes` with each `from` replaced.
+pub fn replace_bytes(bytes: &[u8], from: &str, to: &str) -> Vec<u8> {
+    let (mut replaced, mut kept_from) = (Vec::new(), 0);
+    for at in memchr::memmem::find_iter(bytes, from) {
+        replaced.extend([&bytes[kept_from..at], to.as_bytes()].concat());
+        kept_from = at + from.len();
+    }
+    [&replaced, &bytes[kept_from..]].concat()
+}
+
+/// `bytes` with each `{{name}}` replaced by its value.
+pub fn fill_constants(bytes: &[u8], constants: &[(String, String)]) -> Vec<u8> {
+    constants
+        .iter()
+        .fold(bytes.to_vec(), |bytes, (name, value)| {
+            replace_bytes(&bytes, &format!("{{{{{name}}}}}"), value)
+        })
 }

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 
-use super::companion::Task;
+use super::companion::CompanionProblem;
 use super::pairs;
-use crate::config::Languages;
 use crate::files::{children, extension, file_name, stem};
-use crate::model::ByteSize;
+use crate::language::Languages;
+use crate::model::{ByteSize, Data, Source};
 use crate::problem::folder::{CPH_FOLDER, Folder};
-use crate::problem::{Case, Data, Problem, Source, sources};
+use crate::problem::{Case, Problem, sources};
 use crate::text::{decode, read_limited, shown};
 
 /// These files hold whole cases, so they may be far larger than a settings file.
@@ -35,6 +35,7 @@ pub fn stems(folder: &Folder, languages: &Languages) -> Vec<String> {
     stems
 }
 
+/// Reads the source with the stem `owner`, and its cases.
 pub fn read(folder: &Folder, owner: &str, problem: &mut Problem) -> Result<()> {
     let mut own = sources::sources_in(folder, &problem.settings.languages);
     own.retain(|path| stem(path) == owner);
@@ -46,6 +47,7 @@ pub fn read(folder: &Folder, owner: &str, problem: &mut Problem) -> Result<()> {
     read_cases(folder, owner, problem)
 }
 
+/// Reads its cases alone.
 pub fn read_cases(folder: &Folder, owner: &str, problem: &mut Problem) -> Result<()> {
     let mut saved = cph_files(folder);
     saved.retain(|source, _| stem(Path::new(source)) == owner && folder.file(source).is_some());
@@ -80,7 +82,7 @@ fn cph_files(folder: &Folder) -> BTreeMap<String, PathBuf> {
 
 fn read_cph(path: PathBuf, problem: &mut Problem) -> Result<()> {
     let text = decode(&read_limited(&path, CASES_FILE_LIMIT)?);
-    let task: Task = serde_json::from_str(&text).map_err(|error| {
+    let task: CompanionProblem = serde_json::from_str(&text).map_err(|error| {
         anyhow!(
             "{}: {error}; correct the file, or save the problem again in CPH",
             shown(&path)

@@ -4,18 +4,17 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use serde::Deserialize;
-use toml::{Table, Value};
 
 use super::beside::CASES_FILE_LIMIT;
 use super::yaml;
-use crate::config::{anchor_paths, parse_duration};
+use crate::config::parse_duration;
 use crate::files::{extension, normalize, stem, walk};
-use crate::model::{Comparison, Mode, Tolerance};
+use crate::model::{Comparison, Data, Mode, Source, Tolerance};
 use crate::problem::folder::Folder;
-use crate::problem::{Case, Data, Problem, Source};
-use crate::text::{decode, read_limited, read_settings, shown};
+use crate::problem::{Case, Problem};
+use crate::text::{decode, read_limited, read_toml, shown};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -45,6 +44,7 @@ struct Entry {
     matching: serde_json::Value,
 }
 
+/// The names of the package's programs, if it is such a package.
 pub fn stems(folder: &Folder) -> Vec<String> {
     if folder.file("Cargo.toml").is_none() || folder.folder("testcases").is_none() {
         return Vec::new();
@@ -57,9 +57,13 @@ pub fn stems(folder: &Folder) -> Vec<String> {
         .collect()
 }
 
+/// Reads the program `name`, and its cases.
 pub fn read(folder: &Folder, name: &str, problem: &mut Problem) -> Result<()> {
     problem.solutions = vec![Source::file(folder.path.join(format!("src/bin/{name}.rs")))];
-    read_package(folder, name, problem)?;
+    problem
+        .descriptions
+        .extend(problem.settings.languages.use_package(&folder.path)?);
+    problem.url = link(&read_toml(&folder.path.join("Cargo.toml"))?, name);
     let path = folder.path.join(format!("testcases/{name}.yml"));
     if path.exists() {
         let suite = yaml::parse(&decode(&read_limited(&path, CASES_FILE_LIMIT)?), &path)?;
@@ -69,119 +73,20 @@ pub fn read(folder: &Folder, name: &str, problem: &mut Problem) -> Result<()> {
     Ok(())
 }
 
-fn read_manifest(path: &Path) -> Result<Table> {
-    let text = read_settings(path)?;
-    text.parse().map_err(|error: toml::de::Error| {
-        let line = text[..error.span().map_or(0, |span| span.start)]
-            .matches('\n')
-            .count()
-            + 1;
-        anyhow!(
-            "{}:{line}: {}; correct the file",
-            shown(path),
-            error.message()
-        )
-    })
-}
-
-fn at<'a>(table: &'a Table, keys: &[&str]) -> Option<&'a Value> {
-    let (first, rest) = keys.split_first()?;
-    rest.iter()
-        .try_fold(table.get(*first)?, |value, key| value.get(key))
-}
-
-fn crates_at(manifest: &Table, keys: &[&str], folder: &Path) -> Table {
-    let mut crates = at(manifest, keys)
-        .and_then(Value::as_table)
-        .cloned()
-        .unwrap_or_default();
-    anchor_paths(&mut crates, folder);
-    crates
-}
-
-/// Gives the problem the package's edition, crates and library.
-fn read_package(folder: &Folder, name: &str, problem: &mut Problem) -> Result<()> {
-    let path = folder.path.join("Cargo.toml");
-    let manifest = read_manifest(&path)?;
-    let mut crates = crates_at(&manifest, &["dependencies"], &folder.path);
-    let mut edition = at(&manifest, &["package", "edition"]).cloned();
-    problem.descriptions.push(path);
-
-    for above in folder
-        .path
-        .ancestors()
-        .filter(|above| above.join("Cargo.toml").is_file())
-    {
-        let Ok(outer) = read_manifest(&above.join("Cargo.toml")) else {
-            continue;
-        };
-        if !outer.contains_key("workspace") {
-            continue;
-        }
-        let shared = crates_at(&outer, &["workspace", "dependencies"], above);
-        for (name, dependency) in crates
-            .iter_mut()
-            .filter(|entry| entry.1.get("workspace").is_some())
-        {
-            *dependency = inherit(shared.get(name), dependency);
-        }
-        if edition.as_ref().is_some_and(Value::is_table) {
-            edition = at(&outer, &["workspace", "package", "edition"]).cloned();
-        }
-        problem.descriptions.push(above.join("Cargo.toml"));
-        break;
-    }
-    if let Some(package) = at(&manifest, &["package", "name"]).and_then(Value::as_str)
-        && folder.path.join("src/lib.rs").is_file()
-    {
-        let own = Table::from_iter([("path".into(), folder.path.display().to_string().into())]);
-        crates.insert(package.to_owned(), own.into());
-    }
-    let binaries = at(&manifest, &["package", "metadata", "cargo-compete", "bin"]);
-    problem.url = binaries.and_then(Value::as_table).and_then(|binaries| {
-        let is_ours = |(key, binary): &(&String, &Value)| {
-            binary.get("alias").and_then(Value::as_str).unwrap_or(key) == name
-        };
-        Some(
-            binaries
-                .iter()
-                .find(is_ours)?
-                .1
-                .get("problem")?
-                .as_str()?
-                .to_owned(),
-        )
-    });
-
-    let languages = &mut problem.settings.languages;
-    let mut rust = languages.named("rust").cloned().unwrap_or_default();
-    rust.dependencies.extend(crates);
-    rust.lock_file = folder.file("Cargo.lock").cloned();
-    problem.descriptions.extend(rust.lock_file.clone());
-    if let Some(edition) = edition.as_ref().and_then(Value::as_str) {
-        rust.standards = vec![format!("--edition={edition}")];
-    }
-    languages.put(rust);
-    Ok(())
-}
-
-/// A `workspace = true` dependency: the workspace's entry, with the features of both.
-fn inherit(shared: Option<&Value>, own: &Value) -> Value {
-    let mut merged = match shared {
-        Some(Value::Table(table)) => table.clone(),
-        Some(version) => Table::from_iter([("version".to_owned(), version.clone())]),
-        None => return own.clone(),
-    };
-    let lists = [merged.get("features"), own.get("features")];
-    let features: Vec<Value> = lists
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_array)
-        .flatten()
-        .cloned()
-        .collect();
-    merged.insert("features".to_owned(), features.into());
-    merged.into()
+fn link(manifest: &toml::Value, name: &str) -> Option<String> {
+    let keys = ["package", "metadata", "cargo-compete", "bin"];
+    let binaries = keys
+        .iter()
+        .try_fold(manifest, |table, key| table.get(key))?
+        .as_table()?;
+    let (_, binary) = binaries.iter().find(|(key, binary)| {
+        binary
+            .get("alias")
+            .and_then(toml::Value::as_str)
+            .unwrap_or(key)
+            == name
+    })?;
+    Some(binary.get("problem")?.as_str()?.to_owned())
 }
 
 fn read_suite(suite: Suite, path: &Path, problem: &mut Problem) -> Result<()> {

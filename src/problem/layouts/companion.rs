@@ -7,9 +7,10 @@ use serde::Deserialize;
 use crate::config::{parse_duration, parse_size};
 use crate::model::ByteSize;
 
+/// A problem, as the extension sends it.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Task {
+pub struct CompanionProblem {
     #[serde(default)]
     pub name: String,
     pub group: Option<String>,
@@ -23,12 +24,14 @@ pub struct Task {
     pub batch: Option<Batch>,
 }
 
+/// A sample.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Test {
     pub input: String,
     pub output: Option<String>,
 }
 
+/// The problems that were sent together.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Batch {
     pub size: u64,
@@ -42,11 +45,13 @@ struct Stream {
     file_name: Option<String>,
 }
 
-impl Task {
+impl CompanionProblem {
+    /// If it states a sound one.
     pub fn time_limit(&self) -> Option<Duration> {
         parse_duration(&format!("{} ms", self.time_limit?))
     }
 
+    /// If it states a sound one.
     pub fn memory_limit(&self) -> Option<ByteSize> {
         parse_size(
             &self
@@ -61,10 +66,12 @@ impl Task {
         self.url.clone().filter(|url| url.starts_with("http"))
     }
 
+    /// The file that takes the place of stdin.
     pub fn input_file(&self) -> Option<String> {
         self.input.as_ref()?.file()
     }
 
+    /// The file that takes the place of stdout.
     pub fn output_file(&self) -> Option<String> {
         self.output.as_ref()?.file()
     }

@@ -11,14 +11,15 @@ use serde_json::Value;
 use super::{kattis_cases, yaml};
 use crate::config::{parse_duration, parse_size};
 use crate::files::{extension, file_name, walk};
-use crate::model::ByteSize;
+use crate::model::{ByteSize, Source};
 use crate::problem::folder::Folder;
-use crate::problem::{Calibration, Problem, Protocol, Role, Source, sources};
+use crate::problem::{Calibration, Problem, Protocol, Role, sources};
 use crate::text::{list, read_settings, shown};
 
 const DEFAULT_MEMORY: ByteSize = ByteSize::mib(2048);
 const DEFAULT_VALIDATION_TIME: Duration = Duration::from_secs(60);
 
+/// What `problem.yaml` says.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Metadata {
@@ -34,6 +35,7 @@ pub struct Metadata {
 }
 
 impl Metadata {
+    /// The defaults, if the package has no such file.
     pub fn read(package: &Path) -> Result<Self> {
         let path = package.join("problem.yaml");
         if path.symlink_metadata().is_ok() {
@@ -43,12 +45,14 @@ impl Metadata {
         }
     }
 
+    /// Whether the package is in the format from before 2023.
     pub fn is_legacy(&self) -> bool {
         self.problem_format_version
             .as_ref()
             .is_none_or(|version| version.starts_with("legacy"))
     }
 
+    /// Each name that may stand in double braces, and its value.
     pub fn constants(&self) -> Vec<(String, String)> {
         let mut constants = Vec::new();
         for (name, value) in self.constants.iter().flatten() {
@@ -87,6 +91,7 @@ impl Metadata {
     }
 }
 
+/// Whether the folder is one.
 pub fn is_package(folder: &Folder) -> bool {
     let has_data = |data: &PathBuf| {
         ["sample", "secret"]
@@ -96,6 +101,7 @@ pub fn is_package(folder: &Folder) -> bool {
     folder.file("problem.yaml").is_some() || folder.folder("data").is_some_and(has_data)
 }
 
+/// Reads a package.
 pub fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
     let path = folder.path.join("problem.yaml");
     let metadata = Metadata::read(&folder.path)?;

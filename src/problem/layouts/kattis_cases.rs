@@ -9,9 +9,9 @@ use serde_json::Value;
 
 use super::{pairs, yaml};
 use crate::files::{extension, walk};
-use crate::model::{Comparison, Mode, Tolerance};
-use crate::problem::{Case, Data, Problem, Protocol, fill_constants};
-use crate::text::{read_settings, shown};
+use crate::model::{Comparison, Data, Mode, Tolerance};
+use crate::problem::{Case, Problem, Protocol};
+use crate::text::{decode, fill_constants, read_settings, shown};
 
 /// What a group or a case says. Whatever it leaves out comes from the group around it.
 #[derive(Clone, Default, Deserialize)]
@@ -51,7 +51,10 @@ impl Reader<'_> {
         if !path.is_file() {
             return Ok(outer);
         }
-        let text = fill_constants(&read_settings(&path)?, self.constants);
+        let text = decode(&fill_constants(
+            read_settings(&path)?.as_bytes(),
+            self.constants,
+        ));
         let own: Arguments = yaml::parse(&text, &path)?;
         self.files_read.push(path.clone());
         Ok(Arguments {
@@ -66,6 +69,7 @@ impl Reader<'_> {
     }
 }
 
+/// Adds the cases. `flags` are the validator's, from `problem.yaml`.
 pub fn read(
     data: &Path,
     flags: &[String],

@@ -9,6 +9,7 @@ pub mod pairs;
 pub mod polygon;
 pub mod yaml;
 
+/// How a problem's files are laid out.
 #[derive(Clone, Debug)]
 pub enum Layout {
     /// One problem, with pairs of files for cases.

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::config::Languages;
 use crate::files::{FileState, extension, file_name, stem, walk};
+use crate::language::Languages;
+use crate::model::Data;
 use crate::problem::folder::Folder;
-use crate::problem::{Case, Data, PROBLEM_FILE, Problem, sources};
+use crate::problem::{Case, PROBLEM_FILE, Problem, sources};
 use crate::text::shown;
 
 /// What a file is to its case. Of two answers, the first kind is preferred: `NAME.out` is also
@@ -138,6 +139,7 @@ fn candidates(folder: &Folder, languages: &Languages) -> Result<Vec<(PathBuf, Ve
     Ok(groups)
 }
 
+/// Whether the folder has an input.
 pub fn has_cases(folder: &Folder, languages: &Languages) -> Result<bool> {
     Ok(candidates(folder, languages)?.iter().any(|(base, files)| {
         let mut pieces = files.iter().filter_map(|path| classify(base, path));
@@ -145,6 +147,7 @@ pub fn has_cases(folder: &Folder, languages: &Languages) -> Result<bool> {
     }))
 }
 
+/// Adds all the folder's cases.
 pub fn read_folder(folder: &Folder, problem: &mut Problem) -> Result<()> {
     for (base, files) in candidates(folder, &problem.settings.languages)? {
         read(&base, &files, problem);
@@ -209,6 +212,7 @@ pub fn read(base: &Path, files: &[PathBuf], problem: &mut Problem) {
     }
 }
 
+/// The warning for an answer on its own.
 pub fn no_input(answer: &Path) -> String {
     format!(
         "{} is an answer with no input; add the input, or delete it",

@@ -7,13 +7,15 @@ use roxmltree::{Document, Node};
 
 use crate::config::{parse_duration, parse_size};
 use crate::files::{normalize, stays_inside, stem};
+use crate::model::{Data, Source};
 use crate::problem::folder::Folder;
-use crate::problem::{Case, Data, Problem, Role, Source};
+use crate::problem::{Case, Problem, Role};
 use crate::text::{count, read_settings, shown};
 
 const DESCRIPTOR: &str = "problem.xml";
 const MOST_TESTS: usize = 100_000;
 
+/// Whether the folder is one.
 pub fn is_package(folder: &Folder) -> bool {
     folder.file(DESCRIPTOR).is_some()
 }
@@ -26,6 +28,7 @@ fn with_descriptor<T>(path: &Path, read: impl FnOnce(Node) -> Result<T>) -> Resu
         .with_context(|| shown(path))
 }
 
+/// Reads a package.
 pub fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
     let path = folder.file(DESCRIPTOR).cloned().unwrap_or_default();
     with_descriptor(&path, |root| {

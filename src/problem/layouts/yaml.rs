@@ -1,3 +1,5 @@
+//! Other tools' YAML files.
+
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
@@ -18,10 +20,12 @@ pub fn parse<T: DeserializeOwned + Default>(text: &str, path: &Path) -> Result<T
     }
 }
 
+/// Reads and parses a small file.
 pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
     parse(&read_settings(path)?, path)
 }
 
+/// A value as text, without quotes.
 pub fn scalar(value: &Value) -> String {
     value
         .as_str()

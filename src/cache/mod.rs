@@ -1,0 +1,15 @@
+//! The `.judge` folder: builds, scratch space, outputs and history. Any of it may vanish at any time.
+
+mod builds;
+mod eviction;
+mod folder;
+mod history;
+mod lease;
+mod outputs;
+mod sealed;
+mod slot;
+pub use builds::{Entry, Workbench};
+pub use folder::Cache;
+pub use lease::Lease;
+pub use sealed::{digest, load, replace, store};
+pub use slot::{Slot, Slots};

@@ -1,0 +1,273 @@
+//! The command line.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::config::parse_duration;
+use crate::model::Profile;
+
+/// Save a solution to an online-judge problem, and see its verdict at once
+#[derive(Parser)]
+#[command(
+    name = "judge",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  judge init && judge test    Start here: two solved problems, both accepted
+  judge watch                 Keep this open beside your editor
+  judge stress 705            Find the input that the samples miss
+
+PROBLEM is an id, a unique prefix of one, or a path. With none, it is the problem
+whose folder you are in, or else all of them.
+
+Exit status: 0 if all is accepted, 1 if not, 2 for a usage, settings or judge error."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write judge.toml and the two starter problems; overwrites nothing
+    #[command(after_help = "Examples:\n  judge init\n  judge init practice")]
+    Init {
+        /// The folder to set up [default: the current one]
+        dir: Option<PathBuf>,
+    },
+    /// Build and judge once
+    #[command(after_help = "\
+Examples:
+  judge test
+  judge test 705 --case sample
+  judge test 705 --solution brute.rs --profile sanitize")]
+    Test(Test),
+    /// Judge again on every change
+    #[command(after_help = "\
+Examples:
+  judge watch
+  judge watch 816 --listen
+
+Keys: r rerun, a all, n next problem, d whole diff, s stress, ? help, q quit")]
+    Watch(Watch),
+    /// List the problems, with language, number of cases and last verdict
+    #[command(after_help = "Examples:\n  judge list\n  judge list --json")]
+    List(Output),
+    /// Show a problem's statement, limits and samples
+    #[command(after_help = "Examples:\n  judge show 705\n  judge show 705 --case nested")]
+    Show {
+        problem: Option<String>,
+        /// Show this case alone, drawn if there is a visualizer
+        #[arg(long, value_name = "NAME")]
+        case: Option<String>,
+    },
+    /// Create a problem from a template, or from a zip archive
+    #[command(after_help = "\
+Examples:
+  judge new 1900a --language cpp
+  judge new hello --from hello.zip
+  judge new 1900a --stress")]
+    New(New),
+    /// Add a case to a problem
+    #[command(after_help = "\
+Examples:
+  judge add 705
+  judge add 705 --name big --input big.txt --answer big-answer.txt")]
+    Add(Add),
+    /// Run the solution on the terminal's input, or on a case
+    #[command(after_help = "Examples:\n  judge run 705 < maze.txt\n  judge run 705 --case sample")]
+    Run(Run),
+    /// Find, shrink and save an input on which the solution fails
+    #[command(after_help = "Examples:\n  judge stress 705\n  judge stress 705 --seed 7 --for 1m")]
+    Stress(Stress),
+    /// Plot time and memory against input size
+    #[command(after_help = "Examples:\n  judge scale 705\n  judge scale 705 --solution brute.rs")]
+    Scale {
+        problem: Option<String>,
+        #[command(flatten)]
+        solution: Solution,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Check that each program under submissions/VERDICT/ gets that verdict
+    #[command(after_help = "Examples:\n  judge verify\n  judge verify nwerc/2023/a")]
+    Verify {
+        #[arg(value_name = "PROBLEM")]
+        problems: Vec<String>,
+        #[command(flatten)]
+        jobs: Jobs,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Receive problems from the Competitive Companion browser extension
+    #[command(after_help = "Examples:\n  judge listen\n  judge listen --port 10043")]
+    Listen {
+        /// The port; 0 picks a free one [default: the extension's first that is free]
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Say which toolchains are present, and how to get the missing ones
+    #[command(after_help = "Example:\n  judge doctor")]
+    Doctor,
+    /// Print a shell's completion script
+    #[command(after_help = "\
+Examples:
+  source <(judge completions bash)
+  judge completions fish > ~/.config/fish/completions/judge.fish")]
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    /// Whether `--json` was given.
+    pub fn wants_json(&self) -> bool {
+        match self {
+            Self::Test(Test { output, .. })
+            | Self::Watch(Watch { output, .. })
+            | Self::Stress(Stress { output, .. })
+            | Self::List(output)
+            | Self::Scale { output, .. }
+            | Self::Verify { output, .. }
+            | Self::Listen { output, .. } => output.json,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// Print one JSON event a line
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Solution {
+    /// Use this source, from the problem's folder or the current one
+    #[arg(id = "solution", long, value_name = "FILE")]
+    pub path: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Jobs {
+    /// How many cases to run at once [default: one for each core]
+    #[arg(id = "jobs", long, short, value_name = "N", value_parser = positive)]
+    pub count: Option<NonZero<usize>>,
+}
+
+#[derive(Args)]
+pub struct Test {
+    #[arg(value_name = "PROBLEM")]
+    pub problems: Vec<String>,
+    #[command(flatten)]
+    pub solution: Solution,
+    /// Run this case alone
+    #[arg(long, value_name = "NAME")]
+    pub case: Option<String>,
+    #[command(flatten)]
+    pub jobs: Jobs,
+    /// Stop each problem at its first failing case
+    #[arg(long)]
+    pub fail_fast: bool,
+    /// How to compile
+    #[arg(long, value_name = "NAME", default_value = "judge")]
+    pub profile: Profile,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Watch {
+    /// The problem to start with [default: the one edited last]
+    pub problem: Option<String>,
+    /// Look for changes, where no file events arrive (WSL, network mounts)
+    #[arg(long)]
+    pub poll: bool,
+    /// Also receive problems from Competitive Companion
+    #[arg(long)]
+    pub listen: bool,
+    /// The port for --listen; 0 picks a free one
+    #[arg(long, value_name = "N", requires = "listen")]
+    pub port: Option<u16>,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// Its id; a slash puts it in a set, as in icpc/2000/a
+    pub name: String,
+    /// The template's language: rust, cpp, c, python, java, or one of your own
+    #[arg(long, value_name = "NAME")]
+    pub language: Option<String>,
+    /// Unpack a Kattis or Polygon package, or an archive of cases
+    #[arg(long, value_name = "FILE.zip")]
+    pub from: Option<PathBuf>,
+    /// Add a generator and a brute-force solution, to a new or existing problem
+    #[arg(long)]
+    pub stress: bool,
+}
+
+#[derive(Args)]
+pub struct Add {
+    pub problem: Option<String>,
+    /// The case's name [default: the first free number]
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Its input [default: stdin]
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// Its answer [default: asked for, or else what brute prints]
+    #[arg(long, value_name = "FILE")]
+    pub answer: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Run {
+    pub problem: Option<String>,
+    /// Take the input from this case
+    #[arg(long, value_name = "NAME")]
+    pub case: Option<String>,
+    #[command(flatten)]
+    pub solution: Solution,
+    /// How to compile
+    #[arg(long, value_name = "NAME", default_value = "judge")]
+    pub profile: Profile,
+    /// Let it run past the time limit
+    #[arg(long)]
+    pub no_time_limit: bool,
+}
+
+#[derive(Args)]
+pub struct Stress {
+    pub problem: Option<String>,
+    #[command(flatten)]
+    pub solution: Solution,
+    /// Repeat the search that had this seed [default: a new one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Stop after this many inputs
+    #[arg(long, value_name = "N", value_parser = positive)]
+    pub runs: Option<NonZero<usize>>,
+    /// Stop after this long, such as 30s or 2m [default: 10s, unless --runs is given]
+    #[arg(long = "for", value_name = "DURATION", value_parser = duration)]
+    pub duration: Option<Duration>,
+    #[command(flatten)]
+    pub jobs: Jobs,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+fn positive(text: &str) -> Result<NonZero<usize>, &'static str> {
+    text.parse()
+        .map_err(|_| "it must be a whole number from 1 up")
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    parse_duration(text).ok_or("it must be a time from 1 ms to 24 h, such as 30s or 2m")
+}

@@ -1,0 +1,39 @@
+//! `judge doctor`.
+
+use anyhow::{Context as _, Result};
+
+use super::driver::with_context;
+use crate::cache::Cache;
+use crate::config::Workspace;
+use crate::language::Language;
+use crate::model::Status;
+use crate::report::{self, Console, Reporter, View};
+
+/// Says what is installed, and how to get the rest.
+pub fn doctor() -> Result<Status> {
+    let mut workspace = Workspace::find()?;
+    // Fresh answers, and no `.judge` left in a folder that has nothing to do with judging.
+    let scratch = tempfile::tempdir().context("cannot make a temporary folder; check TMPDIR")?;
+    workspace.cache = Cache::new(scratch.path());
+    with_context(
+        &workspace,
+        &Reporter::new(View::Cases, false),
+        None,
+        |context| {
+            let tools = context.tools(&workspace.settings);
+            let describe = |language: &Language| {
+                (
+                    language.name.clone(),
+                    tools
+                        .describe(language)
+                        .map_err(|error| format!("{error:#}")),
+                )
+            };
+            let rows: Vec<_> = workspace.settings.languages.all().map(describe).collect();
+            context.cancel.check()?;
+            let console = Console::default();
+            console.print(&report::toolchains(console.page(), &rows));
+            Ok(Status::Success)
+        },
+    )
+}

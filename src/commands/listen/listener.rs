@@ -1,0 +1,185 @@
+//! Accepts connections on the loopback addresses, and stores what the extension sends.
+
+use std::io::{self, ErrorKind};
+use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use super::http::{Exchange, Refusal};
+use super::receive::store;
+use crate::config::Workspace;
+use crate::model::{Event, lock};
+use crate::problem::CompanionProblem;
+use crate::text::list;
+
+/// The extension sends each problem to all of these.
+const KNOWN_PORTS: [u16; 7] = [1327, 4244, 6174, 10042, 10043, 10045, 27121];
+const EXTENSION_ORIGINS: [&str; 2] = ["chrome-extension://", "moz-extension://"];
+
+/// Bound sockets, not yet served.
+pub struct Listener {
+    sockets: Vec<TcpListener>,
+    port: u16,
+}
+
+impl Listener {
+    /// With no port, the first known one that is free.
+    pub fn bind(port: Option<u16>) -> Result<Self> {
+        /// A port that is free on one address is now and then taken on the other.
+        const ANY_PORT_TRIES: usize = 8;
+        let ports = match port {
+            None => KNOWN_PORTS.to_vec(),
+            Some(0) => vec![0; ANY_PORT_TRIES],
+            Some(port) => vec![port],
+        };
+        let mut cause = io::Error::from(ErrorKind::AddrInUse);
+        for port in ports {
+            match Self::bind_both(port) {
+                Ok(listener) => return Ok(listener),
+                Err(error) => cause = error,
+            }
+        }
+        match port {
+            Some(port) => bail!(
+                "cannot listen on port {port}: {cause}; \
+                 close the program that uses it, or choose another with --port"
+            ),
+            None => bail!(
+                "cannot listen on any of Competitive Companion's ports ({}): {cause}; close a program that uses one, \
+                 or choose another with --port and add it in the extension's options",
+                list(KNOWN_PORTS)
+            ),
+        }
+    }
+
+    fn bind_both(port: u16) -> io::Result<Self> {
+        let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        let port = first.local_addr()?.port();
+        match TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
+            Ok(second) => Ok(Self {
+                sockets: vec![first, second],
+                port,
+            }),
+            Err(error) if error.kind() == ErrorKind::AddrInUse => Err(error),
+            // This machine has no IPv6.
+            Err(_) => Ok(Self {
+                sockets: vec![first],
+                port,
+            }),
+        }
+    }
+
+    /// Serves in the background for as long as the process lives.
+    pub fn serve(self, root: PathBuf, emit: impl Fn(Event) + Send + Sync + 'static) -> Arc<Server> {
+        emit(Event::Listening(self.port));
+        let server = Arc::new(Server {
+            root,
+            emit: Box::new(emit),
+            storing: Mutex::new(()),
+        });
+        for socket in self.sockets {
+            let server = server.clone();
+            thread::spawn(move || {
+                for stream in socket.incoming() {
+                    let server = server.clone();
+                    let spawned = stream.and_then(|stream| {
+                        thread::Builder::new().spawn(move || server.answer(&stream))
+                    });
+                    if spawned.is_err() {
+                        // Out of files or threads, until some stalled client times out.
+                        thread::sleep(Duration::from_millis(50));
+                    }
+                }
+            });
+        }
+        server
+    }
+}
+
+/// A listener at work.
+pub struct Server {
+    root: PathBuf,
+    emit: Box<dyn Fn(Event) + Send + Sync>,
+    /// A contest's problems arrive together, and must not race for a name.
+    storing: Mutex<()>,
+}
+
+impl Server {
+    /// Lets a problem that is being stored land, and then takes no more.
+    pub fn close(&self) {
+        std::mem::forget(self.storing.lock());
+    }
+
+    fn answer(&self, stream: &TcpStream) {
+        let mut exchange = Exchange::new(stream);
+        match receive(&mut exchange) {
+            Ok(Some(task)) => {
+                let _turn = lock(&self.storing);
+                // The settings are read each time, since they may have changed while we listened.
+                let stored = Workspace::open(&self.root)
+                    .and_then(|workspace| store(&workspace, &task, &*self.emit));
+                if let Err(error) = stored {
+                    (self.emit)(Event::error(
+                        &error.context(format!("cannot store the problem `{}`", task.name)),
+                    ));
+                }
+            }
+            Ok(None) => {}
+            Err(Refusal { status, reason }) => {
+                exchange.reply(status, "", &reason);
+                (self.emit)(Event::Warning(format!("refused a request: {reason}")));
+            }
+        }
+        exchange.drain();
+    }
+}
+
+/// Replies before anything is stored, since the extension gives up after half a second.
+fn receive(exchange: &mut Exchange) -> Result<Option<CompanionProblem>, Refusal> {
+    let Some(method) = exchange.method()? else {
+        return Ok(None);
+    };
+    let is_extension = |origin: &&str| {
+        EXTENSION_ORIGINS
+            .iter()
+            .any(|scheme| origin.starts_with(scheme))
+    };
+    if let Some(page) = exchange
+        .headers("origin")
+        .find(|origin| !is_extension(origin))
+    {
+        let page: String = page.chars().take(80).collect();
+        return Err(Refusal {
+            status: "403 Forbidden",
+            reason: format!("it came from a web page ({page}), and not from the extension"),
+        });
+    }
+    let allowed = exchange.headers("origin").next().map(|origin| {
+        format!(
+            "Access-Control-Allow-Origin: {origin}\r\nAccess-Control-Allow-Methods: POST\r\n\
+             Access-Control-Allow-Headers: *\r\n"
+        )
+    });
+    let allowed = allowed.unwrap_or_default();
+    if method != "POST" {
+        let status = if method == "OPTIONS" {
+            "200 OK"
+        } else {
+            "405 Method Not Allowed"
+        };
+        exchange.reply(status, &format!("{allowed}Allow: POST, OPTIONS\r\n"), "");
+        return Ok(None);
+    }
+    let task = serde_json::from_slice(&exchange.body()?);
+    let task = task.map_err(|error| {
+        Refusal::bad(format!(
+            "it is no problem from Competitive Companion ({error})"
+        ))
+    })?;
+    exchange.reply("200 OK", &allowed, "");
+    Ok(Some(task))
+}

@@ -1,0 +1,164 @@
+//! From a received problem to its folder.
+
+use anyhow::Result;
+
+use crate::commands::scaffold::{self, NewProblem, Templates};
+use crate::config::Workspace;
+use crate::engine::Sink;
+use crate::files::safe_name;
+use crate::model::{ByteSize, Data, Event};
+use crate::problem::{CompanionProblem, Found, Problem, Search};
+use crate::text::{cleaned, count, read_limited, shown};
+
+/// Creates the problem, or adds its new samples to the one that is there.
+pub fn store(workspace: &Workspace, task: &CompanionProblem, emit: Sink) -> Result<()> {
+    if task.has_input_pattern() {
+        emit(Event::Warning(format!(
+            "`{}` reads a file named by a pattern, which is not supported; set `input_file`",
+            task.name
+        )));
+    }
+    let all = Search::all(workspace);
+    let (problem, path, message) = match all
+        .iter()
+        .find_map(|found| same_problem(workspace, found, task))
+    {
+        Some(problem) => {
+            let added = add_new_samples(&problem, task)?;
+            let message = format!(
+                "{} is in {} already; added {}",
+                task.name,
+                shown(&problem.folder),
+                count(added, "new case")
+            );
+            (problem.id, problem.folder, message)
+        }
+        None => {
+            let id = create(workspace, task, &all)?;
+            let path = workspace.problems.join(&id);
+            let message = format!(
+                "received {} with {}, in {}",
+                task.name,
+                count(task.tests.len(), "case"),
+                shown(&path)
+            );
+            (id, path, message)
+        }
+    };
+    emit(Event::Received {
+        problem,
+        path,
+        message,
+    });
+    Ok(())
+}
+
+/// Some judges show a whole contest on one page, so a link alone does not tell problems apart.
+fn same_problem(workspace: &Workspace, found: &Found, task: &CompanionProblem) -> Option<Problem> {
+    let is_same = |problem: &Problem| {
+        problem.url == task.link() && problem.title.as_ref() == Some(&task.name)
+    };
+    found.load(workspace).ok().filter(is_same)
+}
+
+fn samples(task: &CompanionProblem) -> impl Iterator<Item = (Vec<u8>, Option<Vec<u8>>)> {
+    let clean = |text: &String| cleaned(text.as_bytes());
+    task.tests
+        .iter()
+        .map(move |test| (clean(&test.input), test.output.as_ref().map(clean)))
+}
+
+fn add_new_samples(problem: &Problem, task: &CompanionProblem) -> Result<usize> {
+    let holds = |data: &Data, wanted: &[u8]| match data {
+        Data::Bytes(bytes) => cleaned(bytes) == wanted,
+        Data::File(path) => read_limited(path, ByteSize(wanted.len() as u64 * 4 + 4))
+            .is_ok_and(|bytes| cleaned(&bytes) == wanted),
+    };
+    let mut added = 0;
+    for (input, answer) in samples(task)
+        .filter(|(input, _)| !problem.cases.iter().any(|case| holds(&case.input, input)))
+    {
+        scaffold::add_numbered_case(problem, "sample-", &input, answer.as_deref())?;
+        added += 1;
+    }
+    Ok(added)
+}
+
+/// Returns the new problem's id.
+fn create(workspace: &Workspace, task: &CompanionProblem, all: &[Found]) -> Result<String> {
+    let mut files = Vec::new();
+    for ((input, answer), number) in samples(task).zip(1_u32..) {
+        files.push((format!("tests/sample-{number}.in"), input));
+        files.extend(answer.map(|answer| (format!("tests/sample-{number}.out"), answer)));
+    }
+    let templates = Templates::choose(workspace, None)?;
+    let new = NewProblem {
+        workspace,
+        templates: &templates,
+        settings: Some(settings(task)),
+        files,
+        archive: None,
+    };
+
+    let is_contest = task.batch.as_ref().is_some_and(|batch| batch.size > 1);
+    let set = is_contest.then(|| {
+        let name = task
+            .group
+            .as_deref()
+            .and_then(safe_name)
+            .unwrap_or_else(|| "contest".to_owned());
+        let is_problem = |name: &String| {
+            all.iter()
+                .any(|found| found.folder == workspace.problems.join(name))
+        };
+        variants(name)
+            .find(|name| !is_problem(name) && !workspace.problems.join(name).is_file())
+            .unwrap_or_default()
+    });
+    for name in variants(safe_name(&task.name).unwrap_or_else(|| "problem".to_owned())) {
+        let id = set
+            .as_ref()
+            .map_or(name.clone(), |set| format!("{set}/{name}"));
+        if new.create(&scaffold::place_for(workspace, &id)?)? {
+            return Ok(id);
+        }
+    }
+    unreachable!("the names never run out")
+}
+
+/// `name`, `name-2`, `name-3`, and so on.
+fn variants(name: String) -> impl Iterator<Item = String> {
+    let is_reserved = name == "templates";
+    (1_u64..).skip(is_reserved.into()).map(move |copy| {
+        if copy == 1 {
+            name.clone()
+        } else {
+            format!("{name}-{copy}")
+        }
+    })
+}
+
+fn settings(task: &CompanionProblem) -> String {
+    let values = [
+        ("title", Some(task.name.clone())),
+        ("url", task.link()),
+        (
+            "time_limit",
+            task.time_limit()
+                .map(|limit| format!("{}ms", limit.as_millis())),
+        ),
+        (
+            "memory_limit",
+            task.memory_limit()
+                .map(|limit| format!("{}MiB", limit.0 >> 20)),
+        ),
+        ("input_file", task.input_file()),
+        ("output_file", task.output_file()),
+    ];
+    let lines = values
+        .into_iter()
+        .filter_map(|(key, value)| Some(format!("{key} = {}\n", toml::Value::from(value?))));
+    lines
+        .chain((task.interactive == Some(true)).then(|| "interactive = true\n".to_owned()))
+        .collect()
+}

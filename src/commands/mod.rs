@@ -1,0 +1,76 @@
+//! One file or folder for each command.
+
+mod add;
+mod doctor;
+mod driver;
+mod init;
+mod list;
+mod listen;
+mod new;
+mod run;
+mod scaffold;
+mod show;
+mod stress;
+mod test;
+mod verify;
+mod watch;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
+
+use crate::cli::{Arguments, Command};
+use crate::model::{Event, Status, is_cancelled};
+use crate::process::die_if_interrupted;
+use crate::report::{Console, Reporter, View, print_error};
+
+/// Runs the command that this process's arguments name.
+pub fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    let wants_json = command.wants_json();
+    let status = dispatch(command).unwrap_or_else(|error| {
+        if is_cancelled(&error) {
+            die_if_interrupted();
+        }
+        if wants_json {
+            Reporter::new(View::Cases, true).report(Event::error(&error));
+        }
+        print_error(&format!("{error:#}"));
+        Status::Error
+    });
+    ExitCode::from(status as u8)
+}
+
+fn dispatch(command: Command) -> Result<Status> {
+    match command {
+        Command::Init { dir } => init::init(dir),
+        Command::New(arguments) => new::new(&arguments),
+        Command::Add(arguments) => add::add(&arguments),
+        Command::Test(arguments) => test::test(&arguments),
+        Command::Verify {
+            problems,
+            jobs,
+            output,
+        } => verify::verify(&problems, &jobs, &output),
+        Command::Stress(arguments) => stress::stress(&arguments),
+        Command::Scale {
+            problem,
+            solution,
+            output,
+        } => stress::scale(problem, &solution, &output),
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Watch(arguments) => watch::watch(arguments),
+        Command::Listen { port, output } => listen::listen(port, &output),
+        Command::List(output) => list::list(&output),
+        Command::Show { problem, case } => show::show(problem, case.as_deref()),
+        Command::Doctor => doctor::doctor(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "judge", &mut script);
+            Console::default()
+                .print(&[String::from_utf8_lossy(script.trim_ascii_end()).into_owned()]);
+            Ok(Status::Success)
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Runs a solution on our own standard streams, and judges nothing but how it ends.
+
+use std::io::{self, IsTerminal, Read, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::path::Path;
+use std::thread::{self, Scope};
+use std::time::Duration;
+
+use anyhow::{Context as _, Result};
+
+use super::driver::with_context;
+use crate::build::Built;
+use crate::cache::{Slot, Slots};
+use crate::cli::Run;
+use crate::config::Workspace;
+use crate::engine::{Context, Runner, Target, find_fault, prepare};
+use crate::model::{ByteSize, Data, Event, Limits, Status, Verdict};
+use crate::problem::{Case, select_one};
+use crate::process::{self, Crash, Streams};
+use crate::report::{Reporter, View};
+use crate::text::{copy_escaped, shown};
+
+const FOREVER: Duration = Duration::from_secs(365 * 24 * 3600);
+
+/// Runs a solution on a case, or on our stdin.
+pub fn run(arguments: &Run) -> Result<Status> {
+    let workspace = Workspace::find()?;
+    let found = select_one(&workspace, arguments.problem.as_ref())?;
+    let reporter = Reporter::new(View::Cases, false);
+    with_context(&workspace, &reporter, None, |context| {
+        let problem = &prepare(
+            context,
+            &found,
+            Target::Untimed(arguments.solution.path.as_deref()),
+        )?;
+        let source = problem.required_solution()?;
+        let case = arguments
+            .case
+            .as_deref()
+            .map(|name| problem.case(name))
+            .transpose()?;
+        context.announce(format!("building {}", shown(&source.path)));
+        let built = context.build(problem, source, arguments.profile).outcome?;
+        reporter.finish();
+        let is_timed = !arguments.no_time_limit && problem.calibration.is_none();
+        let failure = match built {
+            Built::Ready(program) => {
+                let runner = Runner {
+                    problem,
+                    program: &program,
+                    cache: context.cache(),
+                };
+                Slots::new(runner.cache)
+                    .with(|slot| run_in(context, runner, case, is_timed, slot))?
+            }
+            Built::Refused(said) => Some((
+                Verdict::CompileError,
+                format!("it does not compile\n{said}"),
+            )),
+        };
+        let Some((verdict, message)) = failure else {
+            return Ok(Status::Success);
+        };
+        (context.emit)(Event::Error(format!("{verdict}: {message}")));
+        Ok(Status::Rejected)
+    })
+}
+
+/// Returns what went wrong, if anything did.
+fn run_in(
+    context: Context,
+    runner: Runner,
+    case: Option<&Case>,
+    is_timed: bool,
+    slot: &Slot,
+) -> Result<Option<(Verdict, String)>> {
+    let settings = &runner.problem.settings;
+    let mut typed = Vec::new();
+    let needs_file = case.is_some() || settings.input_file.is_some();
+    if case.is_none() && needs_file {
+        io::stdin()
+            .read_to_end(&mut typed)
+            .context("cannot read stdin; use --case NAME")?;
+    }
+    let case = case
+        .cloned()
+        .unwrap_or_else(|| Case::new(String::new(), Data::Bytes(typed), None));
+    let input = needs_file
+        .then(|| slot.clean(&case.input, "input"))
+        .transpose()?;
+    let limits = runner.limits(&case);
+    let limits = Limits {
+        time: if is_timed { limits.time } else { FOREVER },
+        ..limits
+    };
+    let mut request = runner.request(&case, input.as_deref(), limits, slot)?;
+    // The user may take any time to type, and stdout is theirs to fill.
+    (request.bounds.wall, request.bounds.output) = (FOREVER, None);
+    request.on_terminal = true;
+    let written = settings
+        .output_file
+        .as_ref()
+        .map(|name| Path::new(&request.folder).join(name));
+    let stdin = match &input {
+        Some(_) if settings.input_file.is_some() => None,
+        Some(input) => Some(slot.open(input)?.into()),
+        None => io::stdin().as_fd().try_clone_to_owned().ok(),
+    };
+
+    let run = thread::scope(|scope| {
+        let streams = Streams {
+            stdin,
+            stdout: Some(outlet(scope, io::stdout())?),
+            stderr: Some(outlet(scope, io::stderr())?),
+        };
+        let run = process::run(request, streams, context.cancel)?;
+        if let Some(path) = written.filter(|path| path.is_file()) {
+            let _ = io::copy(
+                &mut slot.open(&path)?,
+                &mut std::fs::File::from(outlet(scope, io::stdout())?),
+            );
+        }
+        anyhow::Ok(run)
+    })?;
+    let fault = find_fault(&run, runner.program, limits, ByteSize(0))
+        .filter(|_| run.ending.crash() != Some(Crash::ClosedPipe));
+    Ok(fault.map(|fault| {
+        let advice = if fault.verdict == Verdict::TimeLimit {
+            "; --no-time-limit lets it finish"
+        } else {
+            ""
+        };
+        (fault.verdict, fault.message + advice)
+    }))
+}
+
+/// Where a program may write to reach `target`: directly, unless that is a terminal.
+fn outlet<'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    mut target: impl AsFd + IsTerminal + Write + Send + 'scope,
+) -> io::Result<OwnedFd> {
+    if !target.is_terminal() {
+        return target.as_fd().try_clone_to_owned();
+    }
+    let (reader, writer) = io::pipe()?;
+    scope.spawn(move || copy_escaped(reader, &mut target));
+    Ok(writer.into())
+}

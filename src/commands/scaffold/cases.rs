@@ -1,0 +1,115 @@
+//! New cases.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use crate::files::{is_litter, stays_inside, write_new};
+use crate::problem::Problem;
+use crate::text::shown;
+
+fn path_of(problem: &Problem, name: &str, ending: &str) -> PathBuf {
+    problem.cases_folder().join(format!("{name}.{ending}"))
+}
+
+fn is_free(problem: &Problem, name: &str) -> bool {
+    let is_unused = |ending| path_of(problem, name, ending).symlink_metadata().is_err();
+    ["in", "out", "ans"].into_iter().all(is_unused)
+        && problem
+            .cases
+            .iter()
+            .all(|case| !case.name.eq_ignore_ascii_case(name))
+}
+
+/// Refuses a name for a case that is taken, or would not be found.
+pub fn check_name(problem: &Problem, name: &str) -> Result<()> {
+    let is_visible = |part: &str| !part.is_empty() && !is_litter(part);
+    ensure!(
+        stays_inside(Path::new(name))
+            && name.split('/').all(is_visible)
+            && !name.contains(char::is_control),
+        "`{name}` cannot name a case; use a plain name, such as `edge` or `large/1`"
+    );
+    ensure!(
+        is_free(problem, name),
+        "{} has a case `{name}` already; choose another --name",
+        problem.id
+    );
+    Ok(())
+}
+
+/// The input comes last, so that the case never appears without its answer.
+fn write(
+    problem: &Problem,
+    name: &str,
+    input: &[u8],
+    answer: Option<&[u8]>,
+) -> Result<Option<PathBuf>> {
+    let (input_path, answer_path) = (path_of(problem, name, "in"), path_of(problem, name, "out"));
+    if !is_free(problem, name)
+        || !answer.map_or(Ok(true), |answer| write_new(&answer_path, answer))?
+    {
+        return Ok(None);
+    }
+    let written = write_new(&input_path, input);
+    if answer.is_some() && !matches!(written, Ok(true)) {
+        let _ = std::fs::remove_file(answer_path);
+    }
+    Ok(written?.then_some(input_path))
+}
+
+/// Returns the case's name, which is the first free number if none is given, and its input's path.
+pub fn add_case(
+    problem: &Problem,
+    name: Option<&str>,
+    input: &[u8],
+    answer: Option<&[u8]>,
+) -> Result<(String, PathBuf)> {
+    let Some(name) = name else {
+        return add_numbered_case(problem, "", input, answer);
+    };
+    match write(problem, name, input, answer)? {
+        Some(path) => Ok((name.to_owned(), path)),
+        None => bail!(
+            "{} exists already; choose another --name",
+            shown(&path_of(problem, name, "in"))
+        ),
+    }
+}
+
+/// Finding the same input again adds no second copy.
+pub fn keep_counterexample(
+    problem: &Problem,
+    input: &[u8],
+    answer: Option<&[u8]>,
+) -> Result<(String, PathBuf)> {
+    const PREFIX: &str = "stress-";
+    let holds = |name: &str, ending: &str, bytes: &[u8]| {
+        let path = path_of(problem, name, ending);
+        path.is_file() && std::fs::read(path).is_ok_and(|saved| saved == bytes)
+    };
+    let names = problem.cases.iter().map(|case| case.name.as_str());
+    match names.filter(|name| name.starts_with(PREFIX)).find(|name| {
+        holds(name, "in", input) && answer.is_none_or(|answer| holds(name, "out", answer))
+    }) {
+        Some(name) => Ok((name.to_owned(), path_of(problem, name, "in"))),
+        None => add_numbered_case(problem, PREFIX, input, answer),
+    }
+}
+
+/// Names the case `prefix` and the first free number.
+pub fn add_numbered_case(
+    problem: &Problem,
+    prefix: &str,
+    input: &[u8],
+    answer: Option<&[u8]>,
+) -> Result<(String, PathBuf)> {
+    let mut number = 1_u64;
+    loop {
+        let name = format!("{prefix}{number}");
+        if let Some(path) = write(problem, &name, input, answer)? {
+            return Ok((name, path));
+        }
+        number += 1;
+    }
+}

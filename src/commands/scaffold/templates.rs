@@ -1,0 +1,122 @@
+//! The first text of a new source: the user's from `templates/`, or else ours.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use include_dir::{Dir, include_dir};
+
+use crate::config::Workspace;
+use crate::files::{children, extension, stem};
+use crate::language::Language;
+use crate::model::ByteSize;
+use crate::problem::Role;
+use crate::text::{read_limited, suggestion};
+
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/commands/scaffold/templates");
+
+/// The templates of one language.
+pub struct Templates<'a> {
+    language: &'a Language,
+    workspace: &'a Workspace,
+    own: Vec<PathBuf>,
+}
+
+impl<'a> Templates<'a> {
+    /// With no language asked for: that of the only solution template, else the setting, else Rust.
+    pub fn choose(workspace: &'a Workspace, asked: Option<&str>) -> Result<Self> {
+        let languages = &workspace.settings.languages;
+        let mut own: Vec<PathBuf> = children(&workspace.templates()).collect();
+        own.retain(|path| languages.of(path).is_some() && path.is_file());
+        own.sort();
+        let solutions = own.iter().filter(|path| is_for(path, "solution"));
+        let offered: Vec<&str> = solutions
+            .filter_map(|path| Some(languages.of(path)?.name.as_str()))
+            .collect();
+        let name = match (asked, offered.as_slice()) {
+            (Some(asked), _) => asked,
+            (None, [only]) => only,
+            (None, _) => workspace.language.as_deref().unwrap_or("rust"),
+        };
+        let by_ending = || {
+            languages
+                .all()
+                .find(|language| language.extensions.iter().any(|ending| ending == name))
+        };
+        let language = languages.named(name).or_else(by_ending).with_context(|| {
+            let hint = suggestion(name, languages.all().map(|language| language.name.as_str()));
+            format!(
+                "there is no language `{name}`; {hint}There are {}",
+                languages.names()
+            )
+        })?;
+        Ok(Self {
+            language,
+            workspace,
+            own,
+        })
+    }
+
+    fn own(&self, name: &str) -> Option<&PathBuf> {
+        self.own
+            .iter()
+            .find(|path| is_for(path, name) && self.language.owns(path))
+    }
+
+    fn built_in(name: &str, language: &Language) -> Option<(String, Vec<u8>)> {
+        let ending = language.extensions.first()?;
+        Some((
+            ending.clone(),
+            BUILT_IN
+                .get_file(format!("{name}.{ending}"))?
+                .contents()
+                .to_vec(),
+        ))
+    }
+
+    /// The file's ending, and its text.
+    fn text(&self, name: &str) -> Result<Option<(String, Vec<u8>)>> {
+        match self.own(name) {
+            Some(path) => Ok(Some((
+                extension(path),
+                read_limited(path, ByteSize::mib(16))?,
+            ))),
+            None => Ok(Self::built_in(name, self.language)),
+        }
+    }
+
+    /// The file's name, and its text.
+    pub fn solution(&self) -> Result<(String, Vec<u8>)> {
+        let empty = || {
+            (
+                self.language
+                    .extensions
+                    .first()
+                    .cloned()
+                    .unwrap_or_default(),
+                Vec::new(),
+            )
+        };
+        let (ending, text) = self.text("solution")?.unwrap_or_else(empty);
+        let usual = self
+            .language
+            .stem
+            .as_deref()
+            .filter(|usual| self.own("solution").is_none_or(|path| stem(path) == *usual));
+        Ok((format!("{}.{ending}", usual.unwrap_or("solution")), text))
+    }
+
+    /// The file's ending, and its text. A language that has no template of ours borrows Rust's.
+    pub fn helper(&self, role: Role) -> Result<(String, Vec<u8>)> {
+        if let Some(text) = self.text(role.name())? {
+            return Ok(text);
+        }
+        let rust = self.workspace.settings.languages.named("rust");
+        rust.and_then(|rust| Self::built_in(role.name(), rust))
+            .with_context(|| format!("there is no template for a {}", role.name()))
+    }
+}
+
+fn is_for(template: &Path, name: &str) -> bool {
+    let stem = stem(template).to_lowercase();
+    stem == name || (name == "solution" && stem == "main")
+}

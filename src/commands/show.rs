@@ -1,0 +1,125 @@
+//! `judge show`.
+
+use anyhow::Result;
+
+use super::driver::{for_each, with_context};
+use crate::cache::Slots;
+use crate::check::{first_lines, widen};
+use crate::config::Workspace;
+use crate::engine::{Context, draw};
+use crate::files::extension;
+use crate::model::{ByteSize, Data, Status};
+use crate::problem::{Case, Problem, select};
+use crate::report::{Console, Reporter, Sample, Sheet, View};
+use crate::text::{decode, read_limited, shown};
+
+/// Prints a problem's statement, limits and samples.
+pub fn show(name: Option<String>, case: Option<&str>) -> Result<Status> {
+    let workspace = Workspace::find()?;
+    let problems = select(&workspace, name.as_slice())?;
+    let (reporter, console) = (Reporter::new(View::Cases, false), Console::default());
+    with_context(&workspace, &reporter, None, |context| {
+        for_each(context, &problems, |context, found| {
+            let problem = found.load(&workspace)?;
+            let mut lines = sheet(context, &problem, case)?.lines(console.page());
+            lines.extend((problems.len() > 1).then(String::new));
+            reporter.finish();
+            console.print(&lines);
+            Ok(Status::Success)
+        })
+    })
+}
+
+fn sheet<'a>(context: Context, problem: &'a Problem, case: Option<&str>) -> Result<Sheet<'a>> {
+    let cases = match case {
+        Some(name) => vec![problem.case(name)?],
+        None => samples(problem),
+    };
+    let statement = problem
+        .statement
+        .as_deref()
+        .filter(|_| case.is_none())
+        .map(|path| {
+            let is_text = ["md", "txt"].contains(&extension(path).as_str());
+            anyhow::Ok((
+                path,
+                is_text
+                    .then(|| read_limited(path, ByteSize::mib(4)))
+                    .transpose()?
+                    .map(|bytes| decode(&bytes)),
+            ))
+        });
+    Ok(Sheet {
+        problem: &problem.id,
+        title: problem.title.as_deref(),
+        url: problem.url.as_deref(),
+        limits: problem.settings.limits,
+        has_time_limit: problem.calibration.is_none(),
+        statement: statement.transpose()?,
+        other_cases: if case.is_some() {
+            0
+        } else {
+            problem.cases.len() - cases.len()
+        },
+        samples: cases
+            .into_iter()
+            .map(|one| sample(context, problem, one, case.is_some()))
+            .collect::<Result<_>>()?,
+    })
+}
+
+/// The cases that are named as samples, or else the first few that are no secret.
+fn samples(problem: &Problem) -> Vec<&Case> {
+    let named = |word: &'static str| move |case: &&Case| case.name.to_lowercase().contains(word);
+    let mut cases: Vec<&Case> = problem
+        .cases
+        .iter()
+        .filter(|case| named("sample")(case) || named("example")(case))
+        .take(10)
+        .collect();
+    if cases.is_empty() {
+        cases.extend(
+            problem
+                .cases
+                .iter()
+                .filter(|case| !named("secret/")(case))
+                .take(3),
+        );
+    }
+    cases
+}
+
+fn sample(context: Context, problem: &Problem, case: &Case, is_whole: bool) -> Result<Sample> {
+    Slots::new(context.cache()).with(|slot| {
+        let window = |data: &Data| {
+            let path = slot.clean(data, "shown")?;
+            let start = first_lines(&path)?;
+            anyhow::Ok(if is_whole {
+                widen(&path, &start)?
+            } else {
+                start
+            })
+        };
+        let answer = case.answer.clone().unwrap_or(Data::Bytes(Vec::new()));
+        let drawing = is_whole.then(|| {
+            draw(
+                context,
+                problem,
+                &case.name,
+                [&case.input, &answer, &answer],
+            )
+        });
+        let drawing = drawing.transpose()?.flatten();
+        Ok(Sample {
+            name: case.name.clone(),
+            input: window(&case.input)?,
+            answer: case.answer.as_ref().map(window).transpose()?,
+            input_path: if let Data::File(path) = &case.input {
+                Some(shown(path))
+            } else {
+                None
+            },
+            drawing,
+        })
+    })
+}

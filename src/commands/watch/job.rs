@@ -1,0 +1,149 @@
+//! One run, on a thread of its own, so that the event loop stays free to cancel it.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+use std::thread::{self, JoinHandle};
+
+use super::index::{Name, name_of};
+use super::message::{Message, Update};
+use crate::commands::driver::describe_problems;
+use crate::commands::stress;
+use crate::config::Workspace;
+use crate::engine::{self, Context};
+use crate::files::Fingerprint;
+use crate::language::Background;
+use crate::model::{Cancel, Event, Profile, is_cancelled};
+use crate::problem::Found;
+use crate::process::Priority;
+
+/// What a job does to its problem.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Task {
+    Judge,
+    Stress,
+}
+
+/// All that a job's thread needs to own.
+pub struct JobSpec {
+    pub task: Task,
+    pub found: Found,
+    pub workspace: Workspace,
+    pub background: Arc<Background>,
+    pub visualize: bool,
+    /// The problems that the editor's project description does not cover yet.
+    pub undescribed: Vec<Found>,
+}
+
+/// A run in progress. Dropping it cancels it.
+pub struct Job {
+    pub number: u64,
+    pub task: Task,
+    pub name: Name,
+    /// Its updates, held back while a file that it rests on may be changing.
+    pub held: VecDeque<Update>,
+    pub has_verdict: bool,
+    /// The problem's files and the settings, as they were at the start.
+    files: Fingerprint,
+    /// What its builds have read.
+    pub inputs: Fingerprint,
+    cancel: Cancel,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Job {
+    /// `files` are the problem's, as they are now.
+    pub fn start(
+        number: u64,
+        spec: JobSpec,
+        files: Fingerprint,
+        cancel: Cancel,
+        sender: Sender<Message>,
+    ) -> Self {
+        let (task, name) = (spec.task, name_of(&spec.found));
+        let shared_cancel = cancel.clone();
+        let thread = thread::spawn(move || {
+            let send = |update| drop(sender.send(Message::Job(number, update)));
+            let context = Context {
+                workspace: &spec.workspace,
+                background: &spec.background,
+                jobs: engine::default_jobs(),
+                cancel: &shared_cancel,
+                emit: &|event| send(Update::Event(event)),
+                announce: &|activity| send(Update::Activity(activity)),
+                on_build: &|inputs| send(Update::Read(inputs.clone())),
+                build_priority: Priority::Normal,
+            };
+            spec.carry_out(context);
+            send(Update::Ended);
+        });
+        Self {
+            number,
+            task,
+            name,
+            held: VecDeque::new(),
+            has_verdict: false,
+            files,
+            inputs: Fingerprint::default(),
+            cancel,
+            thread: Some(thread),
+        }
+    }
+
+    /// Whether its verdict depends on what is at `path`.
+    pub fn rests_on(&self, path: &Path) -> bool {
+        let covers = |files: &Fingerprint| {
+            files.contains(path)
+                || (!path.is_file() && files.paths().any(|file| file.starts_with(path)))
+        };
+        covers(&self.files) || covers(&self.inputs)
+    }
+
+    /// The files that it may have read half-written, or that are no longer what it read.
+    pub fn disturbed(&self) -> Vec<PathBuf> {
+        let own = self
+            .files
+            .states()
+            .filter(|(path, state)| !state.is_untouched(path));
+        let read = self
+            .inputs
+            .states()
+            .filter(|(path, state)| !state.is_current(path));
+        own.chain(read).map(|(path, _)| path.to_owned()).collect()
+    }
+}
+
+impl Drop for Job {
+    /// The old job ends before a new one starts, so that the two never share the cores.
+    fn drop(&mut self) {
+        self.cancel.cancel();
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+impl JobSpec {
+    fn carry_out(&self, context: Context) {
+        match self.task {
+            Task::Judge => {
+                let options = engine::Options {
+                    with_draft: true,
+                    visualize: self.visualize,
+                    ..engine::Options::new(Profile::Judge)
+                };
+                let _ = engine::test(context, &self.found, options);
+            }
+            Task::Stress => {
+                let outcome =
+                    stress::stress_problem(context, &self.found, stress::Options::default());
+                if let Some(error) = outcome.err().filter(|error| !is_cancelled(error)) {
+                    (context.emit)(Event::error(&error));
+                }
+            }
+        }
+        if !context.cancel.is_cancelled() {
+            describe_problems(context, &self.undescribed);
+            context.cache().trim(self.workspace.cache_limit);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! All that can wake `watch`. It comes through one channel.
+
+use std::path::PathBuf;
+
+use crate::files::Fingerprint;
+use crate::model::Event;
+
+/// A reason to wake.
+pub enum Message {
+    Hint(PathBuf, Change),
+    /// The system dropped some events.
+    Overflow,
+    Key(Key),
+    /// From the job with this number.
+    Job(u64, Update),
+    /// From the listener.
+    News(Event),
+    Interrupted,
+}
+
+/// What a hint says of a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Change {
+    /// The file is open, and its closing will be reported.
+    Writing,
+    Written,
+    /// Its times or permissions changed.
+    Touched,
+    Gone,
+    /// It differs from the last look, and may be half-written.
+    Unknown,
+}
+
+/// What a key asks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Key {
+    Rerun,
+    All,
+    Next,
+    Expand,
+    Stress,
+    Help,
+    Quit,
+}
+
+/// What a job tells of itself.
+pub enum Update {
+    Event(Event),
+    Activity(String),
+    /// A build read these files.
+    Read(Fingerprint),
+    Ended,
+}

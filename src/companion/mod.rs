@@ -1,7 +1,0 @@
-//! Receives problems from the Competitive Companion browser extension.
-
-mod http;
-mod listener;
-mod store;
-
-pub use listener::Listener;

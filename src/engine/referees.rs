@@ -1,0 +1,96 @@
+//! The programs that decide in place of a comparison, and what a decision is.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::context::Context;
+use super::faults::Fault;
+use super::helper::Helper;
+use crate::cache::Slot;
+use crate::check;
+use crate::model::{Data, Mismatch, Verdict};
+use crate::problem::{Case, Problem, Role};
+
+/// A problem's checker and interactor.
+#[derive(Default)]
+pub struct Referees {
+    pub checker: Option<Helper>,
+    pub interactor: Option<Helper>,
+}
+
+impl Referees {
+    /// Builds those that the problem has.
+    pub fn build(context: Context, problem: &Problem) -> Result<Self> {
+        let interactor = problem
+            .interactive
+            .then(|| Helper::build(context, problem, Role::Interactor));
+        Ok(Self {
+            interactor: interactor.transpose()?.flatten(),
+            checker: Helper::build(context, problem, Role::Checker)?,
+        })
+    }
+}
+
+/// The clean files of a case. They last until their slot is used again.
+pub struct Files {
+    pub input: PathBuf,
+    pub output: PathBuf,
+    pub answer: Option<PathBuf>,
+}
+
+/// What was decided about a run.
+pub struct Decision {
+    pub verdict: Verdict,
+    pub message: Option<String>,
+    pub mismatch: Option<Mismatch>,
+    /// As for a `Fault`.
+    pub is_exhaustion: bool,
+}
+
+impl Decision {
+    /// One with no mismatch to show.
+    pub fn new(verdict: Verdict, message: impl Into<Option<String>>) -> Self {
+        Self {
+            verdict,
+            message: message.into(),
+            mismatch: None,
+            is_exhaustion: false,
+        }
+    }
+}
+
+impl From<Fault> for Decision {
+    fn from(fault: Fault) -> Self {
+        Self {
+            is_exhaustion: fault.is_exhaustion,
+            ..Self::new(fault.verdict, fault.message)
+        }
+    }
+}
+
+/// The arguments of a checker or an interactor, and the folder that it runs in.
+pub fn referee_call(
+    problem: &Problem,
+    case: &Case,
+    files: &Files,
+    slot: &Slot,
+) -> Result<(Vec<OsString>, PathBuf)> {
+    let folder = slot.empty_folder("helper")?;
+    let answer = match &files.answer {
+        Some(answer) => answer.clone(),
+        None => slot.clean(&Data::Bytes(Vec::new()), "answer")?,
+    };
+    let mut arguments = check::checker_arguments(
+        problem.protocol,
+        [&files.input, &files.output, &answer],
+        &folder,
+    );
+    let extra = case
+        .checker_arguments
+        .as_ref()
+        .unwrap_or(&problem.checker_arguments);
+    arguments.extend(extra.iter().map(OsString::from));
+    Ok((arguments, folder))
+}

@@ -1,0 +1,47 @@
+//! Reading what a runtime says as a program dies.
+
+use super::definition::Language;
+
+impl Language {
+    /// Whether `said` tells of a stack overflow.
+    pub fn tells_of_overflow(&self, said: &str) -> bool {
+        self.stack_overflow.iter().any(|mark| said.contains(mark))
+    }
+
+    /// Whether `said` tells that the heap ran out.
+    pub fn tells_of_no_memory(&self, said: &str) -> bool {
+        self.out_of_memory.iter().any(|mark| said.contains(mark))
+    }
+}
+
+/// Whether `said` tells of an uncaught error. Python and Java then exit with testlib's code for WA.
+pub fn tells_of_exception(said: &str) -> bool {
+    said.contains("Traceback (most recent call last):") || said.contains("Exception in thread \"")
+}
+
+/// The line of a runtime's dying words that says what went wrong.
+pub fn cause(said: &str) -> Option<String> {
+    if let Some((_, panic)) = said.rsplit_once(" panicked at ") {
+        let place_and_reason: Vec<&str> = panic.lines().take(2).collect();
+        return Some(format!("panicked at {}", place_and_reason.join(" ")));
+    }
+    if said.contains("Traceback (most recent call last):") {
+        return said.lines().last().map(str::to_owned);
+    }
+    said.lines().find_map(|line| {
+        // A failed check in the C++ library quotes a long template before it.
+        let assertion = line
+            .find("Assertion ")
+            .map(|at| match line.contains("operator[]") {
+                true => format!("index out of range: {}", &line[at..]),
+                false => line[at..].to_owned(),
+            });
+        let after = ["SUMMARY: ", "what():", "Exception in thread \"main\" "]
+            .iter()
+            .find_map(|mark| line.split_once(mark));
+        let whole = line.contains(": runtime error: ").then(|| line.to_owned());
+        assertion
+            .or(whole)
+            .or(after.map(|(_, rest)| rest.trim().to_owned()))
+    })
+}

@@ -1,0 +1,216 @@
+//! A language is a row of data. The built-in rows are in `languages.toml`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+
+use super::family::{Family, FamilyName};
+use super::values::{self, Flags};
+use crate::files::{extension, normalize};
+use crate::model::{Profile, Source};
+use crate::text::suggestion;
+
+/// How to build and run the sources with some endings. `docs/languages.md` explains each key.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Language {
+    pub name: String,
+    pub(super) family: FamilyName,
+    #[serde(deserialize_with = "values::endings")]
+    pub extensions: Vec<String>,
+    pub(super) compiler: String,
+    #[serde(deserialize_with = "values::command")]
+    pub(super) build: Vec<String>,
+    #[serde(deserialize_with = "values::command")]
+    pub(super) run: Vec<String>,
+    #[serde(deserialize_with = "values::word_list")]
+    pub(super) flags: Vec<String>,
+    pub(super) profiles: BTreeMap<Profile, Flags>,
+    pub(super) standards: Vec<String>,
+    pub(super) environment: BTreeMap<String, String>,
+    #[serde(deserialize_with = "values::crates")]
+    pub(super) dependencies: toml::Table,
+    pub(super) stack_overflow: Vec<String>,
+    pub(super) out_of_memory: Vec<String>,
+    pub limits_itself: bool,
+    /// The stem of a new solution's file, if it is not `solution`.
+    pub stem: Option<String>,
+    pub(super) install: String,
+    /// Pins the versions of `dependencies`.
+    #[serde(skip)]
+    pub(super) lock_file: Option<PathBuf>,
+    /// The keys as they were written, for a later file to write over.
+    #[serde(skip)]
+    written: toml::Table,
+}
+
+impl Language {
+    /// The code for what its data cannot say.
+    pub fn family(&self) -> &'static dyn Family {
+        self.family.get()
+    }
+
+    /// Whether `profile` has a build of its own.
+    pub fn has_profile(&self, profile: Profile) -> bool {
+        profile == Profile::Judge || self.profiles.contains_key(&profile)
+    }
+
+    /// Whether the sources of both may be parts of one program.
+    pub fn is_akin_to(&self, other: &Self) -> bool {
+        self.name == other.name
+            || (self.family == other.family && self.family != FamilyName::Generic)
+    }
+
+    /// Whether the file has one of its endings.
+    pub fn owns(&self, path: &Path) -> bool {
+        self.extensions.contains(&extension(path))
+    }
+
+    /// For a Kattis program with scripts of its own. Archives often lose the right to execute them.
+    fn scripted() -> Self {
+        const BUILD: &str =
+            "cd \"$0\" && chmod -f +x build run; test ! -f build || ./build && chmod +x run";
+        Self {
+            name: "script".to_owned(),
+            build: ["sh", "-c", BUILD, "{source}"].map(str::to_owned).into(),
+            run: vec!["{source}/run".to_owned()],
+            ..Self::default()
+        }
+    }
+
+    /// This row under the keys of `table`. Flags, profiles, variables and crates add up.
+    fn changed_by(&self, table: &toml::Table, folder: &Path) -> Result<Self> {
+        let mut written = self.written.clone();
+        written.extend(table.clone());
+        let (mut own, mut row): (Self, Self) =
+            (table.clone().try_into()?, written.clone().try_into()?);
+        anchor_paths(&mut own.dependencies, folder);
+        row.flags = [self.flags.clone(), own.flags].concat();
+        row.environment = self
+            .environment
+            .clone()
+            .into_iter()
+            .chain(own.environment)
+            .collect();
+        row.dependencies = self
+            .dependencies
+            .clone()
+            .into_iter()
+            .chain(own.dependencies)
+            .collect();
+        // The inherited profiles are flags for the inherited command.
+        let drops_profiles =
+            table.contains_key("build") && !row.build.iter().any(|word| word == "{profile}");
+        row.profiles = if drops_profiles {
+            BTreeMap::new()
+        } else {
+            self.profiles.clone()
+        };
+        for (profile, flags) in own.profiles {
+            row.profiles.entry(profile).or_default().0.extend(flags.0);
+        }
+        if row.run.is_empty() && !row.build.is_empty() {
+            row.run = vec!["{program}".to_owned()];
+        }
+        Ok(Self { written, ..row })
+    }
+}
+
+/// The languages in force. Cheap to clone: every problem holds one.
+#[derive(Clone, Debug)]
+pub struct Languages(Vec<Arc<Language>>);
+
+impl Languages {
+    /// Those of `languages.toml`.
+    pub fn built_in() -> Self {
+        static BUILT_IN: LazyLock<Languages> = LazyLock::new(|| {
+            let read = || {
+                let mut file: BTreeMap<String, Vec<toml::Table>> =
+                    toml::from_str(include_str!("languages.toml"))?;
+                let rows = file.remove("language").unwrap_or_default().into_iter();
+                rows.map(|written| {
+                    Ok(Arc::new(Language {
+                        written: written.clone(),
+                        ..written.try_into()?
+                    }))
+                })
+                .collect::<Result<_>>()
+            };
+            Languages(read().expect("languages.toml is valid"))
+        });
+        BUILT_IN.clone()
+    }
+
+    /// The built-in ones first.
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = &Language> {
+        self.0.iter().map(Arc::as_ref)
+    }
+
+    /// Their names, for a message.
+    pub fn names(&self) -> String {
+        let names: Vec<&str> = self.all().map(|language| language.name.as_str()).collect();
+        names.join(", ")
+    }
+
+    /// The one called `name`.
+    pub fn named(&self, name: &str) -> Option<&Language> {
+        self.all().find(|language| language.name == name)
+    }
+
+    /// The language of a source file. One that the user defines wins over a built-in one.
+    pub fn of(&self, path: &Path) -> Option<&Language> {
+        let ending = extension(path);
+        self.all()
+            .rfind(|language| language.extensions.contains(&ending))
+    }
+
+    /// The language that `source` is built in.
+    pub fn of_source(&self, source: &Source) -> Option<&Language> {
+        static SCRIPTED: LazyLock<Language> = LazyLock::new(Language::scripted);
+        match &source.language {
+            _ if source.path.is_dir() => Some(&SCRIPTED),
+            Some(name) => self.named(name),
+            None => self.of(&source.path),
+        }
+    }
+
+    /// Takes a `[languages.NAME]` table from a settings file in `folder`.
+    pub fn change(&mut self, name: &str, table: &toml::Table, folder: &Path) -> Result<()> {
+        let inherited = self.named(name).cloned().unwrap_or_default();
+        let row = Language {
+            name: name.to_owned(),
+            ..inherited.changed_by(table, folder)?
+        };
+        ensure!(
+            !row.extensions.is_empty() && !row.run.is_empty(),
+            "unknown language `{name}`; {}A new one needs `extensions` and `run`",
+            suggestion(name, self.all().map(|language| language.name.as_str()))
+        );
+        ensure!(
+            row.dependencies.is_empty() || row.family == FamilyName::Rust,
+            "`dependencies` works for rust alone; remove it"
+        );
+        self.put(row);
+        Ok(())
+    }
+
+    /// Adds a language, or replaces the one of its name.
+    pub(super) fn put(&mut self, language: Language) {
+        match self.0.iter_mut().find(|row| row.name == language.name) {
+            Some(row) => *row = Arc::new(language),
+            None => self.0.push(Arc::new(language)),
+        }
+    }
+}
+
+/// Makes the `path` of each crate absolute, since the crates are built in another folder.
+pub fn anchor_paths(crates: &mut toml::Table, folder: &Path) {
+    for (_, dependency) in crates.iter_mut() {
+        if let Some(toml::Value::String(path)) = dependency.get_mut("path") {
+            *path = normalize(&folder.join(&*path)).display().to_string();
+        }
+    }
+}

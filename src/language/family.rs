@@ -1,0 +1,130 @@
+//! What a language needs beyond its row of data.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::definition::Language;
+use super::recipe::Recipe;
+use super::stage::Stage;
+use super::toolchain::{Tool, Tools};
+use crate::cache::{Entry, Lease};
+use crate::files::Fingerprint;
+use crate::model::{ByteSize, Profile, Source};
+
+/// A source, with all that is needed to build it.
+#[derive(Clone, Copy)]
+pub struct Unit<'a> {
+    pub source: &'a Source,
+    pub recipe: &'a Recipe,
+    pub tools: Tools<'a>,
+}
+
+/// Flags of ours for a build, and the cached things that they name.
+#[derive(Default)]
+pub struct Additions {
+    pub flags: Vec<OsString>,
+    pub entries: Vec<Entry>,
+}
+
+/// What makes a draft build quick. None of it may be why a build fails.
+pub struct ShortCuts {
+    pub flags: Vec<OsString>,
+    /// Where the compiler must write, to reuse its earlier work; and the lock on that folder.
+    pub folder: Option<(Lease, File)>,
+}
+
+/// How a group of languages names other files, and what its tools need.
+pub trait Family: Sync {
+    /// The files that `text`, at `path`, may make the compiler or the runtime read, present or not.
+    fn references(&self, unit: Unit, path: &Path, text: &str) -> Vec<PathBuf>;
+
+    /// The compiler that `path` would start, if going straight there is quicker.
+    fn real_tool(&self, path: PathBuf, _language: &Language, _tools: Tools) -> Result<PathBuf> {
+        Ok(path)
+    }
+
+    /// Whether `compiler` takes the flag of a standard.
+    fn knows_standard(&self, _compiler: &Tool, _flag: &str, _tools: Tools) -> Result<bool> {
+        Ok(true)
+    }
+
+    /// Whether all the sources in a program's folder are named to the compiler.
+    fn links_sources(&self) -> bool {
+        false
+    }
+
+    /// Whether the file is read as data, so that it must stay as it is.
+    fn is_data(&self, _path: &Path) -> bool {
+        false
+    }
+
+    /// The stem that the main file must have, and the class to run, where the language has such rules.
+    fn main_class(&self, _path: &Path) -> Option<(String, String)> {
+        None
+    }
+
+    /// Builds what the source depends on.
+    fn libraries(&self, _unit: Unit) -> Result<Additions> {
+        Ok(Additions::default())
+    }
+
+    /// Prepares `entry` for one run of the compiler on `sources`.
+    fn additions(
+        &self,
+        _unit: Unit,
+        _stage: &Stage,
+        _entry: &Path,
+        _sources: &Fingerprint,
+    ) -> Result<Additions> {
+        Ok(Additions::default())
+    }
+
+    /// For a draft build alone.
+    fn short_cuts(&self, _unit: Unit) -> Result<Option<ShortCuts>> {
+        Ok(None)
+    }
+
+    /// Whether a stack overflow looks like any other crash, so that only tracing can tell.
+    fn needs_tracing(&self, _profile: Profile) -> bool {
+        false
+    }
+
+    /// What an overflow of a stack of `size` may mean, other than endless recursion.
+    fn stack_advice(&self, size: ByteSize) -> String {
+        format!("its local variables need more than {size}")
+    }
+
+    /// What a trap means in `profile`, if it has checks that end in one.
+    fn trap_meaning(&self, _profile: Profile) -> Option<&'static str> {
+        None
+    }
+}
+
+/// The value of a language's `family` key.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FamilyName {
+    Rust,
+    C,
+    Java,
+    Python,
+    #[default]
+    Generic,
+}
+
+impl FamilyName {
+    /// The family's code.
+    pub(super) fn get(self) -> &'static dyn Family {
+        match self {
+            Self::Rust => &super::rust::Rust,
+            Self::C => &super::c::C,
+            Self::Java => &super::java::Java,
+            Self::Python => &super::python::Python,
+            Self::Generic => &super::generic::Generic,
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Java. It ties a file's name to its public class, and online judges do not.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::family::{Additions, Family, Unit};
+use super::inputs::read_source;
+use super::stage::Stage;
+use crate::files::{Fingerprint, stem, walk};
+use crate::text::words;
+
+/// The family of Java.
+pub struct Java;
+
+impl Family for Java {
+    fn references(&self, unit: Unit, _path: &Path, text: &str) -> Vec<PathBuf> {
+        let mut files = walk(unit.source.home()).unwrap_or_default();
+        files.retain(|other| {
+            unit.recipe.language.owns(other) && words(text).any(|word| word == stem(other))
+        });
+        files
+    }
+
+    fn links_sources(&self) -> bool {
+        true
+    }
+
+    fn main_class(&self, path: &Path) -> Option<(String, String)> {
+        let classes = classes(&read_source(path));
+        let name = classes.public.unwrap_or_else(|| stem(path));
+        Some((name.clone(), classes.main.unwrap_or(name)))
+    }
+
+    fn additions(
+        &self,
+        _unit: Unit,
+        stage: &Stage,
+        entry: &Path,
+        _sources: &Fingerprint,
+    ) -> Result<Additions> {
+        fs::create_dir(entry.join("program"))?;
+        // A colon in the path would split it.
+        let link = entry.join(".sources");
+        std::os::unix::fs::symlink(stage.main.parent().unwrap_or(entry), &link)?;
+        Ok(Additions {
+            flags: vec!["-sourcepath".into(), link.into()],
+            entries: Vec::new(),
+        })
+    }
+}
+
+#[derive(Default)]
+struct Classes {
+    /// The name that the file must have.
+    public: Option<String>,
+    /// The class to run, with its package.
+    main: Option<String>,
+}
+
+/// The words and symbols of a source, without its comments and literals.
+fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
+    let is_word = |character: char| character.is_alphanumeric() || "_$.".contains(character);
+    std::iter::from_fn(move || {
+        loop {
+            rest = rest.trim_start();
+            let brackets = [
+                ("//", "\n"),
+                ("/*", "*/"),
+                ("\"\"\"", "\"\"\""),
+                ("\"", "\""),
+                ("'", "'"),
+            ];
+            let Some((open, close)) = brackets.into_iter().find(|pair| rest.starts_with(pair.0))
+            else {
+                let word = rest
+                    .find(|character| !is_word(character))
+                    .unwrap_or(rest.len());
+                let token;
+                (token, rest) = rest.split_at(word.max(rest.chars().next()?.len_utf8()));
+                return Some(token);
+            };
+            let mut inside = rest[open.len()..].chars();
+            while !inside.as_str().starts_with(close) {
+                if inside.next()? == '\\' && !open.starts_with('/') {
+                    inside.next();
+                }
+            }
+            rest = &inside.as_str()[close.len()..];
+        }
+    })
+}
+
+fn classes(text: &str) -> Classes {
+    let mut classes = Classes::default();
+    let mut package = String::new();
+    // For each open brace, the class that it opens, if it opens one.
+    let mut scopes: Vec<Option<&str>> = Vec::new();
+    let (mut previous, mut declared, mut is_public) = ("", None, false);
+    for token in tokens(text) {
+        match (previous, token) {
+            (_, "{") => {
+                scopes.push(declared.take());
+                is_public = false;
+            }
+            (_, "}") => drop(scopes.pop()),
+            (_, "public") if scopes.is_empty() => is_public = true,
+            ("package", name) => package = format!("{name}."),
+            ("class" | "interface" | "enum" | "record", name) => {
+                declared = Some(name);
+                if is_public {
+                    classes.public = Some(name.to_owned());
+                }
+            }
+            ("void", "main") => {
+                let path: Vec<&str> = scopes.iter().flatten().copied().collect();
+                let is_in_public = path == [classes.public.as_deref().unwrap_or_default()];
+                if !path.is_empty() && (is_in_public || classes.main.is_none()) {
+                    classes.main = Some(format!("{package}{}", path.join("$")));
+                }
+            }
+            _ => {}
+        }
+        previous = token;
+    }
+    classes
+}

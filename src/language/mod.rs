@@ -1,0 +1,26 @@
+//! All that depends on a language. A language is a row of data, and names its `Family`.
+
+mod background;
+mod c;
+mod crash;
+mod definition;
+mod family;
+mod generic;
+mod inputs;
+mod java;
+mod python;
+mod recipe;
+mod rust;
+mod stage;
+mod toolchain;
+mod values;
+
+pub use background::Background;
+pub use crash::{cause, tells_of_exception};
+pub use definition::{Language, Languages};
+pub use family::{Additions, Unit};
+pub use inputs::{SOURCE_LIMIT, read_depfile, read_source, scan};
+pub use recipe::{Recipe, value};
+pub use rust::describe_to_editor;
+pub use stage::Stage;
+pub use toolchain::{MissingTool, Tools};

@@ -1,0 +1,251 @@
+//! A language's commands, with the tools found and the flags chosen.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::definition::Language;
+use super::family::Family;
+use super::toolchain::{Tool, Tools};
+use crate::model::Profile;
+use crate::process::Request;
+
+/// Variables that change what a compiler finds or accepts.
+const COMPILER_VARIABLES: [&str; 8] = [
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "LIBRARY_PATH",
+    "COMPILER_PATH",
+    "GCC_EXEC_PREFIX",
+    "RUSTC_BOOTSTRAP",
+    "JDK_JAVAC_OPTIONS",
+];
+
+/// All that may stand in braces in a command.
+pub const PLACEHOLDERS: [&str; 12] = [
+    "source",
+    "program",
+    "dir",
+    "flags",
+    "compiler",
+    "standard",
+    "profile",
+    "depfile",
+    "class",
+    "memory_mib",
+    "stack_mib",
+    "stack_bytes",
+];
+
+/// One way to build and run the sources of a language.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub language: Language,
+    /// `Judge` if the language has nothing else to offer.
+    pub profile: Profile,
+    pub compiler: Option<Tool>,
+    pub standard: Option<String>,
+    /// The user's flags, with `{dir}` filled in.
+    pub flags: Vec<String>,
+    pub(super) runner: Option<PathBuf>,
+}
+
+/// A flag with a path attached.
+pub fn joined(flag: &str, path: &Path) -> OsString {
+    let mut word = OsString::from(flag);
+    word.push(path);
+    word
+}
+
+/// A placeholder's name, and the words that replace it.
+pub type Value = (&'static str, Vec<OsString>);
+
+/// The words for the placeholder `name`.
+pub fn value<T: Into<OsString>>(name: &'static str, words: impl IntoIterator<Item = T>) -> Value {
+    (name, words.into_iter().map(Into::into).collect())
+}
+
+/// A placeholder that is a whole word may become any number of words.
+fn fill(template: &[String], values: &[Value]) -> Vec<OsString> {
+    let named = |text: &str| {
+        let (name, _) = text.strip_prefix('{')?.split_once('}')?;
+        values.iter().find(|value| value.0 == name)
+    };
+    let mut words = Vec::new();
+    for word in template {
+        if let Some((_, whole)) = named(word).filter(|value| value.0.len() + 2 == word.len()) {
+            words.extend(whole.iter().cloned());
+            continue;
+        }
+        let (mut filled, mut rest) = (OsString::new(), word.as_str());
+        while let Some(first) = rest.chars().next() {
+            let (text, length) = match named(rest) {
+                Some((name, parts)) => (parts.join(" ".as_ref()), name.len() + 2),
+                None => (first.to_string().into(), first.len_utf8()),
+            };
+            filled.push(text);
+            rest = &rest[length..];
+        }
+        words.push(filled);
+    }
+    words
+}
+
+impl Recipe {
+    /// Finds the tools. `folder` is the source's.
+    pub fn new(language: &Language, profile: Profile, folder: &Path, tools: Tools) -> Result<Self> {
+        let tool_of = |command: &[String]| match command.first().map(String::as_str) {
+            Some("{compiler}") => Some(language.compiler.clone()),
+            first => first.filter(|word| !word.contains('{')).map(str::to_owned),
+        };
+        let compiler = tool_of(&language.build)
+            .map(|name| tools.identify(&name, language))
+            .transpose()?;
+        let runner = match (tool_of(&language.run), &compiler) {
+            (name, Some(compiler)) if name == tool_of(&language.build) => {
+                Some(compiler.path.clone())
+            }
+            (name, _) => name.map(|name| tools.locate(&name, language)).transpose()?,
+        };
+        let is_chosen = language
+            .flags
+            .iter()
+            .any(|flag| flag.starts_with("--edition"));
+        let mut standard = None;
+        for flag in language.standards.iter().filter(|_| !is_chosen) {
+            if let Some(compiler) = &compiler
+                && language.family().knows_standard(compiler, flag, tools)?
+            {
+                standard = Some(flag.clone());
+                break;
+            }
+        }
+        let folder = folder.to_string_lossy();
+        Ok(Self {
+            profile: if language.has_profile(profile) {
+                profile
+            } else {
+                Profile::Judge
+            },
+            standard,
+            flags: language
+                .flags
+                .iter()
+                .map(|flag| flag.replace("{dir}", &folder))
+                .collect(),
+            language: language.clone(),
+            compiler,
+            runner,
+        })
+    }
+
+    /// The code for what its language's data cannot say.
+    pub fn family(&self) -> &'static dyn Family {
+        self.language.family()
+    }
+
+    /// Whether there is a build command.
+    pub fn compiles(&self) -> bool {
+        !self.language.build.is_empty()
+    }
+
+    /// The flags of its profile.
+    pub(super) fn profile_flags(&self) -> &[String] {
+        self.language
+            .profiles
+            .get(&self.profile)
+            .map_or(&[], |flags| &flags.0)
+    }
+
+    /// Gives a run the language's variables.
+    pub fn set_environment(&self, request: &mut Request, values: &[Value]) {
+        for (name, value) in &self.language.environment {
+            request.set(
+                name,
+                fill(std::slice::from_ref(value), values).join(" ".as_ref()),
+            );
+        }
+    }
+
+    /// All that decides what the compiler does, other than files.
+    pub fn identity(&self) -> impl serde::Serialize {
+        (
+            self.compiler.as_ref().map(|compiler| &compiler.identity),
+            (
+                &self.language.build,
+                &self.standard,
+                self.profile_flags(),
+                &self.flags,
+            ),
+            COMPILER_VARIABLES.map(std::env::var_os),
+        )
+    }
+
+    /// The command that builds, with `extra_flags` after the user's.
+    pub fn build_command(&self, extra_flags: &[OsString], values: &[Value]) -> Vec<OsString> {
+        let tool = self
+            .compiler
+            .as_ref()
+            .map(|compiler| compiler.path.as_path());
+        let takes_flags = !self.language.run.iter().any(|word| word == "{flags}");
+        self.command(&self.language.build, tool, takes_flags, extra_flags, values)
+    }
+
+    /// The command that runs.
+    pub fn run_command(&self, values: &[Value]) -> Vec<OsString> {
+        self.command(
+            &self.language.run,
+            self.runner.as_deref(),
+            self.language.build.is_empty(),
+            &[],
+            values,
+        )
+    }
+
+    /// If the command `takes_flags` but has no place for them, they follow the tool's name.
+    fn command(
+        &self,
+        template: &[String],
+        tool: Option<&Path>,
+        takes_flags: bool,
+        extra_flags: &[OsString],
+        values: &[Value],
+    ) -> Vec<OsString> {
+        let mut template = template.to_vec();
+        if takes_flags
+            && !template.is_empty()
+            && !template.iter().any(|word| word.contains("{flags}"))
+        {
+            template.insert(1, "{flags}".to_owned());
+        }
+        let own = [
+            value("compiler", [&self.language.compiler]),
+            value("standard", &self.standard),
+            value("profile", self.profile_flags()),
+            value(
+                "flags",
+                self.flags
+                    .iter()
+                    .map(OsString::from)
+                    .chain(extra_flags.iter().cloned()),
+            ),
+        ];
+        let mut command = fill(&template, &[&own, values].concat());
+        if let (Some(first), Some(tool)) = (command.first_mut(), tool) {
+            *first = tool.into();
+        }
+        command
+    }
+
+    /// The values of a flag such as `-I`, whether they are attached to it or follow it.
+    pub fn flag_values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        self.flags.iter().enumerate().filter_map(move |(at, flag)| {
+            match flag.strip_prefix(name)? {
+                "" => self.flags.get(at + 1).map(String::as_str),
+                attached => Some(attached),
+            }
+        })
+    }
+}

@@ -1,0 +1,169 @@
+//! Rust.
+
+mod crates;
+mod editor;
+mod package;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::definition::Language;
+use super::family::{Additions, Family, ShortCuts, Unit};
+use super::inputs::between;
+use super::recipe::{Recipe, joined};
+use super::toolchain::{MissingTool, Tools};
+use crate::cache::{Lease, digest};
+use crate::files::{Stamp, children, extension};
+use crate::text::words;
+
+pub use editor::describe_to_editor;
+
+/// The family of Rust.
+pub struct Rust;
+
+impl Family for Rust {
+    fn references(&self, unit: Unit, path: &Path, text: &str) -> Vec<PathBuf> {
+        let mut paths = rust_modules(text, path);
+        paths.extend(
+            (path == unit.source.path)
+                .then(|| crates::own_sources(&unit.recipe.language))
+                .into_iter()
+                .flatten(),
+        );
+        paths
+    }
+
+    /// Going through rustup takes longer than all the rest of a cached run.
+    fn real_tool(&self, proxy: PathBuf, language: &Language, tools: Tools) -> Result<PathBuf> {
+        if !is_rustup_proxy(&proxy) {
+            return Ok(proxy);
+        }
+        let inputs = || {
+            let home = std::env::home_dir().unwrap_or_default().join(".rustup");
+            let settings = std::env::var_os("RUSTUP_HOME")
+                .map_or(home, PathBuf::from)
+                .join("settings.toml");
+            let pins = tools.root.ancestors().flat_map(|folder| {
+                ["rust-toolchain", "rust-toolchain.toml"].map(|name| folder.join(name))
+            });
+            pins.chain([settings]).collect()
+        };
+        let variables = ["RUSTUP_TOOLCHAIN", "RUSTUP_HOME", "HOME"].map(std::env::var_os);
+        let key = (
+            proxy.as_os_str(),
+            Stamp::of(&proxy),
+            tools.root.as_os_str(),
+            variables,
+        );
+        let sysroot: String = tools.cache.remember(&key, inputs, || {
+            let answer = tools.ask(&proxy, &["--print", "sysroot"])?;
+            let said = answer.stderr.text();
+            let advice = format!("rustup says: {}", said.trim());
+            ensure!(
+                answer.succeeded(),
+                MissingTool {
+                    tool: "rustc".to_owned(),
+                    advice
+                }
+            );
+            Ok(said.trim().lines().last().unwrap_or_default().to_owned())
+        })?;
+        let real = Path::new(&sysroot).join("bin/rustc");
+        ensure!(real.is_file(), MissingTool::new("rustc", language));
+        Ok(real)
+    }
+
+    fn is_data(&self, path: &Path) -> bool {
+        extension(path) != "rs"
+    }
+
+    fn libraries(&self, unit: Unit) -> Result<Additions> {
+        Ok(
+            crates::build(unit)?.map_or_else(Additions::default, |crates| Additions {
+                flags: crates.flags(),
+                entries: vec![crates.entry],
+            }),
+        )
+    }
+
+    /// `None` while another process builds a draft of the same source.
+    fn short_cuts(
+        &self,
+        Unit {
+            source,
+            recipe,
+            tools,
+        }: Unit,
+    ) -> Result<Option<ShortCuts>> {
+        let name = digest(&(source.path.as_os_str(), recipe.identity()));
+        let mut folder = Lease::open(&tools.cache.folder(Path::new("incremental").join(name))?)?;
+        folder.keep();
+        let Some(lock) = File::create(folder.path().join("lock"))
+            .ok()
+            .filter(|lock| lock.try_lock().is_ok())
+        else {
+            return Ok(None);
+        };
+        // Fewer units than the default of 256 are quicker to reuse and to link.
+        let mut flags = vec![
+            joined("-Cincremental=", &folder.path().join("work")),
+            "-Ccodegen-units=16".into(),
+        ];
+        // A shared standard library need not be linked in.
+        let is_shared = |file: PathBuf| ["so", "dylib"].contains(&extension(&file).as_str());
+        if let Some(libraries) = printed_path(recipe, tools, "target-libdir")?
+            .filter(|folder| children(folder).any(is_shared))
+        {
+            flags.extend([
+                "-Cprefer-dynamic".into(),
+                joined("-Clink-arg=-Wl,-rpath,", &libraries),
+            ]);
+        }
+        Ok(Some(ShortCuts {
+            flags,
+            folder: Some((folder, lock)),
+        }))
+    }
+}
+
+/// The answer to `rustc --print WHAT`.
+fn printed_path(recipe: &Recipe, tools: Tools, what: &str) -> Result<Option<PathBuf>> {
+    let said = recipe
+        .compiler
+        .as_ref()
+        .map(|rustc| tools.fact(rustc, &["--print", what]));
+    Ok(said.transpose()?.flatten().map(PathBuf::from))
+}
+
+fn is_rustup_proxy(path: &Path) -> bool {
+    let rustup = path
+        .canonicalize()
+        .map(|real| real.with_file_name("rustup"));
+    path.ends_with("rustc") && rustup.is_ok_and(|rustup| Stamp::of(&rustup) == Stamp::of(path))
+}
+fn rust_modules(text: &str, path: &Path) -> Vec<PathBuf> {
+    let folder = path.parent().unwrap_or(path);
+    let mut paths = Vec::new();
+    for mark in ["#[path", "include!", "include_str!", "include_bytes!"] {
+        let names = text
+            .split(mark)
+            .skip(1)
+            .filter_map(|rest| between(rest, '"', '"'));
+        paths.extend(names.map(|name| folder.join(name)));
+    }
+    let declared = text
+        .split("mod ")
+        .skip(1)
+        .filter_map(|rest| Some(rest.split_once(';')?.0.trim()));
+    for name in declared.filter(|name| words(name).eq([*name])) {
+        for base in [folder.to_owned(), path.with_extension("")] {
+            paths.extend([
+                base.join(format!("{name}.rs")),
+                base.join(name).join("mod.rs"),
+            ]);
+        }
+    }
+    paths
+}

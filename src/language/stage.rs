@@ -1,0 +1,116 @@
+//! Clean copies of sources that a compiler would refuse as they were saved.
+//!
+//! The copies keep their absolute paths under the build's `source` folder, so relative includes
+//! still meet.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::family::Unit;
+use super::inputs::SOURCE_LIMIT;
+use crate::files::{Fingerprint, extension, file_name};
+use crate::model::Source;
+use crate::text::{decode, fill_constants, has_mark, read_limited, replace_bytes};
+
+/// Where a build's sources are, as the compiler and the runtime see them.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    /// Set if the sources were copied.
+    folder: Option<PathBuf>,
+    pub main: PathBuf,
+    pub class: String,
+}
+
+fn under(folder: &Path, path: &Path) -> PathBuf {
+    folder.join(path.strip_prefix("/").unwrap_or(path))
+}
+
+/// The text to compile, if it is not the file's own.
+fn rewritten(path: &Path, unit: Unit) -> Option<Vec<u8>> {
+    let bytes = read_limited(path, SOURCE_LIMIT)
+        .ok()
+        .filter(|_| !unit.recipe.family().is_data(path))?;
+    let decoded = has_mark(&bytes).then(|| decode(&bytes).into_bytes());
+    Some(fill_constants(
+        decoded.as_ref().unwrap_or(&bytes),
+        &unit.source.constants,
+    ))
+    .filter(|text| *text != bytes)
+}
+
+impl Stage {
+    /// Describes the build in `entry`, by what `prepare` left there.
+    pub fn of(unit: Unit, entry: &Path) -> Self {
+        let folder = Some(entry.join("source")).filter(|folder| folder.is_dir());
+        let mut stage = Self {
+            folder,
+            main: PathBuf::new(),
+            class: String::new(),
+        };
+        stage.main = stage.copy_of(&unit.source.path);
+        if let Some((stem, class)) = unit.recipe.family().main_class(&stage.main) {
+            stage
+                .main
+                .set_file_name(format!("{stem}.{}", extension(&stage.main)));
+            stage.class = class;
+        }
+        stage
+    }
+
+    /// Copies `files` into `entry`, if any of them needs it.
+    pub fn prepare(unit: Unit, files: &Fingerprint, entry: &Path) -> Result<Self> {
+        let Unit { source, recipe, .. } = unit;
+        let files = files.paths().filter(|path| path.is_file());
+        let copies: Vec<_> = files.map(|path| (path, rewritten(path, unit))).collect();
+        let is_renamed = recipe.family().main_class(&source.path).is_some();
+        if !is_renamed && !source.path.is_dir() && copies.iter().all(|copy| copy.1.is_none()) {
+            return Ok(Self::of(unit, entry));
+        }
+        let folder = entry.join("source");
+        for (path, text) in copies {
+            let target = under(&folder, path);
+            fs::create_dir_all(target.parent().unwrap_or(&folder))?;
+            fs::write(target, text.map_or_else(|| fs::read(path), Ok)?)?;
+        }
+        let (stage, copy) = (Self::of(unit, entry), under(&folder, &source.path));
+        if stage.main != copy {
+            fs::write(&stage.main, fs::read(copy)?)?;
+        }
+        Ok(stage)
+    }
+
+    /// Whether the sources were copied.
+    pub fn is_copy(&self) -> bool {
+        self.folder.is_some()
+    }
+
+    /// Where the build sees `path`.
+    pub fn copy_of(&self, path: &Path) -> PathBuf {
+        self.folder
+            .as_ref()
+            .map_or(path.to_owned(), |folder| under(folder, path))
+    }
+
+    /// Rewrites a compiler's or a runtime's message to name the user's own files.
+    pub fn restore_names(&self, message: &[u8], source: &Source, root: &Path) -> Vec<u8> {
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        let mut changes = vec![(
+            format!("({}:", file_name(&self.main)),
+            format!("({}:", file_name(&source.path)),
+        )];
+        if let Some(folder) = &self.folder {
+            changes.push((text(&self.main), text(&source.path)));
+            changes.push((text(folder), String::new()));
+        }
+        if root.parent().is_some() {
+            changes.push((text(&root.join("")), String::new()));
+        }
+        changes
+            .iter()
+            .fold(message.to_vec(), |message, (from, to)| {
+                replace_bytes(&message, from, to)
+            })
+    }
+}

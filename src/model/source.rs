@@ -1,0 +1,39 @@
+//! What programs and cases are made from.
+
+use std::path::{Path, PathBuf};
+
+/// What a program is built from.
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    /// The main file; or a folder with `build` and `run` scripts.
+    pub path: PathBuf,
+    /// Compiled together with the main file.
+    pub companions: Vec<PathBuf>,
+    pub include_folders: Vec<PathBuf>,
+    /// Overrides what the file's ending says.
+    pub language: Option<String>,
+    /// Each `{{name}}` in the text is replaced by its value.
+    pub constants: Vec<(String, String)>,
+}
+
+impl Source {
+    /// A program of one file.
+    pub fn file(path: PathBuf) -> Self {
+        Self {
+            path,
+            ..Self::default()
+        }
+    }
+
+    /// The folder of the main file.
+    pub fn home(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+}
+
+/// A case's input or answer.
+#[derive(Clone, Debug)]
+pub enum Data {
+    File(PathBuf),
+    Bytes(Vec<u8>),
+}
