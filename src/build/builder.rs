@@ -8,10 +8,10 @@ use anyhow::{Context as _, Result, bail};
 use super::compile::{Compiled, compile};
 use super::program::Program;
 use crate::cache::digest;
-use crate::files::Fingerprint;
-use crate::language::{Additions, Languages, Recipe, SOURCE_LIMIT, Tools, Unit, scan};
-use crate::model::{Profile, Source};
-use crate::text::{read_limited, shown};
+use crate::files::{Fingerprint, extension};
+use crate::language::{Additions, Languages, Recipe, Refusal, SOURCE_LIMIT, Tools, Unit, scan};
+use crate::model::{Event, Profile, Source};
+use crate::text::{encoding_warning, read_limited, shown};
 
 /// What came of building a source.
 pub struct Build {
@@ -68,9 +68,24 @@ fn build_unit(unit: Unit, inputs: &mut Fingerprint) -> Result<Built> {
         if !unit.source.path.is_dir() {
             read_limited(&unit.source.path, SOURCE_LIMIT)?;
         }
-        let libraries = unit.recipe.family().libraries(unit)?;
+        let sources = inputs.paths().filter(|path| {
+            !unit.is_data(path)
+                && (unit.recipe.language.owns(path) || extension(path).starts_with('h'))
+        });
+        sources
+            .filter_map(encoding_warning)
+            .for_each(|warning| (unit.tools.emit)(Event::Warning(warning)));
+        let libraries = match unit.recipe.family().libraries(unit) {
+            Ok(libraries) => libraries,
+            Err(error) => return error.downcast().map(|Refusal(said)| Built::Refused(said)),
+        };
         let key = key(unit, inputs, &libraries);
-        let (entry, was_cached) = match unit.tools.cache.find(&key) {
+        let (entry, was_cached) = match unit
+            .recipe
+            .knows_inputs()
+            .then(|| unit.tools.cache.find(&key))
+            .flatten()
+        {
             Some(entry) => (entry, true),
             None => match compile(unit, &key, inputs, &libraries)? {
                 Compiled::Done(entry) => (entry, false),

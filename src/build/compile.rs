@@ -1,16 +1,17 @@
 //! One run of a compiler, into a new entry of the cache.
 
 use std::ffi::OsString;
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::cache::{Entry, Workbench};
-use crate::files::Fingerprint;
-use crate::language::{Additions, Stage, Tools, Unit, read_depfile, value};
+use crate::files::{Fingerprint, resolve};
+use crate::language::{Additions, Stage, Tools, Unit, Value, read_depfile, value};
 use crate::model::{Profile, show_duration};
-use crate::process::{self, Bounds, Ending, Execution, Request, Streams};
+use crate::process::{self, Bounds, Ending, Execution, Request, Streams, blame_memory_limit};
+use crate::text::decode;
 
 /// How a run of the compiler ended.
 pub enum Compiled {
@@ -60,6 +61,7 @@ pub fn compile(
     }
 
     let (mut read, variables) = read_depfile(&fs::read(bench.depfile()).unwrap_or_default(), root);
+    read.extend(compiler.listed_inputs()?);
     read.retain(|path| !path.starts_with(cache.path()) && !before.contains(path));
     let Some(mut inputs) = bench.fingerprint(read) else {
         return Ok(Compiled::Overtaken);
@@ -100,17 +102,10 @@ impl Compiler<'_> {
                     .zip(&targets)
                     .all(|(from, to)| fs::rename(from, to).is_ok())
             };
-            let said = attempt.stderr.text();
-            // A complaint about the source has a line number in it, and one from a linker has none.
-            let has_place = |line: &str| {
-                line.split_once(": error: ").is_some_and(|(place, _)| {
-                    place.ends_with(|last: char| last.is_ascii_digit()) && place.contains(':')
-                })
-            };
-            let blames_source = said.contains(" --> ") || said.lines().any(has_place);
+
             match attempt.ending {
                 Ending::Exited(0) if collect() => return Ok(attempt),
-                Ending::Exited(1) if blames_source => return Ok(attempt),
+                Ending::Exited(1) if blames_source(&attempt.stderr.text()) => return Ok(attempt),
                 Ending::OverWall => return Ok(attempt),
                 _ => drop(fixed.map(fs::remove_dir_all)),
             }
@@ -118,15 +113,41 @@ impl Compiler<'_> {
         self.run(&targets, &[])
     }
 
-    fn run(&self, [program, depfile]: &[PathBuf; 2], short_cuts: &[OsString]) -> Result<Execution> {
-        let (
-            Unit {
-                source,
-                recipe,
-                tools,
-            },
-            stage,
-        ) = (self.unit, self.stage);
+    fn run(&self, targets: &[PathBuf; 2], short_cuts: &[OsString]) -> Result<Execution> {
+        let command = self
+            .unit
+            .recipe
+            .build_command(&[&self.flags, short_cuts].concat(), &self.values(targets));
+        self.execute(command, Streams::default())
+    }
+
+    /// The files that the language's `inputs` command names, one on a line.
+    fn listed_inputs(&self) -> Result<Vec<PathBuf>> {
+        let command = self
+            .unit
+            .recipe
+            .inputs_command(&self.values(&Default::default()));
+        if command.is_empty() {
+            return Ok(Vec::new());
+        }
+        let list = self.bench.folder.path().join("listed");
+        let run = self.execute(command, Streams::to(File::create(&list)?))?;
+        ensure!(
+            run.succeeded(),
+            "the `inputs` command of {} {}; correct it\n{}",
+            self.unit.recipe.language.name,
+            run.describe_ending(),
+            run.stderr.text()
+        );
+        Ok(decode(&fs::read(list)?)
+            .lines()
+            .filter(|line| !line.is_empty())
+            .map(|line| resolve(&self.unit.tools.root.join(line)))
+            .collect())
+    }
+
+    fn values(&self, [program, depfile]: &[PathBuf; 2]) -> [Value; 4] {
+        let (Unit { source, tools, .. }, stage) = (self.unit, self.stage);
         let root = tools.root;
         let companions = source
             .companions
@@ -140,7 +161,7 @@ impl Compiler<'_> {
             }
             _ => path,
         };
-        let values = [
+        [
             value(
                 "source",
                 [stage.main.clone()]
@@ -152,12 +173,20 @@ impl Compiler<'_> {
             value("dir", [source.home()]),
             // `rustc` splits the option that holds this path at commas.
             value("depfile", [depfile.strip_prefix(root).unwrap_or(depfile)]),
-        ];
-        let command = recipe.build_command(&[&self.flags, short_cuts].concat(), &values);
-        let mut request = Request::new(command, root, Bounds::for_tool(tools.time_limit));
+        ]
+    }
+
+    fn execute(&self, command: Vec<OsString>, streams: Streams) -> Result<Execution> {
+        let Unit { recipe, tools, .. } = self.unit;
+        let folder = if recipe.family().litters() {
+            self.bench.folder.path()
+        } else {
+            tools.root
+        };
+        let mut request = Request::new(command, folder, Bounds::for_tool(tools.time_limit));
         request.priority = tools.priority;
         request.set("TMPDIR", self.bench.folder.path());
-        process::run(request, Streams::default(), tools.cancel)
+        process::run(request, streams, tools.cancel)
     }
 
     /// What the compiler said against the source; or an error if the fault is not the source's.
@@ -181,6 +210,9 @@ impl Compiler<'_> {
                  install gcc and g++ (`apt install build-essential`)\n{said}"
             );
         }
+        if let Some(blame) = blame_memory_limit(|_| !blames_source(&said)) {
+            bail!("{blame}\n{said}");
+        }
         Ok(match failure.ending {
             Ending::OverWall => format!(
                 "the compiler hung, and was stopped after {}; \
@@ -193,4 +225,16 @@ impl Compiler<'_> {
                 .to_owned(),
         })
     }
+}
+
+/// A complaint about the source names a line. One from a linker, or from a compiler that failed, does not.
+fn blames_source(said: &str) -> bool {
+    let has_place = |line: &str| {
+        let place = line
+            .split_once(": ")
+            .filter(|(_, rest)| !rest.starts_with("undefined reference"))
+            .map_or("", |(place, _)| place);
+        place.contains(':') && place.ends_with(|last: char| last.is_ascii_digit())
+    };
+    said.contains(" --> ") || said.contains("SyntaxError") || said.lines().any(has_place)
 }

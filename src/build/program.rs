@@ -45,6 +45,11 @@ impl Program {
         &self.recipe.language
     }
 
+    /// The user's main file.
+    pub fn source(&self) -> &Path {
+        &self.source.path
+    }
+
     /// How it was built.
     pub fn profile(&self) -> Profile {
         self.recipe.profile

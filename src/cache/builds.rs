@@ -97,10 +97,7 @@ impl Cache {
                 .collect(),
             outputs: Fingerprint::take(files::walk(lease.path())?),
         };
-        // `store` would make the folder again, and seal an entry whose program is gone.
-        if !lease.path().is_dir() {
-            return Err(self.vanished());
-        }
+
         store(&lease.path().join(MANIFEST), &manifest).with_context(|| self.cannot_write())?;
         lease.keep();
         let siblings = eviction::newest_first(lease.path().parent().unwrap_or(lease.path()));

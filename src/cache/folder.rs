@@ -80,6 +80,14 @@ impl Cache {
             if let Some(stray) = inner.find(|above| above.is_file()) {
                 fs::remove_file(stray)?;
             }
+            // A workspace that has been moved must not come back as an empty folder.
+            fs::create_dir(&self.folder).or_else(|error| {
+                if self.folder.is_dir() {
+                    Ok(())
+                } else {
+                    Err(error)
+                }
+            })?;
             fs::create_dir_all(&path)?;
             if ignore.exists() {
                 Ok(())
@@ -109,12 +117,13 @@ impl Cache {
     }
 
     /// A slow answer that holds for as long as `key` and the files in `inputs` stay the same.
-    pub fn remember<T: Serialize + DeserializeOwned>(
+    /// An error is not remembered, since its cause may pass.
+    pub fn remember<T: Serialize + DeserializeOwned, E>(
         &self,
         key: &impl Serialize,
         inputs: impl FnOnce() -> Vec<PathBuf>,
-        compute: impl FnOnce() -> Result<T>,
-    ) -> Result<T> {
+        compute: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
         if let Some((inputs, answer)) = self.recall::<(Fingerprint, T)>(key)
             && inputs.is_current()
         {

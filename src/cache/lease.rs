@@ -16,7 +16,6 @@ pub struct Lease {
 impl Lease {
     /// A new folder in `parent`, which is removed with the lease unless it is kept.
     pub fn create(parent: &Path) -> io::Result<Self> {
-        fs::create_dir_all(parent)?;
         let folder = tempfile::Builder::new().prefix("").tempdir_in(parent)?;
         let mut lease = Self::open(&folder.keep())?;
         lease.is_temporary = true;

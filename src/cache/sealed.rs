@@ -30,7 +30,6 @@ pub fn digest(value: &impl Serialize) -> String {
 
 /// Writes `value`, with a checksum.
 pub fn store(path: &Path, value: &impl Serialize) -> io::Result<()> {
-    std::fs::create_dir_all(path.parent().unwrap_or(path))?;
     let mut bytes = encode(value);
     bytes.extend(seal(&bytes).as_bytes());
     replace(path, &bytes)

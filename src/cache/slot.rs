@@ -62,6 +62,13 @@ impl Slot {
         }
     }
 
+    /// A copy of a file, to hand to a program that must neither change nor find the original.
+    pub fn copy(&self, path: &Path, name: &str) -> Result<PathBuf> {
+        io::copy(&mut self.open(path)?, &mut self.create(name)?)
+            .with_context(|| self.cache.cannot_write())?;
+        Ok(self.path(name))
+    }
+
     /// Opens a case's file, or one of the slot's, with an error that says whose it is.
     pub fn open(&self, path: &Path) -> Result<File> {
         // Opening a named pipe would block.

@@ -12,6 +12,7 @@ use crate::config::Workspace;
 use crate::engine;
 use crate::model::{Status, is_cancelled};
 use crate::problem::{Problem, Role, select_one};
+use crate::process::interruption;
 use crate::report::{Reporter, View};
 use crate::text::shown;
 
@@ -79,8 +80,10 @@ fn save(
     answer: Option<&[u8]>,
     remark: &str,
 ) -> Result<Status> {
+    let interruption = interruption();
     let (_, path) = scaffold::add_case(problem, name, input, answer)?;
     say(format!("added {}{remark}", shown(&path)));
+    interruption.check()?;
     Ok(Status::Success)
 }
 

@@ -7,6 +7,7 @@ use crate::cache::Cache;
 use crate::config::Workspace;
 use crate::language::Language;
 use crate::model::Status;
+use crate::process;
 use crate::report::{self, Console, Reporter, View};
 
 /// Says what is installed, and how to get the rest.
@@ -29,7 +30,13 @@ pub fn doctor() -> Result<Status> {
                         .map_err(|error| format!("{error:#}")),
                 )
             };
-            let rows: Vec<_> = workspace.settings.languages.all().map(describe).collect();
+            let mut rows: Vec<_> = workspace.settings.languages.all().map(describe).collect();
+            let confinement = match (process::can_confine(), workspace.settings.confine) {
+(true, true) => Ok("Landlock keeps programs from writing among your files".to_owned()),
+(true, false) => Ok("Landlock is there, but `confine = false` turns it off".to_owned()),
+(false, _) => Err("programs can write anywhere; confining them takes Linux 5.13 or later, with Landlock".to_owned()),
+};
+            rows.push(("confinement".to_owned(), confinement));
             context.cancel.check()?;
             let console = Console::default();
             console.print(&report::toolchains(console.page(), &rows));

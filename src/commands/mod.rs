@@ -22,14 +22,21 @@ use clap::{CommandFactory, Parser};
 
 use crate::cli::{Arguments, Command};
 use crate::model::{Event, Status, is_cancelled};
-use crate::process::die_if_interrupted;
-use crate::report::{Console, Reporter, View, print_error};
+use crate::process::{die_if_interrupted, interruption};
+use crate::report::{self, Console, Reporter, View, print_error};
 
 /// Runs the command that this process's arguments name.
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
     let wants_json = command.wants_json();
-    let status = dispatch(command).unwrap_or_else(|error| {
+    let outcome = dispatch(command);
+    if let Some(cause) = report::output_failure() {
+        print_error(&format!(
+            "cannot write to stdout: {cause}; check where it leads"
+        ));
+        return ExitCode::from(Status::Error as u8);
+    }
+    let status = outcome.unwrap_or_else(|error| {
         if is_cancelled(&error) {
             die_if_interrupted();
         }
@@ -43,6 +50,10 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(command: Command) -> Result<Status> {
+    // From here on Ctrl-C winds up, and leaves no file half-written. `add` first waits for typing.
+    if !matches!(command, Command::Add(_) | Command::List(_)) {
+        interruption();
+    }
     match command {
         Command::Init { dir } => init::init(dir),
         Command::New(arguments) => new::new(&arguments),

@@ -13,7 +13,7 @@ use crate::build::Built;
 use crate::cache::{Slot, Slots};
 use crate::cli::Run;
 use crate::config::Workspace;
-use crate::engine::{Context, Runner, Target, find_fault, prepare};
+use crate::engine::{Context, Runner, Target, find_fault, prepare, refusal_hint};
 use crate::model::{ByteSize, Data, Event, Limits, Status, Verdict};
 use crate::problem::{Case, select_one};
 use crate::process::{self, Crash, Streams};
@@ -62,7 +62,7 @@ pub fn run(arguments: &Run) -> Result<Status> {
             return Ok(Status::Success);
         };
         (context.emit)(Event::Error(format!("{verdict}: {message}")));
-        Ok(Status::Rejected)
+        Ok(verdict.into())
     })
 }
 
@@ -103,7 +103,7 @@ fn run_in(
         .map(|name| Path::new(&request.folder).join(name));
     let stdin = match &input {
         Some(_) if settings.input_file.is_some() => None,
-        Some(input) => Some(slot.open(input)?.into()),
+        Some(input) => Some(slot.open(&slot.copy(input, "stdin")?)?.into()),
         None => io::stdin().as_fd().try_clone_to_owned().ok(),
     };
 
@@ -125,10 +125,9 @@ fn run_in(
     let fault = find_fault(&run, runner.program, limits, ByteSize(0))
         .filter(|_| run.ending.crash() != Some(Crash::ClosedPipe));
     Ok(fault.map(|fault| {
-        let advice = if fault.verdict == Verdict::TimeLimit {
-            "; --no-time-limit lets it finish"
-        } else {
-            ""
+        let advice = match fault.verdict {
+            Verdict::TimeLimit => "; --no-time-limit lets it finish",
+            _ => refusal_hint(runner.problem, runner.program.source(), &run),
         };
         (fault.verdict, fault.message + advice)
     }))

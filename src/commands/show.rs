@@ -6,12 +6,12 @@ use super::driver::{for_each, with_context};
 use crate::cache::Slots;
 use crate::check::{first_lines, widen};
 use crate::config::Workspace;
-use crate::engine::{Context, draw};
+use crate::engine::{Context, Target, draw, prepare};
 use crate::files::extension;
 use crate::model::{ByteSize, Data, Status};
 use crate::problem::{Case, Problem, select};
 use crate::report::{Console, Reporter, Sample, Sheet, View};
-use crate::text::{decode, read_limited, shown};
+use crate::text::{read_limited, shown};
 
 /// Prints a problem's statement, limits and samples.
 pub fn show(name: Option<String>, case: Option<&str>) -> Result<Status> {
@@ -20,7 +20,7 @@ pub fn show(name: Option<String>, case: Option<&str>) -> Result<Status> {
     let (reporter, console) = (Reporter::new(View::Cases, false), Console::default());
     with_context(&workspace, &reporter, None, |context| {
         for_each(context, &problems, |context, found| {
-            let problem = found.load(&workspace)?;
+            let problem = prepare(context, found, Target::Untimed(None))?;
             let mut lines = sheet(context, &problem, case)?.lines(console.page());
             lines.extend((problems.len() > 1).then(String::new));
             reporter.finish();
@@ -41,14 +41,15 @@ fn sheet<'a>(context: Context, problem: &'a Problem, case: Option<&str>) -> Resu
         .filter(|_| case.is_none())
         .map(|path| {
             let is_text = ["md", "txt"].contains(&extension(path).as_str());
-            anyhow::Ok((
-                path,
-                is_text
-                    .then(|| read_limited(path, ByteSize::mib(4)))
-                    .transpose()?
-                    .map(|bytes| decode(&bytes)),
-            ))
-        });
+let bytes = is_text.then(|| read_limited(path, ByteSize::mib(4))).transpose()?;
+let text = bytes.map(|bytes| {
+let (text, encoding, has_errors) = problem.settings.encoding.decode(&bytes);
+if has_errors {
+context.warn(format!("{} is not {}; save it as UTF-8, or set its `encoding` in problem.toml, such as `encoding = \"gbk\"`", shown(path), encoding.name()));
+}
+text.into_owned()
+});
+anyhow::Ok((path, text)) });
     Ok(Sheet {
         problem: &problem.id,
         title: problem.title.as_deref(),

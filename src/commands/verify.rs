@@ -100,13 +100,7 @@ fn verify_one(context: Context, problem: &Problem, submission: &Submission) -> R
                 .iter()
                 .any(|expectation| !expectation.permitted.contains(&verdict))
     };
-    let is_wanted = |verdict: Verdict| {
-        verdict.is_failure()
-            && expectations
-                .iter()
-                .all(|expectation| expectation.required.contains(&verdict))
-    };
-    let decides = |verdict: Verdict| is_forbidden(verdict) || is_wanted(verdict);
+
     let judging = Judging {
         context,
         problem,
@@ -114,7 +108,7 @@ fn verify_one(context: Context, problem: &Problem, submission: &Submission) -> R
         profile: Profile::Judge,
         visualize: false,
         draft: None,
-        stops_at: &|report: &CaseReport| decides(report.verdict),
+        stops_at: &|report: &CaseReport| is_forbidden(report.verdict),
     };
     let outcome = match judging.run() {
         Err(error) if error.is::<MissingTool>() => return Ok(skipped(format!("{error:#}"))),
@@ -125,11 +119,17 @@ fn verify_one(context: Context, problem: &Problem, submission: &Submission) -> R
     } else {
         outcome.verdicts
     };
-    let actual = verdicts
-        .last()
-        .copied()
-        .filter(|&last| decides(last))
-        .unwrap_or(outcome.summary.verdict);
+    let is_wanted = |verdict: &&Verdict| {
+        verdict.is_failure()
+            && expectations
+                .iter()
+                .all(|expectation| expectation.required.contains(verdict))
+    };
+    let telling = verdicts
+        .iter()
+        .find(|verdict| is_forbidden(**verdict))
+        .or(verdicts.iter().find(is_wanted));
+    let actual = telling.copied().unwrap_or(outcome.summary.verdict);
     let is_met = |expectation: &Expectation| {
         verdicts
             .iter()

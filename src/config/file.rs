@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
+use encoding_rs::Encoding;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
@@ -67,6 +68,9 @@ pub struct SettingsFile {
     pub helper_time_limit: Option<Duration>,
     #[serde(deserialize_with = "time")]
     pub build_time_limit: Option<Duration>,
+    pub confine: Option<bool>,
+    #[serde(deserialize_with = "encoding")]
+    pub encoding: Option<&'static Encoding>,
     languages: BTreeMap<Spanned<String>, Language>,
 }
 
@@ -224,6 +228,13 @@ fn tolerance<'de, D: Deserializer<'de>>(value: D) -> Result<Option<f64>, D::Erro
             error.log10().round()
         )),
         _ => Err("a number from 0 to below 1, such as 1e-6".to_owned()),
+    })
+}
+
+fn encoding<'de, D: Deserializer<'de>>(value: D) -> Result<Option<&'static Encoding>, D::Error> {
+    const EXPECTED: &str = "the name of an encoding, such as \"gbk\" or \"windows-1251\"";
+    scalar(value, |name| {
+        Encoding::for_label_no_replacement(name.as_bytes()).ok_or(EXPECTED.to_owned())
     })
 }
 

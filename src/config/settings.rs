@@ -15,6 +15,9 @@ pub struct Settings {
     pub output_file: Option<String>,
     pub helper_time_limit: Duration,
     pub build_time_limit: Duration,
+    pub confine: bool,
+    /// That of a statement with no byte-order mark.
+    pub encoding: &'static encoding_rs::Encoding,
     pub languages: Languages,
 }
 
@@ -27,6 +30,8 @@ impl Default for Settings {
             output_file: None,
             helper_time_limit: Duration::from_secs(10),
             build_time_limit: Duration::from_secs(60),
+            confine: true,
+            encoding: encoding_rs::UTF_8,
             languages: Languages::built_in(),
         }
     }
@@ -40,6 +45,8 @@ impl Settings {
             memory: file.memory_limit.unwrap_or(self.limits.memory),
             output: file.output_limit.unwrap_or(self.limits.output),
         };
+        self.confine = file.confine.unwrap_or(self.confine);
+        self.encoding = file.encoding.unwrap_or(self.encoding);
         self.comparison = file.adjust(self.comparison);
         self.input_file = file.input_file.clone().or(self.input_file.take());
         self.output_file = file.output_file.clone().or(self.output_file.take());

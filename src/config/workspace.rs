@@ -80,6 +80,11 @@ impl Workspace {
         }
     }
 
+    /// Whether a `judge.toml` says that this is a place for problems.
+    pub fn is_declared(&self) -> bool {
+        has_settings(&self.root)
+    }
+
     /// The folder of the user's templates.
     pub fn templates(&self) -> PathBuf {
         self.root.join("templates")

@@ -1,5 +1,6 @@
 //! The time limit of a package that states none: a multiple of the jury's slowest right solution.
 
+use std::ffi::OsString;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -30,10 +31,7 @@ pub fn calibrate(context: Context, problem: &mut Problem) -> Result<()> {
         })
         .filter_map(|submission| submission.source.ok())
         .collect();
-    let mut measured = Problem {
-        solutions: accepted,
-        ..problem.clone()
-    };
+    let mut measured = problem.clone();
     measured.settings.limits.time = MEASURING_LIMIT;
     // The user's own cases must not move the jury's limit.
     let own_cases = problem.cases_folder();
@@ -41,18 +39,11 @@ pub fn calibrate(context: Context, problem: &mut Problem) -> Result<()> {
         .cases
         .retain(|case| !matches!(&case.input, Data::File(path) if path.starts_with(&own_cases)));
 
-    let files = measured.files();
-    let key = (
-        "slowest accepted",
-        files
-            .iter()
-            .map(|path| path.as_os_str())
-            .collect::<Vec<_>>(),
-    );
-    let slowest =
-        context
-            .cache()
-            .remember(&key, || files.clone(), || slowest(context, &measured))?;
+    let mut slowest = None;
+    for source in accepted {
+        measured.solutions = vec![source];
+        slowest = slowest.max(slowest_case(context, &measured)?);
+    }
     let limit = &mut problem.settings.limits.time;
     match slowest {
         Some(slowest) => {
@@ -69,9 +60,15 @@ pub fn calibrate(context: Context, problem: &mut Problem) -> Result<()> {
     Ok(())
 }
 
-fn slowest(context: Context, problem: &Problem) -> Result<Option<Duration>> {
-    let mut slowest = None;
-    for source in &problem.solutions {
+/// The longest time of the problem's one solution. `None` unless it passes, which may change.
+fn slowest_case(context: Context, problem: &Problem) -> Result<Option<Duration>> {
+    let (source, files) = (&problem.solutions[0], problem.files());
+    let key = (
+        "slowest case",
+        source.path.as_os_str(),
+        Vec::from_iter(files.iter().map(OsString::from)),
+    );
+    let measure = || {
         context.announce(format!(
             "measuring the time limit with {}",
             problem.name_of(source)
@@ -90,12 +87,13 @@ fn slowest(context: Context, problem: &Problem) -> Result<Option<Duration>> {
             stops_at: &|report: &CaseReport| report.verdict.is_failure(),
         };
         match judging.run() {
-            Ok(outcome) if outcome.summary.verdict == Verdict::Accepted => {
-                slowest = slowest.max(Some(outcome.slowest))
-            }
-            Err(error) if !error.is::<MissingTool>() => return Err(error),
-            _ => {}
+            Ok(outcome) if outcome.summary.verdict == Verdict::Accepted => Ok(outcome.slowest),
+            Err(error) if !error.is::<MissingTool>() => Err(Some(error)),
+            _ => Err(None),
         }
+    };
+    match context.cache().remember(&key, || files.clone(), measure) {
+        Ok(slowest) => Ok(Some(slowest)),
+        Err(error) => error.map_or(Ok(None), Err),
     }
-    Ok(slowest)
 }

@@ -1,5 +1,6 @@
 //! What every step of a run is given.
 
+use std::fmt;
 use std::num::NonZero;
 
 use crate::build::Build;
@@ -10,6 +11,7 @@ use crate::language::{Background, Tools};
 use crate::model::{Cancel, Event, Profile, Source};
 use crate::problem::Problem;
 use crate::process::Priority;
+use crate::text::command_line;
 
 /// Takes the events of a run.
 pub type Sink<'a> = &'a (dyn Fn(Event) + Sync);
@@ -51,11 +53,18 @@ impl<'a> Context<'a> {
             priority: self.build_priority,
             cancel: self.cancel,
             announce: self.announce,
+            emit: self.emit,
         }
     }
 
     /// Builds one of a problem's programs, unless the cache has it.
     pub fn build(&self, problem: &Problem, source: &Source, profile: Profile) -> Build {
+        if problem.is_stray {
+            return Build {
+                outcome: Err(Stray(problem.id.clone()).into()),
+                inputs: Fingerprint::default(),
+            };
+        }
         let build = crate::build::build(
             source,
             &problem.settings.languages,
@@ -76,3 +85,20 @@ impl<'a> Context<'a> {
         (self.emit)(Event::Warning(message));
     }
 }
+
+/// The error for a program in a folder that may be no problem at all. Holds its id.
+#[derive(Debug)]
+pub struct Stray(String);
+
+impl fmt::Display for Stray {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let command = command_line(&["judge", "test", &self.0]);
+        write!(
+            formatter,
+            "{} was not run, since no case has an answer and nothing else says that it is a problem; add an answer, or name it: `{command}`",
+            self.0
+        )
+    }
+}
+
+impl std::error::Error for Stray {}

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::build::Program;
 use crate::language::cause;
 use crate::model::{ByteSize, Limits, Profile, Verdict, show_duration};
-use crate::process::{Bounds, Crash, Ending, Execution, describe_signal};
+use crate::process::{Bounds, Crash, Ending, Execution, blame_inherited_limit, describe_signal};
 
 /// What went wrong with a run.
 pub struct Fault {
@@ -71,6 +71,19 @@ pub fn find_fault(
         String::new()
     };
 
+    let is_unexplained = run.ending.crash() == Some(Crash::BadAccess)
+        && !language.family().needs_tracing(program.profile());
+    let may_be_overflow = run.ending == Ending::StackOverflow
+        || is_unexplained
+        || (run.ending.crash().is_some() && language.tells_of_overflow(&said));
+    if (has_crashed || may_be_overflow)
+        && let Some(message) = blame_inherited_limit(run, limits, may_be_overflow)
+    {
+        return Some(Fault {
+            is_exhaustion: false,
+            ..fault(Verdict::JudgeError, message)
+        });
+    }
     Some(
         if run.ending == Ending::StackOverflow || language.tells_of_overflow(&said) {
             let advice = language.family().stack_advice(limits.memory);
@@ -103,7 +116,12 @@ pub fn find_fault(
             || run.ending == Ending::OverOutput
             || run.ending.crash() == Some(Crash::FileTooLarge)
         {
-            let message = format!("printed more than the output limit of {}", limits.output);
+            let deed = if printed > limits.output || run.ending == Ending::OverOutput {
+                "printed more"
+            } else {
+                "wrote a file far larger"
+            };
+            let message = format!("{deed} than the output limit of {}", limits.output);
             Fault {
                 is_exhaustion: false,
                 ..fault(Verdict::OutputLimit, message)

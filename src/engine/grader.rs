@@ -1,10 +1,12 @@
 //! The verdict of one program on one case.
 
+use std::fs;
 use std::io::BufReader;
 use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
 
+use super::confinement::refusal_hint;
 use super::faults::find_fault;
 use super::helper::Helper;
 use super::interactive::Interaction;
@@ -102,6 +104,13 @@ impl Grader<'_> {
         if decision.verdict != Verdict::Accepted {
             self.rule_out_our_faults(slot)?;
         }
+        let is_rejected = matches!(
+            decision.verdict,
+            Verdict::RuntimeError | Verdict::WrongAnswer
+        );
+        if let Some(message) = decision.message.as_mut().filter(|_| is_rejected) {
+            *message += refusal_hint(runner.problem, runner.program.source(), &run);
+        }
         let is_inconclusive = decision.is_exhaustion && runner.program.profile() == Profile::Draft;
         if is_inconclusive {
             decision = Decision::new(
@@ -187,6 +196,9 @@ impl Grader<'_> {
         let Some(difference) = check::compare(reader(answer)?, reader(output)?, rules)? else {
             return Ok(Decision::new(Verdict::Accepted, None));
         };
+        if is_saved_as(case, output) {
+            return Ok(Decision::new(Verdict::Accepted, None));
+        }
         let (sentence, mismatch) = check::explain(answer, output, difference)?;
         Ok(Decision {
             mismatch: Some(mismatch),
@@ -234,5 +246,20 @@ impl Grader<'_> {
         }
         ensure!(!process::is_full(&slot.path("")), cache.disk_full());
         Ok(())
+    }
+}
+
+/// Whether `output` is the answer byte for byte, as that was before it was cleaned.
+fn is_saved_as(case: &Case, output: &Path) -> bool {
+    let size = |path: &Path| path.metadata().map(|metadata| metadata.len()).ok();
+    match &case.answer {
+        Some(Data::File(path)) => {
+            size(path) == size(output) && fs::read(path).ok() == fs::read(output).ok()
+        }
+        Some(Data::Bytes(bytes)) => {
+            size(output) == Some(bytes.len() as u64)
+                && fs::read(output).is_ok_and(|read| read == *bytes)
+        }
+        None => false,
     }
 }

@@ -1,12 +1,13 @@
 //! Checkers, generators and the other programs that come with a problem.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 
+use super::confinement::protected_folders;
 use super::context::Context;
 use crate::build::{Build, Built, Program};
 use crate::cache::Cache;
@@ -26,6 +27,7 @@ pub struct Helper {
     /// The user's files that it was built from.
     pub inputs: Fingerprint,
     pub time_limit: Duration,
+    protected: Option<Vec<PathBuf>>,
     cache: Cache,
 }
 
@@ -52,6 +54,7 @@ impl Helper {
             inputs,
             title,
             time_limit: problem.settings.helper_time_limit,
+            protected: protected_folders(problem, context.cache()),
             cache: context.cache().clone(),
         }))
     }
@@ -66,6 +69,9 @@ impl Helper {
             .program
             .request(arguments, folder, bounds, Self::MEMORY);
         request.trace = false;
+        self.protected
+            .iter()
+            .for_each(|protected| request.confine(protected));
         request
     }
 

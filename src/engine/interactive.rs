@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 
 use super::faults::{Fault, find_fault};
 use super::helper::Helper;
@@ -19,9 +19,9 @@ use super::referees::{Decision, Files, referee_call};
 use super::runner::Runner;
 use crate::cache::Slot;
 use crate::check;
-use crate::model::{ByteSize, Cancel, Dialogue, Speaker, Verdict, lock};
+use crate::model::{ByteSize, Cancel, Dialogue, Speaker, Usage, Verdict, lock};
 use crate::problem::{Case, Role};
-use crate::process::{self, Execution, Request, Streams};
+use crate::process::{self, Ending, Execution, Request, Streams, too_busy};
 
 /// How long an interactor gets to refuse what a failed solution said last.
 const LAST_WORD: Duration = Duration::from_millis(250);
@@ -54,6 +54,7 @@ struct Shared {
     printed: AtomicU64,
     replied: AtomicU64,
     dialogue: Mutex<Dialogue>,
+    interactor_usage: Mutex<Usage>,
 }
 
 impl Shared {
@@ -98,13 +99,16 @@ impl Interaction<'_> {
             printed: AtomicU64::new(0),
             replied: AtomicU64::new(0),
             dialogue: Mutex::default(),
+            interactor_usage: Mutex::default(),
         };
         let limits = self.runner.limits(self.case);
-        let request = self.runner.request(self.case, None, limits, self.slot)?;
+        let mut request = self.runner.request(self.case, None, limits, self.slot)?;
         let (arguments, folder) =
             referee_call(self.runner.problem, self.case, self.files, self.slot)?;
         self.slot.create(Slot::OUTPUT)?;
         let mut interactor_request = self.interactor.request(&arguments, &folder);
+        (request.is_dialogue, interactor_request.is_dialogue) = (true, true);
+        interactor_request.allow_writing(&self.files.output);
         interactor_request.bounds.wall += limits.wall() + LAST_WORD + WAKE_UP;
         let ((solution_in, to_solution), (from_solution, solution_out)) =
             (io::pipe()?, io::pipe()?);
@@ -163,6 +167,12 @@ impl Interaction<'_> {
         });
         cancel.check()?;
         let (run, reply) = (run?, reply.map_err(|_| anyhow!("lost the interactor"))??);
+        let interactor_usage = *lock(&shared.interactor_usage);
+        // The solution's wait for a reply was then not of its own making.
+        ensure!(
+            run.ending != Ending::OverWall || interactor_usage.queued < limits.wall() / 4,
+            too_busy(interactor_usage)
+        );
         let decision = match verdict {
             Some(Finish::Hung) => Some(self.hung()),
             Some(Finish::SolutionFailed(fault)) => Some(fault.into()),
@@ -187,6 +197,7 @@ impl Interaction<'_> {
         shared: &Shared,
     ) -> Result<Decision> {
         let run = process::run_until_stopped(request, streams, &shared.stop_interactor)?;
+        *lock(&shared.interactor_usage) = run.usage;
         let run = self.interactor.reviewed(run, folder)?;
         let (verdict, said) =
             check::read_reply(self.runner.problem.protocol, Role::Interactor, &run, folder);

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
+use super::confinement::{check_unchanged, exposed_files};
 use super::context::Context;
 use super::faults;
 use super::grader::Grader;
@@ -174,6 +175,7 @@ impl Judging<'_> {
         } = *self;
         let subject = self.subject();
         let slots = Slots::new(context.cache());
+        let exposed = Fingerprint::skim(exposed_files(problem));
         let kept = Mutex::new(BTreeSet::new());
         let is_kept = |place: usize| {
             let mut kept = lock(&kept);
@@ -185,6 +187,7 @@ impl Judging<'_> {
             let case = &problem.cases[place];
             let graded = slots.with(|slot| {
                 let run = grader.grade(case, slot, cancel)?;
+                check_unchanged(case, &exposed)?;
                 let is_inconclusive = run.is_inconclusive;
                 let is_shown =
                     run.report.verdict != Verdict::Accepted && !is_inconclusive && is_kept(place);

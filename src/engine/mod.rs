@@ -2,6 +2,7 @@
 
 mod brute;
 mod calibration;
+mod confinement;
 mod context;
 mod draft;
 mod faults;
@@ -16,8 +17,8 @@ mod runner;
 mod testing;
 mod timing;
 mod visualizer;
-pub use brute::ask_brute;
-pub use brute::{Brute, NoAnswer};
+pub use brute::{Brute, NoAnswer, ask_brute};
+pub use confinement::{exposed_files, refusal_hint};
 pub use context::{Context, Sink, default_jobs};
 pub use faults::find_fault;
 pub use grader::{CaseRun, Grader};

@@ -7,8 +7,9 @@ use anyhow::Result;
 use super::calibration::calibrate;
 use super::context::Context;
 use crate::config::{WORKSPACE_FILE, Workspace};
-use crate::files::Fingerprint;
+use crate::files::{Fingerprint, stem};
 use crate::problem::{Found, Problem, submissions};
+use crate::text::encoding_warning;
 
 /// Which of a problem's programs a command is about.
 #[derive(Clone, Copy)]
@@ -27,6 +28,14 @@ pub fn prepare(context: Context, found: &Found, target: Target) -> Result<Proble
         .warnings
         .iter()
         .for_each(|warning| context.warn(warning.clone()));
+    let settings = problem
+        .descriptions
+        .iter()
+        .filter(|path| stem(path) == "problem");
+    settings
+        .chain([&context.workspace.root.join(WORKSPACE_FILE)])
+        .filter_map(|path| encoding_warning(path))
+        .for_each(|warning| context.warn(warning));
     if let Target::Solution(Some(path)) | Target::Untimed(Some(path)) = target {
         problem.use_solution(path)?;
     }

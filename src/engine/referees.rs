@@ -79,12 +79,16 @@ pub fn referee_call(
 ) -> Result<(Vec<OsString>, PathBuf)> {
     let folder = slot.empty_folder("helper")?;
     let answer = match &files.answer {
-        Some(answer) => answer.clone(),
+        Some(answer) => slot.copy(answer, "answer.copy")?,
         None => slot.clean(&Data::Bytes(Vec::new()), "answer")?,
     };
     let mut arguments = check::checker_arguments(
         problem.protocol,
-        [&files.input, &files.output, &answer],
+        [
+            &slot.copy(&files.input, "input.copy")?,
+            &files.output,
+            &answer,
+        ],
         &folder,
     );
     let extra = case

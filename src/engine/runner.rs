@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 
+use super::confinement::protected_folders;
 use super::faults;
 use crate::build::Program;
 use crate::cache::{Cache, Slot};
@@ -62,6 +63,9 @@ impl Runner<'_> {
             faults::bounds(self.program, limits),
             limits.memory,
         );
+        if let Some(protected) = protected_folders(self.problem, self.cache) {
+            request.confine(&protected);
+        }
         if self.program.profile() == Profile::Draft {
             request.priority = Priority::Fading;
         }
@@ -85,7 +89,7 @@ impl Runner<'_> {
             stdin: settings
                 .input_file
                 .is_none()
-                .then(|| slot.open(input))
+                .then(|| slot.open(&slot.copy(input, "stdin")?))
                 .transpose()?
                 .map(Into::into),
             stdout: Some(slot.create(Slot::OUTPUT)?.into()),

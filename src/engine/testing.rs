@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::context::Context;
+use super::context::{Context, Stray};
 use super::draft;
 use super::judging::{Judging, Outcome};
 use super::prepare::{Target, prepare, verdict_basis};
@@ -49,6 +49,13 @@ pub fn test(context: Context, found: &Found, options: Options) -> Result<Status,
     match try_test(context, found, options, &mut subject) {
         Ok(status) => Ok(status),
         Err(error) if is_cancelled(&error) || context.cancel.is_cancelled() => Err(Cancelled),
+        Err(error) if error.is::<Stray>() => {
+            (context.emit)(Event::Result(
+                subject,
+                Summary::new(Verdict::NotJudged, error.to_string()),
+            ));
+            Ok(Status::Rejected)
+        }
         Err(error) => {
             (context.emit)(Event::error(&error));
             (context.emit)(Event::Result(

@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::context::Context;
 use super::helper::Helper;
-use crate::cache::{Slot, Slots};
+use crate::cache::Slots;
 use crate::model::{ByteSize, Cancelled, CaseReport, Data, is_cancelled};
 use crate::problem::{Problem, Role};
 use crate::process::Streams;
@@ -39,10 +39,11 @@ fn try_draw(
         return Ok(None);
     };
     Slots::new(context.cache()).with(|slot| {
+        let copy = |data: &Data, name: &str| slot.copy(&slot.clean(data, "clean")?, name);
         let arguments = [
-            slot.clean(input, "input")?,
-            slot.clean(output, Slot::OUTPUT)?,
-            slot.clean(answer, "answer")?,
+            copy(input, "input")?,
+            copy(output, "output")?,
+            copy(answer, "answer")?,
         ]
         .map(Into::into);
         let run = visualizer.run(

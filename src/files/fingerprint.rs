@@ -40,6 +40,15 @@ impl Stamp {
         now().abs_diff(self.change_time()) > CLOCK_TICK
     }
 
+    /// Whether it has been renamed since `time`. That changes a folder, and leaves it unmodified.
+    pub fn was_moved_after(&self, time: SystemTime) -> bool {
+        /// File times come from a clock that lags by a tick.
+        const LAG: Duration = Duration::from_millis(10);
+        self.changed != self.modified
+            && UNIX_EPOCH + self.change_time() + LAG > time
+            && !self.is_in_future()
+    }
+
     /// As on a network share whose clock runs ahead.
     pub fn is_in_future(&self) -> bool {
         self.change_time() > now() + CLOCK_TICK
@@ -193,6 +202,11 @@ impl Fingerprint {
             .values()
             .filter_map(|state| Some(state.stamp?.modified))
             .max()
+    }
+
+    /// What it has for `path`.
+    pub fn state(&self, path: &Path) -> Option<&FileState> {
+        self.0.get(path.as_os_str())
     }
 
     /// Whether it has a state for `path`.

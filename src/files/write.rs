@@ -4,10 +4,31 @@ use std::fs::{self, Permissions};
 use std::io::{ErrorKind, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use crate::text::shown;
+
+static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
+
+/// Does writes that must all land, or all be undone, before an interrupted process ends.
+pub fn all_or_nothing<T>(write: impl FnOnce() -> T) -> T {
+    UNFINISHED.fetch_add(1, SeqCst);
+    let outcome = write();
+    UNFINISHED.fetch_sub(1, SeqCst);
+    outcome
+}
+
+/// Returns once no `all_or_nothing` is under way.
+pub fn wait_for_writes() {
+    while UNFINISHED.load(std::sync::atomic::Ordering::SeqCst) > 0 {
+        thread::sleep(Duration::from_millis(5));
+    }
+}
 
 fn cannot_write(path: &Path) -> String {
     format!(
@@ -42,7 +63,7 @@ pub fn write_new(path: &Path, bytes: &[u8]) -> Result<bool> {
             Err(failure) => Err(failure.error),
         }
     };
-    write().with_context(|| cannot_write(path))
+    all_or_nothing(write).with_context(|| cannot_write(path))
 }
 
 /// Lets `fill` write a folder, which then appears at once. Returns `false` if the path is taken.
@@ -51,14 +72,16 @@ pub fn create_folder(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Res
         return Ok(false);
     }
     let parent = path.parent().unwrap_or(path);
-    let draft = fs::create_dir_all(parent)
-        .and_then(|()| temporary(0o777).tempdir_in(parent))
-        .with_context(|| cannot_write(path))?;
-    fill(draft.path())?;
-    // A rename replaces nothing but an empty folder.
-    match fs::rename(draft.path(), path) {
-        Ok(()) => Ok(true),
-        Err(_) if path.symlink_metadata().is_ok() => Ok(false),
-        Err(error) => Err(error).with_context(|| cannot_write(path)),
-    }
+    all_or_nothing(|| {
+        let draft = fs::create_dir_all(parent)
+            .and_then(|()| temporary(0o777).tempdir_in(parent))
+            .with_context(|| cannot_write(path))?;
+        fill(draft.path())?;
+        // A rename replaces nothing but an empty folder.
+        match fs::rename(draft.path(), path) {
+            Ok(()) => Ok(true),
+            Err(_) if path.symlink_metadata().is_ok() => Ok(false),
+            Err(error) => Err(error).with_context(|| cannot_write(path)),
+        }
+    })
 }

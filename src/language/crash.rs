@@ -5,13 +5,21 @@ use super::definition::Language;
 impl Language {
     /// Whether `said` tells of a stack overflow.
     pub fn tells_of_overflow(&self, said: &str) -> bool {
-        self.stack_overflow.iter().any(|mark| said.contains(mark))
+        has_any(said, &self.stack_overflow)
     }
 
     /// Whether `said` tells that the heap ran out.
     pub fn tells_of_no_memory(&self, said: &str) -> bool {
-        self.out_of_memory.iter().any(|mark| said.contains(mark))
+        has_any(said, &self.out_of_memory)
     }
+}
+
+/// A mark that starts with `^` must start a line, since a traceback quotes the source too.
+pub fn has_any(said: &str, marks: &[String]) -> bool {
+    marks.iter().any(|mark| match mark.strip_prefix('^') {
+        Some(start) => said.lines().any(|line| line.starts_with(start)),
+        None => said.contains(mark),
+    })
 }
 
 /// Whether `said` tells of an uncaught error. Python and Java then exit with testlib's code for WA.

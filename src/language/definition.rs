@@ -28,6 +28,8 @@ pub struct Language {
     pub(super) run: Vec<String>,
     #[serde(deserialize_with = "values::word_list")]
     pub(super) flags: Vec<String>,
+    /// A command that lists the files that a build reads, beyond those that its sources name.
+    pub(super) inputs: Option<Flags>,
     pub(super) profiles: BTreeMap<Profile, Flags>,
     pub(super) standards: Vec<String>,
     pub(super) environment: BTreeMap<String, String>,
@@ -77,6 +79,7 @@ impl Language {
             name: "script".to_owned(),
             build: ["sh", "-c", BUILD, "{source}"].map(str::to_owned).into(),
             run: vec!["{source}/run".to_owned()],
+            inputs: Some(Flags::default()),
             ..Self::default()
         }
     }
@@ -111,6 +114,9 @@ impl Language {
         };
         for (profile, flags) in own.profiles {
             row.profiles.entry(profile).or_default().0.extend(flags.0);
+        }
+        if table.contains_key("build") {
+            row.inputs = own.inputs;
         }
         if row.run.is_empty() && !row.build.is_empty() {
             row.run = vec!["{program}".to_owned()];

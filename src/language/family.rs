@@ -1,6 +1,7 @@
 //! What a language needs beyond its row of data.
 
 use std::ffi::OsString;
+use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -23,11 +24,28 @@ pub struct Unit<'a> {
     pub tools: Tools<'a>,
 }
 
+impl Unit<'_> {
+    /// Whether the file is data, which names no other file and must stay as it is.
+    pub fn is_data(&self, path: &Path) -> bool {
+        path != self.source.path && self.recipe.family().is_data(&self.recipe.language, path)
+    }
+}
+
 /// Flags of ours for a build, and the cached things that they name.
 #[derive(Default)]
 pub struct Additions {
     pub flags: Vec<OsString>,
     pub entries: Vec<Entry>,
+}
+
+/// The error for a library of the user's that does not compile. Holds what the compiler said.
+#[derive(Debug)]
+pub struct Refusal(pub String);
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
 }
 
 /// What makes a draft build quick. None of it may be why a build fails.
@@ -41,6 +59,14 @@ pub struct ShortCuts {
 pub trait Family: Sync {
     /// The files that `text`, at `path`, may make the compiler or the runtime read, present or not.
     fn references(&self, unit: Unit, path: &Path, text: &str) -> Vec<PathBuf>;
+
+    /// Whether the compiler runs in a scratch folder, since it may leave files where it runs.
+    fn litters(&self) -> bool {
+        false
+    }
+
+    /// Makes the recipe fit for where its commands run.
+    fn adjust(&self, _recipe: &mut Recipe, _root: &Path) {}
 
     /// The compiler that `path` would start, if going straight there is quicker.
     fn real_tool(&self, path: PathBuf, _language: &Language, _tools: Tools) -> Result<PathBuf> {
@@ -58,7 +84,7 @@ pub trait Family: Sync {
     }
 
     /// Whether the file is read as data, so that it must stay as it is.
-    fn is_data(&self, _path: &Path) -> bool {
+    fn is_data(&self, _language: &Language, _path: &Path) -> bool {
         false
     }
 
@@ -67,7 +93,7 @@ pub trait Family: Sync {
         None
     }
 
-    /// Builds what the source depends on.
+    /// Builds what the source depends on. If the user's own part of that is refused, the error is a `Refusal`.
     fn libraries(&self, _unit: Unit) -> Result<Additions> {
         Ok(Additions::default())
     }

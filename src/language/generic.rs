@@ -2,22 +2,26 @@
 
 use std::path::{Path, PathBuf};
 
+use super::definition::Language;
 use super::family::{Family, Unit};
-use crate::files::walk;
+use super::inputs::{files_named, modules_named};
+use crate::text::words;
 
 /// The family of a language that names none.
 pub struct Generic;
 
 impl Family for Generic {
-    fn references(&self, unit: Unit, path: &Path, _text: &str) -> Vec<PathBuf> {
-        let mut files = Vec::from_iter(
-            (path == unit.source.path)
-                .then(|| walk(unit.source.home()))
-                .into_iter()
-                .flatten()
-                .flatten(),
-        );
-        files.retain(|path| unit.recipe.language.owns(path));
-        files
+    fn references(&self, unit: Unit, path: &Path, text: &str) -> Vec<PathBuf> {
+        let (folder, names) = (path.parent().unwrap_or(path), words(text).collect());
+        [
+            files_named(unit, folder, text),
+            modules_named(unit, folder, &names),
+            modules_named(unit, unit.source.home(), &names),
+        ]
+        .concat()
+    }
+
+    fn is_data(&self, language: &Language, path: &Path) -> bool {
+        !language.owns(path)
     }
 }

@@ -3,12 +3,12 @@
 //! A compiler's own list is exact, but it comes only from a build that succeeds, and it leaves out
 //! the absent files that would be chosen if they appeared. This one errs towards too many.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::family::Unit;
 use super::recipe::Recipe;
-use crate::files::resolve;
+use crate::files::{children, extension, leads_back, resolve, stem, walk};
 use crate::model::ByteSize;
 use crate::text::{decode, read_limited};
 
@@ -29,7 +29,7 @@ pub fn scan(unit: Unit) -> BTreeSet<PathBuf> {
     ]
     .concat();
     while let Some(path) = waiting.pop().map(|path| resolve(&path)) {
-        if found.insert(path.clone()) && path.is_file() {
+        if found.insert(path.clone()) && path.is_file() && !unit.is_data(&path) {
             waiting.extend(
                 unit.recipe
                     .family()
@@ -55,11 +55,70 @@ fn named_in_commands(recipe: &Recipe, root: &Path) -> BTreeSet<PathBuf> {
         let library = move |name| root.join(folder).join(format!("lib{name}.a"));
         recipe.flag_values("-l").map(library)
     });
+    let classes = class_path(recipe, root).flat_map(|entry| walk(&entry).unwrap_or_default());
+    let classes = classes.filter(|path| ["class", "jar"].contains(&extension(path).as_str()));
     named
         .filter(|path| path.is_file())
         .chain(libraries)
+        .chain(classes)
         .map(|path| resolve(&path))
         .collect()
+}
+
+/// The folders and archives of a class path among the flags. A `*` gives its folder.
+pub fn class_path<'a>(recipe: &'a Recipe, root: &'a Path) -> impl Iterator<Item = PathBuf> {
+    let lists = ["-cp", "-classpath", "--class-path"]
+        .into_iter()
+        .flat_map(|flag| recipe.flag_values(flag));
+    lists
+        .flat_map(|list| list.split(':'))
+        .map(|entry| root.join(entry.trim_start_matches('=').trim_end_matches('*')))
+}
+
+/// The sources in `folder` whose stems are among `names`, and so on in the folders of those names.
+pub fn modules_named(unit: Unit, folder: &Path, names: &HashSet<&str>) -> Vec<PathBuf> {
+    let mut modules = Vec::new();
+    for path in children(folder).filter(|path| names.contains(stem(path).as_str())) {
+        if path.is_dir() && !leads_back(&path) {
+            modules.extend(modules_named(unit, &path, names));
+        } else if unit.recipe.language.owns(&path)
+            && unit.source.neighbours.binary_search(&path).is_err()
+        {
+            modules.push(path);
+        }
+    }
+    modules
+}
+
+/// The runs of `text` that could be relative paths. A leading slash may follow a folder's name.
+pub fn path_words(text: &str) -> BTreeSet<&str> {
+    let runs =
+        text.split(|character: char| !character.is_alphanumeric() && !"_-+./".contains(character));
+    let quoted = ['"', '\'']
+        .into_iter()
+        .flat_map(|quote| text.split(quote))
+        .filter(|run| !run.contains('\n'));
+    runs.chain(quoted)
+        .map(|run| run.trim_start_matches('/'))
+        .filter(|run| run.len() < 200 && run.contains(['.', '/']))
+        .collect()
+}
+
+/// The files that `text`, in `folder`, names by a path with or without the ending of a source.
+pub fn files_named(unit: Unit, folder: &Path, text: &str) -> Vec<PathBuf> {
+    let endings = unit
+        .recipe
+        .language
+        .extensions
+        .iter()
+        .flat_map(|ending| [format!(".{ending}"), format!("/index.{ending}")]);
+    let endings: Vec<String> = endings.chain([String::new()]).collect();
+    let paths = path_words(text).into_iter().flat_map(|word| {
+        endings
+            .iter()
+            .map(move |ending| folder.join(format!("{word}{ending}")))
+    });
+    paths.filter(|path| path.is_file()).collect()
 }
 
 /// The first text between `open` and `close`.

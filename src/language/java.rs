@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::family::{Additions, Family, Unit};
-use super::inputs::read_source;
+use super::inputs::{class_path, modules_named, read_source};
+use super::recipe::Recipe;
 use super::stage::Stage;
-use crate::files::{Fingerprint, stem, walk};
+use crate::files::{Fingerprint, stem};
 use crate::text::words;
 
 /// The family of Java.
@@ -16,11 +17,40 @@ pub struct Java;
 
 impl Family for Java {
     fn references(&self, unit: Unit, _path: &Path, text: &str) -> Vec<PathBuf> {
-        let mut files = walk(unit.source.home()).unwrap_or_default();
-        files.retain(|other| {
-            unit.recipe.language.owns(other) && words(text).any(|word| word == stem(other))
-        });
-        files
+        modules_named(unit, unit.source.home(), &words(text).collect())
+    }
+
+    fn litters(&self) -> bool {
+        true
+    }
+
+    /// Anchors the paths among the flags, and has the program find at run time what it was compiled against.
+    fn adjust(&self, recipe: &mut Recipe, root: &Path) {
+        let anchor = |part: &str| {
+            let (mark, name) = part.split_at(usize::from(part.starts_with('@')));
+            let is_path = !name.is_empty() && root.join(name.trim_end_matches('*')).exists();
+            if is_path {
+                format!("{mark}{}", root.join(name).display())
+            } else {
+                part.to_owned()
+            }
+        };
+        for flag in recipe
+            .flags
+            .iter_mut()
+            .chain(recipe.language.build.iter_mut().skip(1))
+        {
+            *flag = flag.split(':').map(anchor).collect::<Vec<_>>().join(":");
+        }
+        let more: String = class_path(recipe, root)
+            .map(|entry| format!(":{0}:{0}/*", entry.display()))
+            .collect();
+        recipe
+            .language
+            .run
+            .iter_mut()
+            .filter(|word| *word == "{program}")
+            .for_each(|word| *word += &more);
     }
 
     fn links_sources(&self) -> bool {

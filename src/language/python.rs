@@ -1,13 +1,15 @@
 //! Python.
 
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use super::definition::Language;
 use super::family::{Family, Unit};
+use super::inputs::{files_named, modules_named, read_source};
 use super::toolchain::{MissingTool, Tools, is_native};
-use crate::files::file_name;
+use crate::files::{file_name, normalize};
 use crate::model::ByteSize;
 use crate::text::words;
 
@@ -15,8 +17,29 @@ use crate::text::words;
 pub struct Python;
 
 impl Family for Python {
-    fn references(&self, unit: Unit, _path: &Path, text: &str) -> Vec<PathBuf> {
-        python_imports(text, unit.source.home())
+    fn references(&self, unit: Unit, path: &Path, text: &str) -> Vec<PathBuf> {
+        let (home, folder) = (unit.source.home(), path.parent().unwrap_or(path));
+        let names: HashSet<&str> = import_lines(text)
+            .flat_map(words)
+            .chain(["__init__"])
+            .collect();
+        let mut paths = files_named(unit, folder, text);
+        // A module that is still to be written goes beside the solution.
+        paths.extend(
+            names
+                .iter()
+                .map(|name| home.join(format!("{name}.py")))
+                .filter(|path| !path.exists()),
+        );
+        for base in search_path(unit, folder, text) {
+            paths.extend(modules_named(unit, &base, &names));
+        }
+        paths.retain(|path| unit.source.neighbours.binary_search(path).is_err());
+        paths
+    }
+
+    fn is_data(&self, language: &Language, path: &Path) -> bool {
+        !language.owns(path)
     }
 
     /// A version manager's shim would add its own start-up to every case.
@@ -39,24 +62,67 @@ impl Family for Python {
     }
 }
 
-fn python_imports(text: &str, home: &Path) -> Vec<PathBuf> {
-    let mut paths = Vec::new();
-    for line in text
-        .lines()
-        .map(str::trim_start)
-        .filter(|line| line.starts_with("import ") || line.starts_with("from "))
+/// The lines that import, with those that brackets or backslashes continue them on.
+fn import_lines(text: &str) -> impl Iterator<Item = &str> {
+    let (mut is_open, mut is_continued) = (false, false);
+    text.lines().filter(move |line| {
+        let imports = is_open
+            || is_continued
+            || words(line).any(|word| ["import", "import_module", "__import__"].contains(&word));
+        is_open = imports && !line.contains(')') && (is_open || line.contains('('));
+        is_continued = imports && line.ends_with('\\');
+        imports
+    })
+}
+
+/// The folders in which the imports of a file in `folder` may be looked up.
+fn search_path(unit: Unit, folder: &Path, text: &str) -> BTreeSet<PathBuf> {
+    const LEVELS_UP: usize = 5;
+    let mut bases = BTreeSet::from([unit.source.home().to_owned(), folder.to_owned()]);
+    bases.extend(
+        std::env::var_os("PYTHONPATH")
+            .iter()
+            .flat_map(std::env::split_paths)
+            .filter(|path| path.is_absolute()),
+    );
+    let dots = import_lines(text)
+        .filter_map(|line| line.trim().strip_prefix("from "))
+        .map(|rest| rest.bytes().take_while(|&byte| byte == b'.').count());
+    bases.extend(
+        folder
+            .ancestors()
+            .take(dots.max().unwrap_or(0))
+            .map(Path::to_owned),
+    );
+    // The folder is usually worked out from the file's own path and some literals.
+    let main = read_source(&unit.source.path);
+    for (folder, text) in [(folder, text), (unit.source.home(), &main)]
+        .into_iter()
+        .filter(|(_, text)| text.contains("sys.path"))
     {
-        // Each word may be a module, or a package that holds the next one.
-        let mut packages = vec![home.to_owned()];
-        for word in words(line).filter(|word| !["import", "from", "as"].contains(word)) {
-            for package in packages.clone() {
-                paths.push(package.join(format!("{word}.py")));
-                if package.join(word).is_dir() {
-                    paths.push(package.join(word).join("__init__.py"));
-                    packages.push(package.join(word));
-                }
-            }
+        let literals: Vec<&str> = ['"', '\'']
+            .into_iter()
+            .flat_map(|quote| text.split(quote).skip(1))
+            .filter(|run| !run.contains('\n'))
+            .collect();
+        let mut reached: BTreeSet<PathBuf> = folder
+            .ancestors()
+            .take(LEVELS_UP)
+            .map(Path::to_owned)
+            .collect();
+        for _ in 0..2 {
+            let below = reached.iter().flat_map(|base| {
+                literals
+                    .iter()
+                    .flat_map(|name| [base.join(name), base.join(name.trim_start_matches('/'))])
+            });
+            reached.extend(Vec::from_iter(
+                below
+                    .filter(|path| path.is_dir())
+                    .map(|path| normalize(&path)),
+            ));
         }
+        bases.extend(reached);
     }
-    paths
+    bases
 }

@@ -123,7 +123,7 @@ impl Recipe {
             }
         }
         let folder = folder.to_string_lossy();
-        Ok(Self {
+        let mut recipe = Self {
             profile: if language.has_profile(profile) {
                 profile
             } else {
@@ -138,7 +138,40 @@ impl Recipe {
             language: language.clone(),
             compiler,
             runner,
-        })
+        };
+        language.family().adjust(&mut recipe, tools.root);
+        Ok(recipe)
+    }
+
+    /// Whether all that its builds read can be known, so that they may be reused.
+    pub fn knows_inputs(&self) -> bool {
+        !self.compiles()
+            || self.language.inputs.is_some()
+            || self
+                .language
+                .build
+                .iter()
+                .any(|word| word.contains("{depfile}"))
+    }
+
+    /// The command that lists what a build has read. It is empty if there is none.
+    pub fn inputs_command(&self, values: &[Value]) -> Vec<OsString> {
+        let template = self
+            .language
+            .inputs
+            .as_ref()
+            .map_or(&[][..], |words| &words.0);
+        let tool = self
+            .compiler
+            .as_ref()
+            .filter(|_| template.first().is_some_and(|first| first == "{compiler}"));
+        self.command(
+            template,
+            tool.map(|tool| tool.path.as_path()),
+            false,
+            &[],
+            values,
+        )
     }
 
     /// The code for what its language's data cannot say.

@@ -1,4 +1,5 @@
-//! Clean copies of sources that a compiler would refuse as they were saved.
+//! Copies of sources: for a program that runs from its source, so that it cannot find the user's
+//! files from its own path; and for a source that a compiler would refuse as it was saved.
 //!
 //! The copies keep their absolute paths under the build's `source` folder, so relative includes
 //! still meet.
@@ -31,7 +32,7 @@ fn under(folder: &Path, path: &Path) -> PathBuf {
 fn rewritten(path: &Path, unit: Unit) -> Option<Vec<u8>> {
     let bytes = read_limited(path, SOURCE_LIMIT)
         .ok()
-        .filter(|_| !unit.recipe.family().is_data(path))?;
+        .filter(|_| !unit.is_data(path))?;
     let decoded = has_mark(&bytes).then(|| decode(&bytes).into_bytes());
     Some(fill_constants(
         decoded.as_ref().unwrap_or(&bytes),
@@ -65,15 +66,24 @@ impl Stage {
         let files = files.paths().filter(|path| path.is_file());
         let copies: Vec<_> = files.map(|path| (path, rewritten(path, unit))).collect();
         let is_renamed = recipe.family().main_class(&source.path).is_some();
-        if !is_renamed && !source.path.is_dir() && copies.iter().all(|copy| copy.1.is_none()) {
+        let runs_source = recipe
+            .language
+            .run
+            .iter()
+            .any(|word| word.contains("{source}"));
+        if !is_renamed && !runs_source && copies.iter().all(|copy| copy.1.is_none()) {
             return Ok(Self::of(unit, entry));
         }
         let folder = entry.join("source");
         for (path, text) in copies {
             let target = under(&folder, path);
             fs::create_dir_all(target.parent().unwrap_or(&folder))?;
-            fs::write(target, text.map_or_else(|| fs::read(path), Ok)?)?;
+            match text {
+                Some(text) => fs::write(target, text)?,
+                None => drop(fs::copy(path, target)?),
+            }
         }
+
         let (stage, copy) = (Self::of(unit, entry), under(&folder, &source.path));
         if stage.main != copy {
             fs::write(&stage.main, fs::read(copy)?)?;

@@ -14,7 +14,7 @@ use super::definition::Language;
 use super::recipe::Recipe;
 use crate::cache::{Cache, digest};
 use crate::files::{Stamp, file_name};
-use crate::model::{Cancel, Profile};
+use crate::model::{Cancel, Event, Profile};
 use crate::process::{self, Bounds, Ending, Execution, Priority, Request, Streams};
 
 /// The error for a compiler or a runtime that is not there.
@@ -73,6 +73,8 @@ pub struct Tools<'a> {
     pub cancel: &'a Cancel,
     /// Told of a slow step that the user would not expect.
     pub announce: &'a (dyn Fn(String) + Sync),
+    /// Takes warnings.
+    pub emit: &'a (dyn Fn(Event) + Sync),
 }
 
 impl Tools<'_> {
@@ -118,16 +120,23 @@ impl Tools<'_> {
         Ok(answer)
     }
 
-    /// The last line of a successful answer, asked once for each version of the tool.
+    /// The last line of a successful answer, asked once for each version of the tool. A failure is
+    /// remembered only if the tool says that it is about the first argument.
     pub fn fact(&self, tool: &Tool, arguments: &[&str]) -> Result<Option<String>> {
+        let ask = || {
+            let answer = self.ask(&tool.path, arguments).map_err(Some)?;
+            let said = answer.stderr.text();
+            match answer.succeeded() {
+                true => Ok(Some(
+                    said.trim().lines().last().unwrap_or_default().to_owned(),
+                )),
+                false if said.contains(arguments[0]) => Ok(None),
+                false => Err(None),
+            }
+        };
         self.cache
-            .remember(&(&tool.identity, arguments), Vec::new, || {
-                let answer = self.ask(&tool.path, arguments)?;
-                let said = answer.stderr.text();
-                Ok(answer
-                    .succeeded()
-                    .then(|| said.trim().lines().last().unwrap_or_default().to_owned()))
-            })
+            .remember(&(&tool.identity, arguments), Vec::new, ask)
+            .or_else(|error| error.map_or(Ok(None), Err))
     }
 
     /// The version of a language's first tool, and the standard that it is asked for.

@@ -1,6 +1,7 @@
 //! What programs and cases are made from.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// What a program is built from.
 #[derive(Clone, Debug, Default)]
@@ -10,6 +11,8 @@ pub struct Source {
     /// Compiled together with the main file.
     pub companions: Vec<PathBuf>,
     pub include_folders: Vec<PathBuf>,
+    /// The sources of other problems beside it, in order. They are no modules of it.
+    pub neighbours: Arc<Vec<PathBuf>>,
     /// Overrides what the file's ending says.
     pub language: Option<String>,
     /// Each `{{name}}` in the text is replaced by its value.

@@ -81,6 +81,8 @@ impl Default for Limits {
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
+    /// How much of that it waited for a core.
+    pub queued: Duration,
     /// Peak resident memory.
     pub memory: ByteSize,
 }

@@ -37,6 +37,8 @@ pub struct Problem {
     /// The files that describe the problem, other than its sources and cases.
     pub descriptions: Vec<PathBuf>,
     pub warnings: Vec<String>,
+    /// Nothing says that its programs are meant to be run.
+    pub is_stray: bool,
 }
 
 /// A way to call a checker, and to read its reply.
@@ -116,6 +118,16 @@ impl Case {
             solution_arguments: Vec::new(),
             attachments: None,
         }
+    }
+
+    /// Its input and its answer, where those are files.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        [Some(&self.input), self.answer.as_ref()]
+            .into_iter()
+            .filter_map(|data| match data {
+                Some(Data::File(path)) => Some(path.as_path()),
+                _ => None,
+            })
     }
 }
 
@@ -268,13 +280,7 @@ impl Problem {
             files.extend(source.path.is_file().then(|| source.path.clone()));
             files.extend(source.companions.iter().cloned());
         }
-        for case in &self.cases {
-            for data in [Some(&case.input), case.answer.as_ref()] {
-                if let Some(Data::File(path)) = data {
-                    files.push(path.clone());
-                }
-            }
-        }
+        files.extend(self.cases.iter().flat_map(Case::files).map(Path::to_owned));
         files
     }
 

@@ -17,6 +17,8 @@ use crate::text::{natural, shown};
 pub struct Found {
     pub id: String,
     pub folder: PathBuf,
+    /// The user named it, and not a set that it is in.
+    pub is_named: bool,
     pub(super) layout: Layout,
 }
 
@@ -204,6 +206,7 @@ impl<'a> Search<'a> {
             let mut found = Found {
                 id: id.clone(),
                 folder: folder.to_owned(),
+                is_named: false,
                 layout,
             };
             if let Some(stem) = found.stem() {

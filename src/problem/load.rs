@@ -56,6 +56,7 @@ impl Found {
             calibration: None,
             descriptions: own_path.into_iter().cloned().collect(),
             warnings: Vec::new(),
+            is_stray: false,
         };
         self.read_layout(&folder, &sources, &mut problem)?;
         apply_own_settings(&own, &mut problem)?;
@@ -69,6 +70,13 @@ impl Found {
             .iter()
             .any(|helper| helper.0 == Role::Interactor);
         problem.order_cases();
+        let is_meant = self.is_named
+            || workspace.is_declared()
+            || Workspace::current_folder()?.starts_with(&self.folder);
+        let is_plain =
+            matches!(self.layout, Layout::Plain) && own_path.is_none() && !folder.has_cph;
+        problem.is_stray =
+            !is_meant && is_plain && problem.cases.iter().all(|case| case.answer.is_none());
         Ok(problem)
     }
 

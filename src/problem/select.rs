@@ -23,7 +23,24 @@ pub fn select(workspace: &Workspace, names: &[String]) -> Result<Vec<Found>> {
     }
     let mut selected = Vec::new();
     for name in names {
-        selected.extend(matching(workspace, &all, name)?);
+        let named = normalize(&std::path::absolute(name).unwrap_or_default());
+        let is_member = |found: &Found| {
+            found
+                .id
+                .starts_with(&format!("{}/", name.trim_end_matches('/')))
+                || found
+                    .folder
+                    .parent()
+                    .is_some_and(|above| above.starts_with(&named))
+        };
+        selected.extend(
+            matching(workspace, &all, name)?
+                .into_iter()
+                .map(|found| Found {
+                    is_named: !is_member(&found),
+                    ..found
+                }),
+        );
     }
     let mut seen = HashSet::new();
     selected.retain(|found: &Found| seen.insert((found.folder.clone(), found.id.clone())));

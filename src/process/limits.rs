@@ -33,6 +33,9 @@ pub fn applier(request: &Request) -> impl FnMut() -> io::Result<()> + Send + Syn
         process::set_parent_process_death_signal(Some(process::Signal::KILL))?;
 
         set(Resource::Core, 0);
+        for resource in [Resource::As, Resource::Data, Resource::Cpu, Resource::Fsize] {
+            set(resource, libc::RLIM_INFINITY);
+        }
         if let Some(stack) = bounds.stack {
             set(Resource::Stack, stack.0);
         }

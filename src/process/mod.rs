@@ -3,7 +3,10 @@
 //! Commands are started by a supervisor: this same binary, executed again. It is small, so a
 //! program's peak memory is its own, and it ends every descendant even if `judge` is killed.
 
+mod clock;
+mod confine;
 mod disk;
+mod inherited;
 mod limits;
 
 mod protocol;
@@ -14,9 +17,11 @@ mod terminal;
 mod trace;
 mod tree;
 
+pub use confine::can_confine;
 pub use disk::is_full;
+pub use inherited::{blame_inherited_limit, blame_memory_limit};
 pub use protocol::{Bounds, Ending, Priority, Request};
-pub use run::{Execution, Streams, run, run_until_stopped};
+pub use run::{Execution, Streams, run, run_until_stopped, too_busy};
 pub use signals::{Crash, describe_signal, die_if_interrupted, interruption, note_closed_output};
 pub use supervisor::supervise_if_asked;
 pub use terminal::{KeyMode, terminal_size};

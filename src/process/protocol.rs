@@ -24,6 +24,7 @@ pub struct Request {
     /// The program, then its arguments.
     pub command: Vec<OsString>,
     pub folder: OsString,
+    /// An empty value removes the variable.
     pub environment: Vec<(OsString, OsString)>,
     pub bounds: Bounds,
     pub priority: Priority,
@@ -31,6 +32,10 @@ pub struct Request {
     pub trace: bool,
     /// The program reads the user's terminal.
     pub on_terminal: bool,
+    /// It talks to another program, so a short wait for a reply is no sleep.
+    pub is_dialogue: bool,
+    /// The only files and folders that it may write in. `None` is all of them.
+    pub writable: Option<Vec<OsString>>,
 }
 
 impl Request {
@@ -48,6 +53,8 @@ impl Request {
             priority: Priority::Normal,
             trace: false,
             on_terminal: false,
+            is_dialogue: false,
+            writable: None,
         }
     }
 
@@ -104,6 +111,8 @@ pub enum Ending {
     OverWall,
     OverMemory,
     OverOutput,
+    /// It got too little of the processor to be judged.
+    Starved,
     Stopped,
 }
 

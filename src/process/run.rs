@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::{ioctl_fionbio, retry_on_intr};
 
@@ -45,7 +45,7 @@ impl Execution {
             ),
             Ending::OverMemory => format!("was stopped at {} of memory", self.usage.memory),
             Ending::OverOutput => "printed too much, and was stopped".to_owned(),
-            Ending::Stopped => "was stopped".to_owned(),
+            Ending::Starved | Ending::Stopped => "was stopped".to_owned(),
         }
     }
 }
@@ -105,11 +105,21 @@ pub fn run_until_stopped(request: Request, streams: Streams, stop: &Cancel) -> R
     let (ending, usage) = reply
         .map_err(io::Error::from_raw_os_error)
         .with_context(|| format!("cannot start {}", program.display()))?;
+    ensure!(ending != Ending::Starved, too_busy(usage));
     Ok(Execution {
         ending,
         usage,
         stderr,
     })
+}
+
+/// What to say when a program has waited so long for a core that its time means nothing.
+pub fn too_busy(usage: Usage) -> String {
+    format!(
+        "the machine is too busy to tell: a program got {} of CPU time in {}; close some programs, and try again",
+        show_duration(usage.cpu),
+        show_duration(usage.wall)
+    )
 }
 
 struct Supervisor {
@@ -130,6 +140,7 @@ impl Supervisor {
             .arg0("judge")
             .arg(supervisor::ARGUMENT)
             .env_remove("RUST_BACKTRACE")
+            .env_remove("OLDPWD")
             .current_dir("/")
             .stdin(OwnedFd::from(far_end))
             .stdout(Stdio::null())

@@ -10,6 +10,7 @@ use signal_hook::low_level::{emulate_default_handler, signal_name};
 
 use super::protocol::Ending;
 use super::terminal;
+use crate::files::wait_for_writes;
 use crate::model::Cancel;
 
 /// How long cancelled work may take to wind up, in case it is stuck on a read or a write.
@@ -59,6 +60,7 @@ fn is_ignored(signal: i32) -> bool {
 /// Ends this process by the signal that interrupted it, so that a calling script stops too.
 pub fn die_if_interrupted() {
     if let Some(&signal) = RECEIVED.get() {
+        wait_for_writes();
         terminal::restore();
         let _ = emulate_default_handler(signal);
     }
@@ -88,6 +90,7 @@ pub enum Crash {
     Trap,
     ClosedPipe,
     FileTooLarge,
+    BadAccess,
     Other,
 }
 
@@ -98,6 +101,7 @@ impl Ending {
             Self::Signalled(libc::SIGILL | libc::SIGTRAP) => Crash::Trap,
             Self::Signalled(libc::SIGPIPE) => Crash::ClosedPipe,
             Self::Signalled(libc::SIGXFSZ) => Crash::FileTooLarge,
+            Self::Signalled(libc::SIGSEGV) => Crash::BadAccess,
             Self::Signalled(_) => Crash::Other,
             _ => return None,
         })

@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
+use super::clock::{Clock, State};
 use super::limits;
 use super::protocol::{self, Ending, Instruction, Priority, Reply, Request};
 use super::trace::Tracer;
@@ -68,6 +69,9 @@ struct Run<'a> {
     /// Kept to watch its size.
     stdout: Option<File>,
     tracer: Tracer,
+    clock: Clock,
+    /// When the last sample was taken, and the CPU time and the reads and writes until then.
+    last_sample: (Instant, Duration, u64),
     /// Of the processes that have ended.
     usage: Usage,
 }
@@ -84,7 +88,18 @@ impl<'a> Run<'a> {
         };
         let mut command = Command::new(program);
         command.args(arguments).current_dir(&request.folder);
-        command.envs(request.environment.iter().cloned());
+        command.env("PWD", &request.folder);
+        for (name, value) in &request.environment {
+            if value.is_empty() {
+                command.env_remove(name);
+            } else {
+                command.env(name, value);
+            }
+        }
+        if let Some(places) = &request.writable {
+            // SAFETY: the supervisor has one thread, so the child may call anything.
+            unsafe { command.pre_exec(super::confine::confiner(places, [&stdout, &stderr])?) };
+        }
         command.stdin(stdin).stdout(stdout).stderr(stderr);
         // The hook also forces a real fork. After a vfork, the program's peak memory would
         // start at this process's.
@@ -98,6 +113,8 @@ impl<'a> Run<'a> {
             started,
             stdout: watched,
             tracer: Tracer::new(pid, request.bounds.stack),
+            clock: Clock::default(),
+            last_sample: (started, Duration::ZERO, 0),
             usage: Usage::default(),
         })
     }
@@ -109,12 +126,12 @@ impl<'a> Run<'a> {
     ) -> io::Result<(Ending, Usage)> {
         let ending = self.watch(socket, child_signals);
         self.usage.wall = self.started.elapsed();
-        if tree::has_children() {
-            tree::kill_group(self.pid);
-            for reaped in tree::end_descendants() {
-                self.account(&reaped);
-            }
+        // Where orphans cannot be adopted, the group is all that is known of the program's children.
+        tree::kill_group(self.pid);
+        for reaped in tree::end_descendants() {
+            self.account(&reaped);
         }
+        self.usage.queued = self.clock.queued(self.usage.cpu);
         Ok((ending?, self.usage))
     }
 
@@ -176,6 +193,8 @@ impl<'a> Run<'a> {
         if self.request.priority == Priority::Fading && living.cpu >= FADE_AFTER {
             limits::make_idle(self.pid);
         }
+        let cpu = self.usage.cpu + living.cpu;
+        self.advance_clock(cpu);
         let printed = self.stdout.as_ref().and_then(|file| file.metadata().ok());
         if living.memory > bounds.memory {
             Some(Ending::OverMemory)
@@ -184,12 +203,30 @@ impl<'a> Run<'a> {
             .is_some_and(|(file, most)| file.len() > most.0)
         {
             Some(Ending::OverOutput)
-        } else if self.usage.cpu + living.cpu > bounds.cpu {
+        } else if cpu > bounds.cpu {
             Some(Ending::OverCpu)
-        } else if self.started.elapsed() > bounds.wall {
-            Some(Ending::OverWall)
         } else {
-            None
+            self.clock.ending(cpu, bounds.wall)
         }
+    }
+
+    fn advance_clock(&mut self, cpu: Duration) {
+        let calls = if self.request.is_dialogue {
+            tree::reads_and_writes()
+        } else {
+            0
+        };
+        let (then, old_cpu, old_calls) =
+            std::mem::replace(&mut self.last_sample, (Instant::now(), cpu, calls));
+        let state = if cpu > old_cpu || tree::is_runnable() {
+            State::Runnable
+        } else if calls != old_calls {
+            State::Talking
+        } else if tree::is_parent_suspended() {
+            State::Suspended
+        } else {
+            State::Blocked
+        };
+        self.clock.advance(then.elapsed(), state);
     }
 }

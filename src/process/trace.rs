@@ -14,9 +14,10 @@ pub struct Tracer {
 impl Tracer {
     /// For a program whose stack may grow to `stack`.
     pub fn new(pid: i32, stack: Option<ByteSize>) -> Self {
+        let most = rustix::process::getrlimit(rustix::process::Resource::Stack).maximum;
         Self {
             pid,
-            stack,
+            stack: stack.map(|stack| stack.min(ByteSize(most.unwrap_or(u64::MAX)))),
             started: false,
             overflowed: false,
         }
@@ -54,9 +55,13 @@ impl Tracer {
             .split_whitespace()
             .nth_back(1)?
             .strip_prefix("0x")?;
-        let used = start.checked_sub(u64::from_str_radix(pointer, 16).ok()?)?;
+        let pointer = u64::from_str_radix(pointer, 16).ok()?;
+        let used = start.checked_sub(pointer)?;
+        // A program may have moved to a stack of its own, and then the bad access is elsewhere.
+        let is_on_stack = (pointer.saturating_sub(ABOVE_START)..start)
+            .contains(&system::fault_address(self.pid)?);
         // A pointer further off than any array is a smashed one.
-        Some(used + ABOVE_START >= self.stack?.0 && used < 1 << 44)
+        Some(is_on_stack && used + ABOVE_START >= self.stack?.0 && used < 1 << 44)
     }
 }
 
@@ -70,6 +75,16 @@ mod system {
     pub fn allow() {
         // SAFETY: this request reads none of its arguments.
         unsafe { libc::ptrace(libc::PTRACE_TRACEME, 0, 0_usize, 0_usize) };
+    }
+
+    /// The address whose access stopped the program.
+    pub fn fault_address(pid: i32) -> Option<u64> {
+        let mut details = MaybeUninit::<libc::siginfo_t>::uninit();
+        // SAFETY: the kernel fills `details` when the call succeeds.
+        unsafe {
+            (libc::ptrace(libc::PTRACE_GETSIGINFO, pid, 0_usize, details.as_mut_ptr()) == 0)
+                .then(|| details.assume_init().si_addr() as u64)
+        }
     }
 
     /// Passes a signal on.
@@ -97,6 +112,11 @@ mod system {
 mod system {
     /// There is no tracing here.
     pub fn allow() {}
+
+    /// There is no tracing here.
+    pub fn fault_address(_pid: i32) -> Option<u64> {
+        None
+    }
 
     /// There is no tracing here.
     pub fn resume(_pid: i32, _is_first_stop: bool, _signal: i32) {}

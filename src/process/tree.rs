@@ -69,7 +69,7 @@ pub fn end_descendants() -> Vec<Reaped> {
     ended
 }
 
-pub use system::adopt_orphans;
+pub use system::{adopt_orphans, is_parent_suspended, is_runnable, reads_and_writes};
 
 /// The CPU time and the resident memory of the program and of all that it started.
 pub fn measure(program: i32) -> Usage {
@@ -140,6 +140,41 @@ mod system {
         found.split_off(1)
     }
 
+    fn state(task: &str) -> Option<u8> {
+        let stat = fs::read(format!("{task}/stat")).ok()?;
+        stat.get(memchr::memrchr(b')', &stat)? + 2).copied()
+    }
+
+    /// Whether any thread of a descendant has a core, or waits for one or for the disk.
+    pub fn is_runnable() -> bool {
+        descendants().iter().any(|pid| {
+            let mut threads = numbered_entries(&format!("/proc/{pid}/task"));
+            threads.any(|thread| {
+                matches!(
+                    state(&format!("/proc/{pid}/task/{thread}")),
+                    Some(b'R' | b'D')
+                )
+            })
+        })
+    }
+
+    /// Whether `judge` is stopped, as by Ctrl-Z.
+    pub fn is_parent_suspended() -> bool {
+        state(&format!("/proc/{}", std::os::unix::process::parent_id())) == Some(b'T')
+    }
+
+    /// How many calls to read and write the descendants have made.
+    pub fn reads_and_writes() -> u64 {
+        let counts = |pid: &i32| {
+            let text = fs::read_to_string(format!("/proc/{pid}/io")).unwrap_or_default();
+            let calls = text.lines().filter(|line| line.starts_with("sysc"));
+            calls
+                .filter_map(|line| line.split_once(' ')?.1.parse::<u64>().ok())
+                .sum::<u64>()
+        };
+        descendants().iter().map(counts).sum()
+    }
+
     /// Resident memory, with each shared page divided among those who share it.
     fn own_share(pid: i32) -> Option<u64> {
         let summary = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
@@ -164,8 +199,8 @@ mod system {
         }
         Usage {
             cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
-            wall: Duration::ZERO,
             memory: ByteSize(resident),
+            ..Usage::default()
         }
     }
 }
@@ -177,6 +212,21 @@ mod system {
 
     /// This system has no way to.
     pub fn adopt_orphans() {}
+
+    /// Not known here, so all of a program's wall time is its own.
+    pub fn is_runnable() -> bool {
+        false
+    }
+
+    /// Not known here.
+    pub fn is_parent_suspended() -> bool {
+        false
+    }
+
+    /// Not known here.
+    pub fn reads_and_writes() -> u64 {
+        0
+    }
 
     /// None is known here.
     pub fn descendants() -> Vec<i32> {

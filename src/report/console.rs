@@ -1,6 +1,7 @@
 //! The terminal, or the pipe that stands in for it.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
@@ -107,11 +108,23 @@ impl Drop for Console {
     }
 }
 
-/// With nobody left to read, as after `| head`, there is no reason to go on.
+static FAILURE: OnceLock<io::Error> = OnceLock::new();
+
+/// With nobody left to read, as after `| head`, or no room to write, there is no reason to go on.
 pub fn note_outcome(written: io::Result<()>) {
-    if written.is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-        process::note_closed_output();
+    match written {
+        Ok(()) => {}
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => process::note_closed_output(),
+        Err(error) => {
+            let _ = FAILURE.set(error);
+            process::interruption().cancel();
+        }
     }
+}
+
+/// Why some of the output was lost, if it was.
+pub fn output_failure() -> Option<&'static io::Error> {
+    FAILURE.get()
 }
 
 /// Writes an error to stderr, where there is no spinner.

@@ -12,11 +12,12 @@ mod statement;
 mod stream;
 mod tables;
 
+use std::collections::HashSet;
 use std::sync::Mutex;
 
 use crate::model::{Event, lock};
 
-pub use console::{Console, print_error};
+pub use console::{Console, output_failure, print_error};
 pub use screen::Redraw;
 pub use statement::{Sample, Sheet};
 pub use tables::toolchains;
@@ -39,21 +40,33 @@ enum Format {
 }
 
 /// Takes events from any thread, and shows them.
-pub struct Reporter(Mutex<Format>);
+pub struct Reporter {
+    format: Mutex<Format>,
+    /// The warnings of this run, since each is given once.
+    warnings: Mutex<HashSet<String>>,
+}
 
 impl Reporter {
     /// With `as_json`, the view makes no difference.
     pub fn new(view: View, as_json: bool) -> Self {
-        Self(Mutex::new(match view {
+        let format = match view {
             _ if as_json => Format::Json,
             View::Watch { has_keys } => Format::Screen(screen::Screen::new(has_keys).into()),
             _ => Format::Stream(stream::Stream::new(view == View::Cases).into()),
-        }))
+        };
+        Self {
+            format: format.into(),
+            warnings: Mutex::default(),
+        }
     }
 
     /// Shows an event.
     pub fn report(&self, event: Event) {
-        match &mut *lock(&self.0) {
+        if matches!(&event, Event::Warning(message) if !lock(&self.warnings).insert(message.clone()))
+        {
+            return;
+        }
+        match &mut *lock(&self.format) {
             Format::Json => json::print(&event),
             Format::Stream(stream) => stream.report(event),
             Format::Screen(screen) => screen.report(event),
@@ -62,7 +75,7 @@ impl Reporter {
 
     /// Shows what is being waited for.
     pub fn announce(&self, activity: &str) {
-        match &mut *lock(&self.0) {
+        match &mut *lock(&self.format) {
             Format::Json => {}
             Format::Stream(stream) => stream.console.busy(activity),
             Format::Screen(screen) => screen.console.busy(activity),
@@ -71,14 +84,17 @@ impl Reporter {
 
     /// Passes an order to the screen of `watch`.
     pub fn redraw(&self, redraw: Redraw) {
-        if let Format::Screen(screen) = &mut *lock(&self.0) {
+        if matches!(redraw, Redraw::Restart) {
+            lock(&self.warnings).clear();
+        }
+        if let Format::Screen(screen) = &mut *lock(&self.format) {
             screen.redraw(redraw);
         }
     }
 
     /// Prints what is said once at the end of a command.
     pub fn finish(&self) {
-        if let Format::Stream(stream) = &mut *lock(&self.0) {
+        if let Format::Stream(stream) = &mut *lock(&self.format) {
             stream.finish();
         }
     }

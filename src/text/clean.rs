@@ -75,6 +75,13 @@ pub fn decode(bytes: &[u8]) -> String {
     UTF_8.decode(bytes).0.into_owned()
 }
 
+/// The warning for a file that has no byte-order mark, and is not UTF-8.
+pub fn encoding_warning(path: &Path) -> Option<String> {
+    let bytes = read_limited(path, ByteSize::mib(16)).ok()?;
+    (!has_mark(&bytes) && str::from_utf8(&bytes).is_err())
+        .then(|| format!("{} is not UTF-8; save it as UTF-8", shown(path)))
+}
+
 /// The clean form of `bytes`.
 pub fn cleaned(bytes: &[u8]) -> Vec<u8> {
     let mut clean = Vec::with_capacity(bytes.len() + 1);

@@ -5,8 +5,8 @@ mod escape;
 mod words;
 
 pub use clean::{
-    cleaned, copy_clean, decode, has_mark, is_clean, line_at, read_limited, read_settings,
-    read_toml,
+    cleaned, copy_clean, decode, encoding_warning, has_mark, is_clean, line_at, read_limited,
+    read_settings, read_toml,
 };
 pub use escape::{copy_escaped, escape, escape_lines, keep_colours};
 pub use words::{

@@ -3,13 +3,11 @@
 use std::cmp::Ordering;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 /// A path as the user would type it from the current folder.
 pub fn shown(path: &Path) -> String {
-    static CURRENT: LazyLock<PathBuf> =
-        LazyLock::new(|| std::env::current_dir().unwrap_or_default());
-    let nearby = CURRENT
+    let current = std::env::current_dir().unwrap_or_default();
+    let nearby = current
         .ancestors()
         .take(3)
         .enumerate()

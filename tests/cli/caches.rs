@@ -272,6 +272,7 @@ fn a_damaged_cache_is_rebuilt() {
 #[test]
 fn the_cache_may_be_deleted_in_the_middle_of_a_run() {
     let folder = Folder::new();
+    folder.write("judge.toml", "confine = false");
     let (mark, cache) = (folder.path("done"), folder.path(".judge"));
     folder.problem("a", &main_of(&format!("if fs::File::create_new({mark:?}).is_ok() {{ fs::remove_dir_all({cache:?}); }} println!(\"3\");")));
     folder

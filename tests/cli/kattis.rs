@@ -130,7 +130,7 @@ fn verify_holds_each_submission_to_its_folder() {
     folder
         .write("p/submissions/accepted/a.rs", SUM)
         .write("p/submissions/accepted/b/main.rs", SUM)
-        .write("p/submissions/accepted/c.kt", "");
+        .write("p/submissions/accepted/c.hs", "");
     folder
         .write("p/submissions/wrong_answer/a.rs", PRODUCT)
         .write("p/submissions/time_limit_exceeded/a.rs", ENDLESS);
@@ -139,7 +139,7 @@ fn verify_holds_each_submission_to_its_folder() {
     outcome
         .exits(0)
         .says("ok TLE TLE")
-        .says("skipped AC - - accepted/c.kt")
+        .says("skipped AC - - accepted/c.hs")
         .says("5 of 5 submissions got the expected verdict; 1 skipped");
     folder
         .write("p/submissions/wrong_answer/a.rs", SUM)

@@ -161,7 +161,7 @@ fn a_time_limit_among_other_cases_is_confirmed_alone() {
         burn("330")
     );
     folder
-        .write("judge.toml", "time_limit = 0.3")
+        .write("judge.toml", "time_limit = 0.3\nconfine = false")
         .problem("a", &main_of(&body))
         .case("a", "2", "slow", "3");
     folder.json("test --jobs 2").is("AC");
@@ -189,7 +189,7 @@ fn no_process_outlives_its_verdict() {
     ] {
         let folder = Folder::new();
         folder
-            .write("judge.toml", "time_limit = 0.3")
+            .write("judge.toml", "time_limit = 0.3\nconfine = false")
             .problem("a", &spawner(&folder, then))
             .json("test")
             .is(verdict);
@@ -201,7 +201,7 @@ fn no_process_outlives_its_verdict() {
 fn no_process_outlives_the_harness() {
     let folder = Folder::new();
     folder
-        .write("judge.toml", "time_limit = 900")
+        .write("judge.toml", "time_limit = 900\nconfine = false")
         .problem("a", &spawner(&folder, "loop { thread::park(); }"));
     for signal in [Signal::INT, Signal::TERM, Signal::HUP, Signal::KILL] {
         let mut running = folder.start("test");

@@ -287,6 +287,7 @@ fn ctrl_c_saves_the_best_so_far() {
         folder.path("shrinking")
     );
     let mut running = folder
+        .write("judge.toml", "confine = false")
         .write("problems/a/validator.rs", on_numbers(&stall))
         .start("stress --runs 3000");
     wait_until("it shrinks", || {

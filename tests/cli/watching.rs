@@ -223,7 +223,7 @@ fn a_save_cancels_an_endless_loop() {
         "if !cfg!(debug_assertions) {{ fs::write({pid:?}, process::id().to_string()); }} loop {{ std::hint::spin_loop(); }}"
     ));
     let mut watch = folder
-        .write("judge.toml", "time_limit = 900")
+        .write("judge.toml", "time_limit = 900\nconfine = false")
         .problem("a", &endless)
         .start("watch");
     let pid = wait_until("it runs", || {

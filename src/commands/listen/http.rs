@@ -12,12 +12,12 @@ const BODY_LIMIT: ByteSize = ByteSize::mib(32);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// Why a request gets no further.
-pub struct Refusal {
+pub struct Rejection {
     pub status: &'static str,
     pub reason: String,
 }
 
-impl Refusal {
+impl Rejection {
     /// A malformed request.
     pub fn bad(reason: impl Into<String>) -> Self {
         Self {
@@ -34,7 +34,7 @@ impl Refusal {
     }
 }
 
-impl From<io::Error> for Refusal {
+impl From<io::Error> for Rejection {
     fn from(error: io::Error) -> Self {
         Self::bad(format!("it did not arrive whole ({error})"))
     }
@@ -71,7 +71,7 @@ impl<'a> Exchange<'a> {
     }
 
     /// Reads the head, and returns the method. `None` if the client sent nothing.
-    pub fn method(&mut self) -> Result<Option<String>, Refusal> {
+    pub fn method(&mut self) -> Result<Option<String>, Rejection> {
         if !self.reader.fill_buf().is_ok_and(|first| !first.is_empty()) {
             return Ok(None);
         }
@@ -93,7 +93,7 @@ impl<'a> Exchange<'a> {
                     self.headers = request.headers.iter().map(pair).collect();
                     return Ok(request.method.map(str::to_owned));
                 }
-                _ => return Err(Refusal::bad("it is not HTTP")),
+                _ => return Err(Rejection::bad("it is not HTTP")),
             }
         }
     }
@@ -107,7 +107,7 @@ impl<'a> Exchange<'a> {
     }
 
     /// Reads the body, after `method`.
-    pub fn body(&mut self) -> Result<Vec<u8>, Refusal> {
+    pub fn body(&mut self) -> Result<Vec<u8>, Rejection> {
         let is_chunked = self
             .headers("transfer-encoding")
             .any(|coding| coding.eq_ignore_ascii_case("chunked"));
@@ -115,9 +115,9 @@ impl<'a> Exchange<'a> {
             .headers("content-length")
             .next()
             .map_or(Ok(0), str::parse::<u64>);
-        let length = length.map_err(|_| Refusal::bad("its Content-Length is no number"))?;
+        let length = length.map_err(|_| Rejection::bad("its Content-Length is no number"))?;
         if length > BODY_LIMIT.0 {
-            return Err(Refusal::too_large());
+            return Err(Rejection::too_large());
         }
         if self.headers("expect").next().is_some() {
             self.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n")?;
@@ -136,15 +136,15 @@ impl<'a> Exchange<'a> {
             match httparse::parse_chunk_size(&line) {
                 Ok(httparse::Status::Complete((_, 0))) => return Ok(body),
                 Ok(httparse::Status::Complete((_, length))) => self.read_more(&mut body, length)?,
-                _ => return Err(Refusal::bad("its chunks are malformed")),
+                _ => return Err(Rejection::bad("its chunks are malformed")),
             }
             self.reader.read_exact(&mut [0; 2])?;
         }
     }
 
-    fn read_more(&mut self, body: &mut Vec<u8>, length: u64) -> Result<(), Refusal> {
+    fn read_more(&mut self, body: &mut Vec<u8>, length: u64) -> Result<(), Rejection> {
         if length > BODY_LIMIT.0 - body.len() as u64 {
-            return Err(Refusal::too_large());
+            return Err(Rejection::too_large());
         }
         match self.reader.by_ref().take(length).read_to_end(body)? as u64 == length {
             true => Ok(()),

@@ -2,14 +2,13 @@
 
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::http::{Exchange, Refusal};
+use super::http::{Exchange, Rejection};
 use super::receive::store;
 use crate::config::Workspace;
 use crate::model::{Event, lock};
@@ -74,10 +73,9 @@ impl Listener {
     }
 
     /// Serves in the background for as long as the process lives.
-    pub fn serve(self, root: PathBuf, emit: impl Fn(Event) + Send + Sync + 'static) -> Arc<Server> {
+    pub fn serve(self, emit: impl Fn(Event) + Send + Sync + 'static) -> Arc<Server> {
         emit(Event::Listening(self.port));
         let server = Arc::new(Server {
-            root,
             emit: Box::new(emit),
             storing: Mutex::new(()),
         });
@@ -102,7 +100,6 @@ impl Listener {
 
 /// A listener at work.
 pub struct Server {
-    root: PathBuf,
     emit: Box<dyn Fn(Event) + Send + Sync>,
     /// A contest's problems arrive together, and must not race for a name.
     storing: Mutex<()>,
@@ -120,8 +117,8 @@ impl Server {
             Ok(Some(task)) => {
                 let _turn = lock(&self.storing);
                 // The settings are read each time, since they may have changed while we listened.
-                let stored = Workspace::open(&self.root)
-                    .and_then(|workspace| store(&workspace, &task, &*self.emit));
+                let stored =
+                    Workspace::find().and_then(|workspace| store(&workspace, &task, &*self.emit));
                 if let Err(error) = stored {
                     (self.emit)(Event::error(
                         &error.context(format!("cannot store the problem `{}`", task.name)),
@@ -129,7 +126,7 @@ impl Server {
                 }
             }
             Ok(None) => {}
-            Err(Refusal { status, reason }) => {
+            Err(Rejection { status, reason }) => {
                 exchange.reply(status, "", &reason);
                 (self.emit)(Event::Warning(format!("refused a request: {reason}")));
             }
@@ -139,7 +136,7 @@ impl Server {
 }
 
 /// Replies before anything is stored, since the extension gives up after half a second.
-fn receive(exchange: &mut Exchange) -> Result<Option<CompanionProblem>, Refusal> {
+fn receive(exchange: &mut Exchange) -> Result<Option<CompanionProblem>, Rejection> {
     let Some(method) = exchange.method()? else {
         return Ok(None);
     };
@@ -153,7 +150,7 @@ fn receive(exchange: &mut Exchange) -> Result<Option<CompanionProblem>, Refusal>
         .find(|origin| !is_extension(origin))
     {
         let page: String = page.chars().take(80).collect();
-        return Err(Refusal {
+        return Err(Rejection {
             status: "403 Forbidden",
             reason: format!("it came from a web page ({page}), and not from the extension"),
         });
@@ -176,7 +173,7 @@ fn receive(exchange: &mut Exchange) -> Result<Option<CompanionProblem>, Refusal>
     }
     let task = serde_json::from_slice(&exchange.body()?);
     let task = task.map_err(|error| {
-        Refusal::bad(format!(
+        Rejection::bad(format!(
             "it is no problem from Competitive Companion ({error})"
         ))
     })?;

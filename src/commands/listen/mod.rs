@@ -16,9 +16,11 @@ pub use listener::Listener;
 
 /// Receives problems until it is interrupted.
 pub fn listen(port: Option<u16>, output: &Output) -> Result<Status> {
-    let (workspace, cancel) = (Workspace::find()?, interruption());
+    // Broken settings are better told now than when a problem arrives.
+    Workspace::find()?;
+    let cancel = interruption();
     let reporter = Reporter::new(View::Cases, output.json);
-    let server = Listener::bind(port)?.serve(workspace.root, move |event| reporter.report(event));
+    let server = Listener::bind(port)?.serve(move |event| reporter.report(event));
     cancel.wait();
     server.close();
     Err(Cancelled.into())

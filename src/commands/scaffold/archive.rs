@@ -12,6 +12,7 @@ use crate::config::Workspace;
 use crate::files::{MAX_DEPTH, file_name, is_litter, normalize, stays_inside, stem};
 use crate::model::ByteSize;
 use crate::problem::{Found, Search};
+use crate::process::interruption;
 use crate::text::shown;
 
 const UNPACKED_LIMIT: ByteSize = ByteSize::mib(2048);
@@ -50,6 +51,7 @@ pub fn unpack(path: &Path, folder: &Path, workspace: &Workspace) -> Result<()> {
     let (links, files): (Vec<&Entry>, Vec<&Entry>) =
         entries.iter().partition(|entry| entry.is_link);
     for entry in files {
+        interruption().check()?;
         let target = folder.join(&entry.path);
         let mut write = || {
             fs::create_dir_all(target.parent().unwrap_or(folder))?;

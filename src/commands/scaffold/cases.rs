@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use crate::files::{is_litter, stays_inside, write_new};
+use crate::files::{all_or_nothing, is_litter, stays_inside, write_new};
 use crate::problem::Problem;
 use crate::text::shown;
 
@@ -46,16 +46,18 @@ fn write(
     answer: Option<&[u8]>,
 ) -> Result<Option<PathBuf>> {
     let (input_path, answer_path) = (path_of(problem, name, "in"), path_of(problem, name, "out"));
-    if !is_free(problem, name)
-        || !answer.map_or(Ok(true), |answer| write_new(&answer_path, answer))?
-    {
-        return Ok(None);
-    }
-    let written = write_new(&input_path, input);
-    if answer.is_some() && !matches!(written, Ok(true)) {
-        let _ = std::fs::remove_file(answer_path);
-    }
-    Ok(written?.then_some(input_path))
+    all_or_nothing(|| {
+        if !is_free(problem, name)
+            || !answer.map_or(Ok(true), |answer| write_new(&answer_path, answer))?
+        {
+            return Ok(None);
+        }
+        let written = write_new(&input_path, input);
+        if answer.is_some() && !matches!(written, Ok(true)) {
+            let _ = std::fs::remove_file(answer_path);
+        }
+        Ok(written?.then_some(input_path))
+    })
 }
 
 /// Returns the case's name, which is the first free number if none is given, and its input's path.

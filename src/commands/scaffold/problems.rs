@@ -8,6 +8,7 @@ use super::{Templates, archive};
 use crate::config::Workspace;
 use crate::files::{MAX_DEPTH, create_folder, is_litter, normalize, stays_inside, write_new};
 use crate::problem::{PROBLEM_FILE, Problem, Role, Search};
+use crate::process::interruption;
 use crate::text::shown;
 
 /// The folder for a problem called `name`, which is checked to be one that will be found.
@@ -67,6 +68,7 @@ impl NewProblem<'_> {
                 write_new(&folder.join(PROBLEM_FILE), settings.as_bytes())?;
             }
             for (name, bytes) in &self.files {
+                interruption().check()?;
                 write_new(&folder.join(name), bytes)?;
             }
             if !self.holds_solution(folder) {

@@ -111,6 +111,7 @@ pub fn stress_problem(context: Context, found: &Found, options: Options) -> Resu
     if let Some(mut judged) = judged {
         let answer = best.answer.as_ref().map(|_| path.with_extension("out"));
         judged.absorb(&Fingerprint::take([path.clone()].into_iter().chain(answer)));
+        judged.absorb(&programs.inputs);
         context
             .cache()
             .record_verdict(&found.key(), best.report.verdict, &judged);

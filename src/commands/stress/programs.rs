@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, anyhow, bail};
 
-use crate::build::{Built, Program};
+use crate::build::{Build, Built, Program};
 use crate::cache::{Cache, Slot, Slots};
 use crate::engine::{Brute, CaseRun, Context, Grader, Helper, NoAnswer, Referees, Runner};
+use crate::files::Fingerprint;
 use crate::model::{Cancel, Data, Event, Profile, Subject, Summary, Verdict};
 use crate::problem::{Case, Problem, Role};
 use crate::process::{Ending, Execution, Streams};
@@ -52,6 +53,8 @@ pub struct Programs {
     pub slots: Slots,
     pub generator: Helper,
     pub validator: Option<Helper>,
+    /// The user's files that the solution was built from.
+    pub inputs: Fingerprint,
     brute: Option<Brute>,
     solution: Program,
     referees: Referees,
@@ -76,19 +79,15 @@ impl Programs {
                 Ok(None)
             }
         };
-        let (helpers, others) = std::thread::scope(|scope| {
+        let (helpers, Build { outcome, inputs }, brute) = std::thread::scope(|scope| {
             let helpers =
                 scope.spawn(|| anyhow::Ok((helper(Role::Generator)?, helper(Role::Validator)?)));
-            let others = context
-                .build(&problem, &source, Profile::Judge)
-                .outcome
-                .and_then(|built| Ok((built, brute()?)));
-            (helpers.join(), others)
+            let (solution, brute) = (context.build(&problem, &source, Profile::Judge), brute());
+            (helpers.join(), solution, brute)
         });
-        let ((generator, validator), (built, brute)) = (
-            helpers.map_err(|_| anyhow!("lost the build of the generator"))??,
-            others?,
-        );
+        let (generator, validator) =
+            helpers.map_err(|_| anyhow!("lost the build of the generator"))??;
+        let (built, brute) = (outcome?, brute?);
         let solution = match built {
             Built::Ready(program) => *program,
             Built::Refused(said) => {
@@ -110,6 +109,7 @@ impl Programs {
             cache: context.cache().clone(),
             problem,
             subject,
+            inputs,
             validator,
             brute,
             solution,
@@ -227,7 +227,7 @@ impl Programs {
 
 fn validate(validator: &Helper, input: &Path, slot: &Slot, cancel: &Cancel) -> Result<Execution> {
     let streams = Streams {
-        stdin: Some(slot.open(input)?.into()),
+        stdin: Some(slot.open(&slot.copy(input, "stdin")?)?.into()),
         ..Streams::default()
     };
     validator.run(&[], &slot.empty_folder("helper")?, streams, cancel)

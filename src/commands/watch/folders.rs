@@ -25,6 +25,7 @@ enum Backend {
 /// The watched folders.
 pub struct Folders {
     backend: Backend,
+    root: PathBuf,
     sender: Sender<Message>,
     /// From our name for a folder, or for a link to a file, to its real path.
     real: BTreeMap<PathBuf, PathBuf>,
@@ -33,7 +34,7 @@ pub struct Folders {
 
 impl Folders {
     /// Watches none yet. Hints will go to `sender`.
-    pub fn new(sender: Sender<Message>, poll: bool) -> Self {
+    pub fn new(root: PathBuf, sender: Sender<Message>, poll: bool) -> Self {
         let backend = match (!poll).then(|| event_source(sender.clone())) {
             Some(Ok(watcher)) => Backend::Events(watcher),
             Some(Err(error)) => {
@@ -43,6 +44,7 @@ impl Folders {
         };
         Self {
             backend,
+            root,
             sender,
             real: BTreeMap::new(),
             names: HashMap::new(),
@@ -90,8 +92,24 @@ impl Folders {
 
     /// Watches for `path` to change, or to appear.
     pub fn follow_file(&mut self, path: &Path) {
-        if let Some(folder) = path.ancestors().skip(1).find(|folder| folder.is_dir()) {
+        // Any folder above it may be replaced, and an event says so only in the one above that.
+        let levels = if matches!(self.backend, Backend::Events(_)) {
+            usize::MAX
+        } else {
+            1
+        };
+        let mut below = path;
+        for folder in path
+            .ancestors()
+            .skip(1)
+            .filter(|folder| folder.is_dir())
+            .take(levels)
+        {
+            if below != path && self.root.starts_with(below) {
+                break;
+            }
             self.follow_folder(folder);
+            below = folder;
         }
         if let Some(real) = path
             .is_symlink()

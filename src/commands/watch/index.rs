@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use crate::config::Workspace;
+use crate::engine::exposed_files;
 use crate::files::Fingerprint;
 use crate::model::Verdict;
 use crate::problem::{Found, Search, is_header};
@@ -23,6 +24,8 @@ pub struct Tracked {
     pub files: Fingerprint,
     /// Its warnings, or why it cannot be read. These can change while no known file does.
     complaints: String,
+    /// Those of its files that its programs could change.
+    pub exposed: Vec<PathBuf>,
     pub verdict: Option<Verdict>,
 }
 
@@ -41,10 +44,14 @@ pub struct Index {
     inputs: HashMap<Name, Fingerprint>,
 }
 
-fn read(workspace: &Workspace, found: &Found) -> (Vec<PathBuf>, String) {
+fn read(workspace: &Workspace, found: &Found) -> (Vec<PathBuf>, Vec<PathBuf>, String) {
     match found.load(workspace) {
-        Ok(problem) => (problem.files(), problem.warnings.concat()),
-        Err(error) => (found.all_files(), format!("{error:#}")),
+        Ok(problem) => (
+            problem.files(),
+            exposed_files(&problem).map(Path::to_owned).collect(),
+            problem.warnings.concat(),
+        ),
+        Err(error) => (found.all_files(), Vec::new(), format!("{error:#}")),
     }
 }
 
@@ -53,7 +60,7 @@ impl Index {
     pub fn rebuild(&mut self, workspace: &Workspace) {
         let mut old = std::mem::take(&mut self.problems);
         for found in Search::all(workspace) {
-            let (files, complaints) = read(workspace, &found);
+            let (files, exposed, complaints) = read(workspace, &found);
             let known = old
                 .remove(&name_of(&found))
                 .map(|tracked| tracked.files)
@@ -68,6 +75,7 @@ impl Index {
                     found,
                     files: known.reskim(files),
                     complaints,
+                    exposed,
                     verdict,
                 },
             );
@@ -224,7 +232,7 @@ impl Index {
         {
             return None;
         }
-        let (files, complaints) = read(workspace, &found);
+        let (files, exposed, complaints) = read(workspace, &found);
         let files = known.map_or_else(
             || Fingerprint::skim(&files),
             |known| known.files.retake(&files),
@@ -246,6 +254,7 @@ impl Index {
                 found,
                 files,
                 complaints,
+                exposed,
                 verdict,
             },
         );

@@ -1,10 +1,12 @@
 //! One run, on a thread of its own, so that the event loop stays free to cancel it.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::sync::mpsc::Sender;
 use std::thread::{self, JoinHandle};
+use std::time::SystemTime;
 
 use super::index::{Name, name_of};
 use super::message::{Message, Update};
@@ -12,7 +14,7 @@ use crate::commands::driver::describe_problems;
 use crate::commands::stress;
 use crate::config::Workspace;
 use crate::engine::{self, Context};
-use crate::files::Fingerprint;
+use crate::files::{Fingerprint, Stamp};
 use crate::language::Background;
 use crate::model::{Cancel, Event, Profile, is_cancelled};
 use crate::problem::Found;
@@ -44,6 +46,9 @@ pub struct Job {
     /// Its updates, held back while a file that it rests on may be changing.
     pub held: VecDeque<Update>,
     pub has_verdict: bool,
+    /// Files that changed under the last run. The program may be the cause, so this run goes on regardless.
+    pub suspects: Vec<PathBuf>,
+    started: SystemTime,
     /// The problem's files and the settings, as they were at the start.
     files: Fingerprint,
     /// What its builds have read.
@@ -55,12 +60,13 @@ pub struct Job {
 impl Job {
     /// `files` are the problem's, as they are now.
     pub fn start(
-        number: u64,
         spec: JobSpec,
         files: Fingerprint,
         cancel: Cancel,
         sender: Sender<Message>,
     ) -> Self {
+        static STARTED: AtomicU64 = AtomicU64::new(0);
+        let number = STARTED.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
         let (task, name) = (spec.task, name_of(&spec.found));
         let shared_cancel = cancel.clone();
         let thread = thread::spawn(move || {
@@ -84,6 +90,8 @@ impl Job {
             name,
             held: VecDeque::new(),
             has_verdict: false,
+            suspects: Vec::new(),
+            started: SystemTime::now(),
             files,
             inputs: Fingerprint::default(),
             cancel,
@@ -110,7 +118,22 @@ impl Job {
             .inputs
             .states()
             .filter(|(path, state)| !state.is_current(path));
-        own.chain(read).map(|(path, _)| path.to_owned()).collect()
+        // A folder that was away for a moment leaves its files as they were.
+        let folders: BTreeSet<&Path> = self
+            .files
+            .paths()
+            .chain(self.inputs.paths())
+            .flat_map(|path| path.ancestors().skip(1))
+            .collect();
+        let moved = folders.into_iter().filter(|folder| {
+            Stamp::of(folder).is_some_and(|stamp| stamp.was_moved_after(self.started))
+        });
+        let all = own
+            .chain(read)
+            .map(|(path, _)| path)
+            .chain(moved)
+            .map(Path::to_owned);
+        all.filter(|path| !self.suspects.contains(path)).collect()
     }
 }
 

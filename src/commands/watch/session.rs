@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 use std::io::IsTerminal;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -19,7 +20,8 @@ use super::message::{Change, Key, Message, Update};
 use super::workspace::WatchedWorkspace;
 use crate::cli::Watch;
 use crate::commands::listen::Listener;
-use crate::files::is_litter;
+use crate::config::Workspace;
+use crate::files::{Fingerprint, is_litter};
 use crate::language::Background;
 use crate::model::{Cancel, Event, Profile, Status};
 use crate::problem::{CPH_FOLDER, is_searched, no_problems};
@@ -40,37 +42,50 @@ pub fn watch(arguments: Watch) -> Result<Status> {
         arguments.output.json,
     );
     let (sender, messages) = mpsc::channel();
-    let mut session = Session {
-        watched: WatchedWorkspace::find(arguments.problem)?,
-        background: Arc::new(Background::new(Priority::Idle, interruption)),
-        folders: Folders::new(sender.clone(), arguments.poll),
-        sender: sender.clone(),
-        reporter,
-        interruption,
-        visualize: !arguments.output.json,
-        index: Index::default(),
-        pending: Debounce::default(),
-        queue: VecDeque::new(),
-        job: None,
-        jobs_started: 0,
-        current: None,
-        undescribed: BTreeSet::new(),
-    };
+    let mut watched = WatchedWorkspace::find(arguments.problem)?;
     // A background job that reads its terminal is stopped.
     if key_mode.is_some() || !std::io::stdin().is_terminal() {
         keys::read_in_background(sender.clone());
     }
-    session.rescan_all();
     let news = sender.clone();
-    let root = session.watched.workspace.root.clone();
-    let server = listener
-        .map(|listener| listener.serve(root, move |event| drop(news.send(Message::News(event)))));
-    let interrupted = interruption.clone();
+    let server =
+        listener.map(|listener| listener.serve(move |event| drop(news.send(Message::News(event)))));
+    let (interrupted, alarm) = (interruption.clone(), sender.clone());
     thread::spawn(move || {
         interrupted.wait();
-        let _ = sender.send(Message::Interrupted);
+        let _ = alarm.send(Message::Interrupted);
     });
-    session.serve(&messages);
+    let mut last_judged = None;
+    loop {
+        let mut session = Session {
+            folders: Folders::new(
+                watched.workspace.root.clone(),
+                sender.clone(),
+                arguments.poll,
+            ),
+            watched,
+            background: Arc::new(Background::new(Priority::Idle, interruption)),
+            sender: sender.clone(),
+            reporter,
+            interruption,
+            visualize: !arguments.output.json,
+            index: Index::default(),
+            pending: Debounce::default(),
+            queue: VecDeque::new(),
+            job: None,
+            current: None,
+            undescribed: BTreeSet::new(),
+            suspects: Vec::new(),
+            has_judged: false,
+        };
+        session.rescan_all();
+        if session.serve(&messages).is_break() {
+            break;
+        }
+        last_judged = session.current.take().map(|(_, id)| id).or(last_judged);
+        watched = WatchedWorkspace::find(last_judged.clone())
+            .or_else(|_| WatchedWorkspace::find(None))?;
+    }
     server.inspect(|server| server.close());
     interruption.check()?;
     Ok(Status::Success)
@@ -87,7 +102,9 @@ struct Session<'a> {
     pending: Debounce,
     queue: VecDeque<(Task, Name)>,
     job: Option<Job>,
-    jobs_started: u64,
+    has_judged: bool,
+    /// For the next job.
+    suspects: Vec<PathBuf>,
     background: Arc<Background>,
     /// The problem last judged, which the keys act on.
     current: Option<Name>,
@@ -95,7 +112,8 @@ struct Session<'a> {
 }
 
 impl Session<'_> {
-    fn serve(&mut self, messages: &Receiver<Message>) {
+    /// Ends with `Continue` if the workspace has moved, and must be found again.
+    fn serve(&mut self, messages: &Receiver<Message>) -> ControlFlow<()> {
         /// A flood of hints must not keep the due ones waiting.
         const MESSAGES_AT_ONCE: usize = 1000;
         loop {
@@ -110,7 +128,7 @@ impl Session<'_> {
                 .chain(messages.try_iter().take(MESSAGES_AT_ONCE))
             {
                 match message {
-                    Message::Interrupted | Message::Key(Key::Quit) => return,
+                    Message::Interrupted | Message::Key(Key::Quit) => return ControlFlow::Break(()),
                     Message::Key(key) => self.press(key),
                     Message::Hint(path, change) => {
                         for name in self.folders.names_of(&path) {
@@ -131,6 +149,11 @@ impl Session<'_> {
                         }
                     }
                 }
+            }
+            // Our current folder has moved with it.
+            let root = &self.watched.workspace.root;
+            if !root.exists() && Workspace::find_root().is_ok_and(|found| found != *root) {
+                return ControlFlow::Continue(());
             }
             let due = self.pending.take_due(Instant::now());
             if !due.is_empty() {
@@ -176,6 +199,13 @@ impl Session<'_> {
     }
 
     fn note(&mut self, path: PathBuf, change: Change) {
+        if self
+            .job
+            .as_ref()
+            .is_some_and(|job| job.suspects.contains(&path))
+        {
+            return;
+        }
         let problems = self.watched.workspace.problems.clone();
         let is_known = path == self.watched.path() || self.index.knows(&path);
         let is_visible = path.strip_prefix(&problems).is_ok_and(|inside| {
@@ -222,6 +252,15 @@ impl Session<'_> {
         let touched = unfinished.filter(|job| {
             paths.iter().any(|path| job.rests_on(path)) && !job.disturbed().is_empty()
         });
+        if let Some(job) = touched
+            && let Some(tracked) = self.index.get(&job.name)
+            && job
+                .disturbed()
+                .iter()
+                .all(|path| tracked.exposed.contains(path))
+        {
+            self.suspects = tracked.exposed.clone();
+        }
         changed.extend(
             touched
                 .map(|job| job.name.clone())
@@ -274,7 +313,7 @@ impl Session<'_> {
                 .queue
                 .pop_front()
                 .map(|(_, name)| name)
-                .filter(|_| self.jobs_started > 0)
+                .filter(|_| self.has_judged)
                 .or(self.current.take());
             self.queue.clear();
             self.reporter.report(Event::Error(error.clone()));
@@ -300,7 +339,8 @@ impl Session<'_> {
         if files.same_content(&tracked.files) {
             tracked.files = files.clone();
         }
-        let found = tracked.found.clone();
+        let mut found = tracked.found.clone();
+        found.is_named = self.watched.is_named(&name);
 
         files.absorb(&self.watched.fingerprint());
         self.folders.favour(&found.folder);
@@ -316,15 +356,14 @@ impl Session<'_> {
                 .filter_map(|name| Some(self.index.get(name)?.found.clone()))
                 .collect(),
         };
-        self.jobs_started += 1;
-        self.job = Some(Job::start(
-            self.jobs_started,
+        let job = self.job.insert(Job::start(
             spec,
             files,
             self.interruption.child(),
             self.sender.clone(),
         ));
-        self.current = Some(name);
+        job.suspects = std::mem::take(&mut self.suspects);
+        (self.current, self.has_judged) = (Some(name), true);
         Some(())
     }
 
@@ -375,6 +414,13 @@ impl Session<'_> {
                     self.reporter.report(event);
                 }
                 _ => {
+                    if !job.suspects.is_empty()
+                        && let Some(tracked) = self.index.get(&job.name)
+                    {
+                        let mut files = Fingerprint::take(&job.suspects);
+                        files.absorb(&tracked.files);
+                        tracked.files = files;
+                    }
                     self.job = None;
                     if self.queue.is_empty() {
                         self.undescribed.clear();

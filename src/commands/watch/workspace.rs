@@ -18,6 +18,8 @@ pub struct WatchedWorkspace {
     seen: Fingerprint,
     /// The problem that the user asked to start with.
     name: Option<String>,
+    /// That problem, unless the name is a set's.
+    named: BTreeSet<Name>,
     /// Its folder, if that is outside the workspace's problems.
     elsewhere: Option<PathBuf>,
 }
@@ -31,11 +33,17 @@ impl WatchedWorkspace {
             error: None,
             seen: Fingerprint::default(),
             name,
+            named: BTreeSet::new(),
             elsewhere: None,
         };
         settings.reload();
         if let (None, Some(name)) = (&settings.error, &settings.name) {
             let named = select(&settings.workspace, std::slice::from_ref(name))?;
+            settings.named = named
+                .iter()
+                .filter(|found| found.is_named)
+                .map(name_of)
+                .collect();
             let outside = named
                 .iter()
                 .filter(|found| !found.folder.starts_with(&settings.workspace.problems));
@@ -56,6 +64,11 @@ impl WatchedWorkspace {
                 .unwrap_or(settings.workspace.problems);
         }
         Ok(settings)
+    }
+
+    /// Whether the user asked for this very problem.
+    pub fn is_named(&self, name: &Name) -> bool {
+        self.named.iter().any(|named| named.0 == name.0)
     }
 
     /// The settings file.

@@ -1,5 +1,6 @@
 //! Rust.
 
+mod cargo;
 mod crates;
 mod editor;
 mod package;
@@ -75,8 +76,8 @@ impl Family for Rust {
         Ok(real)
     }
 
-    fn is_data(&self, path: &Path) -> bool {
-        extension(path) != "rs"
+    fn is_data(&self, language: &Language, path: &Path) -> bool {
+        !language.owns(path)
     }
 
     fn libraries(&self, unit: Unit) -> Result<Additions> {

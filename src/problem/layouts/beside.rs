@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
@@ -37,13 +38,23 @@ pub fn stems(folder: &Folder, languages: &Languages) -> Vec<String> {
 
 /// Reads the source with the stem `owner`, and its cases.
 pub fn read(folder: &Folder, owner: &str, problem: &mut Problem) -> Result<()> {
+    let problems = stems(folder, &problem.settings.languages);
     let mut own = sources::sources_in(folder, &problem.settings.languages);
     own.retain(|path| stem(path) == owner);
+    let is_other = |path: &&PathBuf| stem(path) != owner && problems.contains(&stem(path));
+    let neighbours: Arc<Vec<PathBuf>> =
+        Arc::new(folder.files.iter().filter(is_other).cloned().collect());
     let saved = cph_files(folder);
     if own.iter().any(|path| saved.contains_key(&file_name(path))) {
         own.retain(|path| saved.contains_key(&file_name(path)));
     }
-    problem.solutions = own.into_iter().cloned().map(Source::file).collect();
+    problem.solutions = own
+        .into_iter()
+        .map(|path| Source {
+            neighbours: neighbours.clone(),
+            ..Source::file(path.clone())
+        })
+        .collect();
     read_cases(folder, owner, problem)
 }
 

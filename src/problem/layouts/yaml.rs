@@ -10,7 +10,12 @@ use crate::text::{read_settings, shown};
 
 /// A file with nothing but comments gives the default.
 pub fn parse<T: DeserializeOwned + Default>(text: &str, path: &Path) -> Result<T> {
-    match serde_saphyr::from_str::<Option<T>>(text) {
+    // The file's size is limited already. The limits on what aliases expand to stay.
+    let budget = serde_saphyr::budget! { max_events: text.len() + 1_000_000, max_nodes: text.len() + 250_000, max_total_scalar_bytes: text.len() + (64 << 20) };
+    match serde_saphyr::from_str_with_options::<Option<T>>(
+        text,
+        serde_saphyr::options! { budget: budget },
+    ) {
         Ok(value) => Ok(value.unwrap_or_default()),
         Err(error) => Err(anyhow!(
             "{}: {}; correct the file",
