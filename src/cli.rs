@@ -29,6 +29,9 @@ Exit status: 0 if all is accepted, 1 if not, 2 for a usage, settings or judge er
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
+    /// Say on stderr why each build was reused or redone, and why watch reran
+    #[arg(long, short, global = true)]
+    pub verbose: bool,
 }
 
 #[derive(Subcommand)]
@@ -202,7 +205,7 @@ pub struct Watch {
 pub struct New {
     /// Its id; a slash puts it in a set, as in icpc/2000/a
     pub name: String,
-    /// The template's language: rust, cpp, c, python, java, or one of your own
+    /// The template's language: rust, cpp, python, or any other that `judge doctor` lists
     #[arg(long, value_name = "NAME")]
     pub language: Option<String>,
     /// Unpack a Kattis or Polygon package, or an archive of cases

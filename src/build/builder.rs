@@ -7,11 +7,11 @@ use anyhow::{Context as _, Result, bail};
 
 use super::compile::{Compiled, compile};
 use super::program::Program;
-use crate::cache::digest;
+use crate::cache::{Entry, digest};
 use crate::files::{Fingerprint, extension};
 use crate::language::{Additions, Languages, Recipe, Refusal, SOURCE_LIMIT, Tools, Unit, scan};
 use crate::model::{Event, Profile, Source};
-use crate::text::{encoding_warning, read_limited, shown};
+use crate::text::{encoding_warning, list, read_limited, shown};
 
 /// What came of building a source.
 pub struct Build {
@@ -79,33 +79,119 @@ fn build_unit(unit: Unit, inputs: &mut Fingerprint) -> Result<Built> {
             Ok(libraries) => libraries,
             Err(error) => return error.downcast().map(|Refusal(said)| Built::Refused(said)),
         };
-        let key = key(unit, inputs, &libraries);
-        let (entry, was_cached) = match unit
-            .recipe
-            .knows_inputs()
-            .then(|| unit.tools.cache.find(&key))
-            .flatten()
-        {
-            Some(entry) => (entry, true),
-            None => match compile(unit, &key, inputs, &libraries)? {
-                Compiled::Done(entry) => (entry, false),
-                Compiled::Refused(message) => return Ok(Built::Refused(message)),
-                Compiled::Overtaken => continue,
-            },
-        };
-        libraries
-            .entries
-            .iter()
-            .chain([&entry])
-            .for_each(|read| inputs.absorb(&read.inputs));
-        return Ok(Built::Ready(Box::new(Program::new(
-            unit, entry, was_cached,
-        ))));
+        match in_some_standard(unit, inputs, &libraries)? {
+            Some(Built::Ready(program)) => {
+                libraries
+                    .entries
+                    .iter()
+                    .chain([&program.entry])
+                    .for_each(|read| inputs.absorb(&read.inputs));
+                unit.tools
+                    .cache
+                    .note_standard(&unit.source.path, program.fallback_standard());
+                return Ok(Built::Ready(program));
+            }
+            Some(refused) => return Ok(refused),
+            None => {}
+        }
     }
     bail!(
         "{} keeps changing while it is compiled; try again",
         shown(&unit.source.path)
     )
+}
+
+/// Tries the default standard, then the one that the source last needed, then the rest. The order
+/// alone is remembered, so that the cache cannot change a verdict. `None` if a file changed meanwhile.
+fn in_some_standard(
+    unit: Unit,
+    inputs: &Fingerprint,
+    libraries: &Additions,
+) -> Result<Option<Built>> {
+    let Unit {
+        source,
+        recipe,
+        tools,
+    } = unit;
+    let needed = tools.cache.needed_standard(&source.path);
+    let (likely, unlikely): (Vec<&String>, Vec<&String>) = recipe
+        .other_standards()
+        .partition(|other| Some(*other) == needed.as_ref());
+    let likely = likely.first().map(|standard| recipe.in_standard(standard));
+    let ready = |unit: Unit, entry: Entry, was_cached: bool| {
+        Ok(Some(Built::Ready(Box::new(Program::new(
+            unit, entry, was_cached,
+        )))))
+    };
+    for recipe in [recipe]
+        .into_iter()
+        .chain(&likely)
+        .filter(|recipe| recipe.knows_inputs())
+    {
+        let unit = Unit { recipe, ..unit };
+        if let Some(entry) = tools.cache.find(&key(unit, inputs, libraries)) {
+            log::info!(
+                "{}: reused, since nothing that went into it has changed",
+                title(unit)
+            );
+            return ready(unit, entry, true);
+        }
+    }
+    explain_build(unit, inputs);
+    let unlikely = unlikely
+        .into_iter()
+        .filter(|_| !tools.is_hurried)
+        .map(|standard| recipe.in_standard(standard));
+    let mut refusal = None;
+    for (recipe, is_guess) in [recipe.clone()]
+        .into_iter()
+        .chain(likely)
+        .map(|recipe| (recipe, false))
+        .chain(unlikely.map(|recipe| (recipe, true)))
+    {
+        let unit = Unit {
+            recipe: &recipe,
+            ..unit
+        };
+        match compile(unit, &key(unit, inputs, libraries), inputs, libraries)? {
+            Compiled::Done(entry) => return ready(unit, entry, false),
+            Compiled::Refused(said) if !recipe.is_fallback && recipe.is_plain_error(&said) => {
+                return Ok(Some(Built::Refused(said)));
+            }
+            // What the source's own standard says of it is the more useful.
+            Compiled::Refused(said) if !is_guess => refusal = Some(said),
+            Compiled::Refused(_) => {}
+            Compiled::Overtaken => return Ok(None),
+        }
+    }
+    Ok(refusal.map(Built::Refused))
+}
+
+fn title(Unit { source, recipe, .. }: Unit) -> String {
+    format!("{} ({})", shown(&source.path), recipe.profile.name())
+}
+
+/// Logs how a build that is about to start differs from the last.
+fn explain_build(unit: Unit, inputs: &Fingerprint) {
+    let (cache, commands) = (unit.tools.cache, digest(&unit.recipe.identity()));
+    let key = (
+        "last build",
+        unit.source.path.as_os_str(),
+        unit.recipe.profile,
+    );
+    let reason = || match cache.recall::<(String, Fingerprint)>(&key) {
+        _ if !unit.recipe.knows_inputs() => {
+            "its language has no `{depfile}` or `inputs`".to_owned()
+        }
+        None => "it has not been built yet".to_owned(),
+        Some((old, _)) if old != commands => "its compiler or flags changed".to_owned(),
+        Some((_, old)) => match list(inputs.differences(&old).map(shown)).as_str() {
+            "" => "the last build failed, is gone, or read another file that changed".to_owned(),
+            files => format!("{files} changed"),
+        },
+    };
+    log::info!("{}: building, since {}", title(unit), reason());
+    cache.note(&key, &(commands, inputs));
 }
 
 /// Stands for all that is known of a build before the compiler runs.

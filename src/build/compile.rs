@@ -185,6 +185,7 @@ impl Compiler<'_> {
         };
         let mut request = Request::new(command, folder, Bounds::for_tool(tools.time_limit));
         request.priority = tools.priority;
+        recipe.clear_surroundings(&mut request);
         request.set("TMPDIR", self.bench.folder.path());
         process::run(request, streams, tools.cancel)
     }

@@ -17,7 +17,7 @@ pub struct Program {
     source: Source,
     recipe: Recipe,
     stage: Stage,
-    entry: Entry,
+    pub(super) entry: Entry,
     root: PathBuf,
     pub was_cached: bool,
 }
@@ -48,6 +48,14 @@ impl Program {
     /// The user's main file.
     pub fn source(&self) -> &Path {
         &self.source.path
+    }
+
+    /// The standard that it was built in, if the default refused it.
+    pub fn fallback_standard(&self) -> Option<&str> {
+        self.recipe
+            .standard
+            .as_deref()
+            .filter(|_| self.recipe.is_fallback)
     }
 
     /// How it was built.

@@ -15,6 +15,7 @@ use super::folder::Cache;
 use super::lease::Lease;
 use super::sealed::{load, store};
 use crate::files::{self, Fingerprint, Stamp};
+use crate::text::{list, shown};
 
 const MANIFEST: &str = "manifest";
 
@@ -62,6 +63,15 @@ impl Cache {
                 && outputs.paths().all(|output| output.starts_with(path))
                 && inputs.is_current()
                 && outputs.is_current();
+            if !is_valid {
+                let changed = inputs
+                    .states()
+                    .filter(|(path, state)| !state.is_current(path));
+                log::info!(
+                    "a cached build is out of date; changed files: [{}]",
+                    list(changed.map(|(path, _)| shown(path)))
+                );
+            }
             is_valid.then(|| {
                 lease.keep();
                 Entry {

@@ -32,6 +32,7 @@ pub fn with_context<T>(
         announce: &|activity| reporter.announce(&activity),
         on_build: &|_| (),
         build_priority: Priority::Normal,
+        is_hurried: false,
     };
     let outcome = work(context);
     reporter.finish();

@@ -27,7 +27,10 @@ use crate::report::{self, Console, Reporter, View, print_error};
 
 /// Runs the command that this process's arguments name.
 pub fn main() -> ExitCode {
-    let command = Arguments::parse().command;
+    let Arguments { command, verbose } = Arguments::parse();
+    if verbose {
+        report::show_log();
+    }
     let wants_json = command.wants_json();
     let outcome = dispatch(command);
     if let Some(cause) = report::output_failure() {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::{Scope, Settings, SettingsFile};
 use crate::cache::Cache;
-use crate::files::normalize;
+use crate::files::{expand_home, normalize};
 use crate::language::Languages;
 use crate::model::ByteSize;
 
@@ -69,7 +69,8 @@ impl Workspace {
             ..Settings::default()
         };
         settings.apply(&file);
-        let problems = normalize(&root.join(file.problems.as_deref().unwrap_or("problems")));
+        let problems =
+            normalize(&root.join(expand_home(file.problems.as_deref().unwrap_or("problems"))));
         Self {
             cache: Cache::new(root),
             root: root.to_owned(),

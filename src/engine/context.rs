@@ -35,6 +35,8 @@ pub struct Context<'a> {
     /// Told of the user's files that each build read.
     pub on_build: &'a (dyn Fn(&Fingerprint) + Sync),
     pub build_priority: Priority,
+    /// Its builds are a first look beside the real ones.
+    pub is_hurried: bool,
 }
 
 impl<'a> Context<'a> {
@@ -51,6 +53,7 @@ impl<'a> Context<'a> {
             background: self.background,
             time_limit: settings.build_time_limit,
             priority: self.build_priority,
+            is_hurried: self.is_hurried,
             cancel: self.cancel,
             announce: self.announce,
             emit: self.emit,

@@ -28,7 +28,10 @@ struct Findings {
 impl Findings {
     /// The first failure of the draft that the judge build did not have.
     fn fault_hidden_in(&self, outcome: &Outcome) -> Option<String> {
-        if outcome.summary.verdict != Verdict::CompileError && self.refusal.is_some() {
+        if outcome.summary.verdict != Verdict::CompileError
+            && !outcome.is_fallback
+            && self.refusal.is_some()
+        {
             return self
                 .refusal
                 .as_ref()
@@ -75,6 +78,7 @@ pub fn race(judging: Judging, deliver: impl FnOnce(Outcome) -> Outcome) -> Resul
         context: Context {
             cancel: &stop_draft,
             emit: &relay,
+            is_hurried: true,
             ..context
         },
         profile: Profile::Draft,

@@ -14,6 +14,7 @@ use super::referees::{Decision, Files, Referees, referee_call};
 use super::runner::Runner;
 use crate::cache::{Cache, Slot};
 use crate::check;
+use crate::language::{cause, tells_of_exception};
 use crate::model::{
     ByteSize, Cancel, CaseReport, Data, Dialogue, Evidence, Mismatch, Profile, Subject, Verdict,
 };
@@ -103,6 +104,17 @@ impl Grader<'_> {
         let mut decision = decided.map_or_else(|| self.check(case, &files, slot, cancel), Ok)?;
         if decision.verdict != Verdict::Accepted {
             self.rule_out_our_faults(slot)?;
+        }
+        // An error that ends a thread leaves the exit code at 0.
+        let said = run.stderr.text();
+        if decision.verdict == Verdict::WrongAnswer
+            && tells_of_exception(&said)
+            && let Some(cause) = cause(&said)
+        {
+            decision.message = Some(format!(
+                "an uncaught exception ended a thread: {cause:.300}\n{}",
+                decision.message.unwrap_or_default()
+            ));
         }
         let is_rejected = matches!(
             decision.verdict,

@@ -170,7 +170,7 @@ impl Interaction<'_> {
         let interactor_usage = *lock(&shared.interactor_usage);
         // The solution's wait for a reply was then not of its own making.
         ensure!(
-            run.ending != Ending::OverWall || interactor_usage.queued < limits.wall() / 4,
+            run.ending != Ending::OverWall || interactor_usage.queued < run.usage.wall / 2,
             too_busy(interactor_usage)
         );
         let decision = match verdict {

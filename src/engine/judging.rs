@@ -55,6 +55,8 @@ pub struct Outcome {
     pub slowest: Duration,
     /// The user's files that the builds read.
     pub inputs: Fingerprint,
+    /// The solution needs another standard than the default.
+    pub is_fallback: bool,
 }
 
 impl From<Summary> for Outcome {
@@ -65,6 +67,7 @@ impl From<Summary> for Outcome {
             verdicts: Vec::new(),
             slowest: Duration::ZERO,
             inputs: Fingerprint::default(),
+            is_fallback: false,
         }
     }
 }
@@ -73,6 +76,7 @@ impl From<Summary> for Outcome {
 #[derive(Default)]
 struct Tally {
     has_built: bool,
+    is_fallback: bool,
     inputs: Fingerprint,
     verdicts: Vec<Verdict>,
     slowest: Duration,
@@ -102,6 +106,7 @@ impl Judging<'_> {
                 outcome => {
                     return Ok(Outcome {
                         inputs: tally.inputs,
+                        is_fallback: tally.is_fallback,
                         ..outcome?
                     });
                 }
@@ -141,6 +146,15 @@ impl Judging<'_> {
             Built::Ready(program) => program,
             Built::Refused(said) => return Ok(Summary::new(Verdict::CompileError, said).into()),
         };
+        if let Some(standard) = program.fallback_standard()
+            && !std::mem::replace(&mut tally.is_fallback, true)
+            && !context.is_hurried
+        {
+            let name = &program.language().name;
+            (context.emit)(Event::Note(format!(
+                "built as {standard}, since the default standard refuses it; `standard = \"{standard}\"` under [languages.{name}] pins that"
+            )));
+        }
         let referees = referees.map_err(|_| anyhow!("lost the build of the checker"))??;
         [&referees.checker, &referees.interactor]
             .into_iter()
@@ -299,6 +313,7 @@ impl Judging<'_> {
             verdicts,
             slowest: tally.slowest,
             inputs: Fingerprint::default(),
+            is_fallback: false,
         }
     }
 }

@@ -236,6 +236,20 @@ impl Fingerprint {
                 .all(|(ours, theirs)| ours.0 == theirs.0 && ours.1.same_content(theirs.1))
     }
 
+    /// The files that are not the same in both.
+    pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Path> {
+        let differs = |path: &&Path| {
+            !self
+                .state(path)
+                .copied()
+                .unwrap_or_default()
+                .same_content(&other.state(path).copied().unwrap_or_default())
+        };
+        self.paths()
+            .chain(other.paths().filter(|path| !self.contains(path)))
+            .filter(differs)
+    }
+
     /// Whether every file still holds what it held.
     pub fn is_current(&self) -> bool {
         self.states().all(|(path, state)| state.is_current(path))

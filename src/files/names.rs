@@ -89,3 +89,18 @@ pub fn resolve(path: &Path) -> PathBuf {
         .zip(path.file_name())
         .map_or(plain, |(folder, name)| folder.join(name))
 }
+
+/// `word` with the home folder for a `~` that starts a path in it, as in `~/lib` and `-I~/lib`.
+pub fn expand_home(word: &str) -> String {
+    let is_prefix = |before: &str| {
+        before.is_empty()
+            || before.ends_with(['=', ':', ',', '@'])
+            || (before.starts_with('-') && !before.contains('/'))
+    };
+    match (word.split_once("~/"), std::env::home_dir()) {
+        (Some((before, rest)), Some(home)) if is_prefix(before) => {
+            format!("{before}{}/{}", home.display(), expand_home(rest))
+        }
+        _ => word.to_owned(),
+    }
+}

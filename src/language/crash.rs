@@ -44,10 +44,16 @@ pub fn cause(said: &str) -> Option<String> {
                 true => format!("index out of range: {}", &line[at..]),
                 false => line[at..].to_owned(),
             });
-        let after = ["SUMMARY: ", "what():", "Exception in thread \"main\" "]
+        let after = ["SUMMARY: ", "what():"]
             .iter()
             .find_map(|mark| line.split_once(mark));
-        let whole = line.contains(": runtime error: ").then(|| line.to_owned());
+        let after = after.or(line
+            .strip_prefix("Exception in thread \"")
+            .and_then(|rest| rest.split_once("\" ")));
+        let is_thrown = line.split_once(": ").is_some_and(|(kind, _)| {
+            !kind.contains(' ') && (kind.ends_with("Error") || kind == "panic")
+        });
+        let whole = (is_thrown || line.contains(": runtime error: ")).then(|| line.to_owned());
         assertion
             .or(whole)
             .or(after.map(|(_, rest)| rest.trim().to_owned()))

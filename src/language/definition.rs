@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 use serde::Deserialize;
 
 use super::family::{Family, FamilyName};
+use super::inputs::read_source;
 use super::values::{self, Flags};
-use crate::files::{extension, normalize};
+use crate::files::{expand_home, extension, normalize};
 use crate::model::{Profile, Source};
 use crate::text::suggestion;
 
@@ -31,7 +32,21 @@ pub struct Language {
     /// A command that lists the files that a build reads, beyond those that its sources name.
     pub(super) inputs: Option<Flags>,
     pub(super) profiles: BTreeMap<Profile, Flags>,
+    /// The first that the compiler knows is the default.
+    #[serde(deserialize_with = "values::word_list")]
     pub(super) standards: Vec<String>,
+    #[serde(deserialize_with = "values::text_or_number")]
+    pub(super) standard: Option<String>,
+    pub(super) standard_flag: String,
+    pub(super) plain_errors: Vec<String>,
+    pub(super) standard_errors: Vec<String>,
+    pub(super) sites: BTreeMap<String, Flags>,
+    pub(super) version: Option<Flags>,
+    pub(super) shebang: Option<String>,
+    /// The language whose keys it starts from.
+    like: Option<String>,
+    /// It came after the first release, so it gives way to what users already had.
+    pub yields: bool,
     pub(super) environment: BTreeMap<String, String>,
     #[serde(deserialize_with = "values::crates")]
     pub(super) dependencies: toml::Table,
@@ -64,6 +79,14 @@ impl Language {
     pub fn is_akin_to(&self, other: &Self) -> bool {
         self.name == other.name
             || (self.family == other.family && self.family != FamilyName::Generic)
+    }
+
+    /// The `#!` line that chooses it, if it takes one.
+    pub fn first_line(&self) -> String {
+        self.shebang
+            .iter()
+            .map(|_| format!("#!/usr/bin/env {}\n", self.compiler))
+            .collect()
     }
 
     /// Whether the file has one of its endings.
@@ -116,7 +139,7 @@ impl Language {
             row.profiles.entry(profile).or_default().0.extend(flags.0);
         }
         if table.contains_key("build") {
-            row.inputs = own.inputs;
+            (row.inputs, row.sites) = (own.inputs, own.sites);
         }
         if row.run.is_empty() && !row.build.is_empty() {
             row.run = vec!["{program}".to_owned()];
@@ -136,16 +159,14 @@ impl Languages {
             let read = || {
                 let mut file: BTreeMap<String, Vec<toml::Table>> =
                     toml::from_str(include_str!("languages.toml"))?;
-                let rows = file.remove("language").unwrap_or_default().into_iter();
-                rows.map(|written| {
-                    Ok(Arc::new(Language {
-                        written: written.clone(),
-                        ..written.try_into()?
-                    }))
-                })
-                .collect::<Result<_>>()
+                let mut languages = Languages(Vec::new());
+                for mut row in file.remove("language").unwrap_or_default() {
+                    let name: String = row.remove("name").context("no name")?.try_into()?;
+                    languages.change(&name, &row, Path::new(""))?;
+                }
+                anyhow::Ok(languages)
             };
-            Languages(read().expect("languages.toml is valid"))
+            read().expect("languages.toml is valid")
         });
         BUILT_IN.clone()
     }
@@ -170,7 +191,39 @@ impl Languages {
     pub fn of(&self, path: &Path) -> Option<&Language> {
         let ending = extension(path);
         self.all()
-            .rfind(|language| language.extensions.contains(&ending))
+            .rfind(|language| language.shebang.is_none() && language.extensions.contains(&ending))
+    }
+
+    /// The language that the file's `#!` line asks for.
+    fn of_first_line(&self, path: &Path) -> Option<&Language> {
+        self.all()
+            .filter(|language| language.owns(path))
+            .find(|language| {
+                language.shebang.as_ref().is_some_and(|word| {
+                    read_source(path)
+                        .lines()
+                        .next()
+                        .is_some_and(|line| line.starts_with("#!") && line.contains(word))
+                })
+            })
+    }
+
+    /// Adds the flags with which the online judge at `url` builds.
+    pub fn use_site(&mut self, url: &str) {
+        let host = url
+            .split("://")
+            .last()
+            .and_then(|rest| rest.split(['/', ':', '?']).next())
+            .unwrap_or_default();
+        for row in &mut self.0 {
+            let site = row
+                .sites
+                .iter()
+                .find(|(site, _)| host == *site || host.ends_with(&format!(".{site}")));
+            if let Some(flags) = site.map(|(_, flags)| flags.0.clone()) {
+                Arc::make_mut(row).flags.splice(..0, flags);
+            }
+        }
     }
 
     /// The language that `source` is built in.
@@ -179,13 +232,34 @@ impl Languages {
         match &source.language {
             _ if source.path.is_dir() => Some(&SCRIPTED),
             Some(name) => self.named(name),
-            None => self.of(&source.path),
+            None => self.of(&source.path).map(|own| {
+                self.of_first_line(&source.path)
+                    .filter(|other| other.like.as_ref() == Some(&own.name))
+                    .unwrap_or(own)
+            }),
         }
     }
 
     /// Takes a `[languages.NAME]` table from a settings file in `folder`.
     pub fn change(&mut self, name: &str, table: &toml::Table, folder: &Path) -> Result<()> {
-        let inherited = self.named(name).cloned().unwrap_or_default();
+        let is_whole = table.contains_key("extensions")
+            && (table.contains_key("run") || table.contains_key("build"));
+        self.0
+            .retain(|row| !(row.name == name && row.yields && is_whole));
+        let like = table.get("like").and_then(toml::Value::as_str);
+        let model = like.map(|like| {
+            self.named(like).with_context(|| {
+                format!(
+                    "`like` cannot be `{like}`; it must be one of {}",
+                    self.names()
+                )
+            })
+        });
+        let inherited = model
+            .transpose()?
+            .or(self.named(name))
+            .cloned()
+            .unwrap_or_default();
         let row = Language {
             name: name.to_owned(),
             ..inherited.changed_by(table, folder)?
@@ -216,7 +290,9 @@ impl Languages {
 pub fn anchor_paths(crates: &mut toml::Table, folder: &Path) {
     for (_, dependency) in crates.iter_mut() {
         if let Some(toml::Value::String(path)) = dependency.get_mut("path") {
-            *path = normalize(&folder.join(&*path)).display().to_string();
+            *path = normalize(&folder.join(expand_home(path)))
+                .display()
+                .to_string();
         }
     }
 }

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::definition::Language;
 use super::family::Family;
 use super::toolchain::{Tool, Tools};
+use crate::files::expand_home;
 use crate::model::Profile;
 use crate::process::Request;
 
@@ -46,7 +47,10 @@ pub struct Recipe {
     /// `Judge` if the language has nothing else to offer.
     pub profile: Profile,
     pub compiler: Option<Tool>,
+    /// `None` if the language has none, or the user's flags choose it.
     pub standard: Option<String>,
+    /// The default standard refused the source.
+    pub is_fallback: bool,
     /// The user's flags, with `{dir}` filled in.
     pub flags: Vec<String>,
     pub(super) runner: Option<PathBuf>,
@@ -96,6 +100,15 @@ fn fill(template: &[String], values: &[Value]) -> Vec<OsString> {
 impl Recipe {
     /// Finds the tools. `folder` is the source's.
     pub fn new(language: &Language, profile: Profile, folder: &Path, tools: Tools) -> Result<Self> {
+        let mut language = language.clone();
+        let words = [&mut language.build, &mut language.run, &mut language.flags]
+            .into_iter()
+            .chain(language.profiles.values_mut().map(|flags| &mut flags.0));
+        words
+            .flatten()
+            .chain([&mut language.compiler])
+            .for_each(|word| *word = expand_home(word));
+        let language = &language;
         let tool_of = |command: &[String]| match command.first().map(String::as_str) {
             Some("{compiler}") => Some(language.compiler.clone()),
             first => first.filter(|word| !word.contains('{')).map(str::to_owned),
@@ -109,19 +122,6 @@ impl Recipe {
             }
             (name, _) => name.map(|name| tools.locate(&name, language)).transpose()?,
         };
-        let is_chosen = language
-            .flags
-            .iter()
-            .any(|flag| flag.starts_with("--edition"));
-        let mut standard = None;
-        for flag in language.standards.iter().filter(|_| !is_chosen) {
-            if let Some(compiler) = &compiler
-                && language.family().knows_standard(compiler, flag, tools)?
-            {
-                standard = Some(flag.clone());
-                break;
-            }
-        }
         let folder = folder.to_string_lossy();
         let mut recipe = Self {
             profile: if language.has_profile(profile) {
@@ -129,7 +129,8 @@ impl Recipe {
             } else {
                 Profile::Judge
             },
-            standard,
+            standard: None,
+            is_fallback: false,
             flags: language
                 .flags
                 .iter()
@@ -139,6 +140,7 @@ impl Recipe {
             compiler,
             runner,
         };
+        recipe.standard = recipe.first_standard(tools)?;
         language.family().adjust(&mut recipe, tools.root);
         Ok(recipe)
     }
@@ -192,8 +194,20 @@ impl Recipe {
             .map_or(&[], |flags| &flags.0)
     }
 
+    /// Keeps the user's locale, and the variables that the language removes, from a build or a run.
+    pub fn clear_surroundings(&self, request: &mut Request) {
+        request.set("LC_ALL", "C.UTF-8");
+        request.set("LANGUAGE", "");
+        self.language
+            .environment
+            .iter()
+            .filter(|(_, value)| value.is_empty())
+            .for_each(|(name, _)| request.set(name, ""));
+    }
+
     /// Gives a run the language's variables.
     pub fn set_environment(&self, request: &mut Request, values: &[Value]) {
+        self.clear_surroundings(request);
         for (name, value) in &self.language.environment {
             request.set(
                 name,
@@ -208,7 +222,7 @@ impl Recipe {
             self.compiler.as_ref().map(|compiler| &compiler.identity),
             (
                 &self.language.build,
-                &self.standard,
+                (self.standard_word(), self.is_fallback),
                 self.profile_flags(),
                 &self.flags,
             ),
@@ -253,16 +267,22 @@ impl Recipe {
         {
             template.insert(1, "{flags}".to_owned());
         }
+        let has_place = [&self.language.build, &self.language.run]
+            .into_iter()
+            .flatten()
+            .any(|word| word.contains("{profile}"));
+        let flags = self
+            .profile_flags()
+            .iter()
+            .filter(|_| !has_place)
+            .chain(&self.flags);
         let own = [
             value("compiler", [&self.language.compiler]),
-            value("standard", &self.standard),
+            value("standard", self.standard_word()),
             value("profile", self.profile_flags()),
             value(
                 "flags",
-                self.flags
-                    .iter()
-                    .map(OsString::from)
-                    .chain(extra_flags.iter().cloned()),
+                flags.map(OsString::from).chain(extra_flags.iter().cloned()),
             ),
         ];
         let mut command = fill(&template, &[&own, values].concat());

@@ -73,6 +73,8 @@ pub struct Tools<'a> {
     pub cancel: &'a Cancel,
     /// Told of a slow step that the user would not expect.
     pub announce: &'a (dyn Fn(String) + Sync),
+    /// The build is only a first look, and must not spend time on a search for its standard.
+    pub is_hurried: bool,
     /// Takes warnings.
     pub emit: &'a (dyn Fn(Event) + Sync),
 }
@@ -94,7 +96,8 @@ impl Tools<'_> {
         let is_launcher = process::HAS_SHIMS
             || !is_native(&real)
             || !file_name(&real).contains(&file_name(Path::new(name)));
-        let version = is_launcher
+        // A language names its own way to ask if that is too slow for every build.
+        let version = (is_launcher && language.version.is_none())
             .then(|| self.ask(&path, &["--version"]))
             .transpose()?
             .map(|answer| answer.stderr.text());
@@ -109,7 +112,9 @@ impl Tools<'_> {
         let command = [tool.as_os_str()]
             .into_iter()
             .chain(arguments.iter().map(OsStr::new));
-        let request = Request::new(command, self.root, Bounds::for_tool(self.time_limit));
+        let mut request = Request::new(command, self.root, Bounds::for_tool(self.time_limit));
+        // A question must not start a download.
+        request.set("RUSTUP_AUTO_INSTALL", "0");
         let answer = process::run(request, Streams::default(), self.cancel)?;
         ensure!(
             answer.ending != Ending::OverWall,
@@ -144,13 +149,17 @@ impl Tools<'_> {
         let recipe = Recipe::new(language, Profile::Judge, self.root, *self)?;
         let tool = recipe
             .compiler
+            .clone()
             .map(|compiler| compiler.path)
-            .or(recipe.runner)
+            .or(recipe.runner.clone())
             .unwrap_or_default();
-        let answer = self
-            .ask(&tool, &["--version"])
-            .ok()
-            .filter(Execution::succeeded);
+        let question = language
+            .version
+            .as_ref()
+            .map_or(vec!["--version"], |words| {
+                words.0.iter().map(String::as_str).collect()
+            });
+        let answer = self.ask(&tool, &question).ok().filter(Execution::succeeded);
         let said = answer
             .map(|answer| answer.stderr.text())
             .unwrap_or_default();
@@ -158,7 +167,11 @@ impl Tools<'_> {
             .lines()
             .find(|line| line.contains(|c: char| c.is_ascii_digit()));
         let mut description = version.map_or_else(|| tool.display().to_string(), str::to_owned);
-        description.extend(recipe.standard.map(|standard| format!(", {standard}")));
+        description.extend(
+            recipe
+                .standard_word()
+                .map(|standard| format!(", {standard}")),
+        );
         Ok(description)
     }
 }

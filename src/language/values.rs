@@ -56,3 +56,12 @@ pub fn crates<'de, D: Deserializer<'de>>(value: D) -> Result<toml::Table, D::Err
 /// The flags of one profile.
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct Flags(#[serde(deserialize_with = "word_list")] pub Vec<String>);
+
+/// A string, or a number such as `2024`.
+pub fn text_or_number<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    match toml::Value::deserialize(value)? {
+        toml::Value::String(text) => Ok(Some(text)),
+        toml::Value::Integer(number) => Ok(Some(number.to_string())),
+        _ => Err(D::Error::custom("expected a string")),
+    }
+}

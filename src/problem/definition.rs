@@ -7,8 +7,8 @@ use anyhow::{Result, anyhow, bail};
 
 use super::sources::program_at;
 use crate::config::Settings;
-use crate::files::{children, file_name, normalize};
-use crate::language::Language;
+use crate::files::{children, file_name, normalize, stem};
+use crate::language::{Language, not_set_up};
 use crate::model::{Comparison, Data, Limits, Profile, Source, Subject};
 use crate::text::{list, natural, shown, suggestion};
 
@@ -154,6 +154,11 @@ impl Problem {
 
     /// What to tell a user who has written none.
     pub fn no_solution(&self) -> String {
+        let mut own = children(&self.folder)
+            .filter(|path| self.stem.as_ref().is_none_or(|own| *own == stem(path)));
+        if let Some(advice) = own.find_map(|path| not_set_up(&path)) {
+            return format!("no solution that can be run: {advice}");
+        }
         let name = self.stem.as_deref().unwrap_or("solution");
         format!(
             "no solution; write one as {}, or with the ending of another language",

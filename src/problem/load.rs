@@ -8,7 +8,7 @@ use super::folder::Folder;
 use super::layouts::{Layout, beside, cargo_compete, kattis, pairs, polygon};
 use super::{Found, Problem, Protocol, Role, sources};
 use crate::config::{Scope, SettingsFile, Workspace};
-use crate::files::{normalize, stem, walk};
+use crate::files::{expand_home, normalize, stem, walk};
 use crate::text::shown;
 
 /// A problem's own settings.
@@ -61,6 +61,10 @@ impl Found {
         self.read_layout(&folder, &sources, &mut problem)?;
         apply_own_settings(&own, &mut problem)?;
 
+        problem
+            .url
+            .iter()
+            .for_each(|url| problem.settings.languages.use_site(url));
         let statement = STATEMENTS
             .iter()
             .find_map(|name| folder.file(name).filter(|path| path.is_file()));
@@ -122,7 +126,7 @@ fn apply_own_settings(own: &SettingsFile, problem: &mut Problem) -> Result<()> {
     let Some(name) = &own.solution else {
         return Ok(());
     };
-    let path = normalize(&problem.folder.join(name));
+    let path = normalize(&problem.folder.join(expand_home(name)));
     // In a folder of several problems, the key is about the one with that stem.
     if problem.stem.as_ref().is_some_and(|own| *own != stem(&path)) {
         return Ok(());

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::Role;
 use super::folder::Folder;
 use crate::files::{extension, file_name, stem, walk};
-use crate::language::Languages;
+use crate::language::{Languages, not_set_up};
 use crate::model::Source;
 use crate::text::{list, shown};
 
@@ -68,6 +68,7 @@ pub fn helpers(sources: &[&PathBuf], owner: Option<&str>) -> Vec<(Role, Source)>
 pub fn program_at(path: &Path, languages: &Languages, entry: Option<&str>) -> Result<Source> {
     if !path.is_dir() {
         if languages.of(path).is_none() {
+            not_set_up(path).map_or(Ok(()), |advice| Err(anyhow!(advice)))?;
             bail!(
                 "{} is in no known language ({}); add its language to judge.toml",
                 shown(path),

@@ -10,6 +10,7 @@ use owo_colors::Style;
 
 use super::details::quote;
 use super::paint::{Page, RED, YELLOW, paint};
+use super::verbose::is_verbose;
 use crate::process::{self, terminal_size};
 use crate::text::{escape, escape_lines};
 
@@ -37,7 +38,9 @@ impl Console {
 
     /// Whether what was printed can be wiped.
     pub fn is_screen(&self) -> bool {
-        io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+        !is_verbose()
+            && io::stdout().is_terminal()
+            && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
     }
 
     /// Writes lines to stdout.
@@ -74,7 +77,7 @@ impl Console {
 
     /// Shows what is being waited for, on a line that the next output replaces.
     pub fn busy(&mut self, activity: &str) {
-        if !io::stderr().is_terminal() {
+        if !io::stderr().is_terminal() || is_verbose() {
             return;
         }
         let spinner = self.spinner.get_or_insert_with(|| {

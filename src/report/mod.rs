@@ -11,6 +11,7 @@ mod screen;
 mod statement;
 mod stream;
 mod tables;
+mod verbose;
 
 use std::collections::HashSet;
 use std::sync::Mutex;
@@ -21,6 +22,7 @@ pub use console::{Console, output_failure, print_error};
 pub use screen::Redraw;
 pub use statement::{Sample, Sheet};
 pub use tables::toolchains;
+pub use verbose::show_log;
 
 /// How a command's events are laid out on a terminal.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -179,6 +179,7 @@ fn the_precompiled_header_changes_nothing_but_the_wait() {
 fn a_draft_has_every_part_of_the_header_that_it_names() {
     needs!("g++");
     let folder = Folder::new();
+    folder.write("judge.toml", "languages.cpp.standard = 'gnu++20'");
     folder.case("a", "1", "", "3");
     let draft = |declarations: &str, value: &str| {
         let source = format!(

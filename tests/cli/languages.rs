@@ -9,7 +9,7 @@ fn check(file: &str, frame: &str, bodies: [&str; 8]) {
     let folder = Folder::new();
     folder.write(
         "judge.toml",
-        "time_limit = 10\nmemory_limit = 128\noutput_limit = 1",
+        "time_limit = 10\nmemory_limit = 128\noutput_limit = 1\nbuild_time_limit = 170",
     );
     for (verdict, body) in VERDICTS.iter().zip(bodies) {
         folder.case(verdict, "1", "1 2\n", "3\n").write(
@@ -84,9 +84,19 @@ fn c() {
 #[test]
 fn python() {
     needs!("python3");
+    check_python("BODY");
+}
+
+#[test]
+fn pypy() {
+    needs!("pypy3");
+    check_python("#!/usr/bin/env pypy3\nimport __pypy__\nBODY");
+}
+
+fn check_python(frame: &str) {
     check(
         "main.py",
-        "BODY",
+        frame,
         [
             "print(sum(map(int, input().split())))",
             "print(3",
@@ -115,6 +125,63 @@ fn java() {
             "System.out.println(3); a[1] = \"\";",
             "for (;;) {}",
             "System.out.println(4);",
+        ],
+    );
+}
+
+#[test]
+fn go() {
+    needs!("go", "version");
+    check(
+        "main.go",
+        "package main\nimport \"fmt\"\nfunc main() { BODY }",
+        [
+            "var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b)",
+            "oops",
+            "var all [][]int; for { one := make([]int, 1<<17); for i := range one { one[i] = i }; all = append(all, one) }; fmt.Println(all)",
+            "for { fmt.Printf(\"%0999d\\n\", 3) }",
+            "fmt.Println(\" 3\")",
+            "fmt.Println(3); var none []int; none[1] = 1",
+            "for {}; fmt.Println(3)",
+            "fmt.Println(4)",
+        ],
+    );
+}
+
+#[test]
+fn kotlin() {
+    needs!("kotlinc", "-version");
+    check(
+        "main.kt",
+        "fun main() { BODY }",
+        [
+            "println(readln().split(' ').sumOf { it.toInt() })",
+            "oops",
+            "val all = ArrayList<IntArray>(); while (true) all.add(IntArray(1 shl 18))",
+            "while (true) println(\"3\".repeat(999))",
+            "println(\" 3\")",
+            "println(3); IntArray(0)[1] = 1",
+            "while (true) {}",
+            "println(4)",
+        ],
+    );
+}
+
+#[test]
+fn javascript() {
+    needs!("node");
+    check(
+        "main.js",
+        "BODY",
+        [
+            "const f = n => n ? f(n - 1) | 0 : 3; console.log(f(500000));",
+            "console.log(3",
+            "const all = []; for (;;) all.push(new Array(1 << 17).fill(1));",
+            "for (;;) console.log('3'.repeat(999));",
+            "console.log(' 3');",
+            "console.log(3); null.field;",
+            "for (;;) {}",
+            "console.log(4);",
         ],
     );
 }

@@ -24,6 +24,7 @@ mod shipped;
 mod staleness;
 mod stress;
 mod terminal;
+mod toolchains;
 mod unpacking;
 mod user_files;
 mod watching;

@@ -261,6 +261,7 @@ fn a_result_for_files_that_have_changed_is_never_shown() {
     for arguments in ["", "--poll"] {
         let folder = Folder::new();
         let (next, solution) = (folder.path("next"), folder.path(SOLUTION));
+        folder.write("judge.toml", "confine = false");
         folder.write("next", PRODUCT).problem(
             "a",
             &main_of(&format!(

@@ -64,12 +64,14 @@ impl<'a> Templates<'a> {
 
     fn built_in(name: &str, language: &Language) -> Option<(String, Vec<u8>)> {
         let ending = language.extensions.first()?;
+        // A brute starts as any other solution does.
+        let file = BUILT_IN.get_file(format!(
+            "{}.{ending}",
+            if name == "brute" { "solution" } else { name }
+        ))?;
         Some((
             ending.clone(),
-            BUILT_IN
-                .get_file(format!("{name}.{ending}"))?
-                .contents()
-                .to_vec(),
+            [language.first_line().as_bytes(), file.contents()].concat(),
         ))
     }
 

@@ -80,6 +80,7 @@ impl Job {
                 announce: &|activity| send(Update::Activity(activity)),
                 on_build: &|inputs| send(Update::Read(inputs.clone())),
                 build_priority: Priority::Normal,
+                is_hurried: false,
             };
             spec.carry_out(context);
             send(Update::Ended);

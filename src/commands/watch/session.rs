@@ -27,6 +27,7 @@ use crate::model::{Cancel, Event, Profile, Status};
 use crate::problem::{CPH_FOLDER, is_searched, no_problems};
 use crate::process::{self, KeyMode, Priority};
 use crate::report::{Redraw, Reporter, View};
+use crate::text::{list, shown};
 
 /// Runs until the user quits.
 pub fn watch(arguments: Watch) -> Result<Status> {
@@ -266,6 +267,12 @@ impl Session<'_> {
                 .map(|job| job.name.clone())
                 .filter(|name| !changed.contains(name) && !removed.contains(name)),
         );
+        for (_, id) in &changed {
+            log::info!(
+                "{id}: judging again, since {} changed",
+                list(paths.iter().map(|path| shown(path)))
+            );
+        }
         changed.sort_by_key(|name| Some(name) != self.current.as_ref());
         self.undescribed.extend(changed.iter().cloned());
         let tasks: Vec<(Task, Name)> = changed
@@ -274,6 +281,7 @@ impl Session<'_> {
             .collect();
 
         if has_new_settings {
+            log::info!("judging again, since the settings changed");
             self.queue.extend(tasks);
             self.rescan_all();
         } else if !tasks.is_empty() {

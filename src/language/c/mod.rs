@@ -3,12 +3,13 @@
 mod precompiled;
 
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::family::{Additions, Family, ShortCuts, Unit};
-use super::inputs::between;
+use super::inputs::{between, read_source};
 use super::recipe::joined;
 use super::stage::Stage;
 use super::toolchain::{Tool, Tools};
@@ -45,7 +46,7 @@ impl Family for C {
         &self,
         unit: Unit,
         stage: &Stage,
-        _entry: &Path,
+        entry: &Path,
         sources: &Fingerprint,
     ) -> Result<Additions> {
         let entries = Vec::from_iter(precompiled::header_for(unit, stage, sources));
@@ -61,6 +62,18 @@ impl Family for C {
                 .is_copy()
                 .then(|| joined("-iquote", unit.source.home())),
         );
+        // It is searched last, so the compiler's own wins.
+        if sources
+            .paths()
+            .any(|path| read_source(path).contains(precompiled::HEADER))
+        {
+            fs::create_dir_all(entry.join("include/bits"))?;
+            fs::write(
+                entry.join("include").join(precompiled::HEADER),
+                header_of_all_headers(),
+            )?;
+            flags.push(joined("-idirafter", &entry.join("include")));
+        }
         Ok(Additions { flags, entries })
     }
 
@@ -99,4 +112,19 @@ fn c_includes(text: &str, folder: &Path, search: &[PathBuf]) -> Vec<PathBuf> {
         }
     }
     paths
+}
+
+/// A `bits/stdc++.h` for a library that has none.
+fn header_of_all_headers() -> String {
+    const NAMES: &str = "algorithm any array atomic bit bitset cassert cctype cerrno cfenv cfloat charconv chrono \
+        cinttypes climits clocale cmath compare complex concepts condition_variable csetjmp csignal \
+        cstdarg cstddef cstdint cstdio cstdlib cstring ctime cwchar cwctype deque exception expected \
+        format forward_list fstream functional future initializer_list iomanip ios iostream istream \
+        iterator limits list locale map memory mutex new numbers numeric optional ostream print queue \
+        random ranges ratio regex set span sstream stack stdexcept string string_view thread tuple \
+        type_traits typeinfo unordered_map unordered_set utility valarray variant vector";
+    NAMES
+        .split(' ')
+        .map(|name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n"))
+        .collect()
 }

@@ -22,7 +22,8 @@ use crate::language::toolchain::Tool;
 use crate::model::{Cancel, Profile};
 use crate::process::{self, Bounds, Priority, Request, Streams};
 
-const HEADER: &str = "bits/stdc++.h";
+/// The header of all headers.
+pub const HEADER: &str = "bits/stdc++.h";
 
 /// The folder to search for the header, if it is ready. If it is not, starts making it.
 pub fn header_for(unit: Unit, stage: &Stage, sources: &Fingerprint) -> Option<Entry> {
@@ -156,7 +157,7 @@ fn precompile(
     let mut command: Vec<OsString> = vec![compiler.path.clone().into()];
     command.extend(
         recipe
-            .standard
+            .standard_word()
             .iter()
             .chain(recipe.profile_flags())
             .map(OsString::from),

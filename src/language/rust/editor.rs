@@ -22,8 +22,8 @@ const PROJECT_FILE: &str = "rust-project.json";
 #[derive(Default, Serialize, Deserialize)]
 struct Known {
     sysroot: Option<PathBuf>,
-    /// Each program's main file, and the key of the crates that it may use.
-    sources: BTreeMap<PathBuf, String>,
+    /// Each program's main file, the key of the crates that it may use, and its edition.
+    sources: BTreeMap<PathBuf, (String, String)>,
     crates: BTreeMap<String, Vec<Crate>>,
 }
 
@@ -43,8 +43,14 @@ pub fn describe_to_editor(tools: Tools, programs: impl Iterator<Item = (Source, 
             continue;
         };
         let key = digest(&rust.dependencies.to_string());
+        let Ok(recipe) = &Recipe::new(rust, Profile::Judge, tools.root, tools) else {
+            continue;
+        };
+        let needed = cache
+            .needed_standard(&source.path)
+            .filter(|needed| recipe.other_standards().any(|other| other == needed));
+        let edition = needed.unwrap_or(recipe.standard_in_use().unwrap_or("2021").to_owned());
         let mut refresh = || {
-            let recipe = &Recipe::new(rust, Profile::Judge, tools.root, tools)?;
             known.sysroot = super::printed_path(recipe, tools, "sysroot")?;
             let crates = super::crates::build(Unit {
                 source: &source,
@@ -60,12 +66,12 @@ pub fn describe_to_editor(tools: Tools, programs: impl Iterator<Item = (Source, 
         if refreshed.insert(key.clone()) {
             let _ = refresh();
         }
-        known.sources.insert(source.path, key);
+        known.sources.insert(source.path, (key, edition));
     }
     known.sources.retain(|path, _| path.is_file());
     known
         .crates
-        .retain(|key, _| known.sources.values().any(|used| used == key));
+        .retain(|key, _| known.sources.values().any(|(used, _)| used == key));
     let is_missing = !known.sources.is_empty() && !cache.path().join(PROJECT_FILE).exists();
     if (is_missing || digest(&known) != before)
         && cache
@@ -100,11 +106,11 @@ fn write(folder: &Path, known: &Known) -> Result<()> {
             })
         }));
     }
-    crates.extend(known.sources.iter().map(|(path, key)| {
+    crates.extend(known.sources.iter().map(|(path, (key, edition))| {
         json!({
             "display_name": stem(path).replace(|character: char| !character.is_alphanumeric(), "_"),
             "root_module": path.to_string_lossy(),
-            "edition": "2021",
+            "edition": edition,
             "deps": direct.get(key).cloned().unwrap_or_default(),
             "cfg": ["ONLINE_JUDGE"],
             "is_workspace_member": true,

@@ -16,8 +16,9 @@ use super::inputs::between;
 use super::recipe::{Recipe, joined};
 use super::toolchain::{MissingTool, Tools};
 use crate::cache::{Lease, digest};
-use crate::files::{Stamp, children, extension};
-use crate::text::words;
+use crate::files::{Stamp, children, extension, file_name};
+use crate::model::Event;
+use crate::text::{shown, words};
 
 pub use editor::describe_to_editor;
 
@@ -41,15 +42,19 @@ impl Family for Rust {
         if !is_rustup_proxy(&proxy) {
             return Ok(proxy);
         }
-        let inputs = || {
-            let home = std::env::home_dir().unwrap_or_default().join(".rustup");
-            let settings = std::env::var_os("RUSTUP_HOME")
-                .map_or(home, PathBuf::from)
-                .join("settings.toml");
-            let pins = tools.root.ancestors().flat_map(|folder| {
+        let home = std::env::var_os("RUSTUP_HOME").map_or(
+            std::env::home_dir().unwrap_or_default().join(".rustup"),
+            PathBuf::from,
+        );
+        let pins = || {
+            tools.root.ancestors().flat_map(|folder| {
                 ["rust-toolchain", "rust-toolchain.toml"].map(|name| folder.join(name))
-            });
-            pins.chain([settings]).collect()
+            })
+        };
+        let inputs = || {
+            pins()
+                .chain(["settings.toml", "toolchains"].map(|name| home.join(name)))
+                .collect()
         };
         let variables = ["RUSTUP_TOOLCHAIN", "RUSTUP_HOME", "HOME"].map(std::env::var_os);
         let key = (
@@ -58,8 +63,15 @@ impl Family for Rust {
             tools.root.as_os_str(),
             variables,
         );
-        let sysroot: String = tools.cache.remember(&key, inputs, || {
-            let answer = tools.ask(&proxy, &["--print", "sysroot"])?;
+        let (sysroot, is_unpinned): (String, bool) = tools.cache.remember(&key, inputs, || {
+            let ask = |root| Tools { root, ..tools }.ask(&proxy, &["--print", "sysroot"]);
+            let pinned = ask(tools.root)?;
+            let is_unpinned = !pinned.succeeded() && pins().any(|pin| pin.is_file());
+            let answer = if is_unpinned {
+                ask(Path::new("/"))?
+            } else {
+                pinned
+            };
             let said = answer.stderr.text();
             let advice = format!("rustup says: {}", said.trim());
             ensure!(
@@ -69,8 +81,18 @@ impl Family for Rust {
                     advice
                 }
             );
-            Ok(said.trim().lines().last().unwrap_or_default().to_owned())
+            Ok((
+                said.trim().lines().last().unwrap_or_default().to_owned(),
+                is_unpinned,
+            ))
         })?;
+        if let Some(pin) = pins().find(|pin| is_unpinned && pin.is_file()) {
+            (tools.emit)(Event::Warning(format!(
+                "{} asks for a toolchain that is not installed, so {} is used; `rustup toolchain install` gets it",
+                shown(&pin),
+                file_name(Path::new(&sysroot))
+            )));
+        }
         let real = Path::new(&sysroot).join("bin/rustc");
         ensure!(real.is_file(), MissingTool::new("rustc", language));
         Ok(real)

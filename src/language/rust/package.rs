@@ -70,7 +70,7 @@ impl Languages {
         rust.lock_file = Some(folder.join("Cargo.lock")).filter(|path| path.is_file());
         files.extend(rust.lock_file.clone());
         if let Some(edition) = edition.as_ref().and_then(Value::as_str) {
-            rust.standards = vec![format!("--edition={edition}")];
+            rust.standard = Some(edition.to_owned());
         }
         self.put(rust);
         Ok(files)
