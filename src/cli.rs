@@ -46,6 +46,7 @@ pub enum Command {
     #[command(after_help = "\
 Examples:
   judge test
+  judge test a/fast.cpp
   judge test 705 --case sample
   judge test 705 --solution brute.rs --profile sanitize")]
     Test(Test),
@@ -58,8 +59,14 @@ Examples:
 Keys: r rerun, a all, n next problem, d whole diff, s stress, ? help, q quit")]
     Watch(Watch),
     /// List the problems, with language, number of cases and last verdict
-    #[command(after_help = "Examples:\n  judge list\n  judge list --json")]
-    List(Output),
+    #[command(after_help = "Examples:\n  judge list\n  judge list --explain")]
+    List {
+        /// Say which files were paired with which, by what rule, and what was left over
+        #[arg(long)]
+        explain: bool,
+        #[command(flatten)]
+        output: Output,
+    },
     /// Show a problem's statement, limits and samples
     #[command(after_help = "Examples:\n  judge show 705\n  judge show 705 --case nested")]
     Show {
@@ -133,7 +140,7 @@ impl Command {
             Self::Test(Test { output, .. })
             | Self::Watch(Watch { output, .. })
             | Self::Stress(Stress { output, .. })
-            | Self::List(output)
+            | Self::List { output, .. }
             | Self::Scale { output, .. }
             | Self::Verify { output, .. }
             | Self::Listen { output, .. } => output.json,
@@ -167,8 +174,12 @@ pub struct Jobs {
 pub struct Test {
     #[arg(value_name = "PROBLEM")]
     pub problems: Vec<String>,
-    #[command(flatten)]
-    pub solution: Solution,
+    /// Judge this source, from the problem's folder or the current one; repeat it to compare several
+    #[arg(long, value_name = "FILE")]
+    pub solution: Vec<PathBuf>,
+    /// Judge each of the problem's solutions, and compare them
+    #[arg(long, conflicts_with = "solution")]
+    pub all_solutions: bool,
     /// Run this case alone
     #[arg(long, value_name = "NAME")]
     pub case: Option<String>,

@@ -63,6 +63,7 @@ pub fn build(source: &Source, languages: &Languages, profile: Profile, tools: To
 fn build_unit(unit: Unit, inputs: &mut Fingerprint) -> Result<Built> {
     /// A source that is saved faster than it compiles is not worth waiting for.
     const TRIES: usize = 8;
+    let mut wants_all = false;
     for _ in 0..TRIES {
         *inputs = Fingerprint::take(scan(unit));
         if !unit.source.path.is_dir() {
@@ -75,7 +76,7 @@ fn build_unit(unit: Unit, inputs: &mut Fingerprint) -> Result<Built> {
         sources
             .filter_map(encoding_warning)
             .for_each(|warning| (unit.tools.emit)(Event::Warning(warning)));
-        let libraries = match unit.recipe.family().libraries(unit) {
+        let libraries = match unit.recipe.family().libraries(unit, inputs, wants_all) {
             Ok(libraries) => libraries,
             Err(error) => return error.downcast().map(|Refusal(said)| Built::Refused(said)),
         };
@@ -90,6 +91,11 @@ fn build_unit(unit: Unit, inputs: &mut Fingerprint) -> Result<Built> {
                     .cache
                     .note_standard(&unit.source.path, program.fallback_standard());
                 return Ok(Built::Ready(program));
+            }
+            Some(Built::Refused(said))
+                if !wants_all && unit.recipe.family().lacks_library(unit, &said) =>
+            {
+                wants_all = true
             }
             Some(refused) => return Ok(refused),
             None => {}

@@ -220,7 +220,9 @@ impl Compiler<'_> {
                  if it only needs longer, raise `build_time_limit`",
                 show_duration(time_limit)
             ),
-            Ending::Exited(_) if !said.is_empty() => said,
+            Ending::Exited(_) if !said.is_empty() => {
+                said.clone() + self.unit.recipe.family().advice(&said)
+            }
             _ => format!("the compiler {}\n{said}", failure.describe_ending())
                 .trim_end()
                 .to_owned(),

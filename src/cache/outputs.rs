@@ -23,6 +23,13 @@ impl Cache {
             return Ok(path.to_owned());
         }
         let mut folder = as_path(&subject.problem);
+        if let Some(solution) = subject
+            .solution
+            .as_ref()
+            .filter(|_| subject.has_alternatives)
+        {
+            folder = format!("{folder}/{}", as_path(solution));
+        }
         if subject.profile != Profile::Judge {
             folder = format!("{folder}.{}", subject.profile.name());
         }

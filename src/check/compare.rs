@@ -49,7 +49,15 @@ pub fn compare<R: BufRead + Seek>(
             }));
         }
         let is_last = answer.token.is_empty();
-        if layout.is_none() && !same_gap(&answer.gap, &output.gap, rules.mode, is_last) {
+        if layout.is_none()
+            && !same_gap(
+                &answer.gap,
+                &output.gap,
+                rules.mode,
+                answer.gap_offset == 0,
+                is_last,
+            )
+        {
             layout = Some(Difference {
                 verdict: if rules.layout_is_wrong_answer {
                     Verdict::WrongAnswer
@@ -99,7 +107,7 @@ fn same_token(answer: &Piece, output: &Piece, rules: Comparison) -> bool {
         }
 }
 
-fn same_gap(answer: &Gap, output: &Gap, mode: Mode, is_last: bool) -> bool {
+fn same_gap(answer: &Gap, output: &Gap, mode: Mode, is_first: bool, is_last: bool) -> bool {
     match mode {
         Mode::Exact => answer.all.equals(&output.all, false),
         Mode::Lines => {
@@ -107,6 +115,9 @@ fn same_gap(answer: &Gap, output: &Gap, mode: Mode, is_last: bool) -> bool {
                 || (answer.line_breaks == output.line_breaks
                     && answer.indent.equals(&output.indent, false))
         }
+        Mode::Trimmed if is_first || is_last => true,
+        Mode::Trimmed if answer.line_breaks == 0 => answer.all.equals(&output.all, false),
+        Mode::Trimmed | Mode::Words => is_last || answer.line_breaks == output.line_breaks,
         Mode::Tokens => true,
     }
 }

@@ -17,6 +17,7 @@ pub fn checker_arguments(
 ) -> Vec<OsString> {
     match protocol {
         Protocol::Testlib => vec![input.into(), output.into(), answer.into()],
+        Protocol::Cph => vec![input.into(), output.into()],
         Protocol::Kattis => vec![input.into(), answer.into(), feedback.join("").into()],
     }
 }
@@ -42,7 +43,9 @@ pub fn read_reply(
     let crashed = said.as_deref().is_some_and(tells_of_exception);
     let fault = match (protocol, run.ending) {
         (Protocol::Testlib, Ending::Exited(1)) if crashed => "crashed".to_owned(),
-        (Protocol::Testlib, Ending::Exited(0)) | (Protocol::Kattis, Ending::Exited(42)) => {
+        (Protocol::Cph, Ending::Exited(1..)) => return (Verdict::WrongAnswer, said),
+        (Protocol::Testlib | Protocol::Cph, Ending::Exited(0))
+        | (Protocol::Kattis, Ending::Exited(42)) => {
             return (Verdict::Accepted, said);
         }
         (Protocol::Testlib, Ending::Exited(1)) | (Protocol::Kattis, Ending::Exited(43)) => {

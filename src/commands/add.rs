@@ -11,14 +11,14 @@ use crate::cli::Add;
 use crate::config::Workspace;
 use crate::engine;
 use crate::model::{Status, is_cancelled};
-use crate::problem::{Problem, Role, select_one};
+use crate::problem::{Problem, Role, find_workspace, select_one};
 use crate::process::interruption;
 use crate::report::{Reporter, View};
 use crate::text::shown;
 
 /// Adds a case from files, or from what is typed.
 pub fn add(arguments: &Add) -> Result<Status> {
-    let workspace = Workspace::find()?;
+    let workspace = find_workspace()?;
     let problem = select_one(&workspace, arguments.problem.as_ref())?.load(&workspace)?;
     let name = arguments.name.as_deref();
     name.map_or(Ok(()), |name| scaffold::check_name(&problem, name))?;

@@ -4,15 +4,15 @@ use anyhow::{Context as _, Result};
 
 use super::driver::with_context;
 use crate::cache::Cache;
-use crate::config::Workspace;
 use crate::language::Language;
 use crate::model::Status;
+use crate::problem::find_workspace;
 use crate::process;
 use crate::report::{self, Console, Reporter, View};
 
 /// Says what is installed, and how to get the rest.
 pub fn doctor() -> Result<Status> {
-    let mut workspace = Workspace::find()?;
+    let mut workspace = find_workspace()?;
     // Fresh answers, and no `.judge` left in a folder that has nothing to do with judging.
     let scratch = tempfile::tempdir().context("cannot make a temporary folder; check TMPDIR")?;
     workspace.cache = Cache::new(scratch.path());

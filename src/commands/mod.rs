@@ -54,7 +54,7 @@ pub fn main() -> ExitCode {
 
 fn dispatch(command: Command) -> Result<Status> {
     // From here on Ctrl-C winds up, and leaves no file half-written. `add` first waits for typing.
-    if !matches!(command, Command::Add(_) | Command::List(_)) {
+    if !matches!(command, Command::Add(_) | Command::List { .. }) {
         interruption();
     }
     match command {
@@ -76,7 +76,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Run(arguments) => run::run(&arguments),
         Command::Watch(arguments) => watch::watch(arguments),
         Command::Listen { port, output } => listen::listen(port, &output),
-        Command::List(output) => list::list(&output),
+        Command::List { explain, output } => list::list(explain, &output),
         Command::Show { problem, case } => show::show(problem, case.as_deref()),
         Command::Doctor => doctor::doctor(),
         Command::Completions { shell } => {

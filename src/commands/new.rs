@@ -1,7 +1,5 @@
 //! `judge new`.
 
-use std::path::Path;
-
 use anyhow::{Context as _, Result, ensure};
 
 use super::driver::{describe_problems, say, with_context};
@@ -9,15 +7,15 @@ use super::scaffold::{self, NewProblem, Templates};
 use crate::cli::New;
 use crate::config::Workspace;
 use crate::model::Status;
-use crate::problem::{Found, Search, select_one};
+use crate::problem::{Found, all_problems, find_workspace, select_one};
 use crate::report::{Reporter, View};
 use crate::text::{command_line, count, shown};
 
 /// Creates a problem, or adds helpers to one.
 pub fn new(arguments: &New) -> Result<Status> {
-    let workspace = Workspace::find()?;
+    let workspace = find_workspace()?;
     let existing = (arguments.stress && arguments.from.is_none())
-        .then(|| existing(&workspace, &arguments.name))
+        .then(|| select_one(&workspace, Some(&arguments.name)).ok())
         .flatten();
     let problems = match existing {
         Some(found) => vec![found],
@@ -59,17 +57,6 @@ pub fn new(arguments: &New) -> Result<Status> {
     )
 }
 
-/// A prefix could be meant as a new name, so only a number, as in `705`, counts as one here.
-fn existing(workspace: &Workspace, name: &String) -> Option<Found> {
-    let is_number = name.bytes().all(|byte| byte.is_ascii_digit());
-    let is_meant = |found: &Found| {
-        found.id == name.trim_end_matches('/')
-            || Path::new(name).exists()
-            || (is_number && found.id.starts_with(&format!("{name}-")))
-    };
-    select_one(workspace, Some(name)).ok().filter(is_meant)
-}
-
 fn create(workspace: &Workspace, arguments: &New) -> Result<Vec<Found>> {
     let place = scaffold::place_for(workspace, &arguments.name)?;
     let templates = Templates::choose(workspace, arguments.language.as_deref())?;
@@ -79,13 +66,15 @@ fn create(workspace: &Workspace, arguments: &New) -> Result<Vec<Found>> {
         settings: None,
         files: Vec::new(),
         archive: arguments.from.as_deref(),
+        class: None,
     };
     ensure!(
         new.create(&place)?,
         "{} exists already, and is left as it is; choose another name",
         shown(&place)
     );
-    let problems = Search::new(workspace, &workspace.problems).under(&place);
+    let mut problems = all_problems(workspace);
+    problems.retain(|found| found.folder.starts_with(&place));
     for found in &problems {
         let problem = found
             .load(workspace)

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
-use std::path::Path;
+use std::path::PathBuf;
 use std::thread::{self, Scope};
 use std::time::Duration;
 
@@ -12,10 +12,9 @@ use super::driver::with_context;
 use crate::build::Built;
 use crate::cache::{Slot, Slots};
 use crate::cli::Run;
-use crate::config::Workspace;
 use crate::engine::{Context, Runner, Target, find_fault, prepare, refusal_hint};
 use crate::model::{ByteSize, Data, Event, Limits, Status, Verdict};
-use crate::problem::{Case, select_one};
+use crate::problem::{Case, find_workspace, select_one};
 use crate::process::{self, Crash, Streams};
 use crate::report::{Reporter, View};
 use crate::text::{copy_escaped, shown};
@@ -24,7 +23,7 @@ const FOREVER: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// Runs a solution on a case, or on our stdin.
 pub fn run(arguments: &Run) -> Result<Status> {
-    let workspace = Workspace::find()?;
+    let workspace = find_workspace()?;
     let found = select_one(&workspace, arguments.problem.as_ref())?;
     let reporter = Reporter::new(View::Cases, false);
     with_context(&workspace, &reporter, None, |context| {
@@ -76,7 +75,9 @@ fn run_in(
 ) -> Result<Option<(Verdict, String)>> {
     let settings = &runner.problem.settings;
     let mut typed = Vec::new();
-    let needs_file = case.is_some() || settings.input_file.is_some();
+    let needs_file = case.is_some()
+        || settings.input_file.is_some()
+        || (runner.problem.named_files.is_some() && !io::stdin().is_terminal());
     if case.is_none() && needs_file {
         io::stdin()
             .read_to_end(&mut typed)
@@ -97,10 +98,7 @@ fn run_in(
     // The user may take any time to type, and stdout is theirs to fill.
     (request.bounds.wall, request.bounds.output) = (FOREVER, None);
     request.on_terminal = true;
-    let written = settings
-        .output_file
-        .as_ref()
-        .map(|name| Path::new(&request.folder).join(name));
+    let folder = PathBuf::from(&request.folder);
     let stdin = match &input {
         Some(_) if settings.input_file.is_some() => None,
         Some(input) => Some(slot.open(&slot.copy(input, "stdin")?)?.into()),
@@ -114,7 +112,7 @@ fn run_in(
             stderr: Some(outlet(scope, io::stderr())?),
         };
         let run = process::run(request, streams, context.cancel)?;
-        if let Some(path) = written.filter(|path| path.is_file()) {
+        if let Some(path) = runner.written_file(&folder) {
             let _ = io::copy(
                 &mut slot.open(&path)?,
                 &mut std::fs::File::from(outlet(scope, io::stdout())?),

@@ -5,17 +5,16 @@ use anyhow::Result;
 use super::driver::{for_each, with_context};
 use crate::cache::Slots;
 use crate::check::{first_lines, widen};
-use crate::config::Workspace;
 use crate::engine::{Context, Target, draw, prepare};
 use crate::files::extension;
 use crate::model::{ByteSize, Data, Status};
-use crate::problem::{Case, Problem, select};
+use crate::problem::{Case, Problem, find_workspace, select};
 use crate::report::{Console, Reporter, Sample, Sheet, View};
 use crate::text::{read_limited, shown};
 
 /// Prints a problem's statement, limits and samples.
 pub fn show(name: Option<String>, case: Option<&str>) -> Result<Status> {
-    let workspace = Workspace::find()?;
+    let workspace = find_workspace()?;
     let problems = select(&workspace, name.as_slice())?;
     let (reporter, console) = (Reporter::new(View::Cases, false), Console::default());
     with_context(&workspace, &reporter, None, |context| {
@@ -35,12 +34,9 @@ fn sheet<'a>(context: Context, problem: &'a Problem, case: Option<&str>) -> Resu
         Some(name) => vec![problem.case(name)?],
         None => samples(problem),
     };
-    let statement = problem
-        .statement
-        .as_deref()
+    let statement = problem.find_statement()
         .filter(|_| case.is_none())
-        .map(|path| {
-            let is_text = ["md", "txt"].contains(&extension(path).as_str());
+        .map(|owned| { let path = owned.as_path(); let is_text = ["md", "txt"].contains(&extension(path).as_str());
 let bytes = is_text.then(|| read_limited(path, ByteSize::mib(4))).transpose()?;
 let text = bytes.map(|bytes| {
 let (text, encoding, has_errors) = problem.settings.encoding.decode(&bytes);
@@ -49,7 +45,7 @@ context.warn(format!("{} is not {}; save it as UTF-8, or set its `encoding` in p
 }
 text.into_owned()
 });
-anyhow::Ok((path, text)) });
+anyhow::Ok((owned, text)) });
     Ok(Sheet {
         problem: &problem.id,
         title: problem.title.as_deref(),

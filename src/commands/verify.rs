@@ -6,17 +6,16 @@ use anyhow::{Result, ensure};
 
 use super::driver::{for_each, with_context};
 use crate::cli::{Jobs, Output};
-use crate::config::Workspace;
 use crate::engine::{Context, Judging, Referees, Target, prepare};
 use crate::language::MissingTool;
 use crate::model::{CaseReport, Event, Profile, Status, Subject, Verdict, Verified};
-use crate::problem::{Expectation, Problem, Submission, select, submissions};
+use crate::problem::{Expectation, Problem, Submission, find_workspace, select, submissions};
 use crate::report::{Reporter, View};
 use crate::text::list;
 
 /// Verifies each problem that has submissions.
 pub fn verify(names: &[String], jobs: &Jobs, output: &Output) -> Result<Status> {
-    let workspace = Workspace::find()?;
+    let workspace = find_workspace()?;
     let problems = select(&workspace, names)?;
     let advice = "put programs in submissions/accepted/, submissions/wrong_answer/ and so on";
     with_context(
@@ -79,6 +78,7 @@ fn verify_one(context: Context, problem: &Problem, submission: &Submission) -> R
             problem: problem.id.clone(),
             solution: Some(submission.name.clone()),
             profile: Profile::Judge,
+            has_alternatives: true,
         },
         expected: expectations
             .iter()

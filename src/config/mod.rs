@@ -10,4 +10,4 @@ mod workspace;
 pub use file::{Scope, SettingsFile};
 pub use quantities::{parse_duration, parse_size};
 pub use settings::Settings;
-pub use workspace::{WORKSPACE_FILE, Workspace};
+pub use workspace::{WORKSPACE_FILE, Workspace, has_settings};

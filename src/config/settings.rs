@@ -4,13 +4,15 @@ use std::time::Duration;
 
 use super::SettingsFile;
 use crate::language::Languages;
-use crate::model::{Comparison, Limits, Tolerance};
+use crate::model::{Comparison, Limits, Mode, Tolerance};
 
 /// The settings in force for a problem: the defaults, under each file that applies.
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub limits: Limits,
     pub comparison: Comparison,
+    /// Whether `compare` is set, so that another tool's habit does not apply.
+    pub states_compare: bool,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     pub helper_time_limit: Duration,
@@ -30,6 +32,7 @@ impl Default for Settings {
             output_file: None,
             helper_time_limit: Duration::from_secs(10),
             build_time_limit: Duration::from_secs(60),
+            states_compare: false,
             confine: true,
             encoding: encoding_rs::UTF_8,
             languages: Languages::built_in(),
@@ -45,6 +48,7 @@ impl Settings {
             memory: file.memory_limit.unwrap_or(self.limits.memory),
             output: file.output_limit.unwrap_or(self.limits.output),
         };
+        self.states_compare |= file.compare.is_some();
         self.confine = file.confine.unwrap_or(self.confine);
         self.encoding = file.encoding.unwrap_or(self.encoding);
         self.comparison = file.adjust(self.comparison);
@@ -52,6 +56,15 @@ impl Settings {
         self.output_file = file.output_file.clone().or(self.output_file.take());
         self.helper_time_limit = file.helper_time_limit.unwrap_or(self.helper_time_limit);
         self.build_time_limit = file.build_time_limit.unwrap_or(self.build_time_limit);
+    }
+}
+
+impl Settings {
+    /// Compares as another tool does, unless the user has said how.
+    pub fn compare_as(&mut self, mode: Mode) {
+        if !self.states_compare {
+            self.comparison.mode = mode;
+        }
     }
 }
 

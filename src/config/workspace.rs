@@ -19,6 +19,8 @@ pub struct Workspace {
     pub root: PathBuf,
     /// Where problems are searched for.
     pub problems: PathBuf,
+    /// Whether the `problems` key is set.
+    pub states_problems: bool,
     /// For new problems.
     pub language: Option<String>,
     pub cache: Cache,
@@ -30,18 +32,6 @@ impl Workspace {
     /// This process's folder.
     pub fn current_folder() -> Result<PathBuf> {
         std::env::current_dir().context("the current folder is gone; change to one that exists")
-    }
-
-    /// The nearest folder with a `judge.toml`, or else the current one.
-    pub fn find_root() -> Result<PathBuf> {
-        let current = Self::current_folder()?;
-        let root = current.ancestors().find(|folder| has_settings(folder));
-        Ok(root.unwrap_or(&current).to_owned())
-    }
-
-    /// The workspace of the current folder.
-    pub fn find() -> Result<Self> {
-        Self::open(&Self::find_root()?)
     }
 
     /// The workspace at `root`.
@@ -75,6 +65,7 @@ impl Workspace {
             cache: Cache::new(root),
             root: root.to_owned(),
             problems,
+            states_problems: file.problems.is_some(),
             language: file.language.map(toml::Spanned::into_inner),
             cache_limit: file.cache_limit.unwrap_or(ByteSize::mib(1024)),
             settings,
@@ -92,6 +83,7 @@ impl Workspace {
     }
 }
 
-fn has_settings(folder: &Path) -> bool {
+/// Whether the folder has a `judge.toml`.
+pub fn has_settings(folder: &Path) -> bool {
     folder.join(WORKSPACE_FILE).symlink_metadata().is_ok()
 }

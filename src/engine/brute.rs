@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, anyhow};
 
 use super::context::Context;
 use super::helper::Helper;
-use super::runner::Runner;
+use super::runner::{FileUse, Runner};
 use crate::cache::{Cache, Slot, Slots};
 use crate::model::{Cancel, Data, Limits};
 use crate::problem::{Case, Problem, Role};
@@ -71,7 +71,7 @@ impl Brute {
         )?;
         (request.bounds.wall, request.trace) = (helper.time_limit, false);
         let folder = PathBuf::from(&request.folder);
-        let (run, has_output) = runner.execute(request, input, slot, cancel)?;
+        let (run, file_use) = runner.execute(request, input, slot, cancel)?;
         let run = helper.reviewed(run, &folder)?;
         if !run.succeeded() {
             let was_too_slow = matches!(run.ending, Ending::OverCpu | Ending::OverWall);
@@ -80,7 +80,7 @@ impl Brute {
                 error: helper.failure(&run, occasion),
             }));
         }
-        if !has_output {
+        if file_use == FileUse::NoOutput {
             return Ok(Err(NoAnswer {
                 was_too_slow: false,
                 error: anyhow!("{}, {occasion}, wrote no output file", helper.title),

@@ -11,7 +11,7 @@ use super::faults::find_fault;
 use super::helper::Helper;
 use super::interactive::Interaction;
 use super::referees::{Decision, Files, Referees, referee_call};
-use super::runner::Runner;
+use super::runner::{FileUse, Runner};
 use crate::cache::{Cache, Slot};
 use crate::check;
 use crate::language::{cause, tells_of_exception};
@@ -36,6 +36,7 @@ pub struct CaseRun {
     dialogue: Option<Dialogue>,
     /// A draft ran out of time or memory, which says nothing about the judge build.
     pub is_inconclusive: bool,
+    pub file_use: FileUse,
 }
 
 impl CaseRun {
@@ -84,7 +85,7 @@ impl Grader<'_> {
                 .map(|answer| slot.clean(answer, "answer"))
                 .transpose()?,
         };
-        let (run, decided, dialogue) = match &self.referees.interactor {
+        let (run, decided, dialogue, file_use) = match &self.referees.interactor {
             Some(interactor) => {
                 let result = Interaction {
                     runner,
@@ -94,11 +95,16 @@ impl Grader<'_> {
                     slot,
                 }
                 .run(cancel)?;
-                (result.run, result.decision, Some(result.dialogue))
+                (
+                    result.run,
+                    result.decision,
+                    Some(result.dialogue),
+                    FileUse::AsStated,
+                )
             }
             None => {
-                let (run, decision) = self.run_alone(case, &files, slot, cancel)?;
-                (run, decision, None)
+                let (run, decision, file_use) = self.run_alone(case, &files, slot, cancel)?;
+                (run, decision, None, file_use)
             }
         };
         let mut decision = decided.map_or_else(|| self.check(case, &files, slot, cancel), Ok)?;
@@ -146,6 +152,7 @@ impl Grader<'_> {
             mismatch: decision.mismatch,
             dialogue,
             is_inconclusive,
+            file_use,
         })
     }
 
@@ -156,7 +163,7 @@ impl Grader<'_> {
         files: &Files,
         slot: &Slot,
         cancel: &Cancel,
-    ) -> Result<(Execution, Option<Decision>)> {
+    ) -> Result<(Execution, Option<Decision>, FileUse)> {
         let Runner {
             problem,
             program,
@@ -166,7 +173,7 @@ impl Grader<'_> {
         let request = self
             .runner
             .request(case, Some(&files.input), limits, slot)?;
-        let (mut run, has_output) = self.runner.execute(request, &files.input, slot, cancel)?;
+        let (mut run, file_use) = self.runner.execute(request, &files.input, slot, cancel)?;
         run.stderr = program.restore_names(run.stderr);
         let printed = files
             .output
@@ -174,11 +181,11 @@ impl Grader<'_> {
             .with_context(|| cache.cannot_write())?
             .len();
         let fault = find_fault(&run, program, limits, ByteSize(printed));
-        let missing = problem.settings.output_file.as_ref().filter(|_| !has_output).map(|name| {
+        let missing = problem.settings.output_file.as_ref().filter(|_| file_use == FileUse::NoOutput).map(|name| {
             let message = format!("wrote no file {name}; this problem takes the output from there, not from stdout");
             Decision::new(Verdict::WrongAnswer, message)
         });
-        Ok((run, fault.map(Decision::from).or(missing)))
+        Ok((run, fault.map(Decision::from).or(missing), file_use))
     }
 
     fn check(&self, case: &Case, files: &Files, slot: &Slot, cancel: &Cancel) -> Result<Decision> {

@@ -14,7 +14,7 @@ use super::faults;
 use super::grader::Grader;
 use super::parallel::in_order;
 use super::referees::Referees;
-use super::runner::Runner;
+use super::runner::{FileUse, Runner};
 use super::timing::{Neighbours, time_alone};
 use super::visualizer::add_drawing;
 use crate::build::Built;
@@ -82,11 +82,13 @@ struct Tally {
     slowest: Duration,
     first_failure: Option<Summary>,
     has_inconclusive: bool,
+    has_used_named_files: bool,
     has_confirmed_slowness: bool,
 }
 
 struct Graded {
     report: CaseReport,
+    file_use: FileUse,
     is_inconclusive: bool,
 }
 
@@ -180,6 +182,21 @@ impl Judging<'_> {
             },
             tally,
         )?;
+        if let Some(named) = problem
+            .named_files
+            .as_ref()
+            .filter(|_| tally.has_used_named_files && !context.is_hurried)
+        {
+            let files = named
+                .output
+                .iter()
+                .fold(named.input.clone(), |input, output| {
+                    format!("{input} and {output}")
+                });
+            (context.emit)(Event::Note(format!(
+                "it uses {files}, as it was allowed to here; on a judge that uses stdin and stdout it would fail"
+            )));
+        }
         Ok(self.conclude(tally))
     }
 
@@ -202,7 +219,7 @@ impl Judging<'_> {
             let graded = slots.with(|slot| {
                 let run = grader.grade(case, slot, cancel)?;
                 check_unchanged(case, &exposed)?;
-                let is_inconclusive = run.is_inconclusive;
+                let (is_inconclusive, file_use) = (run.is_inconclusive, run.file_use);
                 let is_shown =
                     run.report.verdict != Verdict::Accepted && !is_inconclusive && is_kept(place);
                 let report = if is_shown {
@@ -213,6 +230,7 @@ impl Judging<'_> {
                 Ok(Graded {
                     report,
                     is_inconclusive,
+                    file_use,
                 })
             });
             graded.or_else(|error| self.as_judge_error(error, place))
@@ -239,6 +257,7 @@ impl Judging<'_> {
                 let Graded {
                     mut report,
                     is_inconclusive,
+                    file_use,
                 } = retimed.unwrap_or(graded);
                 if report.verdict.is_failure() && tally.first_failure.is_none() {
                     if self.visualize {
@@ -249,6 +268,7 @@ impl Judging<'_> {
                 }
                 tally.verdicts.push(report.verdict);
                 tally.slowest = tally.slowest.max(report.usage.cpu);
+                tally.has_used_named_files |= file_use == FileUse::Named;
                 tally.has_inconclusive |= is_inconclusive;
                 tally.has_confirmed_slowness |= report.verdict == Verdict::TimeLimit;
                 let is_enough = (self.stops_at)(&report);
@@ -277,14 +297,14 @@ impl Judging<'_> {
         Ok(Graded {
             report,
             is_inconclusive: false,
+            file_use: FileUse::AsStated,
         })
     }
 
     fn conclude(&self, tally: &mut Tally) -> Outcome {
         let verdicts = std::mem::take(&mut tally.verdicts);
         let not_judged = |message: String| Summary::new(Verdict::NotJudged, message);
-        let example =
-            |ending: &str| shown(&self.problem.cases_folder().join(format!("1.{ending}")));
+
         let summary = match tally.first_failure.take() {
             Some(failure) => failure,
             None if tally.has_inconclusive => {
@@ -295,11 +315,7 @@ impl Judging<'_> {
                 message: None,
                 draft_fault: None,
             },
-            None if verdicts.is_empty() => not_judged(format!(
-                "no cases; write {} and {}, or run `judge add`",
-                example("in"),
-                example("out")
-            )),
+            None if verdicts.is_empty() => not_judged(self.problem.no_cases()),
             None => not_judged("no case has an answer; put NAME.out beside NAME.in".to_owned()),
         };
         let status = if verdicts.contains(&Verdict::JudgeError) {

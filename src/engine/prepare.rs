@@ -36,8 +36,14 @@ pub fn prepare(context: Context, found: &Found, target: Target) -> Result<Proble
         .chain([&context.workspace.root.join(WORKSPACE_FILE)])
         .filter_map(|path| encoding_warning(path))
         .for_each(|warning| context.warn(warning));
-    if let Target::Solution(Some(path)) | Target::Untimed(Some(path)) = target {
-        problem.use_solution(path)?;
+    found
+        .leftover_warning()
+        .into_iter()
+        .for_each(|warning| context.warn(warning));
+    if let Target::Solution(path) | Target::Untimed(path) = target {
+        path.or(found.solution.as_deref())
+            .map_or(Ok(()), |path| problem.use_solution(path))?;
+        problem.serve_named_files();
     }
     let is_timed = match target {
         Target::Solution(_) => problem.solution()?.is_some(),

@@ -1,7 +1,8 @@
 //! Runs a program as a solution is run: in an empty folder, with the problem's files and limits.
 
 use std::ffi::OsString;
-use std::fs;
+use std::fs::{self, File};
+use std::io::Seek;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
@@ -47,7 +48,10 @@ impl Runner<'_> {
                 copies.push((folder.join(path.strip_prefix(attachments)?), path));
             }
         }
-        if let (Some(name), Some(input)) = (&self.problem.settings.input_file, input) {
+        let named = self.problem.named_files.as_ref().map(|named| &named.input);
+        if let (Some(name), Some(input)) =
+            (self.problem.settings.input_file.as_ref().or(named), input)
+        {
             copies.push((folder.join(name), input.to_owned()));
         }
         for (target, source) in copies {
@@ -72,41 +76,70 @@ impl Runner<'_> {
         Ok(request)
     }
 
-    /// Runs the program, and leaves its output in the slot. `false` if it wrote no `output_file`.
+    /// The file that a program in `folder` has written in place of stdout.
+    pub fn written_file(&self, folder: &Path) -> Option<PathBuf> {
+        let named = self
+            .problem
+            .named_files
+            .as_ref()
+            .and_then(|named| named.output.as_ref());
+        let path = folder.join(self.problem.settings.output_file.as_ref().or(named)?);
+        path.symlink_metadata()
+            .is_ok_and(|metadata| metadata.is_file())
+            .then_some(path)
+    }
+
+    /// Runs the program, and leaves its output in the slot.
     pub fn execute(
         &self,
         request: Request,
         input: &Path,
         slot: &Slot,
         cancel: &Cancel,
-    ) -> Result<(Execution, bool)> {
-        let settings = &self.problem.settings;
-        let written = settings
-            .output_file
+    ) -> Result<(Execution, FileUse)> {
+        let (settings, folder) = (&self.problem.settings, PathBuf::from(&request.folder));
+        let stdin = settings
+            .input_file
+            .is_none()
+            .then(|| slot.open(&slot.copy(input, "stdin")?))
+            .transpose()?;
+        let shared = stdin
             .as_ref()
-            .map(|name| Path::new(&request.folder).join(name));
-        let streams = Streams {
-            stdin: settings
-                .input_file
-                .is_none()
-                .then(|| slot.open(&slot.copy(input, "stdin")?))
-                .transpose()?
-                .map(Into::into),
-            stdout: Some(slot.create(Slot::OUTPUT)?.into()),
-            stderr: None,
+            .filter(|_| self.problem.named_files.is_some())
+            .map(File::try_clone)
+            .transpose()?;
+        let run = process::run(
+            request,
+            Streams {
+                stdin: stdin.map(Into::into),
+                ..Streams::to(slot.create(Slot::OUTPUT)?)
+            },
+            cancel,
+        )?;
+        let written = self.written_file(&folder);
+        written
+            .iter()
+            .try_for_each(|path| fs::rename(path, slot.path(Slot::OUTPUT)))
+            .with_context(|| self.cache.cannot_write())?;
+        let ignored_stdin = |mut file: &File| {
+            file.stream_position().is_ok_and(|at| at == 0)
+                && file.metadata().is_ok_and(|metadata| metadata.len() > 0)
         };
-        let run = process::run(request, streams, cancel)?;
-        match written {
-            Some(path)
-                if path
-                    .symlink_metadata()
-                    .is_ok_and(|metadata| metadata.is_file()) =>
-            {
-                fs::rename(path, slot.path(Slot::OUTPUT))
-                    .with_context(|| self.cache.cannot_write())?;
-                Ok((run, true))
-            }
-            missing => Ok((run, missing.is_none())),
-        }
+        let file_use = match shared {
+            _ if settings.output_file.is_some() && written.is_none() => FileUse::NoOutput,
+            Some(stdin) if written.is_some() || ignored_stdin(&stdin) => FileUse::Named,
+            _ => FileUse::AsStated,
+        };
+        Ok((run, file_use))
     }
+}
+
+/// How a program read and wrote.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FileUse {
+    AsStated,
+    /// It did not write the problem's `output_file`.
+    NoOutput,
+    /// It used the problem's `named_files`.
+    Named,
 }

@@ -23,6 +23,8 @@ pub struct Options<'a> {
     /// Whether a draft build gives a provisional result first.
     pub with_draft: bool,
     pub visualize: bool,
+    /// Whether a solution is built even if there is no case to run it on.
+    pub always_builds: bool,
 }
 
 impl Options<'_> {
@@ -35,6 +37,7 @@ impl Options<'_> {
             fail_fast: false,
             with_draft: false,
             visualize: false,
+            always_builds: true,
         }
     }
 }
@@ -45,6 +48,7 @@ pub fn test(context: Context, found: &Found, options: Options) -> Result<Status,
         problem: found.id.clone(),
         solution: None,
         profile: options.profile,
+        has_alternatives: false,
     };
     match try_test(context, found, options, &mut subject) {
         Ok(status) => Ok(status),
@@ -87,12 +91,20 @@ fn try_test(
     };
     *subject = problem.subject(Some(&source), options.profile);
 
+    if problem.cases.is_empty() && !options.always_builds {
+        (context.emit)(Event::Result(
+            subject.clone(),
+            Summary::new(Verdict::NotJudged, problem.no_cases()),
+        ));
+        return Ok(Status::Rejected);
+    }
     if let Some(case) = chosen_case {
         problem.cases = vec![case];
     }
 
-    let is_whole =
-        options.profile == Profile::Judge && options.solution.is_none() && options.case.is_none();
+    let is_own = (options.solution.is_none() && found.solution.is_none())
+        || found.pairing.stands_for_problem(&source.path);
+    let is_whole = options.profile == Profile::Judge && is_own && options.case.is_none();
     let judged = is_whole.then(|| verdict_basis(context.workspace, &problem));
     let deliver = |outcome: Outcome| {
         if let Some(mut files) = judged {

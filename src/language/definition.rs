@@ -53,6 +53,7 @@ pub struct Language {
     pub(super) stack_overflow: Vec<String>,
     pub(super) out_of_memory: Vec<String>,
     pub limits_itself: bool,
+    pub(super) has_main: bool,
     /// The stem of a new solution's file, if it is not `solution`.
     pub stem: Option<String>,
     pub(super) install: String,

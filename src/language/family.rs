@@ -93,9 +93,20 @@ pub trait Family: Sync {
         None
     }
 
-    /// Builds what the source depends on. If the user's own part of that is refused, the error is a `Refusal`.
-    fn libraries(&self, _unit: Unit) -> Result<Additions> {
+    /// Builds the libraries that `sources` name, or all that there are. If one of the user's own does
+    /// not compile, the error is a `Refusal`.
+    fn libraries(
+        &self,
+        _unit: Unit,
+        _sources: &Fingerprint,
+        _wants_all: bool,
+    ) -> Result<Additions> {
         Ok(Additions::default())
+    }
+
+    /// Whether a refusal may be for want of a library that goes by another name in the sources.
+    fn lacks_library(&self, _unit: Unit, _said: &str) -> bool {
+        false
     }
 
     /// Prepares `entry` for one run of the compiler on `sources`.
@@ -112,6 +123,11 @@ pub trait Family: Sync {
     /// For a draft build alone.
     fn short_cuts(&self, _unit: Unit) -> Result<Option<ShortCuts>> {
         Ok(None)
+    }
+
+    /// What to add to a compiler's refusal, from a line break on.
+    fn advice(&self, _said: &str) -> &'static str {
+        ""
     }
 
     /// Whether a stack overflow looks like any other crash, so that only tracing can tell.

@@ -81,9 +81,7 @@ pub fn modules_named(unit: Unit, folder: &Path, names: &HashSet<&str>) -> Vec<Pa
     for path in children(folder).filter(|path| names.contains(stem(path).as_str())) {
         if path.is_dir() && !leads_back(&path) {
             modules.extend(modules_named(unit, &path, names));
-        } else if unit.recipe.language.owns(&path)
-            && unit.source.neighbours.binary_search(&path).is_err()
-        {
+        } else if unit.recipe.language.owns(&path) && !unit.source.is_beside_problem(&path) {
             modules.push(path);
         }
     }

@@ -34,7 +34,7 @@ impl Family for Python {
         for base in search_path(unit, folder, text) {
             paths.extend(modules_named(unit, &base, &names));
         }
-        paths.retain(|path| unit.source.neighbours.binary_search(path).is_err());
+        paths.retain(|path| !unit.source.is_beside_problem(path));
         paths
     }
 

@@ -11,6 +11,12 @@ pub enum Mode {
     #[default]
     Lines,
     Tokens,
+    /// CPH's way: space at both ends of the text, and of each line, is free.
+    #[serde(skip)]
+    Trimmed,
+    /// cargo-compete's way with numbers: line breaks count, and no other space does.
+    #[serde(skip)]
+    Words,
 }
 
 /// A number is accepted when it is within either bound.

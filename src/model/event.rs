@@ -25,6 +25,8 @@ pub enum Event {
         message: String,
     },
     Listening(u16),
+    /// Several solutions of one problem, each with its verdict and its cases.
+    Compared(Vec<(Subject, Verdict, Vec<CaseReport>)>),
     Verified(Verified),
     Counterexample(Subject, Box<Counterexample>),
     Growth(Subject, Growth),
@@ -57,6 +59,9 @@ pub struct Subject {
     pub problem: String,
     pub solution: Option<String>,
     pub profile: Profile,
+    /// The problem has other solutions.
+    #[serde(skip)]
+    pub has_alternatives: bool,
 }
 
 /// How one case went.
@@ -116,7 +121,7 @@ impl Summary {
 }
 
 /// One row of `judge list`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Listed {
     pub problem: String,
     pub path: PathBuf,
@@ -126,6 +131,12 @@ pub struct Listed {
     pub verdict: Option<Verdict>,
     /// The problem's files have changed since `verdict` was given.
     pub edited: bool,
+    /// The candidates, the default first.
+    pub solutions: Vec<PathBuf>,
+    /// Why it cannot be judged, if it cannot.
+    pub lack: Option<String>,
+    /// How its files were paired, if that was asked for.
+    pub explanation: Vec<String>,
 }
 
 /// How far practice on a problem has come.

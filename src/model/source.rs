@@ -11,7 +11,7 @@ pub struct Source {
     /// Compiled together with the main file.
     pub companions: Vec<PathBuf>,
     pub include_folders: Vec<PathBuf>,
-    /// The sources of other problems beside it, in order. They are no modules of it.
+    /// The solutions of all the problems in its folder, in order.
     pub neighbours: Arc<Vec<PathBuf>>,
     /// Overrides what the file's ending says.
     pub language: Option<String>,
@@ -26,6 +26,15 @@ impl Source {
             path,
             ..Self::default()
         }
+    }
+
+    /// Whether `path` is another problem's solution, and so no module of this one.
+    pub fn is_beside_problem(&self, path: &Path) -> bool {
+        path != self.path
+            && self
+                .neighbours
+                .binary_search_by(|other| other.as_path().cmp(path))
+                .is_ok()
     }
 
     /// The folder of the main file.

@@ -5,15 +5,16 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 
+use super::named_files::NamedFiles;
 use super::sources::program_at;
 use crate::config::Settings;
-use crate::files::{children, file_name, normalize, stem};
-use crate::language::{Language, not_set_up};
+use crate::files::{children, file_name, normalize};
+use crate::language::Language;
 use crate::model::{Comparison, Data, Limits, Profile, Source, Subject};
 use crate::text::{list, natural, shown, suggestion};
 
 /// A problem, read.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub id: String,
     pub folder: PathBuf,
@@ -23,8 +24,16 @@ pub struct Problem {
     pub url: Option<String>,
     pub statement: Option<PathBuf>,
     pub settings: Settings,
-    /// Having several is an error only for a command that needs the solution.
+    /// The candidates, the likeliest first.
     pub solutions: Vec<Source>,
+    /// Whether the first is the one to judge when none is named.
+    pub has_default: bool,
+    /// Why a source that it has is not among them.
+    pub obstacle: Option<String>,
+    /// Whether its maker said how a solution reads and writes.
+    pub states_streams: bool,
+    /// The files that its solution opens by name, if nothing states any.
+    pub named_files: Option<NamedFiles>,
     pub helpers: Vec<(Role, Source)>,
     /// How the checker and the interactor are called.
     pub protocol: Protocol,
@@ -42,10 +51,12 @@ pub struct Problem {
 }
 
 /// A way to call a checker, and to read its reply.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Protocol {
+    #[default]
     Testlib,
     Kattis,
+    Cph,
 }
 
 /// How a time limit follows from the jury's times.
@@ -134,7 +145,7 @@ impl Case {
 impl Problem {
     /// The source to judge, if there is one.
     pub fn solution(&self) -> Result<Option<&Source>> {
-        if let [first, _, ..] = self.solutions.as_slice() {
+        if let ([first, _, ..], false) = (self.solutions.as_slice(), self.has_default) {
             bail!(
                 "{} has several possible solutions: {}; choose one with `solution = \"{}\"` in \
                  its problem.toml, or with --solution",
@@ -154,16 +165,20 @@ impl Problem {
 
     /// What to tell a user who has written none.
     pub fn no_solution(&self) -> String {
-        let mut own = children(&self.folder)
-            .filter(|path| self.stem.as_ref().is_none_or(|own| *own == stem(path)));
-        if let Some(advice) = own.find_map(|path| not_set_up(&path)) {
-            return format!("no solution that can be run: {advice}");
+        if let Some(obstacle) = &self.obstacle {
+            return format!("no solution that can be run: {obstacle}");
         }
         let name = self.stem.as_deref().unwrap_or("solution");
         format!(
             "no solution; write one as {}, or with the ending of another language",
             shown(&self.folder.join(format!("{name}.rs")))
         )
+    }
+
+    /// What to tell a user who has given it no case.
+    pub fn no_cases(&self) -> String {
+        let [input, answer] = ["1.in", "1.out"].map(|name| shown(&self.cases_folder().join(name)));
+        format!("no cases; write {input} and {answer}, or run `judge add`")
     }
 
     /// Makes `path` the solution. It is looked up in the problem's folder, then the current one.
@@ -176,8 +191,17 @@ impl Problem {
                 shown(&self.folder)
             );
         };
-        let source = program_at(&normalize(found), &self.settings.languages, None)?;
-        self.solutions = vec![source];
+        let found = normalize(found);
+        let source = match self
+            .solutions
+            .iter()
+            .position(|source| source.path == found)
+        {
+            Some(place) => self.solutions.remove(place),
+            None => program_at(&found, &self.settings.languages, None)?,
+        };
+        self.solutions.insert(0, source);
+        self.has_default = true;
         Ok(())
     }
 
@@ -254,6 +278,24 @@ impl Problem {
         self.settings.languages.of_source(source)
     }
 
+    /// Why it cannot get a verdict as it is, if it cannot.
+    pub fn lack(&self) -> Option<&'static str> {
+        let has_interactor = self
+            .helpers
+            .iter()
+            .any(|helper| helper.0 == Role::Interactor);
+        let lacks = [
+            (self.solutions.is_empty(), "no solution"),
+            (self.interactive && !has_interactor, "no interactor"),
+            (self.cases.is_empty(), "no cases"),
+            (
+                !has_interactor && self.cases.iter().all(|case| case.answer.is_none()),
+                "no answers",
+            ),
+        ];
+        lacks.into_iter().find(|lack| lack.0).map(|lack| lack.1)
+    }
+
     /// The solutions and the helpers.
     pub fn programs(&self) -> impl Iterator<Item = &Source> {
         self.solutions
@@ -275,6 +317,7 @@ impl Problem {
             problem: self.id.clone(),
             solution: source.map(|source| self.name_of(source)),
             profile,
+            has_alternatives: self.solutions.len() > 1,
         }
     }
 

@@ -1,16 +1,20 @@
-//! Which folders are problems.
+//! Which folder a command works in, and which problems are there.
 
-use std::collections::HashSet;
+use super::layouts::cph;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::catalog::Catalog;
 use super::folder::{CPH_FOLDER, Folder};
-use super::layouts::{Layout, beside, cargo_compete, kattis, pairs, polygon};
-use super::{PROBLEM_FILE, sources};
-use crate::config::Workspace;
-use crate::files::{MAX_DEPTH, file_name, is_litter, leads_back, walk};
-use crate::text::{natural, shown};
+use super::layouts;
+use super::load::{PROBLEM_FILE, is_executable, no_input};
+use super::pairing::{Pairing, is_case_folder};
+use super::sources::is_header;
+use crate::config::{Workspace, has_settings};
+use crate::files::{children, extension, file_name, walk};
+use crate::text::{list, shown};
 
 /// A problem that has been seen but not read.
 #[derive(Clone, Debug)]
@@ -19,211 +23,167 @@ pub struct Found {
     pub folder: PathBuf,
     /// The user named it, and not a set that it is in.
     pub is_named: bool,
-    pub(super) layout: Layout,
+    /// The source by whose path the user named it.
+    pub solution: Option<PathBuf>,
+    pub pairing: Arc<Pairing>,
 }
 
 impl Found {
+    /// Its id is its path under `root`. The root itself goes by its own name.
+    pub(super) fn new(root: &Path, pairing: Pairing) -> Self {
+        let inside = pairing
+            .folder
+            .strip_prefix(root)
+            .unwrap_or(&pairing.folder)
+            .display()
+            .to_string();
+        let is_bare = pairing.label.is_some() && !pairing.has_data_beside;
+        let parts = [
+            Some(inside)
+                .filter(|inside| !inside.is_empty())
+                .or((!is_bare).then(|| file_name(root))),
+            pairing.label.clone(),
+        ];
+        Self {
+            id: parts.into_iter().flatten().collect::<Vec<_>>().join("/"),
+            folder: pairing.folder.clone(),
+            is_named: false,
+            solution: None,
+            pairing: pairing.into(),
+        }
+    }
+
     /// For a problem that cannot be read, where any file may be the one that mends it.
     pub fn all_files(&self) -> Vec<PathBuf> {
-        let folders = [self.folder.clone(), self.folder.join(CPH_FOLDER)];
-        folders
-            .iter()
-            .flat_map(|folder| walk(folder).unwrap_or_default())
-            .collect()
+        [
+            walk(&self.folder).unwrap_or_default(),
+            cph::files(&self.folder),
+        ]
+        .concat()
     }
 
     /// A path that stands for this problem alone.
     pub fn key(&self) -> PathBuf {
-        self.folder.join(self.stem().unwrap_or_default())
+        self.folder
+            .join(self.pairing.label.as_deref().unwrap_or_default())
     }
 
     /// The stem of its source, if it shares its folder with other problems.
     pub fn stem(&self) -> Option<&str> {
-        match &self.layout {
-            Layout::Beside(stem) | Layout::CargoCompete(stem) => Some(stem),
-            _ => None,
-        }
-    }
-}
-
-/// Whether a folder can hold problems or their files. Build trees mark themselves as caches.
-pub fn is_searched(folder: &Path) -> bool {
-    !is_litter(&file_name(folder)) && !folder.join("CACHEDIR.TAG").exists()
-}
-
-/// A search for problems. Their ids are their paths under `root`.
-pub struct Search<'a> {
-    workspace: &'a Workspace,
-    root: &'a Path,
-    followed: HashSet<PathBuf>,
-}
-
-impl<'a> Search<'a> {
-    /// A search that has followed no link yet.
-    pub fn new(workspace: &'a Workspace, root: &'a Path) -> Self {
-        Self {
-            workspace,
-            root,
-            followed: HashSet::new(),
-        }
+        self.pairing.stem.as_deref()
     }
 
-    /// Every problem of the workspace, in natural order.
-    pub fn all(workspace: &'a Workspace) -> Vec<Found> {
-        Self::new(workspace, &workspace.problems).under(&workspace.problems)
-    }
-
-    /// The problems at or below `folder`, in natural order.
-    pub fn under(mut self, folder: &Path) -> Vec<Found> {
-        let mut found = self.visit(folder).problems;
-        found.sort_by(|left, right| natural(&left.id, &right.id));
-        found
-    }
-
-    /// The folder to search again after a change at `path`, which is under the root.
-    pub fn scope_of(&self, path: &Path) -> PathBuf {
-        let mut folders: Vec<&Path> = path.ancestors().collect();
-        folders.retain(|folder| folder.starts_with(self.root) && folder.is_dir());
-        let holds_problem = |path: &&&Path| {
-            let layouts = Folder::read(path).and_then(|folder| self.layouts(&folder));
-            !layouts.is_ok_and(|layouts| layouts.is_empty())
-        };
-        let scope = folders.iter().rev().find(holds_problem).or(folders.first());
-        scope.unwrap_or(&self.root).to_path_buf()
-    }
-
-    fn visit(&mut self, path: &Path) -> Visit {
-        match self.try_visit(path) {
-            Ok(visit) => visit,
-            Err(_) if !path.is_dir() => Visit::default(),
-            Err(error) => self.certain(path, vec![Layout::Unreadable(format!("{error:#}"))]),
-        }
-    }
-
-    fn try_visit(&mut self, path: &Path) -> Result<Visit> {
-        let depth = path
-            .strip_prefix(self.root)
-            .map_or(0, |inside| inside.iter().count());
-        anyhow::ensure!(
-            depth <= MAX_DEPTH,
-            "folders are nested more than {MAX_DEPTH} deep under {}; move the problem up",
-            shown(self.root)
-        );
-        let folder = Folder::read(path)?;
-        let layouts = self.layouts(&folder)?;
-        let sources = sources::sources_in(&folder, &self.workspace.settings.languages);
-        let solutions = sources::solutions(&sources);
-        let is_named = solutions
+    /// The warning for its folder's case files that pair with nothing.
+    pub fn leftover_warning(&self) -> Option<String> {
+        let mut files = self
+            .pairing
+            .leftovers
             .iter()
-            .any(|source| sources::is_named_solution(&source.path));
-
-        match layouts.first() {
-            None => {}
-            // A folder of loose sources often has folders of earlier contests in it.
-            Some(Layout::Beside(_)) => {
-                let mut visit = self.certain(path, layouts);
-                let below = self.visit_below(&folder, true);
-                visit
-                    .problems
-                    .extend(below.problems.into_iter().filter(|_| below.is_certain));
-                return Ok(visit);
+            .filter(|path| !is_executable(path));
+        match (files.next()?, files.clone().next()) {
+            (only, None) if extension(only) == "prob" => Some(format!(
+                "{} holds the cases of a source that is not there; move it to the .cph folder beside that source, or delete it",
+                shown(only)
+            )),
+            (only, None) if ["out", "ans"].contains(&extension(only).as_str()) => {
+                Some(no_input(only))
             }
-            // A stray `input.txt` at the top must not hide every problem.
-            Some(Layout::Plain)
-                if path == self.root && !is_named && folder.file(PROBLEM_FILE).is_none() =>
-            {
-                let below = self.visit_below(&folder, true);
-                return Ok(if below.is_certain {
-                    below
-                } else {
-                    self.certain(path, layouts)
-                });
-            }
-            Some(_) => return Ok(self.certain(path, layouts)),
-        }
-
-        let below = self.visit_below(&folder, false);
-        // Under a `solution.rs`, a folder with one module in it is no problem of its own.
-        let has_solution = is_named || (solutions.len() == 1 && below.problems.is_empty());
-        if has_solution && !below.is_certain {
-            return Ok(Visit {
-                is_certain: is_named,
-                ..self.certain(path, vec![Layout::Plain])
-            });
-        }
-        Ok(below)
-    }
-
-    fn visit_below(&mut self, folder: &Folder, skip_cases: bool) -> Visit {
-        let mut below = Visit::default();
-        for path in &folder.folders {
-            let is_own = *path == self.workspace.templates()
-                || (skip_cases && pairs::holds_cases(path, &self.workspace.settings.languages));
-            if !is_own && is_searched(path) && self.may_follow(path) {
-                let visit = self.visit(path);
-                below.problems.extend(visit.problems);
-                below.is_certain |= visit.is_certain;
-            }
-        }
-        below
-    }
-
-    /// A link is followed unless it leads back up, or to where another link has led.
-    fn may_follow(&mut self, path: &Path) -> bool {
-        let is_new = |target| self.followed.insert(target);
-        !path.is_symlink() || (!leads_back(path) && path.canonicalize().is_ok_and(is_new))
-    }
-
-    /// The problems that a folder holds by its cases or settings, whatever is below it.
-    fn layouts(&self, folder: &Folder) -> Result<Vec<Layout>> {
-        let languages = &self.workspace.settings.languages;
-        if kattis::is_package(folder) {
-            return Ok(vec![Layout::Kattis]);
-        }
-        if polygon::is_package(folder) {
-            return Ok(vec![Layout::Polygon]);
-        }
-        let binaries = cargo_compete::stems(folder);
-        if !binaries.is_empty() {
-            return Ok(binaries.into_iter().map(Layout::CargoCompete).collect());
-        }
-        Ok(match beside::stems(folder, languages).as_slice() {
-            [] if folder.file(PROBLEM_FILE).is_none() && !pairs::has_cases(folder, languages)? => {
-                vec![]
-            }
-            [] => vec![Layout::Plain],
-            [only] if sources::is_named_solution(Path::new(only)) => vec![Layout::Plain],
-            stems => stems.iter().cloned().map(Layout::Beside).collect(),
-        })
-    }
-
-    fn certain(&self, folder: &Path, layouts: Vec<Layout>) -> Visit {
-        let id = match folder.strip_prefix(self.root) {
-            Ok(inside) if folder != self.root => inside.display().to_string(),
-            _ => file_name(folder),
-        };
-        let found = |layout: Layout| {
-            let mut found = Found {
-                id: id.clone(),
-                folder: folder.to_owned(),
-                is_named: false,
-                layout,
-            };
-            if let Some(stem) = found.stem() {
-                found.id = format!("{id}/{stem}");
-            }
-            found
-        };
-        Visit {
-            problems: layouts.into_iter().map(found).collect(),
-            is_certain: true,
+            (first, _) => Some(format!(
+                "these pair with no program, or with no input or answer: {}; name each after its source, or set `solution` in problem.toml",
+                list([first].into_iter().chain(files).map(|path| shown(path)))
+            )),
         }
     }
 }
 
-#[derive(Default)]
-struct Visit {
-    problems: Vec<Found>,
-    /// At least one of them is more than a folder with a single source in it.
-    is_certain: bool,
+/// Every problem at or below `root`, with its path from there as its id.
+pub fn problems_under(workspace: &Workspace, root: &Path) -> Vec<Found> {
+    Catalog::read(workspace, root).problems()
+}
+
+/// Every problem of the workspace.
+pub fn all_problems(workspace: &Workspace) -> Vec<Found> {
+    problems_under(workspace, &workspace.problems)
+}
+
+/// The workspace of the current folder.
+pub fn find_workspace() -> Result<Workspace> {
+    open_workspace(&find_root()?)
+}
+
+/// The workspace at `root`. An archive with no `problems` folder keeps its problems where they are.
+pub fn open_workspace(root: &Path) -> Result<Workspace> {
+    let mut workspace = Workspace::open(root)?;
+    if !workspace.states_problems
+        && !workspace.problems.exists()
+        && !problems_under(&workspace, root).is_empty()
+    {
+        workspace.problems = root.to_owned();
+    }
+    Ok(workspace)
+}
+
+/// The nearest folder with a `judge.toml`; else the problem that the current folder is a part of;
+/// else the current folder.
+pub fn find_root() -> Result<PathBuf> {
+    const LEVELS_UP: usize = 4;
+    let current = Workspace::current_folder()?;
+    if let Some(root) = current.ancestors().find(|folder| has_settings(folder)) {
+        return Ok(root.to_owned());
+    }
+    let workspace = Workspace::with_defaults(&current);
+    let is_source = |path: &PathBuf| workspace.settings.languages.of(path).is_some();
+    let is_part = |of: &Folder| {
+        let own = problems_under(&workspace, &current);
+        let is_complete = |found: &Found| {
+            found.pairing.package.is_some()
+                || (!found.pairing.solutions.is_empty()
+                    && !(found.pairing.cases.is_empty() && found.pairing.data.is_empty()))
+        };
+        let is_below = |names: &[&str]| {
+            names
+                .iter()
+                .any(|name| current.starts_with(of.path.join(name)))
+        };
+        let is_stated = layouts::package(of).is_some()
+            || of.file(PROBLEM_FILE).is_some()
+            || (of.file("Cargo.toml").is_some() && is_below(&["src", "tests", "testcases"]));
+        let is_loose = own.iter().all(|found| found.pairing.solutions.is_empty());
+        let has_cases = own.iter().any(|found| found.folder == current) || is_case_folder(&current);
+        let is_module =
+            own.is_empty() && children(&current).any(|path| is_source(&path) || is_header(&path));
+        !own.iter().any(is_complete)
+            && (is_stated
+                || is_below(&["src", CPH_FOLDER])
+                || (is_loose && (has_cases || is_module)))
+    };
+    let is_home = |folder: &Path| {
+        Some(folder) == std::env::home_dir().as_deref()
+            || folder == std::env::temp_dir()
+            || folder.parent().is_none()
+    };
+    let above = current
+        .ancestors()
+        .skip(1)
+        .take(LEVELS_UP)
+        .take_while(|folder| !is_home(folder));
+    let holds_problem = |folder: &Folder| {
+        let has_sources = folder.files.iter().any(is_source)
+            && !folder.path.ends_with("src")
+            && !current.ends_with("src");
+        let has_cases_for_src =
+            current == folder.path.join("src") && folder.folder("tests").is_some();
+        has_sources
+            || has_cases_for_src
+            || layouts::package(folder).is_some()
+            || [PROBLEM_FILE, "Cargo.toml"]
+                .iter()
+                .any(|name| folder.file(name).is_some())
+    };
+    let nearest = above
+        .filter_map(|folder| Folder::read(folder).ok())
+        .find(holds_problem);
+    Ok(nearest
+        .filter(is_part)
+        .map_or(current.clone(), |folder| folder.path))
 }

@@ -1,14 +1,21 @@
 //! Reads a problem: the workspace's settings, then the layout's, then `problem.toml`.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 
+use super::definition::{Case, Problem, Role};
+use super::discover::Found;
 use super::folder::Folder;
-use super::layouts::{Layout, beside, cargo_compete, kattis, pairs, polygon};
-use super::{Found, Problem, Protocol, Role, sources};
+use super::layouts::{atcoder_tools, cargo_compete, competitest, cph, kattis, polygon};
+use super::pairing::{CaseFiles, Package, Pairing, competitest_number, is_tests, role_of};
+use super::sources;
 use crate::config::{Scope, SettingsFile, Workspace};
-use crate::files::{expand_home, normalize, stem, walk};
+use crate::files::{FileState, expand_home, extension, normalize, stem};
+use crate::language::not_set_up;
+use crate::model::{Data, Mode, Source};
 use crate::text::shown;
 
 /// A problem's own settings.
@@ -27,89 +34,219 @@ const STATEMENTS: [&str; 7] = [
 impl Found {
     /// Reads the problem.
     pub fn load(&self, workspace: &Workspace) -> Result<Problem> {
-        if let Layout::Unreadable(cause) = &self.layout {
+        let pairing = &*self.pairing;
+        if let Some(Package::Refused(cause)) = &pairing.package {
             bail!("{cause}");
         }
-        let folder = Folder::read(&self.folder)?;
         let mut settings = workspace.settings.clone();
-        let own_path = folder.file(PROBLEM_FILE);
-        let own = match own_path {
-            Some(path) => SettingsFile::read(path, Scope::Problem, &mut settings.languages)?,
-            None => SettingsFile::default(),
+        let own_path = pairing
+            .settings
+            .iter()
+            .find(|path| extension(path) == "toml");
+        let own = own_path
+            .map(|path| SettingsFile::read(path, Scope::Problem, &mut settings.languages))
+            .transpose()?
+            .unwrap_or_default();
+        let source = |path: &PathBuf| Source {
+            neighbours: pairing.neighbours.clone(),
+            ..Source::file(path.clone())
         };
-
-        let sources = sources::sources_in(&folder, &settings.languages);
+        let (solutions, foreign): (Vec<&PathBuf>, Vec<&PathBuf>) = pairing
+            .solutions
+            .iter()
+            .partition(|path| settings.languages.of(path).is_some());
         let mut problem = Problem {
             id: self.id.clone(),
             folder: self.folder.clone(),
-            stem: self.stem().map(str::to_owned),
-            title: None,
-            url: None,
-            statement: None,
-            solutions: sources::solutions(&sources),
-            helpers: sources::helpers(&sources, self.stem()),
+            stem: pairing.stem.clone(),
+            has_default: pairing.default.is_some() || solutions.len() == 1,
+            solutions: solutions.into_iter().map(source).collect(),
+            obstacle: foreign.first().and_then(|path| not_set_up(path)),
+            helpers: helpers(&pairing.helpers)
+                .into_iter()
+                .map(|(role, path)| (role, source(path)))
+                .collect(),
             settings,
-            protocol: Protocol::Testlib,
-            checker_arguments: Vec::new(),
-            interactive: false,
-            cases: Vec::new(),
-            calibration: None,
-            descriptions: own_path.into_iter().cloned().collect(),
-            warnings: Vec::new(),
-            is_stray: false,
+            descriptions: [
+                &pairing.settings[..],
+                &pairing.data,
+                &pairing.modules,
+                &pairing.solutions,
+            ]
+            .concat(),
+            ..Problem::default()
         };
-        self.read_layout(&folder, &sources, &mut problem)?;
+        read_layout(pairing, &mut problem)?;
         apply_own_settings(&own, &mut problem)?;
-
         problem
             .url
             .iter()
             .for_each(|url| problem.settings.languages.use_site(url));
-        let statement = STATEMENTS
+        if let Some(package) = problem
+            .solutions
             .iter()
-            .find_map(|name| folder.file(name).filter(|path| path.is_file()));
-        problem.statement = problem.statement.take().or(statement.cloned());
+            .find_map(|source| problem.settings.languages.package_of(source))
+        {
+            problem
+                .descriptions
+                .extend(problem.settings.languages.use_package(&package)?);
+        }
         problem.interactive |= problem
             .helpers
             .iter()
             .any(|helper| helper.0 == Role::Interactor);
+        if problem.cases.is_empty()
+            && problem
+                .helpers
+                .iter()
+                .any(|helper| helper.0 == Role::Interactor)
+            && pairing.package.is_none()
+        {
+            // Most interactors make up their own test.
+            problem.cases.push(Case::new(
+                "dialogue".to_owned(),
+                Data::Bytes(Vec::new()),
+                None,
+            ));
+        }
         problem.order_cases();
+        let is_stated = pairing.package.is_some() || !pairing.data.is_empty();
+        problem.states_streams = is_stated || (problem.url.is_some() && problem.title.is_some());
         let is_meant = self.is_named
             || workspace.is_declared()
             || Workspace::current_folder()?.starts_with(&self.folder);
-        let is_plain =
-            matches!(self.layout, Layout::Plain) && own_path.is_none() && !folder.has_cph;
+        let is_known = is_stated
+            || own_path.is_some()
+            || pairing
+                .cases
+                .iter()
+                .any(|case| competitest_number(&case.input).is_some());
         problem.is_stray =
-            !is_meant && is_plain && problem.cases.iter().all(|case| case.answer.is_none());
+            !is_meant && !is_known && problem.cases.iter().all(|case| case.answer.is_none());
         Ok(problem)
     }
+}
 
-    fn read_layout(
-        &self,
-        folder: &Folder,
-        sources: &[&PathBuf],
-        problem: &mut Problem,
-    ) -> Result<()> {
-        match &self.layout {
-            Layout::Plain | Layout::Unreadable(_) => {
-                let headers = folder.files.iter().filter(|path| sources::is_header(path));
-                problem
-                    .descriptions
-                    .extend(sources.iter().copied().chain(headers).cloned());
-                if let [only] = beside::stems(folder, &problem.settings.languages).as_slice() {
-                    beside::read_cases(folder, only, problem)?;
-                }
-                return pairs::read_folder(folder, problem);
-            }
-            Layout::Beside(stem) => beside::read(folder, stem, problem)?,
-            Layout::CargoCompete(stem) => cargo_compete::read(folder, stem, problem)?,
-            Layout::Kattis => kattis::read(folder, problem)?,
-            Layout::Polygon => polygon::read(folder, problem)?,
-        }
-        let added = problem.cases_folder();
-        pairs::read(&added, &walk(&added)?, problem);
-        Ok(())
+impl Problem {
+    /// The file of its statement, if it has one.
+    pub fn find_statement(&self) -> Option<PathBuf> {
+        let folder = Folder::read(&self.folder).ok()?;
+        let own = self
+            .stem
+            .iter()
+            .flat_map(|stem| ["md", "pdf"].map(|ending| format!("{stem}.{ending}")));
+        let mut names = own.chain(STATEMENTS.map(str::to_owned));
+        self.statement.clone().or_else(|| {
+            names.find_map(|name| folder.file(&name).filter(|path| path.is_file()).cloned())
+        })
     }
+}
+
+/// In a folder of several problems, `A_brute.cpp` comes before `brute.cpp`.
+fn helpers(paths: &[PathBuf]) -> Vec<(Role, &PathBuf)> {
+    let all: Vec<_> = paths
+        .iter()
+        .filter_map(|path| Some((role_of(path)?, path)))
+        .collect();
+    let has_own = |role: Role| {
+        all.iter()
+            .any(|((other, owner), _)| *other == role && owner.is_some())
+    };
+    all.iter()
+        .filter(|((role, owner), _)| owner.is_some() || !has_own(*role))
+        .map(|((role, _), path)| (*role, *path))
+        .collect()
+}
+
+fn read_layout(pairing: &Pairing, problem: &mut Problem) -> Result<()> {
+    match pairing.package {
+        Some(Package::Kattis) => kattis::read(&Folder::read(&pairing.folder)?, problem)?,
+        Some(Package::Polygon) => polygon::read(&Folder::read(&pairing.folder)?, problem)?,
+        _ => {}
+    }
+    for path in &pairing.data {
+        match extension(path).as_str() {
+            "prob" => cph::read(path, problem)?,
+            "yml" => cargo_compete::read(path, problem)?,
+            _ => competitest::read(path, problem)?,
+        }
+    }
+    let metadata = pairing
+        .settings
+        .iter()
+        .filter(|path| extension(path) == "json");
+    metadata
+        .filter_map(|path| atcoder_tools::Metadata::read(path))
+        .for_each(|metadata| metadata.apply(problem));
+    pairing
+        .cases
+        .iter()
+        .for_each(|files| add_case(files, problem));
+    Ok(())
+}
+
+fn add_case(files: &CaseFiles, problem: &mut Problem) {
+    if !files.input.is_file() {
+        return problem.warnings.push(format!(
+            "{} is a dangling link or no regular file, so it is no case",
+            shown(&files.input)
+        ));
+    }
+    let answers: Vec<&PathBuf> = files
+        .answers
+        .iter()
+        .filter(|path| !is_executable(path))
+        .collect();
+    if let [chosen, other, ..] = answers[..]
+        && !FileState::read(chosen).same_content(&FileState::read(other))
+    {
+        problem.warnings.push(format!(
+            "{} is the answer, and {} differs from it; delete one",
+            shown(chosen),
+            shown(other)
+        ));
+    }
+    let is_own = |(owner, _): &(String, String)| {
+        problem
+            .solutions
+            .iter()
+            .any(|source| stem(&source.path) == *owner)
+    };
+    let number = competitest_number(&files.input)
+        .filter(is_own)
+        .map(|(_, number)| number);
+    if number.is_some() {
+        problem.settings.compare_as(Mode::Tokens);
+    }
+    let answer = answers.first().map(|path| Data::File(path.to_path_buf()));
+    problem.cases.push(Case::new(
+        number.unwrap_or(files.name.clone()),
+        Data::File(files.input.clone()),
+        answer,
+    ));
+}
+
+/// The warning for an answer on its own.
+pub fn no_input(answer: &Path) -> String {
+    format!(
+        "{} is an answer with no input; add the input, or delete it",
+        shown(answer)
+    )
+}
+
+/// Whether the file is a program. A compiler's `a.out` is no answer.
+pub fn is_executable(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    // Opening every answer would slow a problem with thousands of cases.
+    !path.parent().is_some_and(is_tests)
+        && path.is_file()
+        && File::open(path)
+            .and_then(|mut file| file.read_exact(&mut magic))
+            .is_ok()
+        && matches!(
+            &magic,
+            b"\x7fELF" | b"\xcf\xfa\xed\xfe" | [b'M', b'Z', 0x90, _]
+        )
 }
 
 fn apply_own_settings(own: &SettingsFile, problem: &mut Problem) -> Result<()> {
@@ -137,6 +274,8 @@ fn apply_own_settings(own: &SettingsFile, problem: &mut Problem) -> Result<()> {
         "{setting} names {name}, which does not exist; correct the name"
     );
     let source = sources::program_at(&path, &problem.settings.languages, None).context(setting)?;
-    problem.solutions = vec![source];
+    problem.solutions.retain(|other| other.path != source.path);
+    problem.solutions.insert(0, source);
+    problem.has_default = true;
     Ok(())
 }

@@ -1,19 +1,26 @@
 //! Finding problems, and reading each folder layout into the same `Problem`.
 
+mod catalog;
 mod definition;
 mod discover;
 mod folder;
 mod layouts;
 mod load;
+mod named_files;
+mod pairing;
 mod select;
 mod sources;
 mod submissions;
 
+pub use catalog::{Catalog, is_searched};
 pub use definition::{Calibration, Case, Problem, Protocol, Role};
-pub use discover::{Found, Search, is_searched};
+pub use discover::{
+    Found, all_problems, find_root, find_workspace, open_workspace, problems_under,
+};
 pub use folder::CPH_FOLDER;
 pub use layouts::companion::CompanionProblem;
 pub use load::PROBLEM_FILE;
+pub use pairing::Reason;
 pub use select::{no_problems, select, select_one};
 pub use sources::is_header;
 pub use submissions::{Expectation, Submission, submissions};

@@ -5,16 +5,20 @@ use std::path::Path;
 
 use anyhow::{Error, Result, anyhow, bail};
 
-use super::{Found, Search};
+use super::Found;
+use super::definition::Role;
+use super::discover::{all_problems, problems_under};
+use super::pairing::{Pairing, role_of};
 use crate::config::{WORKSPACE_FILE, Workspace};
-use crate::files::{normalize, stem};
+use crate::files::normalize;
+use crate::language::{EntryPoint, Language, read_source};
 use crate::text::{list, shown, suggestion};
 
 /// With no names: the problem that the current folder is in, or else all of them.
 pub fn select(workspace: &Workspace, names: &[String]) -> Result<Vec<Found>> {
-    let all = Search::all(workspace);
+    let all = all_problems(workspace);
     if names.is_empty() {
-        let current = containing(&all, &Workspace::current_folder()?);
+        let current = around(&all, &Workspace::current_folder()?);
         return match (current.is_empty(), all.is_empty()) {
             (false, _) => Ok(current),
             (true, false) => Ok(all),
@@ -38,12 +42,13 @@ pub fn select(workspace: &Workspace, names: &[String]) -> Result<Vec<Found>> {
                 .into_iter()
                 .map(|found| Found {
                     is_named: !is_member(&found),
+                    solution: is_solution(workspace, &found, &named).then(|| named.clone()),
                     ..found
                 }),
         );
     }
     let mut seen = HashSet::new();
-    selected.retain(|found: &Found| seen.insert((found.folder.clone(), found.id.clone())));
+    selected.retain(|found: &Found| seen.insert((found.key(), found.solution.clone())));
     Ok(selected)
 }
 
@@ -84,11 +89,53 @@ fn filtered(all: &[Found], keep: impl Fn(&Found) -> bool) -> Vec<Found> {
     all.iter().filter(|found| keep(found)).cloned().collect()
 }
 
-/// The problems of the innermost problem folder that `path` is in.
-fn containing(all: &[Found], path: &Path) -> Vec<Found> {
-    let folders = all.iter().map(|found| &found.folder);
-    let innermost = folders.filter(|folder| path.starts_with(folder)).max();
-    filtered(all, |found| Some(&found.folder) == innermost)
+/// Whether the file is a program that answers the problem, and not a module, a helper or a case.
+fn is_solution(workspace: &Workspace, found: &Found, path: &Path) -> bool {
+    let has_entry =
+        |language: &Language| language.entry_point(&read_source(path)) != EntryPoint::Absent;
+    let may_be = !found.pairing.modules.iter().any(|module| module == path)
+        && role_of(path).is_none_or(|(role, _)| role == Role::Brute);
+    path.is_file()
+        && (found.pairing.solutions.iter().any(|own| own == path)
+            || (may_be && workspace.settings.languages.of(path).is_some_and(has_entry)))
+}
+
+/// The problems that have files at or under `path`, of those in the innermost problem folder that it is in.
+fn around(all: &[Found], path: &Path) -> Vec<Found> {
+    let Some(innermost) = all
+        .iter()
+        .map(|found| &found.folder)
+        .filter(|folder| path.starts_with(folder))
+        .max()
+    else {
+        return Vec::new();
+    };
+    let has_file = |found: &Found| {
+        let Pairing {
+            solutions,
+            helpers,
+            data,
+            cases,
+            ..
+        } = &*found.pairing;
+        let cases = cases
+            .iter()
+            .flat_map(|case| case.answers.iter().chain([&case.input]));
+        solutions
+            .iter()
+            .chain(helpers)
+            .chain(data)
+            .chain(cases)
+            .any(|file| file.starts_with(path))
+    };
+    let own = filtered(all, |found| {
+        found.folder.starts_with(path) || has_file(found)
+    });
+    if own.is_empty() {
+        filtered(all, |found| found.folder == *innermost)
+    } else {
+        own
+    }
 }
 
 fn matching(workspace: &Workspace, all: &[Found], name: &str) -> Result<Vec<Found>> {
@@ -112,6 +159,9 @@ fn matching(workspace: &Workspace, all: &[Found], name: &str) -> Result<Vec<Foun
             .to_lowercase()
     };
     let likely = [
+        filtered(all, |found| {
+            found.stem().is_some() && found.id.eq_ignore_ascii_case(id)
+        }),
         filtered(all, |found| found.id.starts_with(id)),
         filtered(all, |found| last_part(found) == lower),
         filtered(all, |found| last_part(found).starts_with(&lower)),
@@ -138,9 +188,7 @@ fn at_path(workspace: &Workspace, all: &[Found], path: &Path) -> Vec<Found> {
     let real = path.canonicalize().unwrap_or_else(|_| path.clone());
     let among = |all: &[Found], path: &Path| {
         let below = filtered(all, |found| found.folder.starts_with(path));
-        let around = containing(all, path);
-        let own = filtered(&around, |found| found.stem() == Some(&stem(path)));
-        [below, own, around]
+        [below, around(all, path)]
             .into_iter()
             .find(|found| !found.is_empty())
     };
@@ -148,7 +196,7 @@ fn at_path(workspace: &Workspace, all: &[Found], path: &Path) -> Vec<Found> {
         let folder = if path.is_dir() { &path } else { path.parent()? };
         let is_outside = !workspace.problems.starts_with(folder);
         among(
-            &is_outside.then(|| Search::new(workspace, folder).under(folder))?,
+            &is_outside.then(|| problems_under(workspace, folder))?,
             &path,
         )
     };

@@ -1,11 +1,11 @@
-//! Which source is the solution, and which are helpers.
+//! A program that is a file, or a folder of sources.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 
-use super::Role;
 use super::folder::Folder;
+use super::pairing::is_named_solution;
 use crate::files::{extension, file_name, stem, walk};
 use crate::language::{Languages, not_set_up};
 use crate::model::Source;
@@ -20,48 +20,6 @@ pub fn sources_in<'a>(folder: &'a Folder, languages: &Languages) -> Vec<&'a Path
 /// Whether it has the ending of a C or C++ header.
 pub fn is_header(path: &Path) -> bool {
     ["h", "hpp", "hh", "hxx", "inc"].contains(&extension(path).as_str())
-}
-
-/// Whether its stem says that it is the solution.
-pub fn is_named_solution(path: &Path) -> bool {
-    ["solution", "main"].contains(&stem(path).to_lowercase().as_str())
-}
-
-fn role_of(stem: &str) -> Option<Role> {
-    Role::ALL
-        .into_iter()
-        .find(|role| role.name().eq_ignore_ascii_case(stem))
-}
-
-/// One source if the choice is clear, and all the candidates if it is not.
-pub fn solutions(sources: &[&PathBuf]) -> Vec<Source> {
-    let has_named = sources.iter().any(|path| is_named_solution(path));
-    let is_candidate = |path: &Path| match has_named {
-        true => is_named_solution(path),
-        false => role_of(&stem(path)).is_none(),
-    };
-    let candidates = sources.iter().filter(|path| is_candidate(path));
-    candidates.map(|&path| Source::file(path.clone())).collect()
-}
-
-/// In a folder of several problems, `A_brute.cpp` is for `A` alone, and `brute.cpp` for the rest.
-pub fn helpers(sources: &[&PathBuf], owner: Option<&str>) -> Vec<(Role, Source)> {
-    let with_prefix = |prefix: &str| -> Vec<(Role, Source)> {
-        let helper = |&path: &&PathBuf| {
-            Some((
-                role_of(stem(path).strip_prefix(prefix)?)?,
-                Source::file(path.clone()),
-            ))
-        };
-        sources.iter().filter_map(helper).collect()
-    };
-    let own = owner
-        .map(|owner| with_prefix(&format!("{owner}_")))
-        .unwrap_or_default();
-    let mut all = with_prefix("");
-    all.retain(|(role, _)| own.iter().all(|helper| helper.0 != *role));
-    all.extend(own);
-    all
 }
 
 /// The program in a file, or in a folder of sources. `entry` names a folder's main file.

@@ -45,6 +45,9 @@ enum Object<'a> {
         verdict: Option<Verdict>,
         state: Standing,
         edited: bool,
+        solutions: Vec<Cow<'a, str>>,
+        message: Option<&'a str>,
+        explanation: Option<&'a [String]>,
     },
     #[serde(rename = "problem")]
     Received {
@@ -154,6 +157,13 @@ fn listed(row: &Listed) -> Line<'_> {
         verdict: row.verdict,
         state: Standing::after(row.verdict),
         edited: row.edited,
+        solutions: row
+            .solutions
+            .iter()
+            .map(|path| path.to_string_lossy())
+            .collect(),
+        message: row.lack.as_deref(),
+        explanation: Some(&row.explanation[..]).filter(|lines| !lines.is_empty()),
     };
     Line {
         object,
@@ -261,6 +271,7 @@ fn lines(event: &Event) -> Vec<Line<'_>> {
                 message,
             },
         ),
+        Event::Compared(_) => return Vec::new(),
         Event::Idle => (None, Object::Idle),
         Event::Note(message) => (None, Object::Note { message }),
         Event::Warning(message) => (

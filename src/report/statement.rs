@@ -1,6 +1,6 @@
 //! The page of `show`.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use termimad::MadSkin;
 
@@ -28,7 +28,7 @@ pub struct Sheet<'a> {
     pub limits: Limits,
     pub has_time_limit: bool,
     /// With its text, if it is Markdown or plain text.
-    pub statement: Option<(&'a Path, Option<String>)>,
+    pub statement: Option<(PathBuf, Option<String>)>,
     pub samples: Vec<Sample>,
     pub other_cases: usize,
 }

@@ -61,6 +61,17 @@ impl Stream {
                 );
                 self.block = Some(block);
             }
+            Event::Compared(columns) => {
+                // Several solutions count as one problem, with the verdict of the first that fails.
+                let own = self
+                    .results
+                    .split_off(self.results.len().saturating_sub(columns.len()));
+                self.results.extend(
+                    own.into_iter()
+                        .min_by_key(|(_, verdict)| *verdict == Verdict::Accepted),
+                );
+                self.begin(&tables::comparison(page, &columns));
+            }
             Event::Verified(row) => self.verified(page, row),
             Event::Listed(rows) => self.console.print(&tables::problems(page, &rows)),
             Event::Warning(message) => self.console.warn(&message),

@@ -2,7 +2,7 @@
 
 use super::details;
 use super::paint::{BOLD, DIM, GREEN, Page, RED, YELLOW, badge, cell, column_width, cut, paint};
-use crate::model::{Listed, Standing, Verdict, Verified, show_duration};
+use crate::model::{CaseReport, Listed, Standing, Subject, Verdict, Verified, show_duration};
 use crate::text::{count, escape, escape_lines};
 
 /// How the problems with these last verdicts stand.
@@ -32,11 +32,24 @@ pub fn problems(page: Page, rows: &[Listed]) -> Vec<String> {
     let fixed = 4 + 2 + languages + 2 + cases + 2;
     let names = column_width(
         rows.iter().map(|row| row.problem.as_str()),
-        page.width.saturating_sub(fixed + 8),
+        page.width.saturating_sub(
+            fixed
+                + rows
+                    .iter()
+                    .filter_map(|row| row.lack.as_ref())
+                    .map(|lack| lack.len() + 2)
+                    .max()
+                    .unwrap_or(8),
+        ),
     );
     let line = |row: &Listed| {
         let room = page.width.saturating_sub(fixed + names);
-        let edited = if row.edited { "(edited) " } else { "" };
+        let marks = row
+            .lack
+            .as_deref()
+            .into_iter()
+            .chain(row.edited.then_some("edited"));
+        let edited: String = marks.map(|mark| format!("({mark}) ")).collect();
         let title = cut(
             &escape(row.title.as_deref().unwrap_or_default()),
             room.saturating_sub(edited.len()).max(1),
@@ -47,7 +60,7 @@ pub fn problems(page: Page, rows: &[Listed]) -> Vec<String> {
             cell(&row.problem, names),
             cell(row.language.as_deref().unwrap_or("-"), languages),
             count(row.cases, "case"),
-            paint(edited, YELLOW),
+            paint(&edited, YELLOW),
             if room > edited.len() {
                 paint(title, DIM)
             } else {
@@ -57,7 +70,13 @@ pub fn problems(page: Page, rows: &[Listed]) -> Vec<String> {
     };
     let total = progress(&Vec::from_iter(rows.iter().map(|row| row.verdict)));
     rows.iter()
-        .map(line)
+        .flat_map(|row| {
+            [line(row)].into_iter().chain(
+                row.explanation
+                    .iter()
+                    .flat_map(|line| page.wrap_in(DIM, "      ", line)),
+            )
+        })
         .chain([String::new(), total])
         .collect()
 }
@@ -135,6 +154,50 @@ pub fn toolchains(page: Page, languages: &[(String, Result<String, String>)]) ->
             wrapped.next().unwrap_or_default().trim_start()
         ));
         lines.extend(wrapped);
+    }
+    lines
+}
+
+/// Solutions against cases, with time and memory. Solutions that do not fit go in a table below.
+pub fn comparison(page: Page, columns: &[(Subject, Verdict, Vec<CaseReport>)]) -> Vec<String> {
+    const CELL: usize = 19;
+    let names = columns
+        .iter()
+        .map(|(_, _, cases)| cases)
+        .max_by_key(|cases| cases.len());
+    let names: Vec<&str> = names
+        .into_iter()
+        .flatten()
+        .map(|case| case.name.as_str())
+        .collect();
+    let width = column_width(names.iter().copied().chain(["verdict"]), 24);
+    let mut lines = Vec::new();
+    for columns in columns.chunks(((page.width - width) / (CELL + 2)).max(1)) {
+        let row = |first: &str, of: &dyn Fn(&(Subject, Verdict, Vec<CaseReport>)) -> String| {
+            columns.iter().fold(cell(first, width), |line, column| {
+                format!("{line}  {}", of(column))
+            })
+        };
+        lines.push(paint(
+            row("", &|(subject, ..)| {
+                cell(subject.solution.as_deref().unwrap_or_default(), CELL)
+            }),
+            BOLD,
+        ));
+        lines.extend(names.iter().enumerate().map(|(place, name)| {
+            row(name, &|(_, _, cases)| match cases.get(place) {
+                Some(case) => format!(
+                    "{} {:>7} {:>7}",
+                    badge(case.verdict),
+                    show_duration(case.usage.cpu),
+                    case.usage.memory
+                ),
+                None => cell("-", CELL),
+            })
+        }));
+        lines.push(row("verdict", &|(_, verdict, _)| {
+            badge(*verdict) + &" ".repeat(CELL - 3)
+        }));
     }
     lines
 }

@@ -31,9 +31,13 @@ fn several_candidates_are_named_with_the_key_that_chooses() {
         .write("problems/a/fast.rs", PRODUCT)
         .write("problems/a/slow.rs", SUM)
         .write("problems/a/brute.rs", SUM);
+    assert_eq!(
+        folder.json("test").exits(1).pairs("result", "solution"),
+        "fast.rs:WA slow.rs:AC"
+    );
     folder
-        .json("test")
-        .is("JE")
+        .judge("run --case 1")
+        .exits(2)
         .says("fast.rs, slow.rs;")
         .says("`solution =");
     folder

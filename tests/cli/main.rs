@@ -3,6 +3,7 @@
 #[macro_use]
 mod support;
 
+mod archives;
 mod caches;
 mod commands;
 mod comparing;

@@ -10,9 +10,8 @@ use anyhow::{Result, bail};
 
 use super::http::{Exchange, Rejection};
 use super::receive::store;
-use crate::config::Workspace;
 use crate::model::{Event, lock};
-use crate::problem::CompanionProblem;
+use crate::problem::{CompanionProblem, find_workspace};
 use crate::text::list;
 
 /// The extension sends each problem to all of these.
@@ -118,7 +117,7 @@ impl Server {
                 let _turn = lock(&self.storing);
                 // The settings are read each time, since they may have changed while we listened.
                 let stored =
-                    Workspace::find().and_then(|workspace| store(&workspace, &task, &*self.emit));
+                    find_workspace().and_then(|workspace| store(&workspace, &task, &*self.emit));
                 if let Err(error) = stored {
                     (self.emit)(Event::error(
                         &error.context(format!("cannot store the problem `{}`", task.name)),

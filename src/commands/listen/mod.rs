@@ -7,8 +7,8 @@ mod receive;
 use anyhow::Result;
 
 use crate::cli::Output;
-use crate::config::Workspace;
 use crate::model::{Cancelled, Status};
+use crate::problem::find_workspace;
 use crate::process::interruption;
 use crate::report::{Reporter, View};
 
@@ -17,7 +17,7 @@ pub use listener::Listener;
 /// Receives problems until it is interrupted.
 pub fn listen(port: Option<u16>, output: &Output) -> Result<Status> {
     // Broken settings are better told now than when a problem arrives.
-    Workspace::find()?;
+    find_workspace()?;
     let cancel = interruption();
     let reporter = Reporter::new(View::Cases, output.json);
     let server = Listener::bind(port)?.serve(move |event| reporter.report(event));

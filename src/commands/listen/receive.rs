@@ -1,5 +1,7 @@
 //! From a received problem to its folder.
 
+use std::path::Path;
+
 use anyhow::Result;
 
 use crate::commands::scaffold::{self, NewProblem, Templates};
@@ -7,18 +9,12 @@ use crate::config::Workspace;
 use crate::engine::Sink;
 use crate::files::safe_name;
 use crate::model::{ByteSize, Data, Event};
-use crate::problem::{CompanionProblem, Found, Problem, Search};
+use crate::problem::{CompanionProblem, Found, Problem, all_problems};
 use crate::text::{cleaned, count, read_limited, shown};
 
 /// Creates the problem, or adds its new samples to the one that is there.
 pub fn store(workspace: &Workspace, task: &CompanionProblem, emit: Sink) -> Result<()> {
-    if task.has_input_pattern() {
-        emit(Event::Warning(format!(
-            "`{}` reads a file named by a pattern, which is not supported; set `input_file`",
-            task.name
-        )));
-    }
-    let all = Search::all(workspace);
+    let all = all_problems(workspace);
     let (problem, path, message) = match all
         .iter()
         .find_map(|found| same_problem(workspace, found, task))
@@ -98,6 +94,7 @@ fn create(workspace: &Workspace, task: &CompanionProblem, all: &[Found]) -> Resu
         settings: Some(settings(task)),
         files,
         archive: None,
+        class: task.main_class(),
     };
 
     let is_contest = task.batch.as_ref().is_some_and(|batch| batch.size > 1);
@@ -119,7 +116,7 @@ fn create(workspace: &Workspace, task: &CompanionProblem, all: &[Found]) -> Resu
         let id = set
             .as_ref()
             .map_or(name.clone(), |set| format!("{set}/{name}"));
-        if new.create(&scaffold::place_for(workspace, &id)?)? {
+        if new.create(&scaffold::place_of(workspace, &id, Path::new(&id))?)? {
             return Ok(id);
         }
     }

@@ -11,7 +11,7 @@ use zip::ZipArchive;
 use crate::config::Workspace;
 use crate::files::{MAX_DEPTH, file_name, is_litter, normalize, stays_inside, stem};
 use crate::model::ByteSize;
-use crate::problem::{Found, Search};
+use crate::problem::{Found, problems_under};
 use crate::process::interruption;
 use crate::text::shown;
 
@@ -202,7 +202,7 @@ fn copy_links(archive: &mut ZipArchive<File>, links: &[&Entry], folder: &Path) -
 
 /// Cases in groups, such as `small/1.in`, would each pass for a problem unless they are in `tests/`.
 fn gather_cases(folder: &Path, workspace: &Workspace) -> Option<()> {
-    let found = Search::new(workspace, folder).under(folder);
+    let found = problems_under(workspace, folder);
     let is_bare = |found: &Found| {
         found.load(workspace).is_ok_and(|problem| {
             problem.solutions.is_empty()

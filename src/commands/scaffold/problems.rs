@@ -7,14 +7,32 @@ use anyhow::{Result, ensure};
 use super::{Templates, archive};
 use crate::config::Workspace;
 use crate::files::{MAX_DEPTH, create_folder, is_litter, normalize, stays_inside, write_new};
-use crate::problem::{PROBLEM_FILE, Problem, Role, Search};
+use crate::problem::{PROBLEM_FILE, Problem, Role, all_problems, problems_under};
 use crate::process::interruption;
 use crate::text::shown;
 
 /// The folder for a problem called `name`, which is checked to be one that will be found.
 pub fn place_for(workspace: &Workspace, name: &str) -> Result<PathBuf> {
-    let inside = normalize(Path::new(name));
-    let is_plain = stays_inside(&inside)
+    // A path that leads from here into the problems is taken as a path, as `test` takes it.
+    let (current, path) = (
+        Workspace::current_folder()?,
+        normalize(&std::path::absolute(name).unwrap_or_default()),
+    );
+    let is_path = name.starts_with(['.', '/']) || !current.starts_with(&workspace.problems);
+    let inside = path
+        .strip_prefix(&workspace.problems)
+        .ok()
+        .filter(|inside| is_path && stays_inside(inside));
+    place_of(
+        workspace,
+        name,
+        &inside.map_or_else(|| normalize(Path::new(name)), Path::to_owned),
+    )
+}
+
+/// The same, for the path `inside` the problems' folder.
+pub fn place_of(workspace: &Workspace, name: &str, inside: &Path) -> Result<PathBuf> {
+    let is_plain = stays_inside(inside)
         && inside
             .iter()
             .all(|part| !is_litter(&part.to_string_lossy()));
@@ -29,10 +47,11 @@ pub fn place_for(workspace: &Workspace, name: &str) -> Result<PathBuf> {
         place != workspace.templates(),
         "`{name}` is where templates are kept; choose another name"
     );
-    let search = Search::new(workspace, &workspace.problems);
-    let scope = search.scope_of(&place);
-    let around = search.under(&scope).into_iter().find(|found| {
-        found.stem().is_none() && place.starts_with(&found.folder) && place != found.folder
+    let around = all_problems(workspace).into_iter().find(|found| {
+        found.stem().is_none()
+            && found.pairing.hides_folders()
+            && place.starts_with(&found.folder)
+            && place != found.folder
     });
     match around {
         Some(found) => anyhow::bail!(
@@ -54,6 +73,8 @@ pub struct NewProblem<'a> {
     /// Paths in the folder, and their contents.
     pub files: Vec<(String, Vec<u8>)>,
     pub archive: Option<&'a Path>,
+    /// What the online judge wants the main class called.
+    pub class: Option<&'a str>,
 }
 
 impl NewProblem<'_> {
@@ -72,7 +93,7 @@ impl NewProblem<'_> {
                 write_new(&folder.join(name), bytes)?;
             }
             if !self.holds_solution(folder) {
-                let (name, text) = self.templates.solution()?;
+                let (name, text) = self.templates.solution(self.class)?;
                 write_new(&folder.join(name), &text)?;
             }
             Ok(())
@@ -82,7 +103,7 @@ impl NewProblem<'_> {
     /// An archive may bring its own solution, or several problems.
     fn holds_solution(&self, folder: &Path) -> bool {
         let found = if self.archive.is_some() {
-            Search::new(self.workspace, folder).under(folder)
+            problems_under(self.workspace, folder)
         } else {
             Vec::new()
         };

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use include_dir::{Dir, DirEntry, include_dir};
 
-use crate::config::{WORKSPACE_FILE, Workspace};
+use crate::config::WORKSPACE_FILE;
 use crate::files::{create_folder, file_name, is_litter, write_new};
+use crate::problem::open_workspace;
 
 static STARTERS: [(&str, Dir); 2] = [
     (
@@ -23,13 +24,13 @@ static STARTERS: [(&str, Dir); 2] = [
 pub fn init(root: &Path) -> Result<Vec<(PathBuf, bool)>> {
     let mut outcomes = Vec::new();
     for (name, text) in [
-        (WORKSPACE_FILE, include_str!("templates/judge.toml")),
+        (WORKSPACE_FILE, include_str!("judge.toml")),
         (".gitignore", ".judge/\n"),
     ] {
         let path = root.join(name);
         outcomes.push((path.clone(), write_new(&path, text.as_bytes())?));
     }
-    let problems = Workspace::open(root)?.problems;
+    let problems = open_workspace(root)?.problems;
     for (name, contents) in &STARTERS {
         let path = problems.join(name);
         let was_written = create_folder(&path, |folder| unpack(contents, folder))?;

@@ -3,16 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use include_dir::{Dir, include_dir};
 
 use crate::config::Workspace;
 use crate::files::{children, extension, stem};
 use crate::language::Language;
 use crate::model::ByteSize;
 use crate::problem::Role;
-use crate::text::{read_limited, suggestion};
-
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/commands/scaffold/templates");
+use crate::text::{read_limited, replace_bytes, suggestion, words};
 
 /// The templates of one language.
 pub struct Templates<'a> {
@@ -63,15 +60,9 @@ impl<'a> Templates<'a> {
     }
 
     fn built_in(name: &str, language: &Language) -> Option<(String, Vec<u8>)> {
-        let ending = language.extensions.first()?;
-        // A brute starts as any other solution does.
-        let file = BUILT_IN.get_file(format!(
-            "{}.{ending}",
-            if name == "brute" { "solution" } else { name }
-        ))?;
         Some((
-            ending.clone(),
-            [language.first_line().as_bytes(), file.contents()].concat(),
+            language.extensions.first()?.clone(),
+            language.template(name)?,
         ))
     }
 
@@ -87,7 +78,8 @@ impl<'a> Templates<'a> {
     }
 
     /// The file's name, and its text.
-    pub fn solution(&self) -> Result<(String, Vec<u8>)> {
+    /// `class` is what the online judge wants the main class called.
+    pub fn solution(&self, class: Option<&str>) -> Result<(String, Vec<u8>)> {
         let empty = || {
             (
                 self.language
@@ -104,6 +96,14 @@ impl<'a> Templates<'a> {
             .stem
             .as_deref()
             .filter(|usual| self.own("solution").is_none_or(|path| stem(path) == *usual));
+        if let (Some(usual), Some(class)) = (&self.language.stem, class)
+            && words(class).eq([class])
+        {
+            return Ok((
+                format!("{class}.{ending}"),
+                replace_bytes(&text, &format!("class {usual}"), &format!("class {class}")),
+            ));
+        }
         Ok((format!("{}.{ending}", usual.unwrap_or("solution")), text))
     }
 

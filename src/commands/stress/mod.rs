@@ -12,9 +12,8 @@ use anyhow::Result;
 
 use super::driver::{for_each, with_context};
 use crate::cli::Stress;
-use crate::config::Workspace;
 use crate::model::Status;
-use crate::problem::select;
+use crate::problem::{find_workspace, select};
 use crate::report::{Reporter, View};
 
 pub use counterexample::{Options, stress_problem};
@@ -22,7 +21,7 @@ pub use scale::scale;
 
 /// Searches each problem for a counterexample.
 pub fn stress(arguments: &Stress) -> Result<Status> {
-    let workspace = Workspace::find()?;
+    let workspace = find_workspace()?;
     let problems = select(&workspace, arguments.problem.as_slice())?;
     let options = Options {
         solution: arguments.solution.path.as_deref(),

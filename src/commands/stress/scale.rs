@@ -6,17 +6,16 @@ use super::growth;
 use super::programs::{GeneratorArgs, LARGEST_SIZE, Programs};
 use crate::cli::{Output, Solution};
 use crate::commands::driver::{for_each, with_context};
-use crate::config::Workspace;
 use crate::engine::{Context, Target, prepare};
 use crate::model::{ByteSize, CaseReport, Data, Event, Status, Summary, Verdict, show_duration};
-use crate::problem::{Case, Problem, select};
+use crate::problem::{Case, Problem, find_workspace, select};
 use crate::report::{Reporter, View};
 
 const SIZES: [u32; 12] = [1, 2, 3, 5, 8, 12, 18, 27, 40, 55, 75, LARGEST_SIZE];
 
 /// Plots each problem's cost against its input's size.
 pub fn scale(name: Option<String>, solution: &Solution, output: &Output) -> Result<Status> {
-    let workspace = Workspace::find()?;
+    let workspace = find_workspace()?;
     let problems = select(&workspace, name.as_slice())?;
     with_context(
         &workspace,

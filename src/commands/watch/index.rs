@@ -7,7 +7,7 @@ use crate::config::Workspace;
 use crate::engine::exposed_files;
 use crate::files::Fingerprint;
 use crate::model::Verdict;
-use crate::problem::{Found, Search, is_header};
+use crate::problem::{Catalog, Found, is_header};
 use crate::text::natural;
 
 /// A problem's folder, and its id, since a folder may hold several.
@@ -39,18 +39,29 @@ pub struct Changes {
 /// All the problems.
 #[derive(Default)]
 pub struct Index {
+    catalog: Catalog,
     problems: BTreeMap<Name, Tracked>,
+    /// Of a problem's several solutions, the one that was saved last.
+    saved: HashMap<Name, PathBuf>,
     /// What the last build read, wherever it is. Known only for the problems that have been built.
     inputs: HashMap<Name, Fingerprint>,
 }
 
 fn read(workspace: &Workspace, found: &Found) -> (Vec<PathBuf>, Vec<PathBuf>, String) {
     match found.load(workspace) {
-        Ok(problem) => (
-            problem.files(),
-            exposed_files(&problem).map(Path::to_owned).collect(),
-            problem.warnings.concat(),
-        ),
+        Ok(problem) => {
+            // A file that pairs with nothing is no reason to judge a whole archive again.
+            let leftovers = found
+                .stem()
+                .is_none()
+                .then(|| found.leftover_warning())
+                .flatten();
+            (
+                problem.files(),
+                exposed_files(&problem).map(Path::to_owned).collect(),
+                problem.warnings.concat() + &leftovers.unwrap_or_default(),
+            )
+        }
         Err(error) => (found.all_files(), Vec::new(), format!("{error:#}")),
     }
 }
@@ -59,7 +70,8 @@ impl Index {
     /// Looks at everything afresh, and calls none of it a change.
     pub fn rebuild(&mut self, workspace: &Workspace) {
         let mut old = std::mem::take(&mut self.problems);
-        for found in Search::all(workspace) {
+        self.catalog = Catalog::read(workspace, &workspace.problems);
+        for found in self.catalog.problems() {
             let (files, exposed, complaints) = read(workspace, &found);
             let known = old
                 .remove(&name_of(&found))
@@ -153,20 +165,25 @@ impl Index {
     pub fn rescan(&mut self, workspace: &Workspace, paths: &[PathBuf]) -> Changes {
         let paths: BTreeSet<&Path> = paths.iter().map(PathBuf::as_path).collect();
         let (mut changed, mut removed) = (BTreeSet::new(), Vec::new());
-        for scope in self.scopes(workspace, &paths) {
-            let found = Search::new(workspace, &workspace.problems).under(&scope);
-            let present: BTreeSet<Name> = found.iter().map(name_of).collect();
-            removed.extend(
-                self.under(&scope)
-                    .filter(|name| !present.contains(name))
-                    .cloned(),
-            );
-            changed.extend(
-                found
-                    .into_iter()
-                    .filter_map(|found| self.refresh(workspace, found, &paths)),
-            );
-        }
+        let all = match self.catalog.update(workspace, &paths) {
+            true => self.catalog.problems(),
+            false => self
+                .problems
+                .values()
+                .map(|tracked| tracked.found.clone())
+                .collect(),
+        };
+        let present: BTreeSet<Name> = all.iter().map(name_of).collect();
+        removed.extend(
+            self.problems
+                .keys()
+                .filter(|name| !present.contains(name))
+                .cloned(),
+        );
+        changed.extend(
+            all.into_iter()
+                .filter_map(|found| self.refresh(workspace, found, &paths)),
+        );
         for name in &removed {
             self.problems.remove(name);
             self.inputs.remove(name);
@@ -187,30 +204,27 @@ impl Index {
         }
     }
 
-    /// The folders to search again, none of them inside another.
-    fn scopes(&self, workspace: &Workspace, paths: &BTreeSet<&Path>) -> Vec<PathBuf> {
-        let search = Search::new(workspace, &workspace.problems);
-        let mut scopes: Vec<PathBuf> = Vec::new();
-        for &path in paths {
-            let path = if workspace.problems.starts_with(path) {
-                &workspace.problems
-            } else {
-                path
-            };
-            if !path.starts_with(&workspace.problems)
-                || scopes.iter().any(|scope| path.starts_with(scope))
-            {
-                continue;
-            }
-            let known = self
-                .around(path)
-                .last()
-                .map(|tracked| tracked.found.folder.clone());
-            let scope = search.scope_of(known.as_deref().unwrap_or(path));
-            scopes.retain(|inner| !inner.starts_with(&scope));
-            scopes.push(scope);
-        }
-        scopes
+    /// The solution to judge: the one saved last; or at first the newest, if there is no default.
+    pub fn solution(&self, name: &Name) -> Option<PathBuf> {
+        let pairing = &self.problems.get(name)?.found.pairing;
+        let saved = self.saved.get(name).filter(|path| path.exists());
+        let newest = || {
+            pairing.solutions.iter().max_by_key(|path| {
+                path.metadata()
+                    .and_then(|metadata| metadata.modified())
+                    .ok()
+            })
+        };
+        saved
+            .or_else(|| {
+                newest().filter(|_| pairing.default.is_none() && pairing.solutions.len() > 1)
+            })
+            .cloned()
+    }
+
+    /// Has `solution` judged until another of the problem's is saved.
+    pub fn choose(&mut self, name: Name, solution: PathBuf) {
+        self.saved.insert(name, solution);
     }
 
     /// Returns the problem's name if it is new, or has changed.
@@ -223,15 +237,32 @@ impl Index {
         let (name, folder) = (name_of(&found), found.folder.as_path());
         let mut inside = paths
             .range(folder..)
-            .take_while(|path| path.starts_with(folder))
-            .peekable();
-        let known = self.problems.get(&name);
-        if known.is_some()
-            && inside.peek().is_none()
-            && !folder.ancestors().any(|above| paths.contains(above))
+            .take_while(|path| path.starts_with(folder));
+        let is_touched = |known: &Tracked| {
+            let is_own = |path: &&Path| {
+                found
+                    .pairing
+                    .neighbours
+                    .binary_search_by(|other| other.as_path().cmp(path))
+                    .is_err()
+            };
+            !known.found.pairing.has_same_files(&found.pairing)
+                || inside.clone().any(is_own)
+                || known
+                    .files
+                    .paths()
+                    .chain([folder])
+                    .any(|file| file.ancestors().any(|above| paths.contains(above)))
+        };
+        if let Some(known) = self
+            .problems
+            .get_mut(&name)
+            .filter(|known| !is_touched(known))
         {
+            known.found = found;
             return None;
         }
+        let known = self.problems.get(&name);
         let (files, exposed, complaints) = read(workspace, &found);
         let files = known.map_or_else(
             || Fingerprint::skim(&files),
@@ -248,6 +279,17 @@ impl Index {
             || found.stem().is_some()
             || !inside.any(|path| may_be_module(path)));
         let verdict = known.and_then(|known| known.verdict);
+        let was_saved = |path: &&PathBuf| {
+            paths.contains(path.as_path())
+                && known.is_some_and(|known| {
+                    files.differences(&known.files).any(|other| other == *path)
+                })
+        };
+        if let Some(saved) = found.pairing.solutions.iter().find(was_saved) {
+            self.saved.remove(&name);
+            self.saved
+                .extend((found.pairing.solutions.len() > 1).then(|| (name.clone(), saved.clone())));
+        }
         self.problems.insert(
             name.clone(),
             Tracked {

@@ -20,11 +20,10 @@ use super::message::{Change, Key, Message, Update};
 use super::workspace::WatchedWorkspace;
 use crate::cli::Watch;
 use crate::commands::listen::Listener;
-use crate::config::Workspace;
 use crate::files::{Fingerprint, is_litter};
 use crate::language::Background;
 use crate::model::{Cancel, Event, Profile, Status};
-use crate::problem::{CPH_FOLDER, is_searched, no_problems};
+use crate::problem::{CPH_FOLDER, find_root, is_searched, no_problems};
 use crate::process::{self, KeyMode, Priority};
 use crate::report::{Redraw, Reporter, View};
 use crate::text::{list, shown};
@@ -153,7 +152,7 @@ impl Session<'_> {
             }
             // Our current folder has moved with it.
             let root = &self.watched.workspace.root;
-            if !root.exists() && Workspace::find_root().is_ok_and(|found| found != *root) {
+            if !root.exists() && find_root().is_ok_and(|found| found != *root) {
                 return ControlFlow::Continue(());
             }
             let due = self.pending.take_due(Instant::now());
@@ -166,11 +165,14 @@ impl Session<'_> {
 
     /// At the start, and whenever `judge.toml` has changed.
     fn rescan_all(&mut self) {
-        let workspace = &self.watched.workspace;
         self.folders.follow_file(&self.watched.path());
+        let workspace = &self.watched.workspace;
         self.folders.follow_file(&workspace.problems);
         self.folders.follow_tree(&workspace.problems);
         self.index.rebuild(workspace);
+        for (name, solution) in self.watched.solutions.drain(..) {
+            self.index.choose(name, solution);
+        }
         let all = self.index.all();
         self.undescribed = all.iter().map(|tracked| name_of(&tracked.found)).collect();
 
@@ -341,6 +343,7 @@ impl Session<'_> {
     }
 
     fn start(&mut self, task: Task, name: Name) -> Option<()> {
+        let solution = self.index.solution(&name);
         let tracked = self.index.get(&name)?;
         // Were the index brought up to date here, a change whose hint is on its way would be missed.
         let mut files = tracked.files.retake(tracked.files.paths());
@@ -348,6 +351,7 @@ impl Session<'_> {
             tracked.files = files.clone();
         }
         let mut found = tracked.found.clone();
+        found.solution = solution;
         found.is_named = self.watched.is_named(&name);
 
         files.absorb(&self.watched.fingerprint());

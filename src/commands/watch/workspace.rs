@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::index::{Name, name_of};
 use crate::config::{WORKSPACE_FILE, Workspace};
 use crate::files::Fingerprint;
-use crate::problem::select;
+use crate::problem::{find_root, open_workspace, select};
 
 /// The workspace, as its settings file now has it.
 pub struct WatchedWorkspace {
@@ -20,6 +20,8 @@ pub struct WatchedWorkspace {
     name: Option<String>,
     /// That problem, unless the name is a set's.
     named: BTreeSet<Name>,
+    /// The solution whose path the user gave.
+    pub solutions: Vec<(Name, PathBuf)>,
     /// Its folder, if that is outside the workspace's problems.
     elsewhere: Option<PathBuf>,
 }
@@ -27,18 +29,23 @@ pub struct WatchedWorkspace {
 impl WatchedWorkspace {
     /// An unknown problem is an error; broken settings are not, since they can be mended.
     pub fn find(name: Option<String>) -> Result<Self> {
-        let workspace = Workspace::with_defaults(&Workspace::find_root()?);
+        let workspace = Workspace::with_defaults(&find_root()?);
         let mut settings = Self {
             workspace,
             error: None,
             seen: Fingerprint::default(),
             name,
             named: BTreeSet::new(),
+            solutions: Vec::new(),
             elsewhere: None,
         };
         settings.reload();
         if let (None, Some(name)) = (&settings.error, &settings.name) {
             let named = select(&settings.workspace, std::slice::from_ref(name))?;
+            settings.solutions = named
+                .iter()
+                .filter_map(|found| Some((name_of(found), found.solution.clone()?)))
+                .collect();
             settings.named = named
                 .iter()
                 .filter(|found| found.is_named)
@@ -87,7 +94,7 @@ impl WatchedWorkspace {
         if std::mem::replace(&mut self.seen, now).same_content(&self.seen) {
             return false;
         }
-        match Workspace::open(&self.workspace.root) {
+        match open_workspace(&self.workspace.root) {
             Ok(workspace) => {
                 self.workspace = Workspace {
                     problems: self.elsewhere.clone().unwrap_or(workspace.problems),

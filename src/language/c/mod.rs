@@ -2,6 +2,7 @@
 
 mod precompiled;
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -28,7 +29,27 @@ impl Family for C {
             .map(|folder| unit.tools.root.join(folder))
             .chain(unit.source.include_folders.clone())
             .collect();
-        c_includes(text, path.parent().unwrap_or(path), &search)
+        let mut paths = c_includes(text, path.parent().unwrap_or(path), &search);
+        // One that appears in the workspace mends a build.
+        let may_hold = |path: &PathBuf| path.is_file() || path.starts_with(unit.tools.root);
+        paths.extend(
+            headers_above(text, unit.source.home())
+                .map(|(folder, name)| folder.join(name))
+                .filter(may_hold),
+        );
+        paths
+    }
+
+    fn advice(&self, said: &str) -> &'static str {
+        match said
+            .lines()
+            .any(|line| line.contains("fatal error") && line.contains("atcoder/"))
+        {
+            true => {
+                "\nput the `atcoder` folder of the AtCoder Library beside the source, or in any folder above it"
+            }
+            false => "",
+        }
     }
 
     fn knows_standard(&self, compiler: &Tool, flag: &str, tools: Tools) -> Result<bool> {
@@ -62,11 +83,21 @@ impl Family for C {
                 .is_copy()
                 .then(|| joined("-iquote", unit.source.home())),
         );
+        let texts: Vec<String> = sources.paths().map(read_source).collect();
+        let above = texts
+            .iter()
+            .flat_map(|text| headers_above(text, unit.source.home()))
+            .filter(|(folder, name)| folder.join(name).is_file());
+        let above: BTreeSet<PathBuf> = above.map(|(folder, _)| folder).collect();
+        // The nearest comes first, and all come after the system's.
+        flags.extend(
+            above
+                .iter()
+                .rev()
+                .map(|folder| joined("-idirafter", folder)),
+        );
         // It is searched last, so the compiler's own wins.
-        if sources
-            .paths()
-            .any(|path| read_source(path).contains(precompiled::HEADER))
-        {
+        if texts.iter().any(|text| text.contains(precompiled::HEADER)) {
             fs::create_dir_all(entry.join("include/bits"))?;
             fs::write(
                 entry.join("include").join(precompiled::HEADER),
@@ -99,19 +130,49 @@ impl Family for C {
     }
 }
 
-fn c_includes(text: &str, folder: &Path, search: &[PathBuf]) -> Vec<PathBuf> {
-    let mut paths = Vec::new();
+/// The names that `text` includes, each with whether it is in quotes.
+fn included(text: &str) -> impl Iterator<Item = (&str, bool)> {
     let directives = text
         .lines()
         .filter(|line| line.trim_start().starts_with('#'));
-    for rest in directives.flat_map(|line| line.split("include").skip(1)) {
-        let quoted = between(rest, '"', '"');
-        paths.extend(quoted.map(|name| folder.join(name)));
-        for name in quoted.into_iter().chain(between(rest, '<', '>')) {
-            paths.extend(search.iter().map(|folder| folder.join(name)));
-        }
-    }
-    paths
+    directives
+        .flat_map(|line| line.split("include").skip(1))
+        .flat_map(|rest| {
+            [
+                between(rest, '"', '"').zip(Some(true)),
+                between(rest, '<', '>').zip(Some(false)),
+            ]
+        })
+        .flatten()
+}
+
+fn c_includes(text: &str, folder: &Path, search: &[PathBuf]) -> Vec<PathBuf> {
+    let places = |(name, is_quoted): (&str, bool)| {
+        Vec::from_iter(
+            is_quoted
+                .then_some(folder)
+                .into_iter()
+                .chain(search.iter().map(PathBuf::as_path))
+                .map(|folder| folder.join(name)),
+        )
+    };
+    included(text).flat_map(places).collect()
+}
+
+/// Each folder from `home` up in which a header may be kept, with the header's name.
+fn headers_above<'a>(text: &'a str, home: &'a Path) -> impl Iterator<Item = (PathBuf, &'a str)> {
+    let names = included(text)
+        .map(|(name, _)| name)
+        .filter(|name| name.contains(['/', '.']) && !name.starts_with(['/', '.']));
+    names.flat_map(move |name| {
+        let clone = move |folder: &Path| {
+            name.starts_with("atcoder/")
+                .then(|| folder.join("ac-library"))
+        };
+        home.ancestors()
+            .flat_map(move |folder| [folder.to_owned()].into_iter().chain(clone(folder)))
+            .map(move |folder| (folder, name))
+    })
 }
 
 /// A `bits/stdc++.h` for a library that has none.

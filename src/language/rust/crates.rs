@@ -1,5 +1,6 @@
 //! The crates that Rust solutions may use: built once by Cargo, and then given to plain `rustc`.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -10,13 +11,15 @@ use serde::{Deserialize, Serialize};
 use toml::Table;
 
 use super::cargo::Cargo;
+use super::package::library_name;
 use crate::cache::{Entry, Lease, Workbench, digest, load};
-use crate::files;
+use crate::files::{self, Fingerprint};
 use crate::language::definition::Language;
 use crate::language::family::Unit;
+use crate::language::inputs::read_source;
 use crate::language::recipe::{Recipe, joined};
 use crate::model::Profile;
-use crate::text::{list, read_settings};
+use crate::text::{list, read_settings, words};
 
 /// The file of an entry that holds its list of crates.
 pub const GRAPH: &str = "graph";
@@ -41,9 +44,8 @@ pub struct Crates {
     pub graph: Vec<Crate>,
 }
 
-fn own_folders(language: &Language) -> impl Iterator<Item = &Path> {
-    language
-        .dependencies
+fn own_folders(dependencies: &Table) -> impl Iterator<Item = &Path> {
+    dependencies
         .values()
         .filter_map(|one| Some(Path::new(one.get("path")?.as_str()?)))
 }
@@ -57,12 +59,45 @@ pub fn own_sources(language: &Language) -> Vec<PathBuf> {
             .into_iter()
             .chain(["Cargo.toml", "build.rs"].map(|name| folder.join(name)))
     };
-    own_folders(language).flat_map(of_crate).collect()
+    own_folders(&language.dependencies)
+        .flat_map(of_crate)
+        .collect()
 }
 
-/// `None` if the language has no crates.
-pub fn build(Unit { recipe, tools, .. }: Unit) -> Result<Option<Crates>> {
-    let (cache, dependencies) = (tools.cache, &recipe.language.dependencies);
+/// The language's crates that `sources` name. A judge's full set takes minutes to build.
+pub fn used(language: &Language, sources: &Fingerprint) -> Table {
+    let own = own_sources(language);
+    let texts: Vec<String> = sources
+        .paths()
+        .filter(|path| !language.dependencies.is_empty() && !own.iter().any(|other| other == path))
+        .map(read_source)
+        .collect();
+    let named: HashSet<&str> = texts.iter().flat_map(|text| words(text)).collect();
+    // A library's name may differ from its package's, as `ac_library` does from `ac-library-rs`.
+    let is_named = |name: &str, crate_: &toml::Value| {
+        let name = name.to_lowercase().replace('-', "_");
+        let short = name.trim_start_matches("rust_").trim_end_matches("_rs");
+        let own_name = crate_
+            .get("path")
+            .and_then(|path| library_name(Path::new(path.as_str()?)));
+        named.iter().any(|word| {
+            [&name, short, &short.replace('_', "")]
+                .iter()
+                .any(|form| word.eq_ignore_ascii_case(form))
+                || Some(*word) == own_name.as_deref()
+        })
+    };
+    language
+        .dependencies
+        .clone()
+        .into_iter()
+        .filter(|(name, crate_)| is_named(name, crate_))
+        .collect()
+}
+
+/// Builds `dependencies`. `None` if there is none.
+pub fn build(Unit { recipe, tools, .. }: Unit, dependencies: &Table) -> Result<Option<Crates>> {
+    let cache = tools.cache;
     let Some(rustc) = recipe
         .compiler
         .as_ref()
@@ -71,8 +106,7 @@ pub fn build(Unit { recipe, tools, .. }: Unit) -> Result<Option<Crates>> {
         return Ok(None);
     };
     let (manifest, lock) = (manifest(dependencies), locked_versions(recipe)?);
-    let is_checked =
-        recipe.profile != Profile::Judge && own_folders(&recipe.language).next().is_some();
+    let is_checked = recipe.profile != Profile::Judge && own_folders(dependencies).next().is_some();
     let toolchain = digest(&(&rustc.identity, std::env::var_os("RUSTFLAGS")));
     let key = digest(&(&toolchain, &manifest, &lock, is_checked));
     let make = || {

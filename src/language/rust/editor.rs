@@ -35,7 +35,7 @@ pub fn describe_to_editor(tools: Tools, programs: impl Iterator<Item = (Source, 
     let mut refreshed = HashSet::new();
     for (source, languages) in programs {
         // rust-analyzer knows those in a Cargo package already.
-        let is_loose = !source.home().ends_with("src/bin") && source.path.to_str().is_some();
+        let is_loose = languages.package_of(&source).is_none() && source.path.to_str().is_some();
         let Some(rust) = languages
             .of_source(&source)
             .filter(|language| language.family == FamilyName::Rust && is_loose)
@@ -52,11 +52,14 @@ pub fn describe_to_editor(tools: Tools, programs: impl Iterator<Item = (Source, 
         let edition = needed.unwrap_or(recipe.standard_in_use().unwrap_or("2021").to_owned());
         let mut refresh = || {
             known.sysroot = super::printed_path(recipe, tools, "sysroot")?;
-            let crates = super::crates::build(Unit {
-                source: &source,
-                recipe,
-                tools,
-            })?;
+            let crates = super::crates::build(
+                Unit {
+                    source: &source,
+                    recipe,
+                    tools,
+                },
+                &rust.dependencies,
+            )?;
             known.crates.insert(
                 key.clone(),
                 crates.map(|crates| crates.graph).unwrap_or_default(),

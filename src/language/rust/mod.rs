@@ -16,7 +16,7 @@ use super::inputs::between;
 use super::recipe::{Recipe, joined};
 use super::toolchain::{MissingTool, Tools};
 use crate::cache::{Lease, digest};
-use crate::files::{Stamp, children, extension, file_name};
+use crate::files::{Fingerprint, Stamp, children, extension, file_name};
 use crate::model::Event;
 use crate::text::{shown, words};
 
@@ -102,13 +102,40 @@ impl Family for Rust {
         !language.owns(path)
     }
 
-    fn libraries(&self, unit: Unit) -> Result<Additions> {
+    fn libraries(&self, unit: Unit, sources: &Fingerprint, wants_all: bool) -> Result<Additions> {
+        let language = &unit.recipe.language;
+        let wanted = if wants_all {
+            language.dependencies.clone()
+        } else {
+            crates::used(language, sources)
+        };
         Ok(
-            crates::build(unit)?.map_or_else(Additions::default, |crates| Additions {
+            crates::build(unit, &wanted)?.map_or_else(Additions::default, |crates| Additions {
                 flags: crates.flags(),
                 entries: vec![crates.entry],
             }),
         )
+    }
+
+    fn lacks_library(&self, unit: Unit, said: &str) -> bool {
+        let crates = &unit.recipe.language.dependencies;
+        let lines = said.lines().filter(|line| {
+            line.contains("unlinked crate `")
+                || line.contains("undeclared crate")
+                || line.contains("find crate for")
+        });
+        // `ac_library` may be any package whose name holds it, or that it holds.
+        let squeeze = |name: &str| name.to_lowercase().replace(['-', '_'], "");
+        let mut missing = lines
+            .filter_map(|line| between(line, '`', '`'))
+            .map(squeeze);
+        missing.any(|missing| {
+            missing.len() > 2
+                && crates
+                    .keys()
+                    .map(|name| squeeze(name))
+                    .any(|name| name.contains(&missing) || missing.contains(&name))
+        })
     }
 
     /// `None` while another process builds a draft of the same source.

@@ -7,6 +7,8 @@ use serde::Deserialize;
 use toml::{Table, Value};
 
 use crate::language::definition::{Languages, anchor_paths};
+use crate::language::family::FamilyName;
+use crate::model::Source;
 use crate::text::read_toml;
 
 /// As much of a `Cargo.toml` as bears on a solution.
@@ -15,6 +17,9 @@ use crate::text::read_toml;
 struct Manifest {
     package: Package,
     dependencies: Table,
+    #[serde(rename = "dev-dependencies")]
+    dev_dependencies: Table,
+    lib: Option<Table>,
     workspace: Option<Box<Manifest>>,
 }
 
@@ -30,6 +35,7 @@ impl Manifest {
     fn read(folder: &Path) -> Result<Self> {
         let mut manifest: Self = read_toml(&folder.join("Cargo.toml"))?;
         anchor_paths(&mut manifest.dependencies, folder);
+        anchor_paths(&mut manifest.dev_dependencies, folder);
         if let Some(workspace) = &mut manifest.workspace {
             anchor_paths(&mut workspace.dependencies, folder);
         }
@@ -38,13 +44,30 @@ impl Manifest {
 }
 
 impl Languages {
+    /// The folder of the Cargo package that `source` is a part of.
+    pub fn package_of(&self, source: &Source) -> Option<PathBuf> {
+        let is_rust = self.of(&source.path)?.family == FamilyName::Rust;
+        let folder = source
+            .home()
+            .ancestors()
+            .take(4)
+            .find(|folder| is_rust && folder.join("Cargo.toml").is_file())?;
+        let first = source.home().strip_prefix(folder).ok()?.iter().next();
+        first
+            .is_none_or(|first| ["src", "tests", "examples"].iter().any(|own| first == *own))
+            .then(|| folder.to_owned())
+    }
+
     /// Gives Rust the edition, crates and library of the package in `folder`. Returns the files read.
     pub fn use_package(&mut self, folder: &Path) -> Result<Vec<PathBuf>> {
         let Manifest {
             package,
-            mut dependencies,
+            dependencies: needed,
+            dev_dependencies: mut dependencies,
+            lib,
             ..
         } = Manifest::read(folder)?;
+        dependencies.extend(needed);
         let (mut edition, mut files) = (package.edition, vec![folder.join("Cargo.toml")]);
         if let Some((above, workspace)) = folder
             .ancestors()
@@ -61,13 +84,19 @@ impl Languages {
             }
             files.push(above.join("Cargo.toml"));
         }
-        if let Some(name) = package.name.filter(|_| folder.join("src/lib.rs").is_file()) {
+        if let Some(name) = package
+            .name
+            .filter(|_| lib.is_some() || folder.join("src/lib.rs").is_file())
+        {
             let own = Table::from_iter([("path".into(), folder.display().to_string().into())]);
             dependencies.insert(name, own.into());
         }
         let mut rust = self.named("rust").cloned().unwrap_or_default();
         rust.dependencies.extend(dependencies);
-        rust.lock_file = Some(folder.join("Cargo.lock")).filter(|path| path.is_file());
+        rust.lock_file = files
+            .iter()
+            .map(|manifest| manifest.with_file_name("Cargo.lock"))
+            .rfind(|path| path.is_file());
         files.extend(rust.lock_file.clone());
         if let Some(edition) = edition.as_ref().and_then(Value::as_str) {
             rust.standard = Some(edition.to_owned());
@@ -94,4 +123,16 @@ fn inherit(shared: Option<&Value>, own: &Value) -> Value {
         .collect();
     merged.insert("features".to_owned(), features.into());
     merged.into()
+}
+
+/// The name that the package in `folder` gives its library, if it gives one.
+pub fn library_name(folder: &Path) -> Option<String> {
+    Some(
+        Manifest::read(folder)
+            .ok()?
+            .lib?
+            .get("name")?
+            .as_str()?
+            .to_owned(),
+    )
 }

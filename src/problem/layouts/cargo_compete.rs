@@ -7,12 +7,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
-use super::beside::CASES_FILE_LIMIT;
-use super::yaml;
+use super::{CASES_FILE_LIMIT, yaml};
 use crate::config::parse_duration;
-use crate::files::{extension, normalize, stem, walk};
-use crate::model::{Comparison, Data, Mode, Source, Tolerance};
-use crate::problem::folder::Folder;
+use crate::files::{normalize, stem, walk};
+use crate::model::{Comparison, Data, Mode, Tolerance};
 use crate::problem::{Case, Problem};
 use crate::text::{decode, read_limited, read_toml, shown};
 
@@ -44,33 +42,11 @@ struct Entry {
     matching: serde_json::Value,
 }
 
-/// The names of the package's programs, if it is such a package.
-pub fn stems(folder: &Folder) -> Vec<String> {
-    if folder.file("Cargo.toml").is_none() || folder.folder("testcases").is_none() {
-        return Vec::new();
-    }
-    let sources = Folder::read(&folder.path.join("src/bin")).map(|binaries| binaries.files);
-    let sources = sources.unwrap_or_default().into_iter();
-    sources
-        .filter(|path| extension(path) == "rs")
-        .map(|path| stem(&path))
-        .collect()
-}
-
-/// Reads the program `name`, and its cases.
-pub fn read(folder: &Folder, name: &str, problem: &mut Problem) -> Result<()> {
-    problem.solutions = vec![Source::file(folder.path.join(format!("src/bin/{name}.rs")))];
-    problem
-        .descriptions
-        .extend(problem.settings.languages.use_package(&folder.path)?);
-    problem.url = link(&read_toml(&folder.path.join("Cargo.toml"))?, name);
-    let path = folder.path.join(format!("testcases/{name}.yml"));
-    if path.exists() {
-        let suite = yaml::parse(&decode(&read_limited(&path, CASES_FILE_LIMIT)?), &path)?;
-        read_suite(suite, &path, problem).with_context(|| shown(&path))?;
-        problem.descriptions.push(path);
-    }
-    Ok(())
+/// Takes the cases and limits in the file at `path`.
+pub fn read(path: &Path, problem: &mut Problem) -> Result<()> {
+    problem.url = link(&read_toml(&problem.folder.join("Cargo.toml"))?, &stem(path));
+    let suite = yaml::parse(&decode(&read_limited(path, CASES_FILE_LIMIT)?), path)?;
+    read_suite(suite, path, problem).with_context(|| shown(path))
 }
 
 fn link(manifest: &toml::Value, name: &str) -> Option<String> {
@@ -93,6 +69,8 @@ fn read_suite(suite: Suite, path: &Path, problem: &mut Problem) -> Result<()> {
     match suite.kind.as_str() {
         "Batch" => {}
         "Interactive" => problem.interactive = true,
+        // What it writes for a problem that cannot be submitted to.
+        "Unsubmittable" => return Ok(()),
         other => bail!("`type: {other}` is not supported; only Batch and Interactive are"),
     }
     let settings = &mut problem.settings;
@@ -113,6 +91,10 @@ fn read_suite(suite: Suite, path: &Path, problem: &mut Problem) -> Result<()> {
         add(entry, name, Data::Bytes(entry.input.clone().into()), answer)?;
     }
     for entry in suite.extend.iter().flatten() {
+        if entry.kind == "SystemTestCases" {
+            problem.warnings.push(format!("{} extends to SystemTestCases, which are not among its files, so only the rest are run; download them, and name them with `type: Text`", shown(path)));
+            continue;
+        }
         if entry.kind != "Text" {
             bail!(
                 "`extend` with `type: {}` is not supported; use `type: Text` with the files",
@@ -176,7 +158,7 @@ fn comparison(matching: &serde_json::Value) -> Result<Option<Comparison>> {
         Some("Exact") => Mode::Exact,
         Some("Lines") => Mode::Lines,
         Some("SplitWhitespace") => Mode::Tokens,
-        None if tolerance.is_some() => Mode::Lines,
+        None if tolerance.is_some() => Mode::Words,
         _ => {
             let first_key = matching
                 .as_object()

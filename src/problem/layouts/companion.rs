@@ -22,6 +22,10 @@ pub struct CompanionProblem {
     input: Option<Stream>,
     output: Option<Stream>,
     pub batch: Option<Batch>,
+    #[serde(default)]
+    languages: serde_json::Value,
+    /// CPH's own addition.
+    pub custom_checker_path: Option<String>,
 }
 
 /// A sample.
@@ -73,14 +77,17 @@ impl CompanionProblem {
 
     /// The file that takes the place of stdout.
     pub fn output_file(&self) -> Option<String> {
-        self.output.as_ref()?.file()
+        // Where the input is downloaded under any name, the output's name is made up too.
+        let is_download = self
+            .input
+            .as_ref()
+            .is_some_and(|stream| stream.kind == "regex");
+        self.output.as_ref().filter(|_| !is_download)?.file()
     }
 
-    /// Some judges give the input under any name that fits a pattern.
-    pub fn has_input_pattern(&self) -> bool {
-        self.input
-            .as_ref()
-            .is_some_and(|stream| stream.kind == "regex")
+    /// The name that the judge wants for a main class.
+    pub fn main_class(&self) -> Option<&str> {
+        self.languages["java"]["mainClass"].as_str()
     }
 }
 

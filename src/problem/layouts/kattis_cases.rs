@@ -7,9 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{pairs, yaml};
+use super::yaml;
 use crate::files::{extension, walk};
 use crate::model::{Comparison, Data, Mode, Tolerance};
+use crate::problem::load::no_input;
 use crate::problem::{Case, Problem, Protocol};
 use crate::text::{decode, fill_constants, read_settings, shown};
 
@@ -107,7 +108,7 @@ pub fn read(
         {
             problem.descriptions.push(path);
         } else if extension(&path) == "ans" && !path.with_extension("in").exists() {
-            problem.warnings.push(pairs::no_input(&path));
+            problem.warnings.push(no_input(&path));
         } else if extension(&path) == "in" {
             let group = reader.group(folder)?;
             let arguments = reader.over(group, path.with_extension("yaml"))?;

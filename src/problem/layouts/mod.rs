@@ -1,24 +1,32 @@
-//! One small reader for each way of laying out a problem.
+//! One small reader for each tool's own files.
 
-pub mod beside;
+pub mod atcoder_tools;
 pub mod cargo_compete;
 pub mod companion;
+pub mod competitest;
+pub mod cph;
 pub mod kattis;
 mod kattis_cases;
-pub mod pairs;
 pub mod polygon;
 pub mod yaml;
 
-/// How a problem's files are laid out.
-#[derive(Clone, Debug)]
-pub enum Layout {
-    /// One problem, with pairs of files for cases.
-    Plain,
-    /// One of several sources that each have CPH's or CompetiTest's cases. Holds its stem.
-    Beside(String),
-    CargoCompete(String),
-    Kattis,
-    Polygon,
-    /// Holds the reason.
-    Unreadable(String),
+use super::folder::Folder;
+use super::pairing::Package;
+use crate::model::ByteSize;
+use crate::text::shown;
+
+/// Files that hold whole cases may be far larger than a settings file.
+pub const CASES_FILE_LIMIT: ByteSize = ByteSize::mib(64);
+
+/// The kind of package that the folder is, if it is one.
+pub fn package(folder: &Folder) -> Option<Package> {
+    if kattis::is_package(folder) {
+        return Some(Package::Kattis);
+    }
+    if polygon::is_package(folder) {
+        return Some(Package::Polygon);
+    }
+    (folder.file("info.toml").is_some() && folder.folder("gen").is_some()).then(|| {
+        Package::Refused(format!("{} is a Library Checker problem, which is not supported; generate its cases with its own tools, and put them beside your solution in another folder", shown(&folder.path)))
+    })
 }

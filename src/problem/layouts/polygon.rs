@@ -36,10 +36,7 @@ pub fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
         read_helpers(root, problem)?;
         read_tests(root, problem)
     })?;
-    // The package's own copy of its checker lies where a solution would.
-    problem
-        .solutions
-        .retain(|source| stem(&source.path) != "check");
+
     problem.descriptions.push(path);
     Ok(())
 }

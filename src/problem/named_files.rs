@@ -1,0 +1,55 @@
+//! Solutions that open `ride.in` and `ride.out`, as USACO's and old UVa ones do.
+
+use super::definition::Problem;
+use crate::files::{file_name, stem};
+use crate::language::read_source;
+use crate::model::Data;
+
+/// The names under which a solution is also served its input, and may leave its output.
+#[derive(Clone, Debug)]
+pub struct NamedFiles {
+    pub input: String,
+    pub output: Option<String>,
+}
+
+impl Problem {
+    /// Sets `named_files`, if nothing states the streams and the solution names one of its own inputs.
+    pub fn serve_named_files(&mut self) {
+        let is_stated = self.states_streams
+            || self.interactive
+            || self.settings.input_file.is_some()
+            || self.settings.output_file.is_some();
+        let Some(source) = self.solutions.first().filter(|_| !is_stated) else {
+            return;
+        };
+        let text = read_source(&source.path);
+        let quotes = |words: &str| {
+            ['"', '\''].iter().any(|quote| {
+                ["", "./"]
+                    .iter()
+                    .any(|start| text.contains(&format!("{quote}{start}{words}{quote}")))
+            })
+        };
+        // The name is often put together, as in `setIO("ride")`.
+        let names = |name: &String| {
+            quotes(name)
+                || name
+                    .rsplit_once('.')
+                    .is_some_and(|(stem, ending)| quotes(stem) && quotes(&format!(".{ending}")))
+        };
+        self.named_files = self.cases.iter().find_map(|case| {
+            let Data::File(path) = &case.input else {
+                return None;
+            };
+            let input = Some(file_name(path)).filter(names)?;
+            let outputs = case.files().skip(1).map(file_name).chain([
+                format!("{}.out", stem(path)),
+                input.replacen("in", "out", 1),
+            ]);
+            Some(NamedFiles {
+                output: outputs.filter(|name| *name != input).find(names),
+                input,
+            })
+        });
+    }
+}
