@@ -46,6 +46,7 @@ pub fn build(source: &Source, languages: &Languages, profile: Profile, tools: To
         )
     });
     let outcome = language.and_then(|language| {
+        let language = &language.starting_at(source.standard.as_deref());
         let recipe = &Recipe::new(language, profile, source.home(), tools)?;
         build_unit(
             Unit {
@@ -208,6 +209,12 @@ fn key(Unit { source, recipe, .. }: Unit, inputs: &Fingerprint, libraries: &Addi
         &source.constants,
         names(&source.companions),
         names(&source.include_folders),
+        Vec::from_iter(
+            source
+                .included
+                .iter()
+                .map(|(path, name)| (path.as_os_str(), name.as_os_str())),
+        ),
     );
     digest(&(
         recipe.identity(),

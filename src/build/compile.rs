@@ -149,11 +149,7 @@ impl Compiler<'_> {
     fn values(&self, [program, depfile]: &[PathBuf; 2]) -> [Value; 4] {
         let (Unit { source, tools, .. }, stage) = (self.unit, self.stage);
         let root = tools.root;
-        let companions = source
-            .companions
-            .iter()
-            .filter(|_| !source.path.is_dir())
-            .map(|path| stage.copy_of(path));
+
         // Short paths make short messages; but one that starts with a dash would be an option.
         let relative = |path: PathBuf| match path.strip_prefix(root) {
             Ok(inside) if !stage.is_copy() && !inside.to_string_lossy().starts_with(['-', '@']) => {
@@ -166,7 +162,7 @@ impl Compiler<'_> {
                 "source",
                 [stage.main.clone()]
                     .into_iter()
-                    .chain(companions)
+                    .chain(stage.linked.clone())
                     .map(relative),
             ),
             value("program", [program]),

@@ -45,6 +45,11 @@ impl Program {
         &self.recipe.language
     }
 
+    /// The package's files that it was built with, each with its path from its folder.
+    pub fn included(&self) -> &[(PathBuf, PathBuf)] {
+        &self.source.included
+    }
+
     /// The user's main file.
     pub fn source(&self) -> &Path {
         &self.source.path

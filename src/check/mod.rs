@@ -11,4 +11,4 @@ mod properties;
 
 pub use compare::compare;
 pub use excerpt::{explain, first_lines, widen};
-pub use reply::{checker_arguments, read_reply};
+pub use reply::{CheckerReply, checker_arguments, read_reply};

@@ -4,10 +4,10 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use crate::language::tells_of_exception;
-use crate::model::{ByteSize, Verdict};
+use crate::model::{ByteSize, Points, Verdict};
 use crate::problem::{Protocol, Role};
 use crate::process::{Ending, Execution};
-use crate::text::read_limited;
+use crate::text::{read_limited, read_settings};
 
 /// A Kattis validator reads the output on stdin, and writes its message into `feedback`.
 pub fn checker_arguments(
@@ -22,12 +22,85 @@ pub fn checker_arguments(
     }
 }
 
-/// The verdict and the message. A fault of the helper's own is `JE`.
+/// What a checker or an interactor made of a case.
+pub struct CheckerReply {
+    pub verdict: Verdict,
+    pub message: Option<String>,
+    pub points: Option<Points>,
+}
+
+/// A fault of the helper's own is `JE`. Points are read only if the problem `is_scored`.
 pub fn read_reply(
     protocol: Protocol,
     role: Role,
     run: &Execution,
     feedback: &Path,
+    is_scored: bool,
+) -> CheckerReply {
+    let (verdict, message) = read_verdict(protocol, role, run, feedback, is_scored);
+    match read_points(protocol, run, feedback) {
+        _ if !is_scored || verdict == Verdict::JudgeError => CheckerReply {
+            verdict,
+            message,
+            points: None,
+        },
+        Ok(points) => CheckerReply {
+            verdict,
+            message,
+            points,
+        },
+        Err(fault) => CheckerReply {
+            verdict: Verdict::JudgeError,
+            message: Some(format!("the {} {fault}", role.name())),
+            points: None,
+        },
+    }
+}
+
+fn read_points(
+    protocol: Protocol,
+    run: &Execution,
+    feedback: &Path,
+) -> Result<Option<Points>, String> {
+    let number = |text: &str| {
+        text.trim()
+            .parse()
+            .ok()
+            .filter(|points: &f64| points.is_finite())
+            .ok_or(format!(
+                "gave the score `{:.40}`, which is no number",
+                text.trim()
+            ))
+    };
+    if run.ending == Ending::Exited(7) {
+        let said = run.stderr.text();
+        let after = said
+            .lines()
+            .rev()
+            .find_map(|line| line.strip_prefix("points "))
+            .unwrap_or(&said);
+        return number(after.split_whitespace().next().unwrap_or_default())
+            .map(|points| Some(Points::Absolute(points)));
+    }
+    match ["score.txt", "score_multiplier.txt"].map(|name| {
+        read_settings(&feedback.join(name))
+            .ok()
+            .filter(|_| protocol == Protocol::Kattis)
+    }) {
+        [Some(_), Some(_)] => Err("wrote both score.txt and score_multiplier.txt".to_owned()),
+        [Some(points), None] => number(&points).map(|points| Some(Points::Absolute(points))),
+        [None, share] => share
+            .map(|share| number(&share).map(Points::Share))
+            .transpose(),
+    }
+}
+
+fn read_verdict(
+    protocol: Protocol,
+    role: Role,
+    run: &Execution,
+    feedback: &Path,
+    is_scored: bool,
 ) -> (Verdict, Option<String>) {
     let mut said = run.stderr.text();
     if protocol == Protocol::Kattis {
@@ -55,8 +128,9 @@ pub fn read_reply(
         (Protocol::Testlib, Ending::Exited(3)) => {
             "found a fault in the answer or in itself (exit code 3)".to_owned()
         }
+        (Protocol::Testlib, Ending::Exited(7)) if is_scored => return (Verdict::Accepted, said),
         (Protocol::Testlib, Ending::Exited(7)) => {
-            "gave points (exit code 7), and scoring is not supported".to_owned()
+            "gave points (exit code 7), and the problem has no scores".to_owned()
         }
         (Protocol::Kattis, Ending::Exited(code)) => {
             format!("exited with code {code}, where 42 accepts and 43 refuses")

@@ -6,9 +6,11 @@ use anyhow::{Result, ensure};
 
 use super::driver::{for_each, with_context};
 use crate::cli::{Jobs, Output};
-use crate::engine::{Context, Judging, Referees, Target, prepare};
+use crate::engine::{Context, Judging, Outcome, Referees, Target, prepare};
 use crate::language::MissingTool;
-use crate::model::{CaseReport, Event, Profile, Status, Subject, Verdict, Verified};
+use crate::model::{
+    CaseReport, CaseResult, Event, Profile, Status, Subject, Verdict, Verified, show_duration,
+};
 use crate::problem::{Expectation, Problem, Submission, find_workspace, select, submissions};
 use crate::report::{Reporter, View};
 use crate::text::list;
@@ -73,6 +75,11 @@ fn verify_problem(context: Context, problem: Problem) -> Result<Option<Status>> 
 
 fn verify_one(context: Context, problem: &Problem, submission: &Submission) -> Result<Verified> {
     let expectations = &submission.expectations;
+    let whole = || expectations.iter().filter(|own| own.scope.is_none());
+    let labels: Vec<String> = whole()
+        .map(Expectation::label)
+        .filter(|label| !label.is_empty())
+        .collect();
     let skipped = |reason: String| Verified {
         subject: Subject {
             problem: problem.id.clone(),
@@ -80,13 +87,14 @@ fn verify_one(context: Context, problem: &Problem, submission: &Submission) -> R
             profile: Profile::Judge,
             has_alternatives: true,
         },
-        expected: expectations
-            .iter()
-            .map(Expectation::label)
-            .collect::<Vec<_>>()
-            .join("+"),
+        expected: if labels.is_empty() {
+            "rules".to_owned()
+        } else {
+            labels.join("+")
+        },
         actual: None,
         matches: false,
+        score: None,
         slowest: Duration::ZERO,
         message: Some(reason),
     };
@@ -94,55 +102,98 @@ fn verify_one(context: Context, problem: &Problem, submission: &Submission) -> R
         Ok(source) => source,
         Err(reason) => return Ok(skipped(reason.clone())),
     };
-    let is_forbidden = |verdict: Verdict| {
-        verdict != Verdict::NotJudged
-            && expectations
-                .iter()
-                .any(|expectation| !expectation.permitted.contains(&verdict))
-    };
-
+    let is_forbidden = |verdict: Verdict| whole().any(|own| own.forbids(verdict));
     let judging = Judging {
-        context,
-        problem,
-        source,
-        profile: Profile::Judge,
-        visualize: false,
-        draft: None,
+        skips_decided: expectations
+            .iter()
+            .all(|own| own.permitted.is_none() && own.required.is_none() && own.message.is_none()),
         stops_at: &|report: &CaseReport| is_forbidden(report.verdict),
+        ..Judging::new(context, problem, source)
     };
-    let outcome = match judging.run() {
+    let Outcome {
+        summary,
+        results,
+        groups,
+        ..
+    } = match judging.run() {
         Err(error) if error.is::<MissingTool>() => return Ok(skipped(format!("{error:#}"))),
         outcome => outcome?,
     };
-    let verdicts = if outcome.verdicts.is_empty() {
-        vec![outcome.summary.verdict]
-    } else {
-        outcome.verdicts
-    };
-    let is_wanted = |verdict: &&Verdict| {
-        verdict.is_failure()
-            && expectations
-                .iter()
-                .all(|expectation| expectation.required.contains(verdict))
-    };
-    let telling = verdicts
-        .iter()
-        .find(|verdict| is_forbidden(**verdict))
-        .or(verdicts.iter().find(is_wanted));
-    let actual = telling.copied().unwrap_or(outcome.summary.verdict);
-    let is_met = |expectation: &Expectation| {
-        verdicts
+    let verdicts = || results.iter().map(|result| result.verdict);
+    let telling = verdicts()
+        .find(|verdict| is_forbidden(*verdict))
+        .or(verdicts().find(|verdict| whole().any(|own| own.wants(*verdict))));
+    let actual = telling.unwrap_or(summary.verdict);
+    let complaint = match results.is_empty() {
+        true => (!whole().any(|own| own.wants(actual)))
+            .then(|| summary.message.clone().unwrap_or_default()),
+        false => expectations
             .iter()
-            .any(|verdict| expectation.required.contains(verdict))
+            .find_map(|own| own.complaint(problem, &results, &groups)),
     };
+    if complaint.is_none() {
+        check_margin(judging, submission, &results)?;
+    }
     Ok(Verified {
         actual: Some(actual),
-        matches: !is_forbidden(actual) && expectations.iter().all(is_met),
-        slowest: outcome.slowest,
-        message: outcome
-            .summary
-            .message
-            .filter(|_| actual == outcome.summary.verdict),
+        matches: complaint.is_none(),
+        score: summary.score,
+        slowest: results
+            .iter()
+            .map(|result| result.cpu)
+            .max()
+            .unwrap_or_default(),
+        message: complaint.or(summary.message.filter(|_| actual == summary.verdict)),
         ..skipped(String::new())
     })
+}
+
+/// Warns if a submission that must be too slow is so near a measured limit that the format allows none.
+fn check_margin(judging: Judging, submission: &Submission, results: &[CaseResult]) -> Result<()> {
+    let Judging {
+        context,
+        problem,
+        source,
+        ..
+    } = judging;
+    let Some(margin) = problem.slow_margin else {
+        return Ok(());
+    };
+    for expectation in submission
+        .expectations
+        .iter()
+        .filter(|own| own.bounds_from_above())
+    {
+        let slow = problem.cases.iter().zip(results).filter(|(case, result)| {
+            expectation.covers(case) && result.verdict == Verdict::TimeLimit
+        });
+        let mut longer = Problem {
+            cases: slow.map(|(case, _)| case.clone()).collect(),
+            ..problem.clone()
+        };
+        longer.settings.limits.time = problem.settings.limits.time.mul_f64(margin);
+        let is_slow = |report: &CaseReport| report.verdict == Verdict::TimeLimit;
+        let again = Judging {
+            stops_at: &is_slow,
+            ..Judging::new(
+                Context {
+                    emit: &drop,
+                    ..context
+                },
+                &longer,
+                source,
+            )
+        }
+        .run()?;
+        if again
+            .results
+            .last()
+            .is_some_and(|last| last.verdict != Verdict::TimeLimit)
+        {
+            let [limit, needed] =
+                [problem, &longer].map(|problem| show_duration(problem.settings.limits.time));
+            context.warn(format!("no time limit fits {} on this machine: the others need {limit}, and {} ends within {needed}; set `limits.time_limit`", problem.id, submission.name));
+        }
+    }
+    Ok(())
 }

@@ -45,8 +45,8 @@ impl Findings {
         let ((verdict, said), _) = self
             .cases
             .iter()
-            .zip(&outcome.verdicts)
-            .find(|(draft, real)| is_hidden(draft.0, **real))?;
+            .zip(&outcome.results)
+            .find(|(draft, real)| is_hidden(draft.0, real.verdict))?;
         Some(format!("the draft build got {verdict} on {said}"))
     }
 }

@@ -10,13 +10,14 @@ use super::confinement::refusal_hint;
 use super::faults::find_fault;
 use super::helper::Helper;
 use super::interactive::Interaction;
-use super::referees::{Decision, Files, Referees, referee_call};
+use super::referees::{Decision, Files, Referees, decision_of, referee_call};
 use super::runner::{FileUse, Runner};
 use crate::cache::{Cache, Slot};
 use crate::check;
 use crate::language::{cause, tells_of_exception};
 use crate::model::{
-    ByteSize, Cancel, CaseReport, Data, Dialogue, Evidence, Mismatch, Profile, Subject, Verdict,
+    ByteSize, Cancel, CaseReport, Data, Dialogue, Evidence, Mismatch, Points, Profile, Subject,
+    Verdict,
 };
 use crate::problem::{Case, Protocol, Role};
 use crate::process::{self, Execution, Streams};
@@ -37,6 +38,7 @@ pub struct CaseRun {
     /// A draft ran out of time or memory, which says nothing about the judge build.
     pub is_inconclusive: bool,
     pub file_use: FileUse,
+    pub points: Option<Points>,
 }
 
 impl CaseRun {
@@ -95,9 +97,13 @@ impl Grader<'_> {
                     slot,
                 }
                 .run(cancel)?;
+                // A checker has the last word on a dialogue that went well.
+                let decision = Some(result.decision).filter(|decision| {
+                    decision.verdict != Verdict::Accepted || self.referees.checker.is_none()
+                });
                 (
                     result.run,
-                    result.decision,
+                    decision,
                     Some(result.dialogue),
                     FileUse::AsStated,
                 )
@@ -153,6 +159,7 @@ impl Grader<'_> {
             dialogue,
             is_inconclusive,
             file_use,
+            points: decision.points,
         })
     }
 
@@ -194,13 +201,14 @@ impl Grader<'_> {
             &self.referees.interactor,
             &files.answer,
         ) {
-            (None, Some(_), _) => Ok(Decision::new(Verdict::Accepted, None)),
-            (_, None, None) => Ok(Decision::new(
+            (Some(checker), Some(_), _) | (Some(checker), _, Some(_)) => {
+                self.ask(checker, case, files, slot, cancel)
+            }
+            (.., Some(answer)) => self.compare(case, answer, &files.output, slot),
+            (.., None) => Ok(Decision::new(
                 Verdict::NotJudged,
                 "no answer to compare with".to_owned(),
             )),
-            (Some(checker), ..) => self.ask(checker, case, files, slot, cancel),
-            (None, None, Some(answer)) => self.compare(case, answer, &files.output, slot),
         }
     }
 
@@ -243,12 +251,11 @@ impl Grader<'_> {
             ..Streams::default()
         };
         let run = checker.run(&arguments, &folder, streams, cancel)?;
-        let (verdict, said) = check::read_reply(problem.protocol, Role::Checker, &run, &folder);
-        let mut decision = Decision::new(verdict, said);
-        if matches!(verdict, Verdict::WrongAnswer | Verdict::Presentation) {
-            decision
-                .message
-                .get_or_insert_with(|| "the checker refused the output".to_owned());
+        let mut decision = decision_of(problem, case, Role::Checker, &run, &folder);
+        if matches!(
+            decision.verdict,
+            Verdict::WrongAnswer | Verdict::Presentation
+        ) {
             // Other outputs may be right too, but the known one is still worth seeing.
             if let (Some(answer), None) = (&files.answer, &self.referees.interactor) {
                 decision.mismatch = self.compare(case, answer, &files.output, slot)?.mismatch;

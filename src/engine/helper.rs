@@ -42,9 +42,14 @@ impl Helper {
         let Some(source) = problem.helper(role)? else {
             return Ok(None);
         };
+        let source = if role == Role::Brute {
+            problem.with_included(source.clone())
+        } else {
+            source.clone()
+        };
         let _turn = lock(&TURNS[role as usize]);
         let title = format!("the {} {}", role.name(), shown(&source.path));
-        let Build { outcome, inputs } = context.build(problem, source, Profile::Judge);
+        let Build { outcome, inputs } = context.build(problem, &source, Profile::Judge);
         let program = match outcome? {
             Built::Ready(program) => *program,
             Built::Refused(said) => bail!("{title} does not compile; correct it\n{said}"),

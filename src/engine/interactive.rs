@@ -15,10 +15,9 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::faults::{Fault, find_fault};
 use super::helper::Helper;
-use super::referees::{Decision, Files, referee_call};
+use super::referees::{Decision, Files, decision_of, referee_call};
 use super::runner::Runner;
 use crate::cache::Slot;
-use crate::check;
 use crate::model::{ByteSize, Cancel, Dialogue, Speaker, Usage, Verdict, lock};
 use crate::problem::{Case, Role};
 use crate::process::{self, Ending, Execution, Request, Streams, too_busy};
@@ -40,8 +39,7 @@ pub struct Interaction<'a> {
 /// How the solution ran, and what was said.
 pub struct InteractionResult {
     pub run: Execution,
-    /// `None` if the interactor accepted and the solution ran cleanly.
-    pub decision: Option<Decision>,
+    pub decision: Decision,
     pub dialogue: Dialogue,
 }
 
@@ -141,7 +139,7 @@ impl Interaction<'_> {
                 );
                 if !reply
                     .as_ref()
-                    .is_ok_and(|reply| reply.verdict == Verdict::Accepted)
+                    .is_ok_and(|reply| reply.verdict == Verdict::Accepted || reply.points.is_some())
                 {
                     shared.stop_solution.cancel();
                 }
@@ -174,12 +172,12 @@ impl Interaction<'_> {
             too_busy(interactor_usage)
         );
         let decision = match verdict {
-            Some(Finish::Hung) => Some(self.hung()),
-            Some(Finish::SolutionFailed(fault)) => Some(fault.into()),
-            Some(Finish::InteractorEnded(fault)) if reply.verdict == Verdict::Accepted => {
-                fault.map(Decision::from)
+            Some(Finish::Hung) => self.hung(),
+            Some(Finish::SolutionFailed(fault)) => fault.into(),
+            Some(Finish::InteractorEnded(Some(fault))) if reply.verdict == Verdict::Accepted => {
+                fault.into()
             }
-            _ => Some(reply),
+            _ => reply,
         };
         let dialogue = std::mem::take(&mut *lock(&shared.dialogue));
         Ok(InteractionResult {
@@ -199,11 +197,12 @@ impl Interaction<'_> {
         let run = process::run_until_stopped(request, streams, &shared.stop_interactor)?;
         *lock(&shared.interactor_usage) = run.usage;
         let run = self.interactor.reviewed(run, folder)?;
-        let (verdict, said) =
-            check::read_reply(self.runner.problem.protocol, Role::Interactor, &run, folder);
-        Ok(Decision::new(
-            verdict,
-            said.unwrap_or("the interactor refused the solution".to_owned()),
+        Ok(decision_of(
+            self.runner.problem,
+            self.case,
+            Role::Interactor,
+            &run,
+            folder,
         ))
     }
 

@@ -1,17 +1,18 @@
 //! One program on all the cases of a problem.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::Mutex;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 
 use super::confinement::{check_unchanged, exposed_files};
 use super::context::Context;
 use super::faults;
-use super::grader::Grader;
+use super::grader::{CaseRun, Grader};
 use super::parallel::in_order;
 use super::referees::Referees;
 use super::runner::{FileUse, Runner};
@@ -21,10 +22,10 @@ use crate::build::Built;
 use crate::cache::{Cache, Slots};
 use crate::files::Fingerprint;
 use crate::model::{
-    Cancel, CaseReport, Event, Profile, Source, Status, Subject, Summary, Verdict, is_cancelled,
-    lock,
+    Cancel, CaseReport, CaseResult, Event, GroupReport, Points, Profile, Score, Source, Status,
+    Subject, Summary, Verdict, is_cancelled, lock, rounded,
 };
-use crate::problem::{Problem, Role};
+use crate::problem::{Case, Problem, Role, Scoring};
 use crate::text::shown;
 
 /// Outputs can be large, so only those of the first few failures are kept.
@@ -42,6 +43,8 @@ pub struct Judging<'a> {
     pub visualize: bool,
     /// Stops a draft that is judged beside this, if a case must be timed alone.
     pub draft: Option<&'a Cancel>,
+    /// Whether to leave out the cases that can no longer change the score.
+    pub skips_decided: bool,
     /// Says when enough has been seen.
     pub stops_at: &'a (dyn Fn(&CaseReport) -> bool + Sync),
 }
@@ -51,8 +54,9 @@ pub struct Outcome {
     pub summary: Summary,
     pub status: Status,
     /// Of the cases that ran, in order.
-    pub verdicts: Vec<Verdict>,
-    pub slowest: Duration,
+    pub results: Vec<CaseResult>,
+    /// With the whole problem's last. There is none unless a score was computed.
+    pub groups: Vec<GroupReport>,
     /// The user's files that the builds read.
     pub inputs: Fingerprint,
     /// The solution needs another standard than the default.
@@ -64,8 +68,8 @@ impl From<Summary> for Outcome {
         Self {
             status: summary.verdict.into(),
             summary,
-            verdicts: Vec::new(),
-            slowest: Duration::ZERO,
+            results: Vec::new(),
+            groups: Vec::new(),
             inputs: Fingerprint::default(),
             is_fallback: false,
         }
@@ -78,8 +82,7 @@ struct Tally {
     has_built: bool,
     is_fallback: bool,
     inputs: Fingerprint,
-    verdicts: Vec<Verdict>,
-    slowest: Duration,
+    results: Vec<CaseResult>,
     first_failure: Option<Summary>,
     has_inconclusive: bool,
     has_used_named_files: bool,
@@ -88,11 +91,25 @@ struct Tally {
 
 struct Graded {
     report: CaseReport,
+    points: Option<Points>,
     file_use: FileUse,
     is_inconclusive: bool,
 }
 
-impl Judging<'_> {
+impl<'a> Judging<'a> {
+    /// The judge build of `source`, on every case.
+    pub fn new(context: Context<'a>, problem: &'a Problem, source: &'a Source) -> Self {
+        Self {
+            context,
+            problem,
+            source,
+            profile: Profile::Judge,
+            visualize: false,
+            draft: None,
+            skips_decided: false,
+            stops_at: &|_| false,
+        }
+    }
     /// What its events are about.
     pub fn subject(&self) -> Subject {
         self.problem.subject(Some(self.source), self.profile)
@@ -146,7 +163,21 @@ impl Judging<'_> {
         }
         let program = match built {
             Built::Ready(program) => program,
-            Built::Refused(said) => return Ok(Summary::new(Verdict::CompileError, said).into()),
+            Built::Refused(said) => {
+                let score = problem
+                    .scoring
+                    .as_ref()
+                    .filter(|scoring| scoring.least.is_none())
+                    .map(|scoring| Score {
+                        got: 0.0,
+                        max: scoring.root.max,
+                    });
+                return Ok(Summary {
+                    score,
+                    ..Summary::new(Verdict::CompileError, said)
+                }
+                .into());
+            }
         };
         if let Some(standard) = program.fallback_standard()
             && !std::mem::replace(&mut tally.is_fallback, true)
@@ -207,7 +238,7 @@ impl Judging<'_> {
         let subject = self.subject();
         let slots = Slots::new(context.cache());
         let exposed = Fingerprint::skim(exposed_files(problem));
-        let kept = Mutex::new(BTreeSet::new());
+        let (kept, failed) = (Mutex::new(BTreeSet::new()), Mutex::new(HashSet::new()));
         let is_kept = |place: usize| {
             let mut kept = lock(&kept);
             kept.insert(place);
@@ -216,10 +247,25 @@ impl Judging<'_> {
         };
         let grade = |place: usize, cancel: &Cancel| {
             let case = &problem.cases[place];
+            let is_decided = |scoring: &Scoring| {
+                scoring.is_decided(&case.name, |other| lock(&failed).contains(other))
+            };
+            if self.skips_decided && problem.scoring.as_ref().is_some_and(is_decided) {
+                return Ok(self.ungraded(
+                    case,
+                    Verdict::NotJudged,
+                    "not run, since its groups have failed".to_owned(),
+                ));
+            }
             let graded = slots.with(|slot| {
                 let run = grader.grade(case, slot, cancel)?;
                 check_unchanged(case, &exposed)?;
-                let (is_inconclusive, file_use) = (run.is_inconclusive, run.file_use);
+                let CaseRun {
+                    is_inconclusive,
+                    file_use,
+                    points,
+                    ..
+                } = run;
                 let is_shown =
                     run.report.verdict != Verdict::Accepted && !is_inconclusive && is_kept(place);
                 let report = if is_shown {
@@ -231,12 +277,19 @@ impl Judging<'_> {
                     report,
                     is_inconclusive,
                     file_use,
+                    points,
                 })
             });
-            graded.or_else(|error| self.as_judge_error(error, place))
+            // An unreadable case spoils only itself.
+            graded.or_else(
+                |error| match is_cancelled(&error) || Cache::may_have_vanished(&error) {
+                    true => Err(error),
+                    false => Ok(self.ungraded(case, Verdict::JudgeError, format!("{error:#}"))),
+                },
+            )
         };
 
-        let places = tally.verdicts.len()..problem.cases.len();
+        let places = tally.results.len()..problem.cases.len();
         in_order(
             places,
             context.jobs,
@@ -258,6 +311,7 @@ impl Judging<'_> {
                     mut report,
                     is_inconclusive,
                     file_use,
+                    points,
                 } = retimed.unwrap_or(graded);
                 if report.verdict.is_failure() && tally.first_failure.is_none() {
                     if self.visualize {
@@ -266,8 +320,13 @@ impl Judging<'_> {
                     tally.first_failure =
                         Some(Summary::new(report.verdict, report.named_message()));
                 }
-                tally.verdicts.push(report.verdict);
-                tally.slowest = tally.slowest.max(report.usage.cpu);
+                tally.results.push(CaseResult {
+                    verdict: report.verdict,
+                    points,
+                    cpu: report.usage.cpu,
+                    message: report.message.clone(),
+                });
+                lock(&failed).extend(report.verdict.is_failure().then(|| report.name.clone()));
                 tally.has_used_named_files |= file_use == FileUse::Named;
                 tally.has_inconclusive |= is_inconclusive;
                 tally.has_confirmed_slowness |= report.verdict == Verdict::TimeLimit;
@@ -282,27 +341,52 @@ impl Judging<'_> {
         )
     }
 
-    /// An unreadable case spoils only itself.
-    fn as_judge_error(&self, error: anyhow::Error, place: usize) -> Result<Graded> {
-        if is_cancelled(&error) || Cache::may_have_vanished(&error) {
-            return Err(error);
-        }
-        let case = &self.problem.cases[place];
-        let report = CaseReport::unmeasured(
-            case.name.clone(),
-            Verdict::JudgeError,
-            faults::limits_for(self.profile, self.problem.limits_for(case)),
-            format!("{error:#}"),
-        );
-        Ok(Graded {
-            report,
+    fn ungraded(&self, case: &Case, verdict: Verdict, message: String) -> Graded {
+        let limits = faults::limits_for(self.profile, self.problem.limits_for(case));
+        Graded {
+            report: CaseReport::unmeasured(case.name.clone(), verdict, limits, message),
+            points: None,
             is_inconclusive: false,
             file_use: FileUse::AsStated,
-        })
+        }
+    }
+
+    /// Emits the groups' scores, and returns them all.
+    fn score(&self, results: &[CaseResult]) -> Option<Vec<GroupReport>> {
+        let scoring = self.problem.scoring.as_ref()?;
+        let groups = scoring.evaluate(
+            &self
+                .problem
+                .cases
+                .iter()
+                .map(|case| case.name.as_str())
+                .zip(results)
+                .collect(),
+        )?;
+        for group in &groups {
+            if group
+                .score
+                .max
+                .is_some_and(|most| rounded(group.score.got) > rounded(most))
+            {
+                self.context.warn(format!(
+                    "{}: the package lets `{}` score {}; correct its groups",
+                    self.problem.id,
+                    Path::new("data").join(&group.name).display(),
+                    group.score
+                ));
+            }
+            if scoring.is_shown(&group.name) {
+                (self.context.emit)(Event::Group(self.subject(), group.clone()));
+            }
+        }
+        Some(groups)
     }
 
     fn conclude(&self, tally: &mut Tally) -> Outcome {
-        let verdicts = std::mem::take(&mut tally.verdicts);
+        let results = std::mem::take(&mut tally.results);
+        let verdicts: Vec<Verdict> = results.iter().map(|result| result.verdict).collect();
+        let groups = self.score(&results).unwrap_or_default();
         let not_judged = |message: String| Summary::new(Verdict::NotJudged, message);
 
         let summary = match tally.first_failure.take() {
@@ -314,6 +398,7 @@ impl Judging<'_> {
                 verdict: Verdict::Accepted,
                 message: None,
                 draft_fault: None,
+                score: None,
             },
             None if verdicts.is_empty() => not_judged(self.problem.no_cases()),
             None => not_judged("no case has an answer; put NAME.out beside NAME.in".to_owned()),
@@ -324,10 +409,13 @@ impl Judging<'_> {
             summary.verdict.into()
         };
         Outcome {
-            summary,
+            summary: Summary {
+                score: groups.last().map(|whole| whole.score),
+                ..summary
+            },
             status,
-            verdicts,
-            slowest: tally.slowest,
+            results,
+            groups,
             inputs: Fingerprint::default(),
             is_fallback: false,
         }

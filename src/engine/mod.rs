@@ -23,7 +23,7 @@ pub use context::{Context, Sink, default_jobs};
 pub use faults::find_fault;
 pub use grader::{CaseRun, Grader};
 pub use helper::Helper;
-pub use judging::Judging;
+pub use judging::{Judging, Outcome};
 pub use parallel::{Workers, in_order};
 pub use prepare::{Target, prepare, verdict_basis};
 pub use referees::Referees;

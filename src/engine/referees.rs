@@ -1,7 +1,7 @@
 //! The programs that decide in place of a comparison, and what a decision is.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -9,9 +9,10 @@ use super::context::Context;
 use super::faults::Fault;
 use super::helper::Helper;
 use crate::cache::Slot;
-use crate::check;
-use crate::model::{Data, Mismatch, Verdict};
+use crate::check::{self, CheckerReply, read_reply};
+use crate::model::{Data, Mismatch, Points, Verdict};
 use crate::problem::{Case, Problem, Role};
+use crate::process::Execution;
 
 /// A problem's checker and interactor.
 #[derive(Default)]
@@ -45,6 +46,7 @@ pub struct Decision {
     pub verdict: Verdict,
     pub message: Option<String>,
     pub mismatch: Option<Mismatch>,
+    pub points: Option<Points>,
     /// As for a `Fault`.
     pub is_exhaustion: bool,
 }
@@ -56,8 +58,51 @@ impl Decision {
             verdict,
             message: message.into(),
             mismatch: None,
+            points: None,
             is_exhaustion: false,
         }
+    }
+}
+
+/// What a checker or an interactor that has run in `folder` says of `case`.
+pub fn decision_of(
+    problem: &Problem,
+    case: &Case,
+    role: Role,
+    run: &Execution,
+    folder: &Path,
+) -> Decision {
+    let CheckerReply {
+        mut verdict,
+        mut message,
+        mut points,
+    } = read_reply(
+        problem.protocol,
+        role,
+        run,
+        folder,
+        problem.scoring.is_some(),
+    );
+    match problem
+        .scoring
+        .as_ref()
+        .filter(|_| verdict != Verdict::JudgeError)
+        .map(|scoring| scoring.settle(&case.name, &mut verdict, &mut points))
+    {
+        Some(Err(fault)) => {
+            return Decision::new(Verdict::JudgeError, format!("the {} {fault}", role.name()));
+        }
+        Some(Ok(Some(part))) => {
+            message = Some(format!("{part} points\n{}", message.unwrap_or_default()))
+        }
+        _ => {}
+    }
+    let refused = verdict
+        .is_failure()
+        .then(|| format!("the {} refused the output", role.name()));
+    Decision {
+        points,
+        ..Decision::new(verdict, message.or(refused))
     }
 }
 

@@ -39,7 +39,12 @@ impl Runner<'_> {
         slot: &Slot,
     ) -> Result<Request> {
         let folder = slot.empty_folder("work")?;
-        let mut copies: Vec<(PathBuf, PathBuf)> = Vec::new();
+        let included = self
+            .program
+            .included()
+            .iter()
+            .map(|(path, name)| (folder.join(name), path.clone()));
+        let mut copies: Vec<(PathBuf, PathBuf)> = included.collect();
         if let Some(attachments) = &case.attachments {
             for path in files::walk(attachments)?
                 .into_iter()

@@ -123,6 +123,7 @@ fn try_test(
         profile: options.profile,
         visualize: options.visualize,
         draft: None,
+        skips_decided: false,
         stops_at: &|report: &CaseReport| options.fail_fast && report.verdict.is_failure(),
     };
     let language = problem.language_of(&source);

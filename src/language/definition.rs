@@ -54,6 +54,8 @@ pub struct Language {
     pub(super) out_of_memory: Vec<String>,
     pub limits_itself: bool,
     pub(super) has_main: bool,
+    /// Whether `{source}` takes all the files of a program.
+    pub links_sources: bool,
     /// The stem of a new solution's file, if it is not `solution`.
     pub stem: Option<String>,
     pub(super) install: String,
@@ -88,6 +90,11 @@ impl Language {
             .iter()
             .map(|_| format!("#!/usr/bin/env {}\n", self.compiler))
             .collect()
+    }
+
+    /// Whether it is the language `name`, or is like that one.
+    pub fn goes_by(&self, name: &str) -> bool {
+        self.name == name || self.like.as_deref() == Some(name)
     }
 
     /// Whether the file has one of its endings.

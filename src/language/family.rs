@@ -78,11 +78,6 @@ pub trait Family: Sync {
         Ok(true)
     }
 
-    /// Whether all the sources in a program's folder are named to the compiler.
-    fn links_sources(&self) -> bool {
-        false
-    }
-
     /// Whether the file is read as data, so that it must stay as it is.
     fn is_data(&self, _language: &Language, _path: &Path) -> bool {
         false

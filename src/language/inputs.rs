@@ -28,6 +28,7 @@ pub fn scan(unit: Unit) -> BTreeSet<PathBuf> {
         unit.source.companions.clone(),
     ]
     .concat();
+    waiting.extend(unit.source.included.iter().map(|(path, _)| path.clone()));
     while let Some(path) = waiting.pop().map(|path| resolve(&path)) {
         if found.insert(path.clone()) && path.is_file() && !unit.is_data(&path) {
             waiting.extend(

@@ -17,7 +17,13 @@ pub struct Java;
 
 impl Family for Java {
     fn references(&self, unit: Unit, _path: &Path, text: &str) -> Vec<PathBuf> {
-        modules_named(unit, unit.source.home(), &words(text).collect())
+        let (home, names) = (unit.source.home(), words(text).collect());
+        let root = package_root(home, &read_source(&unit.source.path));
+        [home]
+            .into_iter()
+            .chain(root)
+            .flat_map(|folder| modules_named(unit, folder, &names))
+            .collect()
     }
 
     fn litters(&self) -> bool {
@@ -53,10 +59,6 @@ impl Family for Java {
             .for_each(|word| *word += &more);
     }
 
-    fn links_sources(&self) -> bool {
-        true
-    }
-
     fn main_class(&self, path: &Path) -> Option<(String, String)> {
         let classes = classes(&read_source(path));
         let name = classes.public.unwrap_or_else(|| stem(path));
@@ -71,14 +73,33 @@ impl Family for Java {
         _sources: &Fingerprint,
     ) -> Result<Additions> {
         fs::create_dir(entry.join("program"))?;
-        // A colon in the path would split it.
-        let link = entry.join(".sources");
-        std::os::unix::fs::symlink(stage.main.parent().unwrap_or(entry), &link)?;
+        let home = stage.main.parent().unwrap_or(entry);
+        let mut links = Vec::new();
+        // A colon in a folder's own path would split it.
+        for (folder, name) in [home]
+            .into_iter()
+            .chain(package_root(home, &read_source(&stage.main)))
+            .zip([".sources", ".packages"])
+        {
+            std::os::unix::fs::symlink(folder, entry.join(name))?;
+            links.push(entry.join(name).into_os_string());
+        }
         Ok(Additions {
-            flags: vec!["-sourcepath".into(), link.into()],
+            flags: vec!["-sourcepath".into(), links.join(":".as_ref())],
             entries: Vec::new(),
         })
     }
+}
+
+/// The folder that holds the package of a source in `home`, if its folders are named after that.
+fn package_root<'a>(home: &'a Path, text: &str) -> Option<&'a Path> {
+    let package = tokens(text)
+        .take(2)
+        .skip_while(|token| *token != "package")
+        .nth(1)?;
+    home.ancestors()
+        .nth(package.split('.').count())
+        .filter(|_| home.ends_with(package.replace('.', "/")))
 }
 
 #[derive(Default)]

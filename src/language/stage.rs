@@ -9,9 +9,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::definition::Language;
+use super::entry::EntryPoint;
 use super::family::Unit;
-use super::inputs::SOURCE_LIMIT;
-use crate::files::{Fingerprint, extension, file_name};
+use super::inputs::{SOURCE_LIMIT, read_source};
+use crate::files::{Fingerprint, extension, file_name, resolve, stem};
 use crate::model::Source;
 use crate::text::{decode, fill_constants, has_mark, read_limited, replace_bytes};
 
@@ -22,6 +24,8 @@ pub struct Stage {
     folder: Option<PathBuf>,
     pub main: PathBuf,
     pub class: String,
+    /// The other sources that the compiler is told of.
+    pub linked: Vec<PathBuf>,
 }
 
 fn under(folder: &Path, path: &Path) -> PathBuf {
@@ -41,6 +45,14 @@ fn rewritten(path: &Path, unit: Unit) -> Option<Vec<u8>> {
     .filter(|text| *text != bytes)
 }
 
+/// Whether a package's source is the one to start from.
+fn is_driver(language: &Language, path: &Path) -> bool {
+    match language.entry_point(&read_source(path)) {
+        EntryPoint::Script(_) => ["__main__", "main", "grader"].contains(&stem(path).as_str()),
+        entry => entry == EntryPoint::Main,
+    }
+}
+
 impl Stage {
     /// Describes the build in `entry`, by what `prepare` left there.
     pub fn of(unit: Unit, entry: &Path) -> Self {
@@ -49,6 +61,7 @@ impl Stage {
             folder,
             main: PathBuf::new(),
             class: String::new(),
+            linked: Vec::new(),
         };
         stage.main = stage.copy_of(&unit.source.path);
         if let Some((stem, class)) = unit.recipe.family().main_class(&stage.main) {
@@ -56,6 +69,31 @@ impl Stage {
                 .main
                 .set_file_name(format!("{stem}.{}", extension(&stage.main)));
             stage.class = class;
+        }
+        let (source, language) = (unit.source, &unit.recipe.language);
+        let included = source
+            .included
+            .iter()
+            .map(|(_, name)| stage.copy_of(&source.home().join(name)))
+            .filter(|path| language.owns(path));
+        let included: Vec<PathBuf> = included.filter(|path| *path != stage.main).collect();
+        let driver = included
+            .iter()
+            .find(|path| is_driver(language, path))
+            .cloned();
+        if language.links_sources {
+            stage.linked = source
+                .companions
+                .iter()
+                .map(|path| stage.copy_of(path))
+                .filter(|path| !included.contains(path))
+                .collect();
+            stage.linked.extend(included);
+            stage.class = driver
+                .and_then(|driver| unit.recipe.family().main_class(&driver))
+                .map_or(stage.class, |(_, class)| class);
+        } else if let Some(driver) = driver {
+            stage.main = driver;
         }
         stage
     }
@@ -71,7 +109,11 @@ impl Stage {
             .run
             .iter()
             .any(|word| word.contains("{source}"));
-        if !is_renamed && !runs_source && copies.iter().all(|copy| copy.1.is_none()) {
+        if !is_renamed
+            && !runs_source
+            && source.included.is_empty()
+            && copies.iter().all(|copy| copy.1.is_none())
+        {
             return Ok(Self::of(unit, entry));
         }
         let folder = entry.join("source");
@@ -84,11 +126,25 @@ impl Stage {
             }
         }
 
-        let (stage, copy) = (Self::of(unit, entry), under(&folder, &source.path));
-        if stage.main != copy {
-            fs::write(&stage.main, fs::read(copy)?)?;
+        let copy = under(&folder, &source.path);
+        // The file that the language wants for it; or the module that a driver imports.
+        let stem = recipe
+            .family()
+            .main_class(&copy)
+            .map(|(stem, _)| stem)
+            .or((!source.included.is_empty()).then(|| "solution".to_owned()));
+        if let Some(other) = stem
+            .map(|stem| copy.with_file_name(format!("{stem}.{}", extension(&copy))))
+            .filter(|other| *other != copy)
+        {
+            fs::copy(&copy, other)?;
         }
-        Ok(stage)
+        for (path, name) in &source.included {
+            let target = under(&folder, &source.home().join(name));
+            fs::create_dir_all(target.parent().unwrap_or(&folder))?;
+            fs::write(target, fs::read(under(&folder, &resolve(path)))?)?;
+        }
+        Ok(Self::of(unit, entry))
     }
 
     /// Whether the sources were copied.

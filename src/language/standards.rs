@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::crash::has_any;
+use super::definition::Language;
 use super::recipe::Recipe;
 use super::toolchain::Tools;
 use crate::cache::Cache;
@@ -102,5 +103,21 @@ impl Cache {
         if self.needed_standard(source).as_deref() != standard {
             self.note(&("standard", source.as_os_str()), &standard);
         }
+    }
+}
+
+impl Language {
+    /// The same language, with `standard` as its default if it has such a one.
+    pub fn starting_at(&self, standard: Option<&str>) -> Self {
+        let mut language = self.clone();
+        if let Some(place) = self
+            .standards
+            .iter()
+            .position(|own| Some(own.as_str()) == standard)
+        {
+            language.standards.rotate_left(place);
+            language.standard = None;
+        }
+        language
     }
 }

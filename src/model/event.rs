@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::score::{GroupReport, Score};
 use super::{ByteSize, Capture, Evidence, Limits, Profile, Usage, Verdict};
 
 /// Something that happened. The engine emits these, and a reporter draws them.
@@ -17,6 +18,7 @@ pub enum Event {
         cases: Vec<String>,
     },
     Case(Subject, Box<CaseReport>),
+    Group(Subject, GroupReport),
     Result(Subject, Summary),
     Listed(Vec<Listed>),
     Received {
@@ -107,6 +109,7 @@ pub struct Summary {
     pub message: Option<String>,
     /// A fault that the checks of the draft build caught, and the judge build hid.
     pub draft_fault: Option<String>,
+    pub score: Option<Score>,
 }
 
 impl Summary {
@@ -116,6 +119,7 @@ impl Summary {
             verdict,
             message: Some(message.into()),
             draft_fault: None,
+            score: None,
         }
     }
 }
@@ -167,6 +171,7 @@ pub struct Verified {
     /// `None` if the submission was skipped.
     pub actual: Option<Verdict>,
     pub matches: bool,
+    pub score: Option<Score>,
     pub slowest: Duration,
     pub message: Option<String>,
 }

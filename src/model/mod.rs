@@ -4,6 +4,7 @@ mod cancel;
 mod comparison;
 mod event;
 mod evidence;
+mod score;
 mod source;
 mod units;
 mod verdict;
@@ -14,6 +15,7 @@ pub use event::{
     CaseReport, Counterexample, Event, Growth, Listed, Standing, Subject, Summary, Verified,
 };
 pub use evidence::{Capture, Dialogue, Evidence, Line, Mismatch, Speaker, Window};
+pub use score::{CaseResult, GroupReport, Points, Score, rounded};
 pub use source::{Data, Source};
 pub use units::{ByteSize, Limits, Usage, show_duration};
 pub use verdict::{Profile, Status, Verdict};

@@ -15,6 +15,10 @@ pub struct Source {
     pub neighbours: Arc<Vec<PathBuf>>,
     /// Overrides what the file's ending says.
     pub language: Option<String>,
+    /// The standard that it was written for, if its package says.
+    pub standard: Option<String>,
+    /// A package's files that go beside it, each with its path from there.
+    pub included: Vec<(PathBuf, PathBuf)>,
     /// Each `{{name}}` in the text is replaced by its value.
     pub constants: Vec<(String, String)>,
 }

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 
+use super::included::Included;
 use super::named_files::NamedFiles;
+use super::scoring::Scoring;
 use super::sources::program_at;
 use crate::config::Settings;
 use crate::files::{children, file_name, normalize};
@@ -41,8 +43,14 @@ pub struct Problem {
     pub checker_arguments: Vec<String>,
     pub interactive: bool,
     pub cases: Vec<Case>,
+    pub scoring: Option<Scoring>,
+    pub included: Vec<Included>,
+    /// Each `{{name}}` in a package's programs stands for its value.
+    pub constants: Vec<(String, String)>,
     /// Set if the time limit is to be measured from the jury's solutions.
     pub calibration: Option<Calibration>,
+    /// Once it has been: the margin that a submission which is too slow must keep.
+    pub slow_margin: Option<f64>,
     /// The files that describe the problem, other than its sources and cases.
     pub descriptions: Vec<PathBuf>,
     pub warnings: Vec<String>,
@@ -65,6 +73,9 @@ pub struct Calibration {
     pub multiplier: f64,
     /// The limit is rounded up to a multiple of this.
     pub step: Duration,
+    /// By how much a submission that is too slow must pass the limit. `None` in the legacy format,
+    /// where only accepted submissions count.
+    pub margin: Option<f64>,
 }
 
 /// What a helper program is for.
@@ -106,6 +117,8 @@ impl Role {
 #[derive(Clone, Debug)]
 pub struct Case {
     pub name: String,
+    /// Its other names: those of links to it, and of its group.
+    pub aliases: Vec<String>,
     pub input: Data,
     pub answer: Option<Data>,
     pub time_limit: Option<Duration>,
@@ -123,6 +136,7 @@ impl Case {
             name,
             input,
             answer,
+            aliases: Vec::new(),
             time_limit: None,
             comparison: None,
             checker_arguments: None,
@@ -198,7 +212,7 @@ impl Problem {
             .position(|source| source.path == found)
         {
             Some(place) => self.solutions.remove(place),
-            None => program_at(&found, &self.settings.languages, None)?,
+            None => self.with_included(program_at(&found, &self.settings.languages, None)?),
         };
         self.solutions.insert(0, source);
         self.has_default = true;
@@ -248,7 +262,9 @@ impl Problem {
         let by_last_part: Vec<&Case> = by_last_part.collect();
         let names = || self.cases.iter().map(|case| case.name.as_str());
         match (
-            self.cases.iter().find(|case| case.name == name),
+            self.cases
+                .iter()
+                .find(|case| case.name == name || case.aliases.iter().any(|alias| alias == name)),
             &by_last_part[..],
         ) {
             (Some(case), _) | (None, &[case]) => Ok(case),

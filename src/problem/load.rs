@@ -91,6 +91,18 @@ impl Found {
                 .descriptions
                 .extend(problem.settings.languages.use_package(&package)?);
         }
+        problem.solutions = problem
+            .solutions
+            .iter()
+            .map(|source| problem.with_included(source.clone()))
+            .collect();
+        problem.descriptions.extend(
+            problem
+                .included
+                .iter()
+                .flat_map(|included| &included.files)
+                .map(|(path, _)| path.clone()),
+        );
         problem.interactive |= problem
             .helpers
             .iter()

@@ -57,7 +57,7 @@ pub fn program_at(path: &Path, languages: &Languages, entry: Option<&str>) -> Re
     let is_linked = |file: &Path| {
         languages
             .of(file)
-            .is_some_and(|language| language.family().links_sources())
+            .is_some_and(|language| language.links_sources)
     };
     let is_akin = |file: &Path| {
         languages

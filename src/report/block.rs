@@ -1,5 +1,6 @@
 //! One run of one solution: a heading, a row for each case, the details, and the verdict.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::console::notice;
@@ -7,7 +8,11 @@ use super::details;
 use super::paint::{
     BOLD, DIM, Page, YELLOW, badge, cell, column_width, paint, verdict_style, width_of,
 };
-use crate::model::{CaseReport, Counterexample, Profile, Subject, Summary, Verdict, show_duration};
+use crate::files::file_name;
+use crate::model::{
+    CaseReport, Counterexample, GroupReport, Profile, Subject, Summary, Verdict, rounded,
+    show_duration,
+};
 use crate::text::{count, escape, escape_lines};
 
 /// With more cases than this, the passing ones fold into one line.
@@ -42,6 +47,7 @@ pub struct Block {
     names: Vec<String>,
     /// Those that have a row or details. Of the rest, only the counts are kept.
     reports: Vec<CaseReport>,
+    pub groups: Vec<GroupReport>,
     seen: usize,
     passed: usize,
     failed: usize,
@@ -56,6 +62,7 @@ impl Block {
             build,
             names,
             reports: Vec::new(),
+            groups: Vec::new(),
             seen: 0,
             passed: 0,
             failed: 0,
@@ -235,13 +242,14 @@ impl Block {
                 .iter()
                 .map(|fault| notice(page, "warning", YELLOW, fault)),
         );
+        sections.push(self.group_rows(page));
         let mut lines = Vec::new();
         for section in sections.into_iter().filter(|section| !section.is_empty()) {
             lines.extend((!page.is_cramped).then(String::new));
             lines.extend(section);
         }
         lines.extend((!lines.is_empty() && !page.is_cramped).then(String::new));
-        lines.push(self.verdict_line(summary.verdict));
+        lines.push(self.verdict_line(summary));
         lines
     }
 
@@ -280,9 +288,43 @@ impl Block {
         sections
     }
 
-    /// The verdict, with the counts and the slowest time.
-    pub fn verdict_line(&self, verdict: Verdict) -> String {
-        let mut parts = Vec::new();
+    fn group_rows(&self, page: Page) -> Vec<String> {
+        if page.is_cramped {
+            let brief = |group: &GroupReport| {
+                format!(
+                    "{} {}",
+                    file_name(Path::new(&group.name)),
+                    rounded(group.score.got)
+                )
+            };
+            return page.wrap(
+                "  ",
+                &self.groups.iter().map(brief).collect::<Vec<_>>().join(", "),
+            );
+        }
+        let width = column_width(
+            self.groups.iter().map(|group| group.name.as_str()),
+            page.width / 3,
+        );
+        let row = |group: &GroupReport| {
+            let why = group
+                .blocked_by
+                .as_ref()
+                .map(|other| format!("  it needs {}", escape(other)));
+            format!(
+                "  {} {}  {:>10}{}",
+                badge(group.verdict),
+                cell(&group.name, width),
+                group.score,
+                paint(why.unwrap_or_default(), DIM)
+            )
+        };
+        self.groups.iter().map(row).collect()
+    }
+
+    /// The verdict, with the score, the counts and the slowest time.
+    pub fn verdict_line(&self, summary: &Summary) -> String {
+        let (verdict, mut parts) = (summary.verdict, Vec::new());
         let counted = self.passed + self.failed;
         match verdict {
             Verdict::CompileError => parts.push("it does not compile".to_owned()),
@@ -299,6 +341,7 @@ impl Block {
                 .extend((unjudged > 0 && counted > 0).then(|| format!(", {unjudged} unjudged")));
             parts[0].extend((unrun > 0).then(|| format!(", {unrun} not run")));
         }
+        parts.splice(..0, summary.score.map(|score| paint(score, BOLD)));
         parts.extend(self.slowest.map(|(time, limit)| {
             format!(
                 "slowest {} of {}",

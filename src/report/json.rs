@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::console::note_outcome;
 use crate::model::{
-    ByteSize, CaseReport, Event, Growth, Listed, Standing, Subject, Verdict, Verified,
+    ByteSize, CaseReport, Event, Growth, Listed, Score, Standing, Subject, Verdict, Verified,
+    rounded,
 };
 
 #[derive(Serialize)]
@@ -30,9 +31,17 @@ enum Object<'a> {
         size: Option<u32>,
         input_bytes: Option<ByteSize>,
     },
+    Group {
+        group: &'a str,
+        verdict: Verdict,
+        #[serde(flatten)]
+        score: Scored,
+    },
     Result {
         verdict: Verdict,
         message: Option<String>,
+        #[serde(flatten)]
+        score: Option<Scored>,
         expected: Option<&'a str>,
         matches: Option<bool>,
     },
@@ -88,6 +97,22 @@ enum Object<'a> {
     Error {
         message: &'a str,
     },
+}
+
+#[derive(Serialize)]
+struct Scored {
+    score: serde_json::Number,
+    max_score: Option<serde_json::Number>,
+}
+
+impl From<Score> for Scored {
+    fn from(score: Score) -> Self {
+        let number = |points: f64| rounded(points).to_string().parse().unwrap_or(0.into());
+        Self {
+            score: number(score.got),
+            max_score: score.max.map(number),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -178,6 +203,7 @@ fn verified(row: &Verified) -> Object<'_> {
         Some(verdict) => Object::Result {
             verdict,
             message: row.message.clone(),
+            score: row.score.map(Into::into),
             expected: Some(&row.expected),
             matches: Some(row.matches),
         },
@@ -210,6 +236,7 @@ fn lines(event: &Event) -> Vec<Line<'_>> {
                 Object::Result {
                     verdict: summary.verdict,
                     message,
+                    score: summary.score.map(Into::into),
                     expected: None,
                     matches: None,
                 },
@@ -272,6 +299,14 @@ fn lines(event: &Event) -> Vec<Line<'_>> {
             },
         ),
         Event::Compared(_) => return Vec::new(),
+        Event::Group(subject, group) => (
+            Some(subject),
+            Object::Group {
+                group: &group.name,
+                verdict: group.verdict,
+                score: group.score.into(),
+            },
+        ),
         Event::Idle => (None, Object::Idle),
         Event::Note(message) => (None, Object::Note { message }),
         Event::Warning(message) => (

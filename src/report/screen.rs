@@ -83,6 +83,10 @@ impl Screen {
                     self.console.busy(&progress);
                 }
             }
+            Event::Group(subject, group) => self
+                .block_of(&subject)
+                .iter_mut()
+                .for_each(|block| block.groups.push(group.clone())),
             Event::Result(subject, summary) => self.result(page, subject, summary),
 
             Event::Warning(message) => self.settle(notice(page, "warning", YELLOW, &message)),
@@ -146,7 +150,7 @@ impl Screen {
         if block.subject.profile == Profile::Draft {
             let verdict = format!(
                 "{}   {}",
-                block.verdict_line(summary.verdict),
+                block.verdict_line(&summary),
                 paint("provisional", YELLOW)
             );
             lines.truncate(if self.console.is_screen() {

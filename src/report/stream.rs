@@ -49,6 +49,10 @@ impl Stream {
             }
             Event::Case(_, report) if report.generated.is_some() => self.measured.push(*report),
             Event::Case(_, report) => self.case(page, *report),
+            Event::Group(_, group) => self
+                .block
+                .iter_mut()
+                .for_each(|block| block.groups.push(group.clone())),
             Event::Result(subject, summary) => self.result(page, subject, &summary),
             Event::Growth(subject, growth) => {
                 let block = Block::new(subject, None, Vec::new());

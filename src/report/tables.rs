@@ -95,7 +95,11 @@ pub fn submission(page: Page, row: &Verified) -> Vec<String> {
         Some(_) => ("MISMATCH", RED.bold()),
     };
     let name = row.subject.solution.as_deref().unwrap_or_default();
-    let room = page.width.saturating_sub(39).max(8);
+    let score = row
+        .score
+        .map(|score| format!(" {score}"))
+        .unwrap_or_default();
+    let room = page.width.saturating_sub(39 + score.len()).max(8);
     let name = name.strip_prefix("submissions/").unwrap_or(name);
     let mut lines = vec![format!(
         "  {} {} {}    {:>8}  {}",
@@ -104,7 +108,7 @@ pub fn submission(page: Page, row: &Verified) -> Vec<String> {
         row.actual.map_or_else(|| "-  ".to_owned(), badge),
         row.actual
             .map_or_else(|| "-".to_owned(), |_| show_duration(row.slowest)),
-        cell(name, room),
+        cell(name, room) + &score,
     )];
     if let Some(message) = row.message.as_deref().filter(|_| !row.matches) {
         let (first, rest) = message.split_once('\n').unwrap_or((message, ""));

@@ -324,3 +324,14 @@ fn a_settings_file_hides_no_archive() {
     folder.judge("init").exits(0);
     assert_eq!(folder.json("list").events("problem").len(), 4);
 }
+
+#[test]
+fn a_java_package_finds_its_own_classes_and_its_neighbours() {
+    needs!("javac");
+    with_files(&[
+        ("a/A.java", "package a;\nimport lib.Two;\npublic class A { public static void main(String[] x) { System.out.println(One.N + Two.N); } }"),
+        ("a/One.java", "package a;\nclass One { static int N = 1; }"),
+        ("lib/Two.java", "package lib;\npublic class Two { public static int N = 2; }"),
+        ("a/1.in", ""), ("a/1.out", "3"),
+    ]).json("test").results_are("a:AC");
+}

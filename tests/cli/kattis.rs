@@ -186,7 +186,7 @@ fn what_is_malformed_or_unsupported_is_named_and_spares_the_rest() {
         .write("q/1.out", "1");
     for (yaml, cause) in [
         ("name: [", "p/problem.yaml"),
-        ("type: scoring", "`scoring`"),
+        ("type: submit-answer", "`submit-answer`"),
         ("type: [multi-pass]", "`multi-pass`"),
         ("limits: {memory: lots}", "limits.memory"),
         ("validator_flags: roughly", "roughly"),

@@ -19,6 +19,7 @@ mod limits;
 mod listener;
 mod saved_files;
 mod scale;
+mod scores;
 mod screen;
 mod settings;
 mod shipped;

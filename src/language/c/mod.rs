@@ -59,10 +59,6 @@ impl Family for C {
             .is_some())
     }
 
-    fn links_sources(&self) -> bool {
-        true
-    }
-
     fn additions(
         &self,
         unit: Unit,
@@ -95,6 +91,17 @@ impl Family for C {
                 .iter()
                 .rev()
                 .map(|folder| joined("-idirafter", folder)),
+        );
+        // Old versions of testlib count on other headers to bring this one in.
+        if texts
+            .iter()
+            .any(|text| included(text).any(|(name, _)| name == "testlib.h"))
+        {
+            flags.extend(["-include", "stdint.h"].map(OsString::from));
+        }
+        flags.extend(
+            (!unit.source.included.is_empty())
+                .then(|| joined("-I", &stage.copy_of(unit.source.home()))),
         );
         // It is searched last, so the compiler's own wins.
         if texts.iter().any(|text| text.contains(precompiled::HEADER)) {

@@ -52,14 +52,7 @@ pub fn header_for(unit: Unit, stage: &Stage, sources: &Fingerprint) -> Option<En
     None
 }
 
-fn is_worth_it(
-    Unit {
-        source,
-        recipe,
-        tools,
-    }: Unit,
-    stage: &Stage,
-) -> bool {
+fn is_worth_it(Unit { recipe, tools, .. }: Unit, stage: &Stage) -> bool {
     // These put text before the file's first line, or may hide other flags that do.
     const PRELUDES: [&str; 5] = ["-include", "-imacros", "--include", "@", "-Wp,"];
     let is_gcc = |compiler: &Tool| {
@@ -75,7 +68,7 @@ fn is_worth_it(
             .flags
             .iter()
             .any(|flag| PRELUDES.iter().any(|start| flag.starts_with(start)))
-        && source.companions.is_empty()
+        && stage.linked.is_empty()
         && opens_with_header(&read_source(&stage.main))
         && recipe.compiler.as_ref().is_some_and(is_gcc)
 }

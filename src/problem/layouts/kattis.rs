@@ -8,11 +8,12 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{kattis_cases, yaml};
+use super::{kattis_data, yaml};
 use crate::config::{parse_duration, parse_size};
-use crate::files::{extension, file_name, walk};
+use crate::files::{children, extension, file_name, walk};
 use crate::model::{ByteSize, Source};
 use crate::problem::folder::Folder;
+use crate::problem::included::Included;
 use crate::problem::{Calibration, Problem, Protocol, Role, sources};
 use crate::text::{list, read_settings, shown};
 
@@ -32,6 +33,10 @@ pub struct Metadata {
     validator_flags: Value,
     limits: Option<BTreeMap<String, Value>>,
     constants: Option<BTreeMap<String, Value>>,
+    grading: Value,
+    languages: Value,
+    #[serde(flatten)]
+    others: yaml::Others,
 }
 
 impl Metadata {
@@ -66,11 +71,74 @@ impl Metadata {
         constants
     }
 
-    fn says(&self, word: &str) -> bool {
+    /// Whether `word` is in its `type` or its `validation`.
+    pub fn says(&self, word: &str) -> bool {
         [&self.kind, &self.validation]
             .into_iter()
             .flat_map(yaml::words)
             .any(|said| said == word)
+    }
+
+    /// Whether the lowest score is the best.
+    pub fn minimises(&self) -> bool {
+        self.grading["objective"] == "min"
+    }
+
+    /// The flags for every call of the validator.
+    pub fn validator_flags(&self) -> Vec<String> {
+        yaml::words(&self.validator_flags)
+    }
+
+    /// What it says that has no effect here.
+    fn warnings(&self, path: &Path, problem: &Problem) -> Vec<String> {
+        const HARMLESS: &str = "author credits source license rights_owner uuid version keywords embargo_until allow_file_writing";
+        const LIMITS: &str = "time_limit time_multiplier time_multipliers time_resolution time_safety_margin memory output code compilation_time compilation_memory validation_time validation_memory validation_output";
+        let mut warnings = Vec::from_iter(yaml::unknown_keys(path, self.others.keys(), HARMLESS));
+        warnings.extend(yaml::unknown_keys(
+            path,
+            self.limits.iter().flat_map(BTreeMap::keys),
+            LIMITS,
+        ));
+        warnings.extend(yaml::unknown_keys(
+            path,
+            self.grading
+                .as_object()
+                .into_iter()
+                .flat_map(|table| table.keys()),
+            "objective show_test_data_groups",
+        ));
+        let (allowed, code) = (
+            yaml::words(&self.languages),
+            self.limit(&["code"], |text| text.parse().ok().map(ByteSize::kib))
+                .ok()
+                .flatten(),
+        );
+        for source in &problem.solutions {
+            let is_allowed = |code: &String| {
+                code == "all"
+                    || problem
+                        .language_of(source)
+                        .is_some_and(|own| own.goes_by(language_of_code(code)))
+            };
+            if !allowed.is_empty() && !allowed.iter().any(is_allowed) {
+                warnings.push(format!(
+                    "{}: `languages` allows only {}, so the judge would refuse {}",
+                    shown(path),
+                    list(&allowed),
+                    shown(&source.path)
+                ));
+            }
+            let too_long =
+                code.filter(|code| source.path.metadata().is_ok_and(|own| own.len() > code.0));
+            warnings.extend(too_long.map(|code| {
+                format!(
+                    "{}: `limits.code` is {code}, so the judge would refuse {}",
+                    shown(path),
+                    shown(&source.path)
+                )
+            }));
+        }
+        warnings
     }
 
     fn limit<T>(&self, keys: &[&str], parse: fn(&str) -> Option<T>) -> Result<Option<T>> {
@@ -108,6 +176,22 @@ pub fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
     check_support(folder, &metadata).with_context(|| shown(&path))?;
     read_limits(&metadata, problem).with_context(|| shown(&path))?;
     read_time_files(folder, problem)?;
+    problem.warnings.extend(metadata.warnings(&path, problem));
+    problem.constants = metadata.constants();
+    for place in folder
+        .folder("include")
+        .into_iter()
+        .flat_map(|include| children(include))
+        .filter(|place| place.is_dir())
+    {
+        let files = walk(&place)?
+            .into_iter()
+            .filter_map(|path| Some((path.clone(), path.strip_prefix(&place).ok()?.to_owned())))
+            .collect();
+        let language =
+            Some(language_of_code(&file_name(&place)).to_owned()).filter(|name| name != "default");
+        problem.included.push(Included { language, files });
+    }
     problem.descriptions.push(path);
 
     let names = metadata.name.as_object();
@@ -144,17 +228,21 @@ pub fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
         problem.helpers.push((role, source));
         problem.protocol = Protocol::Kattis;
     }
-    let flags = yaml::words(&metadata.validator_flags);
-    kattis_cases::read(
-        &folder.path.join("data"),
-        &flags,
-        &metadata.constants(),
-        problem,
-    )
+    kattis_data::read(&folder.path.join("data"), &metadata, problem)
+}
+
+/// Our name for the language that has this code in the format.
+pub fn language_of_code(code: &str) -> &str {
+    match code {
+        "cppgmp" => "cpp",
+        "python3" | "python3numpy" => "python",
+        other => other,
+    }
 }
 
 fn check_support(folder: &Folder, metadata: &Metadata) -> Result<()> {
-    const VERSIONS: [&str; 6] = [
+    const VERSIONS: [&str; 7] = [
+        "draft",
         "legacy",
         "legacy-icpc",
         "2023-07-draft",
@@ -162,7 +250,14 @@ fn check_support(folder: &Folder, metadata: &Metadata) -> Result<()> {
         "2025-09",
         "2025-09-draft",
     ];
-    const KINDS: [&str; 4] = ["pass-fail", "interactive", "default", "custom"];
+    const KINDS: [&str; 6] = [
+        "scoring",
+        "score",
+        "pass-fail",
+        "interactive",
+        "default",
+        "custom",
+    ];
     if let Some(version) = &metadata.problem_format_version {
         ensure!(
             VERSIONS.contains(&version.as_str()),
@@ -173,21 +268,18 @@ fn check_support(folder: &Folder, metadata: &Metadata) -> Result<()> {
         .into_iter()
         .flat_map(yaml::words)
     {
-        let feature = if word == "score" { "scoring" } else { &word };
         ensure!(
-            KINDS.contains(&feature),
-            "`{feature}` problems are not supported; only pass-fail and interactive ones are"
+            KINDS.contains(&word.as_str()),
+            "`{word}` problems are not supported; pass-fail, scoring and interactive ones are"
         );
     }
-    for feature in ["include", "static_validator"] {
-        let is_used = folder
-            .folder(feature)
-            .is_some_and(|path| walk(path).is_ok_and(|files| !files.is_empty()));
-        ensure!(
-            !is_used,
-            "the package has `{feature}/`, which is not supported"
-        );
-    }
+    let is_static = folder
+        .folder("static_validator")
+        .is_some_and(|path| walk(path).is_ok_and(|files| !files.is_empty()));
+    ensure!(
+        !is_static,
+        "the package has `static_validator/`, which is not supported"
+    );
     Ok(())
 }
 
@@ -207,6 +299,10 @@ fn read_limits(metadata: &Metadata, problem: &mut Problem) -> Result<()> {
     settings.helper_time_limit = metadata
         .limit(&["validation_time"], parse_duration)?
         .unwrap_or(DEFAULT_VALIDATION_TIME);
+    let build_time = metadata.limit(&["compilation_time"], parse_duration)?;
+    settings.build_time_limit = settings
+        .build_time_limit
+        .max(build_time.unwrap_or_default());
     if let Some(time) = metadata.limit(&["time_limit"], parse_duration)? {
         settings.limits.time = time;
         return Ok(());
@@ -221,6 +317,11 @@ fn read_limits(metadata: &Metadata, problem: &mut Problem) -> Result<()> {
     problem.calibration = Some(Calibration {
         multiplier,
         step: step.unwrap_or(Duration::from_secs(1)),
+        margin: (!metadata.is_legacy()).then_some(
+            metadata
+                .limit(&["time_multipliers", "time_limit_to_tle"], factor)?
+                .unwrap_or(1.5),
+        ),
     });
     Ok(())
 }
@@ -307,7 +408,7 @@ fn validator(folder: &Folder, problem: &Problem) -> Result<Source> {
 pub fn with_kattis_language(source: Source) -> Source {
     let is_cpp = source.path.extension().is_some_and(|ending| ending == "C");
     Source {
-        language: is_cpp.then(|| "cpp".to_owned()),
+        language: is_cpp.then(|| "cpp".to_owned()).or(source.language),
         ..source
     }
 }

@@ -6,8 +6,10 @@ pub mod companion;
 pub mod competitest;
 pub mod cph;
 pub mod kattis;
-mod kattis_cases;
+mod kattis_data;
+mod kattis_groups;
 pub mod polygon;
+mod polygon_groups;
 pub mod yaml;
 
 use super::folder::Folder;

@@ -1,14 +1,17 @@
 //! Polygon packages, described by `problem.xml`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use roxmltree::{Document, Node};
 
+use super::polygon_groups;
 use crate::config::{parse_duration, parse_size};
-use crate::files::{normalize, stays_inside, stem};
+use crate::files::{file_name, normalize, stays_inside, stem};
 use crate::model::{Data, Source};
 use crate::problem::folder::Folder;
+use crate::problem::included::Included;
 use crate::problem::{Case, Problem, Role};
 use crate::text::{count, read_settings, shown};
 
@@ -34,6 +37,7 @@ pub fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
     with_descriptor(&path, |root| {
         read_description(root, problem);
         read_helpers(root, problem)?;
+        read_resources(root, problem)?;
         read_tests(root, problem)
     })?;
 
@@ -41,19 +45,35 @@ pub fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
     Ok(())
 }
 
-/// Each of the jury's solutions, with its tag.
-pub fn solutions(folder: &Folder) -> Result<Vec<(String, Source)>> {
+/// One of the jury's solutions.
+pub struct Tagged {
+    pub source: Source,
+    /// Its tags, each with the group that it is about, if not all.
+    pub tags: Vec<(Option<String>, String)>,
+}
+
+/// Each of the jury's solutions.
+pub fn solutions(folder: &Folder) -> Result<Vec<Tagged>> {
     let Some(path) = folder.file(DESCRIPTOR) else {
         return Ok(Vec::new());
     };
     with_descriptor(path, |root| {
         let tagged = |node: Node| {
-            Ok((
-                node.attribute("tag").unwrap_or_default().to_owned(),
-                source(node, &folder.path)?,
-            ))
+            let tag = |node: Node| {
+                (
+                    node.attribute("group")
+                        .map(|group| format!("group {group}")),
+                    node.attribute("tag").unwrap_or_default().to_owned(),
+                )
+            };
+            let extra = elements(node, &["extra-tags"], "extra-tag")
+                .filter(|node| node.has_attribute("group"));
+            Ok(Tagged {
+                source: source(node, &folder.path)?,
+                tags: [node].into_iter().chain(extra).map(tag).collect(),
+            })
         };
-        children(root, &["assets", "solutions"], "solution")
+        elements(root, &["assets", "solutions"], "solution")
             .map(tagged)
             .collect()
     })
@@ -65,7 +85,8 @@ fn child<'a>(node: Node<'a, 'a>, path: &[&str]) -> Option<Node<'a, 'a>> {
     })
 }
 
-fn children<'a>(
+/// The elements called `name` in the one at `path`.
+pub fn elements<'a>(
     node: Node<'a, 'a>,
     path: &[&str],
     name: &'a str,
@@ -101,18 +122,79 @@ fn source(asset: Node, package: &Path) -> Result<Source> {
         language: ["python.2", "python.pypy2"]
             .contains(&kind)
             .then(|| "python2".to_owned()),
+        standard: standard_of(kind),
         ..Source::file(inside(package, path)?)
     })
 }
 
+/// The standard in a source type such as `cpp.g++17`, `cpp.gcc13-64-winlibs-g++20` or `cpp.ms2017`.
+fn standard_of(kind: &str) -> Option<String> {
+    let year = kind
+        .get(kind.len().checked_sub(2)?..)
+        .filter(|year| kind.starts_with("cpp.") && year.parse::<u8>().is_ok())?;
+    Some(format!("gnu++{year}"))
+}
+
+/// The resources that are built with a solution, such as a grader and its header.
+fn read_resources(root: Node, problem: &mut Problem) -> Result<()> {
+    let is_linked = |file: &Node| {
+        elements(*file, &["assets"], "asset")
+            .any(|asset| asset.attribute("name") == Some("solution"))
+    };
+    for file in elements(root, &["files", "resources"], "file").filter(is_linked) {
+        let path = inside(&problem.folder, file.attribute("path").unwrap_or_default())?;
+        ensure!(
+            path.is_file(),
+            "its resource {} is missing; download the package again",
+            shown(&path)
+        );
+        // Such as "cpp.*;c.gcc" or "java*".
+        let kinds: BTreeSet<&str> = file
+            .attribute("for-types")
+            .unwrap_or_default()
+            .split([';', ','])
+            .map(|kind| {
+                kind.trim()
+                    .split(|next: char| !next.is_alphabetic())
+                    .next()
+                    .unwrap_or_default()
+            })
+            .collect();
+        for language in problem
+            .settings
+            .languages
+            .all()
+            .filter(|language| kinds.contains("") || kinds.contains(language.name.as_str()))
+        {
+            let language = Some(language.name.clone());
+            if problem
+                .included
+                .iter()
+                .all(|included| included.language != language)
+            {
+                problem.included.push(Included {
+                    language: language.clone(),
+                    files: Vec::new(),
+                });
+            }
+            problem
+                .included
+                .iter_mut()
+                .filter(|included| included.language == language)
+                .for_each(|included| included.files.push((path.clone(), file_name(&path).into())));
+        }
+    }
+    Ok(())
+}
+
 fn read_description(root: Node, problem: &mut Problem) {
     let is_foreign = |node: &Node| node.attribute("language") != Some("english");
-    let name = children(root, &["names"], "name").min_by_key(is_foreign);
+    let name = elements(root, &["names"], "name").min_by_key(is_foreign);
     problem.title = name
         .and_then(|name| name.attribute("value"))
         .map(str::to_owned);
     problem.url = root.attribute("url").map(str::to_owned);
-    let mut statements: Vec<Node> = children(root, &["statements"], "statement").collect();
+    let mut statements: Vec<Node> = elements(root, &["statements"], "statement").collect();
     statements.sort_by_key(|node| {
         (
             is_foreign(node),
@@ -156,18 +238,9 @@ fn read_tests(root: Node, problem: &mut Problem) -> Result<()> {
             .is_none_or(|runs| runs == "1"),
         "multi-pass problems (run-count above 1) are not supported"
     );
-    let sets = children(judging, &[], "testset");
+    let sets = elements(judging, &[], "testset");
     let set = sets.min_by_key(|set| set.attribute("name") != Some("tests"));
     let set = set.context("<judging> has no <testset>; add one")?;
-    let scores = |test: Node| {
-        test.attribute("points")
-            .and_then(|points| points.parse::<f64>().ok())
-            > Some(0.0)
-    };
-    ensure!(
-        !children(set, &["tests"], "test").any(scores),
-        "scoring problems (tests with points) are not supported; only pass-fail ones are"
-    );
 
     let settings = &mut problem.settings;
     if let Some(time) = text(set, "time-limit") {
@@ -187,26 +260,34 @@ fn read_tests(root: Node, problem: &mut Problem) -> Result<()> {
 
     let total = match text(set, "test-count") {
         Some(total) => total.parse().ok().filter(|&total| total <= MOST_TESTS),
-        None => Some(children(set, &["tests"], "test").count()),
+        None => Some(elements(set, &["tests"], "test").count()),
     };
     let total =
         total.with_context(|| format!("<test-count> must be a number up to {MOST_TESTS}"))?;
     let inputs = text(set, "input-path-pattern").unwrap_or("tests/%02d");
     let answers = text(set, "answer-path-pattern").unwrap_or("tests/%02d.a");
     let (mut missing, mut unanswered) = (0_usize, 0_usize);
+    let (mut names, mut tests) = (Vec::new(), elements(set, &["tests"], "test"));
     for number in 1..=total {
         let input = inside(&problem.folder, &numbered(inputs, number)?)?;
         let answer = inside(&problem.folder, &numbered(answers, number)?)?;
+        let group = tests
+            .next()
+            .and_then(|test| test.attribute("group"))
+            .map(|group| format!("group {group}"));
+        names.push(stem(&input));
         if !input.is_file() {
             missing += 1;
             continue;
         }
         let answer = answer.is_file().then_some(Data::File(answer));
         unanswered += usize::from(answer.is_none());
-        problem
-            .cases
-            .push(Case::new(stem(&input), Data::File(input), answer));
+        problem.cases.push(Case {
+            aliases: Vec::from_iter(group),
+            ..Case::new(stem(&input), Data::File(input), answer)
+        });
     }
+    problem.scoring = polygon_groups::read(judging, set, &names)?;
     if missing + unanswered > 0 {
         let lacks = [(missing, "missing"), (unanswered, "without an answer")]
             .into_iter()

@@ -318,7 +318,10 @@ pub fn pair(tree: &Tree, folder: &Path) -> Vec<Pairing> {
             ..blank
         }]
     } else {
-        if let (1, Some(only)) = (groups.len(), groups.values_mut().next()) {
+        if let (1, Some(only)) = (
+            groups.len(),
+            groups.values_mut().find(|group| group.is_stated),
+        ) {
             only.cases.append(&mut shared);
         }
         by_stem(
@@ -503,6 +506,16 @@ fn is_one_problem(
             programs <= 2 || is_shared || !shared.is_empty() || !groups["main"].cases.is_empty()
         }
         _ if is_binary && !is_shared => false,
+        // Where cases are named after their problems, the rest are of problems not yet solved.
+        _ if !shared.is_empty()
+            && shared.iter().all(|case| !case.is_plain)
+            && groups
+                .values()
+                .flat_map(|group| &group.cases)
+                .any(|case| !case.is_plain) =>
+        {
+            false
+        }
         _ if programs == 1 || groups.len() <= 1 => true,
         (_, reason) => {
             programs <= MOST_SOLUTIONS

@@ -95,11 +95,12 @@ const TABLE: &str = "
     a/x.cpp a/in/1.txt a/out/1.txt a/sample_input/2 a/sample_output/2 => a=x.cpp[1,2]
     a/x.cpp a/in1.in a/out1.out a/input.2 a/output.2 a/plugin.txt a/in.md => a=x.cpp[in1,input.2]
     a/main.py a/samples/1.in a/samples/1.ans a/bin/Debug/2.in a/bin/Debug/2.ans => a=main.py[bin/Debug/2,samples/1]
-    a/x.cpp a/1.in a/1.out a/in a/in3 a/2.out a/EXPECTED => a=x.cpp[1] left:2.out,in3
+    a/x.cpp a/1.in a/1.out a/in3 a/2.out a/EXPECTED => a=x.cpp[1] left:2.out,in3
     705.py 705.in 705.out 705-practice.in 705-practice.out 70.py 70.in => 70=70.py[70] 705=705.py[705,705-practice]
     a.cpp ab.cpp A_1.in A_1.ans ab2.in abc.in abc.out => a=a.cpp[A_1] ab=ab.cpp[ab2] left:abc.in,abc.out
     a.cpp b.py test/a/1.in test/a/1.out b/1.in b/1.out => a=a.cpp[1] b=b.py[1]
     r/add.py r/add_2.py r/add_sample_input.txt r/add_sample_output.txt r/add_2_input.txt r/add_2_output.txt => r/add=add.py[add_sample_input] r/add_2=add_2.py[add_2_input]
+    r/add.py r/add_input.txt r/add_output.txt r/mul_input.txt r/mul_output.txt => r/add=add.py[add_input] left:mul_input.txt,mul_output.txt
     a.cpp b.cpp input_a.txt output_a.txt => a=a.cpp[input_a] b=b.cpp[]
     a/fast.rs a/slow.rs a/brute.rs a/tests/1.in => a=fast.rs,slow.rs?[1]
     1.cpp 2.cpp sample-1.in sample-1.out => r=1.cpp,2.cpp?[sample-1]
