@@ -56,7 +56,7 @@ Examples:
   judge watch
   judge watch 816 --listen
 
-Keys: r rerun, a all, n next problem, d whole diff, s stress, ? help, q quit")]
+Press ? for the keys.")]
     Watch(Watch),
     /// List the problems, with language, number of cases and last verdict
     #[command(after_help = "Examples:\n  judge list\n  judge list --explain")]
@@ -74,6 +74,37 @@ Keys: r rerun, a all, n next problem, d whole diff, s stress, ? help, q quit")]
         /// Show this case alone, drawn if there is a visualizer
         #[arg(long, value_name = "NAME")]
         case: Option<String>,
+        /// Show how it is solved, from editorial.md
+        #[arg(long, conflicts_with = "case")]
+        editorial: bool,
+    },
+    /// Move the solution into attempts/, and put a template in its place
+    #[command(after_help = "Examples:\n  judge practice 705\n  judge practice 816 --language cpp")]
+    Practice {
+        problem: String,
+        /// The template's language [default: the solution's]
+        #[arg(long, value_name = "NAME")]
+        language: Option<String>,
+    },
+    /// Open the failing case in gdb, lldb or pdb
+    #[command(after_help = "Examples:\n  judge debug 705\n  judge debug 705 --case sample")]
+    Debug {
+        problem: Option<String>,
+        /// The case to put on its stdin [default: the smallest that fails]
+        #[arg(long, value_name = "NAME")]
+        case: Option<String>,
+        #[command(flatten)]
+        solution: Solution,
+    },
+    /// Build the solution, and print the program's path
+    #[command(after_help = "Examples:\n  judge build 705\n  judge build 705 --profile debug")]
+    Build {
+        problem: Option<String>,
+        #[command(flatten)]
+        solution: Solution,
+        /// How to compile
+        #[arg(long, value_name = "NAME", default_value = "judge")]
+        profile: Profile,
     },
     /// Create a problem from a template, or from a zip archive
     #[command(after_help = "\
@@ -225,6 +256,12 @@ pub struct New {
     /// Add a generator and a brute-force solution, to a new or existing problem
     #[arg(long)]
     pub stress: bool,
+    /// Add a checker, in the same way
+    #[arg(long)]
+    pub checker: bool,
+    /// Add an interactor, in the same way
+    #[arg(long)]
+    pub interactor: bool,
 }
 
 #[derive(Args)]

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::program::COMPILER_OUTPUT;
 use crate::cache::{Entry, Workbench};
 use crate::files::{Fingerprint, resolve};
 use crate::language::{Additions, Stage, Tools, Unit, Value, read_depfile, value};
@@ -56,8 +57,13 @@ pub fn compile(
     {
         return Err(cache.vanished());
     }
-    if let Some(failure) = run.filter(|run| !run.succeeded()) {
-        return compiler.refusal(&failure).map(Compiled::Refused);
+    if let Some(failure) = run.as_ref().filter(|run| !run.succeeded()) {
+        return compiler.refusal(failure).map(Compiled::Refused);
+    }
+    if let Some(run) = run.filter(|run| !run.stderr.is_empty()) {
+        let said = stage.restore_names(&run.stderr.bytes(), unit.source, root);
+        fs::write(lease.path().join(COMPILER_OUTPUT), said)
+            .with_context(|| cache.cannot_write())?;
     }
 
     let (mut read, variables) = read_depfile(&fs::read(bench.depfile()).unwrap_or_default(), root);

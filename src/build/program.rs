@@ -3,13 +3,18 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
+
 use crate::cache::Entry;
-use crate::language::{Language, Recipe, Stage, Unit, value};
+use crate::language::{Language, Recipe, STACK_VARIABLES, Stage, Unit, read_source, value};
 use crate::model::{ByteSize, Capture, Profile, Source};
 use crate::process::{Bounds, Request};
 
 /// The JVM refuses more, and a thread's stack must fit in the address space many times over.
 const LARGEST_THREAD_STACK: ByteSize = ByteSize::mib(1024);
+
+/// The file of an entry that holds what the compiler said.
+pub const COMPILER_OUTPUT: &str = "said";
 
 /// A built program. Its files stay in the cache for as long as this lives.
 #[derive(Debug)]
@@ -20,6 +25,8 @@ pub struct Program {
     pub(super) entry: Entry,
     root: PathBuf,
     pub was_cached: bool,
+    /// Whether a crash is to print the stack.
+    pub prints_stack: bool,
 }
 
 impl Program {
@@ -37,6 +44,7 @@ impl Program {
             entry,
             root,
             was_cached,
+            prints_stack: false,
         }
     }
 
@@ -48,6 +56,34 @@ impl Program {
     /// The package's files that it was built with, each with its path from its folder.
     pub fn included(&self) -> &[(PathBuf, PathBuf)] {
         &self.source.included
+    }
+
+    /// The compiler's warnings.
+    pub fn warnings(&self) -> Vec<String> {
+        self.language()
+            .warnings_in(&read_source(&self.entry.path().join(COMPILER_OUTPUT)))
+    }
+
+    /// What was built; or the source, if that is what runs.
+    pub fn path(&self) -> PathBuf {
+        let built = ["program", "program.jar"].map(|name| self.entry.path().join(name));
+        built
+            .into_iter()
+            .find(|path| path.exists())
+            .unwrap_or(self.source.path.clone())
+    }
+
+    /// Turns a request to run it into one that opens it in a debugger.
+    pub fn debug(&self, request: &mut Request, will_crash: bool) -> Result<()> {
+        request.command =
+            self.recipe
+                .family()
+                .debugger(&request.command, &self.stage.main, will_crash)?;
+        // A sanitizer exits by itself, unless it is told to stop where a debugger can see.
+        for variable in ["ASAN_OPTIONS", "UBSAN_OPTIONS"] {
+            request.set(variable, "detect_leaks=0:abort_on_error=1");
+        }
+        Ok(())
     }
 
     /// The user's main file.
@@ -107,6 +143,10 @@ impl Program {
         request.bounds.stack = Some(memory);
         request.trace = self.recipe.family().needs_tracing(self.profile());
         self.recipe.set_environment(&mut request, &values);
+        STACK_VARIABLES
+            .iter()
+            .filter(|_| self.prints_stack)
+            .for_each(|(name, value)| request.set(name, value));
         request
     }
 

@@ -121,3 +121,18 @@ fn same_gap(answer: &Gap, output: &Gap, mode: Mode, is_first: bool, is_last: boo
         Mode::Tokens => true,
     }
 }
+
+/// How many lines differ from the line in the same place, in streams that have as many.
+pub fn differing_lines(
+    answer: impl BufRead,
+    output: impl BufRead,
+    rules: Comparison,
+) -> io::Result<u64> {
+    let mut count = 0;
+    for (answer, output) in answer.split(b'\n').zip(output.split(b'\n')) {
+        count += u64::from(
+            compare(io::Cursor::new(answer?), io::Cursor::new(output?), rules)?.is_some(),
+        );
+    }
+    Ok(count)
+}

@@ -76,6 +76,7 @@ pub fn explain(
 
     let mut mismatch = Mismatch {
         in_space: difference.in_space,
+        differing_lines: None,
         answer: window(&mut answer, &answer_place)?,
         output: window(&mut output, &output_place)?,
     };

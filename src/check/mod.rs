@@ -9,6 +9,6 @@ mod tokens;
 #[cfg(test)]
 mod properties;
 
-pub use compare::compare;
+pub use compare::{compare, differing_lines};
 pub use excerpt::{explain, first_lines, widen};
 pub use reply::{CheckerReply, checker_arguments, read_reply};

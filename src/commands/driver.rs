@@ -2,14 +2,16 @@
 
 use anyhow::Result;
 
+use crate::build::{Built, Program};
 use crate::cli::Jobs;
 use crate::config::Workspace;
 use crate::engine::{Context, default_jobs};
 use crate::language::{Background, describe_to_editor};
-use crate::model::{Event, Status, is_cancelled};
-use crate::problem::Found;
+use crate::model::{Event, Profile, Status, Verdict, is_cancelled};
+use crate::problem::{Found, Problem};
 use crate::process::{Priority, interruption};
 use crate::report::{Reporter, View};
+use crate::text::shown;
 
 /// Gives `work` a context, and afterwards does the chores that must not delay a verdict.
 pub fn with_context<T>(
@@ -83,4 +85,24 @@ pub fn describe_problems(context: Context, problems: &[Found]) {
         )
     });
     describe_to_editor(context.tools(&context.workspace.settings), programs);
+}
+
+/// The problem's solution, built. `None` if it does not compile, which has then been reported.
+pub fn build_solution(
+    context: Context,
+    problem: &Problem,
+    profile: Profile,
+) -> Result<Option<Box<Program>>> {
+    let source = problem.required_solution()?;
+    context.announce(format!("building {}", shown(&source.path)));
+    Ok(match context.build(problem, source, profile).outcome? {
+        Built::Ready(program) => Some(program),
+        Built::Refused(said) => {
+            (context.emit)(Event::Error(format!(
+                "{}: it does not compile\n{said}",
+                Verdict::CompileError
+            )));
+            None
+        }
+    })
 }

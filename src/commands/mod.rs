@@ -1,12 +1,15 @@
 //! One file or folder for each command.
 
 mod add;
+mod build;
+mod debug;
 mod doctor;
 mod driver;
 mod init;
 mod list;
 mod listen;
 mod new;
+mod practice;
 mod run;
 mod scaffold;
 mod show;
@@ -77,7 +80,24 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Watch(arguments) => watch::watch(arguments),
         Command::Listen { port, output } => listen::listen(port, &output),
         Command::List { explain, output } => list::list(explain, &output),
-        Command::Show { problem, case } => show::show(problem, case.as_deref()),
+        Command::Show {
+            problem,
+            case,
+            editorial,
+        } => show::show(problem, case.as_deref(), editorial),
+        Command::Build {
+            problem,
+            solution,
+            profile,
+        } => build::build(problem.as_ref(), &solution, profile),
+        Command::Debug {
+            problem,
+            case,
+            solution,
+        } => debug::debug(problem.as_ref(), case.as_deref(), &solution),
+        Command::Practice { problem, language } => {
+            practice::practice(&problem, language.as_deref())
+        }
         Command::Doctor => doctor::doctor(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

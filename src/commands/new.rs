@@ -3,25 +3,37 @@
 use anyhow::{Context as _, Result, ensure};
 
 use super::driver::{describe_problems, say, with_context};
-use super::scaffold::{self, NewProblem, Templates};
+use super::scaffold::{self, Facts, NewProblem, Templates};
 use crate::cli::New;
 use crate::config::Workspace;
+use crate::files::file_name;
 use crate::model::Status;
-use crate::problem::{Found, all_problems, find_workspace, select_one};
+use crate::problem::{Found, Role, all_problems, find_workspace, select_one};
 use crate::report::{Reporter, View};
 use crate::text::{command_line, count, shown};
 
 /// Creates a problem, or adds helpers to one.
 pub fn new(arguments: &New) -> Result<Status> {
     let workspace = find_workspace()?;
-    let existing = (arguments.stress && arguments.from.is_none())
+    let wishes = [
+        (arguments.stress, Role::Generator),
+        (arguments.stress, Role::Brute),
+        (arguments.checker, Role::Checker),
+        (arguments.interactor, Role::Interactor),
+    ];
+    let roles: Vec<Role> = wishes
+        .into_iter()
+        .filter(|wish| wish.0)
+        .map(|wish| wish.1)
+        .collect();
+    let existing = (!roles.is_empty() && arguments.from.is_none())
         .then(|| select_one(&workspace, Some(&arguments.name)).ok())
         .flatten();
     let problems = match existing {
         Some(found) => vec![found],
         None => create(&workspace, arguments)?,
     };
-    for found in problems.iter().filter(|_| arguments.stress) {
+    for found in problems.iter().filter(|_| !roles.is_empty()) {
         let problem = found.load(&workspace)?;
         let own = problem
             .solutions
@@ -32,18 +44,22 @@ pub fn new(arguments: &New) -> Result<Status> {
             .as_deref()
             .or(own.map(|language| language.name.as_str()));
         let written =
-            scaffold::add_stress_helpers(&problem, &Templates::choose(&workspace, language)?)?;
+            scaffold::add_helpers(&problem, &roles, &Templates::choose(&workspace, language)?)?;
         written
             .iter()
             .for_each(|path| say(format!("created {}", shown(path))));
         let next = if written.is_empty() {
-            "it has a generator and a brute already; run"
+            "it has those already; run"
         } else {
             "next: fill in what was created, and run"
         };
         say(format!(
             "{next} `{}`",
-            command_line(&["judge", "stress", &problem.id])
+            command_line(&[
+                "judge",
+                if arguments.stress { "stress" } else { "test" },
+                &problem.id
+            ])
         ));
     }
     with_context(
@@ -66,7 +82,10 @@ fn create(workspace: &Workspace, arguments: &New) -> Result<Vec<Found>> {
         settings: None,
         files: Vec::new(),
         archive: arguments.from.as_deref(),
-        class: None,
+        facts: Facts {
+            title: file_name(&place),
+            ..Facts::default()
+        },
     };
     ensure!(
         new.create(&place)?,

@@ -8,16 +8,15 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 
-use super::driver::with_context;
-use crate::build::Built;
+use super::driver::{build_solution, with_context};
 use crate::cache::{Slot, Slots};
 use crate::cli::Run;
 use crate::engine::{Context, Runner, Target, find_fault, prepare, refusal_hint};
-use crate::model::{ByteSize, Data, Event, Limits, Status, Verdict};
+use crate::model::{ByteSize, Data, Event, Limits, Profile, Status, Verdict};
 use crate::problem::{Case, find_workspace, select_one};
 use crate::process::{self, Crash, Streams};
 use crate::report::{Reporter, View};
-use crate::text::{copy_escaped, shown};
+use crate::text::copy_escaped;
 
 const FOREVER: Duration = Duration::from_secs(365 * 24 * 3600);
 
@@ -25,38 +24,34 @@ const FOREVER: Duration = Duration::from_secs(365 * 24 * 3600);
 pub fn run(arguments: &Run) -> Result<Status> {
     let workspace = find_workspace()?;
     let found = select_one(&workspace, arguments.problem.as_ref())?;
-    let reporter = Reporter::new(View::Cases, false);
+    let reporter = Reporter::new(View::Aside, false);
     with_context(&workspace, &reporter, None, |context| {
-        let problem = &prepare(
+        let mut problem = prepare(
             context,
             &found,
             Target::Untimed(arguments.solution.path.as_deref()),
         )?;
-        let source = problem.required_solution()?;
+        if arguments.profile == Profile::Debug {
+            problem.serve_local_files();
+        }
+        let problem = &problem;
         let case = arguments
             .case
             .as_deref()
             .map(|name| problem.case(name))
             .transpose()?;
-        context.announce(format!("building {}", shown(&source.path)));
-        let built = context.build(problem, source, arguments.profile).outcome?;
+        let Some(program) = build_solution(context, problem, arguments.profile)? else {
+            return Ok(Status::Rejected);
+        };
         reporter.finish();
         let is_timed = !arguments.no_time_limit && problem.calibration.is_none();
-        let failure = match built {
-            Built::Ready(program) => {
-                let runner = Runner {
-                    problem,
-                    program: &program,
-                    cache: context.cache(),
-                };
-                Slots::new(runner.cache)
-                    .with(|slot| run_in(context, runner, case, is_timed, slot))?
-            }
-            Built::Refused(said) => Some((
-                Verdict::CompileError,
-                format!("it does not compile\n{said}"),
-            )),
+        let runner = Runner {
+            problem,
+            program: &program,
+            cache: context.cache(),
         };
+        let failure =
+            Slots::new(runner.cache).with(|slot| run_in(context, runner, case, is_timed, slot))?;
         let Some((verdict, message)) = failure else {
             return Ok(Status::Success);
         };

@@ -1,6 +1,6 @@
 //! `judge show`.
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
 use super::driver::{for_each, with_context};
 use crate::cache::Slots;
@@ -13,14 +13,14 @@ use crate::report::{Console, Reporter, Sample, Sheet, View};
 use crate::text::{read_limited, shown};
 
 /// Prints a problem's statement, limits and samples.
-pub fn show(name: Option<String>, case: Option<&str>) -> Result<Status> {
+pub fn show(name: Option<String>, case: Option<&str>, editorial: bool) -> Result<Status> {
     let workspace = find_workspace()?;
     let problems = select(&workspace, name.as_slice())?;
     let (reporter, console) = (Reporter::new(View::Cases, false), Console::default());
     with_context(&workspace, &reporter, None, |context| {
         for_each(context, &problems, |context, found| {
             let problem = prepare(context, found, Target::Untimed(None))?;
-            let mut lines = sheet(context, &problem, case)?.lines(console.page());
+            let mut lines = sheet(context, &problem, case, editorial)?.lines(console.page());
             lines.extend((problems.len() > 1).then(String::new));
             reporter.finish();
             console.print(&lines);
@@ -29,12 +29,30 @@ pub fn show(name: Option<String>, case: Option<&str>) -> Result<Status> {
     })
 }
 
-fn sheet<'a>(context: Context, problem: &'a Problem, case: Option<&str>) -> Result<Sheet<'a>> {
+fn sheet<'a>(
+    context: Context,
+    problem: &'a Problem,
+    case: Option<&str>,
+    editorial: bool,
+) -> Result<Sheet<'a>> {
+    let missing = || {
+        format!(
+            "{} has no editorial; write one as {}",
+            problem.id,
+            shown(&problem.folder.join("editorial.md"))
+        )
+    };
+    let text_file = if editorial {
+        Some(problem.find_editorial().with_context(missing)?)
+    } else {
+        problem.find_statement()
+    };
     let cases = match case {
+        _ if editorial => Vec::new(),
         Some(name) => vec![problem.case(name)?],
         None => samples(problem),
     };
-    let statement = problem.find_statement()
+    let statement = text_file
         .filter(|_| case.is_none())
         .map(|owned| { let path = owned.as_path(); let is_text = ["md", "txt"].contains(&extension(path).as_str());
 let bytes = is_text.then(|| read_limited(path, ByteSize::mib(4))).transpose()?;
@@ -53,7 +71,7 @@ anyhow::Ok((owned, text)) });
         limits: problem.settings.limits,
         has_time_limit: problem.calibration.is_none(),
         statement: statement.transpose()?,
-        other_cases: if case.is_some() {
+        other_cases: if case.is_some() || editorial {
             0
         } else {
             problem.cases.len() - cases.len()

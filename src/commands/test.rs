@@ -27,6 +27,7 @@ pub fn test(arguments: &Test) -> Result<Status> {
                 case: arguments.case.as_deref(),
                 fail_fast: arguments.fail_fast,
                 visualize: !arguments.output.json,
+                explains: problems.len() == 1,
                 // An archive may hold hundreds of programs with no cases.
                 always_builds: found.is_named || problems.len() == 1 || found.stem().is_none(),
                 ..engine::Options::new(arguments.profile)
@@ -98,6 +99,7 @@ fn compare(
             found,
             engine::Options {
                 solution: Some(solution),
+                explains: false,
                 ..options
             },
         )?);

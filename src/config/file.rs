@@ -29,7 +29,7 @@ const SCOPED: [(Scope, &str, &[&str]); 2] = [
     (
         Scope::Workspace,
         "judge.toml",
-        &["problems", "language", "cache_limit"],
+        &["problems", "language", "cache_limit", "receive_into"],
     ),
     (
         Scope::Problem,
@@ -46,6 +46,8 @@ pub struct SettingsFile {
     pub language: Option<Spanned<String>>,
     #[serde(deserialize_with = "size::<_, { 1 << 20 }>")]
     pub cache_limit: Option<ByteSize>,
+    #[serde(deserialize_with = "folder_pattern")]
+    pub receive_into: Option<String>,
     pub solution: Option<String>,
     pub title: Option<String>,
     pub url: Option<String>,
@@ -235,6 +237,20 @@ fn encoding<'de, D: Deserializer<'de>>(value: D) -> Result<Option<&'static Encod
     const EXPECTED: &str = "the name of an encoding, such as \"gbk\" or \"windows-1251\"";
     scalar(value, |name| {
         Encoding::for_label_no_replacement(name.as_bytes()).ok_or(EXPECTED.to_owned())
+    })
+}
+
+fn folder_pattern<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    const NAMES: [&str; 5] = ["{site}", "{contest}", "{index}", "{group}", "{name}"];
+    scalar(value, |text| {
+        let rest = NAMES
+            .iter()
+            .fold(text.to_owned(), |text, name| text.replace(name, "x"));
+        let is_sound = stays_inside(Path::new(&rest)) && !rest.contains(['{', '}']);
+        is_sound.then(|| text.to_owned()).ok_or(format!(
+            "a relative path, which may hold {}",
+            NAMES.join(", ")
+        ))
     })
 }
 

@@ -1,5 +1,6 @@
 //! `judge.toml`, `problem.toml`.
 
+mod edit;
 mod file;
 
 mod quantities;
@@ -7,6 +8,7 @@ mod settings;
 
 mod workspace;
 
+pub use edit::set_key;
 pub use file::{Scope, SettingsFile};
 pub use quantities::{parse_duration, parse_size};
 pub use settings::Settings;

@@ -23,6 +23,8 @@ pub struct Workspace {
     pub states_problems: bool,
     /// For new problems.
     pub language: Option<String>,
+    /// The pattern for a received problem's folder.
+    pub receive_into: Option<String>,
     pub cache: Cache,
     pub cache_limit: ByteSize,
     pub settings: Settings,
@@ -62,6 +64,7 @@ impl Workspace {
         let problems =
             normalize(&root.join(expand_home(file.problems.as_deref().unwrap_or("problems"))));
         Self {
+            receive_into: file.receive_into,
             cache: Cache::new(root),
             root: root.to_owned(),
             problems,

@@ -78,6 +78,14 @@ impl<'a> Context<'a> {
         build
     }
 
+    /// The same, for a build that is not worth leaving a command with background work to wait for.
+    pub fn for_one_build(self) -> Self {
+        Self {
+            background: self.background.unless_awaited(),
+            ..self
+        }
+    }
+
     /// Says what is being waited for.
     pub fn announce(&self, activity: String) {
         (self.announce)(activity);

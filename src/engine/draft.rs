@@ -82,7 +82,6 @@ pub fn race(judging: Judging, deliver: impl FnOnce(Outcome) -> Outcome) -> Resul
             ..context
         },
         profile: Profile::Draft,
-        visualize: false,
         ..judging
     };
     let real = Judging {

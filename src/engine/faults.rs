@@ -21,8 +21,8 @@ pub struct Fault {
 pub fn limits_for(profile: Profile, limits: Limits) -> Limits {
     match profile {
         Profile::Judge => limits,
-        Profile::Draft | Profile::Sanitize => Limits {
-            time: limits.time * 4,
+        _ => Limits {
+            time: limits.time * profile.time_factor(),
             memory: ByteSize(limits.memory.0 * 3 + ByteSize::mib(512).0),
             ..limits
         },

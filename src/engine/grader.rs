@@ -9,11 +9,12 @@ use anyhow::{Context as _, Result, ensure};
 use super::confinement::refusal_hint;
 use super::faults::find_fault;
 use super::helper::Helper;
+use super::hints::find_hint;
 use super::interactive::Interaction;
 use super::referees::{Decision, Files, Referees, decision_of, referee_call};
 use super::runner::{FileUse, Runner};
 use crate::cache::{Cache, Slot};
-use crate::check;
+use crate::check::{self, differing_lines};
 use crate::language::{cause, tells_of_exception};
 use crate::model::{
     ByteSize, Cancel, CaseReport, Data, Dialogue, Evidence, Mismatch, Points, Profile, Subject,
@@ -56,7 +57,7 @@ impl CaseRun {
             input: check::first_lines(&files.input)?,
             output: check::first_lines(&files.output)?,
             dialogue,
-            drawing: None,
+            input_size: ByteSize(files.input.metadata()?.len()),
             input_path: match &case.input {
                 Data::File(path) => kept(path, "in")?,
                 Data::Bytes(_) => kept(&files.input, "in")?,
@@ -150,6 +151,7 @@ impl Grader<'_> {
             message: decision.message,
             stderr: run.stderr,
             evidence: None,
+            hint: decision.hint,
             generated: None,
         };
         Ok(CaseRun {
@@ -226,9 +228,15 @@ impl Grader<'_> {
         if is_saved_as(case, output) {
             return Ok(Decision::new(Verdict::Accepted, None));
         }
-        let (sentence, mismatch) = check::explain(answer, output, difference)?;
+        let (sentence, mut mismatch) = check::explain(answer, output, difference)?;
+        if mismatch.answer.total_lines == mismatch.output.total_lines {
+            mismatch.differing_lines =
+                Some(differing_lines(reader(answer)?, reader(output)?, rules)?);
+        }
+        let passes = |rules| Ok(check::compare(reader(answer)?, reader(output)?, rules)?.is_none());
         Ok(Decision {
             mismatch: Some(mismatch),
+            hint: find_hint(self.runner.problem, rules, passes)?,
             ..Decision::new(difference.verdict, sentence)
         })
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
 use std::thread;
 use std::time::Instant;
 
@@ -17,7 +18,6 @@ use super::parallel::in_order;
 use super::referees::Referees;
 use super::runner::{FileUse, Runner};
 use super::timing::{Neighbours, time_alone};
-use super::visualizer::add_drawing;
 use crate::build::Built;
 use crate::cache::{Cache, Slots};
 use crate::files::Fingerprint;
@@ -25,10 +25,10 @@ use crate::model::{
     Cancel, CaseReport, CaseResult, Event, GroupReport, Points, Profile, Score, Source, Status,
     Subject, Summary, Verdict, is_cancelled, lock, rounded,
 };
-use crate::problem::{Case, Problem, Role, Scoring};
-use crate::text::shown;
+use crate::problem::{Case, Problem, Scoring};
+use crate::text::{command_line, shown};
 
-/// Outputs can be large, so only those of the first few failures are kept.
+/// Outputs can be large, so only those of the first few failures are kept, and of the smallest.
 const KEPT_OUTPUTS: usize = 20;
 const TRIES_IF_CACHE_VANISHES: usize = 4;
 
@@ -39,8 +39,7 @@ pub struct Judging<'a> {
     pub problem: &'a Problem,
     pub source: &'a Source,
     pub profile: Profile,
-    /// Whether the first failure goes to the visualizer.
-    pub visualize: bool,
+
     /// Stops a draft that is judged beside this, if a case must be timed alone.
     pub draft: Option<&'a Cancel>,
     /// Whether to leave out the cases that can no longer change the score.
@@ -61,6 +60,8 @@ pub struct Outcome {
     pub inputs: Fingerprint,
     /// The solution needs another standard than the default.
     pub is_fallback: bool,
+    /// The failures that have evidence, the one most worth reading first.
+    pub failures: Vec<CaseReport>,
 }
 
 impl From<Summary> for Outcome {
@@ -70,6 +71,7 @@ impl From<Summary> for Outcome {
             summary,
             results: Vec::new(),
             groups: Vec::new(),
+            failures: Vec::new(),
             inputs: Fingerprint::default(),
             is_fallback: false,
         }
@@ -84,6 +86,7 @@ struct Tally {
     inputs: Fingerprint,
     results: Vec<CaseResult>,
     first_failure: Option<Summary>,
+    failures: Vec<CaseReport>,
     has_inconclusive: bool,
     has_used_named_files: bool,
     has_confirmed_slowness: bool,
@@ -104,7 +107,7 @@ impl<'a> Judging<'a> {
             problem,
             source,
             profile: Profile::Judge,
-            visualize: false,
+
             draft: None,
             skips_decided: false,
             stops_at: &|_| false,
@@ -159,6 +162,11 @@ impl<'a> Judging<'a> {
                 wall,
                 cached,
                 cases,
+                warnings: if let Built::Ready(program) = &built {
+                    program.warnings()
+                } else {
+                    Vec::new()
+                },
             });
         }
         let program = match built {
@@ -195,8 +203,8 @@ impl<'a> Judging<'a> {
             .for_each(|helper| tally.inputs.absorb(&helper.inputs));
         if problem.interactive && referees.interactor.is_none() {
             let advice = format!(
-                "write {}.rs, or try it by hand with `judge run`",
-                problem.helper_stem(Role::Interactor)
+                "`{}` adds one to fill in, or try it by hand with `judge run`",
+                command_line(&["judge", "new", &problem.id, "--interactor"])
             );
             let message = format!("the problem is interactive, and has no interactor; {advice}");
             return Ok(Summary::new(Verdict::NotJudged, message).into());
@@ -239,11 +247,15 @@ impl<'a> Judging<'a> {
         let slots = Slots::new(context.cache());
         let exposed = Fingerprint::skim(exposed_files(problem));
         let (kept, failed) = (Mutex::new(BTreeSet::new()), Mutex::new(HashSet::new()));
-        let is_kept = |place: usize| {
-            let mut kept = lock(&kept);
+        let smallest = AtomicU64::new(u64::MAX);
+        let is_kept = |place: usize, input: &Path| {
+            let (mut kept, size) = (
+                lock(&kept),
+                input.metadata().map_or(u64::MAX, |metadata| metadata.len()),
+            );
             kept.insert(place);
-
-            kept.range(..place).nth(KEPT_OUTPUTS - 1).is_none()
+            (smallest.fetch_min(size, std::sync::atomic::Ordering::Relaxed) > size)
+                | kept.range(..place).nth(KEPT_OUTPUTS - 1).is_none()
         };
         let grade = |place: usize, cancel: &Cancel| {
             let case = &problem.cases[place];
@@ -266,8 +278,9 @@ impl<'a> Judging<'a> {
                     points,
                     ..
                 } = run;
-                let is_shown =
-                    run.report.verdict != Verdict::Accepted && !is_inconclusive && is_kept(place);
+                let is_shown = run.report.verdict != Verdict::Accepted
+                    && !is_inconclusive
+                    && is_kept(place, &run.files.input);
                 let report = if is_shown {
                     run.keep(case, &subject, context.cache())?
                 } else {
@@ -308,18 +321,19 @@ impl<'a> Judging<'a> {
                     || grade(place, context.cancel),
                 )?;
                 let Graded {
-                    mut report,
+                    report,
                     is_inconclusive,
                     file_use,
                     points,
                 } = retimed.unwrap_or(graded);
                 if report.verdict.is_failure() && tally.first_failure.is_none() {
-                    if self.visualize {
-                        add_drawing(context, problem, &mut report)?;
-                    }
                     tally.first_failure =
                         Some(Summary::new(report.verdict, report.named_message()));
                 }
+                tally.failures.extend(
+                    (report.verdict.is_failure() && report.evidence.is_some())
+                        .then(|| report.clone()),
+                );
                 tally.results.push(CaseResult {
                     verdict: report.verdict,
                     points,
@@ -385,6 +399,7 @@ impl<'a> Judging<'a> {
 
     fn conclude(&self, tally: &mut Tally) -> Outcome {
         let results = std::mem::take(&mut tally.results);
+        tally.failures.sort_by_key(CaseReport::reading_order);
         let verdicts: Vec<Verdict> = results.iter().map(|result| result.verdict).collect();
         let groups = self.score(&results).unwrap_or_default();
         let not_judged = |message: String| Summary::new(Verdict::NotJudged, message);
@@ -416,6 +431,7 @@ impl<'a> Judging<'a> {
             status,
             results,
             groups,
+            failures: std::mem::take(&mut tally.failures),
             inputs: Fingerprint::default(),
             is_fallback: false,
         }

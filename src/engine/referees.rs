@@ -10,7 +10,7 @@ use super::faults::Fault;
 use super::helper::Helper;
 use crate::cache::Slot;
 use crate::check::{self, CheckerReply, read_reply};
-use crate::model::{Data, Mismatch, Points, Verdict};
+use crate::model::{Data, Hint, Mismatch, Points, Verdict};
 use crate::problem::{Case, Problem, Role};
 use crate::process::Execution;
 
@@ -47,6 +47,7 @@ pub struct Decision {
     pub message: Option<String>,
     pub mismatch: Option<Mismatch>,
     pub points: Option<Points>,
+    pub hint: Option<Hint>,
     /// As for a `Fault`.
     pub is_exhaustion: bool,
 }
@@ -59,6 +60,7 @@ impl Decision {
             message: message.into(),
             mismatch: None,
             points: None,
+            hint: None,
             is_exhaustion: false,
         }
     }

@@ -6,12 +6,14 @@ use anyhow::Result;
 
 use super::context::{Context, Stray};
 use super::draft;
+use super::explain::explain;
 use super::judging::{Judging, Outcome};
 use super::prepare::{Target, prepare, verdict_basis};
 use crate::model::{
-    Cancelled, CaseReport, Event, Profile, Status, Subject, Summary, Verdict, is_cancelled,
+    Cancelled, CaseReport, Event, Profile, Source, Status, Subject, Summary, Verdict, is_cancelled,
 };
-use crate::problem::Found;
+use crate::problem::{Found, Problem, is_untouched};
+use crate::text::shown;
 
 /// What the user asked of a test.
 #[derive(Clone, Copy)]
@@ -23,6 +25,8 @@ pub struct Options<'a> {
     /// Whether a draft build gives a provisional result first.
     pub with_draft: bool,
     pub visualize: bool,
+    /// Whether a failure is looked into after the verdict.
+    pub explains: bool,
     /// Whether a solution is built even if there is no case to run it on.
     pub always_builds: bool,
 }
@@ -37,6 +41,7 @@ impl Options<'_> {
             fail_fast: false,
             with_draft: false,
             visualize: false,
+            explains: false,
             always_builds: true,
         }
     }
@@ -98,6 +103,22 @@ fn try_test(
         ));
         return Ok(Status::Rejected);
     }
+    if is_untouched(context.workspace, &problem, &source)
+        && !passes_quietly(context, &problem, &source)?
+    {
+        let message = format!(
+            "{} is still the template; write your solution there",
+            shown(&source.path)
+        );
+        (context.emit)(Event::Result(
+            subject.clone(),
+            Summary::new(Verdict::NotJudged, message),
+        ));
+        return Ok(Status::Rejected);
+    }
+    if options.profile == Profile::Debug {
+        problem.serve_local_files();
+    }
     if let Some(case) = chosen_case {
         problem.cases = vec![case];
     }
@@ -121,7 +142,7 @@ fn try_test(
         problem: &problem,
         source: &source,
         profile: options.profile,
-        visualize: options.visualize,
+
         draft: None,
         skips_decided: false,
         stops_at: &|report: &CaseReport| options.fail_fast && report.verdict.is_failure(),
@@ -139,5 +160,22 @@ fn try_test(
         true => draft::race(judging, deliver)?,
         false => deliver(judging.run()?),
     };
+    explain(judging, &outcome, options)?;
     Ok(outcome.status)
+}
+
+/// A template of the user's own may be a whole solution.
+fn passes_quietly(context: Context, problem: &Problem, source: &Source) -> Result<bool> {
+    let quiet = Judging {
+        stops_at: &|report| report.verdict.is_failure(),
+        ..Judging::new(
+            Context {
+                emit: &drop,
+                ..context
+            },
+            problem,
+            source,
+        )
+    };
+    Ok(context.workspace.templates().is_dir() && quiet.run()?.summary.verdict == Verdict::Accepted)
 }

@@ -5,7 +5,7 @@ use anyhow::{Context as _, Result, ensure};
 use super::context::Context;
 use super::helper::Helper;
 use crate::cache::Slots;
-use crate::model::{ByteSize, Cancelled, CaseReport, Data, is_cancelled};
+use crate::model::{ByteSize, Cancelled, CaseReport, Data, Finding, is_cancelled};
 use crate::problem::{Problem, Role};
 use crate::process::Streams;
 use crate::text::read_limited;
@@ -62,20 +62,24 @@ fn try_draw(
     })
 }
 
-/// Adds a drawing to a failure.
-pub fn add_drawing(
+/// A drawing of a failure.
+pub fn drawing_of(
     context: Context,
     problem: &Problem,
-    report: &mut CaseReport,
-) -> Result<(), Cancelled> {
-    if let Some(evidence) = &mut report.evidence {
-        let [input, output] =
-            [&evidence.input_path, &evidence.output_path].map(|path| Data::File(path.clone()));
-        let answer = evidence
-            .answer_path
-            .clone()
-            .map_or(Data::Bytes(Vec::new()), Data::File);
-        evidence.drawing = draw(context, problem, &report.name, [&input, &output, &answer])?;
-    }
-    Ok(())
+    report: &CaseReport,
+) -> Result<Option<Finding>, Cancelled> {
+    let Some(evidence) = &report.evidence else {
+        return Ok(None);
+    };
+    let [input, output] =
+        [&evidence.input_path, &evidence.output_path].map(|path| Data::File(path.clone()));
+    let answer = evidence
+        .answer_path
+        .clone()
+        .map_or(Data::Bytes(Vec::new()), Data::File);
+    let bytes = draw(context, problem, &report.name, [&input, &output, &answer])?;
+    Ok(bytes.map(|bytes| Finding::Drawing {
+        case: report.name.clone(),
+        bytes,
+    }))
 }

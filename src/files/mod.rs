@@ -10,4 +10,4 @@ pub use names::{
     expand_home, extension, file_name, is_litter, normalize, resolve, safe_name, stays_inside, stem,
 };
 pub use walk::{MAX_DEPTH, children, descend, leads_back, walk};
-pub use write::{all_or_nothing, create_folder, wait_for_writes, write_new};
+pub use write::{all_or_nothing, create_folder, rewrite, wait_for_writes, write_new};

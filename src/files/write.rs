@@ -1,4 +1,4 @@
-//! Writing among the user's files: whole or not at all, and never over anything.
+//! Writing among the user's files: whole or not at all.
 
 use std::fs::{self, Permissions};
 use std::io::{ErrorKind, Write};
@@ -84,4 +84,21 @@ pub fn create_folder(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Res
             Err(error) => Err(error).with_context(|| cannot_write(path)),
         }
     })
+}
+
+/// Changes one of the user's files, or makes it. It is whole at every moment, and a link to it stays a link.
+pub fn rewrite(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        let real = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let mut file = temporary(0o666).tempfile_in(real.parent().unwrap_or(&real))?;
+        file.write_all(bytes)?;
+        real.metadata().map_or(Ok(()), |old| {
+            file.as_file().set_permissions(old.permissions())
+        })?;
+        file.as_file().sync_all()?;
+        file.persist(real)
+            .map(drop)
+            .map_err(|failure| failure.error)
+    };
+    all_or_nothing(write).with_context(|| cannot_write(path))
 }

@@ -1,7 +1,7 @@
 //! Work that makes later builds quicker, and that no build waits for.
 
 use std::collections::HashMap;
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 use std::thread::{self, JoinHandle};
 
 use anyhow::Result;
@@ -28,6 +28,20 @@ impl Background {
         }
     }
 
+    /// Itself if nobody will wait for it, and otherwise one that does no work.
+    pub fn unless_awaited(&self) -> &Self {
+        static NONE: LazyLock<Background> = LazyLock::new(|| {
+            let none = Background::new(Priority::Idle, &Cancel::default());
+            none.cancel.cancel();
+            none
+        });
+        if self.priority == Priority::Idle {
+            self
+        } else {
+            &NONE
+        }
+    }
+
     /// Starts `work`, unless that for `key` is running or has failed.
     pub(super) fn start(
         &self,
@@ -36,9 +50,10 @@ impl Background {
         work: impl FnOnce(Priority, &Cancel) -> Result<()> + Send + 'static,
     ) {
         let mut started = lock(&self.started);
-        if started
-            .get(&key)
-            .is_some_and(|(_, thread)| !thread.is_finished())
+        if self.cancel.is_cancelled()
+            || started
+                .get(&key)
+                .is_some_and(|(_, thread)| !thread.is_finished())
         {
             return;
         }

@@ -42,6 +42,11 @@ pub struct Language {
     pub(super) standard_errors: Vec<String>,
     pub(super) sites: BTreeMap<String, Flags>,
     pub(super) version: Option<Flags>,
+    pub(super) warnings: Flags,
+    pub(super) harmless_warnings: Vec<String>,
+    /// Those of `sites` that apply to the problem in hand.
+    #[serde(skip)]
+    pub(super) site_flags: Vec<String>,
     pub(super) shebang: Option<String>,
     /// The language whose keys it starts from.
     like: Option<String>,
@@ -147,7 +152,7 @@ impl Language {
             row.profiles.entry(profile).or_default().0.extend(flags.0);
         }
         if table.contains_key("build") {
-            (row.inputs, row.sites) = (own.inputs, own.sites);
+            (row.inputs, row.sites, row.warnings) = (own.inputs, own.sites, own.warnings);
         }
         if row.run.is_empty() && !row.build.is_empty() {
             row.run = vec!["{program}".to_owned()];
@@ -229,7 +234,7 @@ impl Languages {
                 .iter()
                 .find(|(site, _)| host == *site || host.ends_with(&format!(".{site}")));
             if let Some(flags) = site.map(|(_, flags)| flags.0.clone()) {
-                Arc::make_mut(row).flags.splice(..0, flags);
+                Arc::make_mut(row).site_flags = flags;
             }
         }
     }

@@ -5,9 +5,10 @@ use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Deserialize;
 
+use super::debugger::native_debugger;
 use super::definition::Language;
 use super::recipe::Recipe;
 use super::stage::Stage;
@@ -118,6 +119,21 @@ pub trait Family: Sync {
     /// For a draft build alone.
     fn short_cuts(&self, _unit: Unit) -> Result<Option<ShortCuts>> {
         Ok(None)
+    }
+
+    /// The command that opens the program that `run` starts in a debugger, with `DEBUGGER_INPUT` on its stdin.
+    fn debugger(
+        &self,
+        run: &[OsString],
+        _source: &Path,
+        will_crash: bool,
+    ) -> Result<Vec<OsString>> {
+        ensure!(
+            run.first()
+                .is_some_and(|program| Path::new(program).ends_with("program")),
+            "no debugger is known for this language; `judge build --profile debug` gives the program for one of your own"
+        );
+        native_debugger(run, will_crash)
     }
 
     /// What to add to a compiler's refusal, from a line break on.

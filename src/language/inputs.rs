@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::family::Unit;
 use super::recipe::Recipe;
 use crate::files::{children, extension, leads_back, resolve, stem, walk};
-use crate::model::ByteSize;
+use crate::model::{ATTEMPTS, ByteSize};
 use crate::text::{decode, read_limited};
 
 /// No larger source is read.
@@ -80,7 +80,7 @@ pub fn class_path<'a>(recipe: &'a Recipe, root: &'a Path) -> impl Iterator<Item 
 pub fn modules_named(unit: Unit, folder: &Path, names: &HashSet<&str>) -> Vec<PathBuf> {
     let mut modules = Vec::new();
     for path in children(folder).filter(|path| names.contains(stem(path).as_str())) {
-        if path.is_dir() && !leads_back(&path) {
+        if path.is_dir() && !leads_back(&path) && !path.ends_with(ATTEMPTS) {
             modules.extend(modules_named(unit, &path, names));
         } else if unit.recipe.language.owns(&path) && !unit.source.is_beside_problem(&path) {
             modules.push(path);

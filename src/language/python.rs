@@ -1,10 +1,12 @@
 //! Python.
 
 use std::collections::{BTreeSet, HashSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 
+use super::debugger::DEBUGGER_INPUT;
 use super::definition::Language;
 use super::family::{Family, Unit};
 use super::inputs::{files_named, modules_named, read_source};
@@ -55,6 +57,22 @@ impl Family for Python {
         Ok(Some(PathBuf::from(said.stderr.text().trim()))
             .filter(|real| real.is_file())
             .unwrap_or(path))
+    }
+
+    fn debugger(&self, run: &[OsString], source: &Path, will_crash: bool) -> Result<Vec<OsString>> {
+        let (interpreter, script) = run.split_at(
+            run.iter()
+                .position(|word| word == source)
+                .context("the `run` command does not name {source}")?,
+        );
+        let driver = [
+            "-c",
+            include_str!("debug.py"),
+            DEBUGGER_INPUT,
+            &will_crash.to_string(),
+        ]
+        .map(OsString::from);
+        Ok([interpreter, &driver, script].concat())
     }
 
     fn stack_advice(&self, _size: ByteSize) -> String {

@@ -25,7 +25,7 @@ const COMPILER_VARIABLES: [&str; 8] = [
 ];
 
 /// All that may stand in braces in a command.
-pub const PLACEHOLDERS: [&str; 12] = [
+pub const PLACEHOLDERS: [&str; 13] = [
     "source",
     "program",
     "dir",
@@ -38,6 +38,7 @@ pub const PLACEHOLDERS: [&str; 12] = [
     "memory_mib",
     "stack_mib",
     "stack_bytes",
+    "macro",
 ];
 
 /// One way to build and run the sources of a language.
@@ -187,11 +188,35 @@ impl Recipe {
     }
 
     /// The flags of its profile.
-    pub(super) fn profile_flags(&self) -> &[String] {
-        self.language
+    pub(super) fn profile_flags(&self) -> Vec<String> {
+        let language = &self.language;
+        // A user who makes warnings errors has chosen which they want.
+        let is_strict = self.flags.iter().any(|flag| {
+            flag.starts_with("-Werror") || flag.ends_with("Dwarnings") || flag == "warnings"
+        });
+        let warnings = language.warnings.0.iter().filter(|_| !is_strict);
+        let site = language
+            .site_flags
+            .iter()
+            .filter(|_| self.profile != Profile::Debug);
+        language
             .profiles
             .get(&self.profile)
-            .map_or(&[], |flags| &flags.0)
+            .into_iter()
+            .flat_map(|flags| &flags.0)
+            .chain(warnings)
+            .chain(site)
+            .cloned()
+            .collect()
+    }
+
+    /// The name that tells a source where it runs.
+    pub(super) fn macro_name(&self) -> &'static str {
+        if self.profile == Profile::Debug {
+            "LOCAL"
+        } else {
+            "ONLINE_JUDGE"
+        }
     }
 
     /// Keeps the user's locale, and the variables that the language removes, from a build or a run.
@@ -208,6 +233,14 @@ impl Recipe {
     /// Gives a run the language's variables.
     pub fn set_environment(&self, request: &mut Request, values: &[Value]) {
         self.clear_surroundings(request);
+        request.set(
+            "LOCAL",
+            if self.profile == Profile::Debug {
+                "1"
+            } else {
+                ""
+            },
+        );
         for (name, value) in &self.language.environment {
             request.set(
                 name,
@@ -224,6 +257,7 @@ impl Recipe {
                 &self.language.build,
                 (self.standard_word(), self.is_fallback),
                 self.profile_flags(),
+                self.macro_name(),
                 &self.flags,
             ),
             COMPILER_VARIABLES.map(std::env::var_os),
@@ -271,15 +305,13 @@ impl Recipe {
             .into_iter()
             .flatten()
             .any(|word| word.contains("{profile}"));
-        let flags = self
-            .profile_flags()
-            .iter()
-            .filter(|_| !has_place)
-            .chain(&self.flags);
+        let profile = self.profile_flags();
+        let flags = profile.iter().filter(|_| !has_place).chain(&self.flags);
         let own = [
             value("compiler", [&self.language.compiler]),
             value("standard", self.standard_word()),
-            value("profile", self.profile_flags()),
+            value("profile", &profile),
+            value("macro", [self.macro_name()]),
             value(
                 "flags",
                 flags.map(OsString::from).chain(extra_flags.iter().cloned()),

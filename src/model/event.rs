@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::finding::{Finding, Hint};
 use super::score::{GroupReport, Score};
 use super::{ByteSize, Capture, Evidence, Limits, Profile, Usage, Verdict};
 
@@ -16,10 +17,14 @@ pub enum Event {
         wall: Duration,
         cached: bool,
         cases: Vec<String>,
+        /// Each of the compiler's warnings.
+        warnings: Vec<String>,
     },
     Case(Subject, Box<CaseReport>),
     Group(Subject, GroupReport),
     Result(Subject, Summary),
+    /// It follows the result that it is about.
+    Finding(Subject, Finding),
     Listed(Vec<Listed>),
     Received {
         problem: String,
@@ -76,6 +81,7 @@ pub struct CaseReport {
     pub message: Option<String>,
     pub stderr: Capture,
     pub evidence: Option<Evidence>,
+    pub hint: Option<Hint>,
     /// For a generated input: the generator's `SIZE`, and how much it printed.
     pub generated: Option<(u32, ByteSize)>,
 }
@@ -91,8 +97,16 @@ impl CaseReport {
             message: Some(message),
             stderr: Capture::default(),
             evidence: None,
+            hint: None,
             generated: None,
         }
+    }
+
+    /// Orders failures so that the one most worth reading comes first: that with the smallest input.
+    pub fn reading_order(&self) -> u64 {
+        self.evidence
+            .as_ref()
+            .map_or(u64::MAX, |evidence| evidence.input_size.0)
     }
 
     /// Its message, after its name.
@@ -187,6 +201,7 @@ pub struct Counterexample {
     pub generator_seed: u32,
     pub size: u32,
     pub command: String,
+    pub findings: Vec<Finding>,
     pub message: String,
 }
 

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
+use super::units::ByteSize;
+
 /// A failed case's files, and excerpts of them.
 #[derive(Clone, Debug, Default)]
 pub struct Evidence {
@@ -11,7 +13,7 @@ pub struct Evidence {
     /// Shown when there is no mismatch to point at.
     pub output: Window,
     pub dialogue: Option<Dialogue>,
-    pub drawing: Option<Vec<u8>>,
+    pub input_size: ByteSize,
     pub input_path: PathBuf,
     pub output_path: PathBuf,
     pub answer_path: Option<PathBuf>,
@@ -22,6 +24,8 @@ pub struct Evidence {
 pub struct Mismatch {
     /// The difference is in white space alone.
     pub in_space: bool,
+    /// How many lines differ, if both sides have as many.
+    pub differing_lines: Option<u64>,
     pub answer: Window,
     pub output: Window,
 }

@@ -4,6 +4,7 @@ mod cancel;
 mod comparison;
 mod event;
 mod evidence;
+mod finding;
 mod score;
 mod source;
 mod units;
@@ -15,7 +16,8 @@ pub use event::{
     CaseReport, Counterexample, Event, Growth, Listed, Standing, Subject, Summary, Verified,
 };
 pub use evidence::{Capture, Dialogue, Evidence, Line, Mismatch, Speaker, Window};
+pub use finding::{Diagnosis, Finding, Frame, Hint};
 pub use score::{CaseResult, GroupReport, Points, Score, rounded};
-pub use source::{Data, Source};
+pub use source::{ATTEMPTS, Data, Source};
 pub use units::{ByteSize, Limits, Usage, show_duration};
 pub use verdict::{Profile, Status, Verdict};

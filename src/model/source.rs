@@ -3,6 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// The folder of solutions that were set aside. Nothing in it is a problem or a module.
+pub const ATTEMPTS: &str = "attempts";
+
 /// What a program is built from.
 #[derive(Clone, Debug, Default)]
 pub struct Source {

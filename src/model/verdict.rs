@@ -88,6 +88,8 @@ pub enum Profile {
     Draft,
     /// With the sanitizers for C and C++, and all checks for Rust
     Sanitize,
+    /// With symbols and checks, and LOCAL defined in place of ONLINE_JUDGE
+    Debug,
 }
 
 impl Profile {
@@ -97,6 +99,12 @@ impl Profile {
             Self::Judge => "judge",
             Self::Draft => "draft",
             Self::Sanitize => "sanitize",
+            Self::Debug => "debug",
         }
+    }
+
+    /// How many times the time limit it gets, since a checked build is slower.
+    pub fn time_factor(self) -> u32 {
+        if self == Self::Judge { 1 } else { 4 }
     }
 }

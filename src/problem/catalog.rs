@@ -1,6 +1,5 @@
 //! Lists the folders under a root, for the pairing rule. `watch` keeps one, and has it look again.
 
-use super::layouts::{atcoder_tools, cph};
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
@@ -8,14 +7,15 @@ use anyhow::{Result, ensure};
 
 use super::discover::Found;
 use super::folder::Folder;
-use super::layouts;
+use super::layouts::{self, atcoder_tools, cph};
 use super::load::PROBLEM_FILE;
 use super::pairing::{Listing, Package, SourceFile, Tree, is_case_folder, is_tests, pair};
+use super::untouched::{is_filled_from, templates_for};
 use crate::config::{Scope, SettingsFile, Workspace};
-use crate::files::{MAX_DEPTH, children, file_name, is_litter, leads_back, normalize, stem};
-use crate::language::{Languages, not_set_up};
-use crate::model::ByteSize;
-use crate::text::{decode, natural, read_limited, shown};
+use crate::files::{MAX_DEPTH, file_name, is_litter, leads_back, normalize, stem};
+use crate::language::{Languages, not_set_up, read_source};
+use crate::model::ATTEMPTS;
+use crate::text::{natural, shown};
 
 /// Whether a folder can hold problems or their files. Build trees and virtual environments cannot.
 pub fn is_searched(folder: &Path) -> bool {
@@ -32,15 +32,23 @@ pub struct Catalog {
     tree: Tree,
     /// Each folder that a link leads to, and the first link that did.
     links: HashMap<PathBuf, PathBuf>,
-    /// The texts of the user's templates.
-    templates: Vec<Vec<u8>>,
+    /// The texts that a solution may start from, by language.
+    templates: HashMap<String, Vec<String>>,
 }
 
 impl Catalog {
     /// Lists all of it. The ids of its problems are their paths under `root`.
     pub fn read(workspace: &Workspace, root: &Path) -> Self {
-        let templates = children(&workspace.templates())
-            .filter_map(|path| read_limited(&path, ByteSize::mib(1)).ok())
+        let templates = workspace
+            .settings
+            .languages
+            .all()
+            .map(|language| {
+                (
+                    language.name.clone(),
+                    templates_for(workspace, language, "solution"),
+                )
+            })
             .collect();
         let mut catalog = Self {
             root: root.to_owned(),
@@ -178,12 +186,17 @@ impl Catalog {
                 None => listing.files.push(file),
             }
         }
+        let has_programs = !listing.sources.is_empty()
+            || listing
+                .files
+                .iter()
+                .any(|file| file.ends_with("Cargo.toml") || file.ends_with(PROBLEM_FILE));
         let holds_cases = inside.ancestors().any(is_case_folder);
         for inner in folder.folders {
             let is_wanted = if listing.package.is_some() {
                 is_tests(&inner)
             } else {
-                inner != workspace.templates()
+                inner != workspace.templates() && !(inner.ends_with(ATTEMPTS) && has_programs)
             };
             if is_wanted && is_searched(&inner) && self.may_follow(&inner, holds_cases) {
                 listing.folders.push(inner);
@@ -193,19 +206,16 @@ impl Catalog {
     }
 
     fn facts(&self, path: PathBuf, languages: &Languages) -> SourceFile {
-        let (language, bytes) = (
-            languages.of(&path),
-            read_limited(&path, ByteSize::mib(16)).unwrap_or_default(),
-        );
-        let is_ours = language
-            .and_then(|language| language.template("solution"))
-            .is_some_and(|template| template == bytes);
+        let (language, text) = (languages.of(&path), read_source(&path));
+        let mut templates = language
+            .and_then(|language| self.templates.get(&language.name))
+            .into_iter()
+            .flatten();
         SourceFile {
-            entry: language.map(|language| language.entry_point(&decode(&bytes))),
+            entry: language.map(|language| language.entry_point(&text)),
             yields: language.is_none_or(|language| language.yields),
-            is_template: bytes.trim_ascii().is_empty()
-                || is_ours
-                || self.templates.contains(&bytes),
+            is_template: text.trim().is_empty()
+                || templates.any(|template| is_filled_from(&text, template)),
             path,
         }
     }

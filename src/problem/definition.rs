@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 
 use super::included::Included;
+use super::load::PROBLEM_FILE;
 use super::named_files::NamedFiles;
 use super::scoring::Scoring;
 use super::sources::program_at;
@@ -240,6 +241,18 @@ impl Problem {
             Some(stem) => format!("{stem}_{}", role.name()),
             None => role.name().to_owned(),
         }
+    }
+
+    /// The file that takes settings for this problem alone.
+    pub fn settings_file(&self) -> PathBuf {
+        let name = self.stem.as_ref().map_or(PROBLEM_FILE.to_owned(), |stem| {
+            format!("{stem}.{PROBLEM_FILE}")
+        });
+        self.descriptions
+            .iter()
+            .find(|path| file_name(path).eq_ignore_ascii_case(&name))
+            .cloned()
+            .unwrap_or(self.folder.join(name))
     }
 
     /// Where new cases go, in any layout.

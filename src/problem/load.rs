@@ -39,14 +39,13 @@ impl Found {
             bail!("{cause}");
         }
         let mut settings = workspace.settings.clone();
-        let own_path = pairing
+        let own_paths = pairing
             .settings
             .iter()
-            .find(|path| extension(path) == "toml");
-        let own = own_path
+            .filter(|path| extension(path) == "toml");
+        let own = own_paths
             .map(|path| SettingsFile::read(path, Scope::Problem, &mut settings.languages))
-            .transpose()?
-            .unwrap_or_default();
+            .collect::<Result<Vec<_>>>()?;
         let source = |path: &PathBuf| Source {
             neighbours: pairing.neighbours.clone(),
             ..Source::file(path.clone())
@@ -77,7 +76,8 @@ impl Found {
             ..Problem::default()
         };
         read_layout(pairing, &mut problem)?;
-        apply_own_settings(&own, &mut problem)?;
+        own.iter()
+            .try_for_each(|own| apply_own_settings(own, &mut problem))?;
         problem
             .url
             .iter()
@@ -128,7 +128,7 @@ impl Found {
             || workspace.is_declared()
             || Workspace::current_folder()?.starts_with(&self.folder);
         let is_known = is_stated
-            || own_path.is_some()
+            || !own.is_empty()
             || pairing
                 .cases
                 .iter()
@@ -140,6 +140,14 @@ impl Found {
 }
 
 impl Problem {
+    /// The file that says how to solve it, if it has one.
+    pub fn find_editorial(&self) -> Option<PathBuf> {
+        Folder::read(&self.folder)
+            .ok()?
+            .file("editorial.md")
+            .cloned()
+    }
+
     /// The file of its statement, if it has one.
     pub fn find_statement(&self) -> Option<PathBuf> {
         let folder = Folder::read(&self.folder).ok()?;

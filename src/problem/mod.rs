@@ -1,5 +1,6 @@
 //! Finding problems, and reading each folder layout into the same `Problem`.
 
+mod address;
 mod catalog;
 mod definition;
 mod discover;
@@ -13,7 +14,9 @@ mod scoring;
 mod select;
 mod sources;
 mod submissions;
+mod untouched;
 
+pub use address::Address;
 pub use catalog::{Catalog, is_searched};
 pub use definition::{Calibration, Case, Problem, Protocol, Role};
 pub use discover::{
@@ -27,3 +30,4 @@ pub use scoring::Scoring;
 pub use select::{no_problems, select, select_one};
 pub use sources::is_header;
 pub use submissions::{Expectation, Submission, submissions};
+pub use untouched::{VARIABLES, is_untouched};

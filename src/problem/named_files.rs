@@ -1,7 +1,9 @@
 //! Solutions that open `ride.in` and `ride.out`, as USACO's and old UVa ones do.
 
+use std::path::Path;
+
 use super::definition::Problem;
-use crate::files::{file_name, stem};
+use crate::files::{file_name, stays_inside, stem};
 use crate::language::read_source;
 use crate::model::Data;
 
@@ -13,6 +15,31 @@ pub struct NamedFiles {
 }
 
 impl Problem {
+    /// Sets `named_files` to those that the solution reopens its streams on, as many do off the judge.
+    pub fn serve_local_files(&mut self) {
+        let text = self
+            .solutions
+            .first()
+            .map(|source| read_source(&source.path))
+            .unwrap_or_default();
+        let reopened = |stream: &str| {
+            let mut calls = text.split("freopen").skip(1).filter(|call| {
+                call.split(')')
+                    .next()
+                    .is_some_and(|arguments| arguments.contains(stream))
+            });
+            calls
+                .find_map(|call| call.split('"').nth(1))
+                .filter(|name| stays_inside(Path::new(name)))
+                .map(str::to_owned)
+        };
+        self.named_files = self.named_files.take().or_else(|| {
+            Some(NamedFiles {
+                input: reopened("stdin")?,
+                output: reopened("stdout"),
+            })
+        });
+    }
     /// Sets `named_files`, if nothing states the streams and the solution names one of its own inputs.
     pub fn serve_named_files(&mut self) {
         let is_stated = self.states_streams

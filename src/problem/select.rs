@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Error, Result, anyhow, bail};
 
 use super::Found;
+use super::address::Address;
 use super::definition::Role;
 use super::discover::{all_problems, problems_under};
 use super::pairing::{Pairing, role_of};
@@ -166,7 +167,11 @@ fn matching(workspace: &Workspace, all: &[Found], name: &str) -> Result<Vec<Foun
         filtered(all, |found| last_part(found) == lower),
         filtered(all, |found| last_part(found).starts_with(&lower)),
     ];
-    match likely.into_iter().find(|found| !found.is_empty()) {
+    match likely
+        .into_iter()
+        .find(|found| !found.is_empty())
+        .or_else(|| by_contest(workspace, all, id))
+    {
         Some(found) if found.len() == 1 => Ok(found),
         Some(found) => bail!("`{name}` could be {}; type more of the name", ids(&found)),
         None if all.is_empty() => {
@@ -177,6 +182,35 @@ fn matching(workspace: &Workspace, all: &[Found], name: &str) -> Result<Vec<Foun
             suggestion(id, all.iter().map(|found| found.id.as_str()))
         ),
     }
+}
+
+/// The problems that a name such as `2099A` or `abc300_a` means, by their ids or else their URLs.
+fn by_contest(workspace: &Workspace, all: &[Found], name: &str) -> Option<Vec<Found>> {
+    let squeeze = |text: &str| {
+        text.to_lowercase()
+            .replace(|character: char| !character.is_alphanumeric(), "")
+    };
+    let wanted = squeeze(name);
+    let by_id = |found: &Found| {
+        found
+            .id
+            .match_indices('/')
+            .map(|(at, _)| at)
+            .chain([0])
+            .any(|at| squeeze(&found.id[at..]) == wanted)
+    };
+    let by_url = |found: &Found| {
+        let place = found
+            .load(workspace)
+            .ok()
+            .and_then(|problem| Address::of(&problem.url?).in_contest);
+        place.is_some_and(|(contest, index)| squeeze(&(contest + &index)) == wanted)
+    };
+    let tests: [&dyn Fn(&Found) -> bool; 2] = [&by_id, &by_url];
+    tests
+        .into_iter()
+        .map(|test| filtered(all, test))
+        .find(|found| !found.is_empty())
 }
 
 /// The problems in a folder, or the one that a file belongs to.

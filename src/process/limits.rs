@@ -6,6 +6,7 @@ use rustix::process::{self, Pid, Resource, Rlimit};
 
 use super::protocol::{Priority, Request};
 use super::trace;
+use crate::model::ByteSize;
 
 const IDLE_NICENESS: i32 = 19;
 const LOWERED_NICENESS: i32 = 5;
@@ -50,6 +51,16 @@ pub fn applier(request: &Request) -> impl FnMut() -> io::Result<()> + Send + Syn
         if trace {
             trace::allow();
         }
+        Ok(())
+    }
+}
+
+/// The step that sets the stack's size alone.
+pub fn stack_setter(
+    stack: Option<ByteSize>,
+) -> impl FnMut() -> io::Result<()> + Send + Sync + 'static {
+    move || {
+        stack.inspect(|stack| set(Resource::Stack, stack.0));
         Ok(())
     }
 }

@@ -4,7 +4,9 @@
 //! program's peak memory is its own, and it ends every descendant even if `judge` is killed.
 
 mod clock;
+mod command;
 mod confine;
+mod date;
 mod disk;
 mod inherited;
 mod limits;
@@ -17,7 +19,9 @@ mod terminal;
 mod trace;
 mod tree;
 
+pub use command::run_in_terminal;
 pub use confine::can_confine;
+pub use date::today;
 pub use disk::is_full;
 pub use inherited::{blame_inherited_limit, blame_memory_limit};
 pub use protocol::{Bounds, Ending, Priority, Request};

@@ -139,7 +139,6 @@ impl Supervisor {
         let process = Command::new(own_binary)
             .arg0("judge")
             .arg(supervisor::ARGUMENT)
-            .env_remove("RUST_BACKTRACE")
             .env_remove("OLDPWD")
             .current_dir("/")
             .stdin(OwnedFd::from(far_end))

@@ -1,6 +1,8 @@
 //! Signals to `judge` itself, and the names of those that end programs.
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::Duration;
 
@@ -17,6 +19,15 @@ use crate::model::Cancel;
 const WIND_UP: Duration = Duration::from_secs(3);
 
 static RECEIVED: OnceLock<i32> = OnceLock::new();
+static IS_LENT: AtomicBool = AtomicBool::new(false);
+
+/// Does `work`, during which Ctrl-C is meant for another program in the terminal.
+pub fn ignoring_interrupts<T>(work: impl FnOnce() -> T) -> T {
+    IS_LENT.store(true, Relaxed);
+    let outcome = work();
+    IS_LENT.store(false, Relaxed);
+    outcome
+}
 
 /// Cancelled by Ctrl-C and its kin. From the first call on, those no longer kill at once.
 pub fn interruption() -> Cancel {
@@ -28,7 +39,10 @@ pub fn interruption() -> Cancel {
         if let Ok(mut signals) = Signals::new(wanted) {
             let cancel = cancel.clone();
             thread::spawn(move || {
-                if let Some(signal) = signals.forever().next() {
+                if let Some(signal) = signals
+                    .forever()
+                    .find(|&signal| !IS_LENT.load(Relaxed) || ![SIGINT, SIGQUIT].contains(&signal))
+                {
                     let _ = RECEIVED.set(signal);
                     cancel.cancel();
                     thread::sleep(WIND_UP);

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
@@ -78,28 +78,11 @@ struct Run<'a> {
 
 impl<'a> Run<'a> {
     fn start(request: &'a Request, [stdin, stdout, stderr]: [OwnedFd; 3]) -> io::Result<Self> {
-        let (program, arguments) = request
-            .command
-            .split_first()
-            .ok_or(io::ErrorKind::NotFound)?;
         let watched = match request.bounds.output {
             Some(_) => Some(File::from(stdout.try_clone()?)),
             None => None,
         };
-        let mut command = Command::new(program);
-        command.args(arguments).current_dir(&request.folder);
-        command.env("PWD", &request.folder);
-        for (name, value) in &request.environment {
-            if value.is_empty() {
-                command.env_remove(name);
-            } else {
-                command.env(name, value);
-            }
-        }
-        if let Some(places) = &request.writable {
-            // SAFETY: the supervisor has one thread, so the child may call anything.
-            unsafe { command.pre_exec(super::confine::confiner(places, [&stdout, &stderr])?) };
-        }
+        let mut command = request.to_command([&stdout, &stderr])?;
         command.stdin(stdin).stdout(stdout).stderr(stderr);
         // The hook also forces a real fork. After a vfork, the program's peak memory would
         // start at this process's.

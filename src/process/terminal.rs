@@ -64,6 +64,14 @@ fn change(adjust: fn(&mut Termios)) {
     }
 }
 
+/// Does `work` with the terminal as it was found.
+pub fn with_plain_terminal<T>(work: impl FnOnce() -> T) -> T {
+    change(|_| ());
+    let outcome = work();
+    change(single_keys);
+    outcome
+}
+
 /// Puts the terminal back as it was found.
 pub(super) fn restore() {
     change(|_| ());

@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use super::console::notice;
 use super::details;
+use super::findings::finding_lines;
 use super::paint::{
-    BOLD, DIM, Page, YELLOW, badge, cell, column_width, paint, verdict_style, width_of,
+    BOLD, DIM, Page, YELLOW, badge, cell, column_width, cut, paint, verdict_style, width_of,
 };
 use crate::files::file_name;
 use crate::model::{
-    CaseReport, Counterexample, GroupReport, Profile, Subject, Summary, Verdict, rounded,
+    CaseReport, Counterexample, Finding, GroupReport, Profile, Subject, Summary, Verdict, rounded,
     show_duration,
 };
 use crate::text::{count, escape, escape_lines};
@@ -19,14 +20,14 @@ use crate::text::{count, escape, escape_lines};
 const UNFOLDED_CASES: usize = 12;
 const FAILING_ROWS: usize = 12;
 const COMPILER_LINES: usize = 40;
+const WARNING_LINES: usize = 20;
 const KEPT_REPORTS: usize = 40;
 
 /// How much of a block there is room for.
 #[derive(Clone, Copy)]
 pub struct Room {
     pub folds: bool,
-    pub detailed_cases: usize,
-    pub drawing_lines: usize,
+
     pub compiler_lines: usize,
 }
 
@@ -34,8 +35,7 @@ impl Room {
     /// As much as is ever shown.
     pub const AMPLE: Self = Self {
         folds: false,
-        detailed_cases: 3,
-        drawing_lines: usize::MAX,
+
         compiler_lines: COMPILER_LINES,
     };
 }
@@ -48,6 +48,8 @@ pub struct Block {
     /// Those that have a row or details. Of the rest, only the counts are kept.
     reports: Vec<CaseReport>,
     pub groups: Vec<GroupReport>,
+    pub warnings: Vec<String>,
+    pub findings: Vec<Finding>,
     seen: usize,
     passed: usize,
     failed: usize,
@@ -63,6 +65,8 @@ impl Block {
             names,
             reports: Vec::new(),
             groups: Vec::new(),
+            warnings: Vec::new(),
+            findings: Vec::new(),
             seen: 0,
             passed: 0,
             failed: 0,
@@ -77,19 +81,38 @@ impl Block {
         self.failed += usize::from(report.verdict.is_failure());
         self.slowest = self
             .slowest
-            .max(Some((report.usage.cpu, report.limits.time)));
+            .max(Some((report.usage.cpu, self.shown_limit(&report))));
         let is_quiet = report.verdict == Verdict::Accepted && report.stderr.is_empty();
         let alike = self
             .reports
             .iter()
             .filter(|kept| kept.verdict.is_failure() == report.verdict.is_failure());
-        if !self.is_long() || (!is_quiet && alike.count() < KEPT_REPORTS) {
+        if !self.is_long()
+            || (!is_quiet
+                && (alike.clone().count() < KEPT_REPORTS
+                    || alike.map(CaseReport::reading_order).min() > Some(report.reading_order())))
+        {
             self.reports.push(report);
         }
     }
 
+    /// A draft gets longer than the problem allows, but it is the problem's limit that matters.
+    fn shown_limit(&self, report: &CaseReport) -> Duration {
+        report.limits.time
+            / if self.subject.profile == Profile::Draft {
+                Profile::Draft.time_factor()
+            } else {
+                1
+            }
+    }
+
     fn is_long(&self) -> bool {
         self.names.len() > UNFOLDED_CASES
+    }
+
+    /// Whether a setting would have made some case pass.
+    pub fn has_hint(&self) -> bool {
+        self.reports.iter().any(|report| report.hint.is_some())
     }
 
     /// How far the run has come, for the spinner.
@@ -139,7 +162,7 @@ impl Block {
         let time = format!(
             "{:>7} / {}",
             show_duration(report.usage.cpu),
-            show_duration(report.limits.time)
+            show_duration(self.shown_limit(report))
         );
         let figures = format!("{time}  {:>7}", report.usage.memory);
         let width = column_width(
@@ -157,7 +180,11 @@ impl Block {
     /// All the rows at once, for a screen that did not show them as they came.
     pub fn rows(&self, page: Page, room: Room) -> Vec<String> {
         let folds = room.folds || self.is_long();
-        let most = if room.folds { 3 } else { FAILING_ROWS };
+        let most = if room.folds {
+            page.allowance(6) / 2
+        } else {
+            FAILING_ROWS
+        };
         let shown = self
             .reports
             .iter()
@@ -167,7 +194,7 @@ impl Block {
             .map(|report| self.row(page, report))
             .collect();
         lines.extend(
-            folds
+            (folds && !page.is_cramped())
                 .then(|| self.folded_rows(lines.len()))
                 .into_iter()
                 .flatten(),
@@ -223,7 +250,7 @@ impl Block {
                     "--json has them all"
                 };
                 let page = Page {
-                    is_cramped: false,
+                    ration: None,
                     ..page
                 };
                 sections.push(details::quote(
@@ -242,32 +269,55 @@ impl Block {
                 .iter()
                 .map(|fault| notice(page, "warning", YELLOW, fault)),
         );
+        if summary.verdict.is_failure() && !self.warnings.is_empty() {
+            let said = self.warnings.iter().flat_map(escape_lines).map(|line| {
+                if page.is_cramped() {
+                    cut(&line, 2 * (page.width - 2))
+                } else {
+                    line
+                }
+            });
+            sections.push(details::quote(
+                page,
+                &Vec::from_iter(said),
+                WARNING_LINES,
+                "--json has them all",
+            ));
+        }
         sections.push(self.group_rows(page));
         let mut lines = Vec::new();
         for section in sections.into_iter().filter(|section| !section.is_empty()) {
-            lines.extend((!page.is_cramped).then(String::new));
+            lines.extend((!page.is_cramped()).then(String::new));
             lines.extend(section);
         }
-        lines.extend((!lines.is_empty() && !page.is_cramped).then(String::new));
+        lines.extend((!lines.is_empty() && !page.is_cramped()).then(String::new));
         lines.push(self.verdict_line(summary));
         lines
     }
 
     fn case_sections(&self, page: Page, room: Room) -> Vec<Vec<String>> {
-        let most = page.allowance(room.detailed_cases);
+        let most = page.allowance(1);
         let with = |keep: fn(Verdict) -> bool| {
             self.reports
                 .iter()
                 .filter(move |report| keep(report.verdict))
         };
-        let notable =
-            with(Verdict::is_failure).chain(with(|verdict| verdict == Verdict::NotJudged));
+        let mut notable: Vec<&CaseReport> = with(Verdict::is_failure).collect();
+        notable.sort_by_key(|report| report.reading_order());
+        // With no failure, the outputs that nothing judged are what there is to read.
+        let most = if notable.is_empty() && !room.folds {
+            page.allowance(3)
+        } else {
+            most
+        };
+        let notable = notable
+            .into_iter()
+            .chain(with(|verdict| verdict == Verdict::NotJudged));
         let mut sections = Vec::new();
         let mut brief = Vec::new();
         for (place, report) in notable.take(page.allowance(FAILING_ROWS)).enumerate() {
             if place < most {
                 sections.push(details::of_case(page, report));
-                sections.push(details::drawing_of(page, report, room.drawing_lines));
             } else if !room.folds {
                 brief.extend(page.wrap("  ", &report.named_message()).into_iter().take(2));
             }
@@ -289,7 +339,7 @@ impl Block {
     }
 
     fn group_rows(&self, page: Page) -> Vec<String> {
-        if page.is_cramped {
+        if page.is_cramped() {
             let brief = |group: &GroupReport| {
                 format!(
                     "{} {}",
@@ -341,6 +391,10 @@ impl Block {
                 .extend((unjudged > 0 && counted > 0).then(|| format!(", {unjudged} unjudged")));
             parts[0].extend((unrun > 0).then(|| format!(", {unrun} not run")));
         }
+        parts.extend(
+            (!verdict.is_failure() && !self.warnings.is_empty())
+                .then(|| paint(count(self.warnings.len(), "compiler warning"), YELLOW)),
+        );
         parts.splice(..0, summary.score.map(|score| paint(score, BOLD)));
         parts.extend(self.slowest.map(|(time, limit)| {
             format!(
@@ -355,6 +409,16 @@ impl Block {
             parts.join("   ")
         )
     }
+}
+
+/// A finding's lines, set off from what is above.
+pub fn afterword(page: Page, finding: &Finding) -> Vec<String> {
+    let lines = finding_lines(page, finding);
+    (!lines.is_empty() && !page.is_cramped())
+        .then(String::new)
+        .into_iter()
+        .chain(lines)
+        .collect()
 }
 
 /// A problem's name, with `rest` after or under it.
@@ -372,21 +436,18 @@ pub fn heading(page: Page, problem: &str, rest: &str) -> Vec<String> {
 }
 
 /// What `stress` found.
-pub fn counterexample(
-    page: Page,
-    subject: &Subject,
-    found: &Counterexample,
-    drawing_lines: usize,
-) -> Vec<String> {
+pub fn counterexample(page: Page, subject: &Subject, found: &Counterexample) -> Vec<String> {
     let mut lines = heading(
         page,
         &subject.problem,
         subject.solution.as_deref().unwrap_or_default(),
     );
-    for section in [
-        details::of_case(page, &found.case),
-        details::drawing_of(page, &found.case, drawing_lines),
-    ] {
+    for section in [details::of_case(page, &found.case)].into_iter().chain(
+        found
+            .findings
+            .iter()
+            .map(|finding| finding_lines(page, finding)),
+    ) {
         lines.extend((!section.is_empty()).then(String::new));
         lines.extend(section);
     }

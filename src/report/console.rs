@@ -32,7 +32,7 @@ impl Console {
                 .map_or(PIPE_WIDTH, |(columns, _)| columns.clamp(NARROWEST, WIDEST)),
             has_colour: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
             is_expanded: false,
-            is_cramped: false,
+            ration: None,
         }
     }
 
@@ -63,6 +63,11 @@ impl Console {
                 .write_all(b"\x1b[H\x1b[J")
                 .and_then(|()| stdout.flush()),
         );
+    }
+
+    /// Writes lines to stderr.
+    pub fn print_aside(&self, lines: &[String]) {
+        self.above_spinner(|| drop(writeln!(anstream::stderr(), "{}", lines.join("\n"))));
     }
 
     /// Writes a warning to stderr.

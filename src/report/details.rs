@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::diff;
-use super::paint::{BOLD, CYAN, DIM, Page, cut, fold, paint, start_of, width_of};
+use super::paint::{BOLD, CYAN, DIM, Page, YELLOW, cut, fold, paint, start_of, width_of};
 use crate::check;
 use crate::model::{CaseReport, Dialogue, Evidence, Mismatch, Speaker, Verdict, Window};
 use crate::text::{count, escape_lines, keep_colours, shown};
@@ -16,7 +16,7 @@ const OUTPUT_LINES: usize = 20;
 const STDERR_LINES: usize = 12;
 /// Of a dialogue.
 const CLOSING_LINES: usize = 12;
-const DRAWING_LINES: usize = 100;
+
 const INDENT: &str = "    ";
 
 /// All that is shown of a failure, but its drawing.
@@ -24,6 +24,13 @@ pub fn of_case(page: Page, report: &CaseReport) -> Vec<String> {
     let mut lines = headline(page, report);
     if let Some(evidence) = &report.evidence {
         lines.extend(of_evidence(page, report.verdict, evidence));
+    }
+    if let Some(hint) = &report.hint {
+        lines.extend(page.wrap_in(
+            YELLOW,
+            "  ",
+            &format!("hint: it passes with `{hint}` in {}", shown(&hint.file)),
+        ));
     }
     lines.extend(stderr(page, "stderr", report));
     lines
@@ -53,11 +60,13 @@ fn of_evidence(page: Page, verdict: Verdict, evidence: &Evidence) -> Vec<String>
                 .then(|| whole_mismatch(evidence, mismatch))
                 .flatten();
             lines.extend(diff::lines(page, whole.as_ref().unwrap_or(mismatch)));
-            lines.extend(page.wrap_in(
-                DIM,
-                "  ",
-                &format!("output: {}", shown(&evidence.output_path)),
-            ));
+            if !page.is_cramped() {
+                lines.extend(page.wrap_in(
+                    DIM,
+                    "  ",
+                    &format!("output: {}", shown(&evidence.output_path)),
+                ));
+            }
         }
         (None, None) if evidence.output.total_lines > 0 || verdict == Verdict::NotJudged => {
             let most = if verdict == Verdict::NotJudged {
@@ -75,14 +84,7 @@ fn of_evidence(page: Page, verdict: Verdict, evidence: &Evidence) -> Vec<String>
         }
         (None, None) => {}
     }
-    if page.is_cramped && evidence.input.total_lines > 2 {
-        lines.extend(page.wrap_in(
-            DIM,
-            "  ",
-            &format!("input: {}", shown(&evidence.input_path)),
-        ));
-        return lines;
-    }
+
     let is_short = evidence.input.total_lines <= INPUT_LINES as u64;
     lines.extend(file(
         page,
@@ -97,6 +99,7 @@ fn of_evidence(page: Page, verdict: Verdict, evidence: &Evidence) -> Vec<String>
 fn whole_mismatch(evidence: &Evidence, mismatch: &Mismatch) -> Option<Mismatch> {
     Some(Mismatch {
         in_space: mismatch.in_space,
+        differing_lines: mismatch.differing_lines,
         answer: check::widen(evidence.answer_path.as_ref()?, &mismatch.answer).ok()?,
         output: check::widen(&evidence.output_path, &mismatch.output).ok()?,
     })
@@ -136,7 +139,17 @@ pub fn excerpt(page: Page, window: &Window, most: usize) -> Vec<String> {
 
 /// A crash is at the end of stderr, and a debugging print may be anywhere, so both ends stay.
 pub fn stderr(page: Page, label: &str, report: &CaseReport) -> Vec<String> {
-    let mut said = escape_lines(report.stderr.bytes().trim_ascii_end());
+    both_ends(
+        page,
+        label,
+        &report.stderr.bytes(),
+        &format!("judge run --case {}", report.name),
+    )
+}
+
+/// The first and the last lines of what a program said. `command` prints all of it.
+pub fn both_ends(page: Page, label: &str, said: &[u8], command: &str) -> Vec<String> {
+    let mut said = escape_lines(said.trim_ascii_end());
     said.retain(|line| !line.starts_with("note: run with `RUST_BACKTRACE"));
     let said = &said[said.iter().take_while(|line| line.is_empty()).count()..];
     if said.is_empty() {
@@ -154,15 +167,14 @@ pub fn stderr(page: Page, label: &str, report: &CaseReport) -> Vec<String> {
             .collect()
     };
     let mut lines = page.wrap_in(DIM, "  ", &format!("{label}:"));
-    let most = page.allowance(STDERR_LINES);
+    let most = page.allowance(STDERR_LINES).max(2);
     if said.len() <= most {
         lines.extend(draw(said));
     } else {
         lines.extend(draw(&said[..most / 2]));
         let note = format!(
-            "… {} or more; `judge run --case {}` prints them all",
-            count(said.len() - most, "line"),
-            report.name
+            "… {} or more; `{command}` prints them all",
+            count(said.len() - most, "line")
         );
         lines.extend(page.wrap_in(DIM, INDENT, &note));
         lines.extend(draw(&said[said.len() - most / 2..]));
@@ -220,19 +232,6 @@ fn dialogue(page: Page, dialogue: &Dialogue) -> Vec<String> {
     }
     lines.extend(said.skip(opening + skipped).map(draw));
     lines
-}
-
-/// The case's drawing, in at most `room` lines.
-pub fn drawing_of(page: Page, report: &CaseReport, room: usize) -> Vec<String> {
-    let bytes = report
-        .evidence
-        .as_ref()
-        .and_then(|evidence| evidence.drawing.as_deref())
-        .filter(|_| !page.is_cramped);
-    let whereabouts = format!("`judge show --case {}` draws the case", report.name);
-    bytes
-        .map(|bytes| drawing(page, bytes, room.min(DRAWING_LINES), &whereabouts))
-        .unwrap_or_default()
 }
 
 /// A visualizer's colours pass, and end with each line.

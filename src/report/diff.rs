@@ -36,10 +36,21 @@ pub fn lines(page: Page, mismatch: &Mismatch) -> Vec<String> {
     let Mismatch { answer, output, .. } = mismatch;
     let deadline = Instant::now() + DIFF_TIMEOUT;
     let mut rows = rows(mismatch, deadline);
+    // Where rows are few, they go to the difference.
+    rows.drain(
+        ..if page.is_cramped() {
+            output
+                .focus
+                .min(output.lines.len())
+                .saturating_sub(page.allowance(ROWS) / 5)
+        } else {
+            0
+        },
+    );
     let is_partial = |window: &Window| (window.lines.len() as u64) < window.total_lines;
     let differs = |row: &Row| row.side != Side::Both;
     let is_cut = rows
-        .drain(page.allowance(ROWS).min(rows.len())..)
+        .drain(page.allowance(ROWS).max(2).min(rows.len())..)
         .any(|row| differs(&row))
         || is_partial(answer)
         || is_partial(output);
@@ -63,7 +74,17 @@ pub fn lines(page: Page, mismatch: &Mismatch) -> Vec<String> {
         paint("- expected", RED),
         paint("+ yours", GREEN)
     );
-    if is_cut || answer.total_lines != output.total_lines {
+    if let Some(differing) = mismatch.differing_lines.filter(|_| answer.total_lines > 1) {
+        let verb = if differing == 1 { "differs" } else { "differ" };
+        legend += &paint(
+            format!(
+                "   {differing} of {} lines {verb}{}",
+                answer.total_lines,
+                if is_cut { "; shown in part" } else { "" }
+            ),
+            DIM,
+        );
+    } else if is_cut || answer.total_lines != output.total_lines {
         let counts = format!(
             "expected {}, got {}",
             count(answer.total_lines, "line"),
@@ -83,6 +104,7 @@ fn rows(mismatch: &Mismatch, deadline: Instant) -> Vec<Row> {
         answer,
         output,
         in_space,
+        differing_lines,
     } = mismatch;
     // Space that the comparison may have let pass must not look like the fault.
     let keys = |window: &Window| -> Vec<Vec<u8>> {
@@ -116,6 +138,15 @@ fn rows(mismatch: &Mismatch, deadline: Instant) -> Vec<Row> {
             }
         }
     };
+    // A line that is right in the wrong place is wrong.
+    if differing_lines.is_some()
+        && answer.lines_before + answer.focus as u64 == output.lines_before + output.focus as u64
+    {
+        for (at, (old, new)) in old.iter().zip(&new).enumerate() {
+            change(at..at + 1, at..at + 1, at > 0 && old == new);
+        }
+        return rows;
+    }
     let mut steps = capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(deadline));
     let mut start = 0;
     // The first lines hold the fault, even if what was kept of them looks alike.

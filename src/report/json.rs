@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::console::note_outcome;
 use crate::model::{
-    ByteSize, CaseReport, Event, Growth, Listed, Score, Standing, Subject, Verdict, Verified,
-    rounded,
+    ByteSize, CaseReport, Diagnosis, Event, Finding, Frame, Growth, Listed, Score, Standing,
+    Subject, Verdict, Verified, rounded,
 };
 
 #[derive(Serialize)]
@@ -17,6 +17,7 @@ enum Object<'a> {
     Build {
         wall_ms: u128,
         cached: bool,
+        warnings: Option<String>,
     },
     Case {
         case: &'a str,
@@ -30,6 +31,7 @@ enum Object<'a> {
         output_path: Option<Cow<'a, str>>,
         size: Option<u32>,
         input_bytes: Option<ByteSize>,
+        hint: Option<String>,
     },
     Group {
         group: &'a str,
@@ -66,6 +68,12 @@ enum Object<'a> {
     },
     Listening {
         port: u16,
+    },
+    Diagnosis {
+        case: &'a str,
+        stderr: &'a str,
+        frames: &'a [Frame],
+        message: Option<&'a str>,
     },
     Counterexample {
         case: &'a str,
@@ -168,6 +176,7 @@ fn case(report: &CaseReport) -> Object<'_> {
             .as_ref()
             .map(|evidence| evidence.output_path.to_string_lossy()),
         size: report.generated.map(|(size, _)| size),
+        hint: report.hint.as_ref().map(ToString::to_string),
         input_bytes: report.generated.map(|(_, bytes)| bytes),
     }
 }
@@ -219,12 +228,14 @@ fn lines(event: &Event) -> Vec<Line<'_>> {
             subject,
             wall,
             cached,
+            warnings,
             ..
         } => (
             Some(subject),
             Object::Build {
                 wall_ms: wall.as_millis(),
                 cached: *cached,
+                warnings: (!warnings.is_empty()).then(|| warnings.join("\n")),
             },
         ),
         Event::Case(subject, report) => (Some(subject), case(report)),
@@ -298,7 +309,25 @@ fn lines(event: &Event) -> Vec<Line<'_>> {
                 message,
             },
         ),
-        Event::Compared(_) => return Vec::new(),
+        Event::Finding(
+            subject,
+            Finding::Diagnosis(Diagnosis {
+                case,
+                cause,
+                stderr,
+                frames,
+                ..
+            }),
+        ) => (
+            Some(subject),
+            Object::Diagnosis {
+                case,
+                stderr,
+                frames,
+                message: cause.as_deref(),
+            },
+        ),
+        Event::Compared(_) | Event::Finding(_, Finding::Drawing { .. }) => return Vec::new(),
         Event::Group(subject, group) => (
             Some(subject),
             Object::Group {

@@ -4,6 +4,7 @@ mod block;
 mod console;
 mod details;
 mod diff;
+mod findings;
 mod json;
 mod paint;
 mod plot;
@@ -31,6 +32,8 @@ pub enum View {
     Cases,
     /// One line for each submission.
     Submissions,
+    /// Only notes and complaints, on stderr, since stdout is for what the command makes.
+    Aside,
     /// The last run alone. `has_keys` says whether to offer the keys.
     Watch { has_keys: bool },
 }
@@ -54,7 +57,7 @@ impl Reporter {
         let format = match view {
             _ if as_json => Format::Json,
             View::Watch { has_keys } => Format::Screen(screen::Screen::new(has_keys).into()),
-            _ => Format::Stream(stream::Stream::new(view == View::Cases).into()),
+            _ => Format::Stream(stream::Stream::new(view).into()),
         };
         Self {
             format: format.into(),
@@ -96,8 +99,10 @@ impl Reporter {
 
     /// Prints what is said once at the end of a command.
     pub fn finish(&self) {
-        if let Format::Stream(stream) = &mut *lock(&self.format) {
-            stream.finish();
+        match &mut *lock(&self.format) {
+            Format::Json => {}
+            Format::Stream(stream) => stream.finish(),
+            Format::Screen(screen) => screen.console.rest(),
         }
     }
 }

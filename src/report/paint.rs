@@ -28,18 +28,23 @@ pub struct Page {
     pub has_colour: bool,
     /// Whether the user asked to see all that there is.
     pub is_expanded: bool,
-    /// Whether to leave out the input's text and the blank lines, for want of height.
-    pub is_cramped: bool,
+    /// For want of height: the most lines that any one thing gets. Blank lines are then left out.
+    pub ration: Option<usize>,
 }
 
 impl Page {
     /// How many lines of one thing to show.
     pub fn allowance(&self, usual: usize) -> usize {
-        match (self.is_expanded, self.is_cramped) {
-            (true, _) => 2000,
-            (_, true) => usual.min(6),
-            _ => usual,
+        if self.is_expanded {
+            2000
+        } else {
+            usual.min(self.ration.unwrap_or(usual))
         }
+    }
+
+    /// Whether height is short.
+    pub fn is_cramped(&self) -> bool {
+        self.ration.is_some()
     }
 
     /// Prose, escaped and wrapped at words.

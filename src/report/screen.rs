@@ -1,16 +1,16 @@
 //! For `watch`: shows the last run alone, fitted to the terminal's height.
 
-use super::block::{Block, Room};
+use super::block::{Block, Room, afterword};
 use super::console::{Console, notice};
 use super::paint::{DIM, Page, RED, YELLOW, paint};
 use super::stream::plain_lines;
 use super::tables;
-use crate::model::{Event, Profile, Subject, Summary, Verdict};
+use crate::model::{Event, Finding, Profile, Subject, Summary, Verdict};
 use crate::process::terminal_size;
 
 /// The blank line, the progress and the keys, and the cursor's own line.
 const FOOTER_LINES: usize = 4;
-const KEYS: &str = "r rerun  a all  n next  d whole diff  s stress  ? help  q quit";
+const KEYS: &str = "r rerun  n next  d whole diff  g debug  s stress  ? help  q quit";
 
 /// An order to the screen, which is no result.
 pub enum Redraw {
@@ -20,6 +20,8 @@ pub enum Redraw {
     Expand,
     /// Show the keys, and how the problems with these last verdicts stand.
     Footer(Vec<Option<Verdict>>),
+    /// Show what has been typed of a problem's name. `None` takes it away.
+    Prompt(Option<String>),
 }
 
 /// The terminal of `watch`.
@@ -36,6 +38,8 @@ pub struct Screen {
     /// News causes a run, which wipes the screen, so it is told again under that run's result.
     news: Vec<String>,
     has_run_since_news: bool,
+    /// How much of `settled` came before the last result.
+    settled_before: usize,
     shows_draft: bool,
     last_error: Option<String>,
 }
@@ -54,6 +58,8 @@ impl Screen {
         let page = self.console.page();
         match redraw {
             Redraw::Restart => self.restart(),
+            Redraw::Prompt(Some(typed)) => self.console.busy(&format!("go to: {typed}")),
+            Redraw::Prompt(None) => self.console.rest(),
             Redraw::Expand => self.expand(Page {
                 is_expanded: true,
                 ..page
@@ -71,8 +77,10 @@ impl Screen {
                 wall,
                 cached,
                 cases,
+                warnings,
             } => {
-                let block = Block::new(subject.clone(), Some((wall, cached)), cases);
+                let mut block = Block::new(subject.clone(), Some((wall, cached)), cases);
+                block.warnings = warnings;
                 self.console.busy(&block.progress());
                 *self.block_of(&subject) = Some(block);
             }
@@ -89,6 +97,7 @@ impl Screen {
                 .for_each(|block| block.groups.push(group.clone())),
             Event::Result(subject, summary) => self.result(page, subject, summary),
 
+            Event::Finding(_, finding) => self.add_finding(page, finding),
             Event::Warning(message) => self.settle(notice(page, "warning", YELLOW, &message)),
             Event::Error(message) => {
                 self.settle(notice(page, "error", RED, &message));
@@ -168,6 +177,7 @@ impl Screen {
                 self.console.wipe();
                 self.console.print(&self.settled);
             }
+            self.settled_before = self.settled.len();
             self.settle(lines);
             self.has_run_since_news = true;
             self.last_error = None;
@@ -175,69 +185,97 @@ impl Screen {
         self.last = Some((block, summary));
     }
 
-    /// The first difference matters most, so all else gives way until the block fits.
+    /// On a screen, the result is drawn again, so that both fit.
+    fn add_finding(&mut self, page: Page, finding: Finding) {
+        self.console.rest();
+        let Some((mut block, summary)) = self.last.take() else {
+            return;
+        };
+        let lines = afterword(page, &finding);
+        block.findings.push(finding);
+        if self.console.is_screen() {
+            self.settled.truncate(self.settled_before);
+            self.console.wipe();
+            self.console.print(&self.settled);
+            self.settle(self.fitted(page, &block, &summary));
+        } else {
+            self.settle(lines);
+        }
+        self.last = Some((block, summary));
+    }
+
+    /// Each part gives way in turn, until the whole fits. The heading and the verdict always stay.
     fn fitted(&self, page: Page, block: &Block, summary: &Summary) -> Vec<String> {
-        let draw_on = |page: Page, room: Room| {
-            [
-                block.heading(page),
-                block.rows(page, room),
-                block.ending(page, room, summary, self.last_error.as_deref()),
-            ]
-            .concat()
+        let draw = |(ration, room): (Option<usize>, Room)| {
+            whole(
+                Page { ration, ..page },
+                room,
+                block,
+                summary,
+                self.last_error.as_deref(),
+            )
         };
-        let draw = |room: Room| draw_on(page, room);
         let Some((_, rows)) = terminal_size().filter(|(_, rows)| *rows > 0) else {
-            return draw(Room::AMPLE);
+            return draw((None, Room::AMPLE));
         };
-        let height =
-            rows.saturating_sub(FOOTER_LINES + self.news.len() + self.settled.len().min(rows / 4));
+        let height = rows
+            .saturating_sub(
+                FOOTER_LINES
+                    + self.news.len()
+                    + self.settled.len().min(rows / 4)
+                    + usize::from(!self.settled.is_empty()),
+            )
+            .max(4);
         let tight = Room {
             folds: true,
-            detailed_cases: 1,
-            drawing_lines: 0,
             compiler_lines: height.saturating_sub(5).max(8),
         };
-        let spare = height.saturating_sub(draw(tight).len());
-        let choices = [
-            Room::AMPLE,
-            Room {
-                detailed_cases: 1,
-                ..Room::AMPLE
-            },
-            Room {
-                drawing_lines: spare,
-                ..tight
-            },
-        ];
+        let choices = [(None, Room::AMPLE), (None, tight)]
+            .into_iter()
+            .chain((1..=8).rev().map(|ration| (Some(ration), tight)));
         choices
             .map(draw)
-            .into_iter()
             .find(|lines| lines.len() <= height)
             .unwrap_or_else(|| {
-                draw_on(
-                    Page {
-                        is_cramped: true,
-                        ..page
-                    },
-                    tight,
-                )
+                let mut lines = draw((Some(1), tight));
+                let after: usize = block
+                    .findings
+                    .iter()
+                    .map(|finding| {
+                        afterword(
+                            Page {
+                                ration: Some(1),
+                                ..page
+                            },
+                            finding,
+                        )
+                        .len()
+                    })
+                    .sum();
+                let end = lines.len() - after - 1;
+                lines.drain(end.saturating_sub(lines.len() - height).max(1)..end);
+                lines
             })
     }
 
     fn expand(&mut self, page: Page) {
         if let Some((block, summary)) = &self.last {
-            let lines = [
-                vec![String::new()],
-                block.heading(page),
-                block.rows(page, Room::AMPLE),
-                block.ending(page, Room::AMPLE, summary, None),
-            ];
-            self.console.print(&lines.concat());
+            self.console.print(
+                &[
+                    vec![String::new()],
+                    whole(page, Room::AMPLE, block, summary, None),
+                ]
+                .concat(),
+            );
         }
     }
 
     fn footer(&mut self, page: Page, verdicts: &[Option<Verdict>]) {
         self.console.rest();
+        let has_hint = self
+            .last
+            .as_ref()
+            .is_some_and(|(block, _)| block.has_hint());
         let mut lines = if self.has_run_since_news {
             std::mem::take(&mut self.news)
         } else {
@@ -249,7 +287,36 @@ impl Screen {
             "",
             &format!("{}; watching for changes", tables::progress(verdicts)),
         ));
-        lines.extend(page.wrap_in(DIM, "", if self.has_keys { KEYS } else { "" }));
+        lines.extend(page.wrap_in(
+            DIM,
+            "",
+            &if self.has_keys {
+                format!("{}{KEYS}", if has_hint { "i add hint  " } else { "" })
+            } else {
+                String::new()
+            },
+        ));
         self.console.print(&lines);
     }
+}
+
+fn whole(
+    page: Page,
+    room: Room,
+    block: &Block,
+    summary: &Summary,
+    said: Option<&str>,
+) -> Vec<String> {
+    let findings = block
+        .findings
+        .iter()
+        .flat_map(|finding| afterword(page, finding))
+        .collect();
+    [
+        block.heading(page),
+        block.rows(page, room),
+        block.ending(page, room, summary, said),
+        findings,
+    ]
+    .concat()
 }

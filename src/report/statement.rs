@@ -6,7 +6,7 @@ use termimad::MadSkin;
 
 use super::paint::{BOLD, DIM, Page, paint};
 use super::{block, details};
-use crate::files::extension;
+use crate::files::{extension, stem};
 use crate::model::{Limits, Window, show_duration};
 use crate::text::{count, escape_lines, shown};
 
@@ -53,7 +53,19 @@ impl Sheet<'_> {
                 Some(text) => page.wrap("", text),
                 None => Vec::new(),
             });
-            lines.extend(page.wrap_in(DIM, "", &format!("statement: {}", shown(path))));
+            lines.extend(page.wrap_in(
+                DIM,
+                "",
+                &format!(
+                    "{}: {}",
+                    if stem(path) == "editorial" {
+                        "editorial"
+                    } else {
+                        "statement"
+                    },
+                    shown(path)
+                ),
+            ));
         }
         for sample in &self.samples {
             lines.push(String::new());

@@ -1,9 +1,9 @@
 //! For commands that run once: prints each thing as it comes.
 
-use super::block::{self, Block, Room};
+use super::block::{self, Block, Room, afterword};
 use super::console::Console;
 use super::paint::{BOLD, Page, paint};
-use super::{plot, tables};
+use super::{View, plot, tables};
 use crate::model::{CaseReport, Event, Subject, Summary, Verdict, Verified};
 use crate::text::{count, list};
 
@@ -12,6 +12,7 @@ use crate::text::{count, list};
 pub struct Stream {
     pub console: Console,
     shows_cases: bool,
+    is_aside: bool,
     block: Option<Block>,
     /// The cases of `scale`, which are plotted together.
     measured: Vec<CaseReport>,
@@ -22,10 +23,11 @@ pub struct Stream {
 }
 
 impl Stream {
-    /// Without `shows_cases`, only the spinner tells of them.
-    pub fn new(shows_cases: bool) -> Self {
+    /// In any view but that of cases, only the spinner tells of them.
+    pub fn new(view: View) -> Self {
         Self {
-            shows_cases,
+            shows_cases: view == View::Cases,
+            is_aside: view == View::Aside,
             ..Self::default()
         }
     }
@@ -39,8 +41,10 @@ impl Stream {
                 wall,
                 cached,
                 cases,
+                warnings,
             } => {
-                let block = Block::new(subject, Some((wall, cached)), cases);
+                let mut block = Block::new(subject, Some((wall, cached)), cases);
+                block.warnings = warnings;
                 if self.shows_cases {
                     self.begin(&block.heading(page));
                 }
@@ -76,6 +80,11 @@ impl Stream {
                 );
                 self.begin(&tables::comparison(page, &columns));
             }
+            Event::Finding(_, finding) => {
+                self.console.rest();
+                self.console.print(&afterword(page, &finding));
+            }
+            Event::Note(_) if self.is_aside => self.console.print_aside(&plain_lines(page, &event)),
             Event::Verified(row) => self.verified(page, row),
             Event::Listed(rows) => self.console.print(&tables::problems(page, &rows)),
             Event::Warning(message) => self.console.warn(&message),
@@ -199,9 +208,7 @@ pub fn plain_lines(page: Page, event: &Event) -> Vec<String> {
             "",
             &format!("listening for Competitive Companion on port {port}"),
         ),
-        Event::Counterexample(subject, found) => {
-            block::counterexample(page, subject, found, usize::MAX)
-        }
+        Event::Counterexample(subject, found) => block::counterexample(page, subject, found),
         Event::Survived {
             subject, message, ..
         } => {

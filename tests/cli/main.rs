@@ -10,6 +10,7 @@ mod comparing;
 mod daily;
 mod discovery;
 mod encodings;
+mod failures;
 mod false_verdicts;
 mod interactive;
 mod kattis;

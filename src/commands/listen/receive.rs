@@ -4,12 +4,12 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::commands::scaffold::{self, NewProblem, Templates};
+use crate::commands::scaffold::{self, Facts, NewProblem, Templates};
 use crate::config::Workspace;
 use crate::engine::Sink;
 use crate::files::safe_name;
 use crate::model::{ByteSize, Data, Event};
-use crate::problem::{CompanionProblem, Found, Problem, all_problems};
+use crate::problem::{Address, CompanionProblem, Found, Problem, all_problems};
 use crate::text::{cleaned, count, read_limited, shown};
 
 /// Creates the problem, or adds its new samples to the one that is there.
@@ -52,7 +52,15 @@ pub fn store(workspace: &Workspace, task: &CompanionProblem, emit: Sink) -> Resu
 /// Some judges show a whole contest on one page, so a link alone does not tell problems apart.
 fn same_problem(workspace: &Workspace, found: &Found, task: &CompanionProblem) -> Option<Problem> {
     let is_same = |problem: &Problem| {
-        problem.url == task.link() && problem.title.as_ref() == Some(&task.name)
+        let [ours, theirs] = [problem.url.clone(), task.link()].map(|url| {
+            url.map(|url| Address::of(&url))
+                .filter(|address| address.in_contest.is_some())
+        });
+        let has_same_title = problem
+            .title
+            .as_ref()
+            .map_or(problem.url.is_some(), |title| *title == task.name);
+        (ours.is_some() && ours == theirs) || (problem.url == task.link() && has_same_title)
     };
     found.load(workspace).ok().filter(is_same)
 }
@@ -94,25 +102,25 @@ fn create(workspace: &Workspace, task: &CompanionProblem, all: &[Found]) -> Resu
         settings: Some(settings(task)),
         files,
         archive: None,
-        class: task.main_class(),
+        facts: Facts {
+            title: task.name.clone(),
+            url: task.link().unwrap_or_default(),
+            class: task.main_class().map(str::to_owned),
+        },
     };
 
-    let is_contest = task.batch.as_ref().is_some_and(|batch| batch.size > 1);
-    let set = is_contest.then(|| {
-        let name = task
-            .group
-            .as_deref()
-            .and_then(safe_name)
-            .unwrap_or_else(|| "contest".to_owned());
+    let (set, name) = place(workspace, task);
+    let set = set.map(|name| {
         let is_problem = |name: &String| {
-            all.iter()
-                .any(|found| found.folder == workspace.problems.join(name))
+            all.iter().any(|found| {
+                found.stem().is_none() && found.folder == workspace.problems.join(name)
+            })
         };
         variants(name)
             .find(|name| !is_problem(name) && !workspace.problems.join(name).is_file())
             .unwrap_or_default()
     });
-    for name in variants(safe_name(&task.name).unwrap_or_else(|| "problem".to_owned())) {
+    for name in variants(name) {
         let id = set
             .as_ref()
             .map_or(name.clone(), |set| format!("{set}/{name}"));
@@ -121,6 +129,54 @@ fn create(workspace: &Workspace, task: &CompanionProblem, all: &[Found]) -> Resu
         }
     }
     unreachable!("the names never run out")
+}
+
+/// The set that a new problem goes in, and its own name.
+fn place(workspace: &Workspace, task: &CompanionProblem) -> (Option<String>, String) {
+    let name = safe_name(&task.name).unwrap_or_else(|| "problem".to_owned());
+    let group = task.group.as_deref().unwrap_or_default();
+    let is_contest = task.batch.as_ref().is_some_and(|batch| batch.size > 1);
+    let Some(pattern) = &workspace.receive_into else {
+        return (
+            is_contest.then(|| safe_name(group).unwrap_or_else(|| "contest".to_owned())),
+            name,
+        );
+    };
+    let address = Address::of(&task.link().unwrap_or_default());
+    // As in "A. Sum", "C2 - Sum" and "Ex: Sum".
+    let letter = task
+        .name
+        .split_once(['.', ':', '-'])
+        .map(|(first, _)| first.trim())
+        .filter(|first| {
+            first.len() <= 2 && first.starts_with(|first: char| first.is_ascii_uppercase())
+        });
+    let round = group
+        .split_once(" - ")
+        .map(|(_, round)| round)
+        .or(is_contest.then_some(group));
+    let (contest, index) = address
+        .in_contest
+        .as_ref()
+        .map_or((round, letter), |(contest, index)| {
+            (Some(contest), letter.or(Some(index)))
+        });
+    let values = [
+        ("site", Some(&*address.site)),
+        ("contest", contest),
+        ("index", index.or(Some(&name))),
+        ("group", Some(group)),
+        ("name", Some(&name)),
+    ];
+    let filled = values.iter().fold(pattern.clone(), |text, (key, value)| {
+        text.replace(
+            &format!("{{{key}}}"),
+            &value.and_then(safe_name).unwrap_or_default(),
+        )
+    });
+    let mut parts: Vec<&str> = filled.split('/').filter(|part| !part.is_empty()).collect();
+    let own = parts.pop().map_or(name.clone(), str::to_owned);
+    ((!parts.is_empty()).then(|| parts.join("/")), own)
 }
 
 /// `name`, `name-2`, `name-3`, and so on.

@@ -7,6 +7,6 @@ mod starters;
 mod templates;
 
 pub use cases::{add_case, add_numbered_case, check_name, keep_counterexample};
-pub use problems::{NewProblem, add_stress_helpers, place_for, place_of};
+pub use problems::{NewProblem, add_helpers, place_for, place_of};
 pub use starters::init;
-pub use templates::Templates;
+pub use templates::{Facts, Templates};

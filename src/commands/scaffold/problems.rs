@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::templates::Facts;
 use super::{Templates, archive};
 use crate::config::Workspace;
 use crate::files::{MAX_DEPTH, create_folder, is_litter, normalize, stays_inside, write_new};
@@ -73,8 +74,7 @@ pub struct NewProblem<'a> {
     /// Paths in the folder, and their contents.
     pub files: Vec<(String, Vec<u8>)>,
     pub archive: Option<&'a Path>,
-    /// What the online judge wants the main class called.
-    pub class: Option<&'a str>,
+    pub facts: Facts,
 }
 
 impl NewProblem<'_> {
@@ -93,7 +93,7 @@ impl NewProblem<'_> {
                 write_new(&folder.join(name), bytes)?;
             }
             if !self.holds_solution(folder) {
-                let (name, text) = self.templates.solution(self.class)?;
+                let (name, text) = self.templates.solution(&self.facts)?;
                 write_new(&folder.join(name), &text)?;
             }
             Ok(())
@@ -116,12 +116,16 @@ impl NewProblem<'_> {
     }
 }
 
-/// Adds whichever of the generator and `brute` is missing, and returns the paths written.
-pub fn add_stress_helpers(problem: &Problem, templates: &Templates) -> Result<Vec<PathBuf>> {
+/// Adds whichever of the helpers in `roles` is missing, and returns the paths written.
+pub fn add_helpers(
+    problem: &Problem,
+    roles: &[Role],
+    templates: &Templates,
+) -> Result<Vec<PathBuf>> {
     let mut written = Vec::new();
-    for role in [Role::Generator, Role::Brute] {
+    for &role in roles {
         if problem.helper(role)?.is_none() {
-            let (ending, text) = templates.helper(role)?;
+            let (ending, text) = templates.helper(role, &Facts::of(problem))?;
             let path = problem
                 .folder
                 .join(format!("{}.{ending}", problem.helper_stem(role)));

@@ -8,8 +8,47 @@ use crate::config::Workspace;
 use crate::files::{children, extension, stem};
 use crate::language::Language;
 use crate::model::ByteSize;
-use crate::problem::Role;
-use crate::text::{read_limited, replace_bytes, suggestion, words};
+use crate::problem::{Problem, Role, VARIABLES};
+use crate::process::today;
+use crate::text::{fill_constants, read_limited, replace_bytes, suggestion, words};
+
+/// What a template is filled in with.
+#[derive(Default)]
+pub struct Facts {
+    pub title: String,
+    pub url: String,
+    /// What the online judge wants the main class called.
+    pub class: Option<String>,
+}
+
+impl Facts {
+    /// Those of a problem that exists.
+    pub fn of(problem: &Problem) -> Self {
+        Self {
+            title: problem.title.clone().unwrap_or(problem.id.clone()),
+            url: problem.url.clone().unwrap_or_default(),
+            class: None,
+        }
+    }
+
+    fn fill(&self, template: &[u8]) -> Vec<u8> {
+        // A value goes in a comment, and must not end it.
+        let plain = |value: &str| {
+            value
+                .replace(char::is_control, " ")
+                .replace("*/", "* /")
+                .replace("\"\"\"", "\"")
+                .replace('\\', "/")
+        };
+        let values = VARIABLES
+            .iter()
+            .zip([plain(&self.title), plain(&self.url), today()]);
+        fill_constants(
+            template,
+            &Vec::from_iter(values.map(|(name, value)| (name.to_string(), value))),
+        )
+    }
+}
 
 /// The templates of one language.
 pub struct Templates<'a> {
@@ -67,19 +106,18 @@ impl<'a> Templates<'a> {
     }
 
     /// The file's ending, and its text.
-    fn text(&self, name: &str) -> Result<Option<(String, Vec<u8>)>> {
+    fn text(&self, name: &str, facts: &Facts) -> Result<Option<(String, Vec<u8>)>> {
         match self.own(name) {
             Some(path) => Ok(Some((
                 extension(path),
-                read_limited(path, ByteSize::mib(16))?,
+                facts.fill(&read_limited(path, ByteSize::mib(16))?),
             ))),
             None => Ok(Self::built_in(name, self.language)),
         }
     }
 
     /// The file's name, and its text.
-    /// `class` is what the online judge wants the main class called.
-    pub fn solution(&self, class: Option<&str>) -> Result<(String, Vec<u8>)> {
+    pub fn solution(&self, facts: &Facts) -> Result<(String, Vec<u8>)> {
         let empty = || {
             (
                 self.language
@@ -90,13 +128,13 @@ impl<'a> Templates<'a> {
                 Vec::new(),
             )
         };
-        let (ending, text) = self.text("solution")?.unwrap_or_else(empty);
+        let (ending, text) = self.text("solution", facts)?.unwrap_or_else(empty);
         let usual = self
             .language
             .stem
             .as_deref()
             .filter(|usual| self.own("solution").is_none_or(|path| stem(path) == *usual));
-        if let (Some(usual), Some(class)) = (&self.language.stem, class)
+        if let (Some(usual), Some(class)) = (&self.language.stem, facts.class.as_deref())
             && words(class).eq([class])
         {
             return Ok((
@@ -108,8 +146,8 @@ impl<'a> Templates<'a> {
     }
 
     /// The file's ending, and its text. A language that has no template of ours borrows Rust's.
-    pub fn helper(&self, role: Role) -> Result<(String, Vec<u8>)> {
-        if let Some(text) = self.text(role.name())? {
+    pub fn helper(&self, role: Role, facts: &Facts) -> Result<(String, Vec<u8>)> {
+        if let Some(text) = self.text(role.name(), facts)? {
             return Ok(text);
         }
         let rust = self.workspace.settings.languages.named("rust");

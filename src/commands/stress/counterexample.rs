@@ -10,7 +10,7 @@ use super::programs::Programs;
 use super::search::{Failure, InputSearch, Progress, RAMP_ROUNDS};
 use super::shrink::Shrinker;
 use crate::commands::scaffold;
-use crate::engine::{Context, Target, add_drawing, prepare, verdict_basis};
+use crate::engine::{Context, Target, drawing_of, prepare, verdict_basis};
 use crate::files::Fingerprint;
 use crate::model::{
     ByteSize, CaseReport, Counterexample, Data, Event, Status, is_cancelled, show_duration,
@@ -124,8 +124,13 @@ pub fn stress_problem(context: Context, found: &Found, options: Options) -> Resu
         input: Data::File(path.clone()),
         ..best.case(name)
     };
+    let case = examine(context, &programs, &case, &best);
+    let drawing = options
+        .visualize
+        .then(|| drawing_of(context, &programs.problem, &case).ok()?);
     let counterexample = Counterexample {
-        case: examine(context, &programs, &case, &best, options.visualize),
+        case,
+        findings: Vec::from_iter(drawing.flatten()),
         message: format!(
             "found after {}, {shrunk}saved as {}",
             count(progress.passed + 1, "input"),
@@ -145,25 +150,14 @@ pub fn stress_problem(context: Context, found: &Found, options: Options) -> Resu
 }
 
 /// Runs the saved case once more, for something to show. After Ctrl-C, only its verdict is known.
-fn examine(
-    context: Context,
-    programs: &Programs,
-    case: &Case,
-    failure: &Failure,
-    visualize: bool,
-) -> CaseReport {
+fn examine(context: Context, programs: &Programs, case: &Case, failure: &Failure) -> CaseReport {
     let rerun = programs.slots.with(|slot| {
         programs
             .grade(case, failure.args, slot, context.cancel)?
             .keep(case, &programs.subject, context.cache())
     });
     let note = match rerun {
-        Ok(mut report) if report.verdict == failure.report.verdict => {
-            if visualize {
-                let _ = add_drawing(context, &programs.problem, &mut report);
-            }
-            return report;
-        }
+        Ok(report) if report.verdict == failure.report.verdict => return report,
         Ok(_) => "it failed once, and then did not fail alike: the solution's behaviour varies",
         Err(_) => "the best so far; `judge test` shows how it fails",
     };

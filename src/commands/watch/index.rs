@@ -7,7 +7,7 @@ use crate::config::Workspace;
 use crate::engine::exposed_files;
 use crate::files::Fingerprint;
 use crate::model::Verdict;
-use crate::problem::{Catalog, Found, is_header};
+use crate::problem::{Catalog, Found, is_header, is_untouched};
 use crate::text::natural;
 
 /// A problem's folder, and its id, since a folder may hold several.
@@ -202,6 +202,20 @@ impl Index {
             changed: changed.into_iter().collect(),
             removed,
         }
+    }
+
+    /// Whether the problem's solution is still a template.
+    pub fn is_blank(&self, workspace: &Workspace, name: &Name) -> bool {
+        let problem = self
+            .problems
+            .get(name)
+            .and_then(|tracked| tracked.found.load(workspace).ok());
+        problem.is_some_and(|problem| {
+            problem
+                .solutions
+                .first()
+                .is_some_and(|source| is_untouched(workspace, &problem, source))
+        })
     }
 
     /// The solution to judge: the one saved last; or at first the newest, if there is no default.

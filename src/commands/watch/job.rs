@@ -34,6 +34,8 @@ pub struct JobSpec {
     pub workspace: Workspace,
     pub background: Arc<Background>,
     pub visualize: bool,
+    /// Whether a failure is looked into, which would keep the next problem waiting.
+    pub explains: bool,
     /// The problems that the editor's project description does not cover yet.
     pub undescribed: Vec<Found>,
 }
@@ -153,6 +155,7 @@ impl JobSpec {
                 let options = engine::Options {
                     with_draft: true,
                     visualize: self.visualize,
+                    explains: self.explains,
                     ..engine::Options::new(Profile::Judge)
                 };
                 let _ = engine::test(context, &self.found, options);

@@ -1,6 +1,7 @@
 //! All that can wake `watch`. It comes through one channel.
 
 use std::path::PathBuf;
+use std::sync::mpsc::Sender;
 
 use crate::files::Fingerprint;
 use crate::model::Event;
@@ -10,7 +11,11 @@ pub enum Message {
     Hint(PathBuf, Change),
     /// The system dropped some events.
     Overflow,
-    Key(Key),
+    /// No more keys are read until the sender is dropped.
+    Key(Key, Sender<()>),
+    /// What has been typed of a problem's name, or `None` once the typing is over.
+    Typing(Option<String>),
+    Jump(String),
     /// From the job with this number.
     Job(u64, Update),
     /// From the listener.
@@ -37,6 +42,10 @@ pub enum Key {
     Rerun,
     All,
     Next,
+    Previous,
+    Jump,
+    Debug,
+    TakeHint,
     Expand,
     Stress,
     Help,

@@ -3,6 +3,7 @@
 //! File events are only hints: they get lost, and they come for saves that change nothing. So a
 //! hint names a place to look at again, and fingerprints decide whether anything has changed.
 
+mod actions;
 mod debounce;
 mod folders;
 mod index;

@@ -22,11 +22,11 @@ use crate::cli::Watch;
 use crate::commands::listen::Listener;
 use crate::files::{Fingerprint, is_litter};
 use crate::language::Background;
-use crate::model::{Cancel, Event, Profile, Status};
-use crate::problem::{CPH_FOLDER, find_root, is_searched, no_problems};
+use crate::model::{Cancel, CaseReport, Event, Profile, Status};
+use crate::problem::{CPH_FOLDER, Found, find_root, is_searched, no_problems};
 use crate::process::{self, KeyMode, Priority};
 use crate::report::{Redraw, Reporter, View};
-use crate::text::{list, shown};
+use crate::text::{list, natural, shown};
 
 /// Runs until the user quits.
 pub fn watch(arguments: Watch) -> Result<Status> {
@@ -76,6 +76,7 @@ pub fn watch(arguments: Watch) -> Result<Status> {
             current: None,
             undescribed: BTreeSet::new(),
             suspects: Vec::new(),
+            shown: None,
             has_judged: false,
         };
         session.rescan_all();
@@ -91,24 +92,27 @@ pub fn watch(arguments: Watch) -> Result<Status> {
     Ok(Status::Success)
 }
 
-struct Session<'a> {
-    watched: WatchedWorkspace,
-    reporter: &'a Reporter,
+/// All that `watch` knows.
+pub struct Session<'a> {
+    pub watched: WatchedWorkspace,
+    pub reporter: &'a Reporter,
     interruption: &'a Cancel,
     visualize: bool,
     sender: Sender<Message>,
     folders: Folders,
-    index: Index,
+    pub index: Index,
     pending: Debounce,
-    queue: VecDeque<(Task, Name)>,
-    job: Option<Job>,
+    pub queue: VecDeque<(Task, Name)>,
+    pub job: Option<Job>,
     has_judged: bool,
     /// For the next job.
     suspects: Vec<PathBuf>,
     background: Arc<Background>,
     /// The problem last judged, which the keys act on.
-    current: Option<Name>,
+    pub current: Option<Name>,
     undescribed: BTreeSet<Name>,
+    /// Of the last run's failures, the one that is shown in full.
+    pub shown: Option<CaseReport>,
 }
 
 impl Session<'_> {
@@ -128,8 +132,12 @@ impl Session<'_> {
                 .chain(messages.try_iter().take(MESSAGES_AT_ONCE))
             {
                 match message {
-                    Message::Interrupted | Message::Key(Key::Quit) => return ControlFlow::Break(()),
-                    Message::Key(key) => self.press(key),
+                    Message::Interrupted | Message::Key(Key::Quit, _) => {
+                        return ControlFlow::Break(());
+                    }
+                    Message::Key(key, _done) => self.press(key),
+                    Message::Typing(typed) => self.reporter.redraw(Redraw::Prompt(typed)),
+                    Message::Jump(name) => self.jump(name),
                     Message::Hint(path, change) => {
                         for name in self.folders.names_of(&path) {
                             self.note(name, change);
@@ -275,6 +283,7 @@ impl Session<'_> {
                 list(paths.iter().map(|path| shown(path)))
             );
         }
+        self.pass_over_blanks(&mut changed);
         changed.sort_by_key(|name| Some(name) != self.current.as_ref());
         self.undescribed.extend(changed.iter().cloned());
         let tasks: Vec<(Task, Name)> = changed
@@ -300,8 +309,25 @@ impl Session<'_> {
         }
     }
 
+    /// Of the problems of a contest that has just arrived, only the first comes into focus.
+    fn pass_over_blanks(&self, changed: &mut Vec<Name>) {
+        let is_blank = |name: &Name| self.index.is_blank(&self.watched.workspace, name);
+        let blanks: Vec<Name> = changed
+            .iter()
+            .chain(&self.current)
+            .filter(|name| !changed.is_empty() && is_blank(name))
+            .cloned()
+            .collect();
+        let is_later = |name: &Name| {
+            blanks.iter().any(|other| {
+                other.0.parent() == name.0.parent() && natural(&other.1, &name.1).is_lt()
+            })
+        };
+        changed.retain(|name| !(blanks.contains(name) && is_later(name)));
+    }
+
     /// Starts on `tasks` at once. What they interrupt is done after them.
-    fn schedule(&mut self, tasks: Vec<(Task, Name)>) {
+    pub(super) fn schedule(&mut self, tasks: Vec<(Task, Name)>) {
         let interrupted = self
             .job
             .take()
@@ -342,17 +368,24 @@ impl Session<'_> {
         self.reporter.report(Event::Idle);
     }
 
+    /// The problem, with the solution that the user is working on.
+    pub(super) fn found(&mut self, name: &Name) -> Option<Found> {
+        let (solution, is_named) = (self.index.solution(name), self.watched.is_named(name));
+        Some(Found {
+            solution,
+            is_named,
+            ..self.index.get(name)?.found.clone()
+        })
+    }
+
     fn start(&mut self, task: Task, name: Name) -> Option<()> {
-        let solution = self.index.solution(&name);
+        let found = self.found(&name)?;
         let tracked = self.index.get(&name)?;
         // Were the index brought up to date here, a change whose hint is on its way would be missed.
         let mut files = tracked.files.retake(tracked.files.paths());
         if files.same_content(&tracked.files) {
             tracked.files = files.clone();
         }
-        let mut found = tracked.found.clone();
-        found.solution = solution;
-        found.is_named = self.watched.is_named(&name);
 
         files.absorb(&self.watched.fingerprint());
         self.folders.favour(&found.folder);
@@ -364,6 +397,7 @@ impl Session<'_> {
             workspace: self.watched.workspace.clone(),
             background: self.background.clone(),
             visualize: self.visualize,
+            explains: self.queue.is_empty(),
             undescribed: undescribed
                 .filter_map(|name| Some(self.index.get(name)?.found.clone()))
                 .collect(),
@@ -375,7 +409,7 @@ impl Session<'_> {
             self.sender.clone(),
         ));
         job.suspects = std::mem::take(&mut self.suspects);
-        (self.current, self.has_judged) = (Some(name), true);
+        (self.current, self.has_judged, self.shown) = (Some(name), true, None);
         Some(())
     }
 
@@ -415,6 +449,16 @@ impl Session<'_> {
             match job.held.pop_front() {
                 Some(Update::Activity(activity)) => self.reporter.announce(&activity),
                 Some(Update::Event(event)) => {
+                    if let Event::Case(subject, report) = &event
+                        && subject.profile == Profile::Judge
+                        && report.verdict.is_failure()
+                        && self
+                            .shown
+                            .as_ref()
+                            .is_none_or(|shown| report.reading_order() < shown.reading_order())
+                    {
+                        self.shown = Some(*report.clone());
+                    }
                     if let Event::Result(subject, summary) = &event
                         && subject.profile == Profile::Judge
                     {
@@ -443,45 +487,8 @@ impl Session<'_> {
         }
     }
 
-    fn wait(&self) {
+    /// Shows the footer.
+    pub(super) fn wait(&self) {
         self.reporter.redraw(Redraw::Footer(self.index.verdicts()));
-    }
-
-    /// Puts the footer back under what a key has shown.
-    fn wait_if_idle(&self) {
-        if self.job.is_none() {
-            self.wait();
-        }
-    }
-
-    fn press(&mut self, key: Key) {
-        let names: Vec<Name> = self
-            .index
-            .all()
-            .iter()
-            .map(|tracked| name_of(&tracked.found))
-            .collect();
-        let place = names
-            .iter()
-            .position(|name| Some(name) == self.current.as_ref());
-        let one = |place: usize| Vec::from_iter(names.iter().cycle().nth(place).cloned());
-        let (task, chosen) = match key {
-            Key::Rerun => (Task::Judge, one(place.unwrap_or(0))),
-            Key::Stress => (Task::Stress, one(place.unwrap_or(0))),
-            Key::Next => (Task::Judge, one(place.map_or(0, |place| place + 1))),
-            Key::All => (Task::Judge, names.clone()),
-            Key::Expand => {
-                self.reporter.redraw(Redraw::Expand);
-                return self.wait_if_idle();
-            }
-            Key::Help => {
-                self.reporter.report(Event::Note(keys::help()));
-                return self.wait_if_idle();
-            }
-            Key::Quit => return,
-        };
-        self.job = None;
-        self.queue.clear();
-        self.schedule(chosen.into_iter().map(|name| (task, name)).collect());
     }
 }

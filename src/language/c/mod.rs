@@ -126,7 +126,7 @@ impl Family for C {
     }
 
     fn needs_tracing(&self, profile: Profile) -> bool {
-        profile != Profile::Sanitize
+        matches!(profile, Profile::Judge | Profile::Draft)
     }
 
     fn trap_meaning(&self, profile: Profile) -> Option<&'static str> {

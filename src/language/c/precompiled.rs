@@ -152,10 +152,10 @@ fn precompile(
         recipe
             .standard_word()
             .iter()
-            .chain(recipe.profile_flags())
+            .chain(&recipe.profile_flags())
             .map(OsString::from),
     );
-    command.extend(["-DONLINE_JUDGE", "-c", "-MD", "-MF"].map(OsString::from));
+    command.extend([&format!("-D{}", recipe.macro_name()), "-c", "-MD", "-MF"].map(OsString::from));
     command.extend([
         bench.depfile().into(),
         "-xc++-header".into(),

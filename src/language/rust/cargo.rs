@@ -130,7 +130,7 @@ impl Cargo<'_> {
             )?;
         }
         let checks = own.iter().filter(|_| is_checked).flat_map(|package| {
-            ["overflow-checks", "debug-assertions"].map(|key| {
+            ["overflow-checks", "debug-assertions", "debug"].map(|key| {
                 format!(
                     "--config=profile.release.package.{}.{key}=true",
                     package.name

@@ -324,13 +324,7 @@ pub fn pair(tree: &Tree, folder: &Path) -> Vec<Pairing> {
         ) {
             only.cases.append(&mut shared);
         }
-        by_stem(
-            groups,
-            &sources,
-            &mut contents.data,
-            &blank,
-            listing.chosen.as_deref(),
-        )
+        by_stem(groups, &sources, &mut contents.data, &blank, listing)
     };
 
     let mut below = std::mem::take(&mut contents.below);
@@ -542,8 +536,14 @@ fn by_stem(
     all: &Sources,
     data: &mut Vec<(String, PathBuf)>,
     blank: &Pairing,
-    chosen: Option<&Path>,
+    listing: &Listing,
 ) -> Vec<Pairing> {
+    let chosen = listing.chosen.as_deref();
+    let settings: HashSet<&PathBuf> = listing
+        .files
+        .iter()
+        .filter(|path| extension(path) == "toml")
+        .collect();
     let is_tool_made = groups.values().any(|group| group.is_stated);
     let mut neighbours: Vec<PathBuf> = groups
         .values()
@@ -605,6 +605,16 @@ fn by_stem(
                 .iter()
                 .map(|source| &source.path)
                 .filter(is_helper)
+                .cloned()
+                .collect(),
+            settings: blank
+                .settings
+                .iter()
+                .chain(
+                    settings
+                        .get(&blank.folder.join(format!("{own}.{PROBLEM_FILE}")))
+                        .copied(),
+                )
                 .cloned()
                 .collect(),
             neighbours: neighbours.clone(),

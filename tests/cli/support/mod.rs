@@ -192,7 +192,13 @@ impl Folder {
             .args(shlex::split(arguments).unwrap())
             .current_dir(&self.root)
             .stdin(Stdio::null());
-        for variable in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "CI"] {
+        for variable in [
+            "NO_COLOR",
+            "CLICOLOR",
+            "CLICOLOR_FORCE",
+            "CI",
+            "RUST_BACKTRACE",
+        ] {
             command.env_remove(variable);
         }
         command

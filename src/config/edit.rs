@@ -1,0 +1,78 @@
+//! Setting one key of a settings file, and leaving the rest as it is.
+
+use std::path::Path;
+
+use anyhow::{Context as _, Result, anyhow};
+
+use crate::files::rewrite;
+use crate::model::ByteSize;
+use crate::text::{read_limited, shown};
+
+/// Sets the top-level `key` to `value`, which is TOML text.
+pub fn set_key(path: &Path, key: &str, value: &str) -> Result<()> {
+    let bytes = if path.exists() {
+        read_limited(path, ByteSize::mib(1))?
+    } else {
+        Vec::new()
+    };
+    let text = String::from_utf8(bytes).map_err(|_| {
+        anyhow!(
+            "{} is not UTF-8, so it is left as it is; add `{key} = {value}` yourself",
+            shown(path)
+        )
+    })?;
+    rewrite(
+        path,
+        with_key(&text, key, value)
+            .with_context(|| format!("{} has a mistake; correct it first", shown(path)))?
+            .as_bytes(),
+    )
+}
+
+fn with_key(text: &str, key: &str, value: &str) -> Result<String> {
+    let (mark, body) = text.split_at(if text.starts_with('\u{feff}') { 3 } else { 0 });
+    let line_end = if body.contains("\r\n") { "\r\n" } else { "\n" };
+    let value = value.replace('\n', line_end);
+    let table = toml::de::DeTable::parse(body)?;
+    if let Some(old) = table.get_ref().get(key) {
+        return Ok([
+            mark,
+            &body[..old.span().start],
+            &value,
+            &body[old.span().end..],
+        ]
+        .concat());
+    }
+    // At the end it would belong to the last table, if there is one.
+    let line = format!("{key} = {value}{line_end}");
+    let last = format!(
+        "{body}{}{line}",
+        if body.is_empty() || body.ends_with('\n') {
+            ""
+        } else {
+            line_end
+        }
+    );
+    let is_top =
+        toml::de::DeTable::parse(&last).is_ok_and(|table| table.get_ref().get(key).is_some());
+    Ok(if is_top {
+        [mark, &last].concat()
+    } else {
+        [mark, &line, body].concat()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_rest_of_the_file_stays_as_it_was() {
+        for (before, after) in [
+            ("", "k = 1\n"),
+            ("# mine\r\na = 2", "# mine\r\na = 2\r\nk = 1\r\n"),
+            ("\u{feff}[t]\nk = 5\n", "\u{feff}k = 1\n[t]\nk = 5\n"),
+            ("k   = 'old' # why\n[t]\n", "k   = 1 # why\n[t]\n"),
+        ] {
+            assert_eq!(super::with_key(before, "k", "1").unwrap(), after);
+        }
+    }
+}

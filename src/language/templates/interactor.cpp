@@ -1,0 +1,18 @@
+// `interactor INPUT OUTPUT ANSWER` talks to the solution on stdin and stdout. It exits with 0 to
+// accept, and with 1 to refuse. Its stderr is the message.
+#include <bits/stdc++.h>
+using namespace std;
+
+int main(int, char **argv) {
+    ifstream input(argv[1]);
+
+    // An example: the solution guesses the case's number. Follow your problem's protocol.
+    long long secret, guess;
+    if (!(input >> secret)) secret = 42;
+    for (int turn = 0; turn < 30 && cin >> guess; turn++) {
+        cout << (secret == guess ? "=" : secret < guess ? "<" : ">") << endl;
+        if (secret == guess) return 0;
+    }
+    cerr << "the number was not guessed\n";
+    return 1;
+}

@@ -1,0 +1,19 @@
+"""`interactor INPUT OUTPUT ANSWER` talks to the solution on stdin and stdout.
+
+It exits with 0 to accept, and with 1 to refuse.
+"""
+
+import sys
+from pathlib import Path
+
+# An example: the solution guesses the case's number. Follow your problem's protocol.
+secret: int = int(Path(sys.argv[1]).read_text().strip() or 42)
+for _ in range(30):
+    word: str = sys.stdin.readline().strip()
+    if not word.isdigit():
+        break
+    guess: int = int(word)
+    print("=" if secret == guess else "<" if secret < guess else ">", flush=True)
+    if secret == guess:
+        sys.exit(0)
+sys.exit("the number was not guessed")
