@@ -109,5 +109,5 @@ fn an_interactive_problem_with_no_interactor_is_not_judged() {
         .write("problems/a/problem.toml", "interactive = true")
         .json("test")
         .is("NA")
-        .says("interactor.rs");
+        .says("judge new a --interactor");
 }

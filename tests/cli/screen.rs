@@ -18,7 +18,17 @@ fn snapshot(name: &str, outcome: &Outcome) {
 }
 
 fn plain(name: &str, folder: &Folder) {
-    let outcome = folder.judge("test");
+    plain_snapshot(name, &folder.judge("test"));
+}
+
+/// Each case alone, since only one failure of a run is shown in full.
+fn each_alone(name: &str, cases: &[(&str, &str, &str)]) {
+    let folder = echoing(cases);
+    let stdout = cases.iter().map(|case| folder.judge(&format!("test --case {}", case.0)).stdout).collect();
+    plain_snapshot(name, &Outcome { stdout, code: None, stderr: String::new() });
+}
+
+fn plain_snapshot(name: &str, outcome: &Outcome) {
     assert!(
         !outcome
             .stdout
@@ -29,7 +39,7 @@ fn plain(name: &str, folder: &Folder) {
         "{}",
         outcome.stdout
     );
-    snapshot(name, &outcome);
+    snapshot(name, outcome);
 }
 
 fn echoing(cases: &[(&str, &str, &str)]) -> Folder {
@@ -60,24 +70,12 @@ fn a_wrong_token() {
 
 #[test]
 fn space_is_visible_where_it_is_the_difference() {
-    let folder = echoing(&[
-        ("indent", "a\n  b c", "a\nb c"),
-        ("tab", "a\tb", "a b"),
-        ("blank-line", "a\n\nb", "a\nb"),
-    ]);
-    plain("space", &folder);
+    each_alone("space", &[("indent", "a\n  b c", "a\nb c"), ("tab", "a\tb", "a b"), ("blank-line", "a\n\nb", "a\nb")]);
 }
 
 #[test]
 fn missing_and_extra_lines() {
-    plain(
-        "line_counts",
-        &echoing(&[
-            ("extra", "1\n2\n3", "1\n2"),
-            ("missing", "1\n3\n4", "1\n2\n3\n4"),
-            ("none", "", "1\n2"),
-        ]),
-    );
+    each_alone("line_counts", &[("extra", "1\n2\n3", "1\n2"), ("missing", "1\n3\n4", "1\n2\n3\n4"), ("none", "", "1\n2")]);
 }
 
 #[test]
@@ -95,13 +93,7 @@ fn long_lines_scroll_to_the_difference() {
             .join(" ")
     };
     let word = |odd: &str| format!("{}{odd}{}", "迷宫".repeat(300), "宫迷".repeat(300));
-    plain(
-        "long_lines",
-        &echoing(&[
-            ("tokens", &numbers("7"), &numbers("130")),
-            ("word", &word("a"), &word("b")),
-        ]),
-    );
+    each_alone("long_lines", &[("tokens", &numbers("7"), &numbers("130")), ("word", &word("a"), &word("b"))]);
 }
 
 #[test]
