@@ -106,6 +106,11 @@ Press ? for the keys.")]
         #[arg(long, value_name = "NAME", default_value = "judge")]
         profile: Profile,
     },
+    /// Make one file to submit, with your library in it, and judge that
+    #[command(
+        after_help = "Examples:\n  judge bundle 705 --copy\n  judge bundle 705 -o submit.rs --inline proconio"
+    )]
+    Bundle(BundleArguments),
     /// Create a problem from a template, or from a zip archive
     #[command(after_help = "\
 Examples:
@@ -187,7 +192,23 @@ pub struct Output {
     pub json: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
+pub struct BundleArguments {
+    pub problem: Option<String>,
+    #[command(flatten)]
+    pub solution: Solution,
+    /// Write it here, and not to stdout; only an earlier bundle is replaced
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Put it on the clipboard, and not on stdout
+    #[arg(long)]
+    pub copy: bool,
+    /// Take in this registry crate too, with its licence notice
+    #[arg(long, value_name = "CRATE")]
+    pub inline: Vec<String>,
+}
+
+#[derive(Args, Default)]
 pub struct Solution {
     /// Use this source, from the problem's folder or the current one
     #[arg(id = "solution", long, value_name = "FILE")]

@@ -9,7 +9,9 @@ use super::compile::{Compiled, compile};
 use super::program::Program;
 use crate::cache::{Entry, digest};
 use crate::files::{Fingerprint, extension};
-use crate::language::{Additions, Languages, Recipe, Refusal, SOURCE_LIMIT, Tools, Unit, scan};
+use crate::language::{
+    Additions, Languages, Recipe, Refusal, SOURCE_LIMIT, Tools, Unit, is_system, scan,
+};
 use crate::model::{Event, Profile, Source};
 use crate::text::{encoding_warning, list, read_limited, shown};
 
@@ -30,14 +32,6 @@ pub enum Built {
 
 /// Builds `source`, unless the cache has it.
 pub fn build(source: &Source, languages: &Languages, profile: Profile, tools: Tools) -> Build {
-    const SYSTEM: [&str; 6] = [
-        "/usr/include",
-        "/usr/lib",
-        "/usr/local/lib",
-        "/nix",
-        "/Library",
-        "/Applications",
-    ];
     let mut inputs = Fingerprint::default();
     let language = languages.of_source(source).with_context(|| {
         format!(
@@ -57,7 +51,7 @@ pub fn build(source: &Source, languages: &Languages, profile: Profile, tools: To
             &mut inputs,
         )
     });
-    inputs.retain(|path| !SYSTEM.iter().any(|folder| path.starts_with(folder)));
+    inputs.retain(|path| !is_system(path));
     Build { outcome, inputs }
 }
 

@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::cache::Entry;
-use crate::language::{Language, Recipe, STACK_VARIABLES, Stage, Unit, read_source, value};
+use crate::language::{
+    Bundle, BundleOptions, Language, Recipe, STACK_VARIABLES, Stage, Tools, Unit, read_source,
+    value,
+};
 use crate::model::{ByteSize, Capture, Profile, Source};
 use crate::process::{Bounds, Request};
 
@@ -84,6 +87,18 @@ impl Program {
             request.set(variable, "detect_leaks=0:abort_on_error=1");
         }
         Ok(())
+    }
+
+    /// Its source as one file, and the language that an online judge would build that in.
+    pub fn bundle(&self, tools: Tools, options: BundleOptions) -> Result<(Bundle, Language)> {
+        let unit = Unit {
+            source: &self.source,
+            recipe: &self.recipe,
+            tools,
+        };
+        let bundle = self.recipe.family().bundle(unit, options)?;
+        let language = self.language().for_bundle(&bundle);
+        Ok((bundle, language))
     }
 
     /// The user's main file.

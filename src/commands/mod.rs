@@ -2,6 +2,7 @@
 
 mod add;
 mod build;
+mod bundle;
 mod debug;
 mod doctor;
 mod driver;
@@ -98,6 +99,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Practice { problem, language } => {
             practice::practice(&problem, language.as_deref())
         }
+        Command::Bundle(arguments) => bundle::bundle(&arguments),
         Command::Doctor => doctor::doctor(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -11,7 +11,7 @@ use crate::text::command_line;
 pub const DEBUGGER_INPUT: &str = ".input";
 
 /// gdb, or else lldb, on a program in machine code. It stops at `main`, unless it is to run until it crashes.
-pub fn native_debugger(run: &[OsString], will_crash: bool) -> Result<Vec<OsString>> {
+pub fn native_debugger(run: &[OsString], is_rust: bool, will_crash: bool) -> Result<Vec<OsString>> {
     let words = |words: &[&str]| Vec::from_iter(words.iter().map(OsString::from));
     if which::which("gdb").is_ok() {
         let arguments: Vec<_> = run[1..].iter().map(|word| word.to_string_lossy()).collect();
@@ -27,7 +27,7 @@ pub fn native_debugger(run: &[OsString], will_crash: bool) -> Result<Vec<OsStrin
                 "-ex",
                 &input,
                 "-ex",
-                "rbreak rust_panic$",
+                if is_rust { "break rust_panic" } else { "" },
                 "-ex",
                 start,
             ]),

@@ -8,14 +8,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
+use super::bundle::{Bundle, BundleOptions};
 use super::debugger::native_debugger;
 use super::definition::Language;
+use super::inputs::read_source;
 use super::recipe::Recipe;
 use super::stage::Stage;
 use super::toolchain::{Tool, Tools};
 use crate::cache::{Entry, Lease};
-use crate::files::Fingerprint;
+use crate::files::{Fingerprint, extension, resolve};
 use crate::model::{ByteSize, Profile, Source};
+use crate::text::{list, shown};
 
 /// A source, with all that is needed to build it.
 #[derive(Clone, Copy)]
@@ -122,18 +125,35 @@ pub trait Family: Sync {
     }
 
     /// The command that opens the program that `run` starts in a debugger, with `DEBUGGER_INPUT` on its stdin.
-    fn debugger(
-        &self,
-        run: &[OsString],
-        _source: &Path,
-        will_crash: bool,
-    ) -> Result<Vec<OsString>> {
+    fn debugger(&self, run: &[OsString], source: &Path, will_crash: bool) -> Result<Vec<OsString>> {
         ensure!(
             run.first()
                 .is_some_and(|program| Path::new(program).ends_with("program")),
             "no debugger is known for this language; `judge build --profile debug` gives the program for one of your own"
         );
-        native_debugger(run, will_crash)
+        native_debugger(run, extension(source) == "rs", will_crash)
+    }
+
+    /// The source, with all of the user's that it needs in the one file.
+    fn bundle(&self, unit: Unit, options: BundleOptions) -> Result<Bundle> {
+        let (language, main) = (&unit.recipe.language, resolve(&unit.source.path));
+        let is_given = |path: &Path| {
+            unit.source
+                .included
+                .iter()
+                .any(|(given, _)| resolve(given) == path)
+        };
+        let others = options.inputs.paths().filter(|path| {
+            *path != main && language.owns(path) && path.is_file() && !is_given(path)
+        });
+        let others = list(others.map(shown));
+        ensure!(
+            others.is_empty(),
+            "{} uses {others}, and {} cannot be bundled; copy that code into it",
+            shown(&main),
+            language.name
+        );
+        Ok(read_source(&main).into())
     }
 
     /// What to add to a compiler's refusal, from a line break on.

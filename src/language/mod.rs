@@ -1,6 +1,7 @@
 //! All that depends on a language. A language is a row of data, and names its `Family`.
 
 mod background;
+mod bundle;
 mod c;
 mod crash;
 mod debugger;
@@ -22,6 +23,7 @@ mod values;
 mod warnings;
 
 pub use background::Background;
+pub use bundle::{Bundle, BundleOptions, is_system};
 pub use crash::{cause, tells_of_exception};
 pub use debugger::DEBUGGER_INPUT;
 pub use definition::{Language, Languages};

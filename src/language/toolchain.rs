@@ -108,7 +108,7 @@ impl Tools<'_> {
     }
 
     /// Runs a tool, and captures all that it prints.
-    pub(super) fn ask(&self, tool: &Path, arguments: &[&str]) -> Result<Execution> {
+    pub(super) fn ask(&self, tool: &Path, arguments: &[impl AsRef<OsStr>]) -> Result<Execution> {
         let command = [tool.as_os_str()]
             .into_iter()
             .chain(arguments.iter().map(OsStr::new));
@@ -120,7 +120,9 @@ impl Tools<'_> {
             answer.ending != Ending::OverWall,
             "`{} {}` hung; check that the tool works, or raise `build_time_limit`",
             tool.display(),
-            arguments.join(" ")
+            Vec::from_iter(arguments.iter().map(OsStr::new))
+                .join(" ".as_ref())
+                .display()
         );
         Ok(answer)
     }

@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::bundled::is_unedited_bundle;
 use super::discover::Found;
 use super::folder::Folder;
 use super::layouts::{self, atcoder_tools, cph};
 use super::load::PROBLEM_FILE;
-use super::pairing::{Listing, Package, SourceFile, Tree, is_case_folder, is_tests, pair};
+use super::pairing::{Listing, Package, SourceFile, Tree, is_case_folder, is_tests, pair, role_of};
 use super::untouched::{is_filled_from, templates_for};
 use crate::config::{Scope, SettingsFile, Workspace};
 use crate::files::{MAX_DEPTH, file_name, is_litter, leads_back, normalize, stem};
-use crate::language::{Languages, not_set_up, read_source};
+use crate::language::{EntryPoint, Languages, not_set_up, read_source};
 use crate::model::ATTEMPTS;
 use crate::text::{natural, shown};
 
@@ -186,6 +187,15 @@ impl Catalog {
                 None => listing.files.push(file),
             }
         }
+        // A bundle is a copy of a solution. Only where it stands for that is it one itself.
+        let has_original = listing.sources.iter().any(|source| {
+            !source.is_bundle
+                && source.entry != Some(EntryPoint::Absent)
+                && role_of(&source.path).is_none()
+        });
+        listing.sources.retain(|source| {
+            !source.is_bundle || !has_original || listing.chosen.as_ref() == Some(&source.path)
+        });
         let has_programs = !listing.sources.is_empty()
             || listing
                 .files
@@ -214,6 +224,7 @@ impl Catalog {
         SourceFile {
             entry: language.map(|language| language.entry_point(&text)),
             yields: language.is_none_or(|language| language.yields),
+            is_bundle: is_unedited_bundle(text.as_bytes()).is_some(),
             is_template: text.trim().is_empty()
                 || templates.any(|template| is_filled_from(&text, template)),
             path,

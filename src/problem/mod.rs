@@ -1,6 +1,7 @@
 //! Finding problems, and reading each folder layout into the same `Problem`.
 
 mod address;
+mod bundled;
 mod catalog;
 mod definition;
 mod discover;
@@ -17,6 +18,7 @@ mod submissions;
 mod untouched;
 
 pub use address::Address;
+pub use bundled::{is_unedited_bundle, mark_bundle};
 pub use catalog::{Catalog, is_searched};
 pub use definition::{Calibration, Case, Problem, Protocol, Role};
 pub use discover::{

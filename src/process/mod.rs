@@ -3,6 +3,7 @@
 //! Commands are started by a supervisor: this same binary, executed again. It is small, so a
 //! program's peak memory is its own, and it ends every descendant even if `judge` is killed.
 
+mod clipboard;
 mod clock;
 mod command;
 mod confine;
@@ -19,6 +20,7 @@ mod terminal;
 mod trace;
 mod tree;
 
+pub use clipboard::copy_to_clipboard;
 pub use command::run_in_terminal;
 pub use confine::can_confine;
 pub use date::today;

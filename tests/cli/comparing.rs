@@ -201,6 +201,6 @@ fn huge_unlike_outputs_give_a_bounded_diff() {
         .says("line 1001, token 1: expected 1000, got 5000000")
         .says("expected 300000 lines, got 201000");
     outcome.says("line 1, token 2000001: expected 9, got 8");
-folder.judge("test --case 2").says("7 7 8 7 7");
+    folder.judge("test --case 2").says("7 7 8 7 7");
     assert!(outcome.stdout.len() < 4000, "{}", outcome.stdout);
 }

@@ -75,7 +75,11 @@ fn a_crash_in_c_names_its_line() {
 #[test]
 fn a_crash_in_python_names_its_line_and_its_caller() {
     needs!("python3");
-    crashes_at("solution.py", "def at(v):\n    return v[2]\nprint(at(input().split()))\n", &[2, 3]);
+    crashes_at(
+        "solution.py",
+        "def at(v):\n    return v[2]\nprint(at(input().split()))\n",
+        &[2, 3],
+    );
     crashes_at("solution.py", "import json\njson.loads(input())\n", &[2]);
 }
 
@@ -101,19 +105,29 @@ fn a_warning_is_shown_under_a_failure_and_counted_under_a_pass() {
     }
     folder.judge("test").says("-Wformat").never_says("unused");
     folder.replace("problems/a/solution.cpp", "a = -1, b = -1", "a = 0, b = 0");
-    folder.judge("test").exits(0).says("2 warnings").never_says("-Wformat");
-
-    with_source("solution.c", "#include <stdio.h>\nint main(void) {\n  int a = 1;\n  if (a = 2) puts(\"4\");\n}\n")
+    folder
         .judge("test")
-        .says("solution.c:4")
-        .says("assignment used as truth value");
+        .exits(0)
+        .says("2 compiler warnings")
+        .never_says("-Wformat");
+
+    with_source(
+        "solution.c",
+        "#include <stdio.h>\nint main(void) {\n  int a = 1;\n  if (a = 2) puts(\"4\");\n}\n",
+    )
+    .judge("test")
+    .says("solution.c:4")
+    .says("assignment used as truth value");
 }
 
 #[test]
 fn a_warning_in_rust_is_shown_under_a_failure() {
-    with_source("solution.rs", &on_numbers(r#"println!("{}", v.len() >= 0);"#))
-        .judge("test")
-        .says("comparison is useless");
+    with_source(
+        "solution.rs",
+        &on_numbers(r#"println!("{}", v.len() >= 0);"#),
+    )
+    .judge("test")
+    .says("comparison is useless");
 }
 
 #[test]
@@ -130,7 +144,12 @@ fn local_debug_prints_are_shown_and_never_change_the_verdict() {
 
 #[test]
 fn rust_backtrace_reaches_the_program() {
-    let folder = with_source("solution.rs", &on_numbers(r#"println!("{}", std::env::var("RUST_BACKTRACE").unwrap().len() - v.len() + 1);"#));
+    let folder = with_source(
+        "solution.rs",
+        &on_numbers(
+            r#"println!("{}", std::env::var("RUST_BACKTRACE").unwrap().len() - v.len() + 1);"#,
+        ),
+    );
     Outcome::of(folder.command("test --json").env("RUST_BACKTRACE", "full")).is("AC");
 }
 
@@ -148,9 +167,16 @@ fn build_prints_only_the_programs_path() {
 #[test]
 fn gdb_stops_where_the_failing_case_crashes() {
     needs!("gdb");
-    let folder = with_source("solution.rs", &on_numbers(r#"println!("{}", v[v[0] as usize] + 1);"#));
+    let folder = with_source(
+        "solution.rs",
+        &on_numbers(r#"println!("{}", v[v[0] as usize] + 1);"#),
+    );
     folder.case("a", "2", "77 2\n", "3\n");
-    folder.judge_with_stdin("debug a", "bt\nquit\n").says("debugging 2, which gets RE").says("the index is 77").says("in solution::main");
+    folder
+        .judge_with_stdin("debug a", "bt\nquit\n")
+        .says("debugging 2, which gets RE")
+        .says("the index is 77")
+        .says("in solution::main");
 }
 
 #[test]
@@ -163,44 +189,75 @@ fn pdb_has_the_terminal_and_the_program_has_the_case() {
 
 #[test]
 fn a_hint_names_the_setting_and_a_key_adds_it() {
-    let folder = with_source("solution.rs", &on_numbers(r#"println!("{}.0000001", v[0] + v[1]);"#));
-    folder.case("a", "1", "1 2\n", "3.0\n").write("problems/a/problem.toml", "# mine\ntitle = 'A'\n");
+    let folder = with_source(
+        "solution.rs",
+        &on_numbers(r#"println!("{}.0000001", v[0] + v[1]);"#),
+    );
+    folder
+        .case("a", "1", "1 2\n", "3.0\n")
+        .write("problems/a/problem.toml", "# mine\ntitle = 'A'\n");
     let hint = text(&folder.json("test").is("WA").events("case")[0], "hint");
     assert!(hint.starts_with("tolerance = "), "{hint}");
     let mut watch = folder.watch("");
     watch.press("i");
     watch.settles_on("a:AC");
-    assert_eq!(folder.read("problems/a/problem.toml"), format!("# mine\ntitle = 'A'\n{hint}\n"));
+    assert_eq!(
+        folder.read("problems/a/problem.toml"),
+        format!("# mine\ntitle = 'A'\n{hint}\n")
+    );
 
     let folder = with_source("solution.rs", r#"fn main() { println!("Yes"); }"#);
-    folder.case("a", "1", "1\n", "YES\n").judge("test").says("ignore_case = true");
-    folder.case("a", "1", "1\n", "NO\n").judge("test").never_says("ignore_case");
+    folder
+        .case("a", "1", "1\n", "YES\n")
+        .judge("test")
+        .says("ignore_case = true");
+    folder
+        .case("a", "1", "1\n", "NO\n")
+        .judge("test")
+        .never_says("ignore_case");
 }
 
 #[test]
 fn the_smallest_failure_is_shown_and_the_first_gives_the_verdict() {
-    let folder = with_source("solution.rs", &on_numbers(r#"println!("{}", v[2] * 0 + 9); assert!(v.len() < 4);"#));
-    folder.case("a", "1", "11111 22222 3 4\n", "3\n").case("a", "2", "5 6 7\n", "3\n");
+    let folder = with_source(
+        "solution.rs",
+        &on_numbers(r#"println!("{}", v[2] * 0 + 9); assert!(v.len() < 4);"#),
+    );
+    folder
+        .case("a", "1", "11111 22222 3 4\n", "3\n")
+        .case("a", "2", "5 6 7\n", "3\n");
     folder.json("test").is("RE");
     folder.judge("test").says("5 6 7").never_says("11111");
 }
 
 #[test]
 fn lines_are_compared_by_position_when_there_are_as_many() {
-    let folder = with_source("solution.rs", r#"fn main() { print!("{}", "NO\nYES\n".repeat(3)); }"#);
-    folder.case("a", "1", "1\n", "YES\nNO\n".repeat(3)).judge("test").says("6 of 6 lines differ");
+    let folder = with_source(
+        "solution.rs",
+        r#"fn main() { print!("{}", "NO\nYES\n".repeat(3)); }"#,
+    );
+    folder
+        .case("a", "1", "1\n", "YES\nNO\n".repeat(3))
+        .judge("test")
+        .says("6 of 6 lines differ");
 }
 
 #[test]
 fn practice_sets_each_attempt_aside() {
     let folder = Folder::with_starters();
-    let (solution, attempts) = ("problems/705-slash-maze/solution.rs", "problems/705-slash-maze/attempts");
+    let (solution, attempts) = (
+        "problems/705-slash-maze/solution.rs",
+        "problems/705-slash-maze/attempts",
+    );
     let shipped = folder.read(solution);
     folder.judge("show 705").never_says("Method");
     folder.judge("show 705 --editorial").exits(0).says("cycle");
     folder.judge("practice 705").exits(0);
     folder.json("test 705").is("NA").says("still the template");
-    folder.write(solution, PRODUCT).judge("practice 705").exits(0);
+    folder
+        .write(solution, PRODUCT)
+        .judge("practice 705")
+        .exits(0);
     assert_eq!(folder.read(&format!("{attempts}/solution-1.rs")), shipped);
     assert_eq!(folder.read(&format!("{attempts}/solution-2.rs")), PRODUCT);
     assert_eq!(folder.json("list").events("problem").len(), 2);
@@ -211,7 +268,10 @@ fn the_templates_of_a_checker_and_an_interactor_build() {
     let folder = Folder::with_sum();
     folder.judge("new a --checker").exits(0);
     folder.json("test").is("AC");
-    folder.write("problems/a/solution.rs", PRODUCT).json("test").is("WA");
+    folder
+        .write("problems/a/solution.rs", PRODUCT)
+        .json("test")
+        .is("WA");
     folder.judge("new a --interactor").exits(0);
     folder.judge("build a --solution interactor.rs").exits(0);
 }

@@ -81,19 +81,34 @@ fn watch_judges_what_it_receives() {
     let folder = Folder::new();
     let mut extension = Extension::start(&folder, "watch --listen");
     extension.send(&task("A"));
-    extension.judge.settles_on("a:NA"); folder.write("problems/a/solution.rs", SUM); extension.judge.settles_on("a:AC"); }
+    extension.judge.settles_on("a:NA");
+    folder.write("problems/a/solution.rs", SUM);
+    extension.judge.settles_on("a:AC");
+}
 
 #[test]
 fn a_problem_is_received_into_a_short_folder_and_known_by_its_url() {
     let folder = Folder::new();
-    folder.write("judge.toml", "receive_into = '{site}/{contest}/{index}'").write("templates/solution.rs", "// {{title}} {{url}}\nfn main() {}\n");
+    folder
+        .write("judge.toml", "receive_into = '{site}/{contest}/{index}'")
+        .write(
+            "templates/solution.rs",
+            "// {{title}} {{url}}\nfn main() {}\n",
+        );
     let mut extension = Extension::start(&folder, "listen");
     let mut sum = task("A. Sum");
     sum["url"] = json!("https://codeforces.com/contest/2099/problem/A");
     assert_eq!(extension.send(&sum), "cf/2099/a");
-    assert!(folder.read("problems/cf/2099/a/solution.rs").starts_with("// A. Sum https://codeforces.com/contest/2099/problem/A\n"));
+    assert!(
+        folder
+            .read("problems/cf/2099/a/solution.rs")
+            .starts_with("// A. Sum https://codeforces.com/contest/2099/problem/A\n")
+    );
     folder.json("test 2099A").is("NA");
-    folder.write("problems/cf/2099/a/solution.rs", SUM).json("test 2099A").is("AC");
+    folder
+        .write("problems/cf/2099/a/solution.rs", SUM)
+        .json("test 2099A")
+        .is("AC");
     folder.rename("problems/cf/2099/a", "problems/moved");
     assert_eq!(extension.send(&sum), "moved");
 }

@@ -4,6 +4,7 @@
 mod support;
 
 mod archives;
+mod bundles;
 mod caches;
 mod commands;
 mod comparing;

@@ -24,8 +24,18 @@ fn plain(name: &str, folder: &Folder) {
 /// Each case alone, since only one failure of a run is shown in full.
 fn each_alone(name: &str, cases: &[(&str, &str, &str)]) {
     let folder = echoing(cases);
-    let stdout = cases.iter().map(|case| folder.judge(&format!("test --case {}", case.0)).stdout).collect();
-    plain_snapshot(name, &Outcome { stdout, code: None, stderr: String::new() });
+    let stdout = cases
+        .iter()
+        .map(|case| folder.judge(&format!("test --case {}", case.0)).stdout)
+        .collect();
+    plain_snapshot(
+        name,
+        &Outcome {
+            stdout,
+            code: None,
+            stderr: String::new(),
+        },
+    );
 }
 
 fn plain_snapshot(name: &str, outcome: &Outcome) {
@@ -70,12 +80,26 @@ fn a_wrong_token() {
 
 #[test]
 fn space_is_visible_where_it_is_the_difference() {
-    each_alone("space", &[("indent", "a\n  b c", "a\nb c"), ("tab", "a\tb", "a b"), ("blank-line", "a\n\nb", "a\nb")]);
+    each_alone(
+        "space",
+        &[
+            ("indent", "a\n  b c", "a\nb c"),
+            ("tab", "a\tb", "a b"),
+            ("blank-line", "a\n\nb", "a\nb"),
+        ],
+    );
 }
 
 #[test]
 fn missing_and_extra_lines() {
-    each_alone("line_counts", &[("extra", "1\n2\n3", "1\n2"), ("missing", "1\n3\n4", "1\n2\n3\n4"), ("none", "", "1\n2")]);
+    each_alone(
+        "line_counts",
+        &[
+            ("extra", "1\n2\n3", "1\n2"),
+            ("missing", "1\n3\n4", "1\n2\n3\n4"),
+            ("none", "", "1\n2"),
+        ],
+    );
 }
 
 #[test]
@@ -93,7 +117,13 @@ fn long_lines_scroll_to_the_difference() {
             .join(" ")
     };
     let word = |odd: &str| format!("{}{odd}{}", "迷宫".repeat(300), "宫迷".repeat(300));
-    each_alone("long_lines", &[("tokens", &numbers("7"), &numbers("130")), ("word", &word("a"), &word("b"))]);
+    each_alone(
+        "long_lines",
+        &[
+            ("tokens", &numbers("7"), &numbers("130")),
+            ("word", &word("a"), &word("b")),
+        ],
+    );
 }
 
 #[test]

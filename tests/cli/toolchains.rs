@@ -77,7 +77,10 @@ fn kotlin_has_templates_and_is_cached() {
         .says("generator.kt")
         .says("brute.kt");
     folder.write("problems/a/tests/1.in", "1 2");
-folder.write("problems/a/solution.kt", folder.read("problems/a/solution.kt") + "// mine\n");
+    folder.write(
+        "problems/a/solution.kt",
+        folder.read("problems/a/solution.kt") + "// mine\n",
+    );
     assert!(!folder.json("test").cases_are("1:NA").was_cached());
     assert!(folder.json("test").cases_are("1:NA").was_cached());
     folder

@@ -30,6 +30,7 @@ impl Session<'_> {
         let outcome = match key {
             Key::Rerun => return self.go(Task::Judge, one(place.unwrap_or(0))),
             Key::Stress => return self.go(Task::Stress, one(place.unwrap_or(0))),
+            Key::Bundle => return self.go(Task::Bundle, one(place.unwrap_or(0))),
             Key::Next => return self.go(Task::Judge, one(place.map_or(0, |place| place + 1))),
             Key::Previous => {
                 return self.go(

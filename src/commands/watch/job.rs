@@ -10,6 +10,8 @@ use std::time::SystemTime;
 
 use super::index::{Name, name_of};
 use super::message::{Message, Update};
+use crate::cli::BundleArguments;
+use crate::commands::bundle::bundle_problem;
 use crate::commands::driver::describe_problems;
 use crate::commands::stress;
 use crate::config::Workspace;
@@ -25,6 +27,7 @@ use crate::process::Priority;
 pub enum Task {
     Judge,
     Stress,
+    Bundle,
 }
 
 /// All that a job's thread needs to own.
@@ -150,7 +153,7 @@ impl Drop for Job {
 
 impl JobSpec {
     fn carry_out(&self, context: Context) {
-        match self.task {
+        let outcome = match self.task {
             Task::Judge => {
                 let options = engine::Options {
                     with_draft: true,
@@ -158,15 +161,22 @@ impl JobSpec {
                     explains: self.explains,
                     ..engine::Options::new(Profile::Judge)
                 };
-                let _ = engine::test(context, &self.found, options);
+                engine::test(context, &self.found, options).map_err(Into::into)
             }
             Task::Stress => {
-                let outcome =
-                    stress::stress_problem(context, &self.found, stress::Options::default());
-                if let Some(error) = outcome.err().filter(|error| !is_cancelled(error)) {
-                    (context.emit)(Event::error(&error));
-                }
+                stress::stress_problem(context, &self.found, stress::Options::default())
             }
+            Task::Bundle => bundle_problem(
+                context,
+                &self.found,
+                &BundleArguments {
+                    copy: true,
+                    ..BundleArguments::default()
+                },
+            ),
+        };
+        if let Some(error) = outcome.err().filter(|error| !is_cancelled(error)) {
+            (context.emit)(Event::error(&error));
         }
         if !context.cancel.is_cancelled() {
             describe_problems(context, &self.undescribed);

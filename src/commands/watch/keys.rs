@@ -7,7 +7,7 @@ use std::thread;
 use super::message::{Key, Message};
 use crate::text::decode;
 
-const KEYS: [(u8, Key, &str); 11] = [
+const KEYS: [(u8, Key, &str); 12] = [
     (b'r', Key::Rerun, "judge this problem again"),
     (b'a', Key::All, "judge all the problems"),
     (b'n', Key::Next, "go to the next problem"),
@@ -28,6 +28,11 @@ const KEYS: [(u8, Key, &str); 11] = [
         b's',
         Key::Stress,
         "stress: search for an input that the solution fails",
+    ),
+    (
+        b'c',
+        Key::Bundle,
+        "copy the solution, bundled into one file",
     ),
     (b'h', Key::Help, "show these keys (? does too)"),
     (b'q', Key::Quit, "quit"),

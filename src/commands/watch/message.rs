@@ -48,6 +48,7 @@ pub enum Key {
     TakeHint,
     Expand,
     Stress,
+    Bundle,
     Help,
     Quit,
 }

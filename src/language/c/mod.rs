@@ -1,5 +1,6 @@
 //! C and C++.
 
+mod bundle;
 mod precompiled;
 
 use std::collections::BTreeSet;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::bundle::{Bundle, BundleOptions, is_system};
 use super::family::{Additions, Family, ShortCuts, Unit};
 use super::inputs::{between, read_source};
 use super::recipe::joined;
@@ -28,6 +30,13 @@ impl Family for C {
         let search: Vec<PathBuf> = flagged
             .map(|folder| unit.tools.root.join(folder))
             .chain(unit.source.include_folders.clone())
+            .chain(
+                ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"]
+                    .iter()
+                    .filter_map(std::env::var_os)
+                    .flat_map(|list| Vec::from_iter(std::env::split_paths(&list)))
+                    .filter(|folder| folder.is_absolute() && !is_system(folder)),
+            )
             .collect();
         let mut paths = c_includes(text, path.parent().unwrap_or(path), &search);
         // One that appears in the workspace mends a build.
@@ -38,6 +47,10 @@ impl Family for C {
                 .filter(may_hold),
         );
         paths
+    }
+
+    fn bundle(&self, unit: Unit, _options: BundleOptions) -> Result<Bundle> {
+        bundle::bundle(unit).map(Into::into)
     }
 
     fn advice(&self, said: &str) -> &'static str {

@@ -1,5 +1,6 @@
 //! Rust.
 
+mod bundle;
 mod cargo;
 mod crates;
 mod editor;
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::bundle::{Bundle, BundleOptions};
 use super::definition::Language;
 use super::family::{Additions, Family, ShortCuts, Unit};
 use super::inputs::between;
@@ -96,6 +98,10 @@ impl Family for Rust {
         let real = Path::new(&sysroot).join("bin/rustc");
         ensure!(real.is_file(), MissingTool::new("rustc", language));
         Ok(real)
+    }
+
+    fn bundle(&self, unit: Unit, options: BundleOptions) -> Result<Bundle> {
+        bundle::bundle(unit, options)
     }
 
     fn is_data(&self, language: &Language, path: &Path) -> bool {

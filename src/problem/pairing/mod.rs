@@ -25,6 +25,7 @@ pub struct SourceFile {
     pub entry: Option<EntryPoint>,
     pub yields: bool,
     pub is_template: bool,
+    pub is_bundle: bool,
 }
 
 /// A folder that is not for the rule to pair.

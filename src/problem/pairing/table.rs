@@ -41,6 +41,7 @@ fn tree(paths: &str) -> Tree {
             entry,
             yields,
             is_template: mark == "~",
+            is_bundle: false,
         });
     }
     tree

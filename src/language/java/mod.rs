@@ -1,10 +1,13 @@
 //! Java. It ties a file's name to its public class, and online judges do not.
 
+mod bundle;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::bundle::{Bundle, BundleOptions};
 use super::family::{Additions, Family, Unit};
 use super::inputs::{class_path, modules_named, read_source};
 use super::recipe::Recipe;
@@ -24,6 +27,10 @@ impl Family for Java {
             .chain(root)
             .flat_map(|folder| modules_named(unit, folder, &names))
             .collect()
+    }
+
+    fn bundle(&self, unit: Unit, options: BundleOptions) -> Result<Bundle> {
+        Ok(bundle::bundle(unit, options.inputs).into())
     }
 
     fn litters(&self) -> bool {

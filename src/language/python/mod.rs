@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 
+use super::bundle::{Bundle, BundleOptions};
 use super::debugger::DEBUGGER_INPUT;
 use super::definition::Language;
 use super::family::{Family, Unit};
@@ -13,7 +14,7 @@ use super::inputs::{files_named, modules_named, read_source};
 use super::toolchain::{MissingTool, Tools, is_native};
 use crate::files::{file_name, normalize};
 use crate::model::ByteSize;
-use crate::text::words;
+use crate::text::{shown, words};
 
 /// The family of Python.
 pub struct Python;
@@ -73,6 +74,39 @@ impl Family for Python {
         ]
         .map(OsString::from);
         Ok([interpreter, &driver, script].concat())
+    }
+
+    fn bundle(&self, unit: Unit, options: BundleOptions) -> Result<Bundle> {
+        let (main, scratch) = (&unit.source.path, unit.tools.cache.scratch()?);
+        let text = read_source(main);
+        let mut bases = Vec::from_iter(search_path(unit, unit.source.home(), &text));
+        for path in options
+            .inputs
+            .paths()
+            .filter(|path| !unit.is_data(path) && path.is_file())
+        {
+            bases.extend(search_path(unit, unit.source.home(), &read_source(path)));
+        }
+        bases.sort_by_key(|base| base != unit.source.home());
+        let file = scratch.path().join("bundle.py");
+        std::fs::write(&file, text)?;
+        let script = ["-I", "-c", include_str!("bundle.py")].map(PathBuf::from);
+        let python = unit
+            .recipe
+            .runner
+            .as_deref()
+            .context("the `run` command names no Python")?;
+        let run = unit.tools.ask(
+            python,
+            &[&script[..], std::slice::from_ref(&file), &bases].concat(),
+        )?;
+        ensure!(
+            run.succeeded(),
+            "cannot follow the imports of {}; correct this\n{}",
+            shown(main),
+            run.stderr.text()
+        );
+        Ok(read_source(&file).into())
     }
 
     fn stack_advice(&self, _size: ByteSize) -> String {
