@@ -130,10 +130,25 @@ Examples:
     /// Find, shrink and save an input on which the solution fails
     #[command(after_help = "Examples:\n  judge stress 705\n  judge stress 705 --seed 7 --for 1m")]
     Stress(Stress),
+    /// Print the input's format: the stated one, or else a guess from the cases
+    #[command(after_help = "Examples:\n  judge format 705\n  judge format 1900a --save")]
+    Format {
+        problem: Option<String>,
+        /// Write the guess to problem.toml
+        #[arg(long)]
+        save: bool,
+    },
+    /// Print one input, from the generator or the format
+    #[command(
+        after_help = "Examples:\n  judge generate 705 --size 5\n  judge generate --format 'n: 1..9; tree(n)'"
+    )]
+    Generate(Generate),
     /// Plot time and memory against input size
     #[command(after_help = "Examples:\n  judge scale 705\n  judge scale 705 --solution brute.rs")]
     Scale {
         problem: Option<String>,
+        #[command(flatten)]
+        format: FormatFlag,
         #[command(flatten)]
         solution: Solution,
         #[command(flatten)]
@@ -315,9 +330,40 @@ pub struct Run {
     pub no_time_limit: bool,
 }
 
+#[derive(Args, Default)]
+pub struct FormatFlag {
+    /// Make inputs of this format, such as 'n: 1..8; a[n]: -9..9'
+    #[arg(id = "format", long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub text: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Generate {
+    pub problem: Option<String>,
+    /// The same seed gives the same input [default: a new one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// From 1, the smallest inputs, to 100, the limits
+    #[arg(long, value_name = "1..100", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=100))]
+    pub size: u32,
+    #[command(flatten)]
+    pub format: FormatFlag,
+}
+
 #[derive(Args)]
 pub struct Stress {
     pub problem: Option<String>,
+    #[command(flatten)]
+    pub format: FormatFlag,
+    /// Take the answers from this source
+    #[arg(long, value_name = "FILE")]
+    pub brute: Option<PathBuf>,
+    /// Use this build alone [default: judge, and sanitize on small inputs]
+    #[arg(long, value_name = "NAME")]
+    pub profile: Option<Profile>,
+    /// Shrink this failing case, and search for no other
+    #[arg(long, value_name = "NAME")]
+    pub case: Option<String>,
     #[command(flatten)]
     pub solution: Solution,
     /// Repeat the search that had this seed [default: a new one]

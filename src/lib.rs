@@ -8,6 +8,7 @@ mod commands;
 mod config;
 mod engine;
 mod files;
+mod format;
 mod language;
 mod model;
 mod problem;

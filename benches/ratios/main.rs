@@ -1,6 +1,7 @@
 //! Each figure of `docs/performance.md`. `cargo bench -- WORD` runs the groups with that word.
 
 mod bench;
+mod guesses;
 mod large;
 mod runs;
 mod saves;
@@ -23,6 +24,10 @@ fn main() {
         "{:48} {:>10} {:>10} {:>7} {:>7}",
         "measure", "judge", "baseline", "ratio", "target"
     );
+    wanted
+        .iter()
+        .filter(|word| word.ends_with(".jsonl"))
+        .for_each(|path| guesses::measure(path));
     for (name, measure) in groups {
         if wanted.is_empty() || wanted.iter().any(|word| name.contains(word)) {
             measure();

@@ -11,4 +11,4 @@ mod properties;
 
 pub use compare::{compare, differing_lines};
 pub use excerpt::{explain, first_lines, widen};
-pub use reply::{CheckerReply, checker_arguments, read_reply};
+pub use reply::{CheckerReply, FAULT_IN_ANSWER, checker_arguments, read_reply};

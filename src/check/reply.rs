@@ -125,9 +125,7 @@ fn read_verdict(
             return (Verdict::WrongAnswer, said);
         }
         (Protocol::Testlib, Ending::Exited(2 | 4 | 8)) => return (Verdict::Presentation, said),
-        (Protocol::Testlib, Ending::Exited(3)) => {
-            "found a fault in the answer or in itself (exit code 3)".to_owned()
-        }
+        (Protocol::Testlib, Ending::Exited(3)) => FAULT_IN_ANSWER.to_owned(),
         (Protocol::Testlib, Ending::Exited(7)) if is_scored => return (Verdict::Accepted, said),
         (Protocol::Testlib, Ending::Exited(7)) => {
             "gave points (exit code 7), and the problem has no scores".to_owned()
@@ -143,3 +141,6 @@ fn read_verdict(
         Some(format!("the {} {fault}{detail}", role.name())),
     )
 }
+
+/// What is said of a checker that exits with testlib's code for a failure.
+pub const FAULT_IN_ANSWER: &str = "found a fault in the answer or in itself (exit code 3)";

@@ -6,6 +6,7 @@ mod bundle;
 mod debug;
 mod doctor;
 mod driver;
+mod format;
 mod init;
 mod list;
 mod listen;
@@ -74,9 +75,12 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Stress(arguments) => stress::stress(&arguments),
         Command::Scale {
             problem,
+            format,
             solution,
             output,
-        } => stress::scale(problem, &solution, &output),
+        } => stress::scale(problem, &format, &solution, &output),
+        Command::Format { problem, save } => format::format(problem.as_ref(), save),
+        Command::Generate(arguments) => stress::generate(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Watch(arguments) => watch::watch(arguments),
         Command::Listen { port, output } => listen::listen(port, &output),

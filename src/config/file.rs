@@ -34,7 +34,7 @@ const SCOPED: [(Scope, &str, &[&str]); 2] = [
     (
         Scope::Problem,
         "a problem's problem.toml",
-        &["solution", "title", "url", "interactive"],
+        &["solution", "title", "url", "interactive", "format"],
     ),
 ];
 
@@ -52,6 +52,7 @@ pub struct SettingsFile {
     pub title: Option<String>,
     pub url: Option<String>,
     pub interactive: Option<bool>,
+    pub format: Option<String>,
     #[serde(deserialize_with = "time")]
     pub time_limit: Option<Duration>,
     #[serde(deserialize_with = "size::<_, { 1 << 20 }>")]

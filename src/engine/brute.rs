@@ -4,15 +4,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Context as _, Result, anyhow, bail};
 
 use super::context::Context;
 use super::helper::Helper;
 use super::runner::{FileUse, Runner};
 use crate::cache::{Cache, Slot, Slots};
 use crate::model::{Cancel, Data, Limits};
-use crate::problem::{Case, Problem, Role};
+use crate::problem::{Case, Problem, Role, is_untouched};
 use crate::process::Ending;
+use crate::text::shown;
 
 /// The problem's `brute`, built.
 pub struct Brute {
@@ -35,6 +36,15 @@ pub struct NoAnswer {
 impl Brute {
     /// `None` if the problem has none.
     pub fn build(context: Context, problem: &Problem) -> Result<Option<Self>> {
+        if let Some(source) = problem
+            .helper(Role::Brute)?
+            .filter(|source| is_untouched(context.workspace, problem, source))
+        {
+            bail!(
+                "the brute {} is still the template; write a slow and sure solution there, or delete it",
+                shown(&source.path)
+            );
+        }
         let helper = Helper::build(context, problem, Role::Brute)?;
         Ok(helper.map(|helper| Self {
             helper,

@@ -4,10 +4,12 @@ use anyhow::Result;
 
 use super::context::Context;
 use super::diagnosis::diagnose;
+use super::formats::InputFormat;
 use super::judging::{Judging, Outcome};
+use super::locate::locate;
 use super::testing::Options;
-use super::visualizer::drawing_of;
-use crate::model::{Cancelled, Event, Finding, Verdict, is_cancelled};
+use super::visualizer::{draw, drawing_of};
+use crate::model::{Cancelled, Data, Event, Finding, Located, Verdict, is_cancelled};
 
 /// Emits what can be found out about the failures of `outcome`.
 pub fn explain(judging: Judging, outcome: &Outcome, options: Options) -> Result<(), Cancelled> {
@@ -38,15 +40,40 @@ pub fn explain(judging: Judging, outcome: &Outcome, options: Options) -> Result<
         },
         ..judging
     };
+    let mut located = None;
     if options.explains {
+        if let Err(error) = InputFormat::written(problem, None) {
+            context.warn(format!("{error:#}"));
+        }
+        tell(
+            locate(quiet, shown)
+                .map(|found| found.map(|found| Finding::Located(located.insert(found).clone()))),
+        )?;
         let crash = outcome
             .failures
             .iter()
             .find(|report| report.verdict == Verdict::RuntimeError);
         tell(diagnose(quiet, crash.unwrap_or(shown), &outcome.inputs))?;
     }
-    if options.visualize {
-        tell(Ok(drawing_of(context, problem, shown)?))?;
+    match located.filter(|_| options.visualize) {
+        Some(Located {
+            case,
+            path,
+            output,
+            answer,
+            ..
+        }) => {
+            let files = [
+                &Data::File(path),
+                &Data::Bytes(output.into()),
+                &Data::Bytes(answer.into()),
+            ];
+            tell(Ok(
+                draw(context, problem, &case, files)?.map(|bytes| Finding::Drawing { case, bytes })
+            ))?;
+        }
+        None if options.visualize => tell(Ok(drawing_of(context, problem, shown)?))?,
+        None => {}
     }
     Ok(())
 }

@@ -197,7 +197,14 @@ impl Grader<'_> {
         Ok((run, fault.map(Decision::from).or(missing), file_use))
     }
 
-    fn check(&self, case: &Case, files: &Files, slot: &Slot, cancel: &Cancel) -> Result<Decision> {
+    /// Whether the output among `files` is right.
+    pub(super) fn check(
+        &self,
+        case: &Case,
+        files: &Files,
+        slot: &Slot,
+        cancel: &Cancel,
+    ) -> Result<Decision> {
         match (
             &self.referees.checker,
             &self.referees.interactor,

@@ -45,7 +45,13 @@ pub enum Event {
     Survived {
         subject: Subject,
         inputs: u64,
+        tests: u64,
         seed: u64,
+        message: String,
+    },
+    /// A format that was guessed, and what to say about it.
+    Guess {
+        format: String,
         message: String,
     },
     Note(String),

@@ -14,6 +14,30 @@ pub enum Finding {
         bytes: Vec<u8>,
     },
     Diagnosis(Diagnosis),
+    Located(Located),
+}
+
+/// The wrong test in a case that holds many.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Located {
+    pub case: String,
+    /// From 1.
+    pub test: usize,
+    pub tests: usize,
+    pub first_line: usize,
+    pub last_line: usize,
+    pub passes_alone: bool,
+    /// That test, as an input of its own.
+    #[serde(skip)]
+    pub path: PathBuf,
+    /// The start of its lines in the case.
+    #[serde(skip)]
+    pub lines: String,
+    /// Its parts of the output and the answer.
+    #[serde(skip)]
+    pub output: String,
+    #[serde(skip)]
+    pub answer: String,
 }
 
 /// What a failing case said when it ran with checks and symbols.

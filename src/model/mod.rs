@@ -16,7 +16,7 @@ pub use event::{
     CaseReport, Counterexample, Event, Growth, Listed, Standing, Subject, Summary, Verified,
 };
 pub use evidence::{Capture, Dialogue, Evidence, Line, Mismatch, Speaker, Window};
-pub use finding::{Diagnosis, Finding, Frame, Hint};
+pub use finding::{Diagnosis, Finding, Frame, Hint, Located};
 pub use score::{CaseResult, GroupReport, Points, Score, rounded};
 pub use source::{ATTEMPTS, Data, Source};
 pub use units::{ByteSize, Limits, Usage, show_duration};

@@ -26,6 +26,8 @@ pub struct Problem {
     pub title: Option<String>,
     pub url: Option<String>,
     pub statement: Option<PathBuf>,
+    /// The format of its input, as the user wrote it.
+    pub format: Option<String>,
     pub settings: Settings,
     /// The candidates, the likeliest first.
     pub solutions: Vec<Source>,
@@ -201,7 +203,7 @@ impl Problem {
         let places = [self.folder.join(path), std::path::absolute(path)?];
         let Some(found) = places.iter().find(|place| place.exists()) else {
             bail!(
-                "there is no {} in {} or in the current folder; check the path after --solution",
+                "there is no {} in {} or in the current folder; check the path",
                 path.display(),
                 shown(&self.folder)
             );
@@ -217,6 +219,16 @@ impl Problem {
         };
         self.solutions.insert(0, source);
         self.has_default = true;
+        Ok(())
+    }
+
+    /// Makes `path` the `brute`. It is looked up as a solution is.
+    pub fn use_brute(&mut self, path: &Path) -> Result<()> {
+        let mut other = self.clone();
+        other.use_solution(path)?;
+        self.helpers.retain(|helper| helper.0 != Role::Brute);
+        self.helpers
+            .push((Role::Brute, other.solutions.swap_remove(0)));
         Ok(())
     }
 

@@ -271,6 +271,7 @@ pub fn is_executable(path: &Path) -> bool {
 
 fn apply_own_settings(own: &SettingsFile, problem: &mut Problem) -> Result<()> {
     problem.settings.apply(own);
+    problem.format = own.format.clone().or(problem.format.take());
     problem.title = own.title.clone().or(problem.title.take());
     problem.url = own.url.clone().or(problem.url.take());
     problem.interactive = own.interactive.unwrap_or(problem.interactive);

@@ -45,9 +45,12 @@ pub fn is_filled_from(text: &str, template: &str) -> bool {
         && lines.next().is_none()
 }
 
-/// Whether nobody has written anything in a solution or a `brute` yet.
+/// Whether nobody has written anything in a solution, a `brute` or a generator yet.
 pub fn is_untouched(workspace: &Workspace, problem: &Problem, source: &Source) -> bool {
-    let (text, names) = (read_source(&source.path), ["solution", "brute"]);
+    let (text, names) = (
+        read_source(&source.path),
+        ["solution", "brute", "generator"],
+    );
     let mut templates = problem
         .language_of(source)
         .into_iter()

@@ -12,7 +12,7 @@ use super::details::quote;
 use super::paint::{Page, RED, YELLOW, paint};
 use super::verbose::is_verbose;
 use crate::process::{self, terminal_size};
-use crate::text::{escape, escape_lines};
+use crate::text::{copy_escaped, escape, escape_lines};
 
 const PIPE_WIDTH: usize = 80;
 const NARROWEST: usize = 40;
@@ -128,6 +128,17 @@ pub fn note_outcome(written: io::Result<()>) {
             process::interruption().cancel();
         }
     }
+}
+
+/// Writes what a command has made to stdout: as it is, unless a terminal would obey it.
+pub fn print_made(bytes: &[u8]) {
+    let mut stdout = io::stdout();
+    let written = if stdout.is_terminal() {
+        copy_escaped(bytes, &mut stdout).map(drop)
+    } else {
+        stdout.write_all(bytes)
+    };
+    note_outcome(written.and_then(|()| stdout.flush()));
 }
 
 /// Why some of the output was lost, if it was.

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::console::note_outcome;
 use crate::model::{
-    ByteSize, CaseReport, Diagnosis, Event, Finding, Frame, Growth, Listed, Score, Standing,
-    Subject, Verdict, Verified, rounded,
+    ByteSize, CaseReport, Diagnosis, Event, Finding, Frame, Growth, Listed, Located, Score,
+    Standing, Subject, Verdict, Verified, rounded,
 };
 
 #[derive(Serialize)]
@@ -85,8 +85,19 @@ enum Object<'a> {
         command: &'a str,
         message: Option<&'a str>,
     },
+    Located {
+        #[serde(flatten)]
+        located: &'a Located,
+        path: Cow<'a, str>,
+    },
+    #[serde(rename = "note")]
+    Guess {
+        message: &'a str,
+        format: &'a str,
+    },
     Survived {
         inputs: u64,
+        tests: u64,
         seed: u64,
         message: &'a str,
     },
@@ -281,15 +292,25 @@ fn lines(event: &Event) -> Vec<Line<'_>> {
             };
             (Some(subject), object)
         }
+        Event::Finding(subject, Finding::Located(located)) => (
+            Some(subject),
+            Object::Located {
+                located,
+                path: located.path.to_string_lossy(),
+            },
+        ),
+        Event::Guess { format, message } => (None, Object::Guess { format, message }),
         Event::Survived {
             subject,
             inputs,
+            tests,
             seed,
             message,
         } => (
             Some(subject),
             Object::Survived {
                 inputs: *inputs,
+                tests: *tests,
                 seed: *seed,
                 message,
             },

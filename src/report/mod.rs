@@ -19,7 +19,7 @@ use std::sync::Mutex;
 
 use crate::model::{Event, lock};
 
-pub use console::{Console, note_outcome, output_failure, print_error};
+pub use console::{Console, output_failure, print_error, print_made};
 pub use screen::Redraw;
 pub use statement::{Sample, Sheet};
 pub use tables::toolchains;

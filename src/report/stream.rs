@@ -5,7 +5,7 @@ use super::console::Console;
 use super::paint::{BOLD, Page, paint};
 use super::{View, plot, tables};
 use crate::model::{CaseReport, Event, Subject, Summary, Verdict, Verified};
-use crate::text::{count, list};
+use crate::text::{count, escape_lines, list};
 
 /// The terminal of a command that runs once.
 #[derive(Default)]
@@ -84,7 +84,9 @@ impl Stream {
                 self.console.rest();
                 self.console.print(&afterword(page, &finding));
             }
-            Event::Note(_) if self.is_aside => self.console.print_aside(&plain_lines(page, &event)),
+            Event::Note(_) | Event::Guess { .. } if self.is_aside => {
+                self.console.print_aside(&plain_lines(page, &event))
+            }
             Event::Verified(row) => self.verified(page, row),
             Event::Listed(rows) => self.console.print(&tables::problems(page, &rows)),
             Event::Warning(message) => self.console.warn(&message),
@@ -204,6 +206,14 @@ impl Stream {
 pub fn plain_lines(page: Page, event: &Event) -> Vec<String> {
     match event {
         Event::Note(message) | Event::Received { message, .. } => page.wrap("", message),
+        Event::Guess { format, message } => [
+            page.wrap("", message),
+            escape_lines(format)
+                .iter()
+                .map(|line| format!("    {line}"))
+                .collect(),
+        ]
+        .concat(),
         Event::Listening(port) => page.wrap(
             "",
             &format!("listening for Competitive Companion on port {port}"),

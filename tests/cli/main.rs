@@ -13,6 +13,7 @@ mod discovery;
 mod encodings;
 mod failures;
 mod false_verdicts;
+mod formats;
 mod interactive;
 mod kattis;
 mod languages;

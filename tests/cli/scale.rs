@@ -25,13 +25,13 @@ fn a_linear_solution_passes_and_a_quadratic_one_fails() {
 }
 
 #[test]
-fn it_needs_a_generator_that_grows() {
+fn it_needs_inputs_that_grow() {
     let folder = Folder::new();
     folder
         .problem("a", SUM)
         .judge("scale")
-        .exits(2)
-        .says("a has no generator;");
+        .exits(0)
+        .says("the format does not get longer");
     folder
         .write("problems/a/generator.rs", generator("println!(\"1\");"))
         .judge("scale")

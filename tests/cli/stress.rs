@@ -268,14 +268,10 @@ fn a_generator_that_ignores_its_seed_gets_a_warning() {
 fn what_is_missing_is_named_exactly() {
     let folder = Folder::with_sum();
     folder
+        .remove("problems/a/tests")
         .judge("stress")
         .exits(2)
-        .says("a has no generator and no brute; `judge new a --stress`");
-    folder
-        .write("problems/a/brute.rs", SUM)
-        .judge("stress")
-        .exits(2)
-        .says("a has no generator;");
+        .says("a has no format, and no case to guess one from");
 }
 
 #[test]

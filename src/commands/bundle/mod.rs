@@ -2,7 +2,6 @@
 
 mod proof;
 
-use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -15,8 +14,8 @@ use crate::language::SOURCE_LIMIT;
 use crate::model::{ByteSize, Event, Status};
 use crate::problem::{Found, Problem, find_workspace, is_unedited_bundle, mark_bundle, select_one};
 use crate::process::copy_to_clipboard;
-use crate::report::{Reporter, View, note_outcome};
-use crate::text::{copy_escaped, count, read_limited, shown};
+use crate::report::{Reporter, View, print_made};
+use crate::text::{count, read_limited, shown};
 
 /// Many online judges take no larger source.
 const COMMON_LIMIT: ByteSize = ByteSize(64_000);
@@ -110,13 +109,7 @@ pub fn bundle_problem(
         problem.id
     )));
     if done.is_empty() {
-        let mut stdout = io::stdout();
-        let written = if stdout.is_terminal() {
-            copy_escaped(&bytes[..], &mut stdout).map(drop)
-        } else {
-            stdout.write_all(&bytes)
-        };
-        note_outcome(written.and_then(|()| stdout.flush()));
+        print_made(&bytes);
     }
     Ok(outcome.status)
 }

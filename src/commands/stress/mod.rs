@@ -2,7 +2,9 @@
 
 mod counterexample;
 mod edits;
+mod generate;
 mod growth;
+mod inputs;
 mod programs;
 mod scale;
 mod search;
@@ -17,6 +19,7 @@ use crate::problem::{find_workspace, select};
 use crate::report::{Reporter, View};
 
 pub use counterexample::{Options, stress_problem};
+pub use generate::generate;
 pub use scale::scale;
 
 /// Searches each problem for a counterexample.
@@ -25,6 +28,10 @@ pub fn stress(arguments: &Stress) -> Result<Status> {
     let problems = select(&workspace, arguments.problem.as_slice())?;
     let options = Options {
         solution: arguments.solution.path.as_deref(),
+        format: arguments.format.text.as_deref(),
+        brute: arguments.brute.as_deref(),
+        profile: arguments.profile,
+        case: arguments.case.as_deref(),
         seed: arguments.seed,
         runs: arguments.runs.map(Into::into),
         duration: arguments.duration,

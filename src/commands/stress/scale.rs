@@ -1,12 +1,15 @@
 //! Runs the solution at growing sizes, one at a time, so that the timings are its own.
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
+use super::counterexample::Options;
 use super::growth;
-use super::programs::{GeneratorArgs, LARGEST_SIZE, Programs};
-use crate::cli::{Output, Solution};
+use super::inputs::GeneratorArgs;
+use super::programs::Programs;
+use crate::cli::{FormatFlag, Output, Solution};
 use crate::commands::driver::{for_each, with_context};
 use crate::engine::{Context, Target, prepare};
+use crate::format::LARGEST_SIZE;
 use crate::model::{ByteSize, CaseReport, Data, Event, Status, Summary, Verdict, show_duration};
 use crate::problem::{Case, Problem, find_workspace, select};
 use crate::report::{Reporter, View};
@@ -14,7 +17,12 @@ use crate::report::{Reporter, View};
 const SIZES: [u32; 12] = [1, 2, 3, 5, 8, 12, 18, 27, 40, 55, 75, LARGEST_SIZE];
 
 /// Plots each problem's cost against its input's size.
-pub fn scale(name: Option<String>, solution: &Solution, output: &Output) -> Result<Status> {
+pub fn scale(
+    name: Option<String>,
+    format: &FormatFlag,
+    solution: &Solution,
+    output: &Output,
+) -> Result<Status> {
     let workspace = find_workspace()?;
     let problems = select(&workspace, name.as_slice())?;
     with_context(
@@ -26,25 +34,34 @@ pub fn scale(name: Option<String>, solution: &Solution, output: &Output) -> Resu
                 scale_problem(
                     context,
                     prepare(context, found, Target::Solution(solution.path.as_deref()))?,
+                    Options {
+                        format: format.text.as_deref(),
+                        ..Options::default()
+                    },
                 )
             })
         },
     )
 }
 
-fn scale_problem(context: Context, problem: Problem) -> Result<Status> {
-    let Some(programs) = Programs::build(context, problem, false)? else {
+fn scale_problem(context: Context, problem: Problem, options: Options) -> Result<Status> {
+    let Some(programs) = Programs::build(context, problem, options, false)? else {
         return Ok(Status::Rejected);
     };
     let mut reports: Vec<CaseReport> = Vec::new();
     for size in SIZES {
         context.announce(format!("running size {size} of {LARGEST_SIZE}"));
-        let args = GeneratorArgs { seed: 1, size };
+        let args = GeneratorArgs {
+            seed: 1,
+            size,
+            tests: None,
+        };
         let report = programs.slots.with(|slot| {
-            let input = programs.generate_legal(args, slot, context.cancel)?;
+            let input = programs.inputs.generate_legal(args, slot, context.cancel)?;
+let input = input.with_context(|| format!("the validator refuses the format's input for {args}; narrow the format, or write a generator"))?.path;
             let generated = Some((size, ByteSize(input.metadata()?.len())));
             let case = Case::new(format!("size-{size}"), Data::File(input), None);
-            let report = programs.grade(&case, args, slot, context.cancel)?.report;
+            let report = programs.grade(&case, false, args, slot, context.cancel)?.report;
             Ok(match report.verdict {
                 Verdict::NotJudged => CaseReport {
                     generated,
@@ -81,8 +98,7 @@ fn scale_problem(context: Context, problem: Problem) -> Result<Status> {
                 .map(|first| ByteSize(first.0 + first.0 / 4))
     {
         context.warn(format!(
-            "the input of {} does not get longer with SIZE, its second argument",
-            programs.generator.title
+            "the input of {} does not get longer with the size, which is a generator's second argument", programs.inputs.title()
         ));
     }
     (context.emit)(Event::Growth(

@@ -5,17 +5,26 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
-use super::programs::{GeneratorArgs, LARGEST_SIZE, Programs};
+use super::inputs::{GeneratorArgs, Input};
+use super::programs::Programs;
 use crate::cache::Slot;
 use crate::engine::{Context, Neighbours, NoAnswer, Workers, in_order, time_alone};
-use crate::model::{Cancel, CaseReport, Data};
+use crate::format::LARGEST_SIZE;
+use crate::model::{Cancel, CaseReport, Data, Verdict};
 use crate::problem::Case;
 use crate::text::count;
 
 /// Sizes reach the largest after this many rounds, and are mixed from then on.
 pub const RAMP_ROUNDS: usize = 200;
+/// Starting a program costs far more than a small test does, so a format packs this many together.
+const PACKED_TESTS: u64 = 100;
+const LARGEST_PACKED_SIZE: u32 = 30;
+/// A checked run is slow. The first so many rounds get one, and then one round in `CHECKED_SHARE`.
+const CHECKED_ROUNDS: usize = 40;
+const CHECKED_SHARE: usize = 32;
+const LARGEST_CHECKED: u64 = 20_000;
 const SLOW_BRUTE: Duration = Duration::from_millis(250);
 
 /// An input that the solution fails.
@@ -26,6 +35,8 @@ pub struct Failure {
     pub report: Box<CaseReport>,
     /// What the generator was asked for the input that this came from.
     pub args: GeneratorArgs,
+    /// Only the build with checks fails on it.
+    pub needs_checks: bool,
 }
 
 /// What came of one input.
@@ -34,40 +45,66 @@ pub enum Attempt {
     Passed(Duration),
     Failed(Failure),
     Unanswered(NoAnswer),
+    /// By the validator.
+    Refused,
 }
 
 impl Attempt {
-    /// Answers `input`, and judges the solution on it.
+    /// Answers `input`, and judges the solution on it; and then its checked build too, if `with_checks`.
     pub fn on(
         programs: &Programs,
         input: &Path,
         args: GeneratorArgs,
+        with_checks: bool,
         slot: &Slot,
         cancel: &Cancel,
     ) -> Result<Self> {
-        let (case, brute_time) = match programs.solve(input, args, slot, cancel)? {
-            Ok(solved) => solved,
-            Err(no_answer) => return Ok(Self::Unanswered(no_answer)),
-        };
-        let graded = programs.grade(&case, args, slot, cancel)?;
-        if !graded.report.verdict.is_failure() {
-            return Ok(Self::Passed(brute_time));
+        match programs.solve(input, args, slot, cancel)? {
+            Ok((case, brute_time)) => {
+                Ok(
+                    Failure::on(programs, &case, args, with_checks, slot, cancel)?
+                        .map_or(Self::Passed(brute_time), Self::Failed),
+                )
+            }
+            Err(no_answer) => Ok(Self::Unanswered(no_answer)),
+        }
+    }
+}
+
+impl Failure {
+    /// How the solution fails `case`, if it does.
+    pub fn on(
+        programs: &Programs,
+        case: &Case,
+        args: GeneratorArgs,
+        with_checks: bool,
+        slot: &Slot,
+        cancel: &Cancel,
+    ) -> Result<Option<Self>> {
+        let mut graded = programs.grade(case, false, args, slot, cancel)?;
+        let needs_checks =
+            with_checks && programs.checked.is_some() && !graded.report.verdict.is_failure();
+        if needs_checks {
+            graded = programs.grade(case, true, args, slot, cancel)?;
+        }
+        if !graded.report.verdict.is_failure()
+            || (needs_checks && graded.report.verdict != Verdict::RuntimeError)
+        {
+            return Ok(None);
         }
         let answer = graded
             .files
             .answer
             .map(|answer| slot.read(&answer))
             .transpose()?;
-        Ok(Self::Failed(Failure {
-            input: slot.read(input)?,
+        Ok(Some(Self {
+            input: slot.read(&graded.files.input)?,
             answer,
             report: graded.report.into(),
             args,
+            needs_checks,
         }))
     }
-}
-
-impl Failure {
     /// The input and its answer, as a case.
     pub fn case(&self, name: String) -> Case {
         Case::new(
@@ -86,7 +123,13 @@ impl Failure {
     ) -> Result<Option<Self>> {
         let rerun = || {
             programs.slots.with(|slot| {
-                programs.grade(&self.case(String::new()), self.args, slot, context.cancel)
+                programs.grade(
+                    &self.case(String::new()),
+                    self.needs_checks,
+                    self.args,
+                    slot,
+                    context.cancel,
+                )
             })
         };
         Ok(
@@ -125,6 +168,10 @@ pub struct Progress {
     /// Of the rounds, those that are over.
     pub next_round: usize,
     pub passed: u64,
+    /// In the inputs that passed.
+    pub tests: u64,
+    /// Why the last input that was taken for illegal was, and how many were.
+    pub illegal: Option<(anyhow::Error, u64)>,
     pub largest_passed: u32,
     /// Set once `brute` has become slow.
     pub size_cap: Option<u32>,
@@ -156,7 +203,14 @@ impl InputSearch<'_> {
                 _ if round.is_multiple_of(2) => 1 + mixed % cap.min(10),
                 _ => 1 + mixed % cap,
             };
-        GeneratorArgs::new(self.seed, round, size)
+        // One illegal test would spoil all the rest, so a guess is not always packed.
+        let is_packed = size <= LARGEST_PACKED_SIZE
+            && (round % 4 >= 2
+                || !self.programs.inputs.are_guessed() && self.programs.inputs.validator.is_none());
+        GeneratorArgs {
+            tests: is_packed.then_some(PACKED_TESTS),
+            ..GeneratorArgs::new(self.seed, round, size)
+        }
     }
 
     /// Ends early when the cap on sizes changes, since the rounds in hand went by the old one.
@@ -175,13 +229,21 @@ impl InputSearch<'_> {
                 return Ok(None);
             }
             programs.slots.with(|slot| {
-                let input = programs.generate_legal(args(round), slot, cancel)?;
-                let hash = (wants_hash && round < RAMP_ROUNDS)
-                    .then(|| slot.read(&input))
-                    .transpose()?;
+                let Some(Input { path, tests }) =
+                    programs.inputs.generate_legal(args(round), slot, cancel)?
+                else {
+                    return Ok(Some((Attempt::Refused, None, 0)));
+                };
+                let hash =
+                    (wants_hash && round < RAMP_ROUNDS && programs.inputs.generator.is_some())
+                        .then(|| slot.read(&path))
+                        .transpose()?;
+                let with_checks = (round < CHECKED_ROUNDS || round.is_multiple_of(CHECKED_SHARE))
+                    && path.metadata()?.len() <= LARGEST_CHECKED;
                 Ok(Some((
-                    Attempt::on(programs, &input, args(round), slot, cancel)?,
+                    Attempt::on(programs, &path, args(round), with_checks, slot, cancel)?,
                     hash.map(|bytes| blake3::hash(&bytes)),
+                    tests,
                 )))
             })
         };
@@ -193,7 +255,7 @@ impl InputSearch<'_> {
             context.cancel,
             attempt,
             |round, attempt, workers| {
-                let Some((attempt, hash)) = attempt else {
+                let Some((attempt, hash, tests)) = attempt else {
                     return Ok(ControlFlow::Break(()));
                 };
                 let size = args(round).size;
@@ -201,10 +263,11 @@ impl InputSearch<'_> {
                 progress.has_varied |= hash
                     .is_some_and(|hash| *progress.first_inputs.entry(size).or_insert(hash) != hash);
                 match attempt {
-                    Attempt::Passed(brute_time) => progress.count(size, Some(brute_time)),
+                    Attempt::Passed(brute_time) => progress.count(size, tests, Some(brute_time)),
+                    Attempt::Refused => progress.pass_over(anyhow!("the validator refuses it")),
                     Attempt::Failed(failure) => {
                         match failure.confirmed(context, programs, workers)? {
-                            None => progress.count(size, None),
+                            None => progress.count(size, tests, None),
                             failure => found = failure,
                         }
                     }
@@ -216,6 +279,9 @@ impl InputSearch<'_> {
                             none.error, progress.largest_passed
                         ));
                         progress.size_cap = Some(progress.largest_passed);
+                    }
+                    Attempt::Unanswered(none) if programs.inputs.are_guessed() => {
+                        progress.pass_over(none.error)
                     }
                     Attempt::Unanswered(none) => return Err(none.error),
                 }
@@ -238,14 +304,20 @@ impl InputSearch<'_> {
     /// Whether the seed makes no difference to the generator.
     pub fn ignores_seed(&self, progress: &Progress) -> Result<bool> {
         const PROBES: usize = 6;
-        if progress.has_varied || progress.passed == 0 {
+        if progress.has_varied || progress.passed == 0 || self.programs.inputs.generator.is_none() {
             return Ok(false);
         }
         let input = |round: usize| {
             let args = GeneratorArgs::new(self.seed, round, progress.largest_passed);
-            self.programs
-                .slots
-                .with(|slot| slot.read(&self.programs.generate(args, slot, self.context.cancel)?))
+            self.programs.slots.with(|slot| {
+                slot.read(
+                    &self
+                        .programs
+                        .inputs
+                        .generate(args, slot, self.context.cancel)?
+                        .path,
+                )
+            })
         };
         let first = input(0)?;
         for round in 1..PROBES {
@@ -258,7 +330,15 @@ impl InputSearch<'_> {
 }
 
 impl Progress {
-    fn count(&mut self, size: u32, brute_time: Option<Duration>) {
+    fn pass_over(&mut self, reason: anyhow::Error) {
+        self.illegal = Some((
+            reason,
+            self.illegal.as_ref().map_or(1, |illegal| illegal.1 + 1),
+        ));
+    }
+
+    fn count(&mut self, size: u32, tests: u64, brute_time: Option<Duration>) {
+        self.tests += tests;
         self.passed += 1;
         self.largest_passed = self.largest_passed.max(size);
         let Some(time) = brute_time else {

@@ -2,18 +2,21 @@
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::edits::{Document, Edit, Pass};
-use super::programs::{GeneratorArgs, Programs};
+use super::inputs::{GeneratorArgs, Input};
+use super::programs::Programs;
 use super::search::{Attempt, Failure};
 use crate::cache::Slot;
 use crate::engine::{Context, in_order};
-use crate::model::{ByteSize, Cancel, is_cancelled};
+use crate::format::Format;
+use crate::model::{ByteSize, Cancel, is_cancelled, lock};
 
-/// For each of the two stages.
+/// For each stage.
 const BUDGET: Duration = Duration::from_secs(10);
 const SEEDS_FOR_A_SIZE: usize = 100;
 const EDITS_AT_ONCE: usize = 128;
@@ -31,8 +34,14 @@ impl Shrinker<'_> {
     /// Improves `best`, until nothing helps or the time is up.
     pub fn run(&mut self) {
         // Whatever stops a stage, the best so far still stands.
-        let _ = self.try_smaller_sizes(Instant::now() + BUDGET);
-        if self.programs.validator.is_some() {
+        let inputs = &self.programs.inputs;
+        if inputs.generator.is_some() {
+            let _ = self.try_smaller_sizes(Instant::now() + BUDGET);
+        }
+        if let Some(format) = &inputs.format {
+            let _ = self.try_format(&format.format, Instant::now() + BUDGET);
+        }
+        if inputs.validator.is_some() {
             let _ = self.try_edits(Instant::now() + BUDGET);
         }
     }
@@ -92,19 +101,63 @@ impl Shrinker<'_> {
             (size < found_at).then(|| (size + 1 + size / 3).min(found_at))
         });
         for size in sizes.take_while(|_| Instant::now() < deadline) {
-            let longest = self.best.input.len() as u64;
+            let (longest, with_checks) = (self.best.input.len() as u64, self.best.needs_checks);
             let shorter =
                 self.try_each(SEEDS_FOR_A_SIZE, deadline, true, |place, slot, cancel| {
                     let args =
                         GeneratorArgs::new(seed.wrapping_add(u64::from(size) << 32), place, size);
-                    let input = programs.generate_legal(args, slot, cancel)?;
-                    (input.metadata()?.len() < longest)
-                        .then(|| Attempt::on(programs, &input, args, slot, cancel))
+                    let Some(Input { path, .. }) =
+                        programs.inputs.generate_legal(args, slot, cancel)?
+                    else {
+                        return Ok(None);
+                    };
+                    (path.metadata()?.len() < longest)
+                        .then(|| Attempt::on(programs, &path, args, with_checks, slot, cancel))
                         .transpose()
                 })?;
             if shorter.is_some() {
                 break;
             }
+        }
+        Ok(())
+    }
+
+    /// After a step that holds, it goes on from the same place; and ends once a whole round brings nothing.
+    fn try_format(&mut self, format: &Format, deadline: Instant) -> Result<()> {
+        let (programs, useless, mut from) = (self.programs, Mutex::new(HashSet::new()), 0);
+        while Instant::now() < deadline {
+            let (input, args, with_checks) = (
+                String::from_utf8_lossy(&self.best.input).into_owned(),
+                self.best.args,
+                self.best.needs_checks,
+            );
+            let Some(shrinks) = format.shrinks(&input) else {
+                break;
+            };
+            let count = shrinks.count();
+            let adopted = self.try_each(count, deadline, false, |place, slot, cancel| {
+                let Some(text) = shrinks.get((from + place) % count) else {
+                    return Ok(None);
+                };
+                let hash = blake3::hash(text.as_bytes());
+                if lock(&useless).contains(&hash) {
+                    return Ok(None);
+                }
+                let legal = programs.inputs.propose(text.as_bytes(), slot, cancel)?;
+                let attempt = legal
+                    .map(|input| Attempt::on(programs, &input, args, with_checks, slot, cancel))
+                    .transpose()?;
+                lock(&useless)
+                    .extend((!matches!(attempt, Some(Attempt::Failed(_)))).then_some(hash));
+                Ok(attempt)
+            })?;
+            let Some(place) = adopted else { break };
+            // A step that gains much changes what is worth trying.
+            from = if self.best.input.len() * 8 < input.len() * 7 {
+                0
+            } else {
+                (from + place) % count
+            };
         }
         Ok(())
     }
@@ -135,7 +188,11 @@ impl Shrinker<'_> {
         const STEP_BACK: usize = 12;
         let (programs, mut from) = (self.programs, 0);
         'documents: while Instant::now() < deadline {
-            let (input, args) = (self.best.input.clone(), self.best.args);
+            let (input, args, with_checks) = (
+                self.best.input.clone(),
+                self.best.args,
+                self.best.needs_checks,
+            );
             let document = Document::new(&input);
             let mut edits = document.edits(pass, stride).enumerate().skip(from);
             while Instant::now() < deadline {
@@ -152,10 +209,15 @@ impl Shrinker<'_> {
                     .collect();
                 let adopted =
                     self.try_each(batch.len(), deadline, false, |place, slot, cancel| {
-                        let legal =
-                            programs.propose(&document.apply(&batch[place].2), slot, cancel)?;
+                        let legal = programs.inputs.propose(
+                            &document.apply(&batch[place].2),
+                            slot,
+                            cancel,
+                        )?;
                         legal
-                            .map(|input| Attempt::on(programs, &input, args, slot, cancel))
+                            .map(|input| {
+                                Attempt::on(programs, &input, args, with_checks, slot, cancel)
+                            })
                             .transpose()
                     })?;
                 tried.extend(

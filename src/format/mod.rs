@@ -1,0 +1,18 @@
+//! A problem's input format: parse, check, generate, split, shrink and guess. It does no I/O.
+
+mod expression;
+mod generate;
+mod graphs;
+mod guess;
+mod lexer;
+mod parse;
+#[cfg(test)]
+mod properties;
+mod read;
+mod shrink;
+mod syntax;
+
+pub use generate::{Generated, LARGEST_SIZE};
+pub use guess::{Example, guess};
+pub use read::{Split, Strictness};
+pub use syntax::Format;
