@@ -1,13 +1,21 @@
 //! Each figure of `docs/performance.md`. `cargo bench -- WORD` runs the groups with that word.
 
 mod bench;
+mod dialogue;
+mod first;
 mod guesses;
 mod large;
 mod runs;
 mod saves;
+mod stress;
 
 fn main() {
-    let groups: [(&str, fn()); 7] = [
+    let groups: [(&str, fn()); 12] = [
+        ("crates", saves::crates),
+        ("dialogue", dialogue::round_trips),
+        ("formatted", stress::from_a_format),
+        ("package", first::package),
+        ("clone", first::clone),
         ("rust", saves::rust),
         ("cpp", saves::cpp),
         ("unchanged", runs::unchanged),

@@ -76,7 +76,7 @@ pub fn tiny_cases() {
         7,
         &["test", "--jobs", "1"],
         script,
-        1.5,
+        1.2,
     );
 }
 

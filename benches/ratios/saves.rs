@@ -20,7 +20,33 @@ pub fn routes(file: &str, source: &str) -> Bench {
 }
 
 pub fn rust() {
-    measure("Rust", "rs", RUST, "1_000_000", RUSTC, [0.4, 1.25]);
+    measure("Rust", "rs", RUST, "1_000_000", RUSTC, [0.22, 0.55]);
+}
+
+/// The same program, with a line that reads through `proconio` and one that uses `ac-library-rs`.
+pub fn crates() {
+    const CRATES: &str = "proconio = \"0.4\"\nac-library-rs = \"0.1\"\n";
+    let uses = "fn main() {\n    proconio::input! { from proconio::source::auto::AutoSource::from(\"3\"), size: usize }\n    assert_eq!(ac_library::Dsu::new(size).groups().len(), 3);";
+    let source = RUST.replace("fn main() {", uses);
+    let bench = routes("solution.rs", &source);
+    bench.write(
+        "judge.toml",
+        &format!("[languages.rust.dependencies]\n{CRATES}"),
+    );
+    bench.write("Cargo.toml", &format!("[package]\nname = \"plain\"\nedition = \"2021\"\n[[bin]]\nname = \"plain\"\npath = \"plain.rs\"\n[dependencies]\n{CRATES}"));
+    bench.write("plain.rs", &source);
+    let compile =
+        "cargo build --release --quiet --target-dir target; ln -sf target/release/plain plain";
+    time(bench.shell(compile));
+    measure_in(
+        &bench,
+        "Rust with crates",
+        "rs",
+        &source,
+        "1_000_000",
+        compile,
+        [0.3, 0.7],
+    );
 }
 
 pub fn cpp() {
@@ -48,7 +74,26 @@ fn measure(
     compile: &str,
     targets: [f64; 2],
 ) {
-    let bench = routes(&format!("solution.{ending}"), source);
+    measure_in(
+        &routes(&format!("solution.{ending}"), source),
+        language,
+        ending,
+        source,
+        constant,
+        compile,
+        targets,
+    );
+}
+
+fn measure_in(
+    bench: &Bench,
+    language: &str,
+    ending: &str,
+    source: &str,
+    constant: &str,
+    compile: &str,
+    targets: [f64; 2],
+) {
     // What is made once, such as the precompiled header, is no part of a save.
     for profile in ["draft", "judge"] {
         time(bench.judge(&["test", "--profile", profile]));

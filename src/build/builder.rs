@@ -10,7 +10,7 @@ use super::program::Program;
 use crate::cache::{Entry, digest};
 use crate::files::{Fingerprint, extension};
 use crate::language::{
-    Additions, Languages, Recipe, Refusal, SOURCE_LIMIT, Tools, Unit, is_system, scan,
+    Additions, Aim, Languages, Recipe, Refusal, SOURCE_LIMIT, Tools, Unit, is_system, scan,
 };
 use crate::model::{Event, Profile, Source};
 use crate::text::{encoding_warning, list, read_limited, shown};
@@ -130,7 +130,18 @@ fn in_some_standard(
         .filter(|recipe| recipe.knows_inputs())
     {
         let unit = Unit { recipe, ..unit };
-        if let Some(entry) = tools.cache.find(&key(unit, inputs, libraries)) {
+        // An exact build that is there already is the quickest of all.
+        let exact = Unit {
+            tools: Tools {
+                aim: tools.aim.filter(|&aim| aim != Aim::QuickBuild),
+                ..tools
+            },
+            ..unit
+        };
+        if let Some(entry) = [exact, unit]
+            .into_iter()
+            .find_map(|unit| tools.cache.find(&key(unit, inputs, libraries)))
+        {
             log::info!(
                 "{}: reused, since nothing that went into it has changed",
                 title(unit)
@@ -196,7 +207,11 @@ fn explain_build(unit: Unit, inputs: &Fingerprint) {
 }
 
 /// Stands for all that is known of a build before the compiler runs.
-fn key(Unit { source, recipe, .. }: Unit, inputs: &Fingerprint, libraries: &Additions) -> String {
+fn key(
+    unit @ Unit { source, recipe, .. }: Unit,
+    inputs: &Fingerprint,
+    libraries: &Additions,
+) -> String {
     let names = |paths: &[PathBuf]| paths.iter().map(OsString::from).collect::<Vec<_>>();
     let described = (
         source.path.as_os_str(),
@@ -212,6 +227,7 @@ fn key(Unit { source, recipe, .. }: Unit, inputs: &Fingerprint, libraries: &Addi
     );
     digest(&(
         recipe.identity(),
+        unit.aim(),
         described,
         inputs.contents(),
         &libraries.flags,

@@ -10,7 +10,7 @@ use super::program::COMPILER_OUTPUT;
 use crate::cache::{Entry, Workbench};
 use crate::files::{Fingerprint, resolve};
 use crate::language::{Additions, Stage, Tools, Unit, Value, read_depfile, value};
-use crate::model::{Profile, show_duration};
+use crate::model::show_duration;
 use crate::process::{self, Bounds, Ending, Execution, Request, Streams, blame_memory_limit};
 use crate::text::decode;
 
@@ -88,13 +88,13 @@ struct Compiler<'a> {
 }
 
 impl Compiler<'_> {
-    /// Tries the short cuts of a draft first. They must never be why a build fails.
+    /// Tries the short cuts first. They must never be why a build fails.
     fn run_quickly(&self, entry: &Path) -> Result<Execution> {
         let (recipe, targets) = (
             self.unit.recipe,
             [entry.join("program"), self.bench.depfile()],
         );
-        if recipe.profile == Profile::Draft
+        if self.unit.aim().is_some()
             && let Some(short_cuts) = recipe.family().short_cuts(self.unit)?
         {
             let fixed = short_cuts.folder.as_ref().map(|(folder, _)| folder.path());

@@ -101,6 +101,17 @@ impl Program {
         Ok((bundle, language))
     }
 
+    /// Turns a request to run it into one for a server that runs it again and again, if its language has one.
+    pub fn fork_server(&self, request: Request) -> Option<Request> {
+        Some(Request {
+            command: self
+                .recipe
+                .family()
+                .fork_server(&request.command, &self.stage.main)?,
+            ..request
+        })
+    }
+
     /// The user's main file.
     pub fn source(&self) -> &Path {
         &self.source.path

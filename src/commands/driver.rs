@@ -35,6 +35,7 @@ pub fn with_context<T>(
         on_build: &|_| (),
         build_priority: Priority::Normal,
         is_hurried: false,
+        aim: None,
     };
     let outcome = work(context);
     reporter.finish();

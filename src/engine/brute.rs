@@ -1,16 +1,20 @@
 //! Answers from the slow solution that is known to be right.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, anyhow, bail};
 
 use super::context::Context;
+use super::forked::ForkServer;
 use super::helper::Helper;
 use super::runner::{FileUse, Runner};
 use crate::cache::{Cache, Slot, Slots};
-use crate::model::{Cancel, Data, Limits};
+use crate::language::Aim;
+use crate::model::{Cancel, Data, Limits, lock};
 use crate::problem::{Case, Problem, Role, is_untouched};
 use crate::process::Ending;
 use crate::text::shown;
@@ -19,6 +23,8 @@ use crate::text::shown;
 pub struct Brute {
     helper: Helper,
     cache: Cache,
+    /// The idle servers, and what ends them; if it may be run by forking.
+    servers: Option<(Mutex<Vec<ForkServer>>, Cancel)>,
 }
 
 /// What `brute` printed, and how long it took.
@@ -49,7 +55,36 @@ impl Brute {
         Ok(helper.map(|helper| Self {
             helper,
             cache: context.cache().clone(),
+            servers: (context.aim == Some(Aim::QuickStart)
+                && problem.settings.input_file.is_none()
+                && problem.settings.output_file.is_none()
+                && problem.named_files.is_none())
+            .then(|| (Mutex::default(), context.cancel.clone())),
         }))
+    }
+
+    /// From now on, each run is an ordinary one.
+    pub fn stop_forking(&mut self) {
+        self.servers = None;
+    }
+
+    fn solve_by_forking(&self, input: &Path, slot: &Slot) -> Option<Answer> {
+        let (idle, cancel) = self.servers.as_ref()?;
+        let kept = lock(idle).pop();
+        let (is_warm, started) = (kept.is_some(), Instant::now());
+        let mut server = kept.or_else(|| ForkServer::start(&self.helper, &self.cache, cancel))?;
+        let output = server.run(&fs::read(input).ok()?)?;
+        let cpu = if is_warm {
+            started.elapsed()
+        } else {
+            Duration::ZERO
+        };
+        lock(idle).push(server);
+        slot.create("solved").ok()?.write_all(&output).ok()?;
+        Some(Answer {
+            path: slot.path("solved"),
+            cpu,
+        })
     }
 
     /// It reads and writes as a solution does, under a helper's limits.
@@ -61,7 +96,10 @@ impl Brute {
         slot: &Slot,
         cancel: &Cancel,
     ) -> Result<Result<Answer, NoAnswer>> {
-        let Self { helper, cache } = self;
+        if let Some(answer) = self.solve_by_forking(input, slot) {
+            return Ok(Ok(answer));
+        }
+        let Self { helper, cache, .. } = self;
         let runner = Runner {
             problem,
             program: &helper.program,

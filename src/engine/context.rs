@@ -7,7 +7,7 @@ use crate::build::Build;
 use crate::cache::Cache;
 use crate::config::{Settings, Workspace};
 use crate::files::Fingerprint;
-use crate::language::{Background, Tools};
+use crate::language::{Aim, Background, Tools};
 use crate::model::{Cancel, Event, Profile, Source};
 use crate::problem::Problem;
 use crate::process::Priority;
@@ -37,6 +37,8 @@ pub struct Context<'a> {
     pub build_priority: Priority,
     /// Its builds are a first look beside the real ones.
     pub is_hurried: bool,
+    /// What its judge builds may differ from the exact ones for.
+    pub aim: Option<Aim>,
 }
 
 impl<'a> Context<'a> {
@@ -54,6 +56,7 @@ impl<'a> Context<'a> {
             time_limit: settings.build_time_limit,
             priority: self.build_priority,
             is_hurried: self.is_hurried,
+            aim: self.aim,
             cancel: self.cancel,
             announce: self.announce,
             emit: self.emit,

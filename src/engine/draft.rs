@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::context::Context;
+use super::incremental::judge_quickly;
 use super::judging::{Judging, Outcome};
 use crate::model::{Cancel, Event, Profile, Verdict, lock};
 use crate::process::Priority;
@@ -102,7 +103,7 @@ pub fn race(judging: Judging, deliver: impl FnOnce(Outcome) -> Outcome) -> Resul
             stop_draft.cancel();
             draft_ended.cancel();
         });
-        let outcome = real.run().map(|mut outcome| {
+        let outcome = judge_quickly(real).map(|mut outcome| {
             let _ = draft_ended.sleep(GRACE);
             findings().is_overtaken = true;
             outcome.summary.draft_fault = findings().fault_hidden_in(&outcome);

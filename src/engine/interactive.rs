@@ -1,4 +1,5 @@
-//! A solution and an interactor, talking through us.
+//! A solution and an interactor, talking. They are joined directly, and only a dialogue that fails is
+//! run again through us, to see what was said.
 //!
 //! The interactor does not see the end of the solution's output until we have looked at how the
 //! solution ended. So a refusal that comes before then is about what the solution said, and
@@ -48,6 +49,7 @@ struct Shared {
     stop_solution: Cancel,
     stop_interactor: Cancel,
     interactor_ended: Cancel,
+    solution_ended: Cancel,
     end_input: Cancel,
     printed: AtomicU64,
     replied: AtomicU64,
@@ -87,12 +89,41 @@ impl Shared {
 }
 
 impl Interaction<'_> {
-    /// Runs both sides to their end.
+    /// Runs both sides to their end. A pass on the second try does not undo a failure.
     pub fn run(&self, cancel: &Cancel) -> Result<InteractionResult> {
+        if !process::counts_writes() {
+            return self.talk(true, cancel);
+        }
+        let direct = self.talk(false, cancel)?;
+        let has_passed = |result: &InteractionResult| result.decision.verdict == Verdict::Accepted;
+        if has_passed(&direct)
+            && direct
+                .run
+                .written
+                .is_some_and(|bytes| bytes <= self.runner.limits(self.case).output.0)
+        {
+            return Ok(direct);
+        }
+        let relayed = self.talk(true, cancel)?;
+        // Relaying takes time, which must not be what the solution is blamed for.
+        let is_slowed = relayed.decision.verdict == Verdict::TimeLimit
+            && direct.decision.verdict != Verdict::TimeLimit
+            && direct.decision.verdict != Verdict::JudgeError;
+        Ok(
+            if is_slowed || (has_passed(&relayed) && !has_passed(&direct)) {
+                direct
+            } else {
+                relayed
+            },
+        )
+    }
+
+    fn talk(&self, is_relayed: bool, cancel: &Cancel) -> Result<InteractionResult> {
         let shared = &Shared {
             stop_solution: cancel.child(),
             stop_interactor: cancel.child(),
             interactor_ended: Cancel::default(),
+            solution_ended: Cancel::default(),
             end_input: Cancel::default(),
             printed: AtomicU64::new(0),
             replied: AtomicU64::new(0),
@@ -108,28 +139,46 @@ impl Interaction<'_> {
         (request.is_dialogue, interactor_request.is_dialogue) = (true, true);
         interactor_request.allow_writing(&self.files.output);
         interactor_request.bounds.wall += limits.wall() + LAST_WORD + WAKE_UP;
-        let ((solution_in, to_solution), (from_solution, solution_out)) =
+        let ((from_solution, solution_out), (from_interactor, interactor_out)) =
             (io::pipe()?, io::pipe()?);
-        let ((interactor_in, to_interactor), (from_interactor, interactor_out)) =
-            (io::pipe()?, io::pipe()?);
+        // Whoever is in between keeps the pipes open, so that neither side meets their end too soon.
+        let (solution_in, to_solution) = if is_relayed {
+            io::pipe().map(|(reader, writer)| (reader, Some(writer)))?
+        } else {
+            (from_interactor.try_clone()?, None)
+        };
+        let (interactor_in, to_interactor) = if is_relayed {
+            io::pipe()?
+        } else {
+            (from_solution.try_clone()?, solution_out.try_clone()?)
+        };
 
         let (run, verdict, reply) = thread::scope(|scope| {
-            scope.spawn(move || {
-                shared.relay(
-                    Speaker::Solution,
-                    from_solution,
-                    to_interactor,
-                    limits.output,
-                )
-            });
-            scope.spawn(move || {
-                shared.relay(
-                    Speaker::Interactor,
-                    from_interactor,
-                    to_solution,
-                    limits.output,
-                )
-            });
+            if let Some(to_solution) = to_solution {
+                scope.spawn(move || {
+                    shared.relay(
+                        Speaker::Solution,
+                        from_solution,
+                        to_interactor,
+                        limits.output,
+                    )
+                });
+                scope.spawn(move || {
+                    shared.relay(
+                        Speaker::Interactor,
+                        from_interactor,
+                        to_solution,
+                        limits.output,
+                    )
+                });
+            } else {
+                scope.spawn(move || {
+                    shared.end_input.wait();
+                    drop(to_interactor);
+                });
+                scope.spawn(move || drain(from_solution, &shared.interactor_ended));
+                scope.spawn(move || drain(from_interactor, &shared.solution_ended));
+            }
             let interactor = scope.spawn(|| {
                 let reply = self.interact(
                     interactor_request,
@@ -155,6 +204,7 @@ impl Interaction<'_> {
                 stderr: self.runner.program.restore_names(run.stderr),
                 ..run
             });
+            shared.solution_ended.cancel();
             let verdict = run
                 .as_ref()
                 .ok()
@@ -249,6 +299,12 @@ impl Interaction<'_> {
         );
         Decision::new(Verdict::JudgeError, message)
     }
+}
+
+/// Reads on once the listener has left, so that the speaker neither blocks nor meets a broken pipe.
+fn drain(mut from: PipeReader, listener_ended: &Cancel) {
+    listener_ended.wait();
+    let _ = io::copy(&mut from, &mut io::sink());
 }
 
 enum Finish {

@@ -24,6 +24,10 @@ pub struct Referees {
 impl Referees {
     /// Builds those that the problem has.
     pub fn build(context: Context, problem: &Problem) -> Result<Self> {
+        let context = Context {
+            aim: None,
+            ..context
+        };
         let interactor = problem
             .interactive
             .then(|| Helper::build(context, problem, Role::Interactor));

@@ -358,7 +358,10 @@ impl<'a> Reader<'a> {
             _ => false,
         };
         let mut rest = match fields.iter().all(may_be_blank) {
-            true => self.takes("").then_some("").unwrap_or_default(),
+            true => {
+                self.takes("");
+                ""
+            }
             false => self.next_filled_line(),
         };
         let mut line = Vec::new();

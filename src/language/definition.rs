@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use super::family::{Family, FamilyName};
 use super::inputs::read_source;
+use super::toolchain::Aim;
 use super::values::{self, Flags};
 use crate::files::{expand_home, extension, normalize};
 use crate::model::{Profile, Source};
@@ -81,6 +82,11 @@ impl Language {
     /// Whether `profile` has a build of its own.
     pub fn has_profile(&self, profile: Profile) -> bool {
         profile == Profile::Judge || self.profiles.contains_key(&profile)
+    }
+
+    /// Whether its judge build has short cuts for `aim`. A user's own command may not take them.
+    pub fn can_aim_for(&self, aim: Aim) -> bool {
+        self.family().judge_aim() == Some(aim) && self.has_profile(Profile::Draft)
     }
 
     /// Whether the sources of both may be parts of one program.

@@ -14,7 +14,7 @@ use super::definition::Language;
 use super::inputs::read_source;
 use super::recipe::Recipe;
 use super::stage::Stage;
-use super::toolchain::{Tool, Tools};
+use super::toolchain::{Aim, Tool, Tools};
 use crate::cache::{Entry, Lease};
 use crate::files::{Fingerprint, extension, resolve};
 use crate::model::{ByteSize, Profile, Source};
@@ -29,6 +29,17 @@ pub struct Unit<'a> {
 }
 
 impl Unit<'_> {
+    /// What its build takes short cuts for, if it takes any.
+    pub fn aim(&self) -> Option<Aim> {
+        match self.recipe.profile {
+            Profile::Draft => Some(Aim::QuickBuild),
+            Profile::Judge => self
+                .tools
+                .aim
+                .filter(|&aim| self.recipe.language.can_aim_for(aim)),
+            _ => None,
+        }
+    }
     /// Whether the file is data, which names no other file and must stay as it is.
     pub fn is_data(&self, path: &Path) -> bool {
         path != self.source.path && self.recipe.family().is_data(&self.recipe.language, path)
@@ -52,7 +63,7 @@ impl fmt::Display for Refusal {
     }
 }
 
-/// What makes a draft build quick. None of it may be why a build fails.
+/// What makes a build quick, or its program quick to start. None of it may be why a build fails.
 pub struct ShortCuts {
     pub flags: Vec<OsString>,
     /// Where the compiler must write, to reuse its earlier work; and the lock on that folder.
@@ -119,7 +130,17 @@ pub trait Family: Sync {
         Ok(Additions::default())
     }
 
-    /// For a draft build alone.
+    /// What its short cuts can do for a judge build.
+    fn judge_aim(&self) -> Option<Aim> {
+        None
+    }
+
+    /// The command that runs the program that `run` starts on one input after another, by forking.
+    fn fork_server(&self, _run: &[OsString], _source: &Path) -> Option<Vec<OsString>> {
+        None
+    }
+
+    /// For a build that has an aim.
     fn short_cuts(&self, _unit: Unit) -> Result<Option<ShortCuts>> {
         Ok(None)
     }

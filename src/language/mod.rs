@@ -35,4 +35,4 @@ pub use others::not_set_up;
 pub use recipe::{Recipe, Value, value};
 pub use rust::describe_to_editor;
 pub use stage::Stage;
-pub use toolchain::{MissingTool, Tools};
+pub use toolchain::{Aim, MissingTool, Tools};

@@ -61,6 +61,13 @@ pub struct Tool {
     pub identity: String,
 }
 
+/// What short cuts are taken for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub enum Aim {
+    QuickBuild,
+    QuickStart,
+}
+
 /// What running a compiler needs.
 #[derive(Clone, Copy)]
 pub struct Tools<'a> {
@@ -75,6 +82,8 @@ pub struct Tools<'a> {
     pub announce: &'a (dyn Fn(String) + Sync),
     /// The build is only a first look, and must not spend time on a search for its standard.
     pub is_hurried: bool,
+    /// What a judge build may differ from the exact one for.
+    pub aim: Option<Aim>,
     /// Takes warnings.
     pub emit: &'a (dyn Fn(Event) + Sync),
 }

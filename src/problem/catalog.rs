@@ -114,9 +114,9 @@ impl Catalog {
         let mut differs = old.as_ref() != Some(&listing);
         for inner in &listing.folders {
             if is_stale(inner)
-                || !old
+                || old
                     .as_ref()
-                    .is_some_and(|old| old.folders.binary_search(inner).is_ok())
+                    .is_none_or(|old| old.folders.binary_search(inner).is_err())
             {
                 differs |= self.list(workspace, inner, &|path| is_stale(path) || !is_stale(inner));
             }

@@ -137,8 +137,8 @@ pub fn find_root() -> Result<PathBuf> {
         let own = problems_under(&workspace, &current);
         let is_complete = |found: &Found| {
             found.pairing.package.is_some()
-                || (!found.pairing.solutions.is_empty()
-                    && !(found.pairing.cases.is_empty() && found.pairing.data.is_empty()))
+                || !(found.pairing.solutions.is_empty()
+                    || (found.pairing.cases.is_empty() && found.pairing.data.is_empty()))
         };
         let is_below = |names: &[&str]| {
             names

@@ -24,6 +24,8 @@ pub struct Execution {
     pub usage: Usage,
     /// What went to the streams that had no other place.
     pub stderr: Capture,
+    /// For a side of a dialogue: how many bytes it wrote at most, if the system counts that.
+    pub written: Option<u64>,
 }
 
 impl Execution {
@@ -98,9 +100,16 @@ pub fn run_until_stopped(request: Request, streams: Streams, stop: &Cancel) -> R
     let supervisor = kept
         .map_or_else(Supervisor::start, Ok)
         .context("cannot start a process")?;
+    // A process's count takes in those of the children that it has waited for.
+    let counts = request
+        .is_dialogue
+        .then(|| supervisor.process.id().to_string());
+    let written = || bytes_written(counts.as_ref()?);
+    let before = written();
     let (reply, stderr) = supervisor
         .execute(request, streams, stop)
         .with_context(|| format!("lost the process that supervised {}", program.display()))?;
+    let written = written().zip(before).map(|(after, before)| after - before);
     idle().push(supervisor);
     let (ending, usage) = reply
         .map_err(io::Error::from_raw_os_error)
@@ -110,7 +119,20 @@ pub fn run_until_stopped(request: Request, streams: Streams, stop: &Cancel) -> R
         ending,
         usage,
         stderr,
+        written,
     })
+}
+
+fn bytes_written(process: &str) -> Option<u64> {
+    let counts = std::fs::read_to_string(format!("/proc/{process}/io")).ok()?;
+    counts
+        .lines()
+        .find_map(|line| line.strip_prefix("wchar: ")?.parse().ok())
+}
+
+/// Whether an `Execution` can say how much was written.
+pub fn counts_writes() -> bool {
+    bytes_written("self").is_some()
 }
 
 /// What to say when a program has waited so long for a core that its time means nothing.

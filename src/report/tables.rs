@@ -177,7 +177,7 @@ pub fn comparison(page: Page, columns: &[(Subject, Verdict, Vec<CaseReport>)]) -
     let width = column_width(names.iter().copied().chain(["verdict"]), 24);
     let mut lines = Vec::new();
     for columns in columns.chunks(((page.width - width) / (CELL + 2)).max(1)) {
-        let row = |first: &str, of: &dyn Fn(&(Subject, Verdict, Vec<CaseReport>)) -> String| {
+        let row = |first: &str, of: &dyn Fn(&Column) -> String| {
             columns.iter().fold(cell(first, width), |line, column| {
                 format!("{line}  {}", of(column))
             })
@@ -205,3 +205,6 @@ pub fn comparison(page: Page, columns: &[(Subject, Verdict, Vec<CaseReport>)]) -
     }
     lines
 }
+
+/// One solution among those that are compared.
+type Column = (Subject, Verdict, Vec<CaseReport>);

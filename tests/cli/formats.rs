@@ -136,13 +136,17 @@ fn state_left_over_between_tests() {
     );
 }
 
-/// 100 tests of one number, which rise except at test 62.
+/// 100 tests, whose maxima rise except at test 62.
 fn maxima(solution: &str) -> Folder {
     let value = |test: usize| if test == 62 { 7 } else { 100 + test };
     let (input, answer): (String, String) = (1..=100)
         .map(|test| {
             (
-                format!("1\n{}\n", value(test)),
+                format!(
+                    "{}{}\n",
+                    if test % 3 == 0 { "2\n5 " } else { "1\n" },
+                    value(test)
+                ),
                 format!("Case #{test}: {}\n", value(test)),
             )
         })
@@ -169,7 +173,7 @@ fn the_wrong_test_is_named_from_a_guess() {
         (MAXIMA.replace(FORGETS.0, FORGETS.1), true),
         (MAXIMA.replace("{ best = 0;", "{ best = 9;"), false),
         (
-            MAXIMA.replace("best.max(x);", "best.max(x); assert!(x > 9);"),
+            MAXIMA.replace("best.max(x);", "best.max(x); assert!(x != 7);"),
             false,
         ),
     ] {

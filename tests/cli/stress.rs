@@ -303,3 +303,26 @@ fn a_key_in_watch_starts_it_and_the_new_case_is_judged() {
     watch.until("counterexample");
     watch.settles_on("a:WA");
 }
+
+#[test]
+fn a_forked_python_brute_starts_afresh_for_each_input() {
+    needs!("python3");
+    let folder = Folder::with_sum();
+    let brute = "import sys, math\nmath.seen = getattr(math, 'seen', 0) + 1\nprint(sum(map(int, open(0).read().split())) * math.seen)\nsys.exit()\n";
+    let stress = "stress --format 'a: 1..99, b: 1..99' --runs 60 --seed 1";
+    folder
+        .write("problems/a/brute.py", brute)
+        .judge(stress)
+        .exits(0)
+        .never_says("warning");
+    folder
+        .write("problems/a/solution.rs", PRODUCT)
+        .judge(stress)
+        .exits(1);
+    assert_eq!(folder.read("problems/a/tests/stress-1.out"), "2\n");
+    folder
+        .write("problems/a/brute.py", "1 / 0")
+        .judge(stress)
+        .exits(2)
+        .says("ZeroDivisionError");
+}

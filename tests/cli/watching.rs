@@ -399,3 +399,17 @@ fn with_stdin_closed_it_keeps_watching() {
     folder.write(SOLUTION, PRODUCT);
     watch.next_is("a:WA");
 }
+
+#[test]
+fn near_a_limit_the_exact_build_gives_the_verdict() {
+    let folder = Folder::with_sum();
+    let mut watch = folder.write("judge.toml", "memory_limit = 64").watch("");
+    assert!(!folder.json("test").was_cached());
+    let heavy = SUM.replace(
+        "println!",
+        "std::hint::black_box(vec![1_u8; 40 << 20]); println!",
+    );
+    folder.write("problems/a/solution.rs", heavy);
+    watch.next_is("a:AC");
+    assert!(folder.json("test").was_cached());
+}

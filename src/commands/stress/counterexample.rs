@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 
 use super::inputs::GeneratorArgs;
 use super::programs::Programs;
-use super::search::{Failure, InputSearch, Progress, RAMP_ROUNDS};
+use super::search::{Attempt, Failure, InputSearch, Progress, RAMP_ROUNDS};
 use super::shrink::Shrinker;
 use crate::commands::scaffold;
 use crate::engine::{Context, Judging, Target, diagnose, drawing_of, prepare, verdict_basis};
@@ -53,7 +53,7 @@ pub fn stress_problem(context: Context, found: &Found, options: Options) -> Resu
         case: case.as_ref().map(|case| case.name.as_str()),
         ..options
     };
-    let Some(programs) = Programs::build(context, problem, options, true)? else {
+    let Some(mut programs) = Programs::build(context, problem, options, true)? else {
         return Ok(Status::Rejected);
     };
     let (seed, mut progress) = (
@@ -62,7 +62,7 @@ pub fn stress_problem(context: Context, found: &Found, options: Options) -> Resu
     );
     let failure = match &case {
         Some(case) => Some(failure_on(context, &programs, case)?),
-        None => search(context, &programs, options, seed, &mut progress)?,
+        None => search(context, &mut programs, options, seed, &mut progress)?,
     };
     let Some(failure) = failure else {
         return Ok(Status::Success);
@@ -177,7 +177,7 @@ fn failure_on(context: Context, programs: &Programs, case: &Case) -> Result<Fail
 /// `None` if every input passed, which has then been reported.
 fn search(
     context: Context,
-    programs: &Programs,
+    programs: &mut Programs,
     options: Options,
     seed: u64,
     progress: &mut Progress,
@@ -188,14 +188,61 @@ fn search(
             .duration
             .or(options.runs.is_none().then_some(DEFAULT_DURATION)),
     );
+    let (rounds, deadline) = (
+        options.runs.unwrap_or(usize::MAX / 1000),
+        duration.map(|duration| started + duration),
+    );
+    let mut outcome = InputSearch {
+        context,
+        programs,
+        seed,
+        rounds,
+        deadline,
+    }
+    .run(progress);
+    // What the short cuts found counts only if an ordinary run finds it too.
+    if let Ok(Some(Failure {
+        input,
+        args,
+        needs_checks,
+        report,
+        ..
+    })) = &outcome
+    {
+        programs.end_short_cuts(context)?;
+        let again = programs.slots.with(|slot| {
+            Attempt::on(
+                programs,
+                &slot.clean(&Data::Bytes(input.clone()), "generated")?,
+                *args,
+                *needs_checks,
+                slot,
+                context.cancel,
+            )
+        });
+        match again {
+            Ok(Attempt::Failed(failure)) => outcome = Ok(Some(failure)),
+            Ok(_) => {
+                context.warn(format!("the input for {args} got {} once, and passed an ordinary run; the solution's behaviour may vary", report.verdict));
+                outcome = InputSearch {
+                    context,
+                    programs,
+                    seed,
+                    rounds,
+                    deadline,
+                }
+                .run(progress);
+            }
+            Err(error) => outcome = Err(error),
+        }
+    }
     let search = InputSearch {
         context,
         programs,
         seed,
-        rounds: options.runs.unwrap_or(usize::MAX / 1000),
-        deadline: duration.map(|duration| started + duration),
+        rounds,
+        deadline,
     };
-    let outcome = search.run(progress);
     let tests = if progress.tests > progress.passed {
         format!(" with {}", count(progress.tests, "test"))
     } else {

@@ -12,6 +12,7 @@ use crate::cache::{Cache, Slot, Slots};
 use crate::check::FAULT_IN_ANSWER;
 use crate::engine::{Brute, CaseRun, Context, Grader, NoAnswer, Referees, Runner};
 use crate::files::{Fingerprint, extension};
+use crate::language::Aim;
 use crate::model::{Cancel, Data, Event, Profile, Subject, Summary, Verdict};
 use crate::problem::{Case, Problem, Role};
 use crate::text::{command_line, shown};
@@ -54,6 +55,11 @@ impl Programs {
         let subject = problem.subject(Some(&source), profile);
         context.announce(format!("building the programs of {}", problem.id));
 
+        // Nearly all of a small input's time is the start of its programs.
+        let context = Context {
+            aim: (needs_answers && options.case.is_none()).then_some(Aim::QuickStart),
+            ..context
+        };
         let needs_brute = needs_answers && !problem.interactive;
         let has_checks = needs_answers
             && options.profile.is_none()
@@ -139,6 +145,22 @@ impl Programs {
             solution,
             referees,
         }))
+    }
+
+    /// From now on, the solution is the exact build, and `brute` is started as usual.
+    pub fn end_short_cuts(&mut self, context: Context) -> Result<()> {
+        self.brute.iter_mut().for_each(Brute::stop_forking);
+        if let Built::Ready(program) = context
+            .build(
+                &self.problem,
+                self.problem.required_solution()?,
+                self.subject.profile,
+            )
+            .outcome?
+        {
+            self.solution = *program;
+        }
+        Ok(())
     }
 
     /// The case for `input`, with `brute`'s answer if there is a `brute`, and the time that took.

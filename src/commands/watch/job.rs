@@ -86,6 +86,7 @@ impl Job {
                 on_build: &|inputs| send(Update::Read(inputs.clone())),
                 build_priority: Priority::Normal,
                 is_hurried: false,
+                aim: None,
             };
             spec.carry_out(context);
             send(Update::Ended);

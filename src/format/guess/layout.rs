@@ -217,7 +217,7 @@ impl Layout {
     pub fn read<'a>(
         &self,
         text: &'a Text<'a>,
-        observe: &mut dyn FnMut(usize, [usize; 3], &'a Line<'a>, &Scope),
+        observe: &mut impl FnMut(usize, [usize; 3], &'a Line<'a>, &Scope),
     ) -> Option<usize> {
         let ((mut cursor, times), mut done) = (self.frame.open(text)?, 0);
         while times.map_or(cursor.at < cursor.lines.len(), |times| done < times) {

@@ -55,10 +55,12 @@ pub fn search<'a>(texts: &'a [Text<'a>]) -> (Layout, Option<(usize, usize)>) {
             .iter()
             .all(|text| state.layout.read(text, &mut |_, _, _, _| ()).is_some())
         {
-            let doubt = if state.layout.frame == Frame::Once || state.layout.has_tests(texts) {
-                0
-            } else {
-                350
+            let doubt = match state.layout.frame {
+                Frame::Once => 0,
+                // Only answers can speak for tests that nothing in the input announces.
+                Frame::ToEnd if texts.iter().all(|text| text.answer.is_none()) => 450,
+                _ if state.layout.has_tests(texts) => 0,
+                _ => 350,
             };
             next.push((
                 doubt,
@@ -303,6 +305,12 @@ impl<'a> State<'a> {
                 .cloned()
                 .collect();
             for (first_cost, first) in self.shapes(&entered, &sizes) {
+                let first_cost = first_cost
+                    + if self.is_narrow_list(first, size) {
+                        150
+                    } else {
+                        0
+                    };
                 parts.push((100 + cost + first_cost, Part::Repeat(size, vec![first])));
                 let mut after = entered.clone();
                 if cost < 40 && after[0].line(first, [0; 3], &mut |_, _, _| ()).is_some() {
@@ -332,6 +340,22 @@ impl<'a> State<'a> {
             parts.extend(is_text.then(|| (750 + cost, Part::Repeat(size, vec![Shape::Free]))));
         }
         parts
+    }
+
+    /// Whether rows of `shape` would be lists that always have the same few values. Those are likelier fields.
+    fn is_narrow_list(&self, shape: Shape, times: Size) -> bool {
+        let Shape::Values(0, Some(length)) = shape else {
+            return false;
+        };
+        let entered = self
+            .cursors
+            .iter()
+            .filter(|cursor| times.value(&cursor.scope) != Some(0));
+        let lengths: Vec<Option<usize>> =
+            entered.map(|cursor| length.value(&cursor.scope)).collect();
+        lengths
+            .iter()
+            .all(|length| *length == lengths[0] && *length <= Some(4))
     }
 
     /// Whether the next `size` lines are of a few kinds, each known by its first token.

@@ -15,7 +15,7 @@ use super::family::{Additions, Family, ShortCuts, Unit};
 use super::inputs::{between, read_source};
 use super::recipe::joined;
 use super::stage::Stage;
-use super::toolchain::{Tool, Tools};
+use super::toolchain::{Aim, Tool, Tools};
 use crate::files::Fingerprint;
 use crate::model::Profile;
 
@@ -128,7 +128,17 @@ impl Family for C {
         Ok(Additions { flags, entries })
     }
 
-    fn short_cuts(&self, _unit: Unit) -> Result<Option<ShortCuts>> {
+    fn judge_aim(&self) -> Option<Aim> {
+        Some(Aim::QuickStart)
+    }
+
+    fn short_cuts(&self, unit: Unit) -> Result<Option<ShortCuts>> {
+        if unit.aim() == Some(Aim::QuickStart) {
+            return Ok(Some(ShortCuts {
+                flags: vec!["-static".into()],
+                folder: None,
+            }));
+        }
         let linker = ["lld", "gold"]
             .into_iter()
             .find(|name| which::which(format!("ld.{name}")).is_ok());

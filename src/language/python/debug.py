@@ -1,7 +1,7 @@
 """Runs a script in pdb, with a file on its stdin and the terminal left to pdb."""
 
 import os
-import pdb
+import pdb  # noqa: T100
 import sys
 import traceback
 

@@ -76,6 +76,18 @@ impl Family for Python {
         Ok([interpreter, &driver, script].concat())
     }
 
+    fn fork_server(&self, run: &[OsString], source: &Path) -> Option<Vec<OsString>> {
+        let (interpreter, script) = run.split_at(run.iter().position(|word| word == source)?);
+        Some(
+            [
+                interpreter,
+                &["-c".into(), include_str!("fork.py").into()],
+                script,
+            ]
+            .concat(),
+        )
+    }
+
     fn bundle(&self, unit: Unit, options: BundleOptions) -> Result<Bundle> {
         let (main, scratch) = (&unit.source.path, unit.tools.cache.scratch()?);
         let text = read_source(main);

@@ -16,7 +16,7 @@ use super::definition::Language;
 use super::family::{Additions, Family, ShortCuts, Unit};
 use super::inputs::between;
 use super::recipe::{Recipe, joined};
-use super::toolchain::{MissingTool, Tools};
+use super::toolchain::{Aim, MissingTool, Tools};
 use crate::cache::{Lease, digest};
 use crate::files::{Fingerprint, Stamp, children, extension, file_name};
 use crate::model::Event;
@@ -144,7 +144,11 @@ impl Family for Rust {
         })
     }
 
-    /// `None` while another process builds a draft of the same source.
+    fn judge_aim(&self) -> Option<Aim> {
+        Some(Aim::QuickBuild)
+    }
+
+    /// `None` while another process builds the same source in the same way.
     fn short_cuts(
         &self,
         Unit {

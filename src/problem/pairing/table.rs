@@ -1,5 +1,6 @@
 //! The rule, on a table of folders.
 
+use crate::problem::CPH_FOLDER;
 use std::path::{Path, PathBuf};
 
 use super::*;
@@ -15,14 +16,14 @@ fn tree(paths: &str) -> Tree {
         let path = Path::new("/r").join(name);
         for (inner, folder) in path.ancestors().zip(path.ancestors().skip(1)).skip(1) {
             let folders = &mut tree.entry(folder.to_owned()).or_default().folders;
-            if !folders.iter().any(|known| known == inner) && !inner.ends_with(".cph") {
+            if !folders.iter().any(|known| known == inner) && !inner.ends_with(CPH_FOLDER) {
                 folders.push(inner.to_owned());
             }
         }
         let folder = path
             .ancestors()
             .skip(1)
-            .find(|folder| !folder.ends_with(".cph"))
+            .find(|folder| !folder.ends_with(CPH_FOLDER))
             .unwrap();
         let listing = tree.entry(folder.to_owned()).or_default();
         let entry = match extension(&path).as_str() {
