@@ -1,5 +1,7 @@
 //! For `watch`: shows the last run alone, fitted to the terminal's height.
 
+use std::time::{Duration, Instant};
+
 use super::block::{Block, Room, afterword};
 use super::console::{Console, notice};
 use super::paint::{DIM, Page, RED, YELLOW, paint};
@@ -10,7 +12,8 @@ use crate::process::terminal_size;
 
 /// The blank line, the progress and the keys, and the cursor's own line.
 const FOOTER_LINES: usize = 4;
-const KEYS: &str = "r rerun  n next  d whole diff  g debug  s stress  ? help  q quit";
+/// A run that starts later than this after some news was not caused by it.
+const NEWS_LIFE: Duration = Duration::from_secs(2);
 
 /// An order to the screen, which is no result.
 pub enum Redraw {
@@ -38,6 +41,7 @@ pub struct Screen {
     /// News causes a run, which wipes the screen, so it is told again under that run's result.
     news: Vec<String>,
     has_run_since_news: bool,
+    told_at: Option<Instant>,
     /// How much of `settled` came before the last result.
     settled_before: usize,
     shows_draft: bool,
@@ -128,6 +132,9 @@ impl Screen {
 
     fn restart(&mut self) {
         (self.draft, self.real, self.last, self.shows_draft) = (None, None, None, false);
+        if self.told_at.is_some_and(|time| time.elapsed() > NEWS_LIFE) {
+            self.news.clear();
+        }
         let had_printed = !std::mem::take(&mut self.settled).is_empty();
         if self.console.is_screen() {
             self.console.wipe();
@@ -145,7 +152,7 @@ impl Screen {
         self.console.print(&lines);
         if self.console.is_screen() {
             self.news.extend(lines);
-            self.has_run_since_news = false;
+            (self.has_run_since_news, self.told_at) = (false, Some(Instant::now()));
         }
     }
 
@@ -272,10 +279,11 @@ impl Screen {
 
     fn footer(&mut self, page: Page, verdicts: &[Option<Verdict>]) {
         self.console.rest();
-        let has_hint = self
-            .last
-            .as_ref()
-            .is_some_and(|(block, _)| block.has_hint());
+        let apt_keys = match &self.last {
+            Some((_, summary)) if summary.verdict == Verdict::Accepted => "c copy",
+            Some((block, _)) if block.has_hint() => "i add hint  d whole diff  g debug",
+            _ => "d whole diff  g debug",
+        };
         let mut lines = if self.has_run_since_news {
             std::mem::take(&mut self.news)
         } else {
@@ -291,7 +299,7 @@ impl Screen {
             DIM,
             "",
             &if self.has_keys {
-                format!("{}{KEYS}", if has_hint { "i add hint  " } else { "" })
+                format!("r rerun  n next  {apt_keys}  s stress  ? help  q quit")
             } else {
                 String::new()
             },

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::layout::{Cursor, Frame, Layout, Part, Shape, Size, Text};
 
 const TIME_LIMIT: Duration = Duration::from_secs(2);
-const MOST_STATES: usize = 5000;
+const MOST_STATES: usize = 100_000;
 const MOST_PARTS: usize = 12;
 /// A line of more single values than this is no header.
 const MOST_SINGLES: usize = 12;
@@ -41,14 +41,33 @@ pub fn search<'a>(texts: &'a [Text<'a>]) -> (Layout, Option<(usize, usize)>) {
             });
         }
     }
-    let (deadline, mut furthest) = (Instant::now() + TIME_LIMIT, (0, 0));
+    let (deadline, mut furthest, mut visits) =
+        (Instant::now() + TIME_LIMIT, (0, 0), HashMap::new());
     while let Some(Reverse((cost, number))) = queue
         .pop()
-        .filter(|_| states.len() < 20 * MOST_STATES && Instant::now() < deadline)
+        .filter(|_| states.len() < MOST_STATES && Instant::now() < deadline)
     {
         let state = &states[number];
         if state.is_final {
             return (state.layout.clone(), None);
+        }
+        // Many layouts lead to the same place, and only the cheapest few are worth going on from.
+        let places = (
+            state.layout.frame as u8,
+            Vec::from_iter(state.cursors.iter().map(|cursor| cursor.at)),
+        );
+        let visits = visits
+            .entry(places)
+            .and_modify(|count| *count += 1)
+            .or_insert(1);
+        if *visits
+            > if state.layout.frame == Frame::Once {
+                6
+            } else {
+                24
+            }
+        {
+            continue;
         }
         let mut next = Vec::new();
         if texts

@@ -170,6 +170,23 @@ impl Folder {
             .write(&format!("problems/{id}/tests/{name}.in"), input)
     }
 
+    /// Makes a problem's `brute` differ from its template, by a comment.
+    pub fn touch_brute(&self, id: &str) -> &Self {
+        let mut files = fs::read_dir(self.path(&format!("problems/{id}")))
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        let path = files
+            .find(|path| path.file_stem().unwrap().eq_ignore_ascii_case("brute"))
+            .unwrap();
+        let comment = if path.extension().unwrap() == "py" {
+            "# mine\n"
+        } else {
+            "// mine\n"
+        };
+        fs::write(&path, fs::read_to_string(&path).unwrap() + comment).unwrap();
+        self
+    }
+
     /// Every file but the cache, with its content.
     pub fn contents(&self) -> BTreeMap<PathBuf, Vec<u8>> {
         let entries = walkdir::WalkDir::new(self.root.parent().unwrap()).into_iter();
