@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::cache::Entry;
 use crate::language::{
-    Bundle, BundleOptions, Language, Recipe, STACK_VARIABLES, Stage, Tools, Unit, read_source,
+    Aim, Bundle, BundleOptions, Language, Recipe, STACK_VARIABLES, Stage, Tools, Unit, read_source,
     value,
 };
 use crate::model::{ByteSize, Capture, Profile, Source};
@@ -27,6 +27,8 @@ pub struct Program {
     stage: Stage,
     pub(super) entry: Entry,
     root: PathBuf,
+    /// Tracing only words a crash better, and slows every start.
+    may_be_traced: bool,
     pub was_cached: bool,
     /// Whether a crash is to print the stack.
     pub prints_stack: bool,
@@ -46,6 +48,7 @@ impl Program {
             stage: Stage::of(unit, entry.path()),
             entry,
             root,
+            may_be_traced: unit.aim() != Some(Aim::QuickStart),
             was_cached,
             prints_stack: false,
         }
@@ -167,7 +170,7 @@ impl Program {
 
         let mut request = Request::new(command, folder, bounds);
         request.bounds.stack = Some(memory);
-        request.trace = self.recipe.family().needs_tracing(self.profile());
+        request.trace = self.may_be_traced && self.recipe.family().needs_tracing(self.profile());
         self.recipe.set_environment(&mut request, &values);
         STACK_VARIABLES
             .iter()

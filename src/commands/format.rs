@@ -7,6 +7,7 @@ use crate::engine::{InputFormat, Origin};
 use crate::format::Strictness;
 use crate::model::{Event, Status};
 use crate::problem::{find_workspace, select_one};
+use crate::process::interruption;
 use crate::report::{Console, Reporter, View};
 use crate::text::{escape_lines, shown};
 
@@ -14,7 +15,7 @@ use crate::text::{escape_lines, shown};
 pub fn format(name: Option<&String>, save: bool) -> Result<Status> {
     let workspace = find_workspace()?;
     let problem = select_one(&workspace, name)?.load(&workspace)?;
-    let format = InputFormat::of(&problem, None, None)?;
+    let format = InputFormat::of(&problem, None, &interruption())?;
     let (text, file) = (&format.format.text, problem.settings_file());
     format.generate(0, 1, None)?;
     Console::default().print(&escape_lines(text));

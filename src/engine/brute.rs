@@ -52,14 +52,21 @@ impl Brute {
             );
         }
         let helper = Helper::build(context, problem, Role::Brute)?;
+        let can_fork = |helper: &Helper| {
+            helper
+                .program
+                .fork_server(helper.request(&[], context.cache().path()))
+                .is_some()
+        };
         Ok(helper.map(|helper| Self {
-            helper,
             cache: context.cache().clone(),
-            servers: (context.aim == Some(Aim::QuickStart)
+            servers: (can_fork(&helper)
+                && context.aim == Some(Aim::QuickStart)
                 && problem.settings.input_file.is_none()
                 && problem.settings.output_file.is_none()
                 && problem.named_files.is_none())
             .then(|| (Mutex::default(), context.cancel.clone())),
+            helper,
         }))
     }
 

@@ -3,12 +3,14 @@
 use anyhow::{Result, anyhow, bail};
 
 use crate::format::{Example, Format, Generated, Strictness, guess};
-use crate::model::{ByteSize, Data};
+use crate::model::{ByteSize, Cancel, Data};
 use crate::problem::{Case, Problem};
 use crate::text::{command_line, decode, read_limited, shown};
 
 /// A guess goes by the smallest cases, up to this much in all.
 const ENOUGH_TO_GUESS: u64 = 200_000;
+/// A case's tokens take ten times its size in memory.
+const LARGEST_TO_GUESS: ByteSize = ByteSize::mib(32);
 /// No larger case is read whole.
 const LARGEST_CASE: ByteSize = ByteSize::mib(256);
 
@@ -70,13 +72,13 @@ impl InputFormat {
     }
 
     /// A guess from the smallest cases, and from the one called `also`.
-    pub fn guessed(problem: &Problem, also: Option<&str>) -> Result<Self> {
+    pub fn guessed(problem: &Problem, also: Option<&str>, cancel: &Cancel) -> Result<Self> {
         let (mut cases, mut total) = (Vec::from_iter(&problem.cases), 0_u64);
         cases.sort_by_cached_key(|case| size_of(case));
         cases.retain(|case| {
             let is_first = total == 0;
             total = total.saturating_add(size_of(case));
-            size_of(case) > 0
+            (1..=LARGEST_TO_GUESS.0).contains(&size_of(case))
                 && (is_first || total <= ENOUGH_TO_GUESS || Some(case.name.as_str()) == also)
         });
         let file = shown(&problem.settings_file());
@@ -102,7 +104,9 @@ impl InputFormat {
                 answer: answer.as_deref(),
             })
             .collect();
-        match guess(&examples) {
+        let outcome = guess(&examples, cancel);
+        cancel.check()?;
+        match outcome {
             Ok(format) => Ok(Self {
                 format,
                 origin: Origin::Guessed,
@@ -118,9 +122,9 @@ impl InputFormat {
         }
     }
 
-    /// The written one, or else a guess.
-    pub fn of(problem: &Problem, flag: Option<&str>, also: Option<&str>) -> Result<Self> {
-        Self::written(problem, flag)?.map_or_else(|| Self::guessed(problem, also), Ok)
+    /// The stated one, or else a guess.
+    pub fn of(problem: &Problem, also: Option<&str>, cancel: &Cancel) -> Result<Self> {
+        Self::written(problem, None)?.map_or_else(|| Self::guessed(problem, also, cancel), Ok)
     }
 
     /// Where it parts from the first case that does not fit, as a sentence.

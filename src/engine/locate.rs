@@ -40,7 +40,7 @@ pub fn locate(judging: Judging, failure: &CaseReport) -> Result<Option<Located>>
     };
     let (case, format) = (
         problem.case(&failure.name)?,
-        InputFormat::of(problem, None, Some(&failure.name))?,
+        InputFormat::of(problem, Some(&failure.name), context.cancel)?,
     );
     if !format.format.has_tests() {
         return Ok(None);

@@ -126,6 +126,16 @@ fn guesses_keep_what_is_no_chance() {
         ("3\n5 17 2\n", "1\n", "n: 1..100\na[n]: 1..100"),
         ("3\n3 1 2\n", "1\n", "n: 1..100\na[n]: 1..n"),
         ("6\n3 1 2 6 5 4\n", "1\n", "n: 1..100\na[n]: 1..n distinct"),
+        (
+            "2 4\n1 2 3 4\n4 5 6 7\n",
+            "1\n",
+            "n: 1..100, m: 1..100\nrepeat n { a[m]: 1..10 }",
+        ),
+        (
+            "5 3\n9 8 70 6 5\n1 2\n2 2\n1 3\n",
+            "1\n",
+            "n: 1..100, m: 1..100\na[n]: 1..100\nrepeat m { b: 1..n, c: b..n }",
+        ),
         ("4\n1 2\n3 2\n2 4\n", "1\n", "n: 2..100\ntree(n)"),
         (
             "2 3\n#..\n.#.\n",
@@ -154,10 +164,13 @@ fn guesses_keep_what_is_no_chance() {
         ),
     ] {
         assert_eq!(
-            guess(&[Example {
-                input,
-                answer: Some(answer)
-            }])
+            guess(
+                &[Example {
+                    input,
+                    answer: Some(answer)
+                }],
+                &crate::model::Cancel::default()
+            )
             .unwrap()
             .text,
             expected

@@ -192,14 +192,17 @@ fn search(
         options.runs.unwrap_or(usize::MAX / 1000),
         duration.map(|duration| started + duration),
     );
-    let mut outcome = InputSearch {
-        context,
-        programs,
-        seed,
-        rounds,
-        deadline,
-    }
-    .run(progress);
+    let run = |programs: &Programs, progress: &mut Progress| {
+        InputSearch {
+            context,
+            programs,
+            seed,
+            rounds,
+            deadline,
+        }
+        .run(progress)
+    };
+    let mut outcome = run(programs, progress);
     // What the short cuts found counts only if an ordinary run finds it too.
     if let Ok(Some(Failure {
         input,
@@ -224,14 +227,7 @@ fn search(
             Ok(Attempt::Failed(failure)) => outcome = Ok(Some(failure)),
             Ok(_) => {
                 context.warn(format!("the input for {args} got {} once, and passed an ordinary run; the solution's behaviour may vary", report.verdict));
-                outcome = InputSearch {
-                    context,
-                    programs,
-                    seed,
-                    rounds,
-                    deadline,
-                }
-                .run(progress);
+                outcome = run(programs, progress);
             }
             Err(error) => outcome = Err(error),
         }

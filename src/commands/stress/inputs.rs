@@ -108,7 +108,9 @@ impl Inputs {
                     problem.helper_stem(Role::Generator)
                 ));
             }
-            let guess = inputs.format.insert(InputFormat::guessed(problem, case)?);
+            let guess = inputs
+                .format
+                .insert(InputFormat::guessed(problem, case, context.cancel)?);
             (context.emit)(Event::Guess {
                 format: guess.format.text.clone(),
                 message: guess.guess_note(problem),
@@ -126,7 +128,7 @@ impl Inputs {
                 .helper(Role::Generator)?
                 .is_some_and(|source| is_untouched(context.workspace, problem, source));
         let Some(format) = is_template
-            .then(|| InputFormat::of(problem, None, None).ok())
+            .then(|| InputFormat::of(problem, None, context.cancel).ok())
             .flatten()
         else {
             return Ok(false);

@@ -22,6 +22,8 @@ struct Describer<'a> {
     outer: usize,
     /// The sizes that go by each token in scope.
     sizes: Vec<Size>,
+    /// The token that counts the block in hand.
+    block_count: Option<usize>,
     unused: Vec<String>,
     has_data: bool,
     is_loose: bool,
@@ -57,6 +59,7 @@ pub fn describe<'a>(layout: &Layout, texts: &'a [Text<'a>], is_loose: bool) -> S
         names: Vec::new(),
         outer: 0,
         sizes: Vec::new(),
+        block_count: None,
         unused,
         has_data: false,
         is_loose,
@@ -172,6 +175,7 @@ impl Describer<'_> {
             }
             Part::Repeat(size, shapes) => {
                 let outer_sizes = std::mem::take(&mut self.sizes);
+                self.block_count = Some(size.places()[0]);
                 self.sizes = outer_sizes
                     .iter()
                     .copied()
@@ -407,7 +411,10 @@ impl Describer<'_> {
                 |other: usize| self.sizes.iter().any(|size| size.places().contains(&other));
             // The first number of a test, such as a count of vertices, may bound values with no list of its own.
             let bounds: Vec<usize> = (0..place.min(if is_in_block { self.outer } else { place }))
-                .filter(|&other| is_length(other) || (other == 0 && (is_list || is_in_block)))
+                .filter(|&other| {
+                    (is_length(other) && !(is_in_block && self.block_count == Some(other)))
+                        || (other == 0 && (is_list || is_in_block))
+                })
                 .collect();
             let around = Surroundings {
                 names: &self.names,

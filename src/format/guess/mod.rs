@@ -7,6 +7,7 @@ mod values;
 
 use super::read::Strictness;
 use super::syntax::Format;
+use crate::model::Cancel;
 use describe::describe;
 use layout::Text;
 
@@ -29,9 +30,9 @@ pub struct NoGuess {
 }
 
 /// The simplest format that every example fits.
-pub fn guess(examples: &[Example]) -> Result<Format, NoGuess> {
+pub fn guess(examples: &[Example], cancel: &Cancel) -> Result<Format, NoGuess> {
     let texts: Vec<Text> = examples.iter().map(Text::of).collect();
-    let (layout, stop) = search::search(&texts);
+    let (layout, stop) = search::search(&texts, cancel);
     let described = |is_loose: bool| describe(&layout, &texts, is_loose);
     let fits = |format: &Format| {
         examples

@@ -5,6 +5,7 @@ use std::collections::{BinaryHeap, HashMap};
 use std::time::{Duration, Instant};
 
 use super::layout::{Cursor, Frame, Layout, Part, Shape, Size, Text};
+use crate::model::Cancel;
 
 const TIME_LIMIT: Duration = Duration::from_secs(2);
 const MOST_STATES: usize = 100_000;
@@ -25,7 +26,7 @@ struct State<'a> {
 }
 
 /// The layout; and, unless it fits, the example and the line at which it stops.
-pub fn search<'a>(texts: &'a [Text<'a>]) -> (Layout, Option<(usize, usize)>) {
+pub fn search<'a>(texts: &'a [Text<'a>], cancel: &Cancel) -> (Layout, Option<(usize, usize)>) {
     let (mut states, mut queue) = (Vec::new(), BinaryHeap::new());
     for (frame, cost) in frames(texts) {
         if let Some(cursors) = texts.iter().map(|text| Some(frame.open(text)?.0)).collect() {
@@ -43,10 +44,9 @@ pub fn search<'a>(texts: &'a [Text<'a>]) -> (Layout, Option<(usize, usize)>) {
     }
     let (deadline, mut furthest, mut visits) =
         (Instant::now() + TIME_LIMIT, (0, 0), HashMap::new());
-    while let Some(Reverse((cost, number))) = queue
-        .pop()
-        .filter(|_| states.len() < MOST_STATES && Instant::now() < deadline)
-    {
+    while let Some(Reverse((cost, number))) = queue.pop().filter(|_| {
+        states.len() < MOST_STATES && Instant::now() < deadline && !cancel.is_cancelled()
+    }) {
         let state = &states[number];
         if state.is_final {
             return (state.layout.clone(), None);
@@ -372,9 +372,10 @@ impl<'a> State<'a> {
             .filter(|cursor| times.value(&cursor.scope) != Some(0));
         let lengths: Vec<Option<usize>> =
             entered.map(|cursor| length.value(&cursor.scope)).collect();
+        let is_grid = matches!(length, Size::Linear(place, 1, 0) if place == times.places()[0] + 1);
         lengths
             .iter()
-            .all(|length| *length == lengths[0] && *length <= Some(4))
+            .all(|length| *length == lengths[0] && *length <= Some(if is_grid { 3 } else { 4 }))
     }
 
     /// Whether the next `size` lines are of a few kinds, each known by its first token.

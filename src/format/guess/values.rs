@@ -240,7 +240,7 @@ fn whole_numbers(sightings: &[Sighting], around: &Surroundings) -> String {
         None => short(round_up(most.max(-least))),
     };
     let follows = |&place: &usize| {
-        count >= 3
+        count >= 2
             && holds(&|value, sighting, _| {
                 sighting.scope[place] != NOT_A_NUMBER && value >= sighting.scope[place].into()
             })
