@@ -108,7 +108,8 @@ Press ? for the keys.")]
     },
     /// Make one file to submit, with your library in it, and judge that
     #[command(
-        after_help = "Examples:\n  judge bundle 705 --copy\n  judge bundle 705 -o submit.rs --inline proconio"
+        after_help = "Examples:\n  judge bundle 705 --copy\n  judge bundle 705 -o submit.rs --inline \
+            proconio"
     )]
     Bundle(BundleArguments),
     /// Create a problem from a template, or from a zip archive
@@ -140,7 +141,8 @@ Examples:
     },
     /// Print one input, from the generator or the format
     #[command(
-        after_help = "Examples:\n  judge generate 705 --size 5\n  judge generate --format 'n: 1..9; tree(n)'"
+        after_help = "Examples:\n  judge generate 705 --size 5\n  judge generate --format 'n: 1..9; \
+            tree(n)'"
     )]
     Generate(Generate),
     /// Plot time and memory against input size

@@ -59,7 +59,8 @@ let bytes = is_text.then(|| read_limited(path, ByteSize::mib(4))).transpose()?;
 let text = bytes.map(|bytes| {
 let (text, encoding, has_errors) = problem.settings.encoding.decode(&bytes);
 if has_errors {
-context.warn(format!("{} is not {}; save it as UTF-8, or set its `encoding` in problem.toml, such as `encoding = \"gbk\"`", shown(path), encoding.name()));
+context.warn(format!("{} is not {}; save it as UTF-8, or set its `encoding` in problem.toml, such as \
+    `encoding = \"gbk\"`", shown(path), encoding.name()));
 }
 text.into_owned()
 });

@@ -192,7 +192,11 @@ fn check_margin(judging: Judging, submission: &Submission, results: &[CaseResult
         {
             let [limit, needed] =
                 [problem, &longer].map(|problem| show_duration(problem.settings.limits.time));
-            context.warn(format!("no time limit fits {} on this machine: the others need {limit}, and {} ends within {needed}; set `limits.time_limit`", problem.id, submission.name));
+            context.warn(format!(
+                "no time limit fits {} on this machine: the others need {limit}, and {} \
+                 ends within {needed}; set `limits.time_limit`",
+                problem.id, submission.name
+            ));
         }
     }
     Ok(())

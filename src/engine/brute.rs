@@ -47,7 +47,8 @@ impl Brute {
             .filter(|source| is_untouched(context.workspace, problem, source))
         {
             bail!(
-                "the brute {} is still the template; write a slow and sure solution there, or delete it",
+                "the brute {} is still the template; write a slow and sure solution \
+                 there, or delete it",
                 shown(&source.path)
             );
         }

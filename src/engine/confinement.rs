@@ -77,7 +77,8 @@ pub fn refusal_hint(problem: &Problem, source: &Path, run: &Execution) -> &'stat
             || read_source(source).lines().any(opens_outside))
     {
         true => {
-            "\nprograms may write only in the folder that they start in; `confine = false` in judge.toml lifts that"
+            "\nprograms may write only in the folder that they start in; `confine = \
+             false` in judge.toml lifts that"
         }
         false => "",
     }

@@ -109,7 +109,8 @@ impl fmt::Display for Stray {
         let command = command_line(&["judge", "test", &self.0]);
         write!(
             formatter,
-            "{} was not run, since no case has an answer and nothing else says that it is a problem; add an answer, or name it: `{command}`",
+            "{} was not run, since no case has an answer and nothing else says that it \
+             is a problem; add an answer, or name it: `{command}`",
             self.0
         )
     }

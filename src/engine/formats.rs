@@ -84,7 +84,8 @@ impl InputFormat {
         let file = shown(&problem.settings_file());
         if cases.is_empty() {
             bail!(
-                "{} has no format, and no case to guess one from; add a case, or write `format = 'n: 1..9; a[n]: 1..9'` in {file}",
+                "{} has no format, and no case to guess one from; add a case, or write \
+                 `format = 'n: 1..9; a[n]: 1..9'` in {file}",
                 problem.id
             );
         }
@@ -113,7 +114,8 @@ impl InputFormat {
                 title: "the guessed format".to_owned(),
             }),
             Err(stop) => bail!(
-                "cannot guess the format of {}: the cases stop fitting at line {} of case {}; write it in {file}, starting from this\nformat = '''\n{}'''",
+                "cannot guess the format of {}: the cases stop fitting at line {} of \
+                 case {}; write it in {file}, starting from this\nformat = '''\n{}'''",
                 problem.id,
                 stop.line,
                 cases[stop.example].name,
@@ -155,7 +157,8 @@ impl InputFormat {
     pub fn guess_note(&self, problem: &Problem) -> String {
         let command = command_line(&["judge", "format", &problem.id, "--save"]);
         format!(
-            "this format is a guess from the cases, which do not show the limits; `{command}` keeps it for you to correct"
+            "this format is a guess from the cases, which do not show the limits; \
+             `{command}` keeps it for you to correct"
         )
     }
 }

@@ -23,6 +23,9 @@ use crate::model::{
 use crate::problem::{Case, Protocol, Role};
 use crate::process::{self, Execution, Streams};
 
+/// A hint and the count of differing lines each read the output again, which would delay the verdict.
+const LARGEST_TO_STUDY: ByteSize = ByteSize::mib(8);
+
 /// A solution, with the programs that judge it.
 #[derive(Clone, Copy)]
 pub struct Grader<'a> {
@@ -190,10 +193,18 @@ impl Grader<'_> {
             .with_context(|| cache.cannot_write())?
             .len();
         let fault = find_fault(&run, program, limits, ByteSize(printed));
-        let missing = problem.settings.output_file.as_ref().filter(|_| file_use == FileUse::NoOutput).map(|name| {
-            let message = format!("wrote no file {name}; this problem takes the output from there, not from stdout");
-            Decision::new(Verdict::WrongAnswer, message)
-        });
+        let missing = problem
+            .settings
+            .output_file
+            .as_ref()
+            .filter(|_| file_use == FileUse::NoOutput)
+            .map(|name| {
+                let message = format!(
+                    "wrote no file {name}; this problem takes the output from there, not from \
+                     stdout"
+                );
+                Decision::new(Verdict::WrongAnswer, message)
+            });
         Ok((run, fault.map(Decision::from).or(missing), file_use))
     }
 
@@ -236,11 +247,14 @@ impl Grader<'_> {
             return Ok(Decision::new(Verdict::Accepted, None));
         }
         let (sentence, mut mismatch) = check::explain(answer, output, difference)?;
-        if mismatch.answer.total_lines == mismatch.output.total_lines {
+        let is_small = output.metadata()?.len() <= LARGEST_TO_STUDY.0;
+        if is_small && mismatch.answer.total_lines == mismatch.output.total_lines {
             mismatch.differing_lines =
                 Some(differing_lines(reader(answer)?, reader(output)?, rules)?);
         }
-        let passes = |rules| Ok(check::compare(reader(answer)?, reader(output)?, rules)?.is_none());
+        let passes = |rules| {
+            Ok(is_small && check::compare(reader(answer)?, reader(output)?, rules)?.is_none())
+        };
         Ok(Decision {
             mismatch: Some(mismatch),
             hint: find_hint(self.runner.problem, rules, passes)?,

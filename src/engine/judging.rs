@@ -193,7 +193,8 @@ impl<'a> Judging<'a> {
         {
             let name = &program.language().name;
             (context.emit)(Event::Note(format!(
-                "built as {standard}, since the default standard refuses it; `standard = \"{standard}\"` under [languages.{name}] pins that"
+                "built as {standard}, since the default standard refuses it; `standard \
+                 = \"{standard}\"` under [languages.{name}] pins that"
             )));
         }
         let referees = referees.map_err(|_| anyhow!("lost the build of the checker"))??;
@@ -233,7 +234,8 @@ impl<'a> Judging<'a> {
                     format!("{input} and {output}")
                 });
             (context.emit)(Event::Note(format!(
-                "it uses {files}, as it was allowed to here; on a judge that uses stdin and stdout it would fail"
+                "it uses {files}, as it was allowed to here; on a judge that uses stdin \
+                 and stdout it would fail"
             )));
         }
         Ok(self.conclude(tally))

@@ -73,7 +73,8 @@ impl Format {
             Err(Stop::TooLong(place)) => Err(Mistake(
                 place,
                 format!(
-                    "at size {size} the input would be over {} MiB; lower this bound, or add one such as `sum n * m <= 1e6`",
+                    "at size {size} the input would be over {} MiB; lower this bound, \
+                     or add one such as `sum n * m <= 1e6`",
                     MOST_BYTES >> 20
                 ),
             )),
@@ -338,7 +339,8 @@ impl Generator<'_> {
             dead_end(
                 field.place,
                 format!(
-                    "there are too few values for {length} `distinct` ones; widen the range, or shorten the list"
+                    "there are too few values for {length} `distinct` ones; widen the \
+                     range, or shorten the list"
                 ),
             )
         };

@@ -32,10 +32,24 @@ pub fn tokens(text: &str) -> Result<Vec<(Place, Token)>, Mistake> {
                 .find(|next: char| !next.is_alphanumeric() && next != '_')
                 .unwrap_or(rest.len());
             let (token, length) = match first {
-                '"' => quoted(rest).ok_or(Mistake(place, "this text has no closing quote; add one, and write `\\\\` for a backslash".to_owned()))?,
-                '0'..='9' => self::number(rest).ok_or(Mistake(place, "this is no number up to 1e36; write one as 200000, 2e5 or 0.50, and a product as `2 * n`".to_owned()))?,
+                '"' => quoted(rest).ok_or(Mistake(
+                    place,
+                    "this text has no closing quote; add one, and write `\\\\` for a \
+                     backslash"
+                        .to_owned(),
+                ))?,
+                '0'..='9' => self::number(rest).ok_or(Mistake(
+                    place,
+                    "this is no number up to 1e36; write one as 200000, 2e5 or 0.50, and a \
+                     product as `2 * n`"
+                        .to_owned(),
+                ))?,
                 _ => {
-                    let length = if rest.starts_with("..") || rest.starts_with("<=") { 2 } else { word.max(first.len_utf8()) };
+                    let length = if rest.starts_with("..") || rest.starts_with("<=") {
+                        2
+                    } else {
+                        word.max(first.len_utf8())
+                    };
                     (Token::Word(rest[..length].to_owned()), length)
                 }
             };

@@ -291,7 +291,9 @@ impl Parser {
                     return Err(Mistake(
                         adjectives_place,
                         format!(
-                            "there are too few values for `distinct`: {values}, for a list of up to {longest}; widen the range, or shorten the list"
+                            "there are too few values for `distinct`: {values}, for a \
+                             list of up to {longest}; widen the range, or shorten the \
+                             list"
                         ),
                     ));
                 }
@@ -404,8 +406,15 @@ impl Parser {
             all.extend(first..=last);
             rest = &rest[length..];
         }
-        match all.iter().all(|character| character.is_whitespace()) || (!may_have_space && all.iter().any(|character| character.is_whitespace())) {
-            true => Err(Mistake(place, "a word needs some characters, and no space among them; use `line` for text with spaces".to_owned())),
+        match all.iter().all(|character| character.is_whitespace())
+            || (!may_have_space && all.iter().any(|character| character.is_whitespace()))
+        {
+            true => Err(Mistake(
+                place,
+                "a word needs some characters, and no space among them; use `line` for text \
+                 with spaces"
+                    .to_owned(),
+            )),
             false => Ok(all),
         }
     }
@@ -503,8 +512,17 @@ impl Parser {
         let term = match (self.peek(0), self.scope.get(self.word(0))) {
             (&Token::Number(number, 0), _) => Expression::Number(number),
             (_, Some(Ok(name))) => Expression::Name(*name),
-            (Token::Word(word), Some(Err(what))) => return self.fail(format!("`{word}` is {what}, so it cannot be a bound; use a number's name")),
-            (Token::Word(word), None) if word.starts_with(char::is_alphabetic) => return self.fail(format!("`{word}` has no value here; give it a field earlier, outside any block that has ended")),
+            (Token::Word(word), Some(Err(what))) => {
+                return self.fail(format!(
+                    "`{word}` is {what}, so it cannot be a bound; use a number's name"
+                ));
+            }
+            (Token::Word(word), None) if word.starts_with(char::is_alphabetic) => {
+                return self.fail(format!(
+                    "`{word}` has no value here; give it a field earlier, outside any block \
+                     that has ended"
+                ));
+            }
             _ => return self.fail("expected a whole number or an earlier name"),
         };
         self.at += 1;

@@ -37,7 +37,8 @@ pub fn native_debugger(run: &[OsString], is_rust: bool, will_crash: bool) -> Res
     }
     ensure!(
         which::which("lldb").is_ok(),
-        "cannot find `gdb` or `lldb`; install one (`apt install gdb`, or `xcode-select --install` on macOS)"
+        "cannot find `gdb` or `lldb`; install one (`apt install gdb`, or `xcode-select \
+         --install` on macOS)"
     );
     let stop = if will_crash {
         "breakpoint set --func-regex rust_panic$"

@@ -150,7 +150,8 @@ pub trait Family: Sync {
         ensure!(
             run.first()
                 .is_some_and(|program| Path::new(program).ends_with("program")),
-            "no debugger is known for this language; `judge build --profile debug` gives the program for one of your own"
+            "no debugger is known for this language; `judge build --profile debug` \
+             gives the program for one of your own"
         );
         native_debugger(run, extension(source) == "rs", will_crash)
     }

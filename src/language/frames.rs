@@ -132,19 +132,25 @@ mod tests {
         let own = ["/w/a/main.x", "/w/lib/main.x", "/w/a/Main.java"].map(Path::new);
         for (said, wanted) in [
             (
-                "a/main.x:1 printed\n/usr/vector.h:9: Assertion failed\n #0 f /usr/vector.h:9\n #1 g lib/main.x:4\n #2 g lib/main.x:4\n #3 main a/main.x:7:3\n0x1 is located here\n #0 a/main.x:2",
+                "a/main.x:1 printed\n/usr/vector.h:9: Assertion failed\n #0 f \
+                 /usr/vector.h:9\n #1 g lib/main.x:4\n #2 g lib/main.x:4\n #3 main \
+                 a/main.x:7:3\n0x1 is located here\n #0 a/main.x:2",
                 vec![(1, 4), (0, 7)],
             ),
             (
-                "thread 'main' panicked at a/main.x:3:5:\n  at ../../a/main.x:3:5\n  at /rustc/data/main.x:8\n  at a/main.x:9:1",
+                "thread 'main' panicked at a/main.x:3:5:\n  at ../../a/main.x:3:5\n  at \
+                 /rustc/data/main.x:8\n  at a/main.x:9:1",
                 vec![(0, 3), (0, 9)],
             ),
             (
-                "Traceback (most recent call last):\n  File \"a/main.x\", line 9, in <module>\n  File \"lib/main.x\", line 2, in f\nKeyError",
+                "Traceback (most recent call last):\n  File \"a/main.x\", line 9, in \
+                 <module>\n  File \"lib/main.x\", line 2, in f\nKeyError",
                 vec![(1, 2), (0, 9)],
             ),
             (
-                "Exception in thread \"main\" E\n\tat java.util.List.get(List.java:4)\n\tat Main.main(Main.java:5)\nCaused by: F\n\tat Main.f(Main.java:8)",
+                "Exception in thread \"main\" E\n\tat \
+                 java.util.List.get(List.java:4)\n\tat Main.main(Main.java:5)\nCaused \
+                 by: F\n\tat Main.f(Main.java:8)",
                 vec![(2, 8), (2, 5)],
             ),
         ] {

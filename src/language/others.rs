@@ -44,7 +44,8 @@ pub fn not_set_up(path: &Path) -> Option<String> {
     let (_, name) = OTHERS.iter().find(|other| other.0 == ending)?;
     let table = name.to_lowercase().replace('#', "sharp").replace(' ', "");
     Some(format!(
-        "{} is {name}, which is not set up; add [languages.{table}] to judge.toml, with `extensions = [\"{ending}\"]` and a `build` or `run` command",
+        "{} is {name}, which is not set up; add [languages.{table}] to judge.toml, with \
+         `extensions = [\"{ending}\"]` and a `build` or `run` command",
         shown(path)
     ))
 }

@@ -82,14 +82,16 @@ impl Found {
             .filter(|path| !is_executable(path));
         match (files.next()?, files.clone().next()) {
             (only, None) if extension(only) == "prob" => Some(format!(
-                "{} holds the cases of a source that is not there; move it to the .cph folder beside that source, or delete it",
+                "{} holds the cases of a source that is not there; move it to the .cph \
+                 folder beside that source, or delete it",
                 shown(only)
             )),
             (only, None) if ["out", "ans"].contains(&extension(only).as_str()) => {
                 Some(no_input(only))
             }
             (first, _) => Some(format!(
-                "these pair with no program, or with no input or answer: {}; name each after its source, or set `solution` in problem.toml",
+                "these pair with no program, or with no input or answer: {}; name each \
+                 after its source, or set `solution` in problem.toml",
                 list([first].into_iter().chain(files).map(|path| shown(path)))
             )),
         }

@@ -31,8 +31,14 @@ pub fn copy_to_clipboard(bytes: &[u8]) -> Result<&'static str> {
         "\x1b]52;c;{}\x07",
         base64::engine::general_purpose::STANDARD.encode(bytes)
     );
-    File::options().write(true).open("/dev/tty").and_then(|mut terminal| terminal.write_all(request.as_bytes()))
-        .context("there is no clipboard and no terminal to copy to; install wl-clipboard or xclip, or use -o FILE")?;
+    File::options()
+        .write(true)
+        .open("/dev/tty")
+        .and_then(|mut terminal| terminal.write_all(request.as_bytes()))
+        .context(
+            "there is no clipboard and no terminal to copy to; install wl-clipboard or \
+             xclip, or use -o FILE",
+        )?;
     Ok("the terminal's clipboard, if it allows OSC 52")
 }
 

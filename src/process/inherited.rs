@@ -14,7 +14,8 @@ fn hard(resource: Resource) -> Option<u64> {
 
 fn blame(flag: char, limit: impl Display) -> String {
     format!(
-        "the hard limit `ulimit -{flag}` of {limit} is too low to judge this; start from a shell that lacks it"
+        "the hard limit `ulimit -{flag}` of {limit} is too low to judge this; start \
+         from a shell that lacks it"
     )
 }
 

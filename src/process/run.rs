@@ -138,7 +138,8 @@ pub fn counts_writes() -> bool {
 /// What to say when a program has waited so long for a core that its time means nothing.
 pub fn too_busy(usage: Usage) -> String {
     format!(
-        "the machine is too busy to tell: a program got {} of CPU time in {}; close some programs, and try again",
+        "the machine is too busy to tell: a program got {} of CPU time in {}; close \
+         some programs, and try again",
         show_duration(usage.cpu),
         show_duration(usage.wall)
     )

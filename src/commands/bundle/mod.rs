@@ -125,7 +125,8 @@ fn ensure_replaceable(context: Context, problem: &Problem, target: &Path) -> Res
     let is_solution = resolve(target) == resolve(&problem.required_solution()?.path);
     ensure!(
         !is_solution && (is_recorded || is_unedited_bundle(&old) == Some(true)),
-        "{} is not an earlier bundle, or has been edited since, so it is left as it is; give -o another name",
+        "{} is not an earlier bundle, or has been edited since, so it is left as it is; \
+         give -o another name",
         shown(target)
     );
     Ok(())

@@ -108,7 +108,8 @@ fn compare(problem: &Problem, original: &Outcome, bundled: &Outcome) -> Result<(
     let said = bundled.summary.message.as_deref().unwrap_or_default();
     if bundled.summary.verdict == Verdict::CompileError {
         bail!(
-            "the bundle does not build on its own; the solution needs something that could not be taken in\n{said}"
+            "the bundle does not build on its own; the solution needs something that \
+             could not be taken in\n{said}"
         );
     }
     for (case, (before, after)) in problem
@@ -123,7 +124,8 @@ fn compare(problem: &Problem, original: &Outcome, bundled: &Outcome) -> Result<(
             .unwrap_or_default();
         if before.verdict != after.verdict {
             bail!(
-                "on case {}, the bundle gets {} and the solution {}; look for what it reads or defines only here\n{said}",
+                "on case {}, the bundle gets {} and the solution {}; look for what it \
+                 reads or defines only here\n{said}",
                 case.name,
                 after.verdict,
                 before.verdict

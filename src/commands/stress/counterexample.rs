@@ -171,7 +171,13 @@ fn failure_on(context: Context, programs: &Programs, case: &Case) -> Result<Fail
         failure.as_ref().is_none_or(is_visible),
         "a wrong answer cannot be shrunk without a brute; write one, or use --brute FILE"
     );
-    failure.with_context(|| format!("the solution does not fail case {}, so there is nothing to shrink; leave out --case to search", case.name))
+    failure.with_context(|| {
+        format!(
+            "the solution does not fail case {}, so there is nothing to shrink; leave out \
+             --case to search",
+            case.name
+        )
+    })
 }
 
 /// `None` if every input passed, which has then been reported.
@@ -226,7 +232,11 @@ fn search(
         match again {
             Ok(Attempt::Failed(failure)) => outcome = Ok(Some(failure)),
             Ok(_) => {
-                context.warn(format!("the input for {args} got {} once, and passed an ordinary run; the solution's behaviour may vary", report.verdict));
+                context.warn(format!(
+                    "the input for {args} got {} once, and passed an ordinary run; the \
+                     solution's behaviour may vary",
+                    report.verdict
+                ));
                 outcome = run(programs, progress);
             }
             Err(error) => outcome = Err(error),
@@ -262,7 +272,8 @@ fn search(
     );
     match (outcome, &progress.illegal) {
         (Ok(None), Some((reason, _))) if progress.passed == 0 => bail!(
-            "no input of the format was legal; correct the format, or write a generator. Of the last, {reason:#}"
+            "no input of the format was legal; correct the format, or write a \
+             generator. Of the last, {reason:#}"
         ),
         (Ok(None), _) => {
             if search.ignores_seed(progress)? {
@@ -320,7 +331,8 @@ fn keep(
         NAME.to_owned(),
         path.clone(),
         format!(
-            "kept as {}; it may break the problem's limits, so it becomes a case only once the format is saved",
+            "kept as {}; it may break the problem's limits, so it becomes a case only \
+             once the format is saved",
             shown(&path)
         ),
     ))

@@ -42,7 +42,8 @@ pub fn generate(arguments: &Generate) -> Result<Status> {
             .chain((1..TRIES).map(|round| GeneratorArgs::new(seed, round, arguments.size)));
         let bytes = Slots::new(context.cache()).with(|slot| {
             let input = all.find_map(|args| inputs.generate_legal(args, slot, context.cancel).transpose());
-            slot.read(&input.context("the validator refuses what the format gives; narrow the format, or write a generator")??.path)
+            slot.read(&input.context("the validator refuses what the format gives; narrow the format, or write a \
+                generator")??.path)
         })?;
         reporter.finish();
         print_made(&bytes);

@@ -120,7 +120,8 @@ impl Programs {
         if needs_brute && brute.is_none() {
             let unseen = match referees.checker {
                 Some(_) => {
-                    "the checker is given the solution's own output as the answer, so an output that is valid and not the best goes unseen"
+                    "the checker is given the solution's own output as the answer, so \
+                     an output that is valid and not the best goes unseen"
                 }
                 None => {
                     "only crashes and broken limits can be found, and a wrong answer goes unseen"

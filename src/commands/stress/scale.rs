@@ -58,7 +58,8 @@ fn scale_problem(context: Context, problem: Problem, options: Options) -> Result
         };
         let report = programs.slots.with(|slot| {
             let input = programs.inputs.generate_legal(args, slot, context.cancel)?;
-let input = input.with_context(|| format!("the validator refuses the format's input for {args}; narrow the format, or write a generator"))?.path;
+let input = input.with_context(|| format!("the validator refuses the format's input for {args}; narrow the format, or write a \
+    generator"))?.path;
             let generated = Some((size, ByteSize(input.metadata()?.len())));
             let case = Case::new(format!("size-{size}"), Data::File(input), None);
             let report = programs.grade(&case, false, args, slot, context.cancel)?.report;
@@ -98,7 +99,9 @@ let input = input.with_context(|| format!("the validator refuses the format's in
                 .map(|first| ByteSize(first.0 + first.0 / 4))
     {
         context.warn(format!(
-            "the input of {} does not get longer with the size, which is a generator's second argument", programs.inputs.title()
+            "the input of {} does not get longer with the size, which is a generator's \
+             second argument",
+            programs.inputs.title()
         ));
     }
     (context.emit)(Event::Growth(

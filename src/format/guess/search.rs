@@ -291,7 +291,17 @@ impl<'a> State<'a> {
         let mut parts: Vec<(Cost, Part)> = self
             .shapes(&self.cursors, &sizes)
             .into_iter()
-            .map(|(cost, shape)| (cost, Part::Line(shape)))
+            // Outside a block, two values after a 2 are likelier a list.
+            .map(|(cost, shape)| {
+                (
+                    cost - if matches!(shape, Shape::Values(0, _)) {
+                        20
+                    } else {
+                        0
+                    },
+                    Part::Line(shape),
+                )
+            })
             .collect();
         // Alone in a frame, a free line would fit anything.
         let has_words = |cursor: &Cursor| {
@@ -372,7 +382,7 @@ impl<'a> State<'a> {
             .filter(|cursor| times.value(&cursor.scope) != Some(0));
         let lengths: Vec<Option<usize>> =
             entered.map(|cursor| length.value(&cursor.scope)).collect();
-        let is_grid = matches!(length, Size::Linear(place, 1, 0) if place == times.places()[0] + 1);
+        let is_grid = matches!((times, length), (Size::Linear(rows, 1, 0), Size::Linear(columns, 1, 0)) if columns == rows + 1);
         lengths
             .iter()
             .all(|length| *length == lengths[0] && *length <= Some(if is_grid { 3 } else { 4 }))

@@ -59,7 +59,8 @@ impl Family for C {
             .any(|line| line.contains("fatal error") && line.contains("atcoder/"))
         {
             true => {
-                "\nput the `atcoder` folder of the AtCoder Library beside the source, or in any folder above it"
+                "\nput the `atcoder` folder of the AtCoder Library beside the source, \
+                 or in any folder above it"
             }
             false => "",
         }

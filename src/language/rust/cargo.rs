@@ -96,7 +96,8 @@ impl Cargo<'_> {
         };
         match errors(true).trim_end() {
             "" => bail!(
-                "Cargo cannot build the crates; check [languages.rust.dependencies], and the network\n{}{}",
+                "Cargo cannot build the crates; check [languages.rust.dependencies], \
+                 and the network\n{}{}",
                 errors(false),
                 run.stderr.text().trim_end()
             ),

@@ -90,7 +90,8 @@ impl Family for Rust {
         })?;
         if let Some(pin) = pins().find(|pin| is_unpinned && pin.is_file()) {
             (tools.emit)(Event::Warning(format!(
-                "{} asks for a toolchain that is not installed, so {} is used; `rustup toolchain install` gets it",
+                "{} asks for a toolchain that is not installed, so {} is used; `rustup \
+                 toolchain install` gets it",
                 shown(&pin),
                 file_name(Path::new(&sysroot))
             )));

@@ -92,7 +92,11 @@ fn read_suite(suite: Suite, path: &Path, problem: &mut Problem) -> Result<()> {
     }
     for entry in suite.extend.iter().flatten() {
         if entry.kind == "SystemTestCases" {
-            problem.warnings.push(format!("{} extends to SystemTestCases, which are not among its files, so only the rest are run; download them, and name them with `type: Text`", shown(path)));
+            problem.warnings.push(format!(
+                "{} extends to SystemTestCases, which are not among its files, so only the \
+                 rest are run; download them, and name them with `type: Text`",
+                shown(path)
+            ));
             continue;
         }
         if entry.kind != "Text" {

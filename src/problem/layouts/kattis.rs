@@ -91,8 +91,11 @@ impl Metadata {
 
     /// What it says that has no effect here.
     fn warnings(&self, path: &Path, problem: &Problem) -> Vec<String> {
-        const HARMLESS: &str = "author credits source license rights_owner uuid version keywords embargo_until allow_file_writing";
-        const LIMITS: &str = "time_limit time_multiplier time_multipliers time_resolution time_safety_margin memory output code compilation_time compilation_memory validation_time validation_memory validation_output";
+        const HARMLESS: &str = "author credits source license rights_owner uuid version keywords embargo_until \
+            allow_file_writing";
+        const LIMITS: &str = "time_limit time_multiplier time_multipliers time_resolution time_safety_margin \
+            memory output code compilation_time compilation_memory validation_time \
+            validation_memory validation_output";
         let mut warnings = Vec::from_iter(yaml::unknown_keys(path, self.others.keys(), HARMLESS));
         warnings.extend(yaml::unknown_keys(
             path,

@@ -32,7 +32,11 @@ pub fn read(
         })
     });
     if let Some((path, _)) = custom {
-        problem.warnings.push(format!("{} asks for a custom grader, which is not run; the cases are judged, and no score is computed", shown(path)));
+        problem.warnings.push(format!(
+            "{} asks for a custom grader, which is not run; the cases are judged, and no \
+             score is computed",
+            shown(path)
+        ));
         return Ok(());
     }
     let reader = Reader {

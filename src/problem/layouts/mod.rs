@@ -29,6 +29,10 @@ pub fn package(folder: &Folder) -> Option<Package> {
         return Some(Package::Polygon);
     }
     (folder.file("info.toml").is_some() && folder.folder("gen").is_some()).then(|| {
-        Package::Refused(format!("{} is a Library Checker problem, which is not supported; generate its cases with its own tools, and put them beside your solution in another folder", shown(&folder.path)))
+        Package::Refused(format!(
+            "{} is a Library Checker problem, which is not supported; generate its cases \
+             with its own tools, and put them beside your solution in another folder",
+            shown(&folder.path)
+        ))
     })
 }

@@ -208,11 +208,35 @@ impl Expectation {
             return Some(format!("no score was computed{place}"));
         }
         scored.find_map(|GroupReport { verdict, score, .. }| {
-            let is_best = problem.scoring.as_ref().and_then(|scoring| scoring.least).or(score.max).is_some_and(|best| rounded(best) == rounded(score.got));
-            let is_rejected = *verdict != Accepted && (score.got == 0.0 || problem.scoring.as_ref().is_some_and(|scoring| scoring.root.rejected_score.is_some()));
+            let is_best = problem
+                .scoring
+                .as_ref()
+                .and_then(|scoring| scoring.least)
+                .or(score.max)
+                .is_some_and(|best| rounded(best) == rounded(score.got));
+            let is_rejected = *verdict != Accepted
+                && (score.got == 0.0
+                    || problem
+                        .scoring
+                        .as_ref()
+                        .is_some_and(|scoring| scoring.root.rejected_score.is_some()));
             match self.score {
-                Some((least, most)) if !(rounded(least)..=rounded(most)).contains(&rounded(score.got)) => Some(format!("it got {score}{place}, and must get {}", if least == most { least.to_string() } else { format!("from {least} to {most}") })),
-                None if is_best || is_rejected => Some(format!("it got {verdict} with {score}, and must be accepted with less than the best score")),
+                Some((least, most))
+                    if !(rounded(least)..=rounded(most)).contains(&rounded(score.got)) =>
+                {
+                    Some(format!(
+                        "it got {score}{place}, and must get {}",
+                        if least == most {
+                            least.to_string()
+                        } else {
+                            format!("from {least} to {most}")
+                        }
+                    ))
+                }
+                None if is_best || is_rejected => Some(format!(
+                    "it got {verdict} with {score}, and must be accepted with less than the \
+                     best score"
+                )),
                 _ => None,
             }
         })

@@ -92,7 +92,15 @@ impl Rule {
             .iter()
             .filter(|(key, _)| !["authors", "model_solution"].contains(&key.as_str()))
         {
-            let inner: Self = serde_json::from_value(value.clone()).ok().filter(|_| value.is_object()).with_context(|| format!("`{pattern}` is no key of a rule, nor a group with rules of its own; correct it"))?;
+            let inner: Self = serde_json::from_value(value.clone())
+                .ok()
+                .filter(|_| value.is_object())
+                .with_context(|| {
+                    format!(
+                        "`{pattern}` is no key of a rule, nor a group with rules of its own; \
+                         correct it"
+                    )
+                })?;
             all.extend(inner.expectations(Expectation {
                 scope: Some(glob(pattern)?),
                 ..Expectation::default()
