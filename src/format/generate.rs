@@ -8,7 +8,6 @@ use super::expression::{Expression, INDEX, Name};
 use super::graphs::{random_edges, sorted};
 use super::syntax::{
     Count, Edges, Field, Format, Kind, Mistake, Place, Repeat, Step, filled, number_text,
-    number_units,
 };
 
 /// The size that stands for the problem's limits.
@@ -97,6 +96,13 @@ struct Generator<'a> {
 
 fn dead_end<T>(place: Place, message: String) -> Result<T, Stop> {
     Err(Stop::DeadEnd(Mistake(place, message)))
+}
+
+fn empty_range<T>(place: Place, low: i128, high: i128) -> Result<T, Stop> {
+    dead_end(
+        place,
+        format!("the range comes to {low}..{high}, which is empty; correct its bounds"),
+    )
 }
 
 impl Generator<'_> {
@@ -212,10 +218,7 @@ impl Generator<'_> {
             ),
         };
         if low > high {
-            return dead_end(
-                *place,
-                format!("the range comes to {low}..{high}, which is empty; correct its bounds"),
-            );
+            return empty_range(*place, low, high);
         }
         let (start, outer, size) = (self.text.len(), self.values[INDEX], self.size);
         let times = match self.wanted_tests.filter(|_| *is_tests) {
@@ -382,12 +385,7 @@ impl Generator<'_> {
         self.values[INDEX] = outer;
         let style = self.style(field).0;
         if field.is_sorted || (is_orderly && [Style::Rising, Style::Falling].contains(&style)) {
-            list.sort_by_cached_key(|text| {
-                (
-                    number_units(text, 18).filter(|_| matches!(field.kind, Kind::Number { .. })),
-                    text.clone(),
-                )
-            });
+            list.sort_by_cached_key(|text| field.sort_key(text.clone()));
         }
         if !field.is_sorted && is_orderly && style == Style::Falling {
             list.reverse();
@@ -467,12 +465,6 @@ impl Generator<'_> {
     }
 
     fn value(&mut self, field: &Field, later: &[Step]) -> Result<String, Stop> {
-        let empty = |low: i128, high: i128| {
-            dead_end(
-                field.place,
-                format!("the range comes to {low}..{high}, which is empty; correct its bounds"),
-            )
-        };
         let (text, meaning) = match &field.kind {
             Kind::Number { range, decimals } => {
                 let length = field.name.filter(|name| self.format.lengths.contains(name));
@@ -480,7 +472,7 @@ impl Generator<'_> {
                     self.narrowed(name, range.ends(&self.values), later)
                 });
                 if low > high {
-                    return empty(low, high);
+                    return empty_range(field.place, low, high);
                 }
                 let units = match length {
                     Some(_) => self.length(low, high),
@@ -495,7 +487,7 @@ impl Generator<'_> {
                 for (characters, length) in parts {
                     let (low, high) = length.ends(&self.values);
                     if low > high {
-                        return empty(low, high);
+                        return empty_range(field.place, low, high);
                     }
                     let length = self.length(low, high);
                     let length = self.bounded(field.place, length)?;

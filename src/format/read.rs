@@ -392,12 +392,7 @@ impl<'a> Reader<'a> {
                 list.push(self.value(field, &mut rest)?);
             }
             self.values[INDEX] = outer;
-            let key = |text: &&'a str| {
-                (
-                    number_units(text, 18).filter(|_| matches!(field.kind, Kind::Number { .. })),
-                    *text,
-                )
-            };
+            let key = |text: &&'a str| field.sort_key(*text);
             self.require(!field.is_sorted || list.is_sorted_by_key(key), || {
                 "the values are not sorted".to_owned()
             })?;

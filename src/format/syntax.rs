@@ -101,6 +101,14 @@ pub struct Field {
     pub is_sorted: bool,
 }
 
+impl Field {
+    /// What a list of its values is sorted by: as numbers if they are numbers, and else as text.
+    pub fn sort_key<T: AsRef<str>>(&self, text: T) -> (Option<i128>, T) {
+        let is_number = matches!(self.kind, Kind::Number { .. });
+        (number_units(text.as_ref(), 18).filter(|_| is_number), text)
+    }
+}
+
 /// What a value may be.
 #[derive(Clone, Debug)]
 pub enum Kind {

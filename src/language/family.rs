@@ -40,6 +40,14 @@ impl Unit<'_> {
             _ => None,
         }
     }
+    /// Whether the file is one of a package's, which the judge has too.
+    pub fn is_given(&self, path: &Path) -> bool {
+        self.source
+            .included
+            .iter()
+            .any(|(given, _)| resolve(given) == path)
+    }
+
     /// Whether the file is data, which names no other file and must stay as it is.
     pub fn is_data(&self, path: &Path) -> bool {
         path != self.source.path && self.recipe.family().is_data(&self.recipe.language, path)
@@ -159,14 +167,9 @@ pub trait Family: Sync {
     /// The source, with all of the user's that it needs in the one file.
     fn bundle(&self, unit: Unit, options: BundleOptions) -> Result<Bundle> {
         let (language, main) = (&unit.recipe.language, resolve(&unit.source.path));
-        let is_given = |path: &Path| {
-            unit.source
-                .included
-                .iter()
-                .any(|(given, _)| resolve(given) == path)
-        };
+
         let others = options.inputs.paths().filter(|path| {
-            *path != main && language.owns(path) && path.is_file() && !is_given(path)
+            *path != main && language.owns(path) && path.is_file() && !unit.is_given(path)
         });
         let others = list(others.map(shown));
         ensure!(

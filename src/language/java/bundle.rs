@@ -99,12 +99,7 @@ impl<'a> Outline<'a> {
 fn needed_texts(unit: Unit, inputs: &Fingerprint) -> Vec<String> {
     let on_class_path =
         class_path(unit.recipe, unit.tools.root).flat_map(|entry| walk(&entry).unwrap_or_default());
-    let is_given = |path: &std::path::Path| {
-        unit.source
-            .included
-            .iter()
-            .any(|(given, _)| resolve(given) == path)
-    };
+
     let paths = inputs
         .paths()
         .map(Into::into)
@@ -112,7 +107,7 @@ fn needed_texts(unit: Unit, inputs: &Fingerprint) -> Vec<String> {
         .filter(|path| {
             unit.recipe.language.owns(path)
                 && path.is_file()
-                && !is_given(path)
+                && !unit.is_given(path)
                 && *path != resolve(&unit.source.path)
         });
     let mut others: Vec<(String, String)> = paths
