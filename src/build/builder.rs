@@ -10,7 +10,8 @@ use super::program::Program;
 use crate::cache::{Entry, digest};
 use crate::files::{Fingerprint, extension};
 use crate::language::{
-    Additions, Aim, Languages, Recipe, Refusal, SOURCE_LIMIT, Tools, Unit, is_system, scan,
+    Additions, BuildContext, BuildKind, Languages, Recipe, Refusal, SOURCE_LIMIT, Unit, is_system,
+    scan,
 };
 use crate::model::{Event, Profile, Source};
 use crate::text::{encoding_warning, list, read_limited, shown};
@@ -31,7 +32,12 @@ pub enum Built {
 }
 
 /// Builds `source`, unless the cache has it.
-pub fn build(source: &Source, languages: &Languages, profile: Profile, tools: Tools) -> Build {
+pub fn build(
+    source: &Source,
+    languages: &Languages,
+    profile: Profile,
+    tools: BuildContext,
+) -> Build {
     let mut inputs = Fingerprint::default();
     let language = languages.of_source(source).with_context(|| {
         format!(
@@ -131,13 +137,10 @@ fn in_some_standard(
     {
         let unit = Unit { recipe, ..unit };
         // An exact build that is there already is the quickest of all.
-        let exact = Unit {
-            tools: Tools {
-                aim: tools.aim.filter(|&aim| aim != Aim::QuickBuild),
-                ..tools
-            },
-            ..unit
-        };
+        let mut exact = unit;
+        if tools.kind == BuildKind::Incremental {
+            exact.tools.kind = tools.kind.without_shortcut();
+        }
         if let Some(entry) = [exact, unit]
             .into_iter()
             .find_map(|unit| tools.cache.find(&key(unit, inputs, libraries)))
@@ -152,7 +155,7 @@ fn in_some_standard(
     explain_build(unit, inputs);
     let unlikely = unlikely
         .into_iter()
-        .filter(|_| !tools.is_hurried)
+        .filter(|_| tools.kind != BuildKind::Draft)
         .map(|standard| recipe.in_standard(standard));
     let mut refusal = None;
     for (recipe, is_guess) in [recipe.clone()]
@@ -227,7 +230,7 @@ fn key(
     );
     digest(&(
         recipe.identity(),
-        unit.aim(),
+        unit.shortcut(),
         described,
         inputs.contents(),
         &libraries.flags,

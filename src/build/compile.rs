@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::program::COMPILER_OUTPUT;
 use crate::cache::{Entry, Workbench};
 use crate::files::{Fingerprint, resolve};
-use crate::language::{Additions, Stage, Tools, Unit, Value, read_depfile, value};
+use crate::language::{Additions, BuildContext, Stage, Unit, Value, read_depfile, value};
 use crate::model::show_duration;
 use crate::process::{self, Bounds, Ending, Execution, Request, Streams, blame_memory_limit};
 use crate::text::decode;
@@ -29,7 +29,7 @@ pub fn compile(
     before: &Fingerprint,
     libraries: &Additions,
 ) -> Result<Compiled> {
-    let Tools { cache, root, .. } = unit.tools;
+    let BuildContext { cache, root, .. } = unit.tools;
     let (lease, bench) = (cache.begin(key)?, Workbench::new(cache)?);
     let stage = Stage::prepare(unit, before, lease.path()).with_context(|| cache.cannot_write())?;
     let added = unit
@@ -94,7 +94,7 @@ impl Compiler<'_> {
             self.unit.recipe,
             [entry.join("program"), self.bench.depfile()],
         );
-        if self.unit.aim().is_some()
+        if self.unit.shortcut().is_some()
             && let Some(short_cuts) = recipe.family().short_cuts(self.unit)?
         {
             let fixed = short_cuts.folder.as_ref().map(|(folder, _)| folder.path());
@@ -186,7 +186,7 @@ impl Compiler<'_> {
             tools.root
         };
         let mut request = Request::new(command, folder, Bounds::for_tool(tools.time_limit));
-        request.priority = tools.priority;
+        request.priority = tools.kind.priority();
         recipe.clear_surroundings(&mut request);
         request.set("TMPDIR", self.bench.folder.path());
         process::run(request, streams, tools.cancel)
@@ -194,7 +194,7 @@ impl Compiler<'_> {
 
     /// What the compiler said against the source; or an error if the fault is not the source's.
     fn refusal(&self, failure: &Execution) -> Result<String> {
-        let Tools {
+        let BuildContext {
             cache,
             root,
             time_limit,

@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use crate::cache::Entry;
 use crate::language::{
-    Aim, Bundle, BundleOptions, Language, Recipe, STACK_VARIABLES, Stage, Tools, Unit, read_source,
-    value,
+    BuildContext, BuildShortcut, Bundle, BundleOptions, Language, Recipe, STACK_VARIABLES, Stage,
+    Unit, read_source, value,
 };
 use crate::model::{ByteSize, Capture, Profile, Source};
 use crate::process::{Bounds, Request};
@@ -48,7 +48,7 @@ impl Program {
             stage: Stage::of(unit, entry.path()),
             entry,
             root,
-            may_be_traced: unit.aim() != Some(Aim::QuickStart),
+            may_be_traced: unit.shortcut() != Some(BuildShortcut::QuickStart),
             was_cached,
             prints_stack: false,
         }
@@ -93,7 +93,11 @@ impl Program {
     }
 
     /// Its source as one file, and the language that an online judge would build that in.
-    pub fn bundle(&self, tools: Tools, options: BundleOptions) -> Result<(Bundle, Language)> {
+    pub fn bundle(
+        &self,
+        tools: BuildContext,
+        options: BundleOptions,
+    ) -> Result<(Bundle, Language)> {
         let unit = Unit {
             source: &self.source,
             recipe: &self.recipe,

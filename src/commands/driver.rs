@@ -6,7 +6,7 @@ use crate::build::{Built, Program};
 use crate::cli::Jobs;
 use crate::config::Workspace;
 use crate::engine::{Context, default_jobs};
-use crate::language::{Background, describe_to_editor};
+use crate::language::{Background, BuildKind, describe_to_editor};
 use crate::model::{Event, Profile, Status, Verdict, is_cancelled};
 use crate::problem::{Found, Problem};
 use crate::process::{Priority, interruption};
@@ -33,9 +33,7 @@ pub fn with_context<T>(
         emit: &|event| reporter.report(event),
         announce: &|activity| reporter.announce(&activity),
         on_build: &|_| (),
-        build_priority: Priority::Normal,
-        is_hurried: false,
-        aim: None,
+        build_kind: BuildKind::Exact,
     };
     let outcome = work(context);
     reporter.finish();

@@ -13,7 +13,7 @@ use super::forked::ForkServer;
 use super::helper::Helper;
 use super::runner::{FileUse, Runner};
 use crate::cache::{Cache, Slot, Slots};
-use crate::language::Aim;
+use crate::language::BuildKind;
 use crate::model::{Cancel, Data, Limits, lock};
 use crate::problem::{Case, Problem, Role, is_untouched};
 use crate::process::Ending;
@@ -62,7 +62,7 @@ impl Brute {
         Ok(helper.map(|helper| Self {
             cache: context.cache().clone(),
             servers: (can_fork(&helper)
-                && context.aim == Some(Aim::QuickStart)
+                && context.build_kind == BuildKind::QuickStart
                 && problem.settings.input_file.is_none()
                 && problem.settings.output_file.is_none()
                 && problem.named_files.is_none())

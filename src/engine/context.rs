@@ -7,10 +7,9 @@ use crate::build::Build;
 use crate::cache::Cache;
 use crate::config::{Settings, Workspace};
 use crate::files::Fingerprint;
-use crate::language::{Aim, Background, Tools};
+use crate::language::{Background, BuildContext, BuildKind};
 use crate::model::{Cancel, Event, Profile, Source};
 use crate::problem::Problem;
-use crate::process::Priority;
 use crate::text::command_line;
 
 /// Takes the events of a run.
@@ -34,11 +33,7 @@ pub struct Context<'a> {
     pub announce: &'a (dyn Fn(String) + Sync),
     /// Told of the user's files that each build read.
     pub on_build: &'a (dyn Fn(&Fingerprint) + Sync),
-    pub build_priority: Priority,
-    /// Its builds are a first look beside the real ones.
-    pub is_hurried: bool,
-    /// What its judge builds may differ from the exact ones for.
-    pub aim: Option<Aim>,
+    pub build_kind: BuildKind,
 }
 
 impl<'a> Context<'a> {
@@ -48,15 +43,13 @@ impl<'a> Context<'a> {
     }
 
     /// What a compiler needs, under `settings`.
-    pub fn tools(&self, settings: &Settings) -> Tools<'a> {
-        Tools {
+    pub fn tools(&self, settings: &Settings) -> BuildContext<'a> {
+        BuildContext {
             root: &self.workspace.root,
             cache: self.cache(),
             background: self.background,
             time_limit: settings.build_time_limit,
-            priority: self.build_priority,
-            is_hurried: self.is_hurried,
-            aim: self.aim,
+            kind: self.build_kind,
             cancel: self.cancel,
             announce: self.announce,
             emit: self.emit,
@@ -79,6 +72,11 @@ impl<'a> Context<'a> {
         );
         (self.on_build)(&build.inputs);
         build
+    }
+
+    /// The same context, for builds of another kind.
+    pub fn with_build_kind(self, build_kind: BuildKind) -> Self {
+        Self { build_kind, ..self }
     }
 
     /// The same, for a build that is not worth leaving a command with background work to wait for.

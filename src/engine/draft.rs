@@ -9,8 +9,8 @@ use anyhow::Result;
 use super::context::Context;
 use super::incremental::judge_quickly;
 use super::judging::{Judging, Outcome};
+use crate::language::BuildKind;
 use crate::model::{Cancel, Event, Profile, Verdict, lock};
-use crate::process::Priority;
 
 /// When both builds are cached they end together, and the draft's findings are worth a blink.
 const GRACE: Duration = Duration::from_millis(150);
@@ -79,17 +79,14 @@ pub fn race(judging: Judging, deliver: impl FnOnce(Outcome) -> Outcome) -> Resul
         context: Context {
             cancel: &stop_draft,
             emit: &relay,
-            is_hurried: true,
+            build_kind: BuildKind::Draft,
             ..context
         },
         profile: Profile::Draft,
         ..judging
     };
     let real = Judging {
-        context: Context {
-            build_priority: Priority::Lowered,
-            ..context
-        },
+        context: context.with_build_kind(BuildKind::BesideDraft),
         draft: Some(&stop_draft),
         ..judging
     };

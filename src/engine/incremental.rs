@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::context::Context;
 use super::judging::{Judging, Outcome};
-use crate::language::Aim;
+use crate::language::{BuildKind, BuildShortcut};
 use crate::model::{CaseReport, Event, Verdict, lock};
 
 /// As `Judging::run`. If a case crashes or uses over half of a limit, the exact build decides.
@@ -19,7 +19,7 @@ pub fn judge_quickly(judging: Judging) -> Result<Outcome> {
     } = judging;
     if !problem
         .language_of(source)
-        .is_some_and(|language| language.can_aim_for(Aim::QuickBuild))
+        .is_some_and(|language| language.has_shortcut(BuildShortcut::QuickBuild))
     {
         return judging.run();
     }
@@ -43,7 +43,7 @@ pub fn judge_quickly(judging: Judging) -> Result<Outcome> {
     let held = Mutex::new(Vec::new());
     let quick = Judging {
         context: Context {
-            aim: Some(Aim::QuickBuild),
+            build_kind: BuildKind::Incremental,
             emit: &|event| lock(&held).push(event),
             ..context
         },

@@ -21,6 +21,7 @@ use super::timing::{Neighbours, time_alone};
 use crate::build::Built;
 use crate::cache::{Cache, Slots};
 use crate::files::Fingerprint;
+use crate::language::BuildKind;
 use crate::model::{
     Cancel, CaseReport, CaseResult, Event, GroupReport, Points, Profile, Score, Source, Status,
     Subject, Summary, Verdict, is_cancelled, lock, rounded,
@@ -189,7 +190,7 @@ impl<'a> Judging<'a> {
         };
         if let Some(standard) = program.fallback_standard()
             && !std::mem::replace(&mut tally.is_fallback, true)
-            && !context.is_hurried
+            && context.build_kind != BuildKind::Draft
         {
             let name = &program.language().name;
             (context.emit)(Event::Note(format!(
@@ -225,7 +226,7 @@ impl<'a> Judging<'a> {
         if let Some(named) = problem
             .named_files
             .as_ref()
-            .filter(|_| tally.has_used_named_files && !context.is_hurried)
+            .filter(|_| tally.has_used_named_files && context.build_kind != BuildKind::Draft)
         {
             let files = named
                 .output

@@ -24,10 +24,7 @@ pub struct Referees {
 impl Referees {
     /// Builds those that the problem has.
     pub fn build(context: Context, problem: &Problem) -> Result<Self> {
-        let context = Context {
-            aim: None,
-            ..context
-        };
+        let context = context.with_build_kind(context.build_kind.without_shortcut());
         let interactor = problem
             .interactive
             .then(|| Helper::build(context, problem, Role::Interactor));

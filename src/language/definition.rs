@@ -7,9 +7,9 @@ use std::sync::{Arc, LazyLock};
 use anyhow::{Context as _, Result, ensure};
 use serde::Deserialize;
 
+use super::build_kind::BuildShortcut;
 use super::family::{Family, FamilyName};
 use super::inputs::read_source;
-use super::toolchain::Aim;
 use super::values::{self, Flags};
 use crate::files::{expand_home, extension, normalize};
 use crate::model::{Profile, Source};
@@ -85,8 +85,8 @@ impl Language {
     }
 
     /// Whether its judge build has short cuts for `aim`. A user's own command may not take them.
-    pub fn can_aim_for(&self, aim: Aim) -> bool {
-        self.family().judge_aim() == Some(aim) && self.has_profile(Profile::Draft)
+    pub fn has_shortcut(&self, aim: BuildShortcut) -> bool {
+        self.family().judge_shortcut() == Some(aim) && self.has_profile(Profile::Draft)
     }
 
     /// Whether the sources of both may be parts of one program.

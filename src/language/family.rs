@@ -8,13 +8,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
+use super::build_kind::BuildShortcut;
 use super::bundle::{Bundle, BundleOptions};
 use super::debugger::native_debugger;
 use super::definition::Language;
 use super::inputs::read_source;
 use super::recipe::Recipe;
 use super::stage::Stage;
-use super::toolchain::{Aim, Tool, Tools};
+use super::toolchain::{BuildContext, Tool};
 use crate::cache::{Entry, Lease};
 use crate::files::{Fingerprint, extension, resolve};
 use crate::model::{ByteSize, Profile, Source};
@@ -25,18 +26,19 @@ use crate::text::{list, shown};
 pub struct Unit<'a> {
     pub source: &'a Source,
     pub recipe: &'a Recipe,
-    pub tools: Tools<'a>,
+    pub tools: BuildContext<'a>,
 }
 
 impl Unit<'_> {
     /// What its build takes short cuts for, if it takes any.
-    pub fn aim(&self) -> Option<Aim> {
+    pub fn shortcut(&self) -> Option<BuildShortcut> {
         match self.recipe.profile {
-            Profile::Draft => Some(Aim::QuickBuild),
+            Profile::Draft => Some(BuildShortcut::QuickBuild),
             Profile::Judge => self
                 .tools
-                .aim
-                .filter(|&aim| self.recipe.language.can_aim_for(aim)),
+                .kind
+                .shortcut()
+                .filter(|&aim| self.recipe.language.has_shortcut(aim)),
             _ => None,
         }
     }
@@ -92,12 +94,17 @@ pub trait Family: Sync {
     fn adjust(&self, _recipe: &mut Recipe, _root: &Path) {}
 
     /// The compiler that `path` would start, if going straight there is quicker.
-    fn real_tool(&self, path: PathBuf, _language: &Language, _tools: Tools) -> Result<PathBuf> {
+    fn real_tool(
+        &self,
+        path: PathBuf,
+        _language: &Language,
+        _tools: BuildContext,
+    ) -> Result<PathBuf> {
         Ok(path)
     }
 
     /// Whether `compiler` takes the flag of a standard.
-    fn knows_standard(&self, _compiler: &Tool, _flag: &str, _tools: Tools) -> Result<bool> {
+    fn knows_standard(&self, _compiler: &Tool, _flag: &str, _tools: BuildContext) -> Result<bool> {
         Ok(true)
     }
 
@@ -139,7 +146,7 @@ pub trait Family: Sync {
     }
 
     /// What its short cuts can do for a judge build.
-    fn judge_aim(&self) -> Option<Aim> {
+    fn judge_shortcut(&self) -> Option<BuildShortcut> {
         None
     }
 

@@ -1,6 +1,7 @@
 //! All that depends on a language. A language is a row of data, and names its `Family`.
 
 mod background;
+mod build_kind;
 mod bundle;
 mod c;
 mod crash;
@@ -23,6 +24,7 @@ mod values;
 mod warnings;
 
 pub use background::Background;
+pub use build_kind::{BuildKind, BuildShortcut};
 pub use bundle::{Bundle, BundleOptions, is_system};
 pub use crash::{cause, tells_of_exception};
 pub use debugger::DEBUGGER_INPUT;
@@ -35,4 +37,4 @@ pub use others::not_set_up;
 pub use recipe::{Recipe, Value, value};
 pub use rust::describe_to_editor;
 pub use stage::Stage;
-pub use toolchain::{Aim, MissingTool, Tools};
+pub use toolchain::{BuildContext, MissingTool};

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::definition::Language;
 use super::family::Family;
-use super::toolchain::{Tool, Tools};
+use super::toolchain::{BuildContext, Tool};
 use crate::files::expand_home;
 use crate::model::Profile;
 use crate::process::Request;
@@ -100,7 +100,12 @@ fn fill(template: &[String], values: &[Value]) -> Vec<OsString> {
 
 impl Recipe {
     /// Finds the tools. `folder` is the source's.
-    pub fn new(language: &Language, profile: Profile, folder: &Path, tools: Tools) -> Result<Self> {
+    pub fn new(
+        language: &Language,
+        profile: Profile,
+        folder: &Path,
+        tools: BuildContext,
+    ) -> Result<Self> {
         let mut language = language.clone();
         let words = [&mut language.build, &mut language.run, &mut language.flags]
             .into_iter()

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::crash::has_any;
 use super::definition::Language;
 use super::recipe::Recipe;
-use super::toolchain::Tools;
+use super::toolchain::BuildContext;
 use crate::cache::Cache;
 
 impl Recipe {
@@ -21,7 +21,7 @@ impl Recipe {
     }
 
     /// The standard that is pinned, or else the first that the compiler knows.
-    pub(super) fn first_standard(&self, tools: Tools) -> Result<Option<String>> {
+    pub(super) fn first_standard(&self, tools: BuildContext) -> Result<Option<String>> {
         let language = &self.language;
         if self.flagged_standard().is_some() {
             return Ok(None);

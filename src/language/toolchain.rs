@@ -10,12 +10,13 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::background::Background;
+use super::build_kind::BuildKind;
 use super::definition::Language;
 use super::recipe::Recipe;
 use crate::cache::{Cache, digest};
 use crate::files::{Stamp, file_name};
 use crate::model::{Cancel, Event, Profile};
-use crate::process::{self, Bounds, Ending, Execution, Priority, Request, Streams};
+use crate::process::{self, Bounds, Ending, Execution, Request, Streams};
 
 /// The error for a compiler or a runtime that is not there.
 #[derive(Debug)]
@@ -61,34 +62,23 @@ pub struct Tool {
     pub identity: String,
 }
 
-/// What short cuts are taken for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-pub enum Aim {
-    QuickBuild,
-    QuickStart,
-}
-
 /// What running a compiler needs.
 #[derive(Clone, Copy)]
-pub struct Tools<'a> {
+pub struct BuildContext<'a> {
     /// The workspace's folder, in which tools run.
     pub root: &'a Path,
     pub cache: &'a Cache,
     pub background: &'a Background,
     pub time_limit: Duration,
-    pub priority: Priority,
+    pub kind: BuildKind,
     pub cancel: &'a Cancel,
     /// Told of a slow step that the user would not expect.
     pub announce: &'a (dyn Fn(String) + Sync),
-    /// The build is only a first look, and must not spend time on a search for its standard.
-    pub is_hurried: bool,
-    /// What a judge build may differ from the exact one for.
-    pub aim: Option<Aim>,
     /// Takes warnings.
     pub emit: &'a (dyn Fn(Event) + Sync),
 }
 
-impl Tools<'_> {
+impl BuildContext<'_> {
     /// Finds a program on `PATH`.
     pub(super) fn locate(&self, name: &str, language: &Language) -> Result<PathBuf> {
         let found = which::which_in(name, std::env::var_os("PATH"), self.root);

@@ -12,7 +12,7 @@ use crate::cache::{Cache, Slot, Slots};
 use crate::check::FAULT_IN_ANSWER;
 use crate::engine::{Brute, CaseRun, Context, Grader, NoAnswer, Referees, Runner};
 use crate::files::{Fingerprint, extension};
-use crate::language::Aim;
+use crate::language::BuildKind;
 use crate::model::{Cancel, Data, Event, Profile, Subject, Summary, Verdict};
 use crate::problem::{Case, Problem, Role};
 use crate::text::{command_line, shown};
@@ -56,9 +56,10 @@ impl Programs {
         context.announce(format!("building the programs of {}", problem.id));
 
         // Nearly all of a small input's time is the start of its programs.
-        let context = Context {
-            aim: (needs_answers && options.case.is_none()).then_some(Aim::QuickStart),
-            ..context
+        let context = if needs_answers && options.case.is_none() {
+            context.with_build_kind(BuildKind::QuickStart)
+        } else {
+            context
         };
         let needs_brute = needs_answers && !problem.interactive;
         let has_checks = needs_answers

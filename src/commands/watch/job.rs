@@ -17,10 +17,9 @@ use crate::commands::stress;
 use crate::config::Workspace;
 use crate::engine::{self, Context};
 use crate::files::{Fingerprint, Stamp};
-use crate::language::Background;
+use crate::language::{Background, BuildKind};
 use crate::model::{Cancel, Event, Profile, is_cancelled};
 use crate::problem::Found;
-use crate::process::Priority;
 
 /// What a job does to its problem.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,9 +83,7 @@ impl Job {
                 emit: &|event| send(Update::Event(event)),
                 announce: &|activity| send(Update::Activity(activity)),
                 on_build: &|inputs| send(Update::Read(inputs.clone())),
-                build_priority: Priority::Normal,
-                is_hurried: false,
-                aim: None,
+                build_kind: BuildKind::Exact,
             };
             spec.carry_out(context);
             send(Update::Ended);

@@ -10,12 +10,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::build_kind::BuildShortcut;
 use super::bundle::{Bundle, BundleOptions, is_system};
 use super::family::{Additions, Family, ShortCuts, Unit};
 use super::inputs::{between, read_source};
 use super::recipe::joined;
 use super::stage::Stage;
-use super::toolchain::{Aim, Tool, Tools};
+use super::toolchain::{BuildContext, Tool};
 use crate::files::Fingerprint;
 use crate::model::Profile;
 
@@ -66,7 +67,7 @@ impl Family for C {
         }
     }
 
-    fn knows_standard(&self, compiler: &Tool, flag: &str, tools: Tools) -> Result<bool> {
+    fn knows_standard(&self, compiler: &Tool, flag: &str, tools: BuildContext) -> Result<bool> {
         let kind = if flag.contains("++") { "c++" } else { "c" };
         Ok(tools
             .fact(compiler, &[flag, "-x", kind, "-fsyntax-only", "/dev/null"])?
@@ -129,12 +130,12 @@ impl Family for C {
         Ok(Additions { flags, entries })
     }
 
-    fn judge_aim(&self) -> Option<Aim> {
-        Some(Aim::QuickStart)
+    fn judge_shortcut(&self) -> Option<BuildShortcut> {
+        Some(BuildShortcut::QuickStart)
     }
 
     fn short_cuts(&self, unit: Unit) -> Result<Option<ShortCuts>> {
-        if unit.aim() == Some(Aim::QuickStart) {
+        if unit.shortcut() == Some(BuildShortcut::QuickStart) {
             return Ok(Some(ShortCuts {
                 flags: vec!["-static".into()],
                 folder: None,

@@ -11,7 +11,7 @@ use super::debugger::DEBUGGER_INPUT;
 use super::definition::Language;
 use super::family::{Family, Unit};
 use super::inputs::{files_named, modules_named, read_source};
-use super::toolchain::{MissingTool, Tools, is_native};
+use super::toolchain::{BuildContext, MissingTool, is_native};
 use crate::files::{file_name, normalize};
 use crate::model::ByteSize;
 use crate::text::{shown, words};
@@ -46,7 +46,12 @@ impl Family for Python {
     }
 
     /// A version manager's shim would add its own start-up to every case.
-    fn real_tool(&self, path: PathBuf, language: &Language, tools: Tools) -> Result<PathBuf> {
+    fn real_tool(
+        &self,
+        path: PathBuf,
+        language: &Language,
+        tools: BuildContext,
+    ) -> Result<PathBuf> {
         if is_native(&path) {
             return Ok(path);
         }

@@ -16,7 +16,7 @@ use crate::files::{children, extension, file_name, stem, walk};
 use crate::language::family::Refusal;
 use crate::language::inputs::{read_depfile, read_source};
 use crate::language::recipe::Recipe;
-use crate::language::toolchain::Tools;
+use crate::language::toolchain::BuildContext;
 use crate::model::ByteSize;
 use crate::process::{self, Bounds, Request, Streams};
 
@@ -25,7 +25,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(1800);
 
 /// What Cargo is run with.
 pub struct Cargo<'a> {
-    pub tools: Tools<'a>,
+    pub tools: BuildContext<'a>,
     pub recipe: &'a Recipe,
     pub rustc: &'a Path,
     /// Holds our package and Cargo's work, which later builds share.

@@ -13,7 +13,7 @@ use crate::files::stem;
 use crate::language::definition::Languages;
 use crate::language::family::{FamilyName, Unit};
 use crate::language::recipe::Recipe;
-use crate::language::toolchain::Tools;
+use crate::language::toolchain::BuildContext;
 use crate::model::{Profile, Source};
 
 const PROJECT_FILE: &str = "rust-project.json";
@@ -28,7 +28,10 @@ struct Known {
 }
 
 /// Brings the description up to date for `programs`. It is a courtesy, so a failure is silent.
-pub fn describe_to_editor(tools: Tools, programs: impl Iterator<Item = (Source, Languages)>) {
+pub fn describe_to_editor(
+    tools: BuildContext,
+    programs: impl Iterator<Item = (Source, Languages)>,
+) {
     let cache = tools.cache;
     let mut known: Known = cache.recall(&PROJECT_FILE).unwrap_or_default();
     let before = digest(&known);

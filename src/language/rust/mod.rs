@@ -11,12 +11,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::build_kind::BuildShortcut;
 use super::bundle::{Bundle, BundleOptions};
 use super::definition::Language;
 use super::family::{Additions, Family, ShortCuts, Unit};
 use super::inputs::between;
 use super::recipe::{Recipe, joined};
-use super::toolchain::{Aim, MissingTool, Tools};
+use super::toolchain::{BuildContext, MissingTool};
 use crate::cache::{Lease, digest};
 use crate::files::{Fingerprint, Stamp, children, extension, file_name};
 use crate::model::Event;
@@ -40,7 +41,12 @@ impl Family for Rust {
     }
 
     /// Going through rustup takes longer than all the rest of a cached run.
-    fn real_tool(&self, proxy: PathBuf, language: &Language, tools: Tools) -> Result<PathBuf> {
+    fn real_tool(
+        &self,
+        proxy: PathBuf,
+        language: &Language,
+        tools: BuildContext,
+    ) -> Result<PathBuf> {
         if !is_rustup_proxy(&proxy) {
             return Ok(proxy);
         }
@@ -66,7 +72,7 @@ impl Family for Rust {
             variables,
         );
         let (sysroot, is_unpinned): (String, bool) = tools.cache.remember(&key, inputs, || {
-            let ask = |root| Tools { root, ..tools }.ask(&proxy, &["--print", "sysroot"]);
+            let ask = |root| BuildContext { root, ..tools }.ask(&proxy, &["--print", "sysroot"]);
             let pinned = ask(tools.root)?;
             let is_unpinned = !pinned.succeeded() && pins().any(|pin| pin.is_file());
             let answer = if is_unpinned {
@@ -145,8 +151,8 @@ impl Family for Rust {
         })
     }
 
-    fn judge_aim(&self) -> Option<Aim> {
-        Some(Aim::QuickBuild)
+    fn judge_shortcut(&self) -> Option<BuildShortcut> {
+        Some(BuildShortcut::QuickBuild)
     }
 
     /// `None` while another process builds the same source in the same way.
@@ -190,7 +196,7 @@ impl Family for Rust {
 }
 
 /// The answer to `rustc --print WHAT`.
-fn printed_path(recipe: &Recipe, tools: Tools, what: &str) -> Result<Option<PathBuf>> {
+fn printed_path(recipe: &Recipe, tools: BuildContext, what: &str) -> Result<Option<PathBuf>> {
     let said = recipe
         .compiler
         .as_ref()

@@ -1,0 +1,57 @@
+//! Why a program is built, and how that changes the build.
+
+use serde::Serialize;
+
+use crate::process::Priority;
+
+/// The kind of build that a run asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BuildKind {
+    /// The program that an online judge would build.
+    Exact,
+    /// The first look in `watch`. It does not search for a standard that accepts the source.
+    Draft,
+    /// An exact build at a lower priority, so that the draft beside it ends first.
+    BesideDraft,
+    /// As `BesideDraft`, but it may reuse the work of the last build.
+    Incremental,
+    /// For `stress`, which starts the program thousands of times.
+    QuickStart,
+}
+
+/// A way in which a build may differ from the exact one, to save time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum BuildShortcut {
+    /// The build ends sooner.
+    QuickBuild,
+    /// The program starts sooner.
+    QuickStart,
+}
+
+impl BuildKind {
+    /// The compiler's priority.
+    pub fn priority(self) -> Priority {
+        match self {
+            Self::BesideDraft | Self::Incremental => Priority::Lowered,
+            Self::Exact | Self::Draft | Self::QuickStart => Priority::Normal,
+        }
+    }
+
+    /// The shortcut that a build in the `judge` profile may take.
+    pub fn shortcut(self) -> Option<BuildShortcut> {
+        match self {
+            Self::Incremental => Some(BuildShortcut::QuickBuild),
+            Self::QuickStart => Some(BuildShortcut::QuickStart),
+            Self::Exact | Self::Draft | Self::BesideDraft => None,
+        }
+    }
+
+    /// The same kind of build, with no shortcut.
+    pub fn without_shortcut(self) -> Self {
+        match self {
+            Self::Incremental => Self::BesideDraft,
+            Self::QuickStart => Self::Exact,
+            other => other,
+        }
+    }
+}
