@@ -3,14 +3,14 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Result, bail};
 
 use super::compile::{Compiled, compile};
 use super::program::Program;
 use crate::cache::{Entry, digest};
 use crate::files::{Fingerprint, extension};
 use crate::language::{
-    Additions, BuildContext, BuildKind, Languages, Recipe, Refusal, SOURCE_LIMIT, Unit, is_system,
+    Additions, BuildContext, BuildKind, Language, Recipe, Refusal, SOURCE_LIMIT, Unit, is_system,
     scan,
 };
 use crate::model::{Event, Profile, Source};
@@ -32,30 +32,16 @@ pub enum Built {
 }
 
 /// Builds `source`, unless the cache has it.
-pub fn build(
-    source: &Source,
-    languages: &Languages,
-    profile: Profile,
-    tools: BuildContext,
-) -> Build {
+pub fn build(source: &Source, language: &Language, profile: Profile, tools: BuildContext) -> Build {
     let mut inputs = Fingerprint::default();
-    let language = languages.of_source(source).with_context(|| {
-        format!(
-            "{} is in no known language; add it to judge.toml",
-            shown(&source.path)
-        )
-    });
-    let outcome = language.and_then(|language| {
-        let language = &language.starting_at(source.standard.as_deref());
-        let recipe = &Recipe::new(language, profile, source.home(), tools)?;
-        build_unit(
-            Unit {
-                source,
-                recipe,
-                tools,
-            },
-            &mut inputs,
-        )
+    let language = language.starting_at(source.standard.as_deref());
+    let outcome = Recipe::new(&language, profile, source.home(), tools).and_then(|recipe| {
+        let unit = Unit {
+            source,
+            recipe: &recipe,
+            tools,
+        };
+        build_unit(unit, &mut inputs)
     });
     inputs.retain(|path| !is_system(path));
     Build { outcome, inputs }

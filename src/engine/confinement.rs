@@ -64,17 +64,12 @@ pub fn refusal_hint(problem: &Problem, source: &Path, run: &Execution) -> &'stat
     ];
     let said = run.stderr.text();
     // C's library fails without a word, so the source must tell.
-    let opens_outside = |line: &str| {
-        let leads_out =
-            (line.contains("(\"/") && !line.contains("\"/dev/")) || line.contains("(\"../");
-        leads_out
-            && ["\"w", "\"a", "ofstream", "O_WRONLY"]
-                .iter()
-                .any(|mark| line.contains(mark))
+    let writes_outside = || {
+        let language = problem.settings.languages.of(source);
+        language.is_some_and(|language| language.writes_outside(&read_source(source)))
     };
     match is_confined(problem)
-        && (REFUSALS.iter().any(|words| said.contains(words))
-            || read_source(source).lines().any(opens_outside))
+        && (REFUSALS.iter().any(|words| said.contains(words)) || writes_outside())
     {
         true => {
             "\nprograms may write only in the folder that they start in; `confine = \

@@ -64,12 +64,16 @@ impl<'a> Context<'a> {
                 inputs: Fingerprint::default(),
             };
         }
-        let build = crate::build::build(
-            source,
-            &problem.settings.languages,
-            profile,
-            self.tools(&problem.settings),
-        );
+        let Some(language) = problem.language_of(source) else {
+            let path = crate::text::shown(&source.path);
+            return Build {
+                outcome: Err(anyhow::anyhow!(
+                    "{path} is in no known language; add it to judge.toml"
+                )),
+                inputs: Fingerprint::default(),
+            };
+        };
+        let build = crate::build::build(source, language, profile, self.tools(&problem.settings));
         (self.on_build)(&build.inputs);
         build
     }

@@ -11,9 +11,8 @@ use super::runner::Runner;
 use crate::build::Built;
 use crate::cache::Slots;
 use crate::files::Fingerprint;
-use crate::language::{before_crash, cause, frames, has_local_prints, read_source};
+use crate::language::{before_crash, cause, frames, is_header, read_source};
 use crate::model::{CaseReport, Diagnosis, Finding, Frame, Profile, Source, Verdict};
-use crate::problem::is_header;
 
 /// `inputs` are the files that the solution was built from. `None` if there is nothing to add.
 pub fn diagnose(
@@ -70,7 +69,7 @@ pub fn diagnose(
     let is_checked_already = judging.profile == Profile::Debug;
     if !is_checked_already
         && language.has_profile(Profile::Debug)
-        && has_local_prints(own.iter().map(|path| read_source(path)))
+        && language.has_local_prints(&Vec::from_iter(own.iter().map(|path| read_source(path))))
     {
         found = rerun(judging, &failure.name, Profile::Debug)?
             .map(|report| diagnosis(&report, Profile::Debug));

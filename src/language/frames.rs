@@ -101,28 +101,6 @@ pub fn before_crash(said: &str) -> &str {
     })
 }
 
-/// Whether a program's sources may print more in the `debug` profile.
-pub fn has_local_prints(texts: impl Iterator<Item = String>) -> bool {
-    const SWITCHES: [&str; 5] = [
-        "LOCAL",
-        "ONLINE_JUDGE",
-        "ATCODER",
-        "atcoder)",
-        "debug_assertions",
-    ];
-    const PRINTS: [&str; 7] = [
-        "cerr",
-        "clog",
-        "stderr",
-        "eprint",
-        "dbg",
-        "debug",
-        "System.err",
-    ];
-    let all: String = texts.collect();
-    SWITCHES.iter().any(|word| all.contains(word)) && PRINTS.iter().any(|word| all.contains(word))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

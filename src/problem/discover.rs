@@ -11,9 +11,9 @@ use super::folder::{CPH_FOLDER, Folder};
 use super::layouts;
 use super::load::{PROBLEM_FILE, is_executable, no_input};
 use super::pairing::{Pairing, is_case_folder};
-use super::sources::is_header;
 use crate::config::{Workspace, has_settings};
 use crate::files::{children, extension, file_name, walk};
+use crate::language::is_header;
 use crate::text::{list, shown};
 
 /// A problem that has been seen but not read.

@@ -30,6 +30,5 @@ pub use load::PROBLEM_FILE;
 pub use pairing::Reason;
 pub use scoring::Scoring;
 pub use select::{no_problems, select, select_one};
-pub use sources::is_header;
 pub use submissions::{Expectation, Submission, submissions};
 pub use untouched::{VARIABLES, is_untouched};

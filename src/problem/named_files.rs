@@ -17,21 +17,16 @@ pub struct NamedFiles {
 impl Problem {
     /// Sets `named_files` to those that the solution reopens its streams on, as many do off the judge.
     pub fn serve_local_files(&mut self) {
-        let text = self
-            .solutions
-            .first()
-            .map(|source| read_source(&source.path))
-            .unwrap_or_default();
+        let Some(source) = self.solutions.first() else {
+            return;
+        };
+        let Some(language) = self.language_of(source).cloned() else {
+            return;
+        };
+        let text = read_source(&source.path);
         let reopened = |stream: &str| {
-            let mut calls = text.split("freopen").skip(1).filter(|call| {
-                call.split(')')
-                    .next()
-                    .is_some_and(|arguments| arguments.contains(stream))
-            });
-            calls
-                .find_map(|call| call.split('"').nth(1))
-                .filter(|name| stays_inside(Path::new(name)))
-                .map(str::to_owned)
+            let name = language.reopened_file(&text, stream)?;
+            stays_inside(Path::new(&name)).then_some(name)
         };
         self.named_files = self.named_files.take().or_else(|| {
             Some(NamedFiles {
@@ -50,12 +45,11 @@ impl Problem {
             return;
         };
         let text = read_source(&source.path);
+        let Some(language) = self.language_of(source).cloned() else {
+            return;
+        };
         let quotes = |words: &str| {
-            ['"', '\''].iter().any(|quote| {
-                ["", "./"]
-                    .iter()
-                    .any(|start| text.contains(&format!("{quote}{start}{words}{quote}")))
-            })
+            language.has_string(&text, words) || language.has_string(&text, &format!("./{words}"))
         };
         // The name is often put together, as in `setIO("ride")`.
         let names = |name: &String| {

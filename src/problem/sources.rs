@@ -17,11 +17,6 @@ pub fn sources_in<'a>(folder: &'a Folder, languages: &Languages) -> Vec<&'a Path
     folder.files.iter().filter(is_source).collect()
 }
 
-/// Whether it has the ending of a C or C++ header.
-pub fn is_header(path: &Path) -> bool {
-    ["h", "hpp", "hh", "hxx", "inc"].contains(&extension(path).as_str())
-}
-
 /// The program in a file, or in a folder of sources. `entry` names a folder's main file.
 pub fn program_at(path: &Path, languages: &Languages, entry: Option<&str>) -> Result<Source> {
     if !path.is_dir() {

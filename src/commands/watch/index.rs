@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use crate::config::Workspace;
 use crate::engine::exposed_files;
 use crate::files::Fingerprint;
+use crate::language::is_header;
 use crate::model::Verdict;
-use crate::problem::{Catalog, Found, is_header, is_untouched};
+use crate::problem::{Catalog, Found, is_untouched};
 use crate::text::natural;
 
 /// A problem's folder, and its id, since a folder may hold several.

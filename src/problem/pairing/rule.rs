@@ -12,9 +12,9 @@ use super::programs::{Reason, Sources, is_named_solution, rank, role_of};
 use super::{Listing, Package, Pairing, SourceFile, Tree};
 use crate::files::{extension, file_name, stem};
 use crate::language::EntryPoint;
+use crate::language::is_header;
 use crate::problem::folder::CPH_FOLDER;
 use crate::problem::load::PROBLEM_FILE;
-use crate::problem::sources::is_header;
 
 /// More programs than this in one folder are an archive, and not attempts at one problem.
 const MOST_SOLUTIONS: usize = 6;
