@@ -28,7 +28,7 @@ pub struct Build {
 pub enum Built {
     Ready(Box<Program>),
     /// Holds what the compiler said.
-    Refused(String),
+    CompileError(String),
 }
 
 /// Builds `source`, unless the cache has it.
@@ -65,7 +65,11 @@ fn build_unit(unit: Unit, inputs: &mut Fingerprint) -> Result<Built> {
             .for_each(|warning| (unit.tools.emit)(Event::Warning(warning)));
         let libraries = match unit.recipe.family().libraries(unit, inputs, wants_all) {
             Ok(libraries) => libraries,
-            Err(error) => return error.downcast().map(|Refusal(said)| Built::Refused(said)),
+            Err(error) => {
+                return error
+                    .downcast()
+                    .map(|Refusal(said)| Built::CompileError(said));
+            }
         };
         match in_some_standard(unit, inputs, &libraries)? {
             Some(Built::Ready(program)) => {
@@ -79,7 +83,7 @@ fn build_unit(unit: Unit, inputs: &mut Fingerprint) -> Result<Built> {
                     .note_standard(&unit.source.path, program.fallback_standard());
                 return Ok(Built::Ready(program));
             }
-            Some(Built::Refused(said))
+            Some(Built::CompileError(said))
                 if !wants_all && unit.recipe.family().lacks_library(unit, &said) =>
             {
                 wants_all = true
@@ -157,7 +161,7 @@ fn in_some_standard(
         match compile(unit, &key(unit, inputs, libraries), inputs, libraries)? {
             Compiled::Done(entry) => return ready(unit, entry, false),
             Compiled::Refused(said) if !recipe.is_fallback && recipe.is_plain_error(&said) => {
-                return Ok(Some(Built::Refused(said)));
+                return Ok(Some(Built::CompileError(said)));
             }
             // What the source's own standard says of it is the more useful.
             Compiled::Refused(said) if !is_guess => refusal = Some(said),
@@ -165,7 +169,7 @@ fn in_some_standard(
             Compiled::Overtaken => return Ok(None),
         }
     }
-    Ok(refusal.map(Built::Refused))
+    Ok(refusal.map(Built::CompileError))
 }
 
 fn title(Unit { source, recipe, .. }: Unit) -> String {

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::program::COMPILER_OUTPUT;
-use crate::cache::{Entry, Workbench};
+use crate::cache::{BuildScratch, Entry};
 use crate::files::{Fingerprint, resolve};
 use crate::language::{Additions, BuildContext, Stage, Unit, Value, read_depfile, value};
 use crate::model::show_duration;
-use crate::process::{self, Bounds, Ending, Execution, Request, Streams, blame_memory_limit};
+use crate::process::{self, Bounds, Execution, ExitReason, Request, Streams, blame_memory_limit};
 use crate::text::decode;
 
 /// How a run of the compiler ended.
@@ -30,7 +30,7 @@ pub fn compile(
     libraries: &Additions,
 ) -> Result<Compiled> {
     let BuildContext { cache, root, .. } = unit.tools;
-    let (lease, bench) = (cache.begin(key)?, Workbench::new(cache)?);
+    let (lease, bench) = (cache.begin(key)?, BuildScratch::new(cache)?);
     let stage = Stage::prepare(unit, before, lease.path()).with_context(|| cache.cannot_write())?;
     let added = unit
         .recipe
@@ -82,7 +82,7 @@ pub fn compile(
 struct Compiler<'a> {
     unit: Unit<'a>,
     stage: &'a Stage,
-    bench: &'a Workbench,
+    bench: &'a BuildScratch,
     /// Flags of ours, after the user's.
     flags: Vec<OsString>,
 }
@@ -109,10 +109,12 @@ impl Compiler<'_> {
                     .all(|(from, to)| fs::rename(from, to).is_ok())
             };
 
-            match attempt.ending {
-                Ending::Exited(0) if collect() => return Ok(attempt),
-                Ending::Exited(1) if blames_source(&attempt.stderr.text()) => return Ok(attempt),
-                Ending::OverWall => return Ok(attempt),
+            match attempt.exit {
+                ExitReason::Exited(0) if collect() => return Ok(attempt),
+                ExitReason::Exited(1) if blames_source(&attempt.stderr.text()) => {
+                    return Ok(attempt);
+                }
+                ExitReason::OverWall => return Ok(attempt),
                 _ => drop(fixed.map(fs::remove_dir_all)),
             }
         }
@@ -142,7 +144,7 @@ impl Compiler<'_> {
             run.succeeded(),
             "the `inputs` command of {} {}; correct it\n{}",
             self.unit.recipe.language.name,
-            run.describe_ending(),
+            run.describe_exit(),
             run.stderr.text()
         );
         Ok(decode(&fs::read(list)?)
@@ -216,16 +218,16 @@ impl Compiler<'_> {
         if let Some(blame) = blame_memory_limit(|_| !blames_source(&said)) {
             bail!("{blame}\n{said}");
         }
-        Ok(match failure.ending {
-            Ending::OverWall => format!(
+        Ok(match failure.exit {
+            ExitReason::OverWall => format!(
                 "the compiler hung, and was stopped after {}; \
                  if it only needs longer, raise `build_time_limit`",
                 show_duration(time_limit)
             ),
-            Ending::Exited(_) if !said.is_empty() => {
+            ExitReason::Exited(_) if !said.is_empty() => {
                 said.clone() + self.unit.recipe.family().advice(&said)
             }
-            _ => format!("the compiler {}\n{said}", failure.describe_ending())
+            _ => format!("the compiler {}\n{said}", failure.describe_exit())
                 .trim_end()
                 .to_owned(),
         })

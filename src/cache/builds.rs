@@ -123,11 +123,11 @@ impl Cache {
 }
 
 /// A folder for a tool's temporary files, whose age tells when the tool started.
-pub struct Workbench {
+pub struct BuildScratch {
     pub folder: Lease,
     started: Stamp,
 }
-impl Workbench {
+impl BuildScratch {
     /// An empty one, in the cache.
     pub fn new(cache: &Cache) -> Result<Self> {
         let folder = cache.scratch()?;

@@ -8,7 +8,7 @@ mod lease;
 mod outputs;
 mod sealed;
 mod slot;
-pub use builds::{Entry, Workbench};
+pub use builds::{BuildScratch, Entry};
 pub use folder::Cache;
 pub use lease::Lease;
 pub use sealed::{digest, load, replace, store};

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::language::tells_of_exception;
 use crate::model::{ByteSize, Points, Verdict};
 use crate::problem::{Protocol, Role};
-use crate::process::{Ending, Execution};
+use crate::process::{Execution, ExitReason};
 use crate::text::{read_limited, read_settings};
 
 /// A Kattis validator reads the output on stdin, and writes its message into `feedback`.
@@ -72,7 +72,7 @@ fn read_points(
                 text.trim()
             ))
     };
-    if run.ending == Ending::Exited(7) {
+    if run.exit == ExitReason::Exited(7) {
         let said = run.stderr.text();
         let after = said
             .lines()
@@ -114,26 +114,28 @@ fn read_verdict(
     }
     let said = Some(said.trim().to_owned()).filter(|said| !said.is_empty());
     let crashed = said.as_deref().is_some_and(tells_of_exception);
-    let fault = match (protocol, run.ending) {
-        (Protocol::Testlib, Ending::Exited(1)) if crashed => "crashed".to_owned(),
-        (Protocol::Cph, Ending::Exited(1..)) => return (Verdict::WrongAnswer, said),
-        (Protocol::Testlib | Protocol::Cph, Ending::Exited(0))
-        | (Protocol::Kattis, Ending::Exited(42)) => {
+    let fault = match (protocol, run.exit) {
+        (Protocol::Testlib, ExitReason::Exited(1)) if crashed => "crashed".to_owned(),
+        (Protocol::Cph, ExitReason::Exited(1..)) => return (Verdict::WrongAnswer, said),
+        (Protocol::Testlib | Protocol::Cph, ExitReason::Exited(0))
+        | (Protocol::Kattis, ExitReason::Exited(42)) => {
             return (Verdict::Accepted, said);
         }
-        (Protocol::Testlib, Ending::Exited(1)) | (Protocol::Kattis, Ending::Exited(43)) => {
+        (Protocol::Testlib, ExitReason::Exited(1)) | (Protocol::Kattis, ExitReason::Exited(43)) => {
             return (Verdict::WrongAnswer, said);
         }
-        (Protocol::Testlib, Ending::Exited(2 | 4 | 8)) => return (Verdict::Presentation, said),
-        (Protocol::Testlib, Ending::Exited(3)) => FAULT_IN_ANSWER.to_owned(),
-        (Protocol::Testlib, Ending::Exited(7)) if is_scored => return (Verdict::Accepted, said),
-        (Protocol::Testlib, Ending::Exited(7)) => {
+        (Protocol::Testlib, ExitReason::Exited(2 | 4 | 8)) => return (Verdict::Presentation, said),
+        (Protocol::Testlib, ExitReason::Exited(3)) => FAULT_IN_ANSWER.to_owned(),
+        (Protocol::Testlib, ExitReason::Exited(7)) if is_scored => {
+            return (Verdict::Accepted, said);
+        }
+        (Protocol::Testlib, ExitReason::Exited(7)) => {
             "gave points (exit code 7), and the problem has no scores".to_owned()
         }
-        (Protocol::Kattis, Ending::Exited(code)) => {
+        (Protocol::Kattis, ExitReason::Exited(code)) => {
             format!("exited with code {code}, where 42 accepts and 43 refuses")
         }
-        _ => run.describe_ending(),
+        _ => run.describe_exit(),
     };
     let detail = said.map(|said| format!("\n{said}")).unwrap_or_default();
     (

@@ -96,7 +96,7 @@ pub fn build_solution(
     context.announce(format!("building {}", shown(&source.path)));
     Ok(match context.build(problem, source, profile).outcome? {
         Built::Ready(program) => Some(program),
-        Built::Refused(said) => {
+        Built::CompileError(said) => {
             (context.emit)(Event::Error(format!(
                 "{}: it does not compile\n{said}",
                 Verdict::CompileError

@@ -116,7 +116,7 @@ fn run_in(
         anyhow::Ok(run)
     })?;
     let fault = find_fault(&run, runner.program, limits, ByteSize(0))
-        .filter(|_| run.ending.crash() != Some(Crash::ClosedPipe));
+        .filter(|_| run.exit.crash() != Some(Crash::ClosedPipe));
     Ok(fault.map(|fault| {
         let advice = match fault.verdict {
             Verdict::TimeLimit => "; --no-time-limit lets it finish",

@@ -16,7 +16,7 @@ use crate::cache::{Cache, Slot, Slots};
 use crate::language::BuildKind;
 use crate::model::{Cancel, Data, Limits, lock};
 use crate::problem::{Case, Problem, Role, is_untouched};
-use crate::process::Ending;
+use crate::process::ExitReason;
 use crate::text::shown;
 
 /// The problem's `brute`, built.
@@ -130,7 +130,7 @@ impl Brute {
         let (run, file_use) = runner.execute(request, input, slot, cancel)?;
         let run = helper.reviewed(run, &folder)?;
         if !run.succeeded() {
-            let was_too_slow = matches!(run.ending, Ending::OverCpu | Ending::OverWall);
+            let was_too_slow = matches!(run.exit, ExitReason::OverCpu | ExitReason::OverWall);
             return Ok(Err(NoAnswer {
                 was_too_slow,
                 error: helper.failure(&run, occasion),

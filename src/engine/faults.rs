@@ -5,7 +5,9 @@ use std::time::Duration;
 use crate::build::Program;
 use crate::language::cause;
 use crate::model::{ByteSize, Limits, Profile, Verdict, show_duration};
-use crate::process::{Bounds, Crash, Ending, Execution, blame_inherited_limit, describe_signal};
+use crate::process::{
+    Bounds, Crash, Execution, ExitReason, blame_inherited_limit, describe_signal,
+};
 
 /// What went wrong with a run.
 pub struct Fault {
@@ -64,18 +66,18 @@ pub fn find_fault(
         was_waiting: false,
     };
     let (language, usage) = (program.language(), run.usage);
-    let has_crashed = matches!(run.ending, Ending::Exited(1..) | Ending::Signalled(_));
+    let has_crashed = matches!(run.exit, ExitReason::Exited(1..) | ExitReason::Signalled(_));
     let said = if has_crashed {
         run.stderr.text()
     } else {
         String::new()
     };
 
-    let is_unexplained = run.ending.crash() == Some(Crash::BadAccess)
+    let is_unexplained = run.exit.crash() == Some(Crash::BadAccess)
         && !language.family().needs_tracing(program.profile());
-    let may_be_overflow = run.ending == Ending::StackOverflow
+    let may_be_overflow = run.exit == ExitReason::StackOverflow
         || is_unexplained
-        || (run.ending.crash().is_some() && language.tells_of_overflow(&said));
+        || (run.exit.crash().is_some() && language.tells_of_overflow(&said));
     if (has_crashed || may_be_overflow)
         && let Some(message) = blame_inherited_limit(run, limits, may_be_overflow)
     {
@@ -85,13 +87,13 @@ pub fn find_fault(
         });
     }
     Some(
-        if run.ending == Ending::StackOverflow || language.tells_of_overflow(&said) {
+        if run.exit == ExitReason::StackOverflow || language.tells_of_overflow(&said) {
             let advice = language.family().stack_advice(limits.memory);
             fault(
                 Verdict::RuntimeError,
                 format!("stack overflow: the recursion is endless, or {advice}"),
             )
-        } else if run.ending == Ending::OverMemory {
+        } else if run.exit == ExitReason::OverMemory {
             fault(
                 Verdict::MemoryLimit,
                 format!(
@@ -113,10 +115,10 @@ pub fn find_fault(
                 format!("ran out of memory; the limit is {}", limits.memory),
             )
         } else if printed > limits.output
-            || run.ending == Ending::OverOutput
-            || run.ending.crash() == Some(Crash::FileTooLarge)
+            || run.exit == ExitReason::OverOutput
+            || run.exit.crash() == Some(Crash::FileTooLarge)
         {
-            let deed = if printed > limits.output || run.ending == Ending::OverOutput {
+            let deed = if printed > limits.output || run.exit == ExitReason::OverOutput {
                 "printed more"
             } else {
                 "wrote a file far larger"
@@ -126,8 +128,8 @@ pub fn find_fault(
                 is_exhaustion: false,
                 ..fault(Verdict::OutputLimit, message)
             }
-        } else if usage.cpu > limits.time || run.ending == Ending::OverCpu {
-            let state = if matches!(run.ending, Ending::Exited(_)) {
+        } else if usage.cpu > limits.time || run.exit == ExitReason::OverCpu {
+            let state = if matches!(run.exit, ExitReason::Exited(_)) {
                 "was computing for"
             } else {
                 "was still computing after"
@@ -137,7 +139,7 @@ pub fn find_fault(
                 Verdict::TimeLimit,
                 format!("{state} {used}; the time limit is {limit}"),
             )
-        } else if run.ending == Ending::OverWall {
+        } else if run.exit == ExitReason::OverWall {
             let (wall, cpu) = (show_duration(usage.wall), show_duration(usage.cpu));
             let message = format!(
                 "was still waiting after {wall}, asleep or blocked; it used {cpu} of CPU time"
@@ -149,7 +151,7 @@ pub fn find_fault(
         } else if has_crashed {
             Fault {
                 is_exhaustion: false,
-                ..fault(Verdict::RuntimeError, crash(run.ending, program, &said))
+                ..fault(Verdict::RuntimeError, crash(run.exit, program, &said))
             }
         } else {
             return None;
@@ -157,14 +159,14 @@ pub fn find_fault(
     )
 }
 
-fn crash(ending: Ending, program: &Program, said: &str) -> String {
+fn crash(ending: ExitReason, program: &Program, said: &str) -> String {
     let trap = program.language().family().trap_meaning(program.profile());
     let how = match ending {
         _ if ending.crash() == Some(Crash::Trap) && trap.is_some() => {
             trap.unwrap_or_default().to_owned()
         }
-        Ending::Signalled(signal) => describe_signal(signal),
-        Ending::Exited(code) => format!("exit code {code}"),
+        ExitReason::Signalled(signal) => describe_signal(signal),
+        ExitReason::Exited(code) => format!("exit code {code}"),
         _ => String::new(),
     };
     match cause(said) {

@@ -17,7 +17,7 @@ use crate::cache::{Cache, Slot};
 use crate::check::{self, differing_lines};
 use crate::language::{cause, tells_of_exception};
 use crate::model::{
-    ByteSize, Cancel, CaseReport, Data, Dialogue, Evidence, Mismatch, Points, Profile, Subject,
+    ByteSize, Cancel, CaseReport, Data, Evidence, Mismatch, Points, Profile, Subject, Transcript,
     Verdict,
 };
 use crate::problem::{Case, Protocol, Role};
@@ -38,7 +38,7 @@ pub struct CaseRun {
     pub report: CaseReport,
     pub files: Files,
     mismatch: Option<Mismatch>,
-    dialogue: Option<Dialogue>,
+    transcript: Option<Transcript>,
     /// A draft ran out of time or memory, which says nothing about the judge build.
     pub is_inconclusive: bool,
     pub file_use: FileUse,
@@ -51,7 +51,7 @@ impl CaseRun {
         let Self {
             files,
             mismatch,
-            dialogue,
+            transcript,
             ..
         } = self;
         let kept = |path: &Path, ending: &str| cache.keep_output(subject, &case.name, ending, path);
@@ -59,7 +59,7 @@ impl CaseRun {
             mismatch,
             input: check::first_lines(&files.input)?,
             output: check::first_lines(&files.output)?,
-            dialogue,
+            transcript,
             input_size: ByteSize(files.input.metadata()?.len()),
             input_path: match &case.input {
                 Data::File(path) => kept(path, "in")?,
@@ -91,7 +91,7 @@ impl Grader<'_> {
                 .map(|answer| slot.clean(answer, "answer"))
                 .transpose()?,
         };
-        let (run, decided, dialogue, file_use) = match &self.referees.interactor {
+        let (run, decided, transcript, file_use) = match &self.referees.interactor {
             Some(interactor) => {
                 let result = Interaction {
                     runner,
@@ -108,7 +108,7 @@ impl Grader<'_> {
                 (
                     result.run,
                     decision,
-                    Some(result.dialogue),
+                    Some(result.transcript),
                     FileUse::AsStated,
                 )
             }
@@ -161,7 +161,7 @@ impl Grader<'_> {
             report,
             files,
             mismatch: decision.mismatch,
-            dialogue,
+            transcript,
             is_inconclusive,
             file_use,
             points: decision.points,

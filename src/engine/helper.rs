@@ -52,7 +52,7 @@ impl Helper {
         let Build { outcome, inputs } = context.build(problem, &source, Profile::Judge);
         let program = match outcome? {
             Built::Ready(program) => *program,
-            Built::Refused(said) => bail!("{title} does not compile; correct it\n{said}"),
+            Built::CompileError(said) => bail!("{title} does not compile; correct it\n{said}"),
         };
         Ok(Some(Self {
             program,
@@ -115,7 +115,7 @@ impl Helper {
         let message = format!(
             "{}, {occasion}, {}\n{}",
             self.title,
-            run.describe_ending(),
+            run.describe_exit(),
             said.trim()
         );
         anyhow::anyhow!("{}", message.trim_end())

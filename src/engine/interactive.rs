@@ -19,9 +19,9 @@ use super::helper::Helper;
 use super::referees::{Decision, Files, decision_of, referee_call};
 use super::runner::Runner;
 use crate::cache::Slot;
-use crate::model::{ByteSize, Cancel, Dialogue, Speaker, Usage, Verdict, lock};
+use crate::model::{ByteSize, Cancel, Speaker, Transcript, Usage, Verdict, lock};
 use crate::problem::{Case, Role};
-use crate::process::{self, Ending, Execution, Request, Streams, too_busy};
+use crate::process::{self, Execution, ExitReason, Request, Streams, too_busy};
 
 /// How long an interactor gets to refuse what a failed solution said last.
 const LAST_WORD: Duration = Duration::from_millis(250);
@@ -41,7 +41,7 @@ pub struct Interaction<'a> {
 pub struct InteractionResult {
     pub run: Execution,
     pub decision: Decision,
-    pub dialogue: Dialogue,
+    pub transcript: Transcript,
 }
 
 /// What the threads tell each other. Each `Cancel` is a flag that can be waited for.
@@ -53,7 +53,7 @@ struct Shared {
     end_input: Cancel,
     printed: AtomicU64,
     replied: AtomicU64,
-    dialogue: Mutex<Dialogue>,
+    transcript: Mutex<Transcript>,
     interactor_usage: Mutex<Usage>,
 }
 
@@ -70,7 +70,7 @@ impl Shared {
     fn relay(&self, speaker: Speaker, mut from: PipeReader, mut to: PipeWriter, limit: ByteSize) {
         let mut chunk = vec![0; 64 << 10];
         while let Ok(length @ 1..) = from.read(&mut chunk) {
-            lock(&self.dialogue).push(speaker, &chunk[..length]);
+            lock(&self.transcript).push(speaker, &chunk[..length]);
             let _ = to.write_all(&chunk[..length]);
             let said = if speaker == Speaker::Solution {
                 &self.printed
@@ -127,7 +127,7 @@ impl Interaction<'_> {
             end_input: Cancel::default(),
             printed: AtomicU64::new(0),
             replied: AtomicU64::new(0),
-            dialogue: Mutex::default(),
+            transcript: Mutex::default(),
             interactor_usage: Mutex::default(),
         };
         let limits = self.runner.limits(self.case);
@@ -136,7 +136,7 @@ impl Interaction<'_> {
             referee_call(self.runner.problem, self.case, self.files, self.slot)?;
         self.slot.create(Slot::OUTPUT)?;
         let mut interactor_request = self.interactor.request(&arguments, &folder);
-        (request.is_dialogue, interactor_request.is_dialogue) = (true, true);
+        (request.is_interactive, interactor_request.is_interactive) = (true, true);
         interactor_request.allow_writing(&self.files.output);
         interactor_request.bounds.wall += limits.wall() + LAST_WORD + WAKE_UP;
         let ((from_solution, solution_out), (from_interactor, interactor_out)) =
@@ -218,7 +218,7 @@ impl Interaction<'_> {
         let interactor_usage = *lock(&shared.interactor_usage);
         // The solution's wait for a reply was then not of its own making.
         ensure!(
-            run.ending != Ending::OverWall || interactor_usage.queued < run.usage.wall / 2,
+            run.exit != ExitReason::OverWall || interactor_usage.queued < run.usage.wall / 2,
             too_busy(interactor_usage)
         );
         let decision = match verdict {
@@ -229,11 +229,11 @@ impl Interaction<'_> {
             }
             _ => reply,
         };
-        let dialogue = std::mem::take(&mut *lock(&shared.dialogue));
+        let transcript = std::mem::take(&mut *lock(&shared.transcript));
         Ok(InteractionResult {
             run,
             decision,
-            dialogue,
+            transcript,
         })
     }
 

@@ -172,7 +172,7 @@ impl<'a> Judging<'a> {
         }
         let program = match built {
             Built::Ready(program) => program,
-            Built::Refused(said) => {
+            Built::CompileError(said) => {
                 let score = problem
                     .scoring
                     .as_ref()

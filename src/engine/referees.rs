@@ -90,7 +90,7 @@ pub fn decision_of(
         .scoring
         .as_ref()
         .filter(|_| verdict != Verdict::JudgeError)
-        .map(|scoring| scoring.settle(&case.name, &mut verdict, &mut points))
+        .map(|scoring| scoring.validate_points(&case.name, &mut verdict, &mut points))
     {
         Some(Err(fault)) => {
             return Decision::new(Verdict::JudgeError, format!("the {} {fault}", role.name()));

@@ -16,7 +16,7 @@ use super::recipe::Recipe;
 use crate::cache::{Cache, digest};
 use crate::files::{Stamp, file_name};
 use crate::model::{Cancel, Event, Profile};
-use crate::process::{self, Bounds, Ending, Execution, Request, Streams};
+use crate::process::{self, Bounds, Execution, ExitReason, Request, Streams};
 
 /// The error for a compiler or a runtime that is not there.
 #[derive(Debug)]
@@ -116,7 +116,7 @@ impl BuildContext<'_> {
         request.set("RUSTUP_AUTO_INSTALL", "0");
         let answer = process::run(request, Streams::default(), self.cancel)?;
         ensure!(
-            answer.ending != Ending::OverWall,
+            answer.exit != ExitReason::OverWall,
             "`{} {}` hung; check that the tool works, or raise `build_time_limit`",
             tool.display(),
             Vec::from_iter(arguments.iter().map(OsStr::new))

@@ -166,13 +166,13 @@ pub struct Listed {
 /// How far practice on a problem has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Standing {
+pub enum PracticeState {
     Solved,
     Failing,
     Untouched,
 }
 
-impl Standing {
+impl PracticeState {
     /// By the problem's last verdict.
     pub fn after(last: Option<Verdict>) -> Self {
         match last {

@@ -12,7 +12,7 @@ pub struct Evidence {
     pub input: Window,
     /// Shown when there is no mismatch to point at.
     pub output: Window,
-    pub dialogue: Option<Dialogue>,
+    pub transcript: Option<Transcript>,
     pub input_size: ByteSize,
     pub input_path: PathBuf,
     pub output_path: PathBuf,
@@ -119,13 +119,13 @@ pub enum Speaker {
 
 /// The first and the last lines that a solution and an interactor exchanged.
 #[derive(Clone, Debug, Default)]
-pub struct Dialogue {
+pub struct Transcript {
     /// How many lines are missing after the opening ones.
     pub left_out: u64,
     pub lines: VecDeque<(Speaker, Vec<u8>)>,
 }
 
-impl Dialogue {
+impl Transcript {
     /// These are always kept.
     pub const OPENING_LINES: usize = 6;
     const KEPT_LINES: usize = 200;

@@ -13,9 +13,9 @@ mod verdict;
 pub use cancel::{Cancel, Cancelled, is_cancelled, lock};
 pub use comparison::{Comparison, Mode, Tolerance};
 pub use event::{
-    CaseReport, Counterexample, Event, Growth, Listed, Standing, Subject, Summary, Verified,
+    CaseReport, Counterexample, Event, Growth, Listed, PracticeState, Subject, Summary, Verified,
 };
-pub use evidence::{Capture, Dialogue, Evidence, Line, Mismatch, Speaker, Window};
+pub use evidence::{Capture, Evidence, Line, Mismatch, Speaker, Transcript, Window};
 pub use finding::{Diagnosis, Finding, Frame, Hint, Located};
 pub use score::{CaseResult, GroupReport, Points, Score, rounded};
 pub use source::{ATTEMPTS, Data, Source};

@@ -171,7 +171,7 @@ impl Scoring {
     }
 
     /// Holds what a checker gave `case` to the rules. An error is the checker's fault, in words that follow its name.
-    pub fn settle(
+    pub fn validate_points(
         &self,
         case: &str,
         verdict: &mut Verdict,

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::protocol::Ending;
+use super::protocol::ExitReason;
 
 /// However little of the time is its own, a program is stopped at this many times its wall limit.
 const MOST_STRETCH: u32 = 10;
@@ -48,12 +48,12 @@ impl Clock {
     }
 
     /// Why the program must be stopped, if it must.
-    pub fn ending(&self, cpu: Duration, limit: Duration) -> Option<Ending> {
+    pub fn ending(&self, cpu: Duration, limit: Duration) -> Option<ExitReason> {
         let is_overdue = self.elapsed > limit.saturating_mul(MOST_STRETCH);
         if is_overdue && self.queued(cpu) > self.elapsed / 2 {
-            return Some(Ending::Starved);
+            return Some(ExitReason::Starved);
         }
-        (is_overdue || self.elapsed.min(cpu + self.blocked) > limit).then_some(Ending::OverWall)
+        (is_overdue || self.elapsed.min(cpu + self.blocked) > limit).then_some(ExitReason::OverWall)
     }
 }
 
@@ -65,13 +65,13 @@ mod tests {
     fn only_a_programs_own_time_meets_its_limit() {
         let ms = Duration::from_millis;
         for (state, elapsed, cpu, ending) in [
-            (State::Blocked, 1010, 0, Some(Ending::OverWall)),
-            (State::Runnable, 1010, 1010, Some(Ending::OverWall)),
+            (State::Blocked, 1010, 0, Some(ExitReason::OverWall)),
+            (State::Runnable, 1010, 1010, Some(ExitReason::OverWall)),
             (State::Runnable, 900, 1800, None),
             (State::Runnable, 9000, 900, None),
-            (State::Runnable, 10_010, 900, Some(Ending::Starved)),
+            (State::Runnable, 10_010, 900, Some(ExitReason::Starved)),
             (State::Talking, 9000, 0, None),
-            (State::Talking, 10_010, 0, Some(Ending::OverWall)),
+            (State::Talking, 10_010, 0, Some(ExitReason::OverWall)),
             (State::Suspended, 99_000, 0, None),
         ] {
             let mut clock = Clock::default();

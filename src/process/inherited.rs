@@ -49,7 +49,7 @@ pub fn blame_inherited_limit(
     let cpu = below(Resource::Cpu, limits.time.as_secs() + 1)
         .filter(|limit| run.usage.cpu.as_secs_f64() + 0.1 > *limit as f64);
     let file = below(Resource::Fsize, limits.output.0)
-        .filter(|_| run.ending.crash() == Some(Crash::FileTooLarge));
+        .filter(|_| run.exit.crash() == Some(Crash::FileTooLarge));
     let was_refused = || {
         REFUSALS
             .iter()
@@ -60,7 +60,7 @@ pub fn blame_inherited_limit(
         .or(file.map(|limit| blame('f', ByteSize(limit))))
         .or_else(|| {
             blame_memory_limit(|limit| {
-                was_refused() || (run.ending.crash().is_some() && limit.0 < limits.memory.0 * 2)
+                was_refused() || (run.exit.crash().is_some() && limit.0 < limits.memory.0 * 2)
             })
         })
 }

@@ -33,7 +33,7 @@ pub struct Request {
     /// The program reads the user's terminal.
     pub on_terminal: bool,
     /// It talks to another program, so a short wait for a reply is no sleep.
-    pub is_dialogue: bool,
+    pub is_interactive: bool,
     /// The only files and folders that it may write in. `None` is all of them.
     pub writable: Option<Vec<OsString>>,
 }
@@ -53,7 +53,7 @@ impl Request {
             priority: Priority::Normal,
             trace: false,
             on_terminal: false,
-            is_dialogue: false,
+            is_interactive: false,
             writable: None,
         }
     }
@@ -103,7 +103,7 @@ pub enum Priority {
 
 /// How a program ended, or why it was stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ending {
+pub enum ExitReason {
     Exited(i32),
     Signalled(i32),
     StackOverflow,
@@ -125,7 +125,7 @@ pub enum Instruction {
 }
 
 /// How a program ended, or the error number of why it did not start.
-pub type Reply = Result<(Ending, Usage), i32>;
+pub type Reply = Result<(ExitReason, Usage), i32>;
 
 /// Sends a message, with open files.
 pub fn send(

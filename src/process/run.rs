@@ -13,14 +13,14 @@ use anyhow::{Context, Result, ensure};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::{ioctl_fionbio, retry_on_intr};
 
-use super::protocol::{self, Ending, Instruction, Reply, Request};
+use super::protocol::{self, ExitReason, Instruction, Reply, Request};
 use super::{describe_signal, supervisor};
 use crate::model::{Cancel, Cancelled, Capture, Usage, lock, show_duration};
 
 /// A command that has run.
 #[derive(Debug)]
 pub struct Execution {
-    pub ending: Ending,
+    pub exit: ExitReason,
     pub usage: Usage,
     /// What went to the streams that had no other place.
     pub stderr: Capture,
@@ -31,23 +31,23 @@ pub struct Execution {
 impl Execution {
     /// Whether it exited with 0.
     pub fn succeeded(&self) -> bool {
-        self.ending == Ending::Exited(0)
+        self.exit == ExitReason::Exited(0)
     }
 
     /// How a helper program ended, to follow its name in a sentence.
-    pub fn describe_ending(&self) -> String {
-        match self.ending {
-            Ending::Exited(code) => format!("exited with code {code}"),
-            Ending::Signalled(signal) => format!("crashed: {}", describe_signal(signal)),
-            Ending::StackOverflow => "crashed: stack overflow".to_owned(),
-            Ending::OverCpu | Ending::OverWall => format!(
+    pub fn describe_exit(&self) -> String {
+        match self.exit {
+            ExitReason::Exited(code) => format!("exited with code {code}"),
+            ExitReason::Signalled(signal) => format!("crashed: {}", describe_signal(signal)),
+            ExitReason::StackOverflow => "crashed: stack overflow".to_owned(),
+            ExitReason::OverCpu | ExitReason::OverWall => format!(
                 "hung, and was stopped after {}; \
                  if it only needs longer, raise `helper_time_limit`",
                 show_duration(self.usage.wall)
             ),
-            Ending::OverMemory => format!("was stopped at {} of memory", self.usage.memory),
-            Ending::OverOutput => "printed too much, and was stopped".to_owned(),
-            Ending::Starved | Ending::Stopped => "was stopped".to_owned(),
+            ExitReason::OverMemory => format!("was stopped at {} of memory", self.usage.memory),
+            ExitReason::OverOutput => "printed too much, and was stopped".to_owned(),
+            ExitReason::Starved | ExitReason::Stopped => "was stopped".to_owned(),
         }
     }
 }
@@ -83,8 +83,8 @@ impl Streams {
 pub fn run(request: Request, streams: Streams, cancel: &Cancel) -> Result<Execution> {
     cancel.check()?;
     let execution = run_until_stopped(request, streams, cancel)?;
-    match execution.ending {
-        Ending::Stopped => Err(Cancelled.into()),
+    match execution.exit {
+        ExitReason::Stopped => Err(Cancelled.into()),
         _ => Ok(execution),
     }
 }
@@ -102,7 +102,7 @@ pub fn run_until_stopped(request: Request, streams: Streams, stop: &Cancel) -> R
         .context("cannot start a process")?;
     // A process's count takes in those of the children that it has waited for.
     let counts = request
-        .is_dialogue
+        .is_interactive
         .then(|| supervisor.process.id().to_string());
     let written = || bytes_written(counts.as_ref()?);
     let before = written();
@@ -114,9 +114,9 @@ pub fn run_until_stopped(request: Request, streams: Streams, stop: &Cancel) -> R
     let (ending, usage) = reply
         .map_err(io::Error::from_raw_os_error)
         .with_context(|| format!("cannot start {}", program.display()))?;
-    ensure!(ending != Ending::Starved, too_busy(usage));
+    ensure!(ending != ExitReason::Starved, too_busy(usage));
     Ok(Execution {
-        ending,
+        exit: ending,
         usage,
         stderr,
         written,

@@ -10,7 +10,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::{emulate_default_handler, signal_name};
 
-use super::protocol::Ending;
+use super::protocol::ExitReason;
 use super::terminal;
 use crate::files::wait_for_writes;
 use crate::model::Cancel;
@@ -108,7 +108,7 @@ pub enum Crash {
     Other,
 }
 
-impl Ending {
+impl ExitReason {
     /// `None` unless a signal ended the program.
     pub fn crash(self) -> Option<Crash> {
         Some(match self {

@@ -15,7 +15,7 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
 use super::clock::{Clock, State};
 use super::limits;
-use super::protocol::{self, Ending, Instruction, Priority, Reply, Request};
+use super::protocol::{self, ExitReason, Instruction, Priority, Reply, Request};
 use super::trace::Tracer;
 use super::tree::{self, Reaped};
 use crate::model::Usage;
@@ -106,7 +106,7 @@ impl<'a> Run<'a> {
         mut self,
         socket: &UnixStream,
         child_signals: &UnixStream,
-    ) -> io::Result<(Ending, Usage)> {
+    ) -> io::Result<(ExitReason, Usage)> {
         let ending = self.watch(socket, child_signals);
         self.usage.wall = self.started.elapsed();
         // Where orphans cannot be adopted, the group is all that is known of the program's children.
@@ -118,7 +118,11 @@ impl<'a> Run<'a> {
         Ok((ending?, self.usage))
     }
 
-    fn watch(&mut self, socket: &UnixStream, mut child_signals: &UnixStream) -> io::Result<Ending> {
+    fn watch(
+        &mut self,
+        socket: &UnixStream,
+        mut child_signals: &UnixStream,
+    ) -> io::Result<ExitReason> {
         let mut next_sample = self.started + SAMPLE_EVERY;
         loop {
             let mut fds = [socket, child_signals].map(|fd| PollFd::new(fd, PollFlags::IN));
@@ -132,7 +136,7 @@ impl<'a> Run<'a> {
             }
             if ordered {
                 protocol::receive::<Instruction>(socket)?;
-                return Ok(Ending::Stopped);
+                return Ok(ExitReason::Stopped);
             }
             if Instant::now() >= next_sample {
                 if let Some(ending) = self.sample() {
@@ -144,7 +148,7 @@ impl<'a> Run<'a> {
     }
 
     /// Collects the processes that have ended, and says how the program did if it is among them.
-    fn reap(&mut self) -> Option<Ending> {
+    fn reap(&mut self) -> Option<ExitReason> {
         while let Some(reaped) = tree::reap() {
             let status = reaped.status;
             if libc::WIFSTOPPED(status) {
@@ -156,9 +160,9 @@ impl<'a> Run<'a> {
                 continue;
             }
             return Some(match libc::WTERMSIG(status) {
-                _ if libc::WIFEXITED(status) => Ending::Exited(libc::WEXITSTATUS(status)),
-                libc::SIGSEGV if self.tracer.saw_overflow() => Ending::StackOverflow,
-                signal => Ending::Signalled(signal),
+                _ if libc::WIFEXITED(status) => ExitReason::Exited(libc::WEXITSTATUS(status)),
+                libc::SIGSEGV if self.tracer.saw_overflow() => ExitReason::StackOverflow,
+                signal => ExitReason::Signalled(signal),
             });
         }
         None
@@ -169,7 +173,7 @@ impl<'a> Run<'a> {
         self.usage.memory = self.usage.memory.max(reaped.memory);
     }
 
-    fn sample(&mut self) -> Option<Ending> {
+    fn sample(&mut self) -> Option<ExitReason> {
         let bounds = self.request.bounds;
         let living = tree::measure(self.pid);
         self.usage.memory = self.usage.memory.max(living.memory);
@@ -180,21 +184,21 @@ impl<'a> Run<'a> {
         self.advance_clock(cpu);
         let printed = self.stdout.as_ref().and_then(|file| file.metadata().ok());
         if living.memory > bounds.memory {
-            Some(Ending::OverMemory)
+            Some(ExitReason::OverMemory)
         } else if printed
             .zip(bounds.output)
             .is_some_and(|(file, most)| file.len() > most.0)
         {
-            Some(Ending::OverOutput)
+            Some(ExitReason::OverOutput)
         } else if cpu > bounds.cpu {
-            Some(Ending::OverCpu)
+            Some(ExitReason::OverCpu)
         } else {
             self.clock.ending(cpu, bounds.wall)
         }
     }
 
     fn advance_clock(&mut self, cpu: Duration) {
-        let calls = if self.request.is_dialogue {
+        let calls = if self.request.is_interactive {
             tree::reads_and_writes()
         } else {
             0

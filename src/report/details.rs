@@ -5,7 +5,7 @@ use std::path::Path;
 use super::diff;
 use super::paint::{BOLD, CYAN, DIM, Page, YELLOW, cut, fold, paint, start_of, width_of};
 use crate::check;
-use crate::model::{CaseReport, Dialogue, Evidence, Mismatch, Speaker, Verdict, Window};
+use crate::model::{CaseReport, Evidence, Mismatch, Speaker, Transcript, Verdict, Window};
 use crate::text::{count, escape_lines, keep_colours, shown};
 
 const MESSAGE_LINES: usize = 12;
@@ -52,7 +52,7 @@ pub fn headline(page: Page, report: &CaseReport) -> Vec<String> {
 
 fn of_evidence(page: Page, verdict: Verdict, evidence: &Evidence) -> Vec<String> {
     let mut lines = Vec::new();
-    match (&evidence.dialogue, &evidence.mismatch) {
+    match (&evidence.transcript, &evidence.mismatch) {
         (Some(said), _) => lines.extend(dialogue(page, said)),
         (None, Some(mismatch)) => {
             let whole = page
@@ -206,7 +206,7 @@ pub fn quote(page: Page, said: &[String], most: usize, whereabouts: &str) -> Vec
     lines
 }
 
-fn dialogue(page: Page, dialogue: &Dialogue) -> Vec<String> {
+fn dialogue(page: Page, dialogue: &Transcript) -> Vec<String> {
     let draw = |(speaker, said): &(Speaker, Vec<u8>)| {
         let text = cut(&escape_lines(said).concat(), page.width - INDENT.len() - 2);
         match speaker {
@@ -214,7 +214,7 @@ fn dialogue(page: Page, dialogue: &Dialogue) -> Vec<String> {
             Speaker::Interactor => paint(format!("{INDENT}< {text}"), CYAN),
         }
     };
-    let (said, opening) = (dialogue.lines.iter(), Dialogue::OPENING_LINES);
+    let (said, opening) = (dialogue.lines.iter(), Transcript::OPENING_LINES);
     let skipped = said
         .len()
         .saturating_sub(opening + page.allowance(CLOSING_LINES));

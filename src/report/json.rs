@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::console::note_outcome;
 use crate::model::{
-    ByteSize, CaseReport, Diagnosis, Event, Finding, Frame, Growth, Listed, Located, Score,
-    Standing, Subject, Verdict, Verified, rounded,
+    ByteSize, CaseReport, Diagnosis, Event, Finding, Frame, Growth, Listed, Located, PracticeState,
+    Score, Subject, Verdict, Verified, rounded,
 };
 
 #[derive(Serialize)]
@@ -54,7 +54,7 @@ enum Object<'a> {
         language: Option<&'a str>,
         cases: usize,
         verdict: Option<Verdict>,
-        state: Standing,
+        state: PracticeState,
         edited: bool,
         solutions: Vec<Cow<'a, str>>,
         message: Option<&'a str>,
@@ -200,7 +200,7 @@ fn listed(row: &Listed) -> Line<'_> {
         language: row.language.as_deref(),
         cases: row.cases,
         verdict: row.verdict,
-        state: Standing::after(row.verdict),
+        state: PracticeState::after(row.verdict),
         edited: row.edited,
         solutions: row
             .solutions

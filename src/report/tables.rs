@@ -2,18 +2,22 @@
 
 use super::details;
 use super::paint::{BOLD, DIM, GREEN, Page, RED, YELLOW, badge, cell, column_width, cut, paint};
-use crate::model::{CaseReport, Listed, Standing, Subject, Verdict, Verified, show_duration};
+use crate::model::{CaseReport, Listed, PracticeState, Subject, Verdict, Verified, show_duration};
 use crate::text::{count, escape, escape_lines};
 
 /// How the problems with these last verdicts stand.
 pub fn progress(verdicts: &[Option<Verdict>]) -> String {
-    let [solved, failing, untouched] = [Standing::Solved, Standing::Failing, Standing::Untouched]
-        .map(|standing| {
-            verdicts
-                .iter()
-                .filter(|last| Standing::after(**last) == standing)
-                .count()
-        });
+    let [solved, failing, untouched] = [
+        PracticeState::Solved,
+        PracticeState::Failing,
+        PracticeState::Untouched,
+    ]
+    .map(|standing| {
+        verdicts
+            .iter()
+            .filter(|last| PracticeState::after(**last) == standing)
+            .count()
+    });
     format!("{solved} solved, {failing} failing, {untouched} untouched")
 }
 

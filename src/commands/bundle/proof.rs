@@ -33,7 +33,7 @@ pub fn prove(context: Context, problem: &Problem, inline: &[String]) -> Result<P
     let build = quiet.build(problem, source, Profile::Judge);
     let program = match build.outcome? {
         Built::Ready(program) => program,
-        Built::Refused(said) => bail!(
+        Built::CompileError(said) => bail!(
             "{} does not compile, so it cannot be bundled; correct it\n{said}",
             shown(&source.path)
         ),

@@ -12,7 +12,7 @@ use crate::files::{children, stem};
 use crate::format::Strictness;
 use crate::model::{Cancel, Data, Event};
 use crate::problem::{Problem, Role, is_untouched};
-use crate::process::{Ending, Execution, Streams};
+use crate::process::{Execution, ExitReason, Streams};
 use crate::text::shown;
 
 /// What is asked of a generator or a format.
@@ -207,10 +207,12 @@ impl Inputs {
             return Ok(Some(input));
         };
         let run = validate(validator, &input.path, slot, cancel)?;
-        match run.ending {
-            Ending::Exited(0) => Ok(Some(input)),
-            Ending::Exited(_) | Ending::Signalled(_) if self.generator.is_none() => Ok(None),
-            Ending::Exited(_) => bail!(
+        match run.exit {
+            ExitReason::Exited(0) => Ok(Some(input)),
+            ExitReason::Exited(_) | ExitReason::Signalled(_) if self.generator.is_none() => {
+                Ok(None)
+            }
+            ExitReason::Exited(_) => bail!(
                 "{} refused what {} printed for {args}; correct one of them\n{}",
                 validator.title,
                 self.title(),

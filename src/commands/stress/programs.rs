@@ -100,7 +100,7 @@ impl Programs {
             helpers.map_err(|_| anyhow!("lost the build of the generator"))??;
         let solution = match outcome? {
             Built::Ready(program) => *program,
-            Built::Refused(said) => {
+            Built::CompileError(said) => {
                 (context.emit)(Event::Result(
                     subject,
                     Summary::new(Verdict::CompileError, said),

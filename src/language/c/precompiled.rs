@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::cache::{Cache, Entry, Workbench, digest};
+use crate::cache::{BuildScratch, Cache, Entry, digest};
 use crate::files::Fingerprint;
 use crate::language::definition::Languages;
 use crate::language::family::Unit;
@@ -135,7 +135,7 @@ fn precompile(
     /// At idle priority, it may wait long for its turn.
     const TIME_LIMIT: Duration = Duration::from_secs(600);
     let lease = cache.begin(key)?;
-    let bench = Workbench::new(cache)?;
+    let bench = BuildScratch::new(cache)?;
     // The compiler reads this one if it turns the precompiled one down, and on a second include.
     let stand_in = lease.path().join(HEADER);
     fs::create_dir_all(lease.path().join("bits"))?;

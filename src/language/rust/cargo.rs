@@ -11,7 +11,7 @@ use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, BuildScript, Message, MetadataCommand, PackageId, Resolve};
 
 use super::crates::{Crate, GRAPH};
-use crate::cache::{Entry, Lease, Workbench, store};
+use crate::cache::{BuildScratch, Entry, Lease, store};
 use crate::files::{children, extension, file_name, stem, walk};
 use crate::language::family::Refusal;
 use crate::language::inputs::{read_depfile, read_source};
@@ -30,7 +30,7 @@ pub struct Cargo<'a> {
     pub rustc: &'a Path,
     /// Holds our package and Cargo's work, which later builds share.
     pub folder: &'a Path,
-    pub bench: Workbench,
+    pub bench: BuildScratch,
 }
 
 /// The files and the variables that went into the user's own crates.

@@ -12,7 +12,7 @@ use toml::Table;
 
 use super::cargo::Cargo;
 use super::package::library_name;
-use crate::cache::{Entry, Lease, Workbench, digest, load};
+use crate::cache::{BuildScratch, Entry, Lease, digest, load};
 use crate::files::{self, Fingerprint};
 use crate::language::definition::Language;
 use crate::language::family::Unit;
@@ -126,7 +126,7 @@ pub fn build(Unit { recipe, tools, .. }: Unit, dependencies: &Table) -> Result<O
             recipe,
             rustc: &rustc.path,
             folder: folder.path(),
-            bench: Workbench::new(cache)?,
+            bench: BuildScratch::new(cache)?,
         };
         cargo
             .write_package(&manifest, lock.as_deref())
