@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::compare::Difference;
 use super::tokens::is_space;
-use crate::model::{Line, Mismatch, Window};
+use crate::model::{Line, Mismatch, Position, Window};
 use crate::text::{count, escape};
 
 const LINES_BEFORE: usize = 2;
@@ -74,13 +74,27 @@ pub fn explain(
         peek(&mut output, output_offset)?,
     );
 
+    // An output that ends early has no token to point at, so the answer gives the place.
+    let place = if output_ends {
+        &answer_place
+    } else {
+        &output_place
+    };
+    let (line, token) = (place.line, place.token);
     let mut mismatch = Mismatch {
+        position: Position {
+            line,
+            token: if difference.in_space {
+                None
+            } else {
+                Some(token)
+            },
+        },
         in_space: difference.in_space,
         differing_lines: None,
         answer: window(&mut answer, &answer_place)?,
         output: window(&mut output, &output_place)?,
     };
-    let (line, token) = (output_place.line, output_place.token);
     let quote = |bytes: &[u8]| quote_token(bytes, skipped > 0);
     let sentence = if difference.in_space {
         format!(
@@ -98,9 +112,7 @@ pub fn explain(
             "the end of the output"
         };
         format!(
-            "line {}, token {}: expected {}, got {what}",
-            answer_place.line,
-            answer_place.token,
+            "line {line}, token {token}: expected {}, got {what}",
             quote(&expected)
         )
     } else if answer_ends {

@@ -7,7 +7,7 @@ use anyhow::{Error, Result, ensure};
 
 use crate::cli::Output;
 use crate::config::Workspace;
-use crate::model::{Event, Listed, Source, Status};
+use crate::model::{Event, Listed, PracticeState, Source, Status};
 use crate::problem::{Found, Problem, Reason, all_problems, find_workspace, no_problems};
 use crate::report::{Reporter, View};
 use crate::text::count;
@@ -25,7 +25,10 @@ pub fn list(explain: bool, output: &Output) -> Result<Status> {
         .iter()
         .map(|found| listing(&workspace, found, explain))
         .unzip();
-    reporter.report(Event::Listed(rows));
+    for row in rows {
+        reporter.report(Event::Listed(row));
+    }
+    reporter.finish();
     let mut folders = HashSet::new();
     let warnings: Vec<String> = problems
         .iter()
@@ -57,10 +60,12 @@ pub fn list(explain: bool, output: &Output) -> Result<Status> {
 /// A problem's row, and why it could not be read.
 fn listing(workspace: &Workspace, found: &Found, explain: bool) -> (Listed, Option<Error>) {
     let record = workspace.cache.last_verdict(&found.key());
+    let verdict = record.as_ref().map(|(verdict, _)| *verdict);
     let row = Listed {
         problem: found.id.clone(),
         path: found.folder.clone(),
-        verdict: record.as_ref().map(|(verdict, _)| *verdict),
+        verdict,
+        state: PracticeState::after(verdict),
         edited: record.is_some(),
         ..Listed::default()
     };

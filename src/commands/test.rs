@@ -80,11 +80,11 @@ fn compare(
         let column = Mutex::new((None, Vec::new()));
         let emit = |event: Event| {
             match &event {
-                Event::Case(_, report) => lock(&column).1.push(CaseReport {
+                Event::Case { report, .. } => lock(&column).1.push(CaseReport {
                     evidence: None,
                     ..*report.clone()
                 }),
-                Event::Result(subject, summary) => {
+                Event::Result { subject, summary } => {
                     lock(&column).0 = Some((subject.clone(), summary.verdict))
                 }
                 _ => {}

@@ -1,7 +1,5 @@
 //! Checks that the jury's submissions get the jury's verdicts.
 
-use std::time::Duration;
-
 use anyhow::{Result, ensure};
 
 use super::driver::{for_each, with_context};
@@ -9,7 +7,7 @@ use crate::cli::{Jobs, Output};
 use crate::engine::{Context, Judging, Outcome, Referees, Target, prepare};
 use crate::language::MissingTool;
 use crate::model::{
-    CaseReport, CaseResult, Event, Profile, Status, Subject, Verdict, Verified, show_duration,
+    CaseReport, Event, Profile, Skipped, Status, Subject, Verdict, Verified, show_duration,
 };
 use crate::problem::{Expectation, Problem, Submission, find_workspace, select, submissions};
 use crate::report::{Reporter, View};
@@ -55,13 +53,15 @@ fn verify_problem(context: Context, problem: Problem) -> Result<Option<Status>> 
     let (mut status, mut has_run) = (Status::Success, false);
     for submission in &all {
         let row = verify_one(context, &problem, submission)?;
-        has_run |= row.actual.is_some();
-        status = status.max(match row.actual {
-            Some(Verdict::JudgeError) => Status::Error,
-            Some(_) if !row.matches => Status::Rejected,
-            _ => Status::Success,
-        });
-        (context.emit)(Event::Verified(row));
+        if let Event::Verified(row) = &row {
+            has_run = true;
+            if row.verdict == Verdict::JudgeError {
+                status = Status::Error;
+            } else if !row.matches {
+                status = status.max(Status::Rejected);
+            }
+        }
+        (context.emit)(row);
     }
     if !has_run {
         context.warn(format!(
@@ -73,30 +73,31 @@ fn verify_problem(context: Context, problem: Problem) -> Result<Option<Status>> 
     Ok(Some(status))
 }
 
-fn verify_one(context: Context, problem: &Problem, submission: &Submission) -> Result<Verified> {
+fn verify_one(context: Context, problem: &Problem, submission: &Submission) -> Result<Event> {
     let expectations = &submission.expectations;
     let whole = || expectations.iter().filter(|own| own.scope.is_none());
     let labels: Vec<String> = whole()
         .map(Expectation::label)
         .filter(|label| !label.is_empty())
         .collect();
-    let skipped = |reason: String| Verified {
-        subject: Subject {
-            problem: problem.id.clone(),
-            solution: Some(submission.name.clone()),
-            profile: Profile::Judge,
-            has_alternatives: true,
-        },
-        expected: if labels.is_empty() {
-            "rules".to_owned()
-        } else {
-            labels.join("+")
-        },
-        actual: None,
-        matches: false,
-        score: None,
-        slowest: Duration::ZERO,
-        message: Some(reason),
+    let subject = Subject {
+        problem: problem.id.clone(),
+        solution: Some(submission.name.clone()),
+        profile: Profile::Judge,
+        has_alternatives: true,
+    };
+    let expected = if labels.is_empty() {
+        "rules".to_owned()
+    } else {
+        labels.join("+")
+    };
+    let skipped = |reason: String| {
+        Event::Skipped(Skipped {
+            subject: subject.clone(),
+            expected: expected.clone(),
+            message: format!("skipped {}: {reason}", submission.name),
+            reason,
+        })
     };
     let source = match &submission.source {
         Ok(source) => source,
@@ -134,22 +135,23 @@ fn verify_one(context: Context, problem: &Problem, submission: &Submission) -> R
     if complaint.is_none() {
         check_margin(judging, submission, &results)?;
     }
-    Ok(Verified {
-        actual: Some(actual),
+    Ok(Event::Verified(Verified {
+        subject,
+        expected,
+        verdict: actual,
         matches: complaint.is_none(),
         score: summary.score,
         slowest: results
             .iter()
-            .map(|result| result.cpu)
+            .map(|result| result.usage.cpu)
             .max()
             .unwrap_or_default(),
         message: complaint.or(summary.message.filter(|_| actual == summary.verdict)),
-        ..skipped(String::new())
-    })
+    }))
 }
 
 /// Warns if a submission that must be too slow is so near a measured limit that the format allows none.
-fn check_margin(judging: Judging, submission: &Submission, results: &[CaseResult]) -> Result<()> {
+fn check_margin(judging: Judging, submission: &Submission, results: &[CaseReport]) -> Result<()> {
     let Judging {
         context,
         problem,

@@ -99,10 +99,16 @@ fn slowest_case(context: Context, problem: &Problem, must_pass: bool) -> Result<
         };
         match judging.run().map(|outcome| outcome.results) {
             // A minute of computing is the program's own doing, and too long to wait for twice.
-            Ok(results) if results.iter().any(|result| result.cpu >= MEASURING_LIMIT) => Ok(None),
+            Ok(results)
+                if results
+                    .iter()
+                    .any(|result| result.usage.cpu >= MEASURING_LIMIT) =>
+            {
+                Ok(None)
+            }
             Ok(results) if !results.iter().any(|result| spoils(result.verdict)) => results
                 .iter()
-                .map(|result| Some(result.cpu))
+                .map(|result| Some(result.usage.cpu))
                 .max()
                 .ok_or(None),
             Err(error) if !error.is::<MissingTool>() => Err(Some(error)),

@@ -61,12 +61,12 @@ pub fn race(judging: Judging, deliver: impl FnOnce(Outcome) -> Outcome) -> Resul
     let relay = |event: Event| {
         let mut findings = findings();
         match &event {
-            Event::Case(_, report) => {
+            Event::Case { report, .. } => {
                 findings
                     .cases
                     .push((report.verdict, report.named_message()));
             }
-            Event::Result(_, summary) if summary.verdict == Verdict::CompileError => {
+            Event::Result { summary, .. } if summary.verdict == Verdict::CompileError => {
                 findings.refusal = summary.message.clone()
             }
             _ => {}
@@ -95,7 +95,10 @@ pub fn race(judging: Judging, deliver: impl FnOnce(Outcome) -> Outcome) -> Resul
         scope.spawn(|| {
             // Whatever stops the draft stops the real run too, and is reported there.
             if let Ok(outcome) = draft.run() {
-                relay(Event::Result(draft.subject(), outcome.summary));
+                relay(Event::Result {
+                    subject: draft.subject(),
+                    summary: outcome.summary,
+                });
             }
             stop_draft.cancel();
             draft_ended.cancel();

@@ -24,10 +24,12 @@ pub fn explain(judging: Judging, outcome: &Outcome, options: Options) -> Result<
         finding => {
             let finding =
                 finding.inspect_err(|error| log::info!("the failure was not explained: {error:#}"));
-            finding
-                .into_iter()
-                .flatten()
-                .for_each(|finding| (context.emit)(Event::Finding(judging.subject(), finding)));
+            finding.into_iter().flatten().for_each(|finding| {
+                (context.emit)(Event::Finding {
+                    subject: judging.subject(),
+                    finding,
+                })
+            });
             Ok(())
         }
     };

@@ -17,8 +17,7 @@ use crate::cache::{Cache, Slot};
 use crate::check::{self, differing_lines};
 use crate::language::{cause, tells_of_exception};
 use crate::model::{
-    ByteSize, Cancel, CaseReport, Data, Evidence, Mismatch, Points, Profile, Subject, Transcript,
-    Verdict,
+    ByteSize, Cancel, CaseReport, Data, Evidence, Mismatch, Profile, Subject, Transcript, Verdict,
 };
 use crate::problem::{Case, Protocol, Role};
 use crate::process::{self, Execution, Streams};
@@ -39,10 +38,6 @@ pub struct CaseRun {
     pub files: Files,
     mismatch: Option<Mismatch>,
     transcript: Option<Transcript>,
-    /// A draft ran out of time or memory, which says nothing about the judge build.
-    pub is_inconclusive: bool,
-    pub file_use: FileUse,
-    pub points: Option<Points>,
 }
 
 impl CaseRun {
@@ -72,6 +67,8 @@ impl CaseRun {
                 .transpose()?,
         };
         Ok(CaseReport {
+            input_path: Some(evidence.input_path.clone()),
+            answer_path: self.report.answer_path.or(evidence.answer_path.clone()),
             evidence: Some(evidence),
             ..self.report
         })
@@ -147,25 +144,37 @@ impl Grader<'_> {
             );
         }
         let report = CaseReport {
-            name: case.name.clone(),
-            verdict: decision.verdict,
             usage: run.usage,
-            limits: runner.limits(case),
-            message: decision.message,
             stderr: run.stderr,
-            evidence: None,
+            input_path: self.users_file(Some(&case.input)),
+            answer_path: self.users_file(case.answer.as_ref()),
+            difference: decision.mismatch.as_ref().map(|mismatch| mismatch.position),
             hint: decision.hint,
-            generated: None,
+            points: decision.points,
+            is_inconclusive,
+            used_named_files: file_use == FileUse::Named,
+            ..CaseReport::new(
+                case.name.clone(),
+                decision.verdict,
+                runner.limits(case),
+                decision.message,
+            )
         };
         Ok(CaseRun {
             report,
             files,
             mismatch: decision.mismatch,
             transcript,
-            is_inconclusive,
-            file_use,
-            points: decision.points,
         })
+    }
+
+    fn users_file(&self, data: Option<&Data>) -> Option<std::path::PathBuf> {
+        match data {
+            Some(Data::File(path)) if !path.starts_with(self.runner.cache.path()) => {
+                Some(path.clone())
+            }
+            _ => None,
+        }
     }
 
     /// With no interactor. A decision means that the program ran badly.

@@ -54,7 +54,7 @@ pub fn judge_quickly(judging: Judging) -> Result<Outcome> {
     let (outcome, mut events) = (quick.run(), std::mem::take(&mut *lock(&held)));
     if events
         .iter()
-        .any(|event| matches!(event, Event::Case(_, report) if is_in_doubt(report)))
+        .any(|event| matches!(event, Event::Case { report, .. } if is_in_doubt(report)))
     {
         log::info!(
             "{}: a case is too close to call, so the exact build decides",
@@ -63,7 +63,7 @@ pub fn judge_quickly(judging: Judging) -> Result<Outcome> {
         return judging.run();
     }
     for event in &mut events {
-        if let Event::Case(_, report) = event {
+        if let Event::Case { report, .. } = event {
             report.limits.time *= 2;
         }
     }

@@ -13,18 +13,18 @@ use anyhow::{Result, anyhow};
 use super::confinement::{check_unchanged, exposed_files};
 use super::context::Context;
 use super::faults;
-use super::grader::{CaseRun, Grader};
+use super::grader::Grader;
 use super::parallel::in_order;
 use super::referees::Referees;
-use super::runner::{FileUse, Runner};
+use super::runner::Runner;
 use super::timing::{Neighbours, time_alone};
 use crate::build::Built;
 use crate::cache::{Cache, Slots};
 use crate::files::Fingerprint;
 use crate::language::BuildKind;
 use crate::model::{
-    Cancel, CaseReport, CaseResult, Event, GroupReport, Points, Profile, Score, Source, Status,
-    Subject, Summary, Verdict, is_cancelled, lock, rounded,
+    Cancel, CaseReport, Event, GroupReport, Profile, Score, Source, Status, Subject, Summary,
+    Verdict, is_cancelled, lock, rounded,
 };
 use crate::problem::{Case, Problem, Scoring};
 use crate::text::{command_line, shown};
@@ -54,7 +54,7 @@ pub struct Outcome {
     pub summary: Summary,
     pub status: Status,
     /// Of the cases that ran, in order.
-    pub results: Vec<CaseResult>,
+    pub results: Vec<CaseReport>,
     /// With the whole problem's last. There is none unless a score was computed.
     pub groups: Vec<GroupReport>,
     /// The user's files that the builds read.
@@ -85,19 +85,12 @@ struct Tally {
     has_built: bool,
     is_fallback: bool,
     inputs: Fingerprint,
-    results: Vec<CaseResult>,
+    results: Vec<CaseReport>,
     first_failure: Option<Summary>,
     failures: Vec<CaseReport>,
     has_inconclusive: bool,
     has_used_named_files: bool,
     has_confirmed_slowness: bool,
-}
-
-struct Graded {
-    report: CaseReport,
-    points: Option<Points>,
-    file_use: FileUse,
-    is_inconclusive: bool,
 }
 
 impl<'a> Judging<'a> {
@@ -275,26 +268,15 @@ impl<'a> Judging<'a> {
             let graded = slots.with(|slot| {
                 let run = grader.grade(case, slot, cancel)?;
                 check_unchanged(case, &exposed)?;
-                let CaseRun {
-                    is_inconclusive,
-                    file_use,
-                    points,
-                    ..
-                } = run;
                 let is_shown = run.report.verdict != Verdict::Accepted
-                    && !is_inconclusive
+                    && !run.report.is_inconclusive
                     && is_kept(place, &run.files.input);
                 let report = if is_shown {
                     run.keep(case, &subject, context.cache())?
                 } else {
                     run.report
                 };
-                Ok(Graded {
-                    report,
-                    is_inconclusive,
-                    file_use,
-                    points,
-                })
+                Ok(report)
             });
             // An unreadable case spoils only itself.
             graded.or_else(
@@ -318,17 +300,12 @@ impl<'a> Judging<'a> {
                 };
                 let retimed = time_alone(
                     context,
-                    &graded.report,
+                    &graded,
                     !tally.has_confirmed_slowness,
                     neighbours,
                     || grade(place, context.cancel),
                 )?;
-                let Graded {
-                    report,
-                    is_inconclusive,
-                    file_use,
-                    points,
-                } = retimed.unwrap_or(graded);
+                let report = retimed.unwrap_or(graded);
                 if report.verdict.is_failure() && tally.first_failure.is_none() {
                     tally.first_failure =
                         Some(Summary::new(report.verdict, report.named_message()));
@@ -337,18 +314,16 @@ impl<'a> Judging<'a> {
                     (report.verdict.is_failure() && report.evidence.is_some())
                         .then(|| report.clone()),
                 );
-                tally.results.push(CaseResult {
-                    verdict: report.verdict,
-                    points,
-                    cpu: report.usage.cpu,
-                    message: report.message.clone(),
-                });
+                tally.results.push(report.clone());
                 lock(&failed).extend(report.verdict.is_failure().then(|| report.name.clone()));
-                tally.has_used_named_files |= file_use == FileUse::Named;
-                tally.has_inconclusive |= is_inconclusive;
+                tally.has_used_named_files |= report.used_named_files;
+                tally.has_inconclusive |= report.is_inconclusive;
                 tally.has_confirmed_slowness |= report.verdict == Verdict::TimeLimit;
                 let is_enough = (self.stops_at)(&report);
-                (context.emit)(Event::Case(subject.clone(), Box::new(report)));
+                (context.emit)(Event::Case {
+                    subject: subject.clone(),
+                    report: Box::new(report),
+                });
                 Ok(if is_enough {
                     ControlFlow::Break(())
                 } else {
@@ -358,18 +333,13 @@ impl<'a> Judging<'a> {
         )
     }
 
-    fn ungraded(&self, case: &Case, verdict: Verdict, message: String) -> Graded {
+    fn ungraded(&self, case: &Case, verdict: Verdict, message: String) -> CaseReport {
         let limits = faults::limits_for(self.profile, self.problem.limits_for(case));
-        Graded {
-            report: CaseReport::unmeasured(case.name.clone(), verdict, limits, message),
-            points: None,
-            is_inconclusive: false,
-            file_use: FileUse::AsStated,
-        }
+        CaseReport::new(case.name.clone(), verdict, limits, Some(message))
     }
 
     /// Emits the groups' scores, and returns them all.
-    fn score(&self, results: &[CaseResult]) -> Option<Vec<GroupReport>> {
+    fn score(&self, results: &[CaseReport]) -> Option<Vec<GroupReport>> {
         let scoring = self.problem.scoring.as_ref()?;
         let groups = scoring.evaluate(
             &self
@@ -394,7 +364,10 @@ impl<'a> Judging<'a> {
                 ));
             }
             if scoring.is_shown(&group.name) {
-                (self.context.emit)(Event::Group(self.subject(), group.clone()));
+                (self.context.emit)(Event::Group {
+                    subject: self.subject(),
+                    group: group.clone(),
+                });
             }
         }
         Some(groups)

@@ -59,18 +59,18 @@ pub fn test(context: Context, found: &Found, options: Options) -> Result<Status,
         Ok(status) => Ok(status),
         Err(error) if is_cancelled(&error) || context.cancel.is_cancelled() => Err(Cancelled),
         Err(error) if error.is::<Stray>() => {
-            (context.emit)(Event::Result(
+            (context.emit)(Event::Result {
                 subject,
-                Summary::new(Verdict::NotJudged, error.to_string()),
-            ));
+                summary: Summary::new(Verdict::NotJudged, error.to_string()),
+            });
             Ok(Status::Rejected)
         }
         Err(error) => {
             (context.emit)(Event::error(&error));
-            (context.emit)(Event::Result(
+            (context.emit)(Event::Result {
                 subject,
-                Summary::new(Verdict::JudgeError, format!("{error:#}")),
-            ));
+                summary: Summary::new(Verdict::JudgeError, format!("{error:#}")),
+            });
             Ok(Status::Error)
         }
     }
@@ -88,19 +88,19 @@ fn try_test(
         .map(|name| problem.case(name).cloned())
         .transpose()?;
     let Some(source) = problem.solution()?.cloned() else {
-        (context.emit)(Event::Result(
-            subject.clone(),
-            Summary::new(Verdict::NotJudged, problem.no_solution()),
-        ));
+        (context.emit)(Event::Result {
+            subject: subject.clone(),
+            summary: Summary::new(Verdict::NotJudged, problem.no_solution()),
+        });
         return Ok(Status::Rejected);
     };
     *subject = problem.subject(Some(&source), options.profile);
 
     if problem.cases.is_empty() && !options.always_builds {
-        (context.emit)(Event::Result(
-            subject.clone(),
-            Summary::new(Verdict::NotJudged, problem.no_cases()),
-        ));
+        (context.emit)(Event::Result {
+            subject: subject.clone(),
+            summary: Summary::new(Verdict::NotJudged, problem.no_cases()),
+        });
         return Ok(Status::Rejected);
     }
     if is_untouched(context.workspace, &problem, &source)
@@ -110,10 +110,10 @@ fn try_test(
             "{} is still the template; write your solution there",
             shown(&source.path)
         );
-        (context.emit)(Event::Result(
-            subject.clone(),
-            Summary::new(Verdict::NotJudged, message),
-        ));
+        (context.emit)(Event::Result {
+            subject: subject.clone(),
+            summary: Summary::new(Verdict::NotJudged, message),
+        });
         return Ok(Status::Rejected);
     }
     if options.profile == Profile::Debug {
@@ -134,7 +134,10 @@ fn try_test(
                 .cache()
                 .record_verdict(&found.key(), outcome.summary.verdict, &files);
         }
-        (context.emit)(Event::Result(subject.clone(), outcome.summary.clone()));
+        (context.emit)(Event::Result {
+            subject: subject.clone(),
+            summary: outcome.summary.clone(),
+        });
         outcome
     };
     let judging = Judging {

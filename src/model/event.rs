@@ -1,68 +1,125 @@
-//! What commands report.
+//! What commands report. Each event serialises to the object that `docs/events.md` describes.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use serde_json::json;
 
-use super::finding::{Finding, Hint};
+use super::case::CaseReport;
+use super::finding::Finding;
 use super::score::{GroupReport, Score};
-use super::{ByteSize, Capture, Evidence, Limits, Profile, Usage, Verdict};
+use super::verdict::{Profile, Verdict};
+use super::wire;
 
-/// Something that happened. The engine emits these, and a reporter draws them.
-#[derive(Clone, Debug)]
+/// Something that happened. The engine emits these, and a reporter shows them.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
 pub enum Event {
     Build {
+        #[serde(flatten)]
         subject: Subject,
+        #[serde(rename = "wall_ms", serialize_with = "wire::milliseconds")]
         wall: Duration,
         cached: bool,
+        /// The names of the cases that will run.
+        #[serde(skip)]
         cases: Vec<String>,
         /// Each of the compiler's warnings.
+        #[serde(serialize_with = "wire::lines", skip_serializing_if = "Vec::is_empty")]
         warnings: Vec<String>,
     },
-    Case(Subject, Box<CaseReport>),
-    Group(Subject, GroupReport),
-    Result(Subject, Summary),
-    /// It follows the result that it is about.
-    Finding(Subject, Finding),
-    Listed(Vec<Listed>),
+    Case {
+        #[serde(flatten)]
+        subject: Subject,
+        #[serde(flatten)]
+        report: Box<CaseReport>,
+    },
+    Group {
+        #[serde(flatten)]
+        subject: Subject,
+        #[serde(flatten)]
+        group: GroupReport,
+    },
+    Result {
+        #[serde(flatten)]
+        subject: Subject,
+        #[serde(flatten)]
+        summary: Summary,
+    },
+    #[serde(rename = "result")]
+    Verified(Verified),
+    /// `verify` did not run a submission.
+    #[serde(rename = "warning")]
+    Skipped(Skipped),
+    /// Several solutions of one problem, each with its verdict and its cases.
+    #[serde(skip)]
+    Compared(Vec<(Subject, Verdict, Vec<CaseReport>)>),
+    #[serde(rename = "problem")]
+    Listed(Listed),
+    #[serde(rename = "problem")]
     Received {
         problem: String,
+        #[serde(serialize_with = "wire::path")]
         path: PathBuf,
         message: String,
     },
-    Listening(u16),
-    /// Several solutions of one problem, each with its verdict and its cases.
-    Compared(Vec<(Subject, Verdict, Vec<CaseReport>)>),
-    Verified(Verified),
-    Counterexample(Subject, Box<Counterexample>),
-    Growth(Subject, Growth),
-
-    /// `watch` has ended a run, and has nothing left to do.
-    Idle,
-
+    Listening {
+        port: u16,
+    },
+    Counterexample(Box<Counterexample>),
     /// A search for a counterexample ended without one.
     Survived {
+        #[serde(flatten)]
         subject: Subject,
         inputs: u64,
         tests: u64,
         seed: u64,
         message: String,
     },
-    /// A format that was guessed, and what to say about it.
-    Guess {
-        format: String,
-        message: String,
+    Growth {
+        #[serde(flatten)]
+        subject: Subject,
+        #[serde(flatten)]
+        growth: Growth,
     },
+    /// `watch` has ended a run, and has nothing left to do.
+    Idle,
+    /// A format that was guessed, and what to say about it.
+    #[serde(rename = "note")]
+    Guess {
+        message: String,
+        format: String,
+    },
+    #[serde(serialize_with = "wire::message")]
     Note(String),
+    #[serde(serialize_with = "wire::message")]
     Warning(String),
+    #[serde(serialize_with = "wire::message")]
     Error(String),
+    /// It follows the result that it is about. The finding gives the event its name.
+    #[serde(untagged)]
+    Finding {
+        #[serde(flatten)]
+        finding: Finding,
+        #[serde(flatten)]
+        subject: Subject,
+    },
 }
 
 impl Event {
     /// An error, with its causes.
     pub fn error(error: &anyhow::Error) -> Self {
         Self::Error(format!("{error:#}"))
+    }
+
+    /// Whether only a terminal shows it, so that it has no JSON form.
+    pub fn is_terminal_only(&self) -> bool {
+        match self {
+            Self::Compared(_) => true,
+            Self::Finding { finding, .. } => matches!(finding, Finding::Drawing { .. }),
+            _ => false,
+        }
     }
 }
 
@@ -77,51 +134,6 @@ pub struct Subject {
     pub has_alternatives: bool,
 }
 
-/// How one case went.
-#[derive(Clone, Debug)]
-pub struct CaseReport {
-    pub name: String,
-    pub verdict: Verdict,
-    pub usage: Usage,
-    pub limits: Limits,
-    pub message: Option<String>,
-    pub stderr: Capture,
-    pub evidence: Option<Evidence>,
-    pub hint: Option<Hint>,
-    /// For a generated input: the generator's `SIZE`, and how much it printed.
-    pub generated: Option<(u32, ByteSize)>,
-}
-
-impl CaseReport {
-    /// For a case of which no run was measured.
-    pub fn unmeasured(name: String, verdict: Verdict, limits: Limits, message: String) -> Self {
-        Self {
-            name,
-            verdict,
-            usage: Usage::default(),
-            limits,
-            message: Some(message),
-            stderr: Capture::default(),
-            evidence: None,
-            hint: None,
-            generated: None,
-        }
-    }
-
-    /// Orders failures so that the one most worth reading comes first: that with the smallest input.
-    pub fn reading_order(&self) -> u64 {
-        self.evidence
-            .as_ref()
-            .map_or(u64::MAX, |evidence| evidence.input_size.0)
-    }
-
-    /// Its message, after its name.
-    pub fn named_message(&self) -> String {
-        let message = self.message.as_deref().unwrap_or_default();
-        format!("{}: {message}", self.name)
-    }
-}
-
 /// A solution's verdict on a problem.
 #[derive(Clone, Debug)]
 pub struct Summary {
@@ -134,41 +146,70 @@ pub struct Summary {
 
 impl Summary {
     /// A verdict, and why.
-    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+    pub fn new(verdict: Verdict, message: impl Into<Option<String>>) -> Self {
         Self {
             verdict,
-            message: Some(message.into()),
+            message: message.into(),
             draft_fault: None,
             score: None,
         }
     }
 }
 
+impl Serialize for Summary {
+    /// The draft's fault is a part of the message.
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields {
+            verdict: Verdict,
+            message: Option<String>,
+            #[serde(flatten)]
+            score: Option<Score>,
+        }
+        let message = match (&self.message, &self.draft_fault) {
+            (Some(message), Some(fault)) => Some(format!("{message}\n{fault}")),
+            (message, fault) => message.clone().or(fault.clone()),
+        };
+        let fields = Fields {
+            verdict: self.verdict,
+            message,
+            score: self.score,
+        };
+        fields.serialize(out)
+    }
+}
+
 /// One row of `judge list`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Listed {
     pub problem: String,
+    #[serde(serialize_with = "wire::path")]
     pub path: PathBuf,
     pub title: Option<String>,
     pub language: Option<String>,
     pub cases: usize,
     pub verdict: Option<Verdict>,
+    pub state: PracticeState,
     /// The problem's files have changed since `verdict` was given.
     pub edited: bool,
     /// The candidates, the default first.
+    #[serde(serialize_with = "wire::paths")]
     pub solutions: Vec<PathBuf>,
     /// Why it cannot be judged, if it cannot.
+    #[serde(rename = "message")]
     pub lack: Option<String>,
     /// How its files were paired, if that was asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub explanation: Vec<String>,
 }
 
 /// How far practice on a problem has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum PracticeState {
     Solved,
     Failing,
+    #[default]
     Untouched,
 }
 
@@ -183,23 +224,42 @@ impl PracticeState {
     }
 }
 
-/// One row of `judge verify`.
-#[derive(Clone, Debug)]
+/// A submission that `judge verify` ran.
+#[derive(Clone, Debug, Serialize)]
 pub struct Verified {
+    #[serde(flatten)]
     pub subject: Subject,
-    pub expected: String,
-    /// `None` if the submission was skipped.
-    pub actual: Option<Verdict>,
-    pub matches: bool,
-    pub score: Option<Score>,
-    pub slowest: Duration,
+    pub verdict: Verdict,
     pub message: Option<String>,
+    #[serde(flatten)]
+    pub score: Option<Score>,
+    pub expected: String,
+    pub matches: bool,
+    #[serde(skip)]
+    pub slowest: Duration,
+}
+
+/// A submission that `judge verify` could not run.
+#[derive(Clone, Debug, Serialize)]
+pub struct Skipped {
+    #[serde(flatten)]
+    pub subject: Subject,
+    #[serde(skip)]
+    pub expected: String,
+    #[serde(skip)]
+    pub reason: String,
+    /// The reason, after the submission's name.
+    pub message: String,
 }
 
 /// A failing input that `stress` found and saved.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Counterexample {
+    #[serde(flatten)]
+    pub subject: Subject,
+    #[serde(flatten, serialize_with = "name_and_verdict")]
     pub case: CaseReport,
+    #[serde(serialize_with = "wire::path")]
     pub path: PathBuf,
     /// The `--seed` that finds it again.
     pub seed: u64,
@@ -207,14 +267,22 @@ pub struct Counterexample {
     pub generator_seed: u32,
     pub size: u32,
     pub command: String,
+    #[serde(skip)]
     pub findings: Vec<Finding>,
+    /// How it was found, shrunk and saved.
+    #[serde(skip)]
     pub message: String,
 }
 
+/// A counterexample may not have been measured, so its figures are left out.
+fn name_and_verdict<S: Serializer>(case: &CaseReport, out: S) -> Result<S::Ok, S::Error> {
+    json!({ "case": case.name, "verdict": case.verdict, "message": case.message }).serialize(out)
+}
+
 /// How a solution's cost grows with its input.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Growth {
-    pub time: Option<f64>,
-    pub memory: Option<f64>,
+    pub time_exponent: Option<f64>,
+    pub memory_exponent: Option<f64>,
     pub message: String,
 }

@@ -3,25 +3,46 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
+use serde::{Serialize, Serializer};
+
 use super::units::ByteSize;
+use super::wire;
 
 /// A failed case's files, and excerpts of them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Evidence {
+    #[serde(skip)]
     pub mismatch: Option<Mismatch>,
+    #[serde(skip)]
     pub input: Window,
     /// Shown when there is no mismatch to point at.
+    #[serde(skip)]
     pub output: Window,
+    #[serde(skip)]
     pub transcript: Option<Transcript>,
+    #[serde(skip)]
     pub input_size: ByteSize,
+    #[serde(skip)]
     pub input_path: PathBuf,
+    #[serde(serialize_with = "wire::path")]
     pub output_path: PathBuf,
+    /// The answer as it was compared: a copy, if the user's file had to be cleaned.
+    #[serde(skip)]
     pub answer_path: Option<PathBuf>,
+}
+
+/// A place in an output, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Position {
+    pub line: u64,
+    /// Within the line. `None` if only the white space differs.
+    pub token: Option<u64>,
 }
 
 /// The lines around the first difference.
 #[derive(Clone, Debug)]
 pub struct Mismatch {
+    pub position: Position,
     /// The difference is in white space alone.
     pub in_space: bool,
     /// How many lines differ, if both sides have as many.
@@ -110,7 +131,13 @@ impl Capture {
     }
 }
 
-/// A side of a dialogue.
+impl Serialize for Capture {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        self.text().serialize(out)
+    }
+}
+
+/// A side of an interaction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Speaker {
     Solution,
@@ -134,12 +161,14 @@ impl Transcript {
     /// Takes what a side said next.
     pub fn push(&mut self, speaker: Speaker, bytes: &[u8]) {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            let continues =
-                |(last, line): &&mut (Speaker, Vec<u8>)| *last == speaker && !line.ends_with(b"\n");
-            let mut line = match self.lines.back_mut().filter(continues) {
-                Some(_) => self.lines.pop_back().unwrap_or((speaker, Vec::new())).1,
-                None => Vec::new(),
-            };
+            let is_unfinished =
+                |(last, line): &mut (Speaker, Vec<u8>)| *last == speaker && !line.ends_with(b"\n");
+            let mut line = Vec::new();
+            if self.lines.back_mut().is_some_and(is_unfinished)
+                && let Some((_, start)) = self.lines.pop_back()
+            {
+                line = start;
+            }
             let room = Self::KEPT_LINE_BYTES.saturating_sub(line.len());
             line.extend(piece.iter().take(room));
             if piece.len() > room && piece.ends_with(b"\n") {

@@ -5,10 +5,14 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-/// One such thing.
-#[derive(Clone, Debug)]
+use super::wire;
+
+/// One fact about a failure.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
 pub enum Finding {
     /// What the visualizer made of a case.
+    #[serde(skip)]
     Drawing {
         case: String,
         bytes: Vec<u8>,
@@ -28,7 +32,7 @@ pub struct Located {
     pub last_line: usize,
     pub passes_alone: bool,
     /// That test, as an input of its own.
-    #[serde(skip)]
+    #[serde(serialize_with = "wire::path")]
     pub path: PathBuf,
     /// The start of its lines in the case.
     #[serde(skip)]
@@ -41,13 +45,15 @@ pub struct Located {
 }
 
 /// What a failing case said when it ran with checks and symbols.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Diagnosis {
     pub case: String,
     /// What went wrong, if it crashed.
+    #[serde(rename = "message")]
     pub cause: Option<String>,
     pub stderr: String,
     /// What the user's own debug prints wrote, if they were on.
+    #[serde(skip)]
     pub prints: String,
     /// The user's own, innermost first.
     pub frames: Vec<Frame>,

@@ -1,6 +1,7 @@
-//! Plain data that every other module speaks in.
+//! Plain data that every other module uses.
 
 mod cancel;
+mod case;
 mod comparison;
 mod event;
 mod evidence;
@@ -9,15 +10,17 @@ mod score;
 mod source;
 mod units;
 mod verdict;
+mod wire;
 
 pub use cancel::{Cancel, Cancelled, is_cancelled, lock};
+pub use case::{CaseReport, GeneratedInput};
 pub use comparison::{Comparison, Mode, Tolerance};
 pub use event::{
-    CaseReport, Counterexample, Event, Growth, Listed, PracticeState, Subject, Summary, Verified,
+    Counterexample, Event, Growth, Listed, PracticeState, Skipped, Subject, Summary, Verified,
 };
-pub use evidence::{Capture, Evidence, Line, Mismatch, Speaker, Transcript, Window};
+pub use evidence::{Capture, Evidence, Line, Mismatch, Position, Speaker, Transcript, Window};
 pub use finding::{Diagnosis, Finding, Frame, Hint, Located};
-pub use score::{CaseResult, GroupReport, Points, Score, rounded};
+pub use score::{GroupReport, Points, Score, rounded};
 pub use source::{ATTEMPTS, Data, Source};
 pub use units::{ByteSize, Limits, Usage, show_duration};
 pub use verdict::{Profile, Status, Verdict};

@@ -1,7 +1,9 @@
 //! Points and scores, for problems with subtasks.
 
 use std::fmt;
-use std::time::Duration;
+
+use serde::{Serialize, Serializer};
+use serde_json::{Number, json};
 
 use super::verdict::Verdict;
 
@@ -9,7 +11,7 @@ use super::verdict::Verdict;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Points {
     Absolute(f64),
-    /// Of the case's most.
+    /// A fraction of the case's maximum.
     Share(f64),
 }
 
@@ -34,21 +36,28 @@ impl fmt::Display for Score {
     }
 }
 
-/// How one group of cases went.
-#[derive(Clone, Debug, PartialEq)]
-pub struct GroupReport {
-    pub name: String,
-    pub verdict: Verdict,
-    pub score: Score,
-    /// The group that it depends on, if that failed.
-    pub blocked_by: Option<String>,
+impl Serialize for Score {
+    /// Whole numbers are written with no fraction.
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let number = |points: f64| {
+            rounded(points)
+                .to_string()
+                .parse()
+                .unwrap_or(Number::from(0))
+        };
+        json!({ "score": number(self.got), "max_score": self.max.map(number) }).serialize(out)
+    }
 }
 
-/// As much of a case's report as scores and expectations go by.
-#[derive(Clone, Debug)]
-pub struct CaseResult {
+/// How one group of cases went.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct GroupReport {
+    #[serde(rename = "group")]
+    pub name: String,
     pub verdict: Verdict,
-    pub points: Option<Points>,
-    pub cpu: Duration,
-    pub message: Option<String>,
+    #[serde(flatten)]
+    pub score: Score,
+    /// The group that it depends on, if that failed.
+    #[serde(skip)]
+    pub blocked_by: Option<String>,
 }

@@ -16,7 +16,7 @@ pub struct Source {
     pub include_folders: Vec<PathBuf>,
     /// The solutions of all the problems in its folder, in order.
     pub neighbours: Arc<Vec<PathBuf>>,
-    /// Overrides what the file's ending says.
+    /// Overrides what the file's extension says.
     pub language: Option<String>,
     /// The standard that it was written for, if its package says.
     pub standard: Option<String>,

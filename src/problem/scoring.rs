@@ -1,9 +1,8 @@
 //! Groups of cases, and the score that follows from their results. Every layout's rules fit this one model.
 
 use std::collections::HashMap;
-use std::time::Duration;
 
-use crate::model::{CaseResult, GroupReport, Points, Score, Verdict, rounded};
+use crate::model::{CaseReport, GroupReport, Points, Score, Verdict, rounded};
 
 /// How a group's score follows from its members'.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,12 +80,12 @@ pub struct Scoring {
 }
 
 /// Each case's result, by name.
-pub type Results<'a> = HashMap<&'a str, &'a CaseResult>;
+pub type Results<'a> = HashMap<&'a str, &'a CaseReport>;
 
 impl Worth {
-    fn score(self, result: &CaseResult) -> f64 {
-        let has_passed = result.verdict == Verdict::Accepted;
-        match (self, result.points) {
+    fn score(self, verdict: Verdict, points: Option<Points>) -> f64 {
+        let has_passed = verdict == Verdict::Accepted;
+        match (self, points) {
             (Self::UpTo(most), Some(Points::Share(share))) => most * share,
             (_, Some(Points::Absolute(points))) => points,
             (Self::UpTo(accepted) | Self::Default { accepted, .. }, _) if has_passed => accepted,
@@ -194,12 +193,7 @@ impl Scoring {
             .filter(|worth| worths.len() == 1 || !matches!(worth, Worth::PassFail));
         match (self.fails_partial, worths.first(), *points) {
             (true, Some(&worth @ Worth::UpTo(most)), Some(_)) if has_passed => {
-                let got = worth.score(&CaseResult {
-                    verdict: *verdict,
-                    points: *points,
-                    cpu: Duration::ZERO,
-                    message: None,
-                });
+                let got = worth.score(*verdict, *points);
                 // Where a case is worth nothing of its own, any points are a pass.
                 let is_partial = rounded(got) < rounded(most);
                 (*verdict, *points) = if is_partial {
@@ -295,7 +289,7 @@ impl Scoring {
                     })?;
                     (
                         result.verdict,
-                        worth.score(result),
+                        worth.score(result.verdict, result.points),
                         if let Worth::UpTo(most) = worth {
                             *most
                         } else {

@@ -98,6 +98,7 @@ fn of_evidence(page: Page, verdict: Verdict, evidence: &Evidence) -> Vec<String>
 
 fn whole_mismatch(evidence: &Evidence, mismatch: &Mismatch) -> Option<Mismatch> {
     Some(Mismatch {
+        position: mismatch.position,
         in_space: mismatch.in_space,
         differing_lines: mismatch.differing_lines,
         answer: check::widen(evidence.answer_path.as_ref()?, &mismatch.answer).ok()?,

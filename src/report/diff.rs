@@ -105,6 +105,7 @@ fn rows(mismatch: &Mismatch, deadline: Instant) -> Vec<Row> {
         output,
         in_space,
         differing_lines,
+        ..
     } = mismatch;
     // Space that the comparison may have let pass must not look like the fault.
     let keys = |window: &Window| -> Vec<Vec<u8>> {

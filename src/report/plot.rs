@@ -2,7 +2,7 @@
 
 use super::paint::{CYAN, DIM, GREEN, Page, badge, paint};
 use super::{block, details};
-use crate::model::{CaseReport, Growth, Summary, show_duration};
+use crate::model::{CaseReport, GeneratedInput, Growth, Summary, show_duration};
 
 /// A row of bars for each case, and the estimate.
 pub fn lines(page: Page, cases: &[CaseReport], growth: &Growth) -> Vec<String> {
@@ -19,7 +19,10 @@ pub fn lines(page: Page, cases: &[CaseReport], growth: &Growth) -> Vec<String> {
         DIM,
     )];
     for case in cases {
-        let (size, bytes) = case.generated.unwrap_or_default();
+        let GeneratedInput {
+            size,
+            input_bytes: bytes,
+        } = case.generated.unwrap_or_default();
         lines.push(format!(
             "  {size:4} {bytes:>8} {:>8} {} {:>8} {} {}",
             show_duration(case.usage.cpu),

@@ -88,27 +88,27 @@ impl Screen {
                 self.console.busy(&block.progress());
                 *self.block_of(&subject) = Some(block);
             }
-            Event::Case(subject, report) => {
+            Event::Case { subject, report } => {
                 if let Some(block) = self.block_of(&subject) {
                     block.add(*report);
                     let progress = block.progress();
                     self.console.busy(&progress);
                 }
             }
-            Event::Group(subject, group) => self
+            Event::Group { subject, group } => self
                 .block_of(&subject)
                 .iter_mut()
                 .for_each(|block| block.groups.push(group.clone())),
-            Event::Result(subject, summary) => self.result(page, subject, summary),
+            Event::Result { subject, summary } => self.result(page, subject, summary),
 
-            Event::Finding(_, finding) => self.add_finding(page, finding),
+            Event::Finding { finding, .. } => self.add_finding(page, finding),
             Event::Warning(message) => self.settle(notice(page, "warning", YELLOW, &message)),
             Event::Error(message) => {
                 self.settle(notice(page, "error", RED, &message));
                 self.last_error = Some(message);
             }
             // The saved case is about to be judged, and shown then.
-            Event::Counterexample(_, found) => {
+            Event::Counterexample(found) => {
                 self.tell(page.wrap(
                     "",
                     &format!(
@@ -117,7 +117,9 @@ impl Screen {
                     ),
                 ));
             }
-            Event::Received { .. } | Event::Listening(_) => self.tell(plain_lines(page, &event)),
+            Event::Received { .. } | Event::Listening { .. } => {
+                self.tell(plain_lines(page, &event))
+            }
             _ => self.settle(plain_lines(page, &event)),
         }
     }

@@ -4,7 +4,7 @@ use super::block::{self, Block, Room, afterword};
 use super::console::Console;
 use super::paint::{BOLD, Page, paint};
 use super::{View, plot, tables};
-use crate::model::{CaseReport, Event, Subject, Summary, Verdict, Verified};
+use crate::model::{CaseReport, Event, Listed, Subject, Summary, Verdict, Verified};
 use crate::text::{count, escape_lines, list};
 
 /// The terminal of a command that runs once.
@@ -18,7 +18,12 @@ pub struct Stream {
     measured: Vec<CaseReport>,
     last_error: Option<String>,
     results: Vec<(String, Verdict)>,
+    /// The rows of `list`, whose columns are measured together.
+    listed: Vec<Listed>,
     verified: Vec<Verified>,
+    skipped: usize,
+    /// The problem whose table of submissions is being printed.
+    verifying: Option<String>,
     has_printed: bool,
 }
 
@@ -51,14 +56,14 @@ impl Stream {
                 self.console.busy(&block.progress());
                 self.block = Some(block);
             }
-            Event::Case(_, report) if report.generated.is_some() => self.measured.push(*report),
-            Event::Case(_, report) => self.case(page, *report),
-            Event::Group(_, group) => self
+            Event::Case { report, .. } if report.generated.is_some() => self.measured.push(*report),
+            Event::Case { report, .. } => self.case(page, *report),
+            Event::Group { group, .. } => self
                 .block
                 .iter_mut()
                 .for_each(|block| block.groups.push(group.clone())),
-            Event::Result(subject, summary) => self.result(page, subject, &summary),
-            Event::Growth(subject, growth) => {
+            Event::Result { subject, summary } => self.result(page, subject, &summary),
+            Event::Growth { subject, growth } => {
                 let block = Block::new(subject, None, Vec::new());
                 self.begin(
                     &[
@@ -80,15 +85,22 @@ impl Stream {
                 );
                 self.begin(&tables::comparison(page, &columns));
             }
-            Event::Finding(_, finding) => {
+            Event::Finding { finding, .. } => {
                 self.console.rest();
                 self.console.print(&afterword(page, &finding));
             }
             Event::Note(_) | Event::Guess { .. } if self.is_aside => {
                 self.console.print_aside(&plain_lines(page, &event))
             }
-            Event::Verified(row) => self.verified(page, row),
-            Event::Listed(rows) => self.console.print(&tables::problems(page, &rows)),
+            Event::Verified(row) => {
+                self.submission(page, &row.subject, &tables::submission(page, &row));
+                self.verified.push(row);
+            }
+            Event::Skipped(row) => {
+                self.submission(page, &row.subject, &tables::skipped(page, &row));
+                self.skipped += 1;
+            }
+            Event::Listed(row) => self.listed.push(row),
             Event::Warning(message) => self.console.warn(&message),
             Event::Error(message) => {
                 self.console.error(&message);
@@ -152,22 +164,14 @@ impl Stream {
             });
     }
 
-    fn verified(&mut self, page: Page, row: Verified) {
-        if self
-            .verified
-            .last()
-            .is_none_or(|last| last.subject.problem != row.subject.problem)
-        {
-            self.begin(
-                &[
-                    block::heading(page, &row.subject.problem, ""),
-                    vec![tables::submissions_heading()],
-                ]
-                .concat(),
-            );
+    fn submission(&mut self, page: Page, subject: &Subject, row: &[String]) {
+        if self.verifying.as_ref() != Some(&subject.problem) {
+            let mut heading = block::heading(page, &subject.problem, "");
+            heading.push(tables::submissions_heading());
+            self.begin(&heading);
+            self.verifying = Some(subject.problem.clone());
         }
-        self.console.print(&tables::submission(page, &row));
-        self.verified.push(row);
+        self.console.print(row);
     }
 
     /// Prints the totals, if there were several results.
@@ -178,8 +182,12 @@ impl Stream {
             std::mem::take(&mut self.verified),
             std::mem::take(&mut self.results),
         );
-        if !verified.is_empty() {
-            self.begin(&[tables::submissions_total(&verified)]);
+        let skipped = std::mem::take(&mut self.skipped);
+        let listed = std::mem::take(&mut self.listed);
+        if !listed.is_empty() {
+            self.console.print(&tables::problems(page, &listed));
+        } else if !verified.is_empty() || skipped > 0 {
+            self.begin(&[tables::submissions_total(&verified, skipped)]);
         } else if results.len() > 1 {
             let failing = results
                 .iter()
@@ -214,11 +222,11 @@ pub fn plain_lines(page: Page, event: &Event) -> Vec<String> {
                 .collect(),
         ]
         .concat(),
-        Event::Listening(port) => page.wrap(
+        Event::Listening { port } => page.wrap(
             "",
             &format!("listening for Competitive Companion on port {port}"),
         ),
-        Event::Counterexample(subject, found) => block::counterexample(page, subject, found),
+        Event::Counterexample(found) => block::counterexample(page, &found.subject, found),
         Event::Survived {
             subject, message, ..
         } => {

@@ -2,7 +2,9 @@
 
 use super::details;
 use super::paint::{BOLD, DIM, GREEN, Page, RED, YELLOW, badge, cell, column_width, cut, paint};
-use crate::model::{CaseReport, Listed, PracticeState, Subject, Verdict, Verified, show_duration};
+use crate::model::{
+    CaseReport, Listed, PracticeState, Skipped, Subject, Verdict, Verified, show_duration,
+};
 use crate::text::{count, escape, escape_lines};
 
 /// How the problems with these last verdicts stand.
@@ -92,57 +94,91 @@ pub fn submissions_heading() -> String {
 
 /// One row of it, and why the row does not match.
 pub fn submission(page: Page, row: &Verified) -> Vec<String> {
-    const MESSAGE_LINES: usize = 6;
-    let (mark, style) = match row.actual {
-        None => ("skipped", YELLOW),
-        Some(_) if row.matches => ("ok", GREEN),
-        Some(_) => ("MISMATCH", RED.bold()),
+    let mark = if row.matches {
+        paint("ok      ", GREEN)
+    } else {
+        paint("MISMATCH", RED.bold())
     };
-    let name = row.subject.solution.as_deref().unwrap_or_default();
+    let result = format!(
+        "{}    {:>8}",
+        badge(row.verdict),
+        show_duration(row.slowest)
+    );
     let score = row
         .score
         .map(|score| format!(" {score}"))
         .unwrap_or_default();
-    let room = page.width.saturating_sub(39 + score.len()).max(8);
-    let name = name.strip_prefix("submissions/").unwrap_or(name);
-    let mut lines = vec![format!(
-        "  {} {} {}    {:>8}  {}",
-        paint(format!("{mark:8}"), style),
-        cell(&cut(&row.expected, 10), 10),
-        row.actual.map_or_else(|| "-  ".to_owned(), badge),
-        row.actual
-            .map_or_else(|| "-".to_owned(), |_| show_duration(row.slowest)),
-        cell(name, room) + &score,
+    let mut lines = vec![submission_row(
+        page,
+        &mark,
+        &row.subject,
+        &row.expected,
+        &result,
+        &score,
     )];
-    if let Some(message) = row.message.as_deref().filter(|_| !row.matches) {
-        let (first, rest) = message.split_once('\n').unwrap_or((message, ""));
-        lines.extend(page.wrap_in(DIM, "    ", &cut(first, 400)));
-        lines.extend(details::quote(
-            page,
-            &escape_lines(rest),
-            MESSAGE_LINES,
-            "--json has them all",
-        ));
+    if !row.matches
+        && let Some(message) = &row.message
+    {
+        lines.extend(submission_message(page, message));
     }
     lines
 }
 
+/// The row of a submission that did not run, and why.
+pub fn skipped(page: Page, row: &Skipped) -> Vec<String> {
+    let mark = paint("skipped ", YELLOW);
+    let result = format!("-      {:>8}", "-");
+    let mut lines = vec![submission_row(
+        page,
+        &mark,
+        &row.subject,
+        &row.expected,
+        &result,
+        "",
+    )];
+    lines.extend(submission_message(page, &row.reason));
+    lines
+}
+
+fn submission_row(
+    page: Page,
+    mark: &str,
+    subject: &Subject,
+    expected: &str,
+    result: &str,
+    score: &str,
+) -> String {
+    let name = subject.solution.as_deref().unwrap_or_default();
+    let name = name.strip_prefix("submissions/").unwrap_or(name);
+    let room = page.width.saturating_sub(39 + score.len()).max(8);
+    let expected = cell(&cut(expected, 10), 10);
+    format!("  {mark} {expected} {result}  {}{score}", cell(name, room))
+}
+
+fn submission_message(page: Page, message: &str) -> Vec<String> {
+    const MESSAGE_LINES: usize = 6;
+    let (first, rest) = message.split_once('\n').unwrap_or((message, ""));
+    let mut lines = page.wrap_in(DIM, "    ", &cut(first, 400));
+    lines.extend(details::quote(
+        page,
+        &escape_lines(rest),
+        MESSAGE_LINES,
+        "--json has them all",
+    ));
+    lines
+}
+
 /// How many matched.
-pub fn submissions_total(rows: &[Verified]) -> String {
-    let run = rows.iter().filter(|row| row.actual.is_some()).count();
+pub fn submissions_total(rows: &[Verified], skipped: usize) -> String {
     let matching = rows.iter().filter(|row| row.matches).count();
-    let skipped = if run < rows.len() {
-        format!("; {} skipped", rows.len() - run)
-    } else {
-        String::new()
-    };
-    paint(
-        format!(
-            "{matching} of {} got the expected verdict{skipped}",
-            count(run, "submission")
-        ),
-        BOLD,
-    )
+    let mut total = format!(
+        "{matching} of {} got the expected verdict",
+        count(rows.len(), "submission")
+    );
+    if skipped > 0 {
+        total += &format!("; {skipped} skipped");
+    }
+    paint(total, BOLD)
 }
 
 /// Each language's name, with its version or with how to get it.

@@ -73,7 +73,7 @@ impl Listener {
 
     /// Serves in the background for as long as the process lives.
     pub fn serve(self, emit: impl Fn(Event) + Send + Sync + 'static) -> Arc<Server> {
-        emit(Event::Listening(self.port));
+        emit(Event::Listening { port: self.port });
         let server = Arc::new(Server {
             emit: Box::new(emit),
             storing: Mutex::new(()),

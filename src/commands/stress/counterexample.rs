@@ -131,6 +131,7 @@ pub fn stress_problem(context: Context, found: &Found, options: Options) -> Resu
         .ok()?
     });
     let counterexample = Counterexample {
+        subject: programs.subject.clone(),
         case: report,
         findings: [diagnosis, drawing]
             .into_iter()
@@ -144,10 +145,7 @@ pub fn stress_problem(context: Context, found: &Found, options: Options) -> Resu
         generator_seed: best.args.seed,
         size: best.args.size,
     };
-    (context.emit)(Event::Counterexample(
-        programs.subject.clone(),
-        Box::new(counterexample),
-    ));
+    (context.emit)(Event::Counterexample(Box::new(counterexample)));
     Ok(Status::Rejected)
 }
 
@@ -356,11 +354,11 @@ fn examine(context: Context, programs: &Programs, case: &Case, failure: &Failure
         Ok(_) => "it failed once, and then did not fail alike: the solution's behaviour varies",
         Err(_) => "the best so far; `judge test` shows how it fails",
     };
-    CaseReport::unmeasured(
+    CaseReport::new(
         case.name.clone(),
         failure.report.verdict,
         programs.problem.limits_for(case),
-        note.to_owned(),
+        Some(note.to_owned()),
     )
 }
 

@@ -17,7 +17,7 @@ pub fn estimate(cases: &[CaseReport]) -> Growth {
     let (sizes, bytes): (Vec<f64>, Vec<f64>) = finished
         .iter()
         .filter_map(|case| case.generated)
-        .map(|(size, bytes)| (f64::from(size), bytes.0.max(1) as f64))
+        .map(|input| (f64::from(input.size), input.input_bytes.0.max(1) as f64))
         .unzip();
     // An input of a few numbers grows in value and not in length.
     let grows_in_length = bytes
@@ -44,8 +44,8 @@ pub fn estimate(cases: &[CaseReport]) -> Growth {
         in_words(memory)
     );
     Growth {
-        time,
-        memory,
+        time_exponent: time,
+        memory_exponent: memory,
         message,
     }
 }

@@ -101,10 +101,10 @@ impl Programs {
         let solution = match outcome? {
             Built::Ready(program) => *program,
             Built::CompileError(said) => {
-                (context.emit)(Event::Result(
+                (context.emit)(Event::Result {
                     subject,
-                    Summary::new(Verdict::CompileError, said),
-                ));
+                    summary: Summary::new(Verdict::CompileError, said),
+                });
                 return Ok(None);
             }
         };

@@ -10,7 +10,9 @@ use crate::cli::{FormatFlag, Output, Solution};
 use crate::commands::driver::{for_each, with_context};
 use crate::engine::{Context, Target, prepare};
 use crate::format::LARGEST_SIZE;
-use crate::model::{ByteSize, CaseReport, Data, Event, Status, Summary, Verdict, show_duration};
+use crate::model::{
+    ByteSize, CaseReport, Data, Event, GeneratedInput, Status, Summary, Verdict, show_duration,
+};
 use crate::problem::{Case, Problem, find_workspace, select};
 use crate::report::{Reporter, View};
 
@@ -60,7 +62,7 @@ fn scale_problem(context: Context, problem: Problem, options: Options) -> Result
             let input = programs.inputs.generate_legal(args, slot, context.cancel)?;
 let input = input.with_context(|| format!("the validator refuses the format's input for {args}; narrow the format, or write a \
     generator"))?.path;
-            let generated = Some((size, ByteSize(input.metadata()?.len())));
+            let generated = Some(GeneratedInput { size, input_bytes: ByteSize(input.metadata()?.len()) });
             let case = Case::new(format!("size-{size}"), Data::File(input), None);
             let report = programs.grade(&case, false, args, slot, context.cancel)?.report;
             Ok(match report.verdict {
@@ -76,10 +78,10 @@ let input = input.with_context(|| format!("the validator refuses the format's in
                 },
             })
         })?;
-        (context.emit)(Event::Case(
-            programs.subject.clone(),
-            Box::new(report.clone()),
-        ));
+        (context.emit)(Event::Case {
+            subject: programs.subject.clone(),
+            report: Box::new(report.clone()),
+        });
         let has_failed = report.verdict.is_failure();
         reports.push(report);
         if has_failed {
@@ -90,7 +92,7 @@ let input = input.with_context(|| format!("the validator refuses the format's in
     let lengths = || {
         reports
             .iter()
-            .filter_map(|report| Some(report.generated?.1))
+            .filter_map(|report| Some(report.generated?.input_bytes))
     };
     if reports.len() == SIZES.len()
         && lengths().max()
@@ -104,18 +106,21 @@ let input = input.with_context(|| format!("the validator refuses the format's in
             programs.inputs.title()
         ));
     }
-    (context.emit)(Event::Growth(
-        programs.subject.clone(),
-        growth::estimate(&reports),
-    ));
+    (context.emit)(Event::Growth {
+        subject: programs.subject.clone(),
+        growth: growth::estimate(&reports),
+    });
     let summary = conclude(&reports[reports.len() - 1]);
     let status = summary.verdict.into();
-    (context.emit)(Event::Result(programs.subject.clone(), summary));
+    (context.emit)(Event::Result {
+        subject: programs.subject.clone(),
+        summary,
+    });
     Ok(status)
 }
 
 fn conclude(last: &CaseReport) -> Summary {
-    let (size, _) = last.generated.unwrap_or_default();
+    let size = last.generated.unwrap_or_default().size;
     let message = match last.verdict {
         Verdict::Accepted => format!(
             "size {size} fits: {} of {}, {} of {}; the output was not checked",

@@ -420,7 +420,7 @@ impl Session<'_> {
             if must_be_fresh && self.pending.paths().any(|path| job.rests_on(path)) {
                 return;
             }
-            if let Some(Update::Event(event @ (Event::Build { .. } | Event::Result(..)))) =
+            if let Some(Update::Event(event @ (Event::Build { .. } | Event::Result { .. }))) =
                 job.held.front().filter(|_| must_be_fresh)
             {
                 // Watching comes before checking, so that no change falls between the two.
@@ -435,7 +435,7 @@ impl Session<'_> {
                 }
                 self.index.set_inputs(&job.name, inputs);
                 let disturbed = match event {
-                    Event::Result(..) => job.disturbed(),
+                    Event::Result { .. } => job.disturbed(),
                     _ => Vec::new(),
                 };
                 if !disturbed.is_empty() {
@@ -449,7 +449,7 @@ impl Session<'_> {
             match job.held.pop_front() {
                 Some(Update::Activity(activity)) => self.reporter.announce(&activity),
                 Some(Update::Event(event)) => {
-                    if let Event::Case(subject, report) = &event
+                    if let Event::Case { subject, report } = &event
                         && subject.profile == Profile::Judge
                         && report.verdict.is_failure()
                         && self
@@ -459,7 +459,7 @@ impl Session<'_> {
                     {
                         self.shown = Some(*report.clone());
                     }
-                    if let Event::Result(subject, summary) = &event
+                    if let Event::Result { subject, summary } = &event
                         && subject.profile == Profile::Judge
                     {
                         job.has_verdict = true;

@@ -9,7 +9,7 @@ use crate::model::Verdict::{
     self, Accepted, CompileError, MemoryLimit, OutputLimit, Presentation, RuntimeError, TimeLimit,
     WrongAnswer,
 };
-use crate::model::{CaseResult, GroupReport, rounded};
+use crate::model::{CaseReport, GroupReport, rounded};
 use crate::problem::definition::{Case, Problem};
 
 /// Juries know fewer verdicts than we do, so each of theirs stands for several of ours.
@@ -148,7 +148,7 @@ impl Expectation {
     pub fn complaint(
         &self,
         problem: &Problem,
-        results: &[CaseResult],
+        results: &[CaseReport],
         groups: &[GroupReport],
     ) -> Option<String> {
         let place = self
@@ -156,7 +156,7 @@ impl Expectation {
             .as_ref()
             .map(|scope| format!(" in {}", scope.glob()))
             .unwrap_or_default();
-        let own: Vec<(&Case, &CaseResult)> = problem
+        let own: Vec<(&Case, &CaseReport)> = problem
             .cases
             .iter()
             .zip(results)

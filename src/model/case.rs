@@ -1,0 +1,97 @@
+//! The report on one case.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::evidence::{Capture, Evidence, Position};
+use super::finding::Hint;
+use super::score::Points;
+use super::units::{ByteSize, Limits, Usage};
+use super::verdict::Verdict;
+use super::wire;
+
+/// How one case went. As JSON, it is the `case` event.
+#[derive(Clone, Debug, Serialize)]
+pub struct CaseReport {
+    #[serde(rename = "case")]
+    pub name: String,
+    pub verdict: Verdict,
+    #[serde(flatten, serialize_with = "wire::usage")]
+    pub usage: Usage,
+    #[serde(rename = "time_limit_ms", serialize_with = "wire::time_limit")]
+    pub limits: Limits,
+    pub message: Option<String>,
+    #[serde(skip_serializing_if = "Capture::is_empty")]
+    pub stderr: Capture,
+    /// The user's own file, or else the copy in the evidence.
+    #[serde(serialize_with = "wire::optional_path")]
+    pub input_path: Option<PathBuf>,
+    /// As `input_path`.
+    #[serde(serialize_with = "wire::optional_path")]
+    pub answer_path: Option<PathBuf>,
+    /// Where the output first differs from the answer.
+    #[serde(flatten)]
+    pub difference: Option<Position>,
+    /// Only the failures that may be shown have it.
+    #[serde(flatten)]
+    pub evidence: Option<Evidence>,
+    #[serde(serialize_with = "wire::optional_text")]
+    pub hint: Option<Hint>,
+    #[serde(flatten)]
+    pub generated: Option<GeneratedInput>,
+    /// What a checker awarded.
+    #[serde(skip)]
+    pub points: Option<Points>,
+    /// A draft ran out of time or memory, which says nothing about the judge build.
+    #[serde(skip)]
+    pub is_inconclusive: bool,
+    /// The solution used the files that it names, in place of stdin and stdout.
+    #[serde(skip)]
+    pub used_named_files: bool,
+}
+
+/// An input that `scale` made.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct GeneratedInput {
+    /// The generator's `SIZE`.
+    pub size: u32,
+    pub input_bytes: ByteSize,
+}
+
+impl CaseReport {
+    /// A report with no measurements and no files.
+    pub fn new(name: String, verdict: Verdict, limits: Limits, message: Option<String>) -> Self {
+        Self {
+            name,
+            verdict,
+            usage: Usage::default(),
+            limits,
+            message,
+            stderr: Capture::default(),
+            input_path: None,
+            answer_path: None,
+            difference: None,
+            evidence: None,
+            hint: None,
+            generated: None,
+            points: None,
+            is_inconclusive: false,
+            used_named_files: false,
+        }
+    }
+
+    /// A sort key that puts the failure with the smallest input first, since it is the easiest to read.
+    pub fn reading_order(&self) -> u64 {
+        match &self.evidence {
+            Some(evidence) => evidence.input_size.0,
+            None => u64::MAX,
+        }
+    }
+
+    /// Its message, after its name.
+    pub fn named_message(&self) -> String {
+        let message = self.message.as_deref().unwrap_or_default();
+        format!("{}: {message}", self.name)
+    }
+}
