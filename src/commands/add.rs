@@ -6,12 +6,11 @@ use std::path::Path;
 use anyhow::{Context as _, Result, bail};
 
 use super::driver::{say, with_context};
-use super::scaffold;
 use crate::cli::Add;
 use crate::config::Workspace;
 use crate::engine;
 use crate::model::{Status, is_cancelled};
-use crate::problem::{Problem, Role, find_workspace, select_one};
+use crate::problem::{Problem, Role, add_case, check_name, find_workspace, select_one};
 use crate::process::interruption;
 use crate::report::{Reporter, View};
 use crate::text::shown;
@@ -21,7 +20,7 @@ pub fn add(arguments: &Add) -> Result<Status> {
     let workspace = find_workspace()?;
     let problem = select_one(&workspace, arguments.problem.as_ref())?.load(&workspace)?;
     let name = arguments.name.as_deref();
-    name.map_or(Ok(()), |name| scaffold::check_name(&problem, name))?;
+    name.map_or(Ok(()), |name| check_name(&problem, name))?;
     let has_brute = problem.helper(Role::Brute)?.is_some();
     let given_answer = arguments
         .answer
@@ -81,7 +80,7 @@ fn save(
     remark: &str,
 ) -> Result<Status> {
     let interruption = interruption();
-    let (_, path) = scaffold::add_case(problem, name, input, answer)?;
+    let (_, path) = add_case(problem, name, input, answer)?;
     say(format!("added {}{remark}", shown(&path)));
     interruption.check()?;
     Ok(Status::Success)

@@ -109,7 +109,7 @@ impl<'a> Judging<'a> {
     }
     /// What its events are about.
     pub fn subject(&self) -> Subject {
-        self.problem.subject(Some(self.source), self.profile)
+        self.problem.subject(self.source, self.profile)
     }
 
     /// Emits the build and the cases, and leaves the result to the caller.

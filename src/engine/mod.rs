@@ -17,6 +17,7 @@ mod incremental;
 mod interactive;
 mod judging;
 mod locate;
+mod named_files;
 mod parallel;
 mod prepare;
 mod referees;

@@ -94,7 +94,7 @@ fn try_test(
         });
         return Ok(Status::Rejected);
     };
-    *subject = problem.subject(Some(&source), options.profile);
+    *subject = problem.subject(&source, options.profile);
 
     if problem.cases.is_empty() && !options.always_builds {
         (context.emit)(Event::Result {

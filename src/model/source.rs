@@ -44,6 +44,16 @@ impl Source {
                 .is_ok()
     }
 
+    /// The main file and its companions.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        if self.path.is_file() {
+            files.push(self.path.clone());
+        }
+        files.extend_from_slice(&self.companions);
+        files
+    }
+
     /// The folder of the main file.
     pub fn home(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)

@@ -7,7 +7,6 @@ use anyhow::{Result, anyhow, bail};
 
 use super::included::Included;
 use super::load::PROBLEM_FILE;
-use super::named_files::NamedFiles;
 use super::scoring::Scoring;
 use super::sources::program_at;
 use crate::config::Settings;
@@ -59,6 +58,13 @@ pub struct Problem {
     pub warnings: Vec<String>,
     /// Nothing says that its programs are meant to be run.
     pub is_stray: bool,
+}
+
+/// The names under which a solution is also served its input, and may leave its output.
+#[derive(Clone, Debug)]
+pub struct NamedFiles {
+    pub input: String,
+    pub output: Option<String>,
 }
 
 /// A way to call a checker, and to read its reply.
@@ -198,8 +204,8 @@ impl Problem {
         format!("no cases; write {input} and {answer}, or run `judge add`")
     }
 
-    /// Makes `path` the solution. It is looked up in the problem's folder, then the current one.
-    pub fn use_solution(&mut self, path: &Path) -> Result<()> {
+    /// The program at `path`, which is looked up in the problem's folder, then the current one.
+    pub fn source_at(&self, path: &Path) -> Result<Source> {
         let places = [self.folder.join(path), std::path::absolute(path)?];
         let Some(found) = places.iter().find(|place| place.exists()) else {
             bail!(
@@ -209,27 +215,10 @@ impl Problem {
             );
         };
         let found = normalize(found);
-        let source = match self
-            .solutions
-            .iter()
-            .position(|source| source.path == found)
-        {
-            Some(place) => self.solutions.remove(place),
-            None => self.with_included(program_at(&found, &self.settings.languages, None)?),
-        };
-        self.solutions.insert(0, source);
-        self.has_default = true;
-        Ok(())
-    }
-
-    /// Makes `path` the `brute`. It is looked up as a solution is.
-    pub fn use_brute(&mut self, path: &Path) -> Result<()> {
-        let mut other = self.clone();
-        other.use_solution(path)?;
-        self.helpers.retain(|helper| helper.0 != Role::Brute);
-        self.helpers
-            .push((Role::Brute, other.solutions.swap_remove(0)));
-        Ok(())
+        if let Some(known) = self.solutions.iter().find(|source| source.path == found) {
+            return Ok(known.clone());
+        }
+        Ok(self.with_included(program_at(&found, &self.settings.languages, None)?))
     }
 
     /// The source in `role`, if there is one.
@@ -353,12 +342,12 @@ impl Problem {
     }
 
     /// What the events of a run are about.
-    pub fn subject(&self, source: Option<&Source>, profile: Profile) -> Subject {
+    pub fn subject(&self, source: &Source, profile: Profile) -> Subject {
         Subject {
             problem: self.id.clone(),
-            solution: source.map(|source| self.name_of(source)),
+            solution: Some(self.name_of(source)),
             profile,
-            has_alternatives: self.solutions.len() > 1,
+            has_alternatives: self.solutions.iter().any(|other| other.path != source.path),
         }
     }
 
@@ -366,8 +355,7 @@ impl Problem {
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files = self.descriptions.clone();
         for source in self.programs() {
-            files.extend(source.path.is_file().then(|| source.path.clone()));
-            files.extend(source.companions.iter().cloned());
+            files.extend(source.files());
         }
         files.extend(self.cases.iter().flat_map(Case::files).map(Path::to_owned));
         files

@@ -9,7 +9,7 @@ mod folder;
 mod included;
 mod layouts;
 mod load;
-mod named_files;
+mod new_cases;
 mod pairing;
 mod scoring;
 mod select;
@@ -20,13 +20,14 @@ mod untouched;
 pub use address::Address;
 pub use bundled::{is_unedited_bundle, mark_bundle};
 pub use catalog::{Catalog, is_searched};
-pub use definition::{Calibration, Case, Problem, Protocol, Role};
+pub use definition::{Calibration, Case, NamedFiles, Problem, Protocol, Role};
 pub use discover::{
     Found, all_problems, find_root, find_workspace, open_workspace, problems_under,
 };
 pub use folder::CPH_FOLDER;
 pub use layouts::companion::CompanionProblem;
 pub use load::PROBLEM_FILE;
+pub use new_cases::{add_case, add_numbered_case, check_name, keep_counterexample};
 pub use pairing::Reason;
 pub use scoring::Scoring;
 pub use select::{no_problems, select, select_one};

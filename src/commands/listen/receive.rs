@@ -82,7 +82,7 @@ fn add_new_samples(problem: &Problem, task: &CompanionProblem) -> Result<usize> 
     for (input, answer) in samples(task)
         .filter(|(input, _)| !problem.cases.iter().any(|case| holds(&case.input, input)))
     {
-        scaffold::add_numbered_case(problem, "sample-", &input, answer.as_deref())?;
+        crate::problem::add_numbered_case(problem, "sample-", &input, answer.as_deref())?;
         added += 1;
     }
     Ok(added)

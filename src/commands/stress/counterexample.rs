@@ -9,7 +9,6 @@ use super::inputs::GeneratorArgs;
 use super::programs::Programs;
 use super::search::{Attempt, Failure, InputSearch, Progress, RAMP_ROUNDS};
 use super::shrink::Shrinker;
-use crate::commands::scaffold;
 use crate::engine::{Context, Judging, Target, diagnose, drawing_of, prepare, verdict_basis};
 use crate::files::Fingerprint;
 use crate::model::{
@@ -310,7 +309,7 @@ fn keep(
         .filter(|_| programs.brute.is_some());
     if programs.inputs.are_trusted {
         let (name, path) =
-            scaffold::keep_counterexample(&programs.problem, &failure.input, answer)?;
+            crate::problem::keep_counterexample(&programs.problem, &failure.input, answer)?;
         return Ok((name, path.clone(), format!("saved as {}", shown(&path))));
     }
     let store = |bytes: &[u8], ending: &str| {

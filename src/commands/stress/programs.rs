@@ -52,7 +52,7 @@ impl Programs {
             problem.required_solution()?.clone(),
             options.profile.unwrap_or(Profile::Judge),
         );
-        let subject = problem.subject(Some(&source), profile);
+        let subject = problem.subject(&source, profile);
         context.announce(format!("building the programs of {}", problem.id));
 
         // Nearly all of a small input's time is the start of its programs.

@@ -2,19 +2,30 @@
 
 use std::path::Path;
 
-use super::definition::Problem;
 use crate::files::{file_name, stays_inside, stem};
 use crate::language::read_source;
 use crate::model::Data;
-
-/// The names under which a solution is also served its input, and may leave its output.
-#[derive(Clone, Debug)]
-pub struct NamedFiles {
-    pub input: String,
-    pub output: Option<String>,
-}
+use crate::problem::{NamedFiles, Problem};
 
 impl Problem {
+    /// Makes `path` the solution.
+    pub fn use_solution(&mut self, path: &Path) -> anyhow::Result<()> {
+        let source = self.source_at(path)?;
+        self.solutions.retain(|other| other.path != source.path);
+        self.solutions.insert(0, source);
+        self.has_default = true;
+        Ok(())
+    }
+
+    /// Makes `path` the `brute`.
+    pub fn use_brute(&mut self, path: &Path) -> anyhow::Result<()> {
+        let source = self.source_at(path)?;
+        self.helpers
+            .retain(|helper| helper.0 != crate::problem::Role::Brute);
+        self.helpers.push((crate::problem::Role::Brute, source));
+        Ok(())
+    }
+
     /// Sets `named_files` to those that the solution reopens its streams on, as many do off the judge.
     pub fn serve_local_files(&mut self) {
         let Some(source) = self.solutions.first() else {

@@ -1,11 +1,11 @@
-//! New cases.
+//! Writing new cases. Nothing here overwrites a file, or leaves one half-written.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
+use super::definition::Problem;
 use crate::files::{all_or_nothing, is_litter, stays_inside, write_new};
-use crate::problem::Problem;
 use crate::text::shown;
 
 fn path_of(problem: &Problem, name: &str, ending: &str) -> PathBuf {
