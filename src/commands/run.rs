@@ -1,9 +1,8 @@
 //! Runs a solution on our own standard streams, and judges nothing but how it ends.
 
-use std::io::{self, IsTerminal, Read, Write};
-use std::os::fd::{AsFd, OwnedFd};
+use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
-use std::thread::{self, Scope};
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result};
@@ -14,9 +13,8 @@ use crate::cli::Run;
 use crate::engine::{Context, Runner, Target, find_fault, prepare, refusal_hint};
 use crate::model::{ByteSize, Data, Event, Limits, Profile, Status, Verdict};
 use crate::problem::{Case, find_workspace, select_one};
-use crate::process::{self, Crash, Streams};
+use crate::process::{self, Crash, Streams, outlet};
 use crate::report::{Reporter, View};
-use crate::text::copy_escaped;
 
 const FOREVER: Duration = Duration::from_secs(365 * 24 * 3600);
 
@@ -97,7 +95,7 @@ fn run_in(
     let stdin = match &input {
         Some(_) if settings.input_file.is_some() => None,
         Some(input) => Some(slot.open(&slot.copy(input, "stdin")?)?.into()),
-        None => io::stdin().as_fd().try_clone_to_owned().ok(),
+        None => process::own_stdin(),
     };
 
     let run = thread::scope(|scope| {
@@ -124,17 +122,4 @@ fn run_in(
         };
         (fault.verdict, fault.message + advice)
     }))
-}
-
-/// Where a program may write to reach `target`: directly, unless that is a terminal.
-fn outlet<'scope>(
-    scope: &'scope Scope<'scope, '_>,
-    mut target: impl AsFd + IsTerminal + Write + Send + 'scope,
-) -> io::Result<OwnedFd> {
-    if !target.is_terminal() {
-        return target.as_fd().try_clone_to_owned();
-    }
-    let (reader, writer) = io::pipe()?;
-    scope.spawn(move || copy_escaped(reader, &mut target));
-    Ok(writer.into())
 }

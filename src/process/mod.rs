@@ -11,7 +11,7 @@ mod date;
 mod disk;
 mod inherited;
 mod limits;
-
+mod own_streams;
 mod protocol;
 mod run;
 mod signals;
@@ -26,6 +26,7 @@ pub use confine::can_confine;
 pub use date::today;
 pub use disk::is_full;
 pub use inherited::{blame_inherited_limit, blame_memory_limit};
+pub use own_streams::{outlet, own_stdin};
 pub use protocol::{Bounds, ExitReason, Priority, Request};
 pub use run::{Execution, Streams, counts_writes, run, run_until_stopped, too_busy};
 pub use signals::{Crash, describe_signal, die_if_interrupted, interruption, note_closed_output};
