@@ -1,5 +1,6 @@
 //! Plain data that every other module uses.
 
+mod budget;
 mod cancel;
 mod case;
 mod comparison;
@@ -12,6 +13,7 @@ mod units;
 mod verdict;
 mod wire;
 
+pub use budget::Budget;
 pub use cancel::{Cancel, Cancelled, is_cancelled, lock};
 pub use case::{CaseReport, GeneratedInput};
 pub use comparison::{Comparison, Mode, Tolerance};

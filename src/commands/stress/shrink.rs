@@ -131,7 +131,7 @@ impl Shrinker<'_> {
                 self.best.args,
                 self.best.needs_checks,
             );
-            let Some(shrinks) = format.shrinks(&input) else {
+            let Some(shrinks): Option<crate::format::Shrinks> = format.shrinks(&input) else {
                 break;
             };
             let count = shrinks.count();

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::layout::{Cursor, Frame, Layout, Part, Shape, Size, Text};
-use crate::model::Cancel;
+use crate::model::{Budget, Cancel};
 
 const TIME_LIMIT: Duration = Duration::from_secs(2);
 const MOST_STATES: usize = 100_000;
@@ -42,10 +42,12 @@ pub fn search<'a>(texts: &'a [Text<'a>], cancel: &Cancel) -> (Layout, Option<(us
             });
         }
     }
-    let (deadline, mut furthest, mut visits) =
-        (Instant::now() + TIME_LIMIT, (0, 0), HashMap::new());
+    let mut budget = Budget::new(TIME_LIMIT, MOST_STATES as u64);
+    let mut furthest = (0, 0);
+    let mut visits = HashMap::new();
     while let Some(Reverse((cost, number))) = queue.pop().filter(|_| {
-        states.len() < MOST_STATES && Instant::now() < deadline && !cancel.is_cancelled()
+        budget.spend();
+        states.len() < MOST_STATES && !budget.is_spent() && !cancel.is_cancelled()
     }) {
         let state = &states[number];
         if state.is_final {

@@ -208,6 +208,7 @@ impl Folder {
         command
             .args(shlex::split(arguments).unwrap())
             .current_dir(&self.root)
+            .env("JUDGE_STEP_BUDGET", "1")
             .stdin(Stdio::null());
         for variable in [
             "NO_COLOR",
