@@ -3,70 +3,51 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::console::notice;
-use super::details;
-use super::findings::finding_lines;
-use super::paint::{
-    BOLD, DIM, Page, YELLOW, badge, cell, column_width, cut, paint, verdict_style, width_of,
-};
+use super::findings::findings_section;
+use super::paint::{BOLD, DIM, Page, YELLOW, badge, cell, column_width, cut, paint, verdict_style};
+use super::{details, quote};
 use crate::files::file_name;
 use crate::model::{
-    CaseReport, Counterexample, Finding, GroupReport, Profile, Subject, Summary, Verdict, rounded,
-    show_duration,
+    CaseReport, Finding, GroupReport, Profile, Subject, Summary, Verdict, rounded, show_duration,
 };
 use crate::text::{count, escape, escape_lines};
 
-/// With more cases than this, the passing ones fold into one line.
+/// With more cases than this, the passing ones share one row.
 const UNFOLDED_CASES: usize = 12;
 const FAILING_ROWS: usize = 12;
 const COMPILER_LINES: usize = 40;
 const WARNING_LINES: usize = 20;
 const KEPT_REPORTS: usize = 40;
 
-/// How much of a block there is room for.
-#[derive(Clone, Copy)]
-pub struct Room {
-    pub folds: bool,
-
-    pub compiler_lines: usize,
-}
-
-impl Room {
-    /// As much as is ever shown.
-    pub const AMPLE: Self = Self {
-        folds: false,
-
-        compiler_lines: COMPILER_LINES,
-    };
-}
-
 /// What is known of one run.
 pub struct Block {
     pub subject: Subject,
-    build: Option<(Duration, bool)>,
-    names: Vec<String>,
-    /// Those that have a row or details. Of the rest, only the counts are kept.
-    reports: Vec<CaseReport>,
     pub groups: Vec<GroupReport>,
-    pub warnings: Vec<String>,
     pub findings: Vec<Finding>,
+    /// What the heading says about the build.
+    build: Option<String>,
+    warnings: Vec<String>,
+    case_names: Vec<String>,
+    /// The cases that may get a row or details. The others are only counted.
+    reports: Vec<CaseReport>,
     seen: usize,
     passed: usize,
     failed: usize,
+    /// The longest CPU time, and its limit.
     slowest: Option<(Duration, Duration)>,
 }
 
 impl Block {
-    /// `build` is how long that took, and whether it was cached; `names` are the cases'.
-    pub fn new(subject: Subject, build: Option<(Duration, bool)>, names: Vec<String>) -> Self {
+    /// For a result that had no build event.
+    pub fn new(subject: Subject) -> Self {
         Self {
             subject,
-            build,
-            names,
-            reports: Vec::new(),
             groups: Vec::new(),
-            warnings: Vec::new(),
             findings: Vec::new(),
+            build: None,
+            warnings: Vec::new(),
+            case_names: Vec::new(),
+            reports: Vec::new(),
             seen: 0,
             passed: 0,
             failed: 0,
@@ -74,40 +55,76 @@ impl Block {
         }
     }
 
-    /// Takes the next case.
+    /// From the fields of a build event.
+    pub fn built(
+        subject: Subject,
+        wall: Duration,
+        cached: bool,
+        case_names: Vec<String>,
+        warnings: Vec<String>,
+    ) -> Self {
+        let build = if cached {
+            "build cached".to_owned()
+        } else {
+            format!("built in {}", show_duration(wall))
+        };
+        Self {
+            build: Some(build),
+            warnings,
+            case_names,
+            ..Self::new(subject)
+        }
+    }
+
+    /// Records the next case.
     pub fn add(&mut self, report: CaseReport) {
         self.seen += 1;
         self.passed += usize::from(report.verdict == Verdict::Accepted);
         self.failed += usize::from(report.verdict.is_failure());
-        self.slowest = self
-            .slowest
-            .max(Some((report.usage.cpu, self.shown_limit(&report))));
-        let is_quiet = report.verdict == Verdict::Accepted && report.stderr.is_empty();
-        let alike = self
-            .reports
-            .iter()
-            .filter(|kept| kept.verdict.is_failure() == report.verdict.is_failure());
-        if !self.is_long()
-            || (!is_quiet
-                && (alike.clone().count() < KEPT_REPORTS
-                    || alike.map(CaseReport::reading_order).min() > Some(report.reading_order())))
-        {
+        let time = (report.usage.cpu, self.time_limit(&report));
+        self.slowest = self.slowest.max(Some(time));
+        if self.should_keep(&report) {
             self.reports.push(report);
         }
     }
 
-    /// A draft gets longer than the problem allows, but it is the problem's limit that matters.
-    fn shown_limit(&self, report: &CaseReport) -> Duration {
+    /// A long run keeps the first reports that have something to show, and the smallest failure.
+    fn should_keep(&self, report: &CaseReport) -> bool {
+        if !self.is_long() {
+            return true;
+        }
+        if report.verdict == Verdict::Accepted && report.stderr.is_empty() {
+            return false;
+        }
+        let similar = self.reports_with(|kept| kept.is_failure() == report.verdict.is_failure());
+        let is_larger = |kept: &&CaseReport| kept.reading_order() > report.reading_order();
+        similar.len() < KEPT_REPORTS || similar.iter().all(is_larger)
+    }
+
+    fn reports_with(&self, is_wanted: impl Fn(Verdict) -> bool) -> Vec<&CaseReport> {
+        let reports = self.reports.iter();
+        reports.filter(|report| is_wanted(report.verdict)).collect()
+    }
+
+    /// A draft gets extra time, but the user needs to see the problem's own limit.
+    fn time_limit(&self, report: &CaseReport) -> Duration {
+        if self.is_draft() {
+            return report.limits.time / Profile::Draft.time_factor();
+        }
         report.limits.time
-            / if self.subject.profile == Profile::Draft {
-                Profile::Draft.time_factor()
-            } else {
-                1
-            }
     }
 
     fn is_long(&self) -> bool {
-        self.names.len() > UNFOLDED_CASES
+        self.case_names.len() > UNFOLDED_CASES
+    }
+
+    fn not_passed(&self) -> usize {
+        self.seen - self.passed
+    }
+
+    /// Whether the result is only provisional.
+    pub fn is_draft(&self) -> bool {
+        self.subject.profile == Profile::Draft
     }
 
     /// Whether a setting would have made some case pass.
@@ -115,358 +132,228 @@ impl Block {
         self.reports.iter().any(|report| report.hint.is_some())
     }
 
-    /// How far the run has come, for the spinner.
+    /// The spinner's text.
     pub fn progress(&self) -> String {
-        let first = self
-            .reports
-            .iter()
-            .find(|report| report.verdict.is_failure());
-        let so_far = first
-            .map(|report| format!("; {} on {}", report.verdict, report.name))
-            .unwrap_or_default();
-        let draft = if self.subject.profile == Profile::Draft {
-            "draft: "
-        } else {
-            ""
-        };
-        format!(
-            "{draft}{} of {} run{so_far}",
-            self.seen,
-            count(self.names.len(), "case")
-        )
+        let draft = if self.is_draft() { "draft: " } else { "" };
+        let cases = count(self.case_names.len(), "case");
+        let mut text = format!("{draft}{} of {cases} run", self.seen);
+        if let Some(first) = self.reports_with(Verdict::is_failure).first() {
+            text += &format!("; {} on {}", first.verdict, first.name);
+        }
+        text
+    }
+
+    /// The whole block. `shown_error` is as for `ending`.
+    pub fn lines(&self, page: Page, summary: &Summary, shown_error: Option<&str>) -> Vec<String> {
+        let mut lines = self.heading(page);
+        lines.extend(self.rows(page));
+        lines.extend(self.ending(page, summary, shown_error));
+        lines.extend(findings_section(page, &self.findings));
+        lines
     }
 
     /// The problem, the solution and the build.
     pub fn heading(&self, page: Page) -> Vec<String> {
-        let profile = (self.subject.profile != Profile::Judge)
-            .then(|| self.subject.profile.name().to_owned());
-        let build = self.build.map(|(wall, cached)| match cached {
-            true => "build cached".to_owned(),
-            false => format!("built in {}", show_duration(wall)),
-        });
-        let rest: Vec<String> = [self.subject.solution.clone(), profile, build]
-            .into_iter()
-            .flatten()
-            .collect();
-        heading(page, &self.subject.problem, &rest.join("  "))
+        let mut parts = Vec::from_iter(self.subject.solution.as_deref());
+        if self.subject.profile != Profile::Judge {
+            parts.push(self.subject.profile.name());
+        }
+        parts.extend(self.build.as_deref());
+        page.heading(&self.subject.problem, &parts.join("  "))
     }
 
-    /// The row of a case that has just come, unless it is folded away.
-    pub fn row_for_next(&self, page: Page, report: &CaseReport) -> Option<String> {
-        let has_row = !self.is_long()
-            || (report.verdict != Verdict::Accepted && self.seen - self.passed < FAILING_ROWS);
-        has_row.then(|| self.row(page, report))
+    /// The row of the case that is about to be added, unless it gets no row of its own.
+    pub fn next_row(&self, page: Page, report: &CaseReport) -> Option<String> {
+        let is_early_failure =
+            report.verdict != Verdict::Accepted && self.not_passed() < FAILING_ROWS;
+        (is_early_failure || !self.is_long()).then(|| self.row(page, report))
+    }
+
+    /// The rows for the cases to which `next_row` gave none.
+    pub fn last_rows(&self) -> Vec<String> {
+        if !self.is_long() {
+            return Vec::new();
+        }
+        self.count_rows(self.not_passed().min(FAILING_ROWS))
     }
 
     fn row(&self, page: Page, report: &CaseReport) -> String {
-        let time = format!(
-            "{:>7} / {}",
-            show_duration(report.usage.cpu),
-            show_duration(self.shown_limit(report))
-        );
-        let figures = format!("{time}  {:>7}", report.usage.memory);
-        let width = column_width(
-            self.names.iter().map(String::as_str),
-            page.width.saturating_sub(figures.len() + 8),
-        );
-        format!(
-            "  {} {} {}",
-            badge(report.verdict),
-            cell(&report.name, width),
-            paint(figures, DIM)
-        )
+        let time = show_duration(report.usage.cpu);
+        let limit = show_duration(self.time_limit(report));
+        let figures = format!("{time:>7} / {limit}  {:>7}", report.usage.memory);
+        let widest = page.width.saturating_sub(figures.len() + 8);
+        let name = cell(&report.name, column_width(&self.case_names, widest));
+        format!("  {} {name} {}", badge(report.verdict), paint(figures, DIM))
     }
 
-    /// All the rows at once, for a screen that did not show them as they came.
-    pub fn rows(&self, page: Page, room: Room) -> Vec<String> {
-        let folds = room.folds || self.is_long();
-        let most = if room.folds {
-            page.allowance(6) / 2
+    fn rows(&self, page: Page) -> Vec<String> {
+        let row = |report| self.row(page, report);
+        if !page.is_folded() && !self.is_long() {
+            return self.reports.iter().take(FAILING_ROWS).map(row).collect();
+        }
+        let most = if page.is_folded() {
+            page.line_limit(6) / 2
         } else {
             FAILING_ROWS
         };
-        let shown = self
-            .reports
-            .iter()
-            .filter(|report| !folds || report.verdict != Verdict::Accepted);
-        let mut lines: Vec<String> = shown
-            .take(most)
-            .map(|report| self.row(page, report))
-            .collect();
-        lines.extend(
-            (folds && !page.is_cramped())
-                .then(|| self.folded_rows(lines.len()))
-                .into_iter()
-                .flatten(),
-        );
+        let not_passed = self.reports_with(|verdict| verdict != Verdict::Accepted);
+        let mut lines: Vec<String> = not_passed.into_iter().take(most).map(row).collect();
+        if !page.is_cramped() {
+            lines.extend(self.count_rows(lines.len()));
+        }
         lines
     }
 
-    /// What follows the rows that `row_for_next` gave.
-    pub fn last_rows(&self) -> Vec<String> {
-        if self.is_long() {
-            self.folded_rows((self.seen - self.passed).min(FAILING_ROWS))
-        } else {
-            Vec::new()
-        }
-    }
-
-    fn folded_rows(&self, rows: usize) -> Vec<String> {
-        let more = self.seen - self.passed - rows;
-        let others = (more > 0).then(|| {
-            paint(
-                format!("  …   {} that did not pass", count(more, "more case")),
-                DIM,
-            )
-        });
-        let passed = (self.passed > 0).then(|| {
-            format!(
-                "  {} {}",
-                badge(Verdict::Accepted),
-                count(self.passed, "case")
-            )
-        });
-        others.into_iter().chain(passed).collect()
-    }
-
-    /// Everything under the rows. `said` is an error that is on the screen already.
-    pub fn ending(
-        &self,
-        page: Page,
-        room: Room,
-        summary: &Summary,
-        said: Option<&str>,
-    ) -> Vec<String> {
-        let mut sections = self.case_sections(page, room);
-        let message = summary
-            .message
-            .as_deref()
-            .filter(|message| self.failed == 0 && Some(*message) != said);
-        match (message, summary.verdict) {
-            (Some(message), Verdict::CompileError) => {
-                let whereabouts = if room.folds {
-                    "d shows them all"
-                } else {
-                    "--json has them all"
-                };
-                let page = Page {
-                    ration: None,
-                    ..page
-                };
-                sections.push(details::quote(
-                    page,
-                    &escape_lines(message),
-                    room.compiler_lines,
-                    whereabouts,
-                ));
-            }
-            (Some(message), _) => sections.push(page.wrap("  ", message)),
-            (None, _) => {}
-        }
-        sections.extend(
-            summary
-                .draft_fault
-                .iter()
-                .map(|fault| notice(page, "warning", YELLOW, fault)),
-        );
-        if summary.verdict.is_failure() && !self.warnings.is_empty() {
-            let said = self.warnings.iter().flat_map(escape_lines).map(|line| {
-                if page.is_cramped() {
-                    cut(&line, 2 * (page.width - 2))
-                } else {
-                    line
-                }
-            });
-            sections.push(details::quote(
-                page,
-                &Vec::from_iter(said),
-                WARNING_LINES,
-                "--json has them all",
-            ));
-        }
-        sections.push(self.group_rows(page));
+    /// Counts the cases that have no row, when `shown` of those that did not pass have one.
+    fn count_rows(&self, shown: usize) -> Vec<String> {
         let mut lines = Vec::new();
-        for section in sections.into_iter().filter(|section| !section.is_empty()) {
-            lines.extend((!page.is_cramped()).then(String::new));
-            lines.extend(section);
+        if self.not_passed() > shown {
+            let cases = count(self.not_passed() - shown, "more case");
+            lines.push(paint(format!("  …   {cases} that did not pass"), DIM));
         }
-        lines.extend((!lines.is_empty() && !page.is_cramped()).then(String::new));
+        if self.passed > 0 {
+            let cases = count(self.passed, "case");
+            lines.push(format!("  {} {cases}", badge(Verdict::Accepted)));
+        }
+        lines
+    }
+
+    /// Everything under the rows. `shown_error` is already on the screen, so it is not repeated.
+    pub fn ending(&self, page: Page, summary: &Summary, shown_error: Option<&str>) -> Vec<String> {
+        let mut lines = self.case_sections(page);
+        if let Some(message) = summary.message.as_deref()
+            && self.failed == 0
+            && Some(message) != shown_error
+        {
+            lines.extend(page.section(summary_message(page, summary.verdict, message)));
+        }
+        if let Some(fault) = &summary.draft_fault {
+            lines.extend(page.section(quote::notice(page, "warning", YELLOW, fault)));
+        }
+        if summary.verdict.is_failure() {
+            lines.extend(page.section(self.compiler_warnings(page)));
+        }
+        lines.extend(page.section(self.group_rows(page)));
+        if !lines.is_empty() && !page.is_cramped() {
+            lines.push(String::new());
+        }
         lines.push(self.verdict_line(summary));
         lines
     }
 
-    fn case_sections(&self, page: Page, room: Room) -> Vec<Vec<String>> {
-        let most = page.allowance(1);
-        let with = |keep: fn(Verdict) -> bool| {
-            self.reports
-                .iter()
-                .filter(move |report| keep(report.verdict))
-        };
-        let mut notable: Vec<&CaseReport> = with(Verdict::is_failure).collect();
-        notable.sort_by_key(|report| report.reading_order());
-        // With no failure, the outputs that nothing judged are what there is to read.
-        let most = if notable.is_empty() && !room.folds {
-            page.allowance(3)
-        } else {
-            most
-        };
-        let notable = notable
-            .into_iter()
-            .chain(with(|verdict| verdict == Verdict::NotJudged));
-        let mut sections = Vec::new();
-        let mut brief = Vec::new();
-        for (place, report) in notable.take(page.allowance(FAILING_ROWS)).enumerate() {
-            if place < most {
-                sections.push(details::of_case(page, report));
-            } else if !room.folds {
+    /// The details of the smallest failure, a line for each other one, and the stderr of passes.
+    fn case_sections(&self, page: Page) -> Vec<String> {
+        let mut cases = self.reports_with(Verdict::is_failure);
+        cases.sort_by_key(|report| report.reading_order());
+        // With no failure, there is space for several outputs that were not judged.
+        let has_space = cases.is_empty() && !page.is_folded();
+        let detailed = page.line_limit(if has_space { 3 } else { 1 });
+        cases.extend(self.reports_with(|verdict| verdict == Verdict::NotJudged));
+        cases.truncate(page.line_limit(FAILING_ROWS));
+
+        let mut lines = Vec::new();
+        for report in cases.iter().take(detailed) {
+            lines.extend(page.section(details::of_case(page, report)));
+        }
+        let mut stderr_sections = detailed.saturating_sub(self.not_passed());
+        if !page.is_folded() {
+            let mut brief = Vec::new();
+            for report in cases.iter().skip(detailed) {
                 brief.extend(page.wrap("  ", &report.named_message()).into_iter().take(2));
             }
+            lines.extend(page.section(brief));
+            stderr_sections = stderr_sections.max(1);
         }
-        sections.push(brief);
-        let talkative =
-            with(|verdict| verdict == Verdict::Accepted).filter(|report| !report.stderr.is_empty());
-        for report in talkative.take(
-            most.saturating_sub(self.seen - self.passed)
-                .max(usize::from(!room.folds)),
-        ) {
-            sections.push(details::stderr(
-                page,
-                &format!("stderr of {}", report.name),
-                report,
-            ));
+        let mut passes = self.reports_with(|verdict| verdict == Verdict::Accepted);
+        passes.retain(|report| !report.stderr.is_empty());
+        for report in passes.iter().take(stderr_sections) {
+            let label = format!("stderr of {}", report.name);
+            lines.extend(page.section(details::stderr(page, &label, report)));
         }
-        sections
+        lines
+    }
+
+    fn compiler_warnings(&self, page: Page) -> Vec<String> {
+        let mut text: Vec<String> = self.warnings.iter().flat_map(escape_lines).collect();
+        if page.is_cramped() {
+            for line in &mut text {
+                *line = cut(line, 2 * (page.width - 2));
+            }
+        }
+        quote::head(page, &text, WARNING_LINES, quote::SEE_JSON)
     }
 
     fn group_rows(&self, page: Page) -> Vec<String> {
+        let mut rows = Vec::new();
         if page.is_cramped() {
-            let brief = |group: &GroupReport| {
-                format!(
-                    "{} {}",
-                    file_name(Path::new(&group.name)),
-                    rounded(group.score.got)
-                )
-            };
-            return page.wrap(
-                "  ",
-                &self.groups.iter().map(brief).collect::<Vec<_>>().join(", "),
-            );
+            for group in &self.groups {
+                let name = file_name(Path::new(&group.name));
+                rows.push(format!("{name} {}", rounded(group.score.got)));
+            }
+            return page.wrap("  ", &rows.join(", "));
         }
-        let width = column_width(
-            self.groups.iter().map(|group| group.name.as_str()),
-            page.width / 3,
-        );
-        let row = |group: &GroupReport| {
-            let why = group
-                .blocked_by
-                .as_ref()
-                .map(|other| format!("  it needs {}", escape(other)));
-            format!(
-                "  {} {}  {:>10}{}",
-                badge(group.verdict),
-                cell(&group.name, width),
-                group.score,
-                paint(why.unwrap_or_default(), DIM)
-            )
-        };
-        self.groups.iter().map(row).collect()
+        let width = column_width(self.groups.iter().map(|group| &group.name), page.width / 3);
+        for group in &self.groups {
+            let name = cell(&group.name, width);
+            let mut row = format!("  {} {name}  {:>10}", badge(group.verdict), group.score);
+            if let Some(other) = &group.blocked_by {
+                row += &paint(format!("  it needs {}", escape(other)), DIM);
+            }
+            rows.push(row);
+        }
+        rows
     }
 
     /// The verdict, with the score, the counts and the slowest time.
     pub fn verdict_line(&self, summary: &Summary) -> String {
-        let (verdict, mut parts) = (summary.verdict, Vec::new());
-        let counted = self.passed + self.failed;
-        match verdict {
-            Verdict::CompileError => parts.push("it does not compile".to_owned()),
-            _ if counted > 0 => parts.push(format!("{} of {counted} passed", self.passed)),
-            Verdict::JudgeError => parts.push("the judge could not do its part".to_owned()),
-            _ => parts.push("nothing was judged".to_owned()),
+        let verdict = summary.verdict;
+        let mut parts = Vec::new();
+        if let Some(score) = summary.score {
+            parts.push(paint(score, BOLD));
         }
-        if self.seen > 0 {
-            let (unjudged, unrun) = (
-                self.seen - counted,
-                self.names.len().saturating_sub(self.seen),
-            );
-            parts[0]
-                .extend((unjudged > 0 && counted > 0).then(|| format!(", {unjudged} unjudged")));
-            parts[0].extend((unrun > 0).then(|| format!(", {unrun} not run")));
+        parts.push(self.counts(verdict));
+        if !verdict.is_failure() && !self.warnings.is_empty() {
+            let warnings = count(self.warnings.len(), "compiler warning");
+            parts.push(paint(warnings, YELLOW));
         }
-        parts.extend(
-            (!verdict.is_failure() && !self.warnings.is_empty())
-                .then(|| paint(count(self.warnings.len(), "compiler warning"), YELLOW)),
-        );
-        parts.splice(..0, summary.score.map(|score| paint(score, BOLD)));
-        parts.extend(self.slowest.map(|(time, limit)| {
-            format!(
-                "slowest {} of {}",
-                show_duration(time),
-                show_duration(limit)
-            )
-        }));
-        format!(
-            "{}  {}",
-            paint(verdict, verdict_style(verdict)),
-            parts.join("   ")
-        )
+        if let Some((time, limit)) = self.slowest {
+            let time = show_duration(time);
+            parts.push(format!("slowest {time} of {}", show_duration(limit)));
+        }
+        let verdict = paint(verdict, verdict_style(verdict));
+        format!("{verdict}  {}", parts.join("   "))
+    }
+
+    /// Such as "3 of 4 passed, 2 not run".
+    fn counts(&self, verdict: Verdict) -> String {
+        let judged = self.passed + self.failed;
+        let mut text = match verdict {
+            Verdict::CompileError => "it does not compile".to_owned(),
+            _ if judged > 0 => format!("{} of {judged} passed", self.passed),
+            Verdict::JudgeError => "an error prevented judging".to_owned(),
+            _ => "nothing was judged".to_owned(),
+        };
+        if judged > 0 && self.seen > judged {
+            text += &format!(", {} unjudged", self.seen - judged);
+        }
+        if self.seen > 0 && self.case_names.len() > self.seen {
+            text += &format!(", {} not run", self.case_names.len() - self.seen);
+        }
+        text
     }
 }
 
-/// A finding's lines, set off from what is above.
-pub fn afterword(page: Page, finding: &Finding) -> Vec<String> {
-    let lines = finding_lines(page, finding);
-    (!lines.is_empty() && !page.is_cramped())
-        .then(String::new)
-        .into_iter()
-        .chain(lines)
-        .collect()
-}
-
-/// A problem's name, with `rest` after or under it.
-pub fn heading(page: Page, problem: &str, rest: &str) -> Vec<String> {
-    let (name, plain) = (escape(problem), escape(rest));
-    match width_of(&name) + width_of(&plain) + 2 <= page.width {
-        true if plain.is_empty() => vec![paint(name, BOLD)],
-        true => vec![format!("{}  {}", paint(name, BOLD), paint(plain, DIM))],
-        false => [
-            page.wrap_in(BOLD, "", problem),
-            page.wrap_in(DIM, "  ", rest),
-        ]
-        .concat(),
+/// The message of a result in which no case failed.
+fn summary_message(mut page: Page, verdict: Verdict, message: &str) -> Vec<String> {
+    if verdict != Verdict::CompileError {
+        return page.wrap("  ", message);
     }
-}
-
-/// What `stress` found.
-pub fn counterexample(page: Page, subject: &Subject, found: &Counterexample) -> Vec<String> {
-    let mut lines = heading(
-        page,
-        &subject.problem,
-        subject.solution.as_deref().unwrap_or_default(),
-    );
-    for section in [details::of_case(page, &found.case)].into_iter().chain(
-        found
-            .findings
-            .iter()
-            .map(|finding| finding_lines(page, finding)),
-    ) {
-        lines.extend((!section.is_empty()).then(String::new));
-        lines.extend(section);
+    // The compiler's errors are all that there is to show, so they may fill the screen.
+    page.max_lines = None;
+    let text = escape_lines(message);
+    if let Some(height) = page.folded_height {
+        let most = height.saturating_sub(5).max(8);
+        return quote::head(page, &text, most, "d shows them all");
     }
-    lines.push(String::new());
-    lines.extend(conclusion(page, found.case.verdict, &found.message));
-    // Unwrapped, so that it can be pasted.
-    lines.push(format!(
-        "    {} {}",
-        paint("again:", DIM),
-        escape(&found.command)
-    ));
-    lines
-}
-
-/// A verdict, and a sentence of any length after it.
-pub fn conclusion(page: Page, verdict: Verdict, message: &str) -> Vec<String> {
-    let mut lines = page.wrap("    ", message);
-    if let Some(first) = lines.first_mut() {
-        *first = format!("{} {}", badge(verdict), first.trim_start());
-    }
-    lines
+    quote::head(page, &text, COMPILER_LINES, quote::SEE_JSON)
 }

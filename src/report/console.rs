@@ -1,4 +1,4 @@
-//! The terminal, or the pipe that stands in for it.
+//! Writes to stdout and stderr, which may be a terminal or a pipe.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::OnceLock;
@@ -8,95 +8,102 @@ use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
 use owo_colors::Style;
 
-use super::details::quote;
-use super::paint::{Page, RED, YELLOW, paint};
+use super::paint::{Page, RED, YELLOW};
+use super::quote::notice;
 use super::verbose::is_verbose;
 use crate::process::{self, terminal_size};
-use crate::text::{copy_escaped, escape, escape_lines};
+use crate::text::{copy_escaped, escape};
 
 const PIPE_WIDTH: usize = 80;
-const NARROWEST: usize = 40;
-const WIDEST: usize = 160;
+const MIN_WIDTH: usize = 40;
+const MAX_WIDTH: usize = 160;
 
-/// Stdout and stderr, with a spinner that output stays clear of.
+/// The first error in writing to stdout.
+static FAILURE: OnceLock<io::Error> = OnceLock::new();
+
+/// Stdout and stderr, with a spinner that stays below the output.
 #[derive(Default)]
 pub struct Console {
     spinner: Option<ProgressBar>,
 }
 
 impl Console {
-    /// What lines for it are drawn on.
+    /// The page for the terminal's current size.
     pub fn page(&self) -> Page {
+        let columns = terminal_size().map_or(PIPE_WIDTH, |(columns, _)| columns);
         Page {
-            width: terminal_size()
-                .map_or(PIPE_WIDTH, |(columns, _)| columns.clamp(NARROWEST, WIDEST)),
+            width: columns.clamp(MIN_WIDTH, MAX_WIDTH),
             has_colour: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
-            is_expanded: false,
-            ration: None,
+            ..Page::default()
         }
     }
 
-    /// Whether what was printed can be wiped.
-    pub fn is_screen(&self) -> bool {
+    /// Whether `clear` may be used.
+    pub fn can_clear(&self) -> bool {
         !is_verbose()
             && io::stdout().is_terminal()
             && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
     }
 
+    /// Clears the screen.
+    pub fn clear(&mut self) {
+        self.hide_spinner();
+        write_stdout(b"\x1b[H\x1b[J");
+    }
+
     /// Writes lines to stdout.
     pub fn print(&self, lines: &[String]) {
-        let text: String = lines
-            .iter()
-            .flat_map(|line| [line.trim_end_matches(' '), "\n"])
-            .collect();
+        let mut text = String::new();
+        for line in lines {
+            text += line.trim_end_matches(' ');
+            text.push('\n');
+        }
         if !text.is_empty() {
-            self.above_spinner(|| note_outcome(anstream::stdout().write_all(text.as_bytes())));
+            self.above_spinner(|| check_write(anstream::stdout().write_all(text.as_bytes())));
         }
     }
 
-    /// Clears the screen.
-    pub fn wipe(&mut self) {
-        self.rest();
-        let mut stdout = io::stdout();
-        note_outcome(
-            stdout
-                .write_all(b"\x1b[H\x1b[J")
-                .and_then(|()| stdout.flush()),
-        );
-    }
-
     /// Writes lines to stderr.
-    pub fn print_aside(&self, lines: &[String]) {
+    pub fn eprint(&self, lines: &[String]) {
         self.above_spinner(|| drop(writeln!(anstream::stderr(), "{}", lines.join("\n"))));
     }
 
     /// Writes a warning to stderr.
     pub fn warn(&self, message: &str) {
-        self.above_spinner(|| print_notice("warning", YELLOW, message));
+        self.print_notice("warning", YELLOW, message);
     }
 
     /// Writes an error to stderr.
     pub fn error(&self, message: &str) {
-        self.above_spinner(|| print_error(message));
+        self.print_notice("error", RED, message);
     }
 
-    /// Shows what is being waited for, on a line that the next output replaces.
-    pub fn busy(&mut self, activity: &str) {
+    fn print_notice(&self, label: &str, style: Style, message: &str) {
+        let mut page = self.page();
+        // In a pipe, lines are not wrapped, so that a search of the log finds them.
+        if !io::stderr().is_terminal() {
+            page.width = usize::MAX / 2;
+        }
+        self.eprint(&notice(page, label, style, message));
+    }
+
+    /// Shows what the command is waiting for.
+    pub fn show_spinner(&mut self, activity: &str) {
         if !io::stderr().is_terminal() || is_verbose() {
             return;
         }
         let spinner = self.spinner.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}");
-            let spinner =
-                ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
+            let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}")
+                .expect("the template is valid");
+            let spinner = ProgressBar::new_spinner().with_style(style);
             spinner.enable_steady_tick(Duration::from_millis(100));
             spinner
         });
         spinner.set_message(escape(activity));
     }
 
-    /// Takes the spinner away.
-    pub fn rest(&mut self) {
+    /// Removes the spinner, if it is shown.
+    pub fn hide_spinner(&mut self) {
         if let Some(spinner) = self.spinner.take() {
             spinner.finish_and_clear();
         }
@@ -112,14 +119,12 @@ impl Console {
 
 impl Drop for Console {
     fn drop(&mut self) {
-        self.rest();
+        self.hide_spinner();
     }
 }
 
-static FAILURE: OnceLock<io::Error> = OnceLock::new();
-
-/// With nobody left to read, as after `| head`, or no room to write, there is no reason to go on.
-pub fn note_outcome(written: io::Result<()>) {
+/// Stops the command if stdout is closed, as after `| head`, or if a write to it fails.
+fn check_write(written: io::Result<()>) {
     match written {
         Ok(()) => {}
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => process::note_closed_output(),
@@ -130,15 +135,19 @@ pub fn note_outcome(written: io::Result<()>) {
     }
 }
 
-/// Writes what a command has made to stdout: as it is, unless a terminal would obey it.
+/// Writes `bytes` to stdout unchanged, and flushes it.
+pub fn write_stdout(bytes: &[u8]) {
+    let mut stdout = io::stdout().lock();
+    check_write(stdout.write_all(bytes).and_then(|()| stdout.flush()));
+}
+
+/// Writes a command's product, such as a bundle, to stdout. Only a terminal gets it escaped.
 pub fn print_made(bytes: &[u8]) {
-    let mut stdout = io::stdout();
-    let written = if stdout.is_terminal() {
-        copy_escaped(bytes, &mut stdout).map(drop)
+    if io::stdout().is_terminal() {
+        check_write(copy_escaped(bytes, &mut io::stdout()));
     } else {
-        stdout.write_all(bytes)
-    };
-    note_outcome(written.and_then(|()| stdout.flush()));
+        write_stdout(bytes);
+    }
 }
 
 /// Why some of the output was lost, if it was.
@@ -146,34 +155,7 @@ pub fn output_failure() -> Option<&'static io::Error> {
     FAILURE.get()
 }
 
-/// Writes an error to stderr, where there is no spinner.
+/// Writes an error to stderr, when no spinner is shown.
 pub fn print_error(message: &str) {
-    print_notice("error", RED, message);
-}
-
-/// In a pipe the first line stays whole, for whoever searches a log.
-fn print_notice(label: &str, style: Style, message: &str) {
-    let page = Console::default().page();
-    let width = if io::stderr().is_terminal() {
-        page.width
-    } else {
-        usize::MAX / 2
-    };
-    let lines = notice(Page { width, ..page }, label, style, message);
-    let _ = writeln!(anstream::stderr(), "{}", lines.join("\n"));
-}
-
-/// A message's first line is ours. Any more are what a program said.
-pub fn notice(page: Page, label: &str, style: Style, message: &str) -> Vec<String> {
-    const QUOTED_LINES: usize = 30;
-    let (ours, quoted) = message.split_once('\n').unwrap_or((message, ""));
-    let mut lines = page.wrap("", &format!("{label}: {ours}"));
-    lines[0] = lines[0].replacen(label, &paint(label, style.bold()), 1);
-    lines.extend(quote(
-        page,
-        &escape_lines(quoted),
-        QUOTED_LINES,
-        "--json has them all",
-    ));
-    lines
+    Console::default().error(message);
 }

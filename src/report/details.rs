@@ -1,272 +1,118 @@
-//! What is shown of one case beyond its row: the difference, the input, and what was said.
+//! What is shown of one case below the rows: the difference, the input and stderr.
 
 use std::path::Path;
 
-use super::diff;
-use super::paint::{BOLD, CYAN, DIM, Page, YELLOW, cut, fold, paint, start_of, width_of};
-use crate::check;
+use super::paint::{BOLD, CYAN, DIM, Page, YELLOW, cut, paint};
+use super::quote::INDENT;
+use super::{diff, quote};
+use crate::check::widen;
 use crate::model::{CaseReport, Evidence, Mismatch, Speaker, Transcript, Verdict, Window};
-use crate::text::{count, escape_lines, keep_colours, shown};
+use crate::text::{escape_lines, shown};
 
 const MESSAGE_LINES: usize = 12;
 const INPUT_LINES: usize = 12;
-/// Of an input that is too long to show whole.
-const GLIMPSE_LINES: usize = 4;
 const OUTPUT_LINES: usize = 20;
-const STDERR_LINES: usize = 12;
-/// Of a dialogue.
+/// For a long input, and for the output of a failure that has no diff.
+const PREVIEW_LINES: usize = 4;
+/// The last lines of an interaction.
 const CLOSING_LINES: usize = 12;
 
-const INDENT: &str = "    ";
-
-/// All that is shown of a failure, but its drawing.
+/// Everything about a failed case, except its findings.
 pub fn of_case(page: Page, report: &CaseReport) -> Vec<String> {
-    let mut lines = headline(page, report);
+    let message = report.message.as_deref().unwrap_or_default();
+    let headline = format!("{}: {}", report.name, quote::first_line(message));
+    let mut lines = page.wrap_in(BOLD, "  ", &cut(&headline, 600));
+    lines.extend(quote::other_lines(page, message, MESSAGE_LINES));
     if let Some(evidence) = &report.evidence {
-        lines.extend(of_evidence(page, report.verdict, evidence));
+        lines.extend(output(page, report.verdict, evidence));
+        lines.extend(input(page, evidence));
     }
     if let Some(hint) = &report.hint {
-        lines.extend(page.wrap_in(
-            YELLOW,
-            "  ",
-            &format!("hint: it passes with `{hint}` in {}", shown(&hint.file)),
-        ));
+        let text = format!("hint: it passes with `{hint}` in {}", shown(&hint.file));
+        lines.extend(page.wrap_in(YELLOW, "  ", &text));
     }
     lines.extend(stderr(page, "stderr", report));
     lines
 }
 
-/// The case's name, and its message.
-pub fn headline(page: Page, report: &CaseReport) -> Vec<String> {
-    let message = report.message.as_deref().unwrap_or_default();
-    let (first, rest) = message.split_once('\n').unwrap_or((message, ""));
-    let mut lines = page.wrap_in(BOLD, "  ", &cut(&format!("{}: {first}", report.name), 600));
-    lines.extend(quote(
-        page,
-        &escape_lines(rest),
-        MESSAGE_LINES,
-        "--json has them all",
-    ));
-    lines
+/// A case's stderr, if it has any.
+pub fn stderr(page: Page, label: &str, report: &CaseReport) -> Vec<String> {
+    let command = format!("judge run --case {}", report.name);
+    quote::head_and_tail(page, label, &report.stderr.bytes(), &command)
 }
 
-fn of_evidence(page: Page, verdict: Verdict, evidence: &Evidence) -> Vec<String> {
-    let mut lines = Vec::new();
-    match (&evidence.transcript, &evidence.mismatch) {
-        (Some(said), _) => lines.extend(dialogue(page, said)),
-        (None, Some(mismatch)) => {
-            let whole = page
-                .is_expanded
-                .then(|| whole_mismatch(evidence, mismatch))
-                .flatten();
-            lines.extend(diff::lines(page, whole.as_ref().unwrap_or(mismatch)));
-            if !page.is_cramped() {
-                lines.extend(page.wrap_in(
-                    DIM,
-                    "  ",
-                    &format!("output: {}", shown(&evidence.output_path)),
-                ));
-            }
+/// The interaction, or else the diff, or else the start of the output.
+fn output(page: Page, verdict: Verdict, evidence: &Evidence) -> Vec<String> {
+    let path = &evidence.output_path;
+    if let Some(transcript) = &evidence.transcript {
+        interaction(page, transcript)
+    } else if let Some(mismatch) = &evidence.mismatch {
+        let expanded = expanded_mismatch(page, evidence, mismatch);
+        let mut lines = diff::lines(page, expanded.as_ref().unwrap_or(mismatch));
+        if !page.is_cramped() {
+            lines.extend(page.wrap_in(DIM, "  ", &format!("output: {}", shown(path))));
         }
-        (None, None) if evidence.output.total_lines > 0 || verdict == Verdict::NotJudged => {
-            let most = if verdict == Verdict::NotJudged {
-                OUTPUT_LINES
-            } else {
-                GLIMPSE_LINES
-            };
-            lines.extend(file(
-                page,
-                "output",
-                &evidence.output_path,
-                &evidence.output,
-                most,
-            ));
-        }
-        (None, None) => {}
+        lines
+    } else if verdict == Verdict::NotJudged {
+        file(page, "output", path, &evidence.output, OUTPUT_LINES)
+    } else if evidence.output.total_lines > 0 {
+        file(page, "output", path, &evidence.output, PREVIEW_LINES)
+    } else {
+        Vec::new()
     }
-
-    let is_short = evidence.input.total_lines <= INPUT_LINES as u64;
-    lines.extend(file(
-        page,
-        "input",
-        &evidence.input_path,
-        &evidence.input,
-        if is_short { INPUT_LINES } else { GLIMPSE_LINES },
-    ));
-    lines
 }
 
-fn whole_mismatch(evidence: &Evidence, mismatch: &Mismatch) -> Option<Mismatch> {
+/// For an expanded page, reads more of both files, if they still exist.
+fn expanded_mismatch(page: Page, evidence: &Evidence, mismatch: &Mismatch) -> Option<Mismatch> {
+    if !page.is_expanded {
+        return None;
+    }
     Some(Mismatch {
-        position: mismatch.position,
-        in_space: mismatch.in_space,
-        differing_lines: mismatch.differing_lines,
-        answer: check::widen(evidence.answer_path.as_ref()?, &mismatch.answer).ok()?,
-        output: check::widen(&evidence.output_path, &mismatch.output).ok()?,
+        answer: widen(evidence.answer_path.as_ref()?, &mismatch.answer).ok()?,
+        output: widen(&evidence.output_path, &mismatch.output).ok()?,
+        ..*mismatch
     })
 }
 
+fn input(page: Page, evidence: &Evidence) -> Vec<String> {
+    let is_short = evidence.input.total_lines <= INPUT_LINES as u64;
+    let most = if is_short { INPUT_LINES } else { PREVIEW_LINES };
+    file(page, "input", &evidence.input_path, &evidence.input, most)
+}
+
 fn file(page: Page, label: &str, path: &Path, window: &Window, most: usize) -> Vec<String> {
-    let whole = page
-        .is_expanded
-        .then(|| check::widen(path, window).ok())
-        .flatten();
     let mut lines = page.wrap_in(DIM, "  ", &format!("{label}: {}", shown(path)));
-    lines.extend(excerpt(page, whole.as_ref().unwrap_or(window), most));
-    lines
-}
-
-/// The first lines of a file, and how many more there are.
-pub fn excerpt(page: Page, window: &Window, most: usize) -> Vec<String> {
-    let room = page.width - INDENT.len();
-    let shown = window.lines.iter().take(page.allowance(most));
-    let mut lines: Vec<String> = shown
-        .map(|line| {
-            let text =
-                escape_lines(&line.bytes).concat() + if line.cut_after > 0 { "…" } else { "" };
-            format!("{INDENT}{}", cut(&text, room))
-        })
-        .collect();
-    match window.total_lines.saturating_sub(lines.len() as u64) {
-        0 if lines.is_empty() => lines.push(paint(format!("{INDENT}(empty)"), DIM)),
-        0 => {}
-        more => lines.push(paint(
-            format!("{INDENT}… {}", count(more, "more line")),
-            DIM,
-        )),
-    }
-    lines
-}
-
-/// A crash is at the end of stderr, and a debugging print may be anywhere, so both ends stay.
-pub fn stderr(page: Page, label: &str, report: &CaseReport) -> Vec<String> {
-    both_ends(
-        page,
-        label,
-        &report.stderr.bytes(),
-        &format!("judge run --case {}", report.name),
-    )
-}
-
-/// The first and the last lines of what a program said. `command` prints all of it.
-pub fn both_ends(page: Page, label: &str, said: &[u8], command: &str) -> Vec<String> {
-    let mut said = escape_lines(said.trim_ascii_end());
-    said.retain(|line| !line.starts_with("note: run with `RUST_BACKTRACE"));
-    let said = &said[said.iter().take_while(|line| line.is_empty()).count()..];
-    if said.is_empty() {
-        return Vec::new();
-    }
-    let room = page.width - INDENT.len();
-    let draw = |said: &[String]| -> Vec<String> {
-        let kept: Vec<String> = said
-            .iter()
-            .map(|line| cut(line, page.allowance(3) * room))
-            .collect();
-        kept.iter()
-            .flat_map(|line| fold(line, room))
-            .map(|piece| format!("{INDENT}{piece}"))
-            .collect()
-    };
-    let mut lines = page.wrap_in(DIM, "  ", &format!("{label}:"));
-    let most = page.allowance(STDERR_LINES).max(2);
-    if said.len() <= most {
-        lines.extend(draw(said));
+    if page.is_expanded
+        && let Ok(wider) = widen(path, window)
+    {
+        lines.extend(quote::excerpt(page, &wider, most));
     } else {
-        lines.extend(draw(&said[..most / 2]));
-        let note = format!(
-            "… {} or more; `{command}` prints them all",
-            count(said.len() - most, "line")
-        );
-        lines.extend(page.wrap_in(DIM, INDENT, &note));
-        lines.extend(draw(&said[said.len() - most / 2..]));
+        lines.extend(quote::excerpt(page, window, most));
     }
     lines
 }
 
-/// The start of what a program said. `whereabouts` tells where the rest is.
-pub fn quote(page: Page, said: &[String], most: usize, whereabouts: &str) -> Vec<String> {
-    let pieces: Vec<&str> = said
-        .iter()
-        .flat_map(|line| fold(line, page.width - 2))
-        .collect();
-    let most = page.allowance(most);
-    let mut lines: Vec<String> = pieces
-        .iter()
-        .take(most)
-        .map(|piece| format!("  {piece}"))
-        .collect();
-    if pieces.len() > most {
-        lines.push(paint(
-            format!(
-                "  … {}; {whereabouts}",
-                count(pieces.len() - most, "more line")
-            ),
-            DIM,
-        ));
-    }
-    lines
-}
-
-fn dialogue(page: Page, dialogue: &Transcript) -> Vec<String> {
-    let draw = |(speaker, said): &(Speaker, Vec<u8>)| {
-        let text = cut(&escape_lines(said).concat(), page.width - INDENT.len() - 2);
+/// The first and the last lines that the solution and the interactor exchanged.
+fn interaction(page: Page, transcript: &Transcript) -> Vec<String> {
+    let draw = |(speaker, bytes): &(Speaker, Vec<u8>)| {
+        let text = cut(&escape_lines(bytes).concat(), page.width - INDENT.len() - 2);
         match speaker {
             Speaker::Solution => format!("{INDENT}> {text}"),
             Speaker::Interactor => paint(format!("{INDENT}< {text}"), CYAN),
         }
     };
-    let (said, opening) = (dialogue.lines.iter(), Transcript::OPENING_LINES);
-    let skipped = said
-        .len()
-        .saturating_sub(opening + page.allowance(CLOSING_LINES));
-    let mut lines = vec![paint("  dialogue (< interactor, > yours):", DIM)];
-    lines.extend(said.clone().take(opening).map(draw));
-    match dialogue.left_out + skipped as u64 {
-        0 if dialogue.lines.is_empty() => {
-            lines.push(paint(format!("{INDENT}(nothing was said)"), DIM))
-        }
-        0 => {}
-        more => lines.push(paint(
-            format!("{INDENT}… {}", count(more, "more line")),
-            DIM,
-        )),
-    }
-    lines.extend(said.skip(opening + skipped).map(draw));
-    lines
-}
+    let opening = Transcript::OPENING_LINES;
+    let most = opening + page.line_limit(CLOSING_LINES);
+    let skipped = transcript.lines.len().saturating_sub(most);
+    let left_out = transcript.left_out + skipped as u64;
 
-/// A visualizer's colours pass, and end with each line.
-pub fn drawing(page: Page, bytes: &[u8], most: usize, whereabouts: &str) -> Vec<String> {
-    let all: Vec<&[u8]> = bytes.split_inclusive(|&byte| byte == b'\n').collect();
-    let most = page.allowance(most);
-    let draw = |line: &&[u8]| {
-        let (mut text, mut room) = ("  ".to_owned(), page.width - 2);
-        let pieces = keep_colours(line.trim_ascii_end());
-        for (is_colour, piece) in &pieces {
-            let kept = if *is_colour {
-                piece
-            } else {
-                start_of(piece, room)
-            };
-            room -= if *is_colour { 0 } else { width_of(kept) };
-            text += kept;
-            if kept.len() < piece.len() {
-                break;
-            }
-        }
-        text + if pieces.iter().any(|piece| piece.0) {
-            "\x1b[0m"
-        } else {
-            ""
-        }
-    };
-    let mut lines: Vec<String> = all.iter().take(most).map(draw).collect();
-    if all.len() > most {
-        let note = format!(
-            "… {} of drawing; {whereabouts}",
-            count(all.len() - most, "more line")
-        );
-        lines.extend(page.wrap_in(DIM, "  ", &note));
+    let mut lines = vec![paint("  interaction (< interactor, > yours):", DIM)];
+    lines.extend(transcript.lines.iter().take(opening).map(draw));
+    if left_out > 0 {
+        lines.push(quote::more_lines(left_out));
+    } else if transcript.lines.is_empty() {
+        lines.push(paint(format!("{INDENT}(neither side wrote anything)"), DIM));
     }
+    lines.extend(transcript.lines.iter().skip(opening + skipped).map(draw));
     lines
 }

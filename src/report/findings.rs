@@ -1,118 +1,82 @@
 //! What is shown of a failure after its verdict.
 
-use super::details;
-use super::paint::{BOLD, CYAN, DIM, Page, cell, column_width, cut, paint};
+use super::paint::{BOLD, CYAN, Page, cell, column_width, cut, paint};
+use super::quote;
 use crate::model::{Diagnosis, Finding, Located};
-use crate::text::{count, escape, escape_lines, shown};
+use crate::text::{escape, escape_lines, shown};
 
 const DRAWING_LINES: usize = 100;
+const TEST_LINES: usize = 12;
 const FRAMES: usize = 5;
 
-/// The lines of one finding.
-pub fn finding_lines(page: Page, finding: &Finding) -> Vec<String> {
+/// The findings, each as a section of its own.
+pub fn findings_section(page: Page, findings: &[Finding]) -> Vec<String> {
+    let section = |finding| page.section(finding_lines(page, finding));
+    findings.iter().flat_map(section).collect()
+}
+
+fn finding_lines(page: Page, finding: &Finding) -> Vec<String> {
     match finding {
-        // A part of a drawing is worth less than what it would push off the screen.
+        // Part of a drawing is less useful than the lines that it would push off the screen.
         Finding::Drawing { .. } if page.is_cramped() => Vec::new(),
-        Finding::Drawing { case, bytes } => details::drawing(
-            page,
-            bytes,
-            DRAWING_LINES,
-            &format!("`judge show --case {case}` draws the case"),
-        ),
+        Finding::Drawing { case, bytes } => {
+            let see_more = format!("`judge show --case {case}` draws the case");
+            quote::drawing(page, bytes, DRAWING_LINES, &see_more)
+        }
         Finding::Diagnosis(diagnosis) => diagnosis_lines(page, diagnosis),
         Finding::Located(located) => located_lines(page, located),
     }
 }
 
-fn located_lines(
-    page: Page,
-    Located {
-        test,
-        tests,
-        first_line,
-        last_line,
-        passes_alone,
-        path,
-        lines: own,
-        ..
-    }: &Located,
-) -> Vec<String> {
-    const LINES: usize = 12;
-    let place = if first_line == last_line {
-        format!("line {first_line}")
+fn located_lines(page: Page, located: &Located) -> Vec<String> {
+    let place = if located.first_line == located.last_line {
+        format!("line {}", located.first_line)
     } else {
-        format!("lines {first_line}–{last_line}")
+        format!("lines {}–{}", located.first_line, located.last_line)
     };
-    let mut lines = page.wrap_in(
-        BOLD,
-        "  ",
-        &format!("test {test} of {tests}, input {place}"),
-    );
-    let shown_lines = escape_lines(own)
-        .into_iter()
-        .take(page.allowance(LINES).max(3));
-    let quoted: Vec<String> = shown_lines
-        .map(|line| format!("    {}", cut(&line, page.width - 4)))
-        .collect();
-    let rest = (last_line + 1 - first_line).saturating_sub(quoted.len());
-    lines.extend(quoted);
-    lines.extend(
-        (rest > 0).then(|| paint(format!("    … {}", count(rest as u64, "more line")), DIM)),
-    );
-    let alone = if *passes_alone {
-        "it passes alone, so the solution keeps state between tests"
+    let headline = format!("test {} of {}, input {place}", located.test, located.tests);
+    let mut lines = page.wrap_in(BOLD, "  ", &headline);
+
+    let mut input = escape_lines(&located.lines);
+    input.truncate(page.line_limit(TEST_LINES).max(3));
+    lines.extend(input.iter().map(|line| quote::indented(page, line)));
+    let left_out = (located.last_line + 1 - located.first_line).saturating_sub(input.len());
+    if left_out > 0 {
+        lines.push(quote::more_lines(left_out as u64));
+    }
+
+    let mut conclusion = if located.passes_alone {
+        "it passes alone, so the solution keeps state between tests".to_owned()
     } else {
-        "it fails alone too"
+        "it fails alone too".to_owned()
     };
-    lines.extend(page.wrap(
-        "  ",
-        &if page.is_cramped() {
-            alone.to_owned()
-        } else {
-            format!("{alone}: {}", shown(path))
-        },
-    ));
+    if !page.is_cramped() {
+        conclusion += &format!(": {}", shown(&located.path));
+    }
+    lines.extend(page.wrap("  ", &conclusion));
     lines
 }
 
-fn diagnosis_lines(
-    page: Page,
-    Diagnosis {
-        case,
-        cause,
-        prints,
-        frames,
-        ..
-    }: &Diagnosis,
-) -> Vec<String> {
-    let mut lines = details::both_ends(
-        page,
-        &format!("debug prints of {case}"),
-        prints.as_bytes(),
-        &format!("judge run --profile debug --case {case}"),
-    );
-    if !frames.is_empty() || cause.is_some() {
-        let headline = cut(
-            &format!(
-                "{case} with checks: {}",
-                cause.as_deref().unwrap_or("it crashes")
-            ),
-            page.allowance(2) * (page.width - 10),
-        );
+fn diagnosis_lines(page: Page, diagnosis: &Diagnosis) -> Vec<String> {
+    let Diagnosis { case, frames, .. } = diagnosis;
+    let label = format!("debug prints of {case}");
+    let command = format!("judge run --profile debug --case {case}");
+    let mut lines = quote::head_and_tail(page, &label, diagnosis.prints.as_bytes(), &command);
+    if !frames.is_empty() || diagnosis.cause.is_some() {
+        let cause = diagnosis.cause.as_deref().unwrap_or("it crashes");
+        let most = page.line_limit(2) * (page.width - 10);
+        let headline = cut(&format!("{case} with checks: {cause}"), most);
         lines.extend(page.wrap_in(BOLD, "  ", &headline));
     }
     let places: Vec<String> = frames
         .iter()
-        .take(page.allowance(FRAMES).max(2))
+        .take(page.line_limit(FRAMES).max(2))
         .map(|frame| format!("{}:{}", frame.file, frame.line))
         .collect();
-    let width = column_width(places.iter().map(String::as_str), page.width / 2);
-    lines.extend(places.iter().zip(frames).map(|(place, frame)| {
-        format!(
-            "    {}  {}",
-            paint(cell(place, width), CYAN),
-            cut(&escape(&frame.source), page.width - width - 6)
-        )
-    }));
+    let width = column_width(&places, page.width / 2);
+    for (place, frame) in places.iter().zip(frames) {
+        let source = cut(&escape(&frame.source), page.width - width - 6);
+        lines.push(format!("    {}  {source}", paint(cell(place, width), CYAN)));
+    }
     lines
 }

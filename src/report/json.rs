@@ -1,18 +1,13 @@
-//! One object a line, for scripts and editor plug-ins. `docs/events.md` lists them.
+//! One object per line, for scripts and editor plug-ins. `docs/events.md` lists them.
 
-use std::io::Write;
-
-use super::console::note_outcome;
+use super::console::write_stdout;
 use crate::model::Event;
 
 /// Prints the line for `event`, if it has one.
 pub fn print(event: &Event) {
-    if event.is_terminal_only() {
-        return;
+    if !event.is_terminal_only() {
+        write_stdout(line(event).as_bytes());
     }
-    let mut stdout = std::io::stdout().lock();
-    let written = stdout.write_all(line(event).as_bytes());
-    note_outcome(written.and_then(|()| stdout.flush()));
 }
 
 /// A field with no value is left out. Only `solution` may be `null`.
@@ -21,11 +16,11 @@ fn line(event: &Event) -> String {
     if let Some(fields) = object.as_object_mut() {
         fields.retain(|key, value| !value.is_null() || key == "solution");
     }
-    without_controls(&object.to_string()) + "\n"
+    escape_controls(&object.to_string()) + "\n"
 }
 
-/// JSON allows these as they are, but a terminal would obey them.
-fn without_controls(json: &str) -> String {
+/// JSON allows some control characters unescaped, but a terminal would act on them.
+fn escape_controls(json: &str) -> String {
     let mut text = String::with_capacity(json.len());
     for character in json.chars() {
         if character.is_control() {

@@ -1,4 +1,6 @@
 //! Turns events into terminal text or JSON. It never judges.
+//!
+//! `stream` and `screen` receive the events and print. The files that they use only return lines.
 
 mod block;
 mod console;
@@ -6,48 +8,41 @@ mod details;
 mod diff;
 mod findings;
 mod json;
+mod messages;
 mod paint;
 mod plot;
+mod quote;
 mod screen;
 mod statement;
 mod stream;
 mod tables;
 mod verbose;
+mod view;
 
 use std::collections::HashSet;
 use std::sync::Mutex;
 
 use crate::model::{Event, lock};
+use screen::Screen;
+use stream::Stream;
 
 pub use console::{Console, output_failure, print_error, print_made};
 pub use screen::Redraw;
 pub use statement::{Sample, Sheet};
 pub use tables::toolchains;
 pub use verbose::show_log;
-
-/// How a command's events are laid out on a terminal.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum View {
-    /// Each problem's cases, as they come.
-    Cases,
-    /// One line for each submission.
-    Submissions,
-    /// Only notes and complaints, on stderr, since stdout is for what the command makes.
-    Aside,
-    /// The last run alone. `has_keys` says whether to offer the keys.
-    Watch { has_keys: bool },
-}
+pub use view::View;
 
 enum Format {
     Json,
-    Stream(Box<stream::Stream>),
-    Screen(Box<screen::Screen>),
+    Stream(Box<Stream>),
+    Screen(Box<Screen>),
 }
 
 /// Takes events from any thread, and shows them.
 pub struct Reporter {
     format: Mutex<Format>,
-    /// The warnings of this run, since each is given once.
+    /// The warnings of this run, so that each is shown only once.
     warnings: Mutex<HashSet<String>>,
 }
 
@@ -56,8 +51,8 @@ impl Reporter {
     pub fn new(view: View, as_json: bool) -> Self {
         let format = match view {
             _ if as_json => Format::Json,
-            View::Watch { has_keys } => Format::Screen(screen::Screen::new(has_keys).into()),
-            _ => Format::Stream(stream::Stream::new(view).into()),
+            View::Watch { has_keys } => Format::Screen(Screen::new(has_keys).into()),
+            _ => Format::Stream(Stream::new(view).into()),
         };
         Self {
             format: format.into(),
@@ -67,7 +62,8 @@ impl Reporter {
 
     /// Shows an event.
     pub fn report(&self, event: Event) {
-        if matches!(&event, Event::Warning(message) if !lock(&self.warnings).insert(message.clone()))
+        if let Event::Warning(message) = &event
+            && !lock(&self.warnings).insert(message.clone())
         {
             return;
         }
@@ -78,16 +74,16 @@ impl Reporter {
         }
     }
 
-    /// Shows what is being waited for.
+    /// Shows what the command is waiting for.
     pub fn announce(&self, activity: &str) {
         match &mut *lock(&self.format) {
             Format::Json => {}
-            Format::Stream(stream) => stream.console.busy(activity),
-            Format::Screen(screen) => screen.console.busy(activity),
+            Format::Stream(stream) => stream.console.show_spinner(activity),
+            Format::Screen(screen) => screen.console.show_spinner(activity),
         }
     }
 
-    /// Passes an order to the screen of `watch`.
+    /// Updates the screen of `watch`.
     pub fn redraw(&self, redraw: Redraw) {
         if matches!(redraw, Redraw::Restart) {
             lock(&self.warnings).clear();
@@ -97,12 +93,12 @@ impl Reporter {
         }
     }
 
-    /// Prints what is said once at the end of a command.
+    /// Prints the totals at the end of a command.
     pub fn finish(&self) {
         match &mut *lock(&self.format) {
             Format::Json => {}
             Format::Stream(stream) => stream.finish(),
-            Format::Screen(screen) => screen.console.rest(),
+            Format::Screen(screen) => screen.console.hide_spinner(),
         }
     }
 }

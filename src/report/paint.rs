@@ -12,72 +12,107 @@ use crate::text::{escape, escape_lines};
 pub const BOLD: Style = Style::new().bold();
 /// For what matters less.
 pub const DIM: Style = Style::new().dimmed();
-/// For failures, and for what was expected.
+/// For failures, and for the expected side of a diff.
 pub const RED: Style = Style::new().red();
-/// For passes, and for what was printed.
+/// For passes, and for the solution's side of a diff.
 pub const GREEN: Style = Style::new().green();
 /// For warnings.
 pub const YELLOW: Style = Style::new().yellow();
-/// For a second voice or series.
+/// For code, the interactor's lines, and the second series of a plot.
 pub const CYAN: Style = Style::new().cyan();
 
-/// What the lines are drawn on.
-#[derive(Clone, Copy)]
+/// The space that lines are laid out for.
+#[derive(Clone, Copy, Default)]
 pub struct Page {
     pub width: usize,
     pub has_colour: bool,
-    /// Whether the user asked to see all that there is.
+    /// Whether the user asked to see everything.
     pub is_expanded: bool,
-    /// For want of height: the most lines that any one thing gets. Blank lines are then left out.
-    pub ration: Option<usize>,
+    /// The height available, if a result is too tall for it. Passing cases then share one row.
+    pub folded_height: Option<usize>,
+    /// The most lines for any one section, if the folded result is still too tall.
+    pub max_lines: Option<usize>,
 }
 
 impl Page {
-    /// How many lines of one thing to show.
-    pub fn allowance(&self, usual: usize) -> usize {
+    /// The same page, showing everything.
+    pub fn expanded(mut self) -> Self {
+        self.is_expanded = true;
+        self
+    }
+
+    /// How many lines of one section to show.
+    pub fn line_limit(&self, usual: usize) -> usize {
         if self.is_expanded {
-            2000
-        } else {
-            usual.min(self.ration.unwrap_or(usual))
+            return 2000;
         }
+        usual.min(self.max_lines.unwrap_or(usual))
     }
 
-    /// Whether height is short.
+    /// Whether a result is shortened to fit the screen.
+    pub fn is_folded(&self) -> bool {
+        self.folded_height.is_some()
+    }
+
+    /// Whether sections are shortened too, and blank lines are left out.
     pub fn is_cramped(&self) -> bool {
-        self.ration.is_some()
+        self.max_lines.is_some()
     }
 
-    /// Prose, escaped and wrapped at words.
-    pub fn wrap(&self, indent: &str, text: &str) -> Vec<String> {
-        let options = textwrap::Options::new(self.width)
-            .initial_indent(indent)
-            .subsequent_indent(indent)
-            .word_splitter(textwrap::WordSplitter::NoHyphenation);
-        let lines = escape_lines(text);
+    /// `lines` after a blank line, unless there are none or the page is cramped.
+    pub fn section(&self, mut lines: Vec<String>) -> Vec<String> {
+        if !lines.is_empty() && !self.is_cramped() {
+            lines.insert(0, String::new());
+        }
         lines
-            .iter()
-            .flat_map(|line| textwrap::wrap(line, &options))
-            .map(Into::into)
-            .collect()
+    }
+
+    /// Prose, escaped and wrapped between words.
+    pub fn wrap(&self, indent: &str, text: &str) -> Vec<String> {
+        let options = wrapping(self.width)
+            .initial_indent(indent)
+            .subsequent_indent(indent);
+        let mut lines = Vec::new();
+        for line in escape_lines(text) {
+            lines.extend(textwrap::wrap(&line, &options).into_iter().map(Into::into));
+        }
+        lines
     }
 
     /// As `wrap`, in a style.
     pub fn wrap_in(&self, style: Style, indent: &str, text: &str) -> Vec<String> {
-        self.wrap(indent, text)
-            .iter()
-            .map(|line| paint(line, style))
-            .collect()
+        let lines = self.wrap(indent, text);
+        lines.iter().map(|line| paint(line, style)).collect()
     }
+
+    /// A problem's name, with `rest` after or under it.
+    pub fn heading(&self, problem: &str, rest: &str) -> Vec<String> {
+        let name = escape(problem);
+        let after = escape(rest);
+        if name.width() + after.width() + 2 > self.width {
+            let mut lines = self.wrap_in(BOLD, "", problem);
+            lines.extend(self.wrap_in(DIM, "  ", rest));
+            lines
+        } else if after.is_empty() {
+            vec![paint(name, BOLD)]
+        } else {
+            vec![format!("{}  {}", paint(name, BOLD), paint(after, DIM))]
+        }
+    }
+}
+
+/// Wraps at spaces, and not at hyphens, so that names and flags stay whole.
+pub fn wrapping<'a>(width: usize) -> textwrap::Options<'a> {
+    textwrap::Options::new(width).word_splitter(textwrap::WordSplitter::NoHyphenation)
 }
 
 /// `text` in a style.
 pub fn paint(text: impl Display, style: Style) -> String {
     let text = text.to_string();
     if text.is_empty() {
-        text
-    } else {
-        text.style(style).to_string()
+        return text;
     }
+    text.style(style).to_string()
 }
 
 /// A verdict's colour.
@@ -90,32 +125,29 @@ pub fn verdict_style(verdict: Verdict) -> Style {
     }
 }
 
-/// Three columns wide.
+/// A verdict in its colour, three columns wide.
 pub fn badge(verdict: Verdict) -> String {
     paint(format!("{verdict:3}"), verdict_style(verdict))
 }
 
-/// In columns.
-pub fn width_of(text: &str) -> usize {
-    text.width()
-}
-
-/// The longest start of `text` that fits in `width`.
-pub fn start_of(text: &str, width: usize) -> &str {
+/// The longest prefix of `text` that fits in `width` columns.
+pub fn prefix(text: &str, width: usize) -> &str {
     let mut used = 0;
-    let end = text.char_indices().find(|(_, character)| {
+    for (at, character) in text.char_indices() {
         used += character.width().unwrap_or(0);
-        used > width
-    });
-    &text[..end.map_or(text.len(), |(at, _)| at)]
+        if used > width {
+            return &text[..at];
+        }
+    }
+    text
 }
 
 /// `text` within `width`, with a mark if it was cut.
 pub fn cut(text: &str, width: usize) -> String {
-    match text.width() <= width {
-        true => text.to_owned(),
-        false => format!("{}…", start_of(text, width.saturating_sub(1))),
+    if text.width() <= width {
+        return text.to_owned();
     }
+    format!("{}…", prefix(text, width.saturating_sub(1)))
 }
 
 /// A name in a column of exactly `width`. Names differ most at their ends, so the start is cut.
@@ -129,24 +161,20 @@ pub fn cell(name: &str, width: usize) -> String {
 }
 
 /// The width of a column for `names`, up to `most`.
-pub fn column_width<'a>(names: impl IntoIterator<Item = &'a str>, most: usize) -> usize {
-    names
-        .into_iter()
-        .map(|name| escape(name).width())
-        .max()
-        .unwrap_or(0)
-        .min(most)
+pub fn column_width(names: impl IntoIterator<Item = impl AsRef<[u8]>>, most: usize) -> usize {
+    let widths = names.into_iter().map(|name| escape(name).width());
+    widths.max().unwrap_or(0).min(most)
 }
 
-/// Code, whose spaces matter, broken where it reaches `width`.
-pub fn fold(mut line: &str, width: usize) -> Vec<&str> {
+/// Breaks a line wherever it reaches `width`. It is for code, whose spaces matter.
+pub fn break_line(mut line: &str, width: usize) -> Vec<&str> {
     let mut pieces = Vec::new();
     loop {
-        let (piece, rest) = line.split_at(start_of(line, width.max(2)).len());
+        let piece = prefix(line, width.max(2));
         pieces.push(piece);
-        if rest.is_empty() {
+        line = &line[piece.len()..];
+        if line.is_empty() {
             return pieces;
         }
-        line = rest;
     }
 }

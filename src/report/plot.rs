@@ -1,63 +1,59 @@
 //! The bars of `scale`.
 
 use super::paint::{CYAN, DIM, GREEN, Page, badge, paint};
-use super::{block, details};
-use crate::model::{CaseReport, GeneratedInput, Growth, Summary, show_duration};
+use super::{details, messages};
+use crate::model::{CaseReport, Growth, Summary, show_duration};
 
 /// A row of bars for each case, and the estimate.
 pub fn lines(page: Page, cases: &[CaseReport], growth: &Growth) -> Vec<String> {
-    // What the figures and the verdict leave is split two to one.
-    let room = page.width.saturating_sub(41).clamp(6, 60);
-    let (time_room, memory_room) = (room * 2 / 3, room / 3);
-    let most =
-        |figure: fn(&CaseReport) -> f64| cases.iter().map(figure).fold(f64::MIN_POSITIVE, f64::max);
-    let time: fn(&CaseReport) -> f64 = |case| case.usage.cpu.as_secs_f64();
-    let memory: fn(&CaseReport) -> f64 = |case| case.usage.memory.0 as f64;
+    // The bars get the width that the numbers and the verdict leave.
+    let width = page.width.saturating_sub(41).clamp(6, 60);
+    let time_width = width * 2 / 3;
+    let time_bars = bars(cases, time_width, |case| case.usage.cpu.as_secs_f64());
+    let memory_bars = bars(cases, width / 3, |case| case.usage.memory.0 as f64);
 
-    let mut lines = vec![paint(
-        format!("  size    input     time {:time_room$}   memory", ""),
-        DIM,
-    )];
-    for case in cases {
-        let GeneratedInput {
-            size,
-            input_bytes: bytes,
-        } = case.generated.unwrap_or_default();
-        lines.push(format!(
-            "  {size:4} {bytes:>8} {:>8} {} {:>8} {} {}",
+    let heading = format!("  size    input     time {:time_width$}   memory", "");
+    let mut lines = vec![paint(heading, DIM)];
+    for (index, case) in cases.iter().enumerate() {
+        let input = case.generated.unwrap_or_default();
+        let mut row = format!(
+            "  {:4} {:>8} {:>8} {} {:>8} {} ",
+            input.size,
+            input.input_bytes,
             show_duration(case.usage.cpu),
-            paint(bar(time(case) / most(time), time_room), GREEN),
+            paint(&time_bars[index], GREEN),
             case.usage.memory,
-            paint(bar(memory(case) / most(memory), memory_room), CYAN),
-            if case.verdict.is_failure() {
-                badge(case.verdict)
-            } else {
-                String::new()
-            },
-        ));
+            paint(&memory_bars[index], CYAN),
+        );
+        if case.verdict.is_failure() {
+            row += &badge(case.verdict);
+        }
+        lines.push(row);
     }
     lines.push(String::new());
     lines.extend(page.wrap("  ", &growth.message));
     lines
 }
 
-fn bar(share: f64, width: usize) -> String {
+/// A bar for each case. The largest value fills `width`.
+fn bars(cases: &[CaseReport], width: usize, value: fn(&CaseReport) -> f64) -> Vec<String> {
     const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
-    let eighths = ((share * (width * 8) as f64).round() as usize).max(1);
-    format!("{:width$}", "█".repeat(eighths / 8) + EIGHTHS[eighths % 8])
+    let largest = cases.iter().map(value).fold(f64::MIN_POSITIVE, f64::max);
+    let bar = |case| {
+        let eighths = ((value(case) / largest * (width * 8) as f64).round() as usize).max(1);
+        format!("{:width$}", "█".repeat(eighths / 8) + EIGHTHS[eighths % 8])
+    };
+    cases.iter().map(bar).collect()
 }
 
-/// The verdict, and what a failed run said.
+/// The stderr of the last run if it failed, and the verdict.
 pub fn ending(page: Page, last: &CaseReport, summary: &Summary) -> Vec<String> {
-    let said = if last.verdict.is_failure() {
-        details::stderr(page, "stderr", last)
-    } else {
-        Vec::new()
-    };
-    let verdict = block::conclusion(
-        page,
-        summary.verdict,
-        summary.message.as_deref().unwrap_or_default(),
-    );
-    [said, vec![String::new()], verdict].concat()
+    let mut lines = Vec::new();
+    if last.verdict.is_failure() {
+        lines = details::stderr(page, "stderr", last);
+    }
+    lines.push(String::new());
+    let message = summary.message.as_deref().unwrap_or_default();
+    lines.extend(messages::conclusion(page, summary.verdict, message));
+    lines
 }

@@ -1,29 +1,31 @@
-//! For `watch`: shows the last run alone, fitted to the terminal's height.
+//! For `watch`: shows only the last run, fitted to the terminal's height.
 
+use std::mem::take;
 use std::time::{Duration, Instant};
 
-use super::block::{Block, Room, afterword};
-use super::console::{Console, notice};
+use super::block::Block;
+use super::console::Console;
+use super::findings::findings_section;
 use super::paint::{DIM, Page, RED, YELLOW, paint};
-use super::stream::plain_lines;
-use super::tables;
+use super::quote::notice;
+use super::{messages, tables};
 use crate::model::{Event, Finding, Profile, Subject, Summary, Verdict};
 use crate::process::terminal_size;
 
-/// The blank line, the progress and the keys, and the cursor's own line.
+/// The blank line, the progress, the keys, and the cursor's own line.
 const FOOTER_LINES: usize = 4;
-/// A run that starts later than this after some news was not caused by it.
-const NEWS_LIFE: Duration = Duration::from_secs(2);
+/// A run that starts later than this after some news was not caused by that news.
+const NEWS_LIFETIME: Duration = Duration::from_secs(2);
 
-/// An order to the screen, which is no result.
+/// A change to the screen that is not an event.
 pub enum Redraw {
     /// A new run begins.
     Restart,
-    /// Show the last result whole.
+    /// Show the last result in full.
     Expand,
-    /// Show the keys, and how the problems with these last verdicts stand.
+    /// Show the keys, and the totals of these last verdicts.
     Footer(Vec<Option<Verdict>>),
-    /// Show what has been typed of a problem's name. `None` takes it away.
+    /// Show what has been typed of a problem's name. `None` removes the prompt.
     Prompt(Option<String>),
 }
 
@@ -32,24 +34,25 @@ pub enum Redraw {
 pub struct Screen {
     pub console: Console,
     has_keys: bool,
-    draft: Option<Block>,
-    real: Option<Block>,
+    draft_block: Option<Block>,
+    judge_block: Option<Block>,
     /// The result that `d` expands.
-    last: Option<(Block, Summary)>,
-    /// What has been printed since the last change, other than a provisional result.
-    settled: Vec<String>,
-    /// News causes a run, which wipes the screen, so it is told again under that run's result.
-    news: Vec<String>,
-    has_run_since_news: bool,
-    told_at: Option<Instant>,
-    /// How much of `settled` came before the last result.
-    settled_before: usize,
-    shows_draft: bool,
+    last_result: Option<(Block, Summary)>,
     last_error: Option<String>,
+    shows_draft: bool,
+    /// What this run has printed, except a draft's result. It is printed again after a clear.
+    kept: Vec<String>,
+    /// How many lines of `kept` came before the last result.
+    kept_before_result: usize,
+    /// Messages that cause a run, such as a received problem. The run clears the screen, so they
+    /// are repeated under its result.
+    news: Vec<String>,
+    news_time: Option<Instant>,
+    has_result_since_news: bool,
 }
 
 impl Screen {
-    /// `has_keys` says whether to offer the keys.
+    /// `has_keys` says whether to list the keys.
     pub fn new(has_keys: bool) -> Self {
         Self {
             has_keys,
@@ -57,17 +60,14 @@ impl Screen {
         }
     }
 
-    /// Carries out an order.
+    /// Applies a change.
     pub fn redraw(&mut self, redraw: Redraw) {
         let page = self.console.page();
         match redraw {
             Redraw::Restart => self.restart(),
-            Redraw::Prompt(Some(typed)) => self.console.busy(&format!("go to: {typed}")),
-            Redraw::Prompt(None) => self.console.rest(),
-            Redraw::Expand => self.expand(Page {
-                is_expanded: true,
-                ..page
-            }),
+            Redraw::Prompt(Some(typed)) => self.console.show_spinner(&format!("go to: {typed}")),
+            Redraw::Prompt(None) => self.console.hide_spinner(),
+            Redraw::Expand => self.expand(page.expanded()),
             Redraw::Footer(verdicts) => self.footer(page, &verdicts),
         }
     }
@@ -82,251 +82,204 @@ impl Screen {
                 cached,
                 cases,
                 warnings,
-            } => {
-                let mut block = Block::new(subject.clone(), Some((wall, cached)), cases);
-                block.warnings = warnings;
-                self.console.busy(&block.progress());
-                *self.block_of(&subject) = Some(block);
-            }
+            } => self.build(Block::built(subject, wall, cached, cases, warnings)),
             Event::Case { subject, report } => {
-                if let Some(block) = self.block_of(&subject) {
+                if let Some(block) = self.block_of(subject.profile) {
                     block.add(*report);
                     let progress = block.progress();
-                    self.console.busy(&progress);
+                    self.console.show_spinner(&progress);
                 }
             }
-            Event::Group { subject, group } => self
-                .block_of(&subject)
-                .iter_mut()
-                .for_each(|block| block.groups.push(group.clone())),
+            Event::Group { subject, group } => {
+                if let Some(block) = self.block_of(subject.profile) {
+                    block.groups.push(group);
+                }
+            }
             Event::Result { subject, summary } => self.result(page, subject, summary),
-
             Event::Finding { finding, .. } => self.add_finding(page, finding),
-            Event::Warning(message) => self.settle(notice(page, "warning", YELLOW, &message)),
+            Event::Warning(message) => self.print_kept(notice(page, "warning", YELLOW, &message)),
             Event::Error(message) => {
-                self.settle(notice(page, "error", RED, &message));
+                self.print_kept(notice(page, "error", RED, &message));
                 self.last_error = Some(message);
             }
-            // The saved case is about to be judged, and shown then.
+            // No details here: the saved case is about to be judged and shown.
             Event::Counterexample(found) => {
-                self.tell(page.wrap(
-                    "",
-                    &format!(
-                        "stress: {} {}\nagain: {}",
-                        found.case.verdict, found.message, found.command
-                    ),
-                ));
+                let headline = format!("stress: {} {}", found.case.verdict, found.message);
+                self.print_news(page.wrap("", &format!("{headline}\nagain: {}", found.command)));
             }
             Event::Received { .. } | Event::Listening { .. } => {
-                self.tell(plain_lines(page, &event))
+                self.print_news(messages::lines(page, &event));
             }
-            _ => self.settle(plain_lines(page, &event)),
+            _ => self.print_kept(messages::lines(page, &event)),
         }
     }
 
-    fn block_of(&mut self, subject: &Subject) -> &mut Option<Block> {
-        if subject.profile == Profile::Draft {
-            &mut self.draft
-        } else {
-            &mut self.real
+    fn block_of(&mut self, profile: Profile) -> &mut Option<Block> {
+        match profile {
+            Profile::Draft => &mut self.draft_block,
+            _ => &mut self.judge_block,
         }
     }
 
     fn restart(&mut self) {
-        (self.draft, self.real, self.last, self.shows_draft) = (None, None, None, false);
-        if self.told_at.is_some_and(|time| time.elapsed() > NEWS_LIFE) {
+        self.draft_block = None;
+        self.judge_block = None;
+        self.last_result = None;
+        self.shows_draft = false;
+        if let Some(time) = self.news_time
+            && time.elapsed() > NEWS_LIFETIME
+        {
             self.news.clear();
         }
-        let had_printed = !std::mem::take(&mut self.settled).is_empty();
-        if self.console.is_screen() {
-            self.console.wipe();
-        } else if had_printed {
+        if self.console.can_clear() {
+            self.console.clear();
+        } else if !self.kept.is_empty() {
             self.console.print(&[String::new()]);
         }
+        self.kept.clear();
     }
 
-    fn settle(&mut self, lines: Vec<String>) {
+    fn print_kept(&mut self, lines: Vec<String>) {
         self.console.print(&lines);
-        self.settled.extend(lines);
+        self.kept.extend(lines);
     }
 
-    fn tell(&mut self, lines: Vec<String>) {
+    fn print_news(&mut self, lines: Vec<String>) {
         self.console.print(&lines);
-        if self.console.is_screen() {
+        if self.console.can_clear() {
             self.news.extend(lines);
-            (self.has_run_since_news, self.told_at) = (false, Some(Instant::now()));
+            self.news_time = Some(Instant::now());
+            self.has_result_since_news = false;
         }
+    }
+
+    fn build(&mut self, block: Block) {
+        self.console.show_spinner(&block.progress());
+        let profile = block.subject.profile;
+        *self.block_of(profile) = Some(block);
     }
 
     fn result(&mut self, page: Page, subject: Subject, summary: Summary) {
-        let block = self
-            .block_of(&subject)
-            .take()
-            .unwrap_or_else(|| Block::new(subject, None, Vec::new()));
-        let gap = Vec::from_iter((!self.settled.is_empty()).then(String::new));
-        let mut lines = [gap, self.fitted(page, &block, &summary)].concat();
-        if block.subject.profile == Profile::Draft {
-            let verdict = format!(
-                "{}   {}",
-                block.verdict_line(&summary),
-                paint("provisional", YELLOW)
-            );
-            lines.truncate(if self.console.is_screen() {
-                lines.len() - 1
-            } else {
-                0
-            });
-            lines.push(verdict);
-            self.console.print(&lines);
-            self.console.busy("waiting for the judge build");
-            self.shows_draft = true;
-        } else {
-            self.console.rest();
-            if std::mem::take(&mut self.shows_draft) && self.console.is_screen() {
-                self.console.wipe();
-                self.console.print(&self.settled);
-            }
-            self.settled_before = self.settled.len();
-            self.settle(lines);
-            self.has_run_since_news = true;
-            self.last_error = None;
+        let block = self.block_of(subject.profile).take();
+        let block = block.unwrap_or_else(|| Block::new(subject));
+        let mut lines = self.result_lines(page, &block, &summary);
+        if !self.kept.is_empty() {
+            lines.insert(0, String::new());
         }
-        self.last = Some((block, summary));
+        if block.is_draft() {
+            self.print_draft(lines, &block.verdict_line(&summary));
+        } else {
+            self.print_final(lines);
+        }
+        self.last_result = Some((block, summary));
     }
 
-    /// On a screen, the result is drawn again, so that both fit.
+    /// Marks the verdict line as provisional. If the screen cannot be cleared, prints only that.
+    fn print_draft(&mut self, mut lines: Vec<String>, verdict_line: &str) {
+        lines.pop();
+        if !self.console.can_clear() {
+            lines.clear();
+        }
+        lines.push(format!("{verdict_line}   {}", paint("provisional", YELLOW)));
+        self.console.print(&lines);
+        self.console.show_spinner("waiting for the judge build");
+        self.shows_draft = true;
+    }
+
+    /// Replaces the draft's result, if one is shown.
+    fn print_final(&mut self, lines: Vec<String>) {
+        self.console.hide_spinner();
+        if take(&mut self.shows_draft) && self.console.can_clear() {
+            self.console.clear();
+            self.console.print(&self.kept);
+        }
+        self.kept_before_result = self.kept.len();
+        self.print_kept(lines);
+        self.has_result_since_news = true;
+        self.last_error = None;
+    }
+
+    /// Draws the result again if it can, so that the result and the finding both fit.
     fn add_finding(&mut self, page: Page, finding: Finding) {
-        self.console.rest();
-        let Some((mut block, summary)) = self.last.take() else {
+        self.console.hide_spinner();
+        let Some((mut block, summary)) = self.last_result.take() else {
             return;
         };
-        let lines = afterword(page, &finding);
+        let mut lines = findings_section(page, std::slice::from_ref(&finding));
         block.findings.push(finding);
-        if self.console.is_screen() {
-            self.settled.truncate(self.settled_before);
-            self.console.wipe();
-            self.console.print(&self.settled);
-            self.settle(self.fitted(page, &block, &summary));
-        } else {
-            self.settle(lines);
+        if self.console.can_clear() {
+            self.kept.truncate(self.kept_before_result);
+            self.console.clear();
+            self.console.print(&self.kept);
+            lines = self.result_lines(page, &block, &summary);
         }
-        self.last = Some((block, summary));
+        self.print_kept(lines);
+        self.last_result = Some((block, summary));
     }
 
-    /// Each part gives way in turn, until the whole fits. The heading and the verdict always stay.
-    fn fitted(&self, page: Page, block: &Block, summary: &Summary) -> Vec<String> {
-        let draw = |(ration, room): (Option<usize>, Room)| {
-            whole(
-                Page { ration, ..page },
-                room,
-                block,
-                summary,
-                self.last_error.as_deref(),
-            )
+    fn result_lines(&self, page: Page, block: &Block, summary: &Summary) -> Vec<String> {
+        let shown_error = self.last_error.as_deref();
+        let Some((_, rows @ 1..)) = terminal_size() else {
+            return block.lines(page, summary, shown_error);
         };
-        let Some((_, rows)) = terminal_size().filter(|(_, rows)| *rows > 0) else {
-            return draw((None, Room::AMPLE));
-        };
-        let height = rows
-            .saturating_sub(
-                FOOTER_LINES
-                    + self.news.len()
-                    + self.settled.len().min(rows / 4)
-                    + usize::from(!self.settled.is_empty()),
-            )
-            .max(4);
-        let tight = Room {
-            folds: true,
-            compiler_lines: height.saturating_sub(5).max(8),
-        };
-        let choices = [(None, Room::AMPLE), (None, tight)]
-            .into_iter()
-            .chain((1..=8).rev().map(|ration| (Some(ration), tight)));
-        choices
-            .map(draw)
-            .find(|lines| lines.len() <= height)
-            .unwrap_or_else(|| {
-                let mut lines = draw((Some(1), tight));
-                let after: usize = block
-                    .findings
-                    .iter()
-                    .map(|finding| {
-                        afterword(
-                            Page {
-                                ration: Some(1),
-                                ..page
-                            },
-                            finding,
-                        )
-                        .len()
-                    })
-                    .sum();
-                let end = lines.len() - after - 1;
-                lines.drain(end.saturating_sub(lines.len() - height).max(1)..end);
-                lines
-            })
+        let above = self.kept.len().min(rows / 4) + usize::from(!self.kept.is_empty());
+        let below = self.news.len() + FOOTER_LINES;
+        let height = rows.saturating_sub(above + below).max(4);
+        fit(page, height, block, summary, shown_error)
     }
 
-    fn expand(&mut self, page: Page) {
-        if let Some((block, summary)) = &self.last {
-            self.console.print(
-                &[
-                    vec![String::new()],
-                    whole(page, Room::AMPLE, block, summary, None),
-                ]
-                .concat(),
-            );
+    fn expand(&self, page: Page) {
+        if let Some((block, summary)) = &self.last_result {
+            let lines = block.lines(page, summary, None);
+            self.console.print(&page.section(lines));
         }
     }
 
     fn footer(&mut self, page: Page, verdicts: &[Option<Verdict>]) {
-        self.console.rest();
-        let apt_keys = match &self.last {
-            Some((_, summary)) if summary.verdict == Verdict::Accepted => "c copy",
-            Some((block, _)) if block.has_hint() => "i add hint  d whole diff  g debug",
-            _ => "d whole diff  g debug",
-        };
-        let mut lines = if self.has_run_since_news {
-            std::mem::take(&mut self.news)
-        } else {
-            Vec::new()
-        };
+        self.console.hide_spinner();
+        let mut lines = Vec::new();
+        if self.has_result_since_news {
+            lines.append(&mut self.news);
+        }
         lines.push(String::new());
-        lines.extend(page.wrap_in(
-            DIM,
-            "",
-            &format!("{}; watching for changes", tables::progress(verdicts)),
-        ));
-        lines.extend(page.wrap_in(
-            DIM,
-            "",
-            &if self.has_keys {
-                format!("r rerun  n next  {apt_keys}  s stress  ? help  q quit")
-            } else {
-                String::new()
-            },
-        ));
+        let status = format!("{}; watching for changes", tables::progress(verdicts));
+        lines.extend(page.wrap_in(DIM, "", &status));
+        if self.has_keys {
+            let result_keys = match &self.last_result {
+                Some((_, summary)) if summary.verdict == Verdict::Accepted => "c copy",
+                Some((block, _)) if block.has_hint() => "i add hint  d whole diff  g debug",
+                _ => "d whole diff  g debug",
+            };
+            let keys = format!("r rerun  n next  {result_keys}  s stress  ? help  q quit");
+            lines.extend(page.wrap_in(DIM, "", &keys));
+        }
         self.console.print(&lines);
     }
 }
 
-fn whole(
-    page: Page,
-    room: Room,
+/// Shortens a block step by step, until it fits. The heading and the verdict always stay.
+pub fn fit(
+    mut page: Page,
+    height: usize,
     block: &Block,
     summary: &Summary,
-    said: Option<&str>,
+    shown_error: Option<&str>,
 ) -> Vec<String> {
-    let findings = block
-        .findings
-        .iter()
-        .flat_map(|finding| afterword(page, finding))
-        .collect();
-    [
-        block.heading(page),
-        block.rows(page, room),
-        block.ending(page, room, summary, said),
-        findings,
-    ]
-    .concat()
+    let mut lines = block.lines(page, summary, shown_error);
+    page.folded_height = Some(height);
+    if lines.len() > height {
+        lines = block.lines(page, summary, shown_error);
+    }
+    for max_lines in (1..=8).rev() {
+        if lines.len() > height {
+            page.max_lines = Some(max_lines);
+            lines = block.lines(page, summary, shown_error);
+        }
+    }
+    // As a last resort, remove the lines just above the verdict.
+    if lines.len() > height {
+        let verdict = lines.len() - findings_section(page, &block.findings).len() - 1;
+        lines.drain(verdict.saturating_sub(lines.len() - height).max(1)..verdict);
+    }
+    lines
 }

@@ -1,16 +1,16 @@
 //! The page of `show`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use termimad::MadSkin;
 
 use super::paint::{BOLD, DIM, Page, paint};
-use super::{block, details};
+use super::quote;
 use crate::files::{extension, stem};
 use crate::model::{Limits, Window, show_duration};
 use crate::text::{count, escape_lines, shown};
 
-/// A case, as `show` has it.
+/// A case that `show` prints.
 pub struct Sample {
     pub name: String,
     pub input: Window,
@@ -19,15 +19,15 @@ pub struct Sample {
     pub drawing: Option<Vec<u8>>,
 }
 
-/// All that `show` says of a problem.
+/// Everything that `show` prints about a problem.
 pub struct Sheet<'a> {
     pub problem: &'a str,
     pub title: Option<&'a str>,
     pub url: Option<&'a str>,
-    /// The time limit is left out if it is still to be measured.
     pub limits: Limits,
+    /// False if the time limit has yet to be measured.
     pub has_time_limit: bool,
-    /// With its text, if it is Markdown or plain text.
+    /// The file, and its text if it is Markdown or plain text.
     pub statement: Option<(PathBuf, Option<String>)>,
     pub samples: Vec<Sample>,
     pub other_cases: usize,
@@ -36,79 +36,61 @@ pub struct Sheet<'a> {
 impl Sheet<'_> {
     /// The page's text.
     pub fn lines(&self, page: Page) -> Vec<String> {
-        let mut lines = block::heading(page, self.problem, self.title.unwrap_or_default());
-        let time = match self.has_time_limit {
-            true => show_duration(self.limits.time),
-            false => "measured from the jury's solutions".to_owned(),
+        let mut lines = page.heading(self.problem, self.title.unwrap_or_default());
+        let time = if self.has_time_limit {
+            show_duration(self.limits.time)
+        } else {
+            "measured from the jury's solutions".to_owned()
         };
-        lines.extend(page.wrap(
-            "",
-            &format!("time limit {time}, memory limit {}", self.limits.memory),
-        ));
-        lines.extend(self.url.iter().flat_map(escape_lines));
+        let limits = format!("time limit {time}, memory limit {}", self.limits.memory);
+        lines.extend(page.wrap("", &limits));
+        lines.extend(escape_lines(self.url.unwrap_or_default()));
         if let Some((path, text)) = &self.statement {
-            lines.push(String::new());
-            lines.extend(match text {
-                Some(text) if extension(path) == "md" => markdown(page, text),
-                Some(text) => page.wrap("", text),
-                None => Vec::new(),
-            });
-            lines.extend(page.wrap_in(
-                DIM,
-                "",
-                &format!(
-                    "{}: {}",
-                    if stem(path) == "editorial" {
-                        "editorial"
-                    } else {
-                        "statement"
-                    },
-                    shown(path)
-                ),
-            ));
+            let text = text.as_deref().unwrap_or_default();
+            lines.extend(page.section(statement_lines(page, path, text)));
         }
         for sample in &self.samples {
             lines.push(String::new());
-            lines.extend(sample.lines(Page {
-                is_expanded: true,
-                ..page
-            }));
+            lines.extend(sample_lines(page.expanded(), sample));
         }
         if self.other_cases > 0 {
-            let note = format!(
-                "{}; `judge show --case NAME` shows one",
-                count(self.other_cases, "other case")
-            );
+            let cases = count(self.other_cases, "other case");
+            let note = format!("{cases}; `judge show --case NAME` shows one");
             lines.extend([String::new(), paint(note, DIM)]);
         }
         lines
     }
 }
 
-impl Sample {
-    fn lines(&self, page: Page) -> Vec<String> {
-        let mut lines = page.wrap_in(BOLD, "", &self.name);
-        lines.extend(page.wrap_in(
-            DIM,
-            "  ",
-            &format!("input: {}", self.input_path.as_deref().unwrap_or_default()),
-        ));
-        lines.extend(details::excerpt(page, &self.input, usize::MAX));
-        if let Some(answer) = &self.answer {
-            lines.push(paint("  answer:", DIM));
-            lines.extend(details::excerpt(page, answer, usize::MAX));
-        }
-        if let Some(drawing) = &self.drawing {
-            lines.push(String::new());
-            lines.extend(details::drawing(
-                page,
-                drawing,
-                usize::MAX,
-                "run the visualizer for the rest",
-            ));
-        }
-        lines
+fn statement_lines(page: Page, path: &Path, text: &str) -> Vec<String> {
+    let mut lines = if extension(path) == "md" {
+        markdown(page, text)
+    } else {
+        page.wrap("", text)
+    };
+    let label = match stem(path).as_str() {
+        "editorial" => "editorial",
+        _ => "statement",
+    };
+    lines.extend(page.wrap_in(DIM, "", &format!("{label}: {}", shown(path))));
+    lines
+}
+
+fn sample_lines(page: Page, sample: &Sample) -> Vec<String> {
+    let mut lines = page.wrap_in(BOLD, "", &sample.name);
+    let path = sample.input_path.as_deref().unwrap_or_default();
+    lines.extend(page.wrap_in(DIM, "  ", &format!("input: {path}")));
+    lines.extend(quote::excerpt(page, &sample.input, usize::MAX));
+    if let Some(answer) = &sample.answer {
+        lines.push(paint("  answer:", DIM));
+        lines.extend(quote::excerpt(page, answer, usize::MAX));
     }
+    if let Some(drawing) = &sample.drawing {
+        let see_more = "run the visualizer for the rest";
+        lines.push(String::new());
+        lines.extend(quote::drawing(page, drawing, usize::MAX, see_more));
+    }
+    lines
 }
 
 fn markdown(page: Page, text: &str) -> Vec<String> {

@@ -1,38 +1,46 @@
-//! For commands that run once: prints each thing as it comes.
+//! For commands that run once: prints each event as it comes.
 
-use super::block::{self, Block, Room, afterword};
+use std::mem::take;
+
+use super::block::Block;
 use super::console::Console;
-use super::paint::{BOLD, Page, paint};
-use super::{View, plot, tables};
-use crate::model::{CaseReport, Event, Listed, Subject, Summary, Verdict, Verified};
-use crate::text::{count, escape_lines, list};
+use super::findings::findings_section;
+use super::paint::Page;
+use super::view::View;
+use super::{messages, plot, tables};
+use crate::model::{CaseReport, Event, Growth, Listed, Subject, Summary, Verdict, Verified};
 
 /// The terminal of a command that runs once.
 #[derive(Default)]
 pub struct Stream {
     pub console: Console,
-    shows_cases: bool,
-    is_aside: bool,
+    view: View,
     block: Option<Block>,
     /// The cases of `scale`, which are plotted together.
     measured: Vec<CaseReport>,
     last_error: Option<String>,
+    /// The problem whose table of submissions is being printed.
+    verifying: Option<String>,
+    has_printed: bool,
+    totals: Totals,
+}
+
+/// What is printed at the end.
+#[derive(Default)]
+struct Totals {
+    /// Each problem's name and verdict.
     results: Vec<(String, Verdict)>,
     /// The rows of `list`, whose columns are measured together.
     listed: Vec<Listed>,
     verified: Vec<Verified>,
     skipped: usize,
-    /// The problem whose table of submissions is being printed.
-    verifying: Option<String>,
-    has_printed: bool,
 }
 
 impl Stream {
-    /// In any view but that of cases, only the spinner tells of them.
+    /// In a view other than `Cases`, only the spinner shows the cases.
     pub fn new(view: View) -> Self {
         Self {
-            shows_cases: view == View::Cases,
-            is_aside: view == View::Aside,
+            view,
             ..Self::default()
         }
     }
@@ -47,128 +55,124 @@ impl Stream {
                 cached,
                 cases,
                 warnings,
-            } => {
-                let mut block = Block::new(subject, Some((wall, cached)), cases);
-                block.warnings = warnings;
-                if self.shows_cases {
-                    self.begin(&block.heading(page));
-                }
-                self.console.busy(&block.progress());
-                self.block = Some(block);
-            }
+            } => self.build(page, Block::built(subject, wall, cached, cases, warnings)),
             Event::Case { report, .. } if report.generated.is_some() => self.measured.push(*report),
             Event::Case { report, .. } => self.case(page, *report),
-            Event::Group { group, .. } => self
-                .block
-                .iter_mut()
-                .for_each(|block| block.groups.push(group.clone())),
+            Event::Group { group, .. } => {
+                if let Some(block) = &mut self.block {
+                    block.groups.push(group);
+                }
+            }
             Event::Result { subject, summary } => self.result(page, subject, &summary),
-            Event::Growth { subject, growth } => {
-                let block = Block::new(subject, None, Vec::new());
-                self.begin(
-                    &[
-                        block.heading(page),
-                        plot::lines(page, &self.measured, &growth),
-                    ]
-                    .concat(),
-                );
-                self.block = Some(block);
-            }
+            Event::Growth { subject, growth } => self.growth(page, subject, &growth),
             Event::Compared(columns) => {
-                // Several solutions count as one problem, with the verdict of the first that fails.
-                let own = self
-                    .results
-                    .split_off(self.results.len().saturating_sub(columns.len()));
-                self.results.extend(
-                    own.into_iter()
-                        .min_by_key(|(_, verdict)| *verdict == Verdict::Accepted),
-                );
-                self.begin(&tables::comparison(page, &columns));
+                self.merge_last_results(columns.len());
+                self.print_paragraph(tables::comparison(page, &columns));
             }
-            Event::Finding { finding, .. } => {
-                self.console.rest();
-                self.console.print(&afterword(page, &finding));
-            }
-            Event::Note(_) | Event::Guess { .. } if self.is_aside => {
-                self.console.print_aside(&plain_lines(page, &event))
-            }
+            Event::Finding { finding, .. } => self.print(&findings_section(page, &[finding])),
             Event::Verified(row) => {
                 self.submission(page, &row.subject, &tables::submission(page, &row));
-                self.verified.push(row);
+                self.totals.verified.push(row);
             }
             Event::Skipped(row) => {
                 self.submission(page, &row.subject, &tables::skipped(page, &row));
-                self.skipped += 1;
+                self.totals.skipped += 1;
             }
-            Event::Listed(row) => self.listed.push(row),
+            Event::Listed(row) => self.totals.listed.push(row),
             Event::Warning(message) => self.console.warn(&message),
             Event::Error(message) => {
                 self.console.error(&message);
                 self.last_error = Some(message);
             }
+            Event::Note(_) | Event::Guess { .. } if self.view == View::Aside => {
+                self.console.eprint(&messages::lines(page, &event));
+            }
             Event::Counterexample(..) | Event::Survived { .. } => {
-                self.begin(&plain_lines(page, &event))
+                self.print_paragraph(messages::lines(page, &event));
             }
-            _ => {
-                self.console.rest();
-                self.console.print(&plain_lines(page, &event));
-            }
+            _ => self.print(&messages::lines(page, &event)),
         }
     }
 
-    /// Starts a paragraph.
-    fn begin(&mut self, lines: &[String]) {
-        let gap = std::mem::replace(&mut self.has_printed, true).then(String::new);
-        self.console.print(&[gap.as_slice(), lines].concat());
+    /// Prints in place of the spinner.
+    fn print(&mut self, lines: &[String]) {
+        self.console.hide_spinner();
+        self.console.print(lines);
+    }
+
+    /// Puts a blank line before every paragraph but the first.
+    fn print_paragraph(&mut self, mut lines: Vec<String>) {
+        if self.has_printed {
+            lines.insert(0, String::new());
+        }
+        self.has_printed = true;
+        self.console.print(&lines);
+    }
+
+    fn build(&mut self, page: Page, block: Block) {
+        if self.view == View::Cases {
+            self.print_paragraph(block.heading(page));
+        }
+        self.console.show_spinner(&block.progress());
+        self.block = Some(block);
     }
 
     fn case(&mut self, page: Page, report: CaseReport) {
         let Some(block) = &mut self.block else {
             return;
         };
-        let row = block
-            .row_for_next(page, &report)
-            .filter(|_| self.shows_cases);
+        let mut row = None;
+        let mut label = String::new();
+        if self.view == View::Cases {
+            row = block.next_row(page, &report);
+        } else if let Some(solution) = &block.subject.solution {
+            label = format!("{solution}: ");
+        }
         block.add(report);
-        let name = block
-            .subject
-            .solution
-            .as_deref()
-            .filter(|_| !self.shows_cases);
-        self.console.busy(&format!(
-            "{}{}",
-            name.map(|name| format!("{name}: ")).unwrap_or_default(),
-            block.progress()
-        ));
+        self.console.show_spinner(&(label + &block.progress()));
         self.console.print(row.as_slice());
     }
 
     fn result(&mut self, page: Page, subject: Subject, summary: &Summary) {
-        self.console.rest();
-        self.results
-            .push((subject.problem.clone(), summary.verdict));
+        self.console.hide_spinner();
+        let problem = subject.problem.clone();
+        self.totals.results.push((problem, summary.verdict));
         let block = self.block.take().unwrap_or_else(|| {
-            let block = Block::new(subject, None, Vec::new());
-            self.begin(&block.heading(page));
+            let block = Block::new(subject);
+            self.print_paragraph(block.heading(page));
             block
         });
-        let said = self.last_error.take();
-        self.console
-            .print(&match std::mem::take(&mut self.measured).last() {
-                Some(last) => plot::ending(page, last, summary),
-                None => [
-                    block.last_rows(),
-                    block.ending(page, Room::AMPLE, summary, said.as_deref()),
-                ]
-                .concat(),
-            });
+        let shown_error = self.last_error.take();
+        if let Some(last) = take(&mut self.measured).last() {
+            self.console.print(&plot::ending(page, last, summary));
+        } else {
+            let mut lines = block.last_rows();
+            lines.extend(block.ending(page, summary, shown_error.as_deref()));
+            self.console.print(&lines);
+        }
+    }
+
+    fn growth(&mut self, page: Page, subject: Subject, growth: &Growth) {
+        let block = Block::new(subject);
+        let mut lines = block.heading(page);
+        lines.extend(plot::lines(page, &self.measured, growth));
+        self.print_paragraph(lines);
+        self.block = Some(block);
+    }
+
+    /// Several solutions count as one problem, with the verdict of the first that fails.
+    fn merge_last_results(&mut self, solutions: usize) {
+        let results = &mut self.totals.results;
+        let own = results.split_off(results.len().saturating_sub(solutions));
+        let failing = own
+            .iter()
+            .find(|(_, verdict)| *verdict != Verdict::Accepted);
+        results.extend(failing.or(own.first()).cloned());
     }
 
     fn submission(&mut self, page: Page, subject: &Subject, row: &[String]) {
         if self.verifying.as_ref() != Some(&subject.problem) {
-            let mut heading = block::heading(page, &subject.problem, "");
-            heading.push(tables::submissions_heading());
-            self.begin(&heading);
+            self.print_paragraph(tables::submissions_heading(page, &subject.problem));
             self.verifying = Some(subject.problem.clone());
         }
         self.console.print(row);
@@ -176,67 +180,16 @@ impl Stream {
 
     /// Prints the totals, if there were several results.
     pub fn finish(&mut self) {
-        self.console.rest();
+        self.console.hide_spinner();
         let page = self.console.page();
-        let (verified, results) = (
-            std::mem::take(&mut self.verified),
-            std::mem::take(&mut self.results),
-        );
-        let skipped = std::mem::take(&mut self.skipped);
-        let listed = std::mem::take(&mut self.listed);
-        if !listed.is_empty() {
-            self.console.print(&tables::problems(page, &listed));
-        } else if !verified.is_empty() || skipped > 0 {
-            self.begin(&[tables::submissions_total(&verified, skipped)]);
-        } else if results.len() > 1 {
-            let failing = results
-                .iter()
-                .filter(|(_, verdict)| *verdict != Verdict::Accepted);
-            let failing: Vec<String> = failing
-                .map(|(problem, verdict)| format!("{problem} ({verdict})"))
-                .collect();
-            let total = format!(
-                "{} of {} accepted",
-                results.len() - failing.len(),
-                count(results.len(), "problem")
-            );
-            let rest = if failing.is_empty() {
-                Vec::new()
-            } else {
-                page.wrap("", &format!("not accepted: {}", list(&failing)))
-            };
-            self.begin(&[vec![paint(total, BOLD)], rest].concat());
+        let totals = take(&mut self.totals);
+        if !totals.listed.is_empty() {
+            self.console.print(&tables::problems(page, &totals.listed));
+        } else if !totals.verified.is_empty() || totals.skipped > 0 {
+            let total = tables::submissions_total(&totals.verified, totals.skipped);
+            self.print_paragraph(vec![total]);
+        } else if totals.results.len() > 1 {
+            self.print_paragraph(tables::results_total(page, &totals.results));
         }
-    }
-}
-
-/// The events that look the same in every command.
-pub fn plain_lines(page: Page, event: &Event) -> Vec<String> {
-    match event {
-        Event::Note(message) | Event::Received { message, .. } => page.wrap("", message),
-        Event::Guess { format, message } => [
-            page.wrap("", message),
-            escape_lines(format)
-                .iter()
-                .map(|line| format!("    {line}"))
-                .collect(),
-        ]
-        .concat(),
-        Event::Listening { port } => page.wrap(
-            "",
-            &format!("listening for Competitive Companion on port {port}"),
-        ),
-        Event::Counterexample(found) => block::counterexample(page, &found.subject, found),
-        Event::Survived {
-            subject, message, ..
-        } => {
-            let heading = block::heading(
-                page,
-                &subject.problem,
-                subject.solution.as_deref().unwrap_or_default(),
-            );
-            [heading, block::conclusion(page, Verdict::Accepted, message)].concat()
-        }
-        _ => Vec::new(),
     }
 }

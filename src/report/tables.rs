@@ -1,120 +1,114 @@
-//! The rows of `list`, `verify` and `doctor`.
+//! The tables and totals of `list`, `verify`, `test` and `doctor`.
 
-use super::details;
 use super::paint::{BOLD, DIM, GREEN, Page, RED, YELLOW, badge, cell, column_width, cut, paint};
+use super::quote;
 use crate::model::{
     CaseReport, Listed, PracticeState, Skipped, Subject, Verdict, Verified, show_duration,
 };
-use crate::text::{count, escape, escape_lines};
+use crate::text::{count, escape, list};
 
-/// How the problems with these last verdicts stand.
+/// One of the solutions that are compared, with its verdict and its cases.
+type Column = (Subject, Verdict, Vec<CaseReport>);
+
+/// Counts the problems in each state, from their last verdicts.
 pub fn progress(verdicts: &[Option<Verdict>]) -> String {
-    let [solved, failing, untouched] = [
-        PracticeState::Solved,
-        PracticeState::Failing,
-        PracticeState::Untouched,
-    ]
-    .map(|standing| {
-        verdicts
-            .iter()
-            .filter(|last| PracticeState::after(**last) == standing)
-            .count()
-    });
+    let states = || verdicts.iter().map(|last| PracticeState::after(*last));
+    let count_of = |wanted| states().filter(|state| *state == wanted).count();
+    let solved = count_of(PracticeState::Solved);
+    let failing = count_of(PracticeState::Failing);
+    let untouched = count_of(PracticeState::Untouched);
     format!("{solved} solved, {failing} failing, {untouched} untouched")
 }
 
 /// The table of `list`.
 pub fn problems(page: Page, rows: &[Listed]) -> Vec<String> {
-    let languages = column_width(
-        rows.iter()
-            .map(|row| row.language.as_deref().unwrap_or("-")),
-        10,
-    );
-    let cases = rows
-        .iter()
-        .map(|row| count(row.cases, "case").len())
-        .max()
-        .unwrap_or(0);
-    let fixed = 4 + 2 + languages + 2 + cases + 2;
-    let names = column_width(
-        rows.iter().map(|row| row.problem.as_str()),
-        page.width.saturating_sub(
-            fixed
-                + rows
-                    .iter()
-                    .filter_map(|row| row.lack.as_ref())
-                    .map(|lack| lack.len() + 2)
-                    .max()
-                    .unwrap_or(8),
-        ),
-    );
-    let line = |row: &Listed| {
-        let room = page.width.saturating_sub(fixed + names);
-        let marks = row
-            .lack
-            .as_deref()
-            .into_iter()
-            .chain(row.edited.then_some("edited"));
-        let edited: String = marks.map(|mark| format!("({mark}) ")).collect();
-        let title = cut(
-            &escape(row.title.as_deref().unwrap_or_default()),
-            room.saturating_sub(edited.len()).max(1),
-        );
-        format!(
-            "{} {}  {}  {:>cases$}  {}{}",
+    let language_width = column_width(rows.iter().map(language), 10);
+    let cases_width = column_width(rows.iter().map(|row| count(row.cases, "case")), usize::MAX);
+    let fixed_width = 4 + 2 + language_width + 2 + cases_width + 2;
+    let lacks = rows.iter().filter_map(|row| row.lack.as_ref());
+    let marks_width = lacks.map(|lack| lack.len() + 2).max().unwrap_or(8);
+    let widest_name = page.width.saturating_sub(fixed_width + marks_width);
+    let name_width = column_width(rows.iter().map(|row| &row.problem), widest_name);
+
+    let mut lines = Vec::new();
+    for row in rows {
+        lines.push(format!(
+            "{} {}  {}  {:>cases_width$}  {}",
             row.verdict.map_or_else(|| paint("-  ", DIM), badge),
-            cell(&row.problem, names),
-            cell(row.language.as_deref().unwrap_or("-"), languages),
+            cell(&row.problem, name_width),
+            cell(language(row), language_width),
             count(row.cases, "case"),
-            paint(&edited, YELLOW),
-            if room > edited.len() {
-                paint(title, DIM)
-            } else {
-                String::new()
-            },
-        )
-    };
-    let total = progress(&Vec::from_iter(rows.iter().map(|row| row.verdict)));
-    rows.iter()
-        .flat_map(|row| {
-            [line(row)].into_iter().chain(
-                row.explanation
-                    .iter()
-                    .flat_map(|line| page.wrap_in(DIM, "      ", line)),
-            )
-        })
-        .chain([String::new(), total])
-        .collect()
+            marks_and_title(row, page.width.saturating_sub(fixed_width + name_width)),
+        ));
+        for line in &row.explanation {
+            lines.extend(page.wrap_in(DIM, "      ", line));
+        }
+    }
+    let verdicts: Vec<_> = rows.iter().map(|row| row.verdict).collect();
+    lines.extend([String::new(), progress(&verdicts)]);
+    lines
 }
 
-/// The heading of the table of `verify`.
-pub fn submissions_heading() -> String {
-    paint("           expected   actual  slowest  submission", DIM)
+fn language(row: &Listed) -> &str {
+    row.language.as_deref().unwrap_or("-")
 }
 
-/// One row of it, and why the row does not match.
+/// The title gets what the marks leave of `width`.
+fn marks_and_title(row: &Listed, width: usize) -> String {
+    let mut marks = String::new();
+    if let Some(lack) = &row.lack {
+        marks += &format!("({lack}) ");
+    }
+    if row.edited {
+        marks += "(edited) ";
+    }
+    let mut text = paint(&marks, YELLOW);
+    if width > marks.len()
+        && let Some(title) = &row.title
+    {
+        text += &paint(cut(&escape(title), width - marks.len()), DIM);
+    }
+    text
+}
+
+/// How many problems were accepted, and which were not.
+pub fn results_total(page: Page, results: &[(String, Verdict)]) -> Vec<String> {
+    let failing: Vec<String> = results
+        .iter()
+        .filter(|(_, verdict)| *verdict != Verdict::Accepted)
+        .map(|(problem, verdict)| format!("{problem} ({verdict})"))
+        .collect();
+    let accepted = results.len() - failing.len();
+    let problems = count(results.len(), "problem");
+    let mut lines = vec![paint(format!("{accepted} of {problems} accepted"), BOLD)];
+    if !failing.is_empty() {
+        lines.extend(page.wrap("", &format!("not accepted: {}", list(&failing))));
+    }
+    lines
+}
+
+/// The heading of one problem's table in `verify`.
+pub fn submissions_heading(page: Page, problem: &str) -> Vec<String> {
+    const COLUMNS: &str = "           expected   actual  slowest  submission";
+    let mut lines = page.heading(problem, "");
+    lines.push(paint(COLUMNS, DIM));
+    lines
+}
+
+/// A submission's row, with the reason if its verdict is not the expected one.
 pub fn submission(page: Page, row: &Verified) -> Vec<String> {
     let mark = if row.matches {
         paint("ok      ", GREEN)
     } else {
         paint("MISMATCH", RED.bold())
     };
-    let result = format!(
-        "{}    {:>8}",
-        badge(row.verdict),
-        show_duration(row.slowest)
-    );
-    let score = row
-        .score
-        .map(|score| format!(" {score}"))
-        .unwrap_or_default();
-    let mut lines = vec![submission_row(
-        page,
-        &mark,
-        &row.subject,
-        &row.expected,
-        &result,
-        &score,
+    let expected = cell(&cut(&row.expected, 10), 10);
+    let actual = badge(row.verdict);
+    let slowest = show_duration(row.slowest);
+    let score = row.score.map_or(String::new(), |score| format!(" {score}"));
+    let name = submission_name(page, &row.subject, &score);
+    let mut lines = vec![format!(
+        "  {mark} {expected} {actual}    {slowest:>8}  {name}"
     )];
     if !row.matches
         && let Some(message) = &row.message
@@ -124,66 +118,44 @@ pub fn submission(page: Page, row: &Verified) -> Vec<String> {
     lines
 }
 
-/// The row of a submission that did not run, and why.
+/// The row of a submission that did not run, with the reason.
 pub fn skipped(page: Page, row: &Skipped) -> Vec<String> {
     let mark = paint("skipped ", YELLOW);
-    let result = format!("-      {:>8}", "-");
-    let mut lines = vec![submission_row(
-        page,
-        &mark,
-        &row.subject,
-        &row.expected,
-        &result,
-        "",
-    )];
+    let expected = cell(&cut(&row.expected, 10), 10);
+    let name = submission_name(page, &row.subject, "");
+    let mut lines = vec![format!("  {mark} {expected} -             -  {name}")];
     lines.extend(submission_message(page, &row.reason));
     lines
 }
 
-fn submission_row(
-    page: Page,
-    mark: &str,
-    subject: &Subject,
-    expected: &str,
-    result: &str,
-    score: &str,
-) -> String {
+/// The last column, with `score` at its right edge.
+fn submission_name(page: Page, subject: &Subject, score: &str) -> String {
     let name = subject.solution.as_deref().unwrap_or_default();
     let name = name.strip_prefix("submissions/").unwrap_or(name);
-    let room = page.width.saturating_sub(39 + score.len()).max(8);
-    let expected = cell(&cut(expected, 10), 10);
-    format!("  {mark} {expected} {result}  {}{score}", cell(name, room))
+    cell(name, page.width.saturating_sub(39 + score.len()).max(8)) + score
 }
 
 fn submission_message(page: Page, message: &str) -> Vec<String> {
     const MESSAGE_LINES: usize = 6;
-    let (first, rest) = message.split_once('\n').unwrap_or((message, ""));
-    let mut lines = page.wrap_in(DIM, "    ", &cut(first, 400));
-    lines.extend(details::quote(
-        page,
-        &escape_lines(rest),
-        MESSAGE_LINES,
-        "--json has them all",
-    ));
+    let mut lines = page.wrap_in(DIM, "    ", &cut(quote::first_line(message), 400));
+    lines.extend(quote::other_lines(page, message, MESSAGE_LINES));
     lines
 }
 
-/// How many matched.
+/// How many submissions got the expected verdict.
 pub fn submissions_total(rows: &[Verified], skipped: usize) -> String {
     let matching = rows.iter().filter(|row| row.matches).count();
-    let mut total = format!(
-        "{matching} of {} got the expected verdict",
-        count(rows.len(), "submission")
-    );
+    let submissions = count(rows.len(), "submission");
+    let mut total = format!("{matching} of {submissions} got the expected verdict");
     if skipped > 0 {
         total += &format!("; {skipped} skipped");
     }
     paint(total, BOLD)
 }
 
-/// Each language's name, with its version or with how to get it.
+/// Each language's name, with its version or with how to install it.
 pub fn toolchains(page: Page, languages: &[(String, Result<String, String>)]) -> Vec<String> {
-    let width = column_width(languages.iter().map(|(name, _)| name.as_str()), 12);
+    let width = column_width(languages.iter().map(|(name, _)| name), 12);
     let indent = " ".repeat(width + 11);
     let mut lines = Vec::new();
     for (name, state) in languages {
@@ -191,60 +163,50 @@ pub fn toolchains(page: Page, languages: &[(String, Result<String, String>)]) ->
             Ok(version) => (paint("ok     ", GREEN), version),
             Err(advice) => (paint("missing", YELLOW), advice),
         };
+        let name = cell(name, width);
         let mut wrapped = page.wrap(&indent, text).into_iter();
-        lines.push(format!(
-            "{}  {mark}  {}",
-            cell(name, width),
-            wrapped.next().unwrap_or_default().trim_start()
-        ));
+        let first = wrapped.next().unwrap_or_default();
+        lines.push(format!("{name}  {mark}  {}", first.trim_start()));
         lines.extend(wrapped);
     }
     lines
 }
 
-/// Solutions against cases, with time and memory. Solutions that do not fit go in a table below.
-pub fn comparison(page: Page, columns: &[(Subject, Verdict, Vec<CaseReport>)]) -> Vec<String> {
-    const CELL: usize = 19;
-    let names = columns
-        .iter()
-        .map(|(_, _, cases)| cases)
-        .max_by_key(|cases| cases.len());
-    let names: Vec<&str> = names
-        .into_iter()
-        .flatten()
-        .map(|case| case.name.as_str())
-        .collect();
-    let width = column_width(names.iter().copied().chain(["verdict"]), 24);
+const COLUMN_WIDTH: usize = 19;
+
+/// A column for each solution and a row for each case. Columns that do not fit go in a table below.
+pub fn comparison(page: Page, columns: &[Column]) -> Vec<String> {
+    let all_cases = columns.iter().map(|(_, _, cases)| cases.as_slice());
+    let cases = all_cases.max_by_key(|cases| cases.len()).unwrap_or(&[]);
+    let mut labels = vec![""];
+    labels.extend(cases.iter().map(|case| case.name.as_str()));
+    labels.push("verdict");
+    let width = column_width(&labels, 24);
+
     let mut lines = Vec::new();
-    for columns in columns.chunks(((page.width - width) / (CELL + 2)).max(1)) {
-        let row = |first: &str, of: &dyn Fn(&Column) -> String| {
-            columns.iter().fold(cell(first, width), |line, column| {
-                format!("{line}  {}", of(column))
-            })
-        };
-        lines.push(paint(
-            row("", &|(subject, ..)| {
-                cell(subject.solution.as_deref().unwrap_or_default(), CELL)
-            }),
-            BOLD,
-        ));
-        lines.extend(names.iter().enumerate().map(|(place, name)| {
-            row(name, &|(_, _, cases)| match cases.get(place) {
-                Some(case) => format!(
-                    "{} {:>7} {:>7}",
-                    badge(case.verdict),
-                    show_duration(case.usage.cpu),
-                    case.usage.memory
-                ),
-                None => cell("-", CELL),
-            })
-        }));
-        lines.push(row("verdict", &|(_, verdict, _)| {
-            badge(*verdict) + &" ".repeat(CELL - 3)
-        }));
+    for columns in columns.chunks(((page.width - width) / (COLUMN_WIDTH + 2)).max(1)) {
+        let mut rows: Vec<String> = labels.iter().map(|label| cell(label, width)).collect();
+        for column in columns {
+            for (row, text) in rows.iter_mut().zip(column_cells(column, cases.len())) {
+                *row += &format!("  {text}");
+            }
+        }
+        rows[0] = paint(&rows[0], BOLD);
+        lines.extend(rows);
     }
     lines
 }
 
-/// One solution among those that are compared.
-type Column = (Subject, Verdict, Vec<CaseReport>);
+/// The solution's name, a cell for each of `rows` cases, and the verdict.
+fn column_cells((subject, verdict, cases): &Column, rows: usize) -> Vec<String> {
+    let name = subject.solution.as_deref().unwrap_or_default();
+    let mut cells = vec![cell(name, COLUMN_WIDTH)];
+    for case in cases {
+        let time = show_duration(case.usage.cpu);
+        let memory = case.usage.memory;
+        cells.push(format!("{} {time:>7} {memory:>7}", badge(case.verdict)));
+    }
+    cells.resize(1 + rows, cell("-", COLUMN_WIDTH));
+    cells.push(badge(*verdict) + &" ".repeat(COLUMN_WIDTH - 3));
+    cells
+}

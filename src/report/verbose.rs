@@ -27,7 +27,7 @@ pub fn show_log() {
     }
 }
 
-/// Whether the log is shown. The screen must then not be wiped, or written over.
+/// Whether the log is shown. The screen must then not be cleared or overwritten.
 pub fn is_verbose() -> bool {
     log::max_level() != log::LevelFilter::Off
 }

@@ -3,6 +3,8 @@
 use std::fmt::Write;
 use std::io;
 
+use super::clean::decode;
+
 /// Appends `character`, spelt out if it is invisible or would move the cursor.
 fn escape_char(character: char, text: &mut String) {
     let code = u32::from(character);
@@ -80,23 +82,36 @@ pub fn copy_escaped(mut source: impl io::Read, target: &mut impl io::Write) -> i
     }
 }
 
-/// Splits a line into harmless text and colour codes; `true` marks the codes.
-pub fn keep_colours(mut line: &[u8]) -> Vec<(bool, String)> {
-    let mut pieces = Vec::new();
+/// A part of a line that may have colours.
+#[derive(Debug, PartialEq)]
+pub enum Span {
+    /// Escaped text.
+    Text(String),
+    /// An escape sequence that only sets the colour or the style.
+    Colour(String),
+}
+
+/// Separates a line's colour codes from its text. Every other escape sequence counts as text.
+pub fn split_colours(mut line: &[u8]) -> Vec<Span> {
+    let mut spans = Vec::new();
     while !line.is_empty() {
-        let colour = line.strip_prefix(b"\x1b[").and_then(|rest| {
-            let end = rest
-                .iter()
-                .position(|byte| !b"0123456789;:".contains(byte))?;
-            (rest[end] == b'm' && end <= 64).then_some(end + 3)
-        });
-        let next_escape = || memchr::memchr(0x1b, &line[1..]).map_or(line.len(), |at| at + 1);
-        let (piece, rest) = line.split_at(colour.unwrap_or_else(next_escape));
-        pieces.push(match colour {
-            Some(_) => (true, String::from_utf8_lossy(piece).into_owned()),
-            None => (false, escape_lines(piece).concat()),
-        });
-        line = rest;
+        if let Some(length) = colour_code_length(line) {
+            spans.push(Span::Colour(decode(&line[..length])));
+            line = &line[length..];
+        } else {
+            let length = memchr::memchr(0x1b, &line[1..]).map_or(line.len(), |at| at + 1);
+            spans.push(Span::Text(escape_lines(&line[..length]).concat()));
+            line = &line[length..];
+        }
     }
-    pieces
+    spans
+}
+
+/// The length of the colour code that `line` starts with, if it starts with one.
+fn colour_code_length(line: &[u8]) -> Option<usize> {
+    let rest = line.strip_prefix(b"\x1b[")?;
+    let end = rest
+        .iter()
+        .position(|byte| !b"0123456789;:".contains(byte))?;
+    (rest[end] == b'm' && end <= 64).then_some(end + 3)
 }

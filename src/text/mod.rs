@@ -8,7 +8,7 @@ pub use clean::{
     cleaned, copy_clean, decode, encoding_warning, has_mark, is_clean, line_at, read_limited,
     read_settings, read_toml,
 };
-pub use escape::{copy_escaped, escape, escape_lines, keep_colours};
+pub use escape::{Span, copy_escaped, escape, escape_lines, split_colours};
 pub use words::{
     command_line, count, fill_constants, list, natural, nearest, replace_bytes, shown, suggestion,
     words,

@@ -1,0 +1,60 @@
+//! The events that look the same in every command, and need no earlier event to be shown.
+
+use super::details;
+use super::findings::findings_section;
+use super::paint::{DIM, Page, badge, paint};
+use crate::model::{Counterexample, Event, Subject, Verdict};
+use crate::text::{escape, escape_lines};
+
+/// The lines of such an event. Any other event has none.
+pub fn lines(page: Page, event: &Event) -> Vec<String> {
+    match event {
+        Event::Note(message) | Event::Received { message, .. } => page.wrap("", message),
+        Event::Guess { format, message } => {
+            let mut lines = page.wrap("", message);
+            for line in escape_lines(format) {
+                lines.push(format!("    {line}"));
+            }
+            lines
+        }
+        Event::Listening { port } => {
+            let text = format!("listening for Competitive Companion on port {port}");
+            page.wrap("", &text)
+        }
+        Event::Counterexample(found) => counterexample(page, found),
+        Event::Survived {
+            subject, message, ..
+        } => {
+            let mut lines = heading(page, subject);
+            lines.extend(conclusion(page, Verdict::Accepted, message));
+            lines
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn heading(page: Page, subject: &Subject) -> Vec<String> {
+    let solution = subject.solution.as_deref().unwrap_or_default();
+    page.heading(&subject.problem, solution)
+}
+
+fn counterexample(page: Page, found: &Counterexample) -> Vec<String> {
+    let mut lines = heading(page, &found.subject);
+    lines.extend(page.section(details::of_case(page, &found.case)));
+    lines.extend(findings_section(page, &found.findings));
+    lines.push(String::new());
+    lines.extend(conclusion(page, found.case.verdict, &found.message));
+    // The command is not wrapped, so that it can be pasted.
+    let command = escape(&found.command);
+    lines.push(format!("    {} {command}", paint("again:", DIM)));
+    lines
+}
+
+/// A verdict, followed by a message of any length.
+pub fn conclusion(page: Page, verdict: Verdict, message: &str) -> Vec<String> {
+    let mut lines = page.wrap("    ", message);
+    if let Some(first) = lines.first_mut() {
+        *first = format!("{} {}", badge(verdict), first.trim_start());
+    }
+    lines
+}

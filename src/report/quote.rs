@@ -1,0 +1,153 @@
+//! Shows a bounded part of a file, or of what a program printed.
+
+use owo_colors::Style;
+use unicode_width::UnicodeWidthStr;
+
+use super::paint::{DIM, Page, break_line, cut, paint, prefix};
+use crate::model::Window;
+use crate::text::{Span, count, escape_lines, split_colours};
+
+/// The indent of quoted lines.
+pub const INDENT: &str = "    ";
+/// Tells where to find the lines that were left out.
+pub const SEE_JSON: &str = "--json has them all";
+
+/// An escaped line, indented and cut to the page.
+pub fn indented(page: Page, line: &str) -> String {
+    format!("{INDENT}{}", cut(line, page.width - INDENT.len()))
+}
+
+/// Says how many lines were left out.
+pub fn more_lines(number: u64) -> String {
+    paint(format!("{INDENT}… {}", count(number, "more line")), DIM)
+}
+
+/// The first lines of a file, and how many more there are.
+pub fn excerpt(page: Page, window: &Window, most: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    for line in window.lines.iter().take(page.line_limit(most)) {
+        let mut text = escape_lines(&line.bytes).concat();
+        if line.cut_after > 0 {
+            text.push('…');
+        }
+        lines.push(indented(page, &text));
+    }
+    let left_out = window.total_lines.saturating_sub(lines.len() as u64);
+    if left_out > 0 {
+        lines.push(more_lines(left_out));
+    } else if lines.is_empty() {
+        lines.push(paint(format!("{INDENT}(empty)"), DIM));
+    }
+    lines
+}
+
+/// The first of some escaped lines. `see_more` tells where to find the rest.
+pub fn head(page: Page, text: &[String], most: usize, see_more: &str) -> Vec<String> {
+    let pieces = text
+        .iter()
+        .flat_map(|line| break_line(line, page.width - 2));
+    let mut lines: Vec<String> = pieces.map(|piece| format!("  {piece}")).collect();
+    let most = page.line_limit(most);
+    if lines.len() > most {
+        let left_out = count(lines.len() - most, "more line");
+        lines.truncate(most);
+        lines.push(paint(format!("  … {left_out}; {see_more}"), DIM));
+    }
+    lines
+}
+
+/// The first and the last lines of a program's stderr. `command` prints all of it.
+///
+/// Both ends are kept: a crash is at the end, and a debug print may be anywhere.
+pub fn head_and_tail(page: Page, label: &str, stderr: &[u8], command: &str) -> Vec<String> {
+    const STDERR_LINES: usize = 12;
+    let text: Vec<String> = escape_lines(stderr.trim_ascii_end())
+        .into_iter()
+        .filter(|line| !line.starts_with("note: run with `RUST_BACKTRACE"))
+        .skip_while(String::is_empty)
+        .collect();
+    if text.is_empty() {
+        return Vec::new();
+    }
+    let mut lines = page.wrap_in(DIM, "  ", &format!("{label}:"));
+    let most = page.line_limit(STDERR_LINES).max(2);
+    if text.len() <= most {
+        lines.extend(broken_lines(page, &text));
+        return lines;
+    }
+    let left_out = count(text.len() - most, "line");
+    let note = format!("… {left_out} or more; `{command}` prints them all");
+    lines.extend(broken_lines(page, &text[..most / 2]));
+    lines.extend(page.wrap_in(DIM, INDENT, &note));
+    lines.extend(broken_lines(page, &text[text.len() - most / 2..]));
+    lines
+}
+
+/// Gives each long line up to three rows.
+fn broken_lines(page: Page, text: &[String]) -> Vec<String> {
+    let width = page.width - INDENT.len();
+    let mut lines = Vec::new();
+    for line in text {
+        for piece in break_line(&cut(line, page.line_limit(3) * width), width) {
+            lines.push(format!("{INDENT}{piece}"));
+        }
+    }
+    lines
+}
+
+/// A message's first line, which is our own text.
+pub fn first_line(message: &str) -> &str {
+    message.split('\n').next().unwrap_or_default()
+}
+
+/// A message's other lines, which a program printed.
+pub fn other_lines(page: Page, message: &str, most: usize) -> Vec<String> {
+    let (_, rest) = message.split_once('\n').unwrap_or_default();
+    head(page, &escape_lines(rest), most, SEE_JSON)
+}
+
+/// A warning or an error, after its label.
+pub fn notice(page: Page, label: &str, style: Style, message: &str) -> Vec<String> {
+    const QUOTED_LINES: usize = 30;
+    let mut lines = page.wrap("", &format!("{label}: {}", first_line(message)));
+    lines[0] = lines[0].replacen(label, &paint(label, style.bold()), 1);
+    lines.extend(other_lines(page, message, QUOTED_LINES));
+    lines
+}
+
+/// A visualizer's output. `see_more` tells where to find the rest.
+pub fn drawing(page: Page, bytes: &[u8], most: usize, see_more: &str) -> Vec<String> {
+    let mut rest = bytes.split_inclusive(|&byte| byte == b'\n');
+    let shown = rest.by_ref().take(page.line_limit(most));
+    let mut lines: Vec<String> = shown.map(|line| drawing_line(page, line)).collect();
+    let left_out = rest.count();
+    if left_out > 0 {
+        let note = format!("… {} of drawing; {see_more}", count(left_out, "more line"));
+        lines.extend(page.wrap_in(DIM, "  ", &note));
+    }
+    lines
+}
+
+/// Keeps the colours, and resets them at the end of the line.
+fn drawing_line(page: Page, line: &[u8]) -> String {
+    let spans = split_colours(line.trim_ascii_end());
+    let mut drawn = "  ".to_owned();
+    let mut width_left = page.width - 2;
+    for span in &spans {
+        match span {
+            Span::Colour(code) => drawn += code,
+            Span::Text(text) => {
+                let kept = prefix(text, width_left);
+                width_left -= kept.width();
+                drawn += kept;
+                if kept.len() < text.len() {
+                    break;
+                }
+            }
+        }
+    }
+    if spans.iter().any(|span| matches!(span, Span::Colour(_))) {
+        drawn += "\x1b[0m";
+    }
+    drawn
+}
