@@ -8,6 +8,7 @@ mod details;
 mod diff;
 mod findings;
 mod json;
+mod markdown;
 mod messages;
 mod paint;
 mod plot;

@@ -2,10 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use termimad::MadSkin;
-
 use super::paint::{BOLD, DIM, Page, paint};
-use super::quote;
+use super::{markdown, quote};
 use crate::files::{extension, stem};
 use crate::model::{Limits, Window, show_duration};
 use crate::text::{count, escape_lines, shown};
@@ -64,7 +62,7 @@ impl Sheet<'_> {
 
 fn statement_lines(page: Page, path: &Path, text: &str) -> Vec<String> {
     let mut lines = if extension(path) == "md" {
-        markdown(page, text)
+        markdown::lines(page, text)
     } else {
         page.wrap("", text)
     };
@@ -91,49 +89,4 @@ fn sample_lines(page: Page, sample: &Sample) -> Vec<String> {
         lines.extend(quote::drawing(page, drawing, usize::MAX, see_more));
     }
     lines
-}
-
-fn markdown(page: Page, text: &str) -> Vec<String> {
-    let text = join_paragraphs(&escape_lines(text));
-    let mut skin = if page.has_colour {
-        MadSkin::default()
-    } else {
-        MadSkin::no_style()
-    };
-    skin.headers
-        .iter_mut()
-        .for_each(|header| header.align = termimad::Alignment::Left);
-    skin.text(&text, Some(page.width))
-        .to_string()
-        .lines()
-        .map(str::to_owned)
-        .collect()
-}
-
-/// The renderer keeps each line break, where Markdown joins the lines of a paragraph.
-fn join_paragraphs(lines: &[String]) -> String {
-    let mut text = String::new();
-    let (mut is_fenced, mut is_open) = (false, false);
-    for line in lines {
-        let start = line.trim_start();
-        let is_fence = start.starts_with("```");
-        is_fenced ^= is_fence;
-        let is_code = is_fenced || is_fence || (!is_open && line.starts_with("    "));
-        let stands_alone = is_code
-            || start.is_empty()
-            || start.starts_with(['#', '|'])
-            || start.starts_with("---")
-            || start.starts_with("===");
-        let after_number = start.trim_start_matches(|character: char| character.is_ascii_digit());
-        let is_item = ["- ", "* ", "+ ", ">"]
-            .iter()
-            .any(|mark| start.starts_with(mark))
-            || (after_number.len() < start.len() && after_number.starts_with(". "));
-        match is_open && !stands_alone && !is_item {
-            true => text.extend([" ", start]),
-            false => text.extend([if text.is_empty() { "" } else { "\n" }, line]),
-        }
-        is_open = !stands_alone && !line.ends_with("  ");
-    }
-    text
 }

@@ -1,0 +1,61 @@
+//! Hides TeX maths from the Markdown parser, which would take its `*`, `_`, `\` and `|` as markup.
+//!
+//! Those characters are moved into a private range of Unicode before parsing, and moved back after
+//! it. So no text is lost, even where something is mistaken for maths.
+
+const DELIMITERS: [(&str, &str); 5] = [
+    ("$$$", "$$$"),
+    ("$$", "$$"),
+    ("$", "$"),
+    ("\\(", "\\)"),
+    ("\\[", "\\]"),
+];
+/// Bounds the search for a closing delimiter.
+const MAX_BYTES: usize = 1000;
+const PRIVATE_RANGE: u32 = 0xf_0000;
+
+/// `text` with the punctuation and the line breaks of its maths hidden.
+pub fn hide(mut text: &str) -> String {
+    let mut hidden = String::new();
+    while let Some(first) = text.chars().next() {
+        if let Some(length) = maths_length(text) {
+            hidden.extend(text[..length].chars().map(hide_character));
+            text = &text[length..];
+        } else {
+            hidden.push(first);
+            text = &text[first.len_utf8()..];
+        }
+    }
+    hidden
+}
+
+/// Undoes `hide`. The result still has to be escaped.
+pub fn restore(text: &str) -> String {
+    let restore_character = |character| match u32::from(character).checked_sub(PRIVATE_RANGE) {
+        Some(code @ 0..0x80) => char::from(code as u8),
+        _ => character,
+    };
+    text.chars().map(restore_character).collect()
+}
+
+fn hide_character(character: char) -> char {
+    if !character.is_ascii_punctuation() && character != '\n' {
+        return character;
+    }
+    char::from_u32(PRIVATE_RANGE + u32::from(character)).unwrap_or(character)
+}
+
+/// The length of the maths that `text` starts with, if it starts with any.
+fn maths_length(text: &str) -> Option<usize> {
+    let (open, close) = DELIMITERS.iter().find(|(open, _)| text.starts_with(open))?;
+    let rest = &text[open.len()..text.floor_char_boundary(MAX_BYTES)];
+    let (body, after) = rest.split_once(close)?;
+    // Only display maths, whose delimiter ends its line, may have several lines.
+    let is_display = open.len() > 1 && body.starts_with('\n');
+    let boundary = if is_display { "\n\n" } else { "\n" };
+    let is_price = after.starts_with(|next: char| next.is_ascii_digit());
+    if is_price || body.contains(boundary) || body.contains('`') {
+        return None;
+    }
+    Some(open.len() + body.len() + close.len())
+}
