@@ -1,17 +1,11 @@
-//! A clean file has LF line ends, a last line break, and no byte-order mark or UTF-16.
+//! A clean file has LF line ends, a final line break, and no byte-order mark or UTF-16.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytes;
 
-use super::shown;
-use crate::model::ByteSize;
-
-const SETTINGS_LIMIT: ByteSize = ByteSize::mib(1);
 const CHUNK: usize = 16 << 10;
 
 /// Whether `bytes` start with a byte-order mark.
@@ -41,7 +35,6 @@ pub fn is_clean(file: &mut File) -> io::Result<bool> {
 /// Writes the clean form of `source`. Bytes that are not UTF-8 pass unchanged.
 pub fn copy_clean(source: impl Read, target: &mut impl Write) -> io::Result<()> {
     let mut source = DecodeReaderBytes::new(source);
-
     let mut chunk = [0; CHUNK];
     let mut cleaned = Vec::with_capacity(CHUNK);
     let mut returns = 0;
@@ -54,7 +47,7 @@ pub fn copy_clean(source: impl Read, target: &mut impl Write) -> io::Result<()> 
                 returns += 1;
                 continue;
             }
-            // A return on its own is the line break of classic Mac OS.
+            // A carriage return on its own is the line break of classic Mac OS.
             if byte != b'\n' {
                 cleaned.resize(cleaned.len() + returns, b'\n');
             }
@@ -75,64 +68,11 @@ pub fn decode(bytes: &[u8]) -> String {
     UTF_8.decode(bytes).0.into_owned()
 }
 
-/// The warning for a file that has no byte-order mark, and is not UTF-8.
-pub fn encoding_warning(path: &Path) -> Option<String> {
-    let bytes = read_limited(path, ByteSize::mib(16)).ok()?;
-    (!has_mark(&bytes) && str::from_utf8(&bytes).is_err())
-        .then(|| format!("{} is not UTF-8; save it as UTF-8", shown(path)))
-}
-
 /// The clean form of `bytes`.
 pub fn cleaned(bytes: &[u8]) -> Vec<u8> {
     let mut clean = Vec::with_capacity(bytes.len() + 1);
     copy_clean(bytes, &mut clean).expect("copying in memory cannot fail");
     clean
-}
-
-/// The bytes of a regular file. Opening a named pipe would block, so that is refused.
-pub fn read_limited(path: &Path, limit: ByteSize) -> Result<Vec<u8>> {
-    let unreadable = || {
-        format!(
-            "cannot read {}; check that it exists and is readable",
-            shown(path)
-        )
-    };
-    let metadata = path.metadata().with_context(unreadable)?;
-    ensure!(
-        metadata.is_file(),
-        "{} is not a regular file; replace it with one",
-        shown(path)
-    );
-    ensure!(
-        metadata.len() <= limit.0,
-        "{} is too large: the limit for such a file is {limit}; check that it is the right file",
-        shown(path)
-    );
-    std::fs::read(path).with_context(unreadable)
-}
-
-/// The text of a small file, with LF line ends.
-pub fn read_settings(path: &Path) -> Result<String> {
-    let text = decode(&read_limited(path, SETTINGS_LIMIT)?);
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-/// The line of `text` that holds the byte at `offset`, counted from 1.
-pub fn line_at(text: &str, offset: usize) -> usize {
-    memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count() + 1
-}
-
-/// Reads another tool's TOML file.
-pub fn read_toml<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
-    let text = read_settings(path)?;
-    toml::from_str(&text).map_err(|error| {
-        let line = line_at(&text, error.span().map_or(0, |span| span.start));
-        anyhow!(
-            "{}:{line}: {}; correct the file",
-            shown(path),
-            error.message()
-        )
-    })
 }
 
 #[cfg(test)]
@@ -143,10 +83,18 @@ mod tests {
     use super::cleaned;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(3),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
 
         #[test]
-        fn every_way_of_saving_reads_as_the_clean_text(line in "[a-z0-9 é迷\n]{0,40}[a-z]", copies in 1..900_usize, line_end in "\n|\r\n|\r") {
+        fn every_way_of_saving_reads_as_the_clean_text(
+            line in "[a-z0-9 é迷\n]{0,40}[a-z]",
+            copies in 1..900_usize,
+            line_end in "\n|\r\n|\r",
+        ) {
             let clean = format!("{line}\n").repeat(copies);
             let saved = format!("\u{feff}{}", clean.trim_end().replace('\n', &line_end));
             let utf16: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();

@@ -5,7 +5,7 @@ use std::io;
 
 use super::clean::decode;
 
-/// Appends `character`, spelt out if it is invisible or would move the cursor.
+/// Appends `character`, as an escape code if it is invisible or would move the cursor.
 fn escape_char(character: char, text: &mut String) {
     let code = u32::from(character);
     let _ = match character {
@@ -24,12 +24,20 @@ fn escape_char(character: char, text: &mut String) {
     };
 }
 
-/// `bytes` as one harmless line.
+/// `bytes` as one line that is safe to print.
 pub fn escape(bytes: impl AsRef<[u8]>) -> String {
+    escape_except(bytes.as_ref(), &[])
+}
+
+fn escape_except(bytes: &[u8], kept: &[char]) -> String {
     let mut text = String::new();
-    for chunk in bytes.as_ref().utf8_chunks() {
+    for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().chars() {
-            escape_char(character, &mut text);
+            if kept.contains(&character) {
+                text.push(character);
+            } else {
+                escape_char(character, &mut text);
+            }
         }
         for byte in chunk.invalid() {
             let _ = write!(text, "\\x{byte:02x}");
@@ -38,44 +46,34 @@ pub fn escape(bytes: impl AsRef<[u8]>) -> String {
     text
 }
 
-/// `bytes` as harmless lines, with tabs turned to spaces.
+/// `bytes` as lines that are safe to print, with tabs turned to spaces.
 pub fn escape_lines(bytes: impl AsRef<[u8]>) -> Vec<String> {
-    let lines = bytes.as_ref().split_inclusive(|&byte| byte == b'\n');
+    let mut lines = Vec::new();
+    for line in bytes.as_ref().split_inclusive(|&byte| byte == b'\n') {
+        let line = line.strip_suffix(b"\n").unwrap_or(line);
+        let line = line.strip_suffix(b"\r").unwrap_or(line);
+        lines.push(escape_except(line, &['\t']).replace('\t', "    "));
+    }
     lines
-        .map(|line| {
-            let line = line.strip_suffix(b"\n").unwrap_or(line);
-            let line = line.strip_suffix(b"\r").unwrap_or(line);
-            let cells: Vec<String> = line.split(|&byte| byte == b'\t').map(escape).collect();
-            cells.join("    ")
-        })
-        .collect()
 }
 
-/// Copies as the bytes come, with all made harmless but line breaks and tabs.
+/// Copies the bytes as they arrive, and escapes them. Line breaks and tabs are kept.
 pub fn copy_escaped(mut source: impl io::Read, target: &mut impl io::Write) -> io::Result<()> {
-    let (mut chunk, mut waiting) = ([0; 16 << 10], Vec::new());
+    let mut chunk = [0; 16 << 10];
+    let mut pending = Vec::new();
     loop {
         let length = source.read(&mut chunk)?;
-        waiting.extend(&chunk[..length]);
+        pending.extend(&chunk[..length]);
+        let mut ready = pending.len();
         // The rest of a character may be in the next chunk.
-        let unfinished = waiting
-            .utf8_chunks()
-            .last()
-            .filter(|_| length > 0)
-            .map_or(0, |last| last.invalid().len());
-        let ready: Vec<u8> = waiting.drain(..waiting.len() - unfinished).collect();
-        let mut text = String::new();
-        for piece in ready.split_inclusive(|byte| b"\n\t".contains(byte)) {
-            match piece
-                .split_last()
-                .filter(|(last, _)| b"\n\t".contains(last))
-            {
-                Some((&last, rest)) => text.extend([escape(rest), char::from(last).into()]),
-                None => text += &escape(piece),
-            }
+        if length > 0
+            && let Some(last) = pending.utf8_chunks().last()
+        {
+            ready -= last.invalid().len();
         }
-        target.write_all(text.as_bytes())?;
+        target.write_all(escape_except(&pending[..ready], &['\n', '\t']).as_bytes())?;
         target.flush()?;
+        pending.drain(..ready);
         if length == 0 {
             return Ok(());
         }

@@ -1,14 +1,13 @@
-//! Reading text as people save it, and showing it safely.
+//! Reads text in any common encoding and line ending, and shows it safely.
 
 mod clean;
 mod escape;
+mod read;
 mod words;
 
-pub use clean::{
-    cleaned, copy_clean, decode, encoding_warning, has_mark, is_clean, line_at, read_limited,
-    read_settings, read_toml,
-};
+pub use clean::{cleaned, copy_clean, decode, has_mark, is_clean};
 pub use escape::{Span, copy_escaped, escape, escape_lines, split_colours};
+pub use read::{encoding_warning, line_at, read_limited, read_settings, read_toml};
 pub use words::{
     command_line, count, fill_constants, list, natural, nearest, replace_bytes, shown, suggestion,
     words,

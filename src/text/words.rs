@@ -1,45 +1,37 @@
-//! Small pieces of English for messages.
+//! Small helpers for names, words and messages.
 
 use std::cmp::Ordering;
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// A path as the user would type it from the current folder.
 pub fn shown(path: &Path) -> String {
     let current = std::env::current_dir().unwrap_or_default();
-    let nearby = current
-        .ancestors()
-        .take(3)
-        .enumerate()
-        .find_map(|(up, base)| {
-            let rest = path
-                .strip_prefix(base)
-                .ok()
-                .filter(|_| base.parent().is_some())?;
-            Some(PathBuf::from("../".repeat(up)).join(rest))
-        });
-    match nearby {
-        Some(path) if path.as_os_str().is_empty() => ".".to_owned(),
-        Some(path) => path.display().to_string(),
-        None => path.display().to_string(),
+    for (levels, base) in current.ancestors().take(3).enumerate() {
+        if base.parent().is_some()
+            && let Ok(rest) = path.strip_prefix(base)
+        {
+            if levels == 0 && rest.as_os_str().is_empty() {
+                return ".".to_owned();
+            }
+            return format!("{}{}", "../".repeat(levels), rest.display());
+        }
     }
+    path.display().to_string()
 }
 
 /// "1 case", "2 cases".
 pub fn count<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> String {
-    let ending = if number == N::from(1) { "" } else { "s" };
-    format!("{number} {noun}{ending}")
+    let suffix = if number == N::from(1) { "" } else { "s" };
+    format!("{number} {noun}{suffix}")
 }
 
 /// The first few items, and how many more there are.
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 8;
     let mut items = items.into_iter();
-    let first: Vec<String> = items
-        .by_ref()
-        .take(SHOWN)
-        .map(|item| item.to_string())
-        .collect();
+    let shown = items.by_ref().take(SHOWN);
+    let first: Vec<String> = shown.map(|item| item.to_string()).collect();
     match items.count() {
         0 => first.join(", "),
         more => format!("{} and {more} more", first.join(", ")),
@@ -51,38 +43,37 @@ pub fn command_line(words: &[&str]) -> String {
     shlex::try_join(words.iter().copied()).unwrap_or_else(|_| words.join(" "))
 }
 
-/// Orders 9 before 10.
+/// Natural order, in which 9 comes before 10.
 pub fn natural(left: &str, right: &str) -> Ordering {
-    /// Text, then the number after it: its length without leading zeros, and its digits.
-    fn runs(mut rest: &str) -> impl Iterator<Item = (&str, usize, &str)> {
-        std::iter::from_fn(move || {
-            let start = rest
-                .find(|c: char| c.is_ascii_digit())
-                .unwrap_or(rest.len());
-            let (text, tail) = rest.split_at(start);
-            let end = tail
-                .find(|c: char| !c.is_ascii_digit())
-                .unwrap_or(tail.len());
-            let digits = tail[..end].trim_start_matches('0');
-            let run = (!rest.is_empty()).then_some((text, digits.len(), digits));
-            rest = &tail[end..];
-            run
-        })
-    }
-    runs(left).cmp(runs(right)).then_with(|| left.cmp(right))
+    let order = natural_keys(left).cmp(natural_keys(right));
+    order.then_with(|| left.cmp(right))
 }
 
-/// The candidate that `word` is most likely a slip for, if any is near.
+/// Each run of text, with the length and the digits of the number after it, less leading zeros.
+fn natural_keys(mut rest: &str) -> impl Iterator<Item = (&str, usize, &str)> {
+    std::iter::from_fn(move || {
+        if rest.is_empty() {
+            return None;
+        }
+        let number = rest.trim_start_matches(|c: char| !c.is_ascii_digit());
+        let text = &rest[..rest.len() - number.len()];
+        rest = number.trim_start_matches(|c: char| c.is_ascii_digit());
+        let digits = number[..number.len() - rest.len()].trim_start_matches('0');
+        Some((text, digits.len(), digits))
+    })
+}
+
+/// The candidate that `word` is most likely a typo for, if any is similar enough.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word: String = word.chars().take(100).collect::<String>().to_lowercase();
-    let likeness = |candidate: &str| {
+    let word = word.chars().take(100).collect::<String>().to_lowercase();
+    let similarity = |candidate: &str| {
         strsim::jaro_winkler(&word, candidate)
             + strsim::normalized_damerau_levenshtein(&word, candidate)
     };
-    let near = candidates
+    candidates
         .into_iter()
-        .filter(|candidate| likeness(candidate) > 1.15);
-    near.max_by(|left, right| likeness(left).total_cmp(&likeness(right)))
+        .filter(|candidate| similarity(candidate) > 1.15)
+        .max_by(|left, right| similarity(left).total_cmp(&similarity(right)))
 }
 
 /// "did you mean `x`? ", or nothing if no candidate is near.
@@ -100,19 +91,22 @@ pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 
 /// `bytes` with each `from` replaced.
 pub fn replace_bytes(bytes: &[u8], from: &str, to: &str) -> Vec<u8> {
-    let (mut replaced, mut kept_from) = (Vec::new(), 0);
+    let mut replaced = Vec::new();
+    let mut start = 0;
     for at in memchr::memmem::find_iter(bytes, from) {
-        replaced.extend([&bytes[kept_from..at], to.as_bytes()].concat());
-        kept_from = at + from.len();
+        replaced.extend(&bytes[start..at]);
+        replaced.extend(to.as_bytes());
+        start = at + from.len();
     }
-    [&replaced, &bytes[kept_from..]].concat()
+    replaced.extend(&bytes[start..]);
+    replaced
 }
 
 /// `bytes` with each `{{name}}` replaced by its value.
 pub fn fill_constants(bytes: &[u8], constants: &[(String, String)]) -> Vec<u8> {
-    constants
-        .iter()
-        .fold(bytes.to_vec(), |bytes, (name, value)| {
-            replace_bytes(&bytes, &format!("{{{{{name}}}}}"), value)
-        })
+    let mut bytes = bytes.to_vec();
+    for (name, value) in constants {
+        bytes = replace_bytes(&bytes, &format!("{{{{{name}}}}}"), value);
+    }
+    bytes
 }
