@@ -1,117 +1,48 @@
-//! Tells whether files still hold what they held.
+//! Detects changes to the content of files.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::fs::{File, Metadata};
-use std::os::unix::fs::MetadataExt;
+use std::fs::File;
 use std::path::Path;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
+use super::stamp::Stamp;
 use crate::model::ByteSize;
 
-/// The coarsest file clock in use (FAT) ticks every two seconds.
-const CLOCK_TICK: Duration = Duration::from_millis(2100);
-
-/// What the file system says about a file. Any write changes it, unless the clock has not ticked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stamp {
-    inode: u64,
-    size: u64,
-    modified: (i64, i64),
-    /// Unlike `modified`, no program can set this back.
-    changed: (i64, i64),
-}
-
-impl Stamp {
-    /// `None` if there is no such file.
-    pub fn of(path: &Path) -> Option<Self> {
-        path.metadata().ok().as_ref().map(Self::from)
-    }
-
-    /// Whether this file changed no earlier than the other.
-    pub fn changed_since(&self, other: &Self) -> bool {
-        self.changed >= other.changed
-    }
-
-    /// Whether a further write is sure to give another stamp.
-    pub fn is_settled(&self) -> bool {
-        now().abs_diff(self.change_time()) > CLOCK_TICK
-    }
-
-    /// Whether it has been renamed since `time`. That changes a folder, and leaves it unmodified.
-    pub fn was_moved_after(&self, time: SystemTime) -> bool {
-        /// File times come from a clock that lags by a tick.
-        const LAG: Duration = Duration::from_millis(10);
-        self.changed != self.modified
-            && UNIX_EPOCH + self.change_time() + LAG > time
-            && !self.is_in_future()
-    }
-
-    /// As on a network share whose clock runs ahead.
-    pub fn is_in_future(&self) -> bool {
-        self.change_time() > now() + CLOCK_TICK
-    }
-
-    fn change_time(&self) -> Duration {
-        let (seconds, nanoseconds) = self.changed;
-        Duration::new(seconds.max(0) as u64, nanoseconds as u32)
-    }
-}
-
-fn now() -> Duration {
-    SystemTime::now()
-        .duration_since(UNIX_EPOCH)
-        .unwrap_or_default()
-}
-
-impl From<&Metadata> for Stamp {
-    fn from(metadata: &Metadata) -> Self {
-        Self {
-            inode: metadata.ino(),
-            size: metadata.len(),
-            modified: (metadata.mtime(), metadata.mtime_nsec()),
-            changed: (metadata.ctime(), metadata.ctime_nsec()),
-        }
-    }
-}
+/// A larger file is compared by its stamp alone, so touching it counts as a change.
+const HASH_LIMIT: ByteSize = ByteSize::mib(16);
+/// The same limit, for `Fingerprint::skim`.
+const SKIM_LIMIT: ByteSize = ByteSize::kib(64);
 
 /// A file's content at one moment. The default is an absent file.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct FileState {
     stamp: Option<Stamp>,
+    /// Whether an equal stamp proves that the content is equal.
     settled: bool,
     hash: Option<[u8; 32]>,
 }
 
 impl FileState {
-    /// Larger files go by their stamp alone, so touching one counts as a change.
-    const HASHED: ByteSize = ByteSize::mib(16);
-
     /// The file's state now.
     pub fn read(path: &Path) -> Self {
-        Self::default().reread(path, Self::HASHED)
+        Self::default().reread(path, HASH_LIMIT)
     }
 
-    fn reread(&self, path: &Path, hashed: ByteSize) -> Self {
+    fn reread(&self, path: &Path, hash_limit: ByteSize) -> Self {
         let Ok(metadata) = path.metadata() else {
             return Self::default();
         };
         let stamp = Stamp::from(&metadata);
-        let wants_hash = metadata.is_file() && metadata.len() <= hashed.0;
+        let wants_hash = metadata.is_file() && metadata.len() <= hash_limit.0;
         if self.settled && self.stamp == Some(stamp) && (self.hash.is_some() || !wants_hash) {
             return *self;
         }
-        let hash = || {
-            let mut hasher = blake3::Hasher::new();
-            hasher.update_reader(File::open(path).ok()?).ok()?;
-            Some(hasher.finalize().into())
-        };
         Self {
             stamp: Some(stamp),
             settled: stamp.is_settled(),
-            hash: if wants_hash { hash() } else { None },
+            hash: if wants_hash { hash_file(path) } else { None },
         }
     }
 
@@ -120,7 +51,7 @@ impl FileState {
         self.stamp
     }
 
-    /// Whether both saw the same bytes.
+    /// Whether both states have the same content.
     pub fn same_content(&self, other: &Self) -> bool {
         match (self.hash, other.hash) {
             (Some(ours), Some(theirs)) => ours == theirs,
@@ -128,15 +59,21 @@ impl FileState {
         }
     }
 
-    /// Whether the file still holds what it held.
+    /// Whether the file still has this content.
     pub fn is_current(&self, path: &Path) -> bool {
-        self.same_content(&self.reread(path, Self::HASHED))
+        self.same_content(&self.reread(path, HASH_LIMIT))
     }
 
     /// Stricter than `is_current`: a file that was changed and changed back fails this.
     pub fn is_untouched(&self, path: &Path) -> bool {
         self.stamp == Stamp::of(path) && self.is_current(path)
     }
+}
+
+fn hash_file(path: &Path) -> Option<[u8; 32]> {
+    let mut hasher = blake3::Hasher::new();
+    hasher.update_reader(File::open(path).ok()?).ok()?;
+    Some(hasher.finalize().into())
 }
 
 /// The states of a set of files.
@@ -156,23 +93,25 @@ impl Fingerprint {
 
     /// As `skim`, reading only the files whose stamps differ from this one's.
     pub fn reskim<P: AsRef<Path>>(&self, paths: impl IntoIterator<Item = P>) -> Self {
-        self.retake_up_to(paths, ByteSize::kib(64))
+        self.retake_up_to(paths, SKIM_LIMIT)
     }
 
     /// A new fingerprint that reads only the files whose stamps differ from this one's.
     pub fn retake<P: AsRef<Path>>(&self, paths: impl IntoIterator<Item = P>) -> Self {
-        self.retake_up_to(paths, FileState::HASHED)
+        self.retake_up_to(paths, HASH_LIMIT)
     }
 
     fn retake_up_to<P: AsRef<Path>>(
         &self,
         paths: impl IntoIterator<Item = P>,
-        hashed: ByteSize,
+        hash_limit: ByteSize,
     ) -> Self {
         let state = |path: P| {
             let path = path.as_ref();
-            let known = self.0.get(path.as_os_str()).copied().unwrap_or_default();
-            (path.into(), known.reread(path, hashed))
+            (
+                path.into(),
+                self.state_or_absent(path).reread(path, hash_limit),
+            )
         };
         Self(paths.into_iter().map(state).collect())
     }
@@ -190,23 +129,22 @@ impl Fingerprint {
     /// A value that is the same for as long as the contents are.
     pub fn contents(&self) -> impl Serialize {
         let content = |state: &FileState| state.hash.ok_or(state.stamp);
-        self.0
-            .iter()
-            .map(|(path, state)| (path, content(state)))
-            .collect::<Vec<_>>()
+        Vec::from_iter(self.0.iter().map(|(path, state)| (path, content(state))))
     }
 
     /// When the newest of the files was last written, as seconds and nanoseconds.
     pub fn last_modified(&self) -> Option<(i64, i64)> {
-        self.0
-            .values()
-            .filter_map(|state| Some(state.stamp?.modified))
-            .max()
+        let stamps = self.0.values().filter_map(FileState::stamp);
+        stamps.map(|stamp| stamp.modified).max()
     }
 
-    /// What it has for `path`.
+    /// The state of `path`, if it is one of the files.
     pub fn state(&self, path: &Path) -> Option<&FileState> {
         self.0.get(path.as_os_str())
+    }
+
+    fn state_or_absent(&self, path: &Path) -> FileState {
+        self.state(path).copied().unwrap_or_default()
     }
 
     /// Whether it has a state for `path`.
@@ -221,36 +159,27 @@ impl Fingerprint {
         }
     }
 
-    /// Forgets the other files.
+    /// Removes the files that `keep` rejects.
     pub fn retain(&mut self, keep: impl Fn(&Path) -> bool) {
         self.0.retain(|path, _| keep(Path::new(path)));
     }
 
     /// Whether both have the same files, with the same bytes.
     pub fn same_content(&self, other: &Self) -> bool {
-        self.0.len() == other.0.len()
-            && self
-                .0
-                .iter()
-                .zip(&other.0)
-                .all(|(ours, theirs)| ours.0 == theirs.0 && ours.1.same_content(theirs.1))
+        let mut pairs = self.0.values().zip(other.0.values());
+        self.0.keys().eq(other.0.keys()) && pairs.all(|(ours, theirs)| ours.same_content(theirs))
     }
 
     /// The files that are not the same in both.
     pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Path> {
-        let differs = |path: &&Path| {
-            !self
-                .state(path)
-                .copied()
-                .unwrap_or_default()
-                .same_content(&other.state(path).copied().unwrap_or_default())
-        };
-        self.paths()
-            .chain(other.paths().filter(|path| !self.contains(path)))
-            .filter(differs)
+        let added = other.paths().filter(|path| !self.contains(path));
+        self.paths().chain(added).filter(|path| {
+            let ours = self.state_or_absent(path);
+            !ours.same_content(&other.state_or_absent(path))
+        })
     }
 
-    /// Whether every file still holds what it held.
+    /// Whether every file still has the same content.
     pub fn is_current(&self) -> bool {
         self.states().all(|(path, state)| state.is_current(path))
     }

@@ -2,12 +2,14 @@
 
 mod fingerprint;
 mod names;
+mod stamp;
 mod walk;
 mod write;
 
-pub use fingerprint::{FileState, Fingerprint, Stamp};
+pub use fingerprint::{FileState, Fingerprint};
 pub use names::{
     expand_home, extension, file_name, is_litter, normalize, resolve, safe_name, stays_inside, stem,
 };
+pub use stamp::Stamp;
 pub use walk::{MAX_DEPTH, children, descend, leads_back, walk};
 pub use write::{all_or_nothing, create_folder, rewrite, wait_for_writes, write_new};

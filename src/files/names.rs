@@ -1,10 +1,11 @@
 //! The parts of paths.
 
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
-/// Hidden files, editor backups and what archivers leave behind.
+/// Whether `name` is a hidden file, an editor's backup, or a folder that a tool generates.
 pub fn is_litter(name: &str) -> bool {
-    const BACKUP_ENDINGS: [&str; 8] = [
+    const BACKUP_SUFFIXES: [&str; 8] = [
         "~",
         ".bak",
         ".swp",
@@ -18,31 +19,26 @@ pub fn is_litter(name: &str) -> bool {
         || (name.starts_with('#') && name.ends_with('#'))
         || name.starts_with("tempCodeRunnerFile.")
         || matches!(name, "__MACOSX" | "__pycache__" | "node_modules")
-        || BACKUP_ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || BACKUP_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
+}
+
+fn as_text(part: Option<&OsStr>) -> String {
+    part.unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// The last part, as text.
 pub fn file_name(path: &Path) -> String {
-    path.file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+    as_text(path.file_name())
 }
 
-/// The last part, without its ending.
+/// The last part, without its extension.
 pub fn stem(path: &Path) -> String {
-    path.file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+    as_text(path.file_stem())
 }
 
-/// In lower case, and empty if there is none.
+/// The extension in lower case. It is empty if there is none.
 pub fn extension(path: &Path) -> String {
-    path.extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
+    as_text(path.extension()).to_lowercase()
 }
 
 /// Resolves `.` and `..` without looking at the disk.
@@ -78,19 +74,20 @@ pub fn safe_name(title: &str) -> Option<String> {
     (!name.is_empty()).then(|| name.to_owned())
 }
 
-/// The plain form of a path, unless a linked folder gives its `..` another meaning.
+/// As `normalize`, but it follows symbolic links where they change the meaning of a `..`.
 pub fn resolve(path: &Path) -> PathBuf {
     let plain = normalize(path);
     let real_folder = |path: &Path| path.parent()?.canonicalize().ok();
     if plain == path || real_folder(&plain) == real_folder(path) {
         return plain;
     }
-    real_folder(path)
-        .zip(path.file_name())
-        .map_or(plain, |(folder, name)| folder.join(name))
+    match (real_folder(path), path.file_name()) {
+        (Some(folder), Some(name)) => folder.join(name),
+        _ => plain,
+    }
 }
 
-/// `word` with the home folder for a `~` that starts a path in it, as in `~/lib` and `-I~/lib`.
+/// Replaces a `~` that starts a path with the home folder, as in `~/lib` and `-I~/lib`.
 pub fn expand_home(word: &str) -> String {
     let is_prefix = |before: &str| {
         before.is_empty()

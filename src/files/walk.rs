@@ -1,8 +1,8 @@
-//! Looking through folders, with one rule for links.
+//! Walks folders, with one rule for symbolic links.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use walkdir::WalkDir;
 
 use super::names::{file_name, is_litter};
@@ -11,29 +11,24 @@ use crate::text::shown;
 /// How deep folders may nest, under the problems root or under a problem.
 pub const MAX_DEPTH: usize = 32;
 
-/// All that is directly in `folder`, in no order. An unreadable folder holds nothing.
+/// The entries of `folder`, in any order. An unreadable folder has none.
 pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     entries.map(|entry| entry.path())
 }
 
-/// Whether `path` is a link to a folder that it is in. Every other link is followed.
+/// Whether `path` is a link to a folder that contains it. Every other link is followed.
 pub fn leads_back(path: &Path) -> bool {
-    let Some(target) = path
-        .is_symlink()
-        .then(|| path.canonicalize().ok())
-        .flatten()
-    else {
-        return false;
-    };
-    let mut above = path
-        .ancestors()
-        .skip(1)
-        .filter_map(|above| above.canonicalize().ok());
-    above.any(|real| real.starts_with(&target))
+    if path.is_symlink()
+        && let Ok(target) = path.canonicalize()
+    {
+        let mut parents = path.ancestors().skip(1).flat_map(Path::canonicalize);
+        return parents.any(|parent| parent.starts_with(&target));
+    }
+    false
 }
 
-/// `top` and all under it that `is_wanted`. An error is a dangling link, or an unreadable folder.
+/// `top` and the wanted entries under it. An error is a dangling link, or an unreadable folder.
 pub fn descend(
     top: &Path,
     is_wanted: impl Fn(&Path) -> bool,
@@ -48,7 +43,7 @@ pub fn descend(
     })
 }
 
-/// Everything under `folder` but folders and litter, sorted.
+/// Everything under `folder`, sorted, except folders and the names that `is_litter` matches.
 ///
 /// Dangling links and named pipes are listed too, so that the caller can say what they are.
 pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
@@ -62,17 +57,21 @@ pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
                 shown(folder)
             ),
             Ok(entry) => paths.push(entry.into_path()),
-            Err(error) => match (
-                error.path().filter(|path| is_wanted(path)),
-                error.io_error(),
-            ) {
-                (Some(path), Some(cause)) if path.is_dir() => bail!(
-                    "cannot read {}: {cause}; check its permissions",
-                    shown(path)
-                ),
-                (Some(path), Some(_)) if path.is_symlink() => paths.push(path.to_owned()),
-                _ => {}
-            },
+            Err(error) => {
+                if let Some(path) = error.path()
+                    && let Some(cause) = error.io_error()
+                    && is_wanted(path)
+                {
+                    ensure!(
+                        !path.is_dir(),
+                        "cannot read {}: {cause}; check its permissions",
+                        shown(path)
+                    );
+                    if path.is_symlink() {
+                        paths.push(path.to_owned());
+                    }
+                }
+            }
         }
     }
     paths.sort();

@@ -1,8 +1,7 @@
-//! Writing among the user's files: whole or not at all.
+//! Atomic writes to the user's files and folders.
 
-use std::fs::{self, Permissions};
-use std::io::{ErrorKind, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
@@ -10,12 +9,17 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use tempfile::{Builder, NamedTempFile};
 
 use crate::text::shown;
 
+/// Hides temporary files, so that a half-written one is not taken for a case.
+const TEMPORARY_PREFIX: &str = ".judge-new-";
+
+/// How many calls of `all_or_nothing` are running.
 static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
 
-/// Does writes that must all land, or all be undone, before an interrupted process ends.
+/// Runs `write`. If the process is interrupted, it waits for `write` to return before it exits.
 pub fn all_or_nothing<T>(write: impl FnOnce() -> T) -> T {
     UNFINISHED.fetch_add(1, SeqCst);
     let outcome = write();
@@ -23,39 +27,36 @@ pub fn all_or_nothing<T>(write: impl FnOnce() -> T) -> T {
     outcome
 }
 
-/// Returns once no `all_or_nothing` is under way.
+/// Returns once no `all_or_nothing` is running.
 pub fn wait_for_writes() {
-    while UNFINISHED.load(std::sync::atomic::Ordering::SeqCst) > 0 {
+    while UNFINISHED.load(SeqCst) > 0 {
         thread::sleep(Duration::from_millis(5));
     }
 }
 
 fn cannot_write(path: &Path) -> String {
-    format!(
-        "cannot write {}; check the folder's permissions and the free space",
-        shown(path)
-    )
+    let path = shown(path);
+    format!("cannot write {path}; check the folder's permissions and the free space")
 }
 
-/// A hidden name, so that nothing half-written is taken for a case. The umask trims `mode`.
-fn temporary(mode: u32) -> tempfile::Builder<'static, 'static> {
-    let mut builder = tempfile::Builder::new();
-    builder
-        .prefix(".judge-new-")
-        .permissions(Permissions::from_mode(mode));
-    builder
+/// A file beside `path` that holds `bytes`. It has the usual permissions, and not private ones.
+fn temporary_file(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(path);
+    let mut file = Builder::new()
+        .prefix(TEMPORARY_PREFIX)
+        .make_in(folder, |name| File::create_new(name))?;
+    file.write_all(bytes)?;
+    Ok(file)
 }
 
-/// Returns `false`, and writes nothing, if the path is taken.
+/// Creates a file. Returns `false`, and writes nothing, if the path exists.
 pub fn write_new(path: &Path, bytes: &[u8]) -> Result<bool> {
     if path.symlink_metadata().is_ok() {
         return Ok(false);
     }
     let write = || {
-        let folder = path.parent().unwrap_or(path);
-        fs::create_dir_all(folder)?;
-        let mut file = temporary(0o666).tempfile_in(folder)?;
-        file.write_all(bytes)?;
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        let file = temporary_file(path, bytes)?;
         file.as_file().sync_all()?;
         match file.persist_noclobber(path) {
             Ok(_) => Ok(true),
@@ -66,7 +67,7 @@ pub fn write_new(path: &Path, bytes: &[u8]) -> Result<bool> {
     all_or_nothing(write).with_context(|| cannot_write(path))
 }
 
-/// Lets `fill` write a folder, which then appears at once. Returns `false` if the path is taken.
+/// Lets `fill` write a folder, which then appears at once. Returns `false` if the path exists.
 pub fn create_folder(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<bool> {
     if path.symlink_metadata().is_ok() {
         return Ok(false);
@@ -74,7 +75,7 @@ pub fn create_folder(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Res
     let parent = path.parent().unwrap_or(path);
     all_or_nothing(|| {
         let draft = fs::create_dir_all(parent)
-            .and_then(|()| temporary(0o777).tempdir_in(parent))
+            .and_then(|()| Builder::new().prefix(TEMPORARY_PREFIX).tempdir_in(parent))
             .with_context(|| cannot_write(path))?;
         fill(draft.path())?;
         // A rename replaces nothing but an empty folder.
@@ -86,19 +87,17 @@ pub fn create_folder(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Res
     })
 }
 
-/// Changes one of the user's files, or makes it. It is whole at every moment, and a link to it stays a link.
+/// Replaces or creates one of the user's files. A link to it stays a link.
 pub fn rewrite(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
+    let write = || -> io::Result<()> {
         let real = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let mut file = temporary(0o666).tempfile_in(real.parent().unwrap_or(&real))?;
-        file.write_all(bytes)?;
-        real.metadata().map_or(Ok(()), |old| {
-            file.as_file().set_permissions(old.permissions())
-        })?;
+        let file = temporary_file(&real, bytes)?;
+        if let Ok(old) = real.metadata() {
+            file.as_file().set_permissions(old.permissions())?;
+        }
         file.as_file().sync_all()?;
-        file.persist(real)
-            .map(drop)
-            .map_err(|failure| failure.error)
+        file.persist(real)?;
+        Ok(())
     };
     all_or_nothing(write).with_context(|| cannot_write(path))
 }
