@@ -1,6 +1,6 @@
 //! Finished builds.
 //!
-//! A build lives in `builds/KEY/ANY/`. The key covers what is known before compiling; the entry's
+//! A build lives in `builds/KEY/RANDOM/`. The key covers what is known before compiling; the entry's
 //! manifest lists every file that the compiler read and wrote. An entry is used only if all of
 //! those are unchanged, and the manifest is written last, so a damaged entry is simply a miss.
 
@@ -18,15 +18,27 @@ use crate::files::{self, Fingerprint, Stamp};
 use crate::text::{list, shown};
 
 const MANIFEST: &str = "manifest";
+/// Each edit of a header adds an entry. Without a limit, lookups would get slower all day.
+const ENTRIES_PER_KEY: usize = 8;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Manifest {
     inputs: Fingerprint,
     variables: Vec<(String, Option<OsString>)>,
     outputs: Fingerprint,
 }
 
-/// A finished build, which is not evicted while this lives.
+impl Manifest {
+    fn is_valid(&self, folder: &Path) -> bool {
+        let mut variables = self.variables.iter();
+        variables.all(|(name, value)| std::env::var_os(name) == *value)
+            && self.outputs.paths().all(|path| path.starts_with(folder))
+            && self.inputs.is_current()
+            && self.outputs.is_current()
+    }
+}
+
+/// A finished build. It is not evicted while this value exists.
 #[derive(Debug)]
 pub struct Entry {
     lease: Lease,
@@ -35,6 +47,31 @@ pub struct Entry {
 }
 
 impl Entry {
+    fn new(mut lease: Lease, manifest: Manifest) -> Self {
+        lease.keep();
+        Self {
+            lease,
+            inputs: manifest.inputs,
+            outputs: manifest.outputs,
+        }
+    }
+
+    /// `None` if the entry in `folder` is damaged or out of date.
+    fn open(folder: &Path) -> Option<Self> {
+        let lease = Lease::open(folder).ok()?;
+        let manifest: Manifest = load(&folder.join(MANIFEST))?;
+        if manifest.is_valid(folder) {
+            return Some(Self::new(lease, manifest));
+        }
+        let inputs = manifest.inputs.states();
+        let changed = inputs.filter(|(path, state)| !state.is_current(path));
+        log::info!(
+            "a cached build is out of date; changed files: [{}]",
+            list(changed.map(|(path, _)| shown(path)))
+        );
+        None
+    }
+
     /// Its folder.
     pub fn path(&self) -> &Path {
         self.lease.path()
@@ -50,37 +87,7 @@ impl Cache {
     /// The newest entry for `key` that is still valid.
     pub fn find(&self, key: &str) -> Option<Entry> {
         let entries = eviction::newest_first(&self.path().join("builds").join(key));
-        entries.iter().find_map(|path| {
-            let mut lease = Lease::open(path).ok()?;
-            let Manifest {
-                inputs,
-                variables,
-                outputs,
-            } = load(&path.join(MANIFEST))?;
-            let is_valid = variables
-                .iter()
-                .all(|(name, value)| std::env::var_os(name) == *value)
-                && outputs.paths().all(|output| output.starts_with(path))
-                && inputs.is_current()
-                && outputs.is_current();
-            if !is_valid {
-                let changed = inputs
-                    .states()
-                    .filter(|(path, state)| !state.is_current(path));
-                log::info!(
-                    "a cached build is out of date; changed files: [{}]",
-                    list(changed.map(|(path, _)| shown(path)))
-                );
-            }
-            is_valid.then(|| {
-                lease.keep();
-                Entry {
-                    lease,
-                    inputs,
-                    outputs,
-                }
-            })
-        })
+        entries.iter().find_map(|folder| Entry::open(folder))
     }
 
     /// A folder for a new entry, which is removed unless it is given to `finish`.
@@ -90,43 +97,30 @@ impl Cache {
         Lease::create(&parent).with_context(|| self.cannot_write())
     }
 
-    /// `variables` are those of the environment that the compiler read.
-    pub fn finish(
-        &self,
-        mut lease: Lease,
-        inputs: Fingerprint,
-        variables: &[String],
-    ) -> Result<Entry> {
-        /// A header edited all day must not make every lookup slower.
-        const ENTRIES_FOR_A_KEY: usize = 8;
+    /// Makes the folder an entry. `variables` are the environment variables that the compiler read.
+    pub fn finish(&self, lease: Lease, inputs: Fingerprint, variables: &[String]) -> Result<Entry> {
+        let with_value = |name: &String| (name.clone(), std::env::var_os(name));
         let manifest = Manifest {
             inputs,
-            variables: variables
-                .iter()
-                .map(|name| (name.clone(), std::env::var_os(name)))
-                .collect(),
+            variables: variables.iter().map(with_value).collect(),
             outputs: Fingerprint::take(files::walk(lease.path())?),
         };
-
         store(&lease.path().join(MANIFEST), &manifest).with_context(|| self.cannot_write())?;
-        lease.keep();
-        let siblings = eviction::newest_first(lease.path().parent().unwrap_or(lease.path()));
-        for old in siblings.iter().skip(ENTRIES_FOR_A_KEY) {
+        let entry = Entry::new(lease, manifest);
+        let siblings = eviction::newest_first(entry.path().parent().unwrap_or(entry.path()));
+        for old in siblings.iter().skip(ENTRIES_PER_KEY) {
             Lease::remove_if_unused(old);
         }
-        Ok(Entry {
-            lease,
-            inputs: manifest.inputs,
-            outputs: manifest.outputs,
-        })
+        Ok(entry)
     }
 }
 
-/// A folder for a tool's temporary files, whose age tells when the tool started.
+/// A folder for a tool's temporary files. Its time of creation is when the tool started.
 pub struct BuildScratch {
     pub folder: Lease,
     started: Stamp,
 }
+
 impl BuildScratch {
     /// An empty one, in the cache.
     pub fn new(cache: &Cache) -> Result<Self> {
@@ -135,7 +129,7 @@ impl BuildScratch {
         Ok(Self { folder, started })
     }
 
-    /// Where the tool is to list the files that it read.
+    /// Where the tool should list the files that it read.
     pub fn depfile(&self) -> PathBuf {
         self.folder.path().join("inputs.d")
     }
@@ -144,9 +138,10 @@ impl BuildScratch {
     pub fn fingerprint(&self, paths: impl IntoIterator<Item = PathBuf>) -> Option<Fingerprint> {
         let inputs = Fingerprint::take(paths);
         let is_new = |stamp: Stamp| stamp.changed_since(&self.started) && !stamp.is_in_future();
-        let has_changed = inputs
-            .states()
-            .any(|(_, state)| state.stamp().is_some_and(is_new));
-        (!has_changed).then_some(inputs)
+        let stamps = inputs.states().map(|(_, state)| state.stamp());
+        if stamps.flatten().any(is_new) {
+            return None;
+        }
+        Some(inputs)
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps the cache under its size limit, by removing what was used longest ago.
+//! Keeps the cache under its size limit, by removing the least recently used entries.
 
 use std::cmp::Reverse;
 use std::fs;
@@ -35,12 +35,12 @@ fn size(path: &Path) -> u64 {
 }
 
 impl Cache {
-    /// Says that the next `trim` has something to look at.
+    /// Records that the cache has grown, so that the next `trim` checks its size.
     pub fn note_growth(&self) {
         self.has_grown.store(true, Ordering::Relaxed);
     }
 
-    /// Brings the cache under `limit`. It takes a while, so it belongs after a verdict.
+    /// Brings the cache under `limit`. This is slow, so call it after a verdict.
     pub fn trim(&self, limit: ByteSize) {
         if self.has_grown.swap(false, Ordering::Relaxed) {
             trim(self.path(), limit);
@@ -48,34 +48,32 @@ impl Cache {
     }
 }
 
-fn trim(cache: &Path, limit: ByteSize) {
-    // A younger folder may belong to a process that has not locked it yet.
+/// A newer folder may belong to a process that has not locked it yet.
+fn is_old(path: &Path) -> bool {
     const ABANDONED_AFTER: Duration = Duration::from_secs(10);
-    let is_old = |path: &Path| {
-        last_used(path)
-            .elapsed()
-            .is_ok_and(|age| age > ABANDONED_AFTER)
-    };
+    let age = last_used(path).elapsed();
+    age.is_ok_and(|age| age > ABANDONED_AFTER)
+}
+
+fn trim(cache: &Path, limit: ByteSize) {
     for path in children(&cache.join("scratch")).filter(|path| is_old(path)) {
         Lease::remove_if_unused(&path);
     }
 
     let keys: Vec<PathBuf> = children(&cache.join("builds")).collect();
-    let others = ["incremental", "outputs"].map(|name| cache.join(name));
-    let mut entries: Vec<(SystemTime, u64, PathBuf)> = keys
-        .iter()
-        .chain(&others)
-        .flat_map(|folder| children(folder))
-        .map(|path| (last_used(&path), size(&path), path))
-        .collect();
+    let others = [cache.join("incremental"), cache.join("outputs")];
+    let mut entries = Vec::new();
+    for folder in keys.iter().chain(&others) {
+        entries.extend(children(folder).map(|path| (last_used(&path), size(&path), path)));
+    }
     entries.sort();
-    let mut total: u64 = entries.iter().map(|entry| entry.1).sum();
+    let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
     for (_, size, path) in entries {
         if total > limit.0 && Lease::remove_if_unused(&path) {
             total -= size;
         }
     }
-    // Only the empty ones go: those of failed builds and of evicted entries.
+    // This removes only empty folders, which failed builds and evicted entries leave.
     for key in keys.iter().filter(|key| is_old(key)) {
         let _ = fs::remove_dir(key);
     }

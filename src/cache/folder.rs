@@ -1,4 +1,4 @@
-//! The cache's own folder, and the errors that come of it.
+//! The cache's folder, its error messages, and small stored values.
 
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -37,66 +37,56 @@ impl Cache {
         &self.folder
     }
 
-    /// Whether an error may come from the cache being deleted, so that another try is worth it.
+    /// Whether an error may come from the cache being deleted, so that a retry may work.
     pub fn may_have_vanished(error: &anyhow::Error) -> bool {
-        let mut causes = error
-            .chain()
-            .filter_map(|cause| cause.downcast_ref::<io::Error>());
+        let mut causes = error.chain().filter_map(|e| e.downcast_ref::<io::Error>());
         causes.any(|cause| cause.kind() == ErrorKind::NotFound)
     }
 
-    /// The error for a cache that was deleted under us.
+    /// The error for a cache that was deleted while in use.
     pub fn vanished(&self) -> anyhow::Error {
-        let message = format!(
-            "{} was deleted while in use; try again",
-            shown(&self.folder)
-        );
+        let folder = shown(&self.folder);
+        let message = format!("{folder} was deleted while in use; try again");
         io::Error::new(ErrorKind::NotFound, message).into()
     }
 
-    /// What to say when a write in the cache fails.
+    /// The message for a failed write in the cache.
     pub fn cannot_write(&self) -> String {
-        format!(
-            "cannot write in {}; make it a writable folder with free space",
-            shown(&self.folder)
-        )
+        let folder = shown(&self.folder);
+        format!("cannot write in {folder}; make it a writable folder with free space")
     }
 
     /// The error for a disk with no space.
     pub fn disk_full(&self) -> anyhow::Error {
-        anyhow::anyhow!(
-            "no space is left on the disk that holds {}; free some",
-            shown(&self.folder)
-        )
+        let folder = shown(&self.folder);
+        anyhow::anyhow!("no space is left on the disk that holds {folder}; free some")
     }
 
     /// Makes a folder in the cache, and hides the cache from git.
     pub fn folder(&self, inside: impl AsRef<Path>) -> Result<PathBuf> {
         let path = self.folder.join(inside);
-        let ignore = self.folder.join(".gitignore");
-        let create = || {
-            // A stray file where a folder belongs is damage like any other.
-            let mut inner = path.ancestors().take_while(|above| *above != self.folder);
-            if let Some(stray) = inner.find(|above| above.is_file()) {
-                fs::remove_file(stray)?;
-            }
-            // A workspace that has been moved must not come back as an empty folder.
-            fs::create_dir(&self.folder).or_else(|error| {
-                if self.folder.is_dir() {
-                    Ok(())
-                } else {
-                    Err(error)
-                }
-            })?;
-            fs::create_dir_all(&path)?;
-            if ignore.exists() {
-                Ok(())
-            } else {
-                fs::write(&ignore, "*\n")
-            }
-        };
-        create().with_context(|| self.cannot_write())?;
+        self.create(&path).with_context(|| self.cannot_write())?;
         Ok(path)
+    }
+
+    fn create(&self, path: &Path) -> io::Result<()> {
+        // A file where a folder belongs is damage, so it is removed.
+        let mut inner = path.ancestors().take_while(|above| *above != self.folder);
+        if let Some(stray) = inner.find(|above| above.is_file()) {
+            fs::remove_file(stray)?;
+        }
+        // Not `create_dir_all`: a workspace that has been moved must not be created again.
+        if let Err(error) = fs::create_dir(&self.folder)
+            && !self.folder.is_dir()
+        {
+            return Err(error);
+        }
+        fs::create_dir_all(path)?;
+        let ignore = self.folder.join(".gitignore");
+        if !ignore.exists() {
+            fs::write(ignore, "*\n")?;
+        }
+        Ok(())
     }
 
     /// A temporary folder.
@@ -109,15 +99,15 @@ impl Cache {
         load(&self.folder.join("facts").join(digest(key)))
     }
 
-    /// Stores a small value. One that cannot be stored is simply worked out again.
+    /// Stores a small value. A failure is ignored, since the value can be computed again.
     pub fn note(&self, key: &impl Serialize, value: &impl Serialize) {
         if let Ok(folder) = self.folder("facts") {
             let _ = store(&folder.join(digest(key)), value);
         }
     }
 
-    /// A slow answer that holds for as long as `key` and the files in `inputs` stay the same.
-    /// An error is not remembered, since its cause may pass.
+    /// Caches the result of `compute`, for as long as `key` and the files in `inputs` are the same.
+    /// An error is not cached, since its cause may be temporary.
     pub fn remember<T: Serialize + DeserializeOwned, E>(
         &self,
         key: &impl Serialize,
@@ -129,8 +119,9 @@ impl Cache {
         {
             return Ok(answer);
         }
-        let remembered = (Fingerprint::take(inputs()), compute()?);
-        self.note(key, &remembered);
-        Ok(remembered.1)
+        let inputs = Fingerprint::take(inputs());
+        let answer = compute()?;
+        self.note(key, &(inputs, &answer));
+        Ok(answer)
     }
 }

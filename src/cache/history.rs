@@ -9,7 +9,7 @@ use crate::files::Fingerprint;
 use crate::model::Verdict;
 
 impl Cache {
-    /// `files` are those that the verdict rests on, as they were when they were judged.
+    /// `files` are those that the verdict depends on, as they were when they were judged.
     pub fn record_verdict(&self, problem: &Path, verdict: Verdict, files: &Fingerprint) {
         self.note(&self.verdict_key(problem), &(verdict, files));
     }
@@ -19,12 +19,10 @@ impl Cache {
         self.recall(&self.verdict_key(problem))
     }
 
-    /// It is relative, so that the history moves with the workspace.
+    /// The path in the key is relative, so that the history moves with the workspace.
     fn verdict_key(&self, problem: &Path) -> impl Serialize {
-        let inside = self
-            .path()
-            .parent()
-            .and_then(|root| problem.strip_prefix(root).ok());
-        ("verdict", inside.unwrap_or(problem).as_os_str().to_owned())
+        let root = self.path().parent().unwrap_or(self.path());
+        let relative = problem.strip_prefix(root).unwrap_or(problem);
+        ("verdict", relative.as_os_str().to_owned())
     }
 }

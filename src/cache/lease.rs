@@ -22,7 +22,7 @@ impl Lease {
         Ok(lease)
     }
 
-    /// Holds a folder that exists.
+    /// Locks a folder that exists.
     pub fn open(path: &Path) -> io::Result<Self> {
         let lock = File::open(path)?;
         // On a file system without locks, a folder in use may be evicted; the work is then redone.
@@ -45,16 +45,19 @@ impl Lease {
         let _ = self.lock.set_modified(SystemTime::now());
     }
 
-    /// Returns whether it was removed.
+    /// Removes a file, or a folder that no process has locked. Returns whether it was removed.
     pub fn remove_if_unused(path: &Path) -> bool {
         if !path.is_dir() {
             return fs::remove_file(path).is_ok();
         }
+        // The lock is held until the folder is gone.
         let lock = File::open(path);
-        let is_used = lock
-            .as_ref()
-            .is_ok_and(|lock| matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)));
-        !is_used && fs::remove_dir_all(path).is_ok()
+        if let Ok(lock) = &lock
+            && let Err(fs::TryLockError::WouldBlock) = lock.try_lock()
+        {
+            return false;
+        }
+        fs::remove_dir_all(path).is_ok()
     }
 }
 

@@ -1,4 +1,5 @@
-//! The `.judge` folder: builds, scratch space, outputs and history. Any of it may vanish at any time.
+//! The `.judge` folder: builds, scratch space, outputs and history.
+//! Any part of it may be deleted at any time.
 
 mod builds;
 mod eviction;
@@ -8,6 +9,7 @@ mod lease;
 mod outputs;
 mod sealed;
 mod slot;
+
 pub use builds::{BuildScratch, Entry};
 pub use folder::Cache;
 pub use lease::Lease;

@@ -11,31 +11,28 @@ use crate::files::stays_inside;
 use crate::model::{Profile, Subject};
 
 impl Cache {
-    /// Moves a file out of its slot, and says where it went. One of the user's stays where it is.
+    /// Moves a file out of its slot, and returns its new path. A user's own file is not moved.
     pub fn keep_output(
         &self,
         subject: &Subject,
         case: &str,
-        ending: &str,
+        extension: &str,
         path: &Path,
     ) -> Result<PathBuf> {
         if !path.starts_with(self.path()) {
             return Ok(path.to_owned());
         }
         let mut folder = as_path(&subject.problem);
-        if let Some(solution) = subject
-            .solution
-            .as_ref()
-            .filter(|_| subject.has_alternatives)
+        if subject.has_alternatives
+            && let Some(solution) = &subject.solution
         {
             folder = format!("{folder}/{}", as_path(solution));
         }
         if subject.profile != Profile::Judge {
             folder = format!("{folder}.{}", subject.profile.name());
         }
-        let inside = Path::new("outputs")
-            .join(folder)
-            .join(format!("{}.{ending}", as_path(case)));
+        let name = format!("{}.{extension}", as_path(case));
+        let inside = Path::new("outputs").join(folder).join(name);
         self.folder(inside.parent().unwrap_or(&inside))?;
         self.note_growth();
         let target = self.path().join(inside);
@@ -47,8 +44,8 @@ impl Cache {
 /// A name from a package may be anything, and must not lead out of the cache.
 fn as_path(name: &str) -> String {
     let is_plain = !name.contains("..") && !name.contains('\0') && name.len() < 200;
-    match is_plain && stays_inside(Path::new(name)) {
-        true => name.to_owned(),
-        false => digest(&name),
+    if is_plain && stays_inside(Path::new(name)) {
+        return name.to_owned();
     }
+    digest(&name)
 }

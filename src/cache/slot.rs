@@ -38,10 +38,8 @@ impl Slot {
     /// A place for a program to run in, with nothing left from the last one.
     pub fn empty_folder(&self, name: &str) -> Result<PathBuf> {
         let path = self.path(name);
-        if !path
-            .read_dir()
-            .is_ok_and(|mut entries| entries.next().is_none())
-        {
+        let is_empty = path.read_dir().is_ok_and(|mut all| all.next().is_none());
+        if !is_empty {
             let _ = fs::remove_dir_all(&path);
             fs::create_dir(&path).with_context(|| self.cache.cannot_write())?;
         }
@@ -50,16 +48,15 @@ impl Slot {
 
     /// The path of the clean form of `data`: the user's own file if that is clean, else `name`.
     pub fn clean(&self, data: &Data, name: &str) -> Result<PathBuf> {
-        match data {
-            Data::Bytes(bytes) => self.write_clean(bytes.as_slice(), name),
-            Data::File(path) => {
-                let mut file = self.open(path)?;
-                match is_clean(&mut file).map_err(|cause| unreadable(path, &cause))? {
-                    true => Ok(path.clone()),
-                    false => self.write_clean(file, name),
-                }
-            }
+        let path = match data {
+            Data::Bytes(bytes) => return self.write_clean(bytes.as_slice(), name),
+            Data::File(path) => path,
+        };
+        let mut file = self.open(path)?;
+        if is_clean(&mut file).map_err(|cause| unreadable(path, &cause))? {
+            return Ok(path.clone());
         }
+        self.write_clean(file, name)
     }
 
     /// A copy of a file, to hand to a program that must neither change nor find the original.
@@ -71,17 +68,13 @@ impl Slot {
 
     /// Opens a case's file, or one of the slot's, with an error that says whose it is.
     pub fn open(&self, path: &Path) -> Result<File> {
-        // Opening a named pipe would block.
-        let opened = path
-            .metadata()
-            .and_then(|metadata| match metadata.is_file() {
-                true => File::open(path),
-                false => Err(io::Error::other("it is not a regular file")),
-            });
-        opened.map_err(|cause| match path.starts_with(self.cache.path()) {
-            true => anyhow!(cause).context(self.cache.cannot_write()),
-            false => unreadable(path, &cause),
-        })
+        match open_regular_file(path) {
+            Ok(file) => Ok(file),
+            Err(cause) if path.starts_with(self.cache.path()) => {
+                Err(cause).context(self.cache.cannot_write())
+            }
+            Err(cause) => Err(unreadable(path, &cause)),
+        }
     }
 
     /// The bytes of one of the slot's files.
@@ -97,12 +90,18 @@ impl Slot {
     }
 }
 
-/// Plain text, so that a missing file of the user's is not taken for a deleted cache.
+/// Opening a named pipe would block, so that is refused.
+fn open_regular_file(path: &Path) -> io::Result<File> {
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    File::open(path)
+}
+
+/// The cause becomes text, so that a user's missing file is not taken for a deleted cache.
 fn unreadable(path: &Path, cause: &io::Error) -> anyhow::Error {
-    anyhow!(
-        "cannot read {}: {cause}; make it a readable file, or delete it",
-        shown(path)
-    )
+    let path = shown(path);
+    anyhow!("cannot read {path}: {cause}; make it a readable file, or delete it")
 }
 
 /// A pool of slots.
@@ -120,10 +119,9 @@ impl Slots {
         }
     }
 
-    /// A slot in which `work` fails is not used again, since it may be the cause.
+    /// Runs `work` in a free slot. If it fails, the slot is removed, since it may be the cause.
     pub fn with<T>(&self, work: impl FnOnce(&Slot) -> Result<T>) -> Result<T> {
-        let idle = || lock(&self.idle);
-        let kept = idle().pop();
+        let kept = lock(&self.idle).pop();
         let slot = match kept {
             Some(slot) => slot,
             None => Slot {
@@ -132,7 +130,7 @@ impl Slots {
             },
         };
         let result = work(&slot)?;
-        idle().push(slot);
+        lock(&self.idle).push(slot);
         Ok(result)
     }
 }
