@@ -17,32 +17,33 @@ use crate::model::Profile;
     max_term_width = 100,
     after_help = "\
 Examples:
-  judge init && judge test    Start here: two solved problems, both accepted
-  judge watch                 Keep this open beside your editor
-  judge stress 705            Find the input that the samples miss
+  judge init && judge test    Start here: create two solved problems, and judge them
+  judge watch                 Judge on every save; keep it open beside your editor
+  judge stress 705            Search for an input on which the solution fails
 
-PROBLEM is an id, a unique prefix of one, or a path. With none, it is the problem
-whose folder you are in, or else all of them.
+PROBLEM is an id, a unique prefix of an id, or a path. If you leave it out, it is the
+problem in the current folder, or else all problems.
 
-Exit status: 0 if all is accepted, 1 if not, 2 for a usage, settings or judge error."
+Exit status: 0 if everything is accepted, 1 if not, and 2 for an error in the command
+line, in the settings or in judging."
 )]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
-    /// Say on stderr why each build was reused or redone, and why watch reran
+    /// Explain on stderr why each build was reused or redone, and why watch ran again
     #[arg(long, short, global = true)]
     pub verbose: bool,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Write judge.toml and the two starter problems; overwrites nothing
+    /// Create judge.toml and two starter problems; existing files are kept
     #[command(after_help = "Examples:\n  judge init\n  judge init practice")]
     Init {
         /// The folder to set up [default: the current one]
         dir: Option<PathBuf>,
     },
-    /// Build and judge once
+    /// Build the solution, and judge it on the cases
     #[command(after_help = "\
 Examples:
   judge test
@@ -50,18 +51,18 @@ Examples:
   judge test 705 --case sample
   judge test 705 --solution brute.rs --profile sanitize")]
     Test(Test),
-    /// Judge again on every change
+    /// Judge again whenever a file changes
     #[command(after_help = "\
 Examples:
   judge watch
   judge watch 816 --listen
 
-Press ? for the keys.")]
+While it runs, press ? to list the keys.")]
     Watch(Watch),
     /// List the problems, with language, number of cases and last verdict
     #[command(after_help = "Examples:\n  judge list\n  judge list --explain")]
     List {
-        /// Say which files were paired with which, by what rule, and what was left over
+        /// Show how files were matched to problems, by which rule, and which files were not used
         #[arg(long)]
         explain: bool,
         #[command(flatten)]
@@ -71,14 +72,14 @@ Press ? for the keys.")]
     #[command(after_help = "Examples:\n  judge show 705\n  judge show 705 --case nested")]
     Show {
         problem: Option<String>,
-        /// Show this case alone, drawn if there is a visualizer
+        /// Show only this case, and the visualizer's drawing of it if there is one
         #[arg(long, value_name = "NAME")]
         case: Option<String>,
-        /// Show how it is solved, from editorial.md
+        /// Show editorial.md, which explains how to solve the problem
         #[arg(long, conflicts_with = "case")]
         editorial: bool,
     },
-    /// Move the solution into attempts/, and put a template in its place
+    /// Solve a problem again: move the solution into attempts/, and start from a template
     #[command(after_help = "Examples:\n  judge practice 705\n  judge practice 816 --language cpp")]
     Practice {
         problem: String,
@@ -90,7 +91,7 @@ Press ? for the keys.")]
     #[command(after_help = "Examples:\n  judge debug 705\n  judge debug 705 --case sample")]
     Debug {
         problem: Option<String>,
-        /// The case to put on its stdin [default: the smallest that fails]
+        /// The case to use as input [default: the smallest that fails]
         #[arg(long, value_name = "NAME")]
         case: Option<String>,
         #[command(flatten)]
@@ -106,11 +107,11 @@ Press ? for the keys.")]
         #[arg(long, value_name = "NAME", default_value = "judge")]
         profile: Profile,
     },
-    /// Make one file to submit, with your library in it, and judge that
-    #[command(
-        after_help = "Examples:\n  judge bundle 705 --copy\n  judge bundle 705 -o submit.rs --inline \
-            proconio"
-    )]
+    /// Combine the solution and your library into one file to submit, and judge that file
+    #[command(after_help = "\
+Examples:
+  judge bundle 705 --copy
+  judge bundle 705 -o submit.rs --inline proconio")]
     Bundle(BundleArguments),
     /// Create a problem from a template, or from a zip archive
     #[command(after_help = "\
@@ -125,13 +126,13 @@ Examples:
   judge add 705
   judge add 705 --name big --input big.txt --answer big-answer.txt")]
     Add(Add),
-    /// Run the solution on the terminal's input, or on a case
+    /// Run the solution on stdin or on a case, and print its output
     #[command(after_help = "Examples:\n  judge run 705 < maze.txt\n  judge run 705 --case sample")]
     Run(Run),
     /// Find, shrink and save an input on which the solution fails
     #[command(after_help = "Examples:\n  judge stress 705\n  judge stress 705 --seed 7 --for 1m")]
     Stress(Stress),
-    /// Print the input's format: the stated one, or else a guess from the cases
+    /// Print the input format from the settings, or else guess it from the cases
     #[command(after_help = "Examples:\n  judge format 705\n  judge format 1900a --save")]
     Format {
         problem: Option<String>,
@@ -139,11 +140,11 @@ Examples:
         #[arg(long)]
         save: bool,
     },
-    /// Print one input, from the generator or the format
-    #[command(
-        after_help = "Examples:\n  judge generate 705 --size 5\n  judge generate --format 'n: 1..9; \
-            tree(n)'"
-    )]
+    /// Print one random input, made by the generator or from the input format
+    #[command(after_help = "\
+Examples:
+  judge generate 705 --size 5
+  judge generate --format 'n: 1..9; tree(n)'")]
     Generate(Generate),
     /// Plot time and memory against input size
     #[command(after_help = "Examples:\n  judge scale 705\n  judge scale 705 --solution brute.rs")]
@@ -169,13 +170,13 @@ Examples:
     /// Receive problems from the Competitive Companion browser extension
     #[command(after_help = "Examples:\n  judge listen\n  judge listen --port 10043")]
     Listen {
-        /// The port; 0 picks a free one [default: the extension's first that is free]
+        /// The port; 0 picks any free one [default: the first free port that the extension uses]
         #[arg(long, value_name = "N")]
         port: Option<u16>,
         #[command(flatten)]
         output: Output,
     },
-    /// Say which toolchains are present, and how to get the missing ones
+    /// Show which compilers and interpreters are installed, and how to install the others
     #[command(after_help = "Example:\n  judge doctor")]
     Doctor,
     /// Print a shell's completion script
@@ -204,7 +205,7 @@ impl Command {
 
 #[derive(Args)]
 pub struct Output {
-    /// Print one JSON event a line
+    /// Print events as JSON, one per line
     #[arg(long)]
     pub json: bool,
 }
@@ -214,20 +215,20 @@ pub struct BundleArguments {
     pub problem: Option<String>,
     #[command(flatten)]
     pub solution: Solution,
-    /// Write it here, and not to stdout; only an earlier bundle is replaced
+    /// Write to this file instead of stdout; an existing file is replaced only if it is a bundle
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// Put it on the clipboard, and not on stdout
+    /// Copy the bundle to the clipboard instead of printing it
     #[arg(long)]
     pub copy: bool,
-    /// Take in this registry crate too, with its licence notice
+    /// Also include this crate from the registry, with its licence notice
     #[arg(long, value_name = "CRATE")]
     pub inline: Vec<String>,
 }
 
 #[derive(Args, Default)]
 pub struct Solution {
-    /// Use this source, from the problem's folder or the current one
+    /// Use this source file, from the problem's folder or the current folder
     #[arg(id = "solution", long, value_name = "FILE")]
     pub path: Option<PathBuf>,
 }
@@ -243,13 +244,14 @@ pub struct Jobs {
 pub struct Test {
     #[arg(value_name = "PROBLEM")]
     pub problems: Vec<String>,
-    /// Judge this source, from the problem's folder or the current one; repeat it to compare several
+    /// Judge this source file, from the problem's folder or the current folder; repeat the option
+    /// to compare several
     #[arg(long, value_name = "FILE")]
     pub solution: Vec<PathBuf>,
     /// Judge each of the problem's solutions, and compare them
     #[arg(long, conflicts_with = "solution")]
     pub all_solutions: bool,
-    /// Run this case alone
+    /// Run only this case
     #[arg(long, value_name = "NAME")]
     pub case: Option<String>,
     #[command(flatten)]
@@ -268,7 +270,7 @@ pub struct Test {
 pub struct Watch {
     /// The problem to start with [default: the one edited last]
     pub problem: Option<String>,
-    /// Look for changes, where no file events arrive (WSL, network mounts)
+    /// Check files regularly, for systems that do not report changes (WSL, network mounts)
     #[arg(long)]
     pub poll: bool,
     /// Also receive problems from Competitive Companion
@@ -283,7 +285,7 @@ pub struct Watch {
 
 #[derive(Args)]
 pub struct New {
-    /// Its id; a slash puts it in a set, as in icpc/2000/a
+    /// The problem's id; slashes put it in subfolders, as in icpc/2000/a
     pub name: String,
     /// The template's language: rust, cpp, python, or any other that `judge doctor` lists
     #[arg(long, value_name = "NAME")]
@@ -294,10 +296,10 @@ pub struct New {
     /// Add a generator and a brute-force solution, to a new or existing problem
     #[arg(long)]
     pub stress: bool,
-    /// Add a checker, in the same way
+    /// Add a checker, to a new or existing problem
     #[arg(long)]
     pub checker: bool,
-    /// Add an interactor, in the same way
+    /// Add an interactor, to a new or existing problem
     #[arg(long)]
     pub interactor: bool,
 }
@@ -308,10 +310,10 @@ pub struct Add {
     /// The case's name [default: the first free number]
     #[arg(long)]
     pub name: Option<String>,
-    /// Its input [default: stdin]
+    /// The file with the input [default: stdin]
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
-    /// Its answer [default: asked for, or else what brute prints]
+    /// The file with the answer [default: ask for it, or else run the brute-force solution]
     #[arg(long, value_name = "FILE")]
     pub answer: Option<PathBuf>,
 }
@@ -327,14 +329,14 @@ pub struct Run {
     /// How to compile
     #[arg(long, value_name = "NAME", default_value = "judge")]
     pub profile: Profile,
-    /// Let it run past the time limit
+    /// Do not stop the solution at the time limit
     #[arg(long)]
     pub no_time_limit: bool,
 }
 
 #[derive(Args, Default)]
 pub struct FormatFlag {
-    /// Make inputs of this format, such as 'n: 1..8; a[n]: -9..9'
+    /// Generate inputs in this format, such as 'n: 1..8; a[n]: -9..9'
     #[arg(id = "format", long, value_name = "TEXT", allow_hyphen_values = true)]
     pub text: Option<String>,
 }
@@ -342,11 +344,12 @@ pub struct FormatFlag {
 #[derive(Args)]
 pub struct Generate {
     pub problem: Option<String>,
-    /// The same seed gives the same input [default: a new one]
+    /// The random seed; the same seed gives the same input [default: a new seed]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// From 1, the smallest inputs, to 100, the limits
-    #[arg(long, value_name = "1..100", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=100))]
+    /// The input's size: 1 is the smallest, and 100 is the largest that the limits allow
+    #[arg(long, value_name = "1..100", default_value_t = 10)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=100))]
     pub size: u32,
     #[command(flatten)]
     pub format: FormatFlag,
@@ -357,18 +360,18 @@ pub struct Stress {
     pub problem: Option<String>,
     #[command(flatten)]
     pub format: FormatFlag,
-    /// Take the answers from this source
+    /// Use this brute-force solution for the expected answers
     #[arg(long, value_name = "FILE")]
     pub brute: Option<PathBuf>,
-    /// Use this build alone [default: judge, and sanitize on small inputs]
+    /// Use only this profile [default: judge, and also sanitize on small inputs]
     #[arg(long, value_name = "NAME")]
     pub profile: Option<Profile>,
-    /// Shrink this failing case, and search for no other
+    /// Shrink this failing case, instead of searching for a new one
     #[arg(long, value_name = "NAME")]
     pub case: Option<String>,
     #[command(flatten)]
     pub solution: Solution,
-    /// Repeat the search that had this seed [default: a new one]
+    /// Repeat the search that had this seed [default: a new seed]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// Stop after this many inputs
