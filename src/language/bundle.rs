@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::definition::Language;
+use super::lexer::{Kind, Syntax};
 use crate::files::Fingerprint;
 
 /// What is asked of a bundle.
@@ -71,27 +72,21 @@ impl Edits {
 }
 
 /// `text` without the `///` and `/** */` comments that start a line. A licence notice stays.
-pub fn without_doc_comments(text: &str) -> String {
-    let (mut kept, mut rest) = (String::new(), text);
-    while let Some(line) = rest.split_inclusive('\n').next() {
-        let length = match line.trim() {
-            start if start.starts_with("///") && !start.ends_with('\\') => line.len(),
-            start if start.starts_with("/**") => rest.find("*/").map_or(0, |end| end + 2),
-            _ => 0,
-        };
-        let comment = rest[..length].to_lowercase();
-        if length == 0 || comment.contains("copyright") || comment.contains("licen") {
-            kept += line;
-            rest = &rest[line.len()..];
-        } else {
-            rest = &rest[length..];
-            rest = rest
-                .strip_prefix('\n')
-                .filter(|_| comment.ends_with('/'))
-                .unwrap_or(rest);
+pub fn without_doc_comments(text: &str, syntax: Syntax) -> String {
+    let mut edits = Edits::default();
+    for token in syntax.tokens(text) {
+        let is_doc = token.text.starts_with("///") || token.text.starts_with("/**");
+        if token.kind != Kind::Comment || !is_doc {
+            continue;
+        }
+        let before = text[..token.start].trim_end_matches([' ', '\t']);
+        let lowercase = token.text.to_lowercase();
+        let is_licence = lowercase.contains("copyright") || lowercase.contains("licen");
+        if !is_licence && (before.is_empty() || before.ends_with('\n')) {
+            edits.remove(text, before.len()..token.span().end);
         }
     }
-    kept
+    edits.apply(text, 0..text.len())
 }
 
 /// Whether the file or folder is a part of the system, which an online judge has too.
@@ -168,5 +163,17 @@ impl Language {
             .chain(language.dependencies)
             .collect();
         language
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_doc_comments_that_start_a_line_are_removed() {
+        let kept = "/** Licence */\nint a; /// b\nauto s = R\"(\n/// c\n/** d */\n)\";\n";
+        let text = format!("  /// one\r\n/** two\n */\n{kept}");
+        assert_eq!(without_doc_comments(&text, Syntax::C), kept);
     }
 }

@@ -9,7 +9,8 @@ use serde::Deserialize;
 
 use super::build_kind::BuildShortcut;
 use super::family::{Family, FamilyName};
-use super::inputs::read_source;
+use super::lexer::Syntax;
+use super::source_file::read_source;
 use super::values::{self, Flags};
 use crate::files::{expand_home, extension, normalize};
 use crate::model::{Profile, Source};
@@ -50,7 +51,7 @@ pub struct Language {
     pub(super) site_flags: Vec<String>,
     pub(super) shebang: Option<String>,
     /// The language whose keys it starts from.
-    like: Option<String>,
+    pub(super) like: Option<String>,
     /// It came after the first release, so it gives way to what users already had.
     pub yields: bool,
     pub(super) environment: BTreeMap<String, String>,
@@ -70,7 +71,7 @@ pub struct Language {
     pub(super) lock_file: Option<PathBuf>,
     /// The keys as they were written, for a later file to write over.
     #[serde(skip)]
-    written: toml::Table,
+    pub(super) written: toml::Table,
 }
 
 impl Language {
@@ -90,17 +91,22 @@ impl Language {
     }
 
     /// Whether the sources of both may be parts of one program.
-    pub fn is_akin_to(&self, other: &Self) -> bool {
+    pub fn links_with(&self, other: &Self) -> bool {
         self.name == other.name
             || (self.family == other.family && self.family != FamilyName::Generic)
     }
 
-    /// The `#!` line that chooses it, if it takes one.
-    pub fn first_line(&self) -> String {
-        self.shebang
-            .iter()
-            .map(|_| format!("#!/usr/bin/env {}\n", self.compiler))
-            .collect()
+    /// How its sources write comments and strings: by its file extensions, or else by its family.
+    pub(super) fn syntax(&self) -> Syntax {
+        let mut extensions = self.extensions.iter();
+        let by_extension = extensions.find_map(|extension| Syntax::of_extension(extension));
+        by_extension.unwrap_or(match self.family {
+            FamilyName::Rust => Syntax::Rust,
+            FamilyName::C => Syntax::C,
+            FamilyName::Java => Syntax::Java,
+            FamilyName::Python => Syntax::Python,
+            FamilyName::Generic => Syntax::Unknown,
+        })
     }
 
     /// Whether it is the language `name`, or is like that one.

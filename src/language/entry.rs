@@ -1,25 +1,41 @@
-//! What tells a program from a module, and from a template that nobody has filled in.
-
-use include_dir::{Dir, include_dir};
+//! What tells a program from a module.
 
 use super::definition::Language;
 use crate::text::words;
-
-static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/templates");
 
 /// Whether a source can be started.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum EntryPoint {
     Main,
     Absent,
-    /// It runs from the top, unless it is another script's module. Holds the words of its imports.
+    /// It runs from the top, unless another script imports it. Holds the words of its imports.
     Script(Vec<String>),
 }
 
 impl Language {
     /// What `text`, a source of this language, has to start from.
     pub fn entry_point(&self, text: &str) -> EntryPoint {
-        const IMPORTS: [&str; 6] = [
+        if !self.has_main {
+            EntryPoint::Script(self.imported_words(text))
+        } else if self.defines_main(text) {
+            EntryPoint::Main
+        } else {
+            EntryPoint::Absent
+        }
+    }
+
+    /// Whether `text` looks like the main file among the several files of a program.
+    pub fn looks_like_main_file(&self, text: &str) -> bool {
+        self.defines_main(text) || self.has_string(text, "__main__")
+    }
+
+    fn defines_main(&self, text: &str) -> bool {
+        main_offsets(&self.syntax().code(text)).next().is_some()
+    }
+
+    /// The words of the lines that import. Those in strings count, as in `require("./lib")`.
+    fn imported_words(&self, text: &str) -> Vec<String> {
+        const KEYWORDS: &[&str] = &[
             "import",
             "require",
             "require_relative",
@@ -27,30 +43,83 @@ impl Language {
             "include",
             "load",
         ];
-        if !self.has_main {
-            let lines = text
-                .lines()
-                .filter(|line| words(line).any(|word| IMPORTS.contains(&word)));
-            return EntryPoint::Script(lines.flat_map(words).map(str::to_owned).collect());
+        let code = self.syntax().code(text);
+        let with_strings = self.syntax().without_comments(text);
+        let mut imported = Vec::new();
+        for (code, line) in code.lines().zip(with_strings.lines()) {
+            if words(code).any(|word| KEYWORDS.contains(&word)) {
+                imported.extend(words(line).map(str::to_owned));
+            }
         }
-        let defines_main = |(at, _): (usize, &str)| {
-            let before = text[..at].rsplit('\n').next().unwrap_or_default();
-            let is_word =
-                !before.ends_with(|last: char| last.is_alphanumeric() || "_.\"".contains(last));
-            is_word && !before.contains("//") && text[at + 4..].trim_start().starts_with('(')
-        };
-        if text.match_indices("main").any(defines_main) {
-            EntryPoint::Main
-        } else {
-            EntryPoint::Absent
+        imported
+    }
+}
+
+/// The offset of each `main(` in `code`, which comes from `Syntax::code`.
+pub fn main_offsets(code: &str) -> impl Iterator<Item = usize> {
+    code.match_indices("main").filter_map(|(at, name)| {
+        let is_function = code[at + name.len()..].trim_start().starts_with('(');
+        let is_suffix = code[..at].ends_with(|last: char| last.is_alphanumeric() || last == '_');
+        if !is_function || is_suffix {
+            return None;
+        }
+        // An unknown syntax still has its comments and strings, so skip the usual kinds.
+        let before = code[..at].rsplit('\n').next()?;
+        let is_hidden = before.ends_with('"') || before.contains("//");
+        (!is_hidden && !before.ends_with('.')).then_some(at)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::Languages;
+
+    fn entry_point(language: &str, text: &str) -> EntryPoint {
+        let languages = Languages::built_in();
+        languages.named(language).unwrap().entry_point(text)
+    }
+
+    #[test]
+    fn only_a_main_in_code_makes_a_program() {
+        for (language, text, has_main) in [
+            ("cpp", "int main\n() {}", true),
+            ("cpp", "auto url = \"http://a\"; int main() {}", true),
+            ("cpp", "int main /* no arguments */ () {}", true),
+            ("cpp", "/*\nint main() {}\n*/", false),
+            ("cpp", "int domain(); int a = b.main();", false),
+            ("rust", "const A: &str = \"\nfn main() {}\";", false),
+            ("go", "package main\n// func main() {}", false),
+            ("kotlin", "/* /* */ fun main() {} */", false),
+        ] {
+            let found = entry_point(language, text);
+            assert_eq!(found == EntryPoint::Main, has_main, "{text}");
         }
     }
 
-    /// Our own first text for a source called `name`, such as `solution`.
-    pub fn template(&self, name: &str) -> Option<Vec<u8>> {
-        // A brute starts as any other solution does.
-        let name = if name == "brute" { "solution" } else { name };
-        let file = TEMPLATES.get_file(format!("{name}.{}", self.extensions.first()?))?;
-        Some([self.first_line().as_bytes(), file.contents()].concat())
+    #[test]
+    fn only_an_import_in_code_names_a_module() {
+        for (language, text, expected) in [
+            ("python", "# use a faster formula\nprint(1)", ""),
+            (
+                "python",
+                "'''\nimport a\n'''\nimport b  # not c",
+                "import b",
+            ),
+            ("javascript", "'use strict'\nrequire('./a')", "require a"),
+        ] {
+            let expected = words(expected).map(str::to_owned).collect();
+            assert_eq!(entry_point(language, text), EntryPoint::Script(expected));
+        }
+    }
+
+    #[test]
+    fn an_unknown_syntax_is_searched_as_plain_text() {
+        let language = Language {
+            has_main: true,
+            ..Language::default()
+        };
+        assert_eq!(language.entry_point("/* main() */"), EntryPoint::Main);
+        assert_eq!(language.entry_point("// main()"), EntryPoint::Absent);
     }
 }

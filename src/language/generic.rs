@@ -12,7 +12,10 @@ pub struct Generic;
 
 impl Family for Generic {
     fn references(&self, unit: Unit, path: &Path, text: &str) -> Vec<PathBuf> {
-        let (folder, names) = (path.parent().unwrap_or(path), words(text).collect());
+        let folder = path.parent().unwrap_or(path);
+        let with_strings = unit.recipe.language.syntax().without_comments(text);
+        let names = words(&with_strings).collect();
+        // A path counts even in a comment, as in `//go:embed data.txt`.
         [
             files_named(unit, folder, text),
             modules_named(unit, folder, &names),

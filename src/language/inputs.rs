@@ -8,17 +8,9 @@ use std::path::{Path, PathBuf};
 
 use super::family::Unit;
 use super::recipe::Recipe;
+use super::source_file::read_source;
 use crate::files::{children, extension, leads_back, resolve, stem, walk};
-use crate::model::{ATTEMPTS, ByteSize};
-use crate::text::{decode, read_limited};
-
-/// No larger source is read.
-pub const SOURCE_LIMIT: ByteSize = ByteSize::mib(256);
-
-/// A source's text, to be searched. An unreadable one is empty.
-pub fn read_source(path: &Path) -> String {
-    decode(&read_limited(path, SOURCE_LIMIT).unwrap_or_default())
-}
+use crate::model::ATTEMPTS;
 
 /// The source's files and all that they name, present or not.
 pub fn scan(unit: Unit) -> BTreeSet<PathBuf> {
@@ -118,11 +110,6 @@ pub fn files_named(unit: Unit, folder: &Path, text: &str) -> Vec<PathBuf> {
             .map(move |ending| folder.join(format!("{word}{ending}")))
     });
     paths.filter(|path| path.is_file()).collect()
-}
-
-/// The first text between `open` and `close`.
-pub fn between(text: &str, open: char, close: char) -> Option<&str> {
-    Some(text.split_once(open)?.1.split_once(close)?.0)
 }
 
 /// The files and the environment variables in a dependency file, as `rustc` and `gcc` write them.

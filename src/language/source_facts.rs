@@ -1,22 +1,17 @@
 //! What the text of a source says about the files that it opens, and about its debug prints.
 
-use std::path::Path;
-
 use super::definition::Language;
-use crate::files::extension;
-
-/// Whether it has the extension of a C or C++ header.
-pub fn is_header(path: &Path) -> bool {
-    ["h", "hpp", "hh", "hxx", "inc"].contains(&extension(path).as_str())
-}
+use super::lexer::Syntax;
 
 impl Language {
     /// The file that `text` reopens `stream` on, as in `freopen("in.txt", "r", stdin)`.
     pub fn reopened_file(&self, text: &str, stream: &str) -> Option<String> {
-        for call in text.split("freopen").skip(1) {
-            let arguments = call.split(')').next().unwrap_or_default();
-            if arguments.contains(stream)
-                && let Some(name) = call.split('"').nth(1)
+        let code = self.syntax().code(text);
+        let with_strings = self.syntax().without_comments(text);
+        for (start, _) in code.match_indices("freopen") {
+            let call = start..start + code[start..].find(')')?;
+            if code[call.clone()].contains(stream)
+                && let Some(name) = with_strings[call].split('"').nth(1)
             {
                 return Some(name.to_owned());
             }
@@ -26,39 +21,58 @@ impl Language {
 
     /// Whether `text` has a string literal with exactly this value.
     pub fn has_string(&self, text: &str, value: &str) -> bool {
-        text.contains(&format!("\"{value}\"")) || text.contains(&format!("'{value}'"))
+        if !text.contains(&format!("\"{value}\"")) && !text.contains(&format!("'{value}'")) {
+            return false;
+        }
+        let mut tokens = self.syntax().tokens(text);
+        self.syntax() == Syntax::Unknown || tokens.any(|token| token.string_value() == Some(value))
     }
 
     /// Whether `text` opens a file for writing outside the folder that it runs in.
     pub fn writes_outside(&self, text: &str) -> bool {
         const WRITES: [&str; 4] = ["\"w", "\"a", "ofstream", "O_WRONLY"];
-        text.lines().any(|line| {
+        self.syntax().without_comments(text).lines().any(|line| {
             let is_absolute = line.contains("(\"/") && !line.contains("\"/dev/");
-            let leads_out = is_absolute || line.contains("(\"../");
-            leads_out && WRITES.iter().any(|mark| line.contains(mark))
+            let is_outside = is_absolute || line.contains("(\"../");
+            is_outside && WRITES.iter().any(|mark| line.contains(mark))
         })
     }
 
-    /// Whether a program with these sources may print more in the `debug` profile.
+    /// Whether a program with these sources may print more in the `debug` profile. Strings count,
+    /// as in `getenv("LOCAL")` and `#include "debug.h"`.
     pub fn has_local_prints(&self, texts: &[String]) -> bool {
-        const SWITCHES: [&str; 5] = [
-            "LOCAL",
-            "ONLINE_JUDGE",
-            "ATCODER",
-            "atcoder)",
-            "debug_assertions",
-        ];
-        const PRINTS: [&str; 7] = [
-            "cerr",
-            "clog",
-            "stderr",
-            "eprint",
-            "dbg",
-            "debug",
-            "System.err",
-        ];
-        let all = texts.concat();
-        SWITCHES.iter().any(|word| all.contains(word))
-            && PRINTS.iter().any(|word| all.contains(word))
+        const SWITCHES: &str = "LOCAL ONLINE_JUDGE ATCODER atcoder) debug_assertions";
+        const PRINTS: &str = "cerr clog stderr eprint dbg debug System.err";
+        let all: String = texts
+            .iter()
+            .map(|text| self.syntax().without_comments(text))
+            .collect();
+        let has_any = |marks: &str| marks.split(' ').any(|mark| all.contains(mark));
+        has_any(SWITCHES) && has_any(PRINTS)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::language::Languages;
+
+    #[test]
+    fn facts_come_from_code_and_not_from_comments() {
+        let languages = Languages::built_in();
+        let cpp = languages.named("cpp").unwrap();
+        let code = "if (LOCAL) freopen(\"/a (1).in\", \"r\", stdin), \
+                    freopen(\"/b\", \"w\", stderr);";
+        assert_eq!(cpp.reopened_file(code, "stdin").unwrap(), "/a (1).in");
+        assert_eq!(cpp.reopened_file(code, "stdout"), None);
+        assert!(cpp.has_string(code, "/b"));
+        assert!(cpp.writes_outside(code));
+        assert!(cpp.has_local_prints(&[code.to_owned()]));
+
+        let comment = format!("// {code}");
+        assert_eq!(cpp.reopened_file(&comment, "stdin"), None);
+        assert!(!cpp.has_string(&comment, "/b"));
+        assert!(!cpp.writes_outside(&comment));
+        assert!(!cpp.has_local_prints(&[comment]));
+        assert!(!cpp.has_string("puts(\"no 'a.in' here\");", "a.in"));
     }
 }

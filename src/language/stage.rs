@@ -12,7 +12,7 @@ use anyhow::Result;
 use super::definition::Language;
 use super::entry::EntryPoint;
 use super::family::Unit;
-use super::inputs::{SOURCE_LIMIT, read_source};
+use super::source_file::{SOURCE_LIMIT, read_source};
 use crate::files::{Fingerprint, extension, file_name, resolve, stem};
 use crate::model::Source;
 use crate::text::{decode, fill_constants, has_mark, read_limited, replace_bytes};

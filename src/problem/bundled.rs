@@ -1,10 +1,10 @@
-//! The last line of a bundle, by which it is known for one.
+//! The last line of a bundle, which marks the file as a bundle.
 
 use std::path::Path;
 
-use crate::files::extension;
+use crate::language::as_comment;
 
-const MARK: &str = " Bundled by judge: ";
+const MARK: &str = "Bundled by judge: ";
 
 fn checksum(text: &[u8]) -> String {
     blake3::hash(text.trim_ascii_end()).to_hex()[..8].to_owned()
@@ -12,30 +12,18 @@ fn checksum(text: &[u8]) -> String {
 
 /// `text`, a bundle of `source`, with the line.
 pub fn mark_bundle(text: &[u8], source: &Path) -> Vec<u8> {
-    let (open, close) = match extension(source).as_str() {
-        "c" => ("/*", " */"),
-        "rs" | "cpp" | "cc" | "cxx" | "c++" | "java" | "kt" | "go" | "js" | "mjs" | "cjs" => {
-            ("//", "")
-        }
-        "py" | "py3" => ("#", ""),
-        _ => return text.to_vec(),
-    };
-    [
-        text.trim_ascii_end(),
-        format!("\n{open}{MARK}{}{close}\n", checksum(text)).as_bytes(),
-    ]
-    .concat()
+    match as_comment(&format!("{MARK}{}", checksum(text)), source) {
+        Some(line) => [text.trim_ascii_end(), b"\n", line.as_bytes(), b"\n"].concat(),
+        None => text.to_vec(),
+    }
 }
 
-/// `None` if the text is no bundle; else whether it is still as it was made.
+/// `None` if the text is not a bundle; else whether it is still as it was made.
 pub fn is_unedited_bundle(text: &[u8]) -> Option<bool> {
     let text = text.trim_ascii_end();
-    let (body, last) = text.split_at(memchr::memrchr(b'\n', text)?);
-    Some(
-        std::str::from_utf8(last)
-            .ok()?
-            .split_once(MARK)?
-            .1
-            .starts_with(&checksum(body)),
-    )
+    let (body, last_line) = text.split_at(memchr::memrchr(b'\n', text)?);
+    let (start, stated) = str::from_utf8(last_line).ok()?.split_once(MARK)?;
+    start
+        .ends_with(' ')
+        .then(|| stated.starts_with(&checksum(body)))
 }

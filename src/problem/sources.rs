@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 
 use super::folder::Folder;
 use super::pairing::is_named_solution;
-use crate::files::{extension, file_name, stem, walk};
-use crate::language::{Languages, not_set_up};
+use crate::files::{file_name, stem, walk};
+use crate::language::{Language, Languages, is_main_module, is_plain_c, not_set_up, read_source};
 use crate::model::Source;
 use crate::text::{list, shown};
 
@@ -19,87 +19,84 @@ pub fn sources_in<'a>(folder: &'a Folder, languages: &Languages) -> Vec<&'a Path
 
 /// The program in a file, or in a folder of sources. `entry` names a folder's main file.
 pub fn program_at(path: &Path, languages: &Languages, entry: Option<&str>) -> Result<Source> {
-    if !path.is_dir() {
-        if languages.of(path).is_none() {
-            not_set_up(path).map_or(Ok(()), |advice| Err(anyhow!(advice)))?;
-            bail!(
-                "{} is in no known language ({}); add its language to judge.toml",
-                shown(path),
-                languages.names()
-            );
-        }
+    if path.is_dir() {
+        return program_in_folder(path, languages, entry);
+    }
+    if languages.of(path).is_some() {
         return Ok(Source::file(path.to_owned()));
     }
-    let files = walk(path)?;
-    if ["build", "run"]
-        .iter()
-        .any(|script| path.join(script).is_file())
-    {
+    match not_set_up(path) {
+        Some(advice) => bail!(advice),
+        None => bail!(
+            "{} is in no known language ({}); add its language to judge.toml",
+            shown(path),
+            languages.names()
+        ),
+    }
+}
+
+fn program_in_folder(folder: &Path, languages: &Languages, entry: Option<&str>) -> Result<Source> {
+    let mut files = walk(folder)?;
+    if folder.join("build").is_file() || folder.join("run").is_file() {
         return Ok(Source {
             companions: files,
-            ..Source::file(path.to_owned())
+            ..Source::file(folder.to_owned())
         });
     }
-    let mut sources: Vec<PathBuf> = files;
-    sources.retain(|file| languages.of(file).is_some() && file.is_file());
-    let Some(main) = main_file(&sources, entry).cloned() else {
+    files.retain(|file| file.is_file());
+    let Some((main, language)) = main_file(&files, languages, entry) else {
         bail!(
             "{} holds no source in a known language ({}); add its language to judge.toml",
-            shown(path),
+            shown(folder),
             languages.names()
         );
     };
-    let is_linked = |file: &Path| {
-        languages
-            .of(file)
-            .is_some_and(|language| language.links_sources)
-    };
-    let is_akin = |file: &Path| {
-        languages
-            .of(file)
-            .zip(languages.of(&main))
-            .is_some_and(|(one, other)| one.is_akin_to(other))
-    };
-    sources.retain(|file| *file != main && is_akin(file));
-    if !is_linked(&main) {
-        if entry.is_none() && !sources.is_empty() && !looks_like_main(&main) {
-            let names = list(sources.iter().chain([&main]).map(|file| file_name(file)));
+    files.retain(|file| {
+        let own = languages.of(file);
+        *file != main && own.is_some_and(|own| own.links_with(language))
+    });
+    if !language.links_sources {
+        if entry.is_none() && !files.is_empty() && !looks_like_main(&main, language) {
+            let names = list(files.iter().chain([&main]).map(|file| file_name(file)));
             bail!(
                 "{} has no clear main file among {names}; name one `main`",
-                shown(path)
+                shown(folder)
             );
         }
-        sources.clear();
+        files.clear();
     }
     Ok(Source {
-        companions: sources,
-        include_folders: vec![path.to_owned()],
+        companions: files,
+        include_folders: vec![folder.to_owned()],
         ..Source::file(main)
     })
 }
 
-fn looks_like_main(path: &Path) -> bool {
-    let defines_main = || {
-        let text = std::fs::read(path).unwrap_or_default();
-        let marks = [" main(", " main (", "\nmain(", "__main__"];
-        marks
-            .iter()
-            .any(|mark| memchr::memmem::find(&text, mark.as_bytes()).is_some())
-    };
-    stem(path) == "__main__" || is_named_solution(path) || defines_main()
+fn is_named_main(path: &Path) -> bool {
+    is_main_module(path) || is_named_solution(path)
 }
 
-fn main_file<'a>(sources: &'a [PathBuf], entry: Option<&str>) -> Option<&'a PathBuf> {
-    let is_entry =
-        |path: &Path| entry.is_some_and(|entry| path.ends_with(entry) || stem(path) == entry);
-    sources.iter().min_by_key(|path| {
-        let is_named = stem(path) == "__main__" || is_named_solution(path);
-        // A folder that mixes C and C++ needs the C++ driver.
+fn looks_like_main(path: &Path, language: &Language) -> bool {
+    is_named_main(path) || language.looks_like_main_file(&read_source(path))
+}
+
+/// The source among `files` that is most likely to be the main one, with its language.
+fn main_file<'a>(
+    files: &[PathBuf],
+    languages: &'a Languages,
+    entry: Option<&str>,
+) -> Option<(PathBuf, &'a Language)> {
+    let sources = files
+        .iter()
+        .filter_map(|path| Some((path.clone(), languages.of(path)?)));
+    sources.min_by_key(|(path, language)| {
+        let is_entry = entry.is_some_and(|entry| path.ends_with(entry) || stem(path) == entry);
         (
-            !is_entry(path),
-            !is_named,
-            !looks_like_main(path),
-            extension(path) == "c",
+            !is_entry,
+            !is_named_main(path),
+            !looks_like_main(path, language),
+            // A folder that mixes C and C++ needs the C++ compiler.
+            is_plain_c(path),
         )
     })
 }

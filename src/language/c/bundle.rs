@@ -6,12 +6,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::{included, precompiled};
+use super::includes::{Include, includes};
+use super::precompiled;
 use crate::files::{Fingerprint, resolve};
 use crate::language::bundle::{is_local_define, is_system, without_doc_comments};
 use crate::language::family::Unit;
-use crate::language::inputs::{read_source, scan};
+use crate::language::inputs::scan;
+use crate::language::lexer::Syntax;
 use crate::language::recipe::value;
+use crate::language::source_file::read_source;
 use crate::language::stage::Stage;
 
 /// One time that the preprocessor read a file.
@@ -159,40 +162,51 @@ impl Inliner {
             && !self.given.contains(path)
     }
 
+    /// The text of a visited file, with the user's headers in place of their includes.
     fn expand(&mut self, visit: &Visit) -> String {
+        let source = read_source(&visit.path);
+        let code = Syntax::C.code(&source);
         let mut text = String::new();
-        for (line, number) in read_source(&visit.path).split_inclusive('\n').zip(1..) {
-            let is_directive = line
-                .trim_start()
-                .strip_prefix('#')
-                .is_some_and(|rest| rest.trim_start().starts_with("include"));
-            match visit
-                .includes
-                .iter()
-                .find(|include| is_directive && include.0 == number)
-            {
-                Some((_, Some(header))) if self.is_own(header) => {
-                    if self.inlined.insert(header.path.clone()) || header.has_content {
-                        let inner = without_doc_comments(&self.expand(header));
-                        let lines = inner.trim_end().lines().filter(|line| {
-                            !line.split_whitespace().take(2).eq(["#pragma", "once"])
-                        });
-                        text.extend(lines.flat_map(|line| [line, "\n"]));
-                    }
-                }
-                Some((_, None))
-                    if included(line).any(|include| self.has_inlined(include, &visit.path)) => {}
+        for ((line, code), number) in source.split_inclusive('\n').zip(code.lines()).zip(1..) {
+            let directive = code.trim_start().strip_prefix('#').unwrap_or_default();
+            if !directive.trim_start().starts_with("include") {
+                text += line;
+                continue;
+            }
+            match visit.includes.iter().find(|(at, _)| *at == number) {
+                Some((_, Some(header))) if self.is_own(header) => text += &self.inline(header),
+                Some((_, None)) if self.has_inlined(line, &visit.path) => {}
                 _ => text += line,
             }
         }
         text
     }
 
-    /// `<string>` is not the user's `atcoder/string`, so a bare name in brackets needs an ending.
-    fn has_inlined(&self, (name, is_quoted): (&str, bool), from: &Path) -> bool {
-        let may_be_own = is_quoted
-            || (name.contains(['/', '.']) && !Path::new("/usr/include").join(name).exists());
-        (is_quoted && self.inlined.contains(&resolve(&from.with_file_name(name))))
-            || (may_be_own && self.inlined.iter().any(|path| path.ends_with(name)))
+    /// The text that replaces the include of `header`.
+    fn inline(&mut self, header: &Visit) -> String {
+        let mut text = String::new();
+        if self.inlined.insert(header.path.clone()) || header.has_content {
+            let expanded = without_doc_comments(&self.expand(header), Syntax::C);
+            let code = Syntax::C.code(&expanded);
+            for (line, code) in expanded.trim_end().lines().zip(code.lines()) {
+                if !code.split_whitespace().take(2).eq(["#pragma", "once"]) {
+                    text.extend([line, "\n"]);
+                }
+            }
+        }
+        text
+    }
+
+    /// Whether the header that `line` includes, in the file `from`, is in the bundle already.
+    fn has_inlined(&self, line: &str, from: &Path) -> bool {
+        includes(line).iter().any(|Include { name, is_quoted }| {
+            if *is_quoted && self.inlined.contains(&resolve(&from.with_file_name(name))) {
+                return true;
+            }
+            // `<string>` is not the user's `atcoder/string`.
+            let may_be_own = *is_quoted
+                || (name.contains(['/', '.']) && !Path::new("/usr/include").join(name).exists());
+            may_be_own && self.inlined.iter().any(|path| path.ends_with(name))
+        })
     }
 }

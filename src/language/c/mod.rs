@@ -1,6 +1,7 @@
 //! C and C++.
 
 mod bundle;
+mod includes;
 mod precompiled;
 
 use std::collections::BTreeSet;
@@ -13,12 +14,14 @@ use anyhow::Result;
 use super::build_kind::BuildShortcut;
 use super::bundle::{Bundle, BundleOptions, is_system};
 use super::family::{Additions, Family, ShortCuts, Unit};
-use super::inputs::{between, read_source};
+use super::lexer::Syntax;
 use super::recipe::joined;
+use super::source_file::read_source;
 use super::stage::Stage;
 use super::toolchain::{BuildContext, Tool};
 use crate::files::Fingerprint;
 use crate::model::Profile;
+use includes::includes;
 
 /// The family of C and C++.
 pub struct C;
@@ -39,14 +42,20 @@ impl Family for C {
                     .filter(|folder| folder.is_absolute() && !is_system(folder)),
             )
             .collect();
-        let mut paths = c_includes(text, path.parent().unwrap_or(path), &search);
-        // One that appears in the workspace mends a build.
-        let may_hold = |path: &PathBuf| path.is_file() || path.starts_with(unit.tools.root);
-        paths.extend(
-            headers_above(text, unit.source.home())
-                .map(|(folder, name)| folder.join(name))
-                .filter(may_hold),
-        );
+        let mut paths = Vec::new();
+        for include in includes(text) {
+            if include.is_quoted {
+                paths.push(path.with_file_name(&include.name));
+            }
+            paths.extend(search.iter().map(|folder| folder.join(&include.name)));
+            for folder in include.folders_above(unit.source.home()) {
+                // A header that appears in the workspace later may fix a failed build.
+                let header = folder.join(&include.name);
+                if header.is_file() || header.starts_with(unit.tools.root) {
+                    paths.push(header);
+                }
+            }
+        }
         paths
     }
 
@@ -95,11 +104,13 @@ impl Family for C {
                 .then(|| joined("-iquote", unit.source.home())),
         );
         let texts: Vec<String> = sources.paths().map(read_source).collect();
-        let above = texts
-            .iter()
-            .flat_map(|text| headers_above(text, unit.source.home()))
-            .filter(|(folder, name)| folder.join(name).is_file());
-        let above: BTreeSet<PathBuf> = above.map(|(folder, _)| folder).collect();
+        let includes: Vec<_> = texts.iter().flat_map(|text| includes(text)).collect();
+        let mut above = BTreeSet::new();
+        for include in &includes {
+            let mut folders = include.folders_above(unit.source.home());
+            folders.retain(|folder| folder.join(&include.name).is_file());
+            above.extend(folders);
+        }
         // The nearest comes first, and all come after the system's.
         flags.extend(
             above
@@ -108,10 +119,7 @@ impl Family for C {
                 .map(|folder| joined("-idirafter", folder)),
         );
         // Old versions of testlib count on other headers to bring this one in.
-        if texts
-            .iter()
-            .any(|text| included(text).any(|(name, _)| name == "testlib.h"))
-        {
+        if includes.iter().any(|include| include.name == "testlib.h") {
             flags.extend(["-include", "stdint.h"].map(OsString::from));
         }
         flags.extend(
@@ -119,7 +127,11 @@ impl Family for C {
                 .then(|| joined("-I", &stage.copy_of(unit.source.home()))),
         );
         // It is searched last, so the compiler's own wins.
-        if texts.iter().any(|text| text.contains(precompiled::HEADER)) {
+        if texts.iter().any(|text| {
+            Syntax::C
+                .without_comments(text)
+                .contains(precompiled::HEADER)
+        }) {
             fs::create_dir_all(entry.join("include/bits"))?;
             fs::write(
                 entry.join("include").join(precompiled::HEADER),
@@ -160,51 +172,6 @@ impl Family for C {
              `judge test --profile sanitize` names the line",
         )
     }
-}
-
-/// The names that `text` includes, each with whether it is in quotes.
-fn included(text: &str) -> impl Iterator<Item = (&str, bool)> {
-    let directives = text
-        .lines()
-        .filter(|line| line.trim_start().starts_with('#'));
-    directives
-        .flat_map(|line| line.split("include").skip(1))
-        .flat_map(|rest| {
-            [
-                between(rest, '"', '"').zip(Some(true)),
-                between(rest, '<', '>').zip(Some(false)),
-            ]
-        })
-        .flatten()
-}
-
-fn c_includes(text: &str, folder: &Path, search: &[PathBuf]) -> Vec<PathBuf> {
-    let places = |(name, is_quoted): (&str, bool)| {
-        Vec::from_iter(
-            is_quoted
-                .then_some(folder)
-                .into_iter()
-                .chain(search.iter().map(PathBuf::as_path))
-                .map(|folder| folder.join(name)),
-        )
-    };
-    included(text).flat_map(places).collect()
-}
-
-/// Each folder from `home` up in which a header may be kept, with the header's name.
-fn headers_above<'a>(text: &'a str, home: &'a Path) -> impl Iterator<Item = (PathBuf, &'a str)> {
-    let names = included(text)
-        .map(|(name, _)| name)
-        .filter(|name| name.contains(['/', '.']) && !name.starts_with(['/', '.']));
-    names.flat_map(move |name| {
-        let clone = move |folder: &Path| {
-            name.starts_with("atcoder/")
-                .then(|| folder.join("ac-library"))
-        };
-        home.ancestors()
-            .flat_map(move |folder| [folder.to_owned()].into_iter().chain(clone(folder)))
-            .map(move |folder| (folder, name))
-    })
 }
 
 /// A `bits/stdc++.h` for a library that has none.

@@ -15,8 +15,10 @@ use crate::cache::{BuildScratch, Cache, Entry, digest};
 use crate::files::Fingerprint;
 use crate::language::definition::Languages;
 use crate::language::family::Unit;
-use crate::language::inputs::{read_depfile, read_source};
+use crate::language::inputs::read_depfile;
+use crate::language::lexer::Syntax;
 use crate::language::recipe::{Recipe, joined};
+use crate::language::source_file::read_source;
 use crate::language::stage::Stage;
 use crate::language::toolchain::Tool;
 use crate::model::{Cancel, Profile};
@@ -89,7 +91,9 @@ fn needless_headers(recipe: &Recipe, sources: &Fingerprint) -> &'static [&'stati
 
     if recipe.profile != Profile::Draft
         || recipe.flags.iter().any(|flag| has_mark(flag))
-        || sources.paths().any(|path| has_mark(&read_source(path)))
+        || sources
+            .paths()
+            .any(|path| has_mark(&Syntax::C.without_comments(&read_source(path))))
     {
         &[]
     } else {
@@ -97,19 +101,10 @@ fn needless_headers(recipe: &Recipe, sources: &Fingerprint) -> &'static [&'stati
     }
 }
 
-fn opens_with_header(mut text: &str) -> bool {
-    loop {
-        text = text.trim_start();
-        let rest = match (text.strip_prefix("//"), text.strip_prefix("/*")) {
-            (Some(comment), _) => comment
-                .split_once('\n')
-                .filter(|line| !line.0.trim_end().ends_with('\\')),
-            (_, Some(comment)) => comment.split_once("*/"),
-            _ => break,
-        };
-        text = rest.map_or("", |rest| rest.1);
-    }
-    let line: String = text
+fn opens_with_header(text: &str) -> bool {
+    let line: String = Syntax::C
+        .without_comments(text)
+        .trim_start()
         .lines()
         .next()
         .unwrap_or_default()

@@ -3,11 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
-use super::{classes, tokens};
 use crate::files::{Fingerprint, resolve, stem, walk};
 use crate::language::bundle::{Edits, without_doc_comments};
 use crate::language::family::Unit;
-use crate::language::inputs::{class_path, read_source};
+use crate::language::inputs::class_path;
+use crate::language::java_classes::{CLASS_KEYWORDS, Classes, java_tokens, package_name};
+use crate::language::lexer::Syntax;
+use crate::language::source_file::read_source;
 
 /// What a bundle needs to know of one source.
 #[derive(Default)]
@@ -33,9 +35,9 @@ impl<'a> Outline<'a> {
             ..Self::default()
         };
         let (mut depth, mut statement) = (0, Vec::<&str>::new());
-        for token in tokens(text) {
+        for (token, _) in java_tokens(text) {
             let last = statement.last().copied().unwrap_or_default();
-            let is_class = ["class", "interface", "enum", "record"].contains(&last);
+            let is_class = CLASS_KEYWORDS.contains(&last);
             match (depth, token, &statement[..]) {
                 (0, ";", [first @ ("package" | "import"), .., name]) => {
                     let name = if *name == "*" {
@@ -117,10 +119,7 @@ fn needed_texts(unit: Unit, inputs: &Fingerprint) -> Vec<String> {
     loop {
         let outlines: Vec<Outline> = texts.iter().map(|text| Outline::of(text)).collect();
         let is_needed = |(name, text): &(String, String)| {
-            let package = tokens(text)
-                .take(2)
-                .skip_while(|token| *token != "package")
-                .nth(1);
+            let package = package_name(text);
             let full = package.map(|package| format!("{package}.{name}"));
             let names_it = |user: &Outline| {
                 let imports = || user.imports.iter().map(|import| import.0);
@@ -146,7 +145,7 @@ fn needed_texts(unit: Unit, inputs: &Fingerprint) -> Vec<String> {
                 && outlines.iter().any(names_it)
         };
         match others.iter().position(is_needed) {
-            Some(place) => texts.push(without_doc_comments(&others.remove(place).1)),
+            Some(place) => texts.push(without_doc_comments(&others.remove(place).1, Syntax::Java)),
             None => return texts,
         }
     }
@@ -156,7 +155,7 @@ fn needed_texts(unit: Unit, inputs: &Fingerprint) -> Vec<String> {
 pub fn bundle(unit: Unit, inputs: &Fingerprint) -> String {
     let texts = needed_texts(unit, inputs);
     let all: Vec<Outline> = texts.iter().map(|text| Outline::of(text)).collect();
-    let started = classes(&texts[0])
+    let started = Classes::of(&texts[0])
         .main
         .filter(|_| unit.source.included.is_empty())
         .unwrap_or_default();
@@ -206,7 +205,7 @@ pub fn bundle(unit: Unit, inputs: &Fingerprint) -> String {
             }
         }
         let mut previous = "";
-        for token in tokens(text) {
+        for (token, _) in java_tokens(text) {
             let short = local(token).map_or(token, |(_, (class, rest))| {
                 &token[token.len() - rest.len() - usize::from(!rest.is_empty()) - class.len()..]
             });

@@ -9,8 +9,10 @@ use anyhow::Result;
 
 use super::bundle::{Bundle, BundleOptions};
 use super::family::{Additions, Family, Unit};
-use super::inputs::{class_path, modules_named, read_source};
+use super::inputs::{class_path, modules_named};
+use super::java_classes::{Classes, package_name};
 use super::recipe::Recipe;
+use super::source_file::read_source;
 use super::stage::Stage;
 use crate::files::{Fingerprint, stem};
 use crate::text::words;
@@ -20,7 +22,9 @@ pub struct Java;
 
 impl Family for Java {
     fn references(&self, unit: Unit, _path: &Path, text: &str) -> Vec<PathBuf> {
-        let (home, names) = (unit.source.home(), words(text).collect());
+        let home = unit.source.home();
+        let with_strings = unit.recipe.language.syntax().without_comments(text);
+        let names = words(&with_strings).collect();
         let root = package_root(home, &read_source(&unit.source.path));
         [home]
             .into_iter()
@@ -67,7 +71,7 @@ impl Family for Java {
     }
 
     fn main_class(&self, path: &Path) -> Option<(String, String)> {
-        let classes = classes(&read_source(path));
+        let classes = Classes::of(&read_source(path));
         let name = classes.public.unwrap_or_else(|| stem(path));
         Some((name.clone(), classes.main.unwrap_or(name)))
     }
@@ -100,87 +104,8 @@ impl Family for Java {
 
 /// The folder that holds the package of a source in `home`, if its folders are named after that.
 fn package_root<'a>(home: &'a Path, text: &str) -> Option<&'a Path> {
-    let package = tokens(text)
-        .take(2)
-        .skip_while(|token| *token != "package")
-        .nth(1)?;
+    let package = package_name(text)?;
     home.ancestors()
         .nth(package.split('.').count())
         .filter(|_| home.ends_with(package.replace('.', "/")))
-}
-
-#[derive(Default)]
-struct Classes {
-    /// The name that the file must have.
-    public: Option<String>,
-    /// The class to run, with its package.
-    main: Option<String>,
-}
-
-/// The words and symbols of a source, without its comments and literals.
-fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
-    let is_word = |character: char| character.is_alphanumeric() || "_$.".contains(character);
-    std::iter::from_fn(move || {
-        loop {
-            rest = rest.trim_start();
-            let brackets = [
-                ("//", "\n"),
-                ("/*", "*/"),
-                ("\"\"\"", "\"\"\""),
-                ("\"", "\""),
-                ("'", "'"),
-            ];
-            let Some((open, close)) = brackets.into_iter().find(|pair| rest.starts_with(pair.0))
-            else {
-                let word = rest
-                    .find(|character| !is_word(character))
-                    .unwrap_or(rest.len());
-                let token;
-                (token, rest) = rest.split_at(word.max(rest.chars().next()?.len_utf8()));
-                return Some(token);
-            };
-            let mut inside = rest[open.len()..].chars();
-            while !inside.as_str().starts_with(close) {
-                if inside.next()? == '\\' && !open.starts_with('/') {
-                    inside.next();
-                }
-            }
-            rest = &inside.as_str()[close.len()..];
-        }
-    })
-}
-
-fn classes(text: &str) -> Classes {
-    let mut classes = Classes::default();
-    let mut package = String::new();
-    // For each open brace, the class that it opens, if it opens one.
-    let mut scopes: Vec<Option<&str>> = Vec::new();
-    let (mut previous, mut declared, mut is_public) = ("", None, false);
-    for token in tokens(text) {
-        match (previous, token) {
-            (_, "{") => {
-                scopes.push(declared.take());
-                is_public = false;
-            }
-            (_, "}") => drop(scopes.pop()),
-            (_, "public") if scopes.is_empty() => is_public = true,
-            ("package", name) => package = format!("{name}."),
-            ("class" | "interface" | "enum" | "record", name) => {
-                declared = Some(name);
-                if is_public {
-                    classes.public = Some(name.to_owned());
-                }
-            }
-            ("void", "main") => {
-                let path: Vec<&str> = scopes.iter().flatten().copied().collect();
-                let is_in_public = path == [classes.public.as_deref().unwrap_or_default()];
-                if !path.is_empty() && (is_in_public || classes.main.is_none()) {
-                    classes.main = Some(format!("{package}{}", path.join("$")));
-                }
-            }
-            _ => {}
-        }
-        previous = token;
-    }
-    classes
 }

@@ -10,7 +10,9 @@ use super::bundle::{Bundle, BundleOptions};
 use super::debugger::DEBUGGER_INPUT;
 use super::definition::Language;
 use super::family::{Family, Unit};
-use super::inputs::{files_named, modules_named, read_source};
+use super::inputs::{files_named, modules_named};
+use super::lexer::Syntax;
+use super::source_file::read_source;
 use super::toolchain::{BuildContext, MissingTool, is_native};
 use crate::files::{file_name, normalize};
 use crate::model::ByteSize;
@@ -22,6 +24,7 @@ pub struct Python;
 impl Family for Python {
     fn references(&self, unit: Unit, path: &Path, text: &str) -> Vec<PathBuf> {
         let (home, folder) = (unit.source.home(), path.parent().unwrap_or(path));
+        let text = &Syntax::Python.without_comments(text);
         let names: HashSet<&str> = import_lines(text)
             .flat_map(words)
             .chain(["__init__"])
@@ -147,6 +150,8 @@ fn import_lines(text: &str) -> impl Iterator<Item = &str> {
 /// The folders in which the imports of a file in `folder` may be looked up.
 fn search_path(unit: Unit, folder: &Path, text: &str) -> BTreeSet<PathBuf> {
     const LEVELS_UP: usize = 5;
+    let text = Syntax::Python.without_comments(text);
+    let text = text.as_str();
     let mut bases = BTreeSet::from([unit.source.home().to_owned(), folder.to_owned()]);
     bases.extend(
         std::env::var_os("PYTHONPATH")
@@ -164,7 +169,7 @@ fn search_path(unit: Unit, folder: &Path, text: &str) -> BTreeSet<PathBuf> {
             .map(Path::to_owned),
     );
     // The folder is usually worked out from the file's own path and some literals.
-    let main = read_source(&unit.source.path);
+    let main = Syntax::Python.without_comments(&read_source(&unit.source.path));
     for (folder, text) in [(folder, text), (unit.source.home(), &main)]
         .into_iter()
         .filter(|(_, text)| text.contains("sys.path"))

@@ -16,8 +16,9 @@ use crate::cache::{BuildScratch, Entry, Lease, digest, load};
 use crate::files::{self, Fingerprint};
 use crate::language::definition::Language;
 use crate::language::family::Unit;
-use crate::language::inputs::read_source;
+use crate::language::lexer::Syntax;
 use crate::language::recipe::{Recipe, joined};
+use crate::language::source_file::read_source;
 use crate::model::Profile;
 use crate::text::{list, read_settings, words};
 
@@ -70,7 +71,7 @@ pub fn used(language: &Language, sources: &Fingerprint) -> Table {
     let texts: Vec<String> = sources
         .paths()
         .filter(|path| !language.dependencies.is_empty() && !own.iter().any(|other| other == path))
-        .map(read_source)
+        .map(|path| Syntax::Rust.code(&read_source(path)))
         .collect();
     let named: HashSet<&str> = texts.iter().flat_map(|text| words(text)).collect();
     // A library's name may differ from its package's, as `ac_library` does from `ac-library-rs`.

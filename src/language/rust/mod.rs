@@ -5,6 +5,7 @@ mod cargo;
 mod crates;
 mod editor;
 mod package;
+mod references;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -15,13 +16,13 @@ use super::build_kind::BuildShortcut;
 use super::bundle::{Bundle, BundleOptions};
 use super::definition::Language;
 use super::family::{Additions, Family, ShortCuts, Unit};
-use super::inputs::between;
 use super::recipe::{Recipe, joined};
+use super::source_file::between;
 use super::toolchain::{BuildContext, MissingTool};
 use crate::cache::{Lease, digest};
 use crate::files::{Fingerprint, Stamp, children, extension, file_name};
 use crate::model::Event;
-use crate::text::{shown, words};
+use crate::text::shown;
 
 pub use editor::describe_to_editor;
 
@@ -30,7 +31,7 @@ pub struct Rust;
 
 impl Family for Rust {
     fn references(&self, unit: Unit, path: &Path, text: &str) -> Vec<PathBuf> {
-        let mut paths = rust_modules(text, path);
+        let mut paths = references::named_files(text, path);
         paths.extend(
             (path == unit.source.path)
                 .then(|| crates::own_sources(&unit.recipe.language))
@@ -209,28 +210,4 @@ fn is_rustup_proxy(path: &Path) -> bool {
         .canonicalize()
         .map(|real| real.with_file_name("rustup"));
     path.ends_with("rustc") && rustup.is_ok_and(|rustup| Stamp::of(&rustup) == Stamp::of(path))
-}
-fn rust_modules(text: &str, path: &Path) -> Vec<PathBuf> {
-    let folder = path.parent().unwrap_or(path);
-    let mut paths = Vec::new();
-    for mark in ["#[path", "include!", "include_str!", "include_bytes!"] {
-        let names = text
-            .split(mark)
-            .skip(1)
-            .filter_map(|rest| between(rest, '"', '"'));
-        paths.extend(names.map(|name| folder.join(name)));
-    }
-    let declared = text
-        .split("mod ")
-        .skip(1)
-        .filter_map(|rest| Some(rest.split_once(';')?.0.trim()));
-    for name in declared.filter(|name| words(name).eq([*name])) {
-        for base in [folder.to_owned(), path.with_extension("")] {
-            paths.extend([
-                base.join(format!("{name}.rs")),
-                base.join(name).join("mod.rs"),
-            ]);
-        }
-    }
-    paths
 }

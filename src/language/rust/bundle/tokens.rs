@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
 use crate::language::bundle::Edits;
-use crate::language::inputs::{SOURCE_LIMIT, read_source};
+use crate::language::source_file::{SOURCE_LIMIT, read_source};
 use crate::text::{read_limited, shown};
 
 /// A word, a literal, a symbol or `::`; or a group, whose text is its opening bracket.

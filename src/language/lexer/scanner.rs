@@ -1,0 +1,372 @@
+//! Cuts a source into tokens. It never fails: a comment or a string that is not closed runs to the
+//! end of its line, or of the text if it may have several lines.
+
+use std::ops::Range;
+
+use super::syntax::{BlockComments, Quote, Syntax};
+
+/// How many bytes are searched for the end of something that may turn out to be plain text.
+/// The limit keeps the time linear on broken source.
+const LOOKAHEAD: usize = 500;
+
+/// What a token is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Space,
+    Comment,
+    /// Also a character, a regular expression, or the `<name>` of an `#include`.
+    String,
+    Word,
+    Number,
+    /// One character.
+    Punctuation,
+}
+
+/// A piece of a source.
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    /// Its byte offset in the source.
+    pub start: usize,
+}
+
+impl<'a> Token<'a> {
+    /// Its bytes in the source.
+    pub fn span(&self) -> Range<usize> {
+        self.start..self.start + self.text.len()
+    }
+
+    /// Whether it is neither space nor a comment.
+    pub fn is_significant(&self) -> bool {
+        !matches!(self.kind, Kind::Space | Kind::Comment)
+    }
+
+    /// The text between the quotes of a string. Escapes stay as they are written.
+    pub fn string_value(&self) -> Option<&'a str> {
+        if self.kind != Kind::String {
+            return None;
+        }
+        let quoted = self.text.trim_start_matches(is_word_part).trim_matches('#');
+        Some(quoted.trim_matches(quoted.chars().next()?))
+    }
+}
+
+impl Syntax {
+    /// The tokens of `text`. Together they cover it exactly.
+    pub fn tokens(self, text: &str) -> impl Iterator<Item = Token<'_>> {
+        Scanner {
+            syntax: self,
+            rest: text,
+            offset: 0,
+            previous: ["", ""],
+        }
+    }
+
+    /// `text` with spaces in place of its comments and strings. Offsets and lines stay the same.
+    pub fn code(self, text: &str) -> String {
+        self.blank_out(text, &[Kind::Comment, Kind::String])
+    }
+
+    /// `text` with spaces in place of its comments. Offsets and lines stay the same.
+    pub fn without_comments(self, text: &str) -> String {
+        self.blank_out(text, &[Kind::Comment])
+    }
+
+    fn blank_out(self, text: &str, kinds: &[Kind]) -> String {
+        let mut result = String::with_capacity(text.len());
+        for token in self.tokens(text) {
+            if kinds.contains(&token.kind) {
+                let blank = |byte| if byte == b'\n' { '\n' } else { ' ' };
+                result.extend(token.text.bytes().map(blank));
+            } else {
+                result += token.text;
+            }
+        }
+        result
+    }
+}
+
+struct Scanner<'a> {
+    syntax: Syntax,
+    rest: &'a str,
+    offset: usize,
+    /// The last two significant tokens, in order.
+    previous: [&'a str; 2],
+}
+
+impl<'a> Iterator for Scanner<'a> {
+    type Item = Token<'a>;
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        let (kind, length) = self.measure(self.rest.chars().next()?);
+        let token = Token {
+            kind,
+            text: &self.rest[..length],
+            start: self.offset,
+        };
+        self.rest = &self.rest[length..];
+        self.offset += length;
+        if token.is_significant() {
+            self.previous = [self.previous[1], token.text];
+        }
+        Some(token)
+    }
+}
+
+impl Scanner<'_> {
+    /// The kind and the length of the next token, which starts with `first`.
+    fn measure(&self, first: char) -> (Kind, usize) {
+        if first.is_whitespace() {
+            return (Kind::Space, run_length(self.rest, char::is_whitespace));
+        }
+        if first.is_ascii_digit() {
+            return (Kind::Number, self.number());
+        }
+        if is_word_part(first) {
+            let length = run_length(self.rest, is_word_part);
+            let (word, after) = self.rest.split_at(length);
+            return match self.string_after(word, after) {
+                Some(string) => (Kind::String, length + string),
+                None => (Kind::Word, length),
+            };
+        }
+        if let Some(length) = self.comment() {
+            return (Kind::Comment, length);
+        }
+        match self.literal(first) {
+            Some(length) => (Kind::String, length),
+            None => (Kind::Punctuation, first.len_utf8()),
+        }
+    }
+
+    fn number(&self) -> usize {
+        let mut length = 0;
+        loop {
+            length += run_length(&self.rest[length..], is_word_part);
+            match self.rest.as_bytes()[length..] {
+                [b'.', next, ..] if next.is_ascii_digit() => {}
+                // A digit separator, as in `1'000`.
+                [b'\'', next, ..] if self.syntax == Syntax::C && next.is_ascii_hexdigit() => {}
+                _ => return length,
+            }
+            length += 1;
+        }
+    }
+
+    fn comment(&self) -> Option<usize> {
+        let rules = self.syntax.rules();
+        if rules.block_comments != BlockComments::None && self.rest.starts_with("/*") {
+            return Some(block_comment(self.rest, rules.block_comments));
+        }
+        if !self.rest.starts_with(rules.line_comment?) {
+            return None;
+        }
+        let mut length = 0;
+        loop {
+            let line = run_length(&self.rest[length..], |next| next != '\n' && next != '\r');
+            // In C, a backslash at the end of a line continues even a comment.
+            let is_continued = self.rest[length..][..line].trim_end().ends_with('\\');
+            length += line;
+            if self.syntax != Syntax::C || !is_continued {
+                return Some(length);
+            }
+            length += line_break(&self.rest.as_bytes()[length..]);
+        }
+    }
+
+    /// The length of the literal that starts with the punctuation `first`, if one does.
+    fn literal(&self, first: char) -> Option<usize> {
+        match (self.syntax, first) {
+            (Syntax::C, '<') => self.header_name(),
+            (Syntax::Rust, '\'') if is_lifetime(self.rest) => None,
+            (Syntax::JavaScript, '/') if self.expects_value() => regular_expression(self.rest),
+            (_, '"' | '\'' | '`') => Some(string(self.rest, self.quote_at(self.rest)?)),
+            _ => None,
+        }
+    }
+
+    /// The length of the string at the start of `text`, if `prefix` is a part of that string.
+    fn string_after(&self, prefix: &str, text: &str) -> Option<usize> {
+        match (self.syntax, prefix) {
+            _ if !text.starts_with(['"', '\'', '#']) => return None,
+            (Syntax::C, "R" | "LR" | "uR" | "UR" | "u8R") => return cpp_raw_string(text),
+            (Syntax::Rust, "r" | "br" | "cr") => return rust_raw_string(text),
+            _ => {}
+        }
+        let prefix = prefix.to_ascii_lowercase();
+        if !self.syntax.rules().string_prefixes.contains(&&*prefix) {
+            return None;
+        }
+        let mut quote = self.quote_at(text)?;
+        // Python's f-strings and t-strings.
+        if prefix.contains(['f', 't']) {
+            quote = quote.interpolated("{");
+        }
+        Some(string(text, quote))
+    }
+
+    fn quote_at(&self, text: &str) -> Option<Quote> {
+        let mut quotes = self.syntax.rules().quotes.iter();
+        quotes.find(|quote| text.starts_with(quote.mark)).copied()
+    }
+
+    fn header_name(&self) -> Option<usize> {
+        if !precedes_header_name(self.previous) {
+            return None;
+        }
+        let line = self.rest.bytes().take_while(|&byte| byte != b'\n');
+        Some(line.take(LOOKAHEAD).position(|byte| byte == b'>')? + 1)
+    }
+
+    /// Whether a `/` here cannot be a division, to judge by the tokens before it.
+    fn expects_value(&self) -> bool {
+        match self.previous {
+            [
+                _,
+                "" | "return" | "typeof" | "case" | "in" | "of" | "else" | "yield",
+            ] => true,
+            ["+", "+"] | ["-", "-"] => false,
+            [_, last] => last.len() == 1 && "(,=:[!&|?{;+-*%>~^".contains(last),
+        }
+    }
+}
+
+/// Whether the name of a header follows these two tokens in C.
+pub fn precedes_header_name(tokens: [&str; 2]) -> bool {
+    matches!(
+        tokens,
+        ["#", "include" | "include_next"] | ["__has_include", "("]
+    )
+}
+
+fn is_word_part(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+/// The length of the longest start of `text` whose characters all pass `test`.
+fn run_length(text: &str, test: impl Fn(char) -> bool) -> usize {
+    text.find(|next| !test(next)).unwrap_or(text.len())
+}
+
+/// The length of the line break at the start of `bytes`, or 0.
+fn line_break(bytes: &[u8]) -> usize {
+    match bytes {
+        [b'\r', b'\n', ..] => 2,
+        [b'\r' | b'\n', ..] => 1,
+        _ => 0,
+    }
+}
+
+/// The length of `text` through the first `close` after `start`, or all of it.
+fn length_through(text: &str, start: usize, close: &str) -> usize {
+    match text[start..].find(close) {
+        Some(at) => start + at + close.len(),
+        None => text.len(),
+    }
+}
+
+fn block_comment(text: &str, style: BlockComments) -> usize {
+    if style == BlockComments::Flat {
+        return length_through(text, 2, "*/");
+    }
+    let mut depth = 1_usize;
+    let mut at = 2;
+    while depth > 0 && at < text.len() {
+        match text.as_bytes()[at..] {
+            [b'/', b'*', ..] => depth += 1,
+            [b'*', b'/', ..] => depth -= 1,
+            _ => {
+                at += 1;
+                continue;
+            }
+        }
+        at += 2;
+    }
+    at
+}
+
+fn string(text: &str, quote: Quote) -> usize {
+    let mut at = quote.mark.len();
+    while at < text.len() {
+        let rest = &text.as_bytes()[at..];
+        if rest.starts_with(quote.mark.as_bytes()) {
+            return at + quote.mark.len();
+        }
+        if !quote.is_multiline && line_break(rest) > 0 {
+            return at;
+        }
+        at += match quote.interpolation {
+            _ if quote.has_escapes && rest[0] == b'\\' => 1 + line_break(&rest[1..]).max(1),
+            Some("{") if rest.starts_with(b"{{") => 2,
+            Some(open) if rest.starts_with(open.as_bytes()) => interpolation(rest).unwrap_or(1),
+            _ => 1,
+        };
+    }
+    text.len()
+}
+
+/// The length of an expression in braces inside a string, if it ends on the same line.
+fn interpolation(bytes: &[u8]) -> Option<usize> {
+    let mut depth = 0;
+    let mut open_quote = None;
+    let mut bytes = bytes.iter().take(LOOKAHEAD).enumerate();
+    while let Some((at, &byte)) = bytes.next() {
+        match byte {
+            b'\n' => return None,
+            b'\\' => _ = bytes.next(),
+            _ if open_quote == Some(byte) => open_quote = None,
+            _ if open_quote.is_some() => {}
+            b'"' | b'\'' | b'`' => open_quote = Some(byte),
+            b'{' => depth += 1,
+            b'}' if depth == 1 => return Some(at + 1),
+            b'}' => depth -= 1,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// `"tag(...)tag"`, which follows an `R`.
+fn cpp_raw_string(text: &str) -> Option<usize> {
+    const LONGEST_TAG: usize = 16;
+    let inside = text.strip_prefix('"')?;
+    let mut start = inside.bytes().take(LONGEST_TAG + 1);
+    let tag = &inside[..start.position(|byte| byte == b'(')?];
+    if tag.contains([' ', '\n', ')', '\\']) {
+        return None;
+    }
+    Some(length_through(text, tag.len() + 2, &format!("){tag}\"")))
+}
+
+/// `#"..."#` with any number of `#`, which follows an `r`.
+fn rust_raw_string(text: &str) -> Option<usize> {
+    let (hashes, rest) = text.split_at(run_length(text, |next| next == '#'));
+    if !rest.starts_with('"') {
+        return None;
+    }
+    let close = format!("\"{hashes}");
+    Some(length_through(text, hashes.len() + 1, &close))
+}
+
+/// Whether the `'` that starts `text` is of a lifetime or a label, and not of a character.
+fn is_lifetime(text: &str) -> bool {
+    let mut after = text[1..].chars();
+    after.next() != Some('\\') && after.next() != Some('\'')
+}
+
+fn regular_expression(text: &str) -> Option<usize> {
+    let mut is_in_class = false;
+    let mut bytes = text.bytes().take(LOOKAHEAD).enumerate().skip(1);
+    while let Some((at, byte)) = bytes.next() {
+        match byte {
+            b'\n' => return None,
+            b'\\' => _ = bytes.next(),
+            b'[' => is_in_class = true,
+            b']' => is_in_class = false,
+            b'/' if !is_in_class => return Some(at + 1),
+            _ => {}
+        }
+    }
+    None
+}

@@ -1,0 +1,48 @@
+//! Reading a source, and what its name tells.
+
+use std::path::Path;
+
+use super::lexer::Syntax;
+use crate::files::{extension, stem};
+use crate::model::ByteSize;
+use crate::text::{decode, read_limited};
+
+/// No larger source is read.
+pub const SOURCE_LIMIT: ByteSize = ByteSize::mib(256);
+
+/// A source's text, to be searched. An unreadable one is empty.
+pub fn read_source(path: &Path) -> String {
+    decode(&read_limited(path, SOURCE_LIMIT).unwrap_or_default())
+}
+
+/// Whether it has the extension of a C or C++ header.
+pub fn is_header(path: &Path) -> bool {
+    ["h", "hpp", "hh", "hxx", "inc"].contains(&extension(path).as_str())
+}
+
+/// Whether it has the extension of C, and not of C++.
+pub fn is_plain_c(path: &Path) -> bool {
+    extension(path) == "c"
+}
+
+/// Whether it is the module that Python runs in a folder.
+pub fn is_main_module(path: &Path) -> bool {
+    stem(path) == "__main__"
+}
+
+/// One line of `text` as a comment for the source at `path`, if its syntax is known.
+pub fn as_comment(text: &str, path: &Path) -> Option<String> {
+    // C89 has no line comments.
+    if is_plain_c(path) {
+        return Some(format!("/* {text} */"));
+    }
+    let start = Syntax::of_extension(&extension(path))?.line_comment()?;
+    Some(format!("{start} {text}"))
+}
+
+/// The first text between `open` and `close`.
+pub fn between(text: &str, open: char, close: char) -> Option<&str> {
+    let (_, rest) = text.split_once(open)?;
+    let (inside, _) = rest.split_once(close)?;
+    Some(inside)
+}
