@@ -1,22 +1,22 @@
-//! Renders a Markdown statement. HTML and maths are shown as they are written.
+//! Renders a Markdown statement. Links, HTML and maths are shown as they are written.
 
-mod maths;
+mod literal;
 mod table;
 
 use std::mem::take;
 use std::ops::Range;
 
 use owo_colors::Style;
-use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use unicode_width::UnicodeWidthStr;
 
-use super::paint::{CYAN, DIM, Page, break_line, paint, wrapping};
+use super::paint::{CYAN, DIM, Page, break_line, paint, prefix, wrapping};
 use crate::text::escape_lines;
 use table::Table;
 
 /// The lines of `markdown`, escaped and wrapped to the page.
 pub fn lines(page: Page, markdown: &str) -> Vec<String> {
-    let source = maths::hide(&markdown.replace("\r\n", "\n"));
+    let source = literal::hide(&markdown.replace("\r\n", "\n"));
     let mut renderer = Renderer {
         source: &source,
         width: page.width,
@@ -39,8 +39,8 @@ struct Renderer<'a> {
     text: String,
     /// The current code block, not yet escaped.
     code: Option<String>,
-    /// The style inside each open span, and the text that follows the span.
-    spans: Vec<(Style, String)>,
+    /// The style inside each open span.
+    styles: Vec<Style>,
     /// The whole indent inside each open quote and list item.
     indents: Vec<String>,
     /// Replaces the indent on the first line of a list item.
@@ -55,62 +55,47 @@ struct Renderer<'a> {
 
 impl Renderer<'_> {
     fn handle(&mut self, event: Event, range: Range<usize>) {
+        let source = self.source;
+        // In `2*3*4` and `(a+b)**2**c`, the stars are part of a formula.
+        let is_formula = source[..range.start]
+            .ends_with(|last: char| last.is_ascii_alphanumeric() || ")]".contains(last));
         match event {
-            Event::Start(tag) => self.start(tag, range),
+            Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) if is_formula => {
+                self.write(prefix(&source[range], 1));
+            }
+            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) if is_formula => {
+                self.write(prefix(&source[range], 2));
+            }
+            Event::Start(tag) => self.start(tag),
             Event::End(tag) => self.end(tag, range),
-            Event::Text(text) if self.code.is_some() => {
-                self.code.get_or_insert_default().push_str(&text);
-            }
-            Event::InlineHtml(tag) if matches!(&*tag, "<br>" | "<br/>" | "<br />") => {
-                self.text.push('\n');
-            }
-            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => self.write(&text),
+            Event::Text(text) => match &mut self.code {
+                Some(code) => *code += &text,
+                None => self.write(&text),
+            },
             Event::Code(code) => self.write_in(CYAN, &code),
             Event::InlineMath(text) => self.write(&format!("${}$", text.replace('\n', " "))),
             Event::DisplayMath(text) => self.write(&format!("$${text}$$")),
             // The rows of a malformed table stay on their own lines.
-            Event::SoftBreak if !self.source[range.end..].starts_with('|') => self.text.push(' '),
+            Event::SoftBreak if !source[range.end..].starts_with('|') => self.text.push(' '),
             Event::SoftBreak | Event::HardBreak => self.text.push('\n'),
             Event::Rule => {
                 self.start_block();
                 self.add_line(&paint("─".repeat(self.inner_width()), DIM));
                 self.end_block();
             }
-            Event::FootnoteReference(_) | Event::TaskListMarker(_) => {}
+            _ => {}
         }
     }
 
-    fn start(&mut self, tag: Tag, range: Range<usize>) {
+    fn start(&mut self, tag: Tag) {
         let style = self.style();
-        // In `2*3*4` and `f[i](x)`, the markup is part of a formula.
-        let is_formula = self.source[..range.start]
-            .ends_with(|last: char| last.is_ascii_alphanumeric() || ")]".contains(last));
         match tag {
-            Tag::Emphasis if is_formula => self.start_literal(range, 1),
-            Tag::Strong if is_formula => self.start_literal(range, 2),
-            Tag::Link {
-                dest_url,
-                link_type: LinkType::Inline,
-                ..
-            } if is_formula => {
-                self.write("[");
-                self.spans.push((style, format!("]({dest_url})")));
-            }
-            Tag::Link {
-                link_type: LinkType::Autolink | LinkType::Email,
-                ..
-            } => {
-                self.start_span(style);
-            }
-            Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => {
-                self.spans.push((style, format!(" ({dest_url})")));
-            }
-            Tag::Emphasis => self.start_span(style.italic()),
-            Tag::Strong => self.start_span(style.bold()),
-            Tag::Strikethrough => self.start_span(style.strikethrough()),
+            Tag::Emphasis => self.styles.push(style.italic()),
+            Tag::Strong => self.styles.push(style.bold()),
+            Tag::Strikethrough => self.styles.push(style.strikethrough()),
             Tag::TableHead | Tag::TableRow => self.table.rows.push(Vec::new()),
-            Tag::TableCell if self.table.rows.len() == 1 => self.start_span(style.bold()),
-            Tag::TableCell => self.start_span(style),
+            Tag::TableCell if self.table.rows.len() == 1 => self.styles.push(style.bold()),
+            Tag::TableCell => self.styles.push(style),
             block => {
                 self.start_block();
                 self.open_block(block);
@@ -120,7 +105,7 @@ impl Renderer<'_> {
 
     fn open_block(&mut self, tag: Tag) {
         match tag {
-            Tag::Heading { .. } => self.start_span(Style::new().bold().underline()),
+            Tag::Heading { .. } => self.styles.push(Style::new().bold().underline()),
             Tag::CodeBlock(_) => self.code = Some(String::new()),
             Tag::Table(alignments) => self.table.alignments = alignments,
             Tag::BlockQuote(_) => self.nest("▐ ", "▐ "),
@@ -139,8 +124,7 @@ impl Renderer<'_> {
 
     fn end(&mut self, tag: TagEnd, range: Range<usize>) {
         match tag {
-            TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough => self.end_span(),
-            TagEnd::Link | TagEnd::Image => self.end_span(),
+            TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough => drop(self.styles.pop()),
             TagEnd::TableCell => self.end_cell(range),
             TagEnd::TableHead | TagEnd::TableRow => self.end_row(range),
             TagEnd::Item | TagEnd::BlockQuote(_) => {
@@ -159,24 +143,7 @@ impl Renderer<'_> {
     }
 
     fn style(&self) -> Style {
-        self.spans.last().map_or(Style::new(), |(style, _)| *style)
-    }
-
-    fn start_span(&mut self, style: Style) {
-        self.spans.push((style, String::new()));
-    }
-
-    /// Starts a span whose marks, of `length` bytes, are shown.
-    fn start_literal(&mut self, range: Range<usize>, length: usize) {
-        let mark = self.source[range].chars().take(length).collect::<String>();
-        self.write(&mark);
-        self.spans.push((self.style(), mark));
-    }
-
-    fn end_span(&mut self) {
-        if let Some((_, after)) = self.spans.pop() {
-            self.write(&after);
-        }
+        self.styles.last().copied().unwrap_or_default()
     }
 
     fn write(&mut self, text: &str) {
@@ -185,7 +152,7 @@ impl Renderer<'_> {
 
     /// Escaping comes after parsing, since an entity such as `&#27;` may stand for any character.
     fn write_in(&mut self, style: Style, text: &str) {
-        let text = maths::restore(text).replace('\u{a0}', " ");
+        let text = literal::restore(text).replace('\u{a0}', " ");
         let mut lines = Vec::new();
         for line in text.split('\n') {
             // Each word is painted alone, so that no style reaches the next line's indent.
@@ -197,7 +164,7 @@ impl Renderer<'_> {
     }
 
     fn end_cell(&mut self, range: Range<usize>) {
-        self.end_span();
+        self.styles.pop();
         self.cell_end = range.end;
         if let Some(row) = self.table.rows.last_mut() {
             row.push(take(&mut self.text));
@@ -246,7 +213,7 @@ impl Renderer<'_> {
     }
 
     fn end_block(&mut self) {
-        self.spans.clear();
+        self.styles.clear();
         self.flush();
         self.needs_blank_line = true;
     }
@@ -259,7 +226,7 @@ impl Renderer<'_> {
                 self.add_line(&piece);
             }
         }
-        for line in escape_lines(maths::restore(&self.code.take().unwrap_or_default())) {
+        for line in escape_lines(literal::restore(&self.code.take().unwrap_or_default())) {
             for piece in break_line(&line, width) {
                 self.add_line(&paint(piece, CYAN));
             }

@@ -1,6 +1,6 @@
-//! Hides TeX maths from the Markdown parser, which would take its `*`, `_`, `\` and `|` as markup.
+//! Hides maths, links and HTML from the Markdown parser, so that they are shown as they are written.
 //!
-//! Those characters are moved into a private range of Unicode before parsing, and moved back after
+//! Their punctuation is moved into a private range of Unicode before parsing, and moved back after
 //! it. So no text is lost, even where something is mistaken for maths.
 
 const DELIMITERS: [(&str, &str); 5] = [
@@ -14,17 +14,18 @@ const DELIMITERS: [(&str, &str); 5] = [
 const MAX_BYTES: usize = 1000;
 const PRIVATE_RANGE: u32 = 0xf_0000;
 
-/// `text` with the punctuation and the line breaks of its maths hidden.
+/// Hides the punctuation and the line breaks of maths, and every `[` and `<`.
 pub fn hide(mut text: &str) -> String {
     let mut hidden = String::new();
     while let Some(first) = text.chars().next() {
-        if let Some(length) = maths_length(text) {
-            hidden.extend(text[..length].chars().map(hide_character));
-            text = &text[length..];
+        let maths = maths_length(text);
+        let (piece, rest) = text.split_at(maths.unwrap_or(first.len_utf8()));
+        if maths.is_some() || matches!(first, '[' | '<') {
+            hidden.extend(piece.chars().map(hide_character));
         } else {
-            hidden.push(first);
-            text = &text[first.len_utf8()..];
+            hidden += piece;
         }
+        text = rest;
     }
     hidden
 }
