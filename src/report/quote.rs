@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::paint::{DIM, Page, break_line, cut, paint, prefix};
 use crate::model::Window;
-use crate::text::{Span, count, escape_lines, split_colours};
+use crate::text::{colour_code, count, escape_lines};
 
 /// The indent of quoted lines.
 pub const INDENT: &str = "    ";
@@ -128,25 +128,21 @@ pub fn drawing(page: Page, bytes: &[u8], most: usize, see_more: &str) -> Vec<Str
     lines
 }
 
-/// Keeps the colours, and resets them at the end of the line.
+/// Keeps the colours, and resets them at the end of the line. Other escape sequences are escaped.
 fn drawing_line(page: Page, line: &[u8]) -> String {
-    let spans = split_colours(line.trim_ascii_end());
     let mut drawn = "  ".to_owned();
     let mut width_left = page.width - 2;
-    for span in &spans {
-        match span {
-            Span::Colour(code) => drawn += code,
-            Span::Text(text) => {
-                let kept = prefix(text, width_left);
-                width_left -= kept.width();
-                drawn += kept;
-                if kept.len() < text.len() {
-                    break;
-                }
-            }
+    for part in line.trim_ascii_end().chunk_by(|_, &next| next != 0x1b) {
+        let colour = colour_code(part).unwrap_or_default();
+        let text = escape_lines(&part[colour.len()..]).concat();
+        let kept = prefix(&text, width_left);
+        drawn.extend([colour, kept]);
+        width_left = width_left.saturating_sub(kept.width());
+        if kept.len() < text.len() {
+            break;
         }
     }
-    if spans.iter().any(|span| matches!(span, Span::Colour(_))) {
+    if drawn.contains('\x1b') {
         drawn += "\x1b[0m";
     }
     drawn

@@ -3,8 +3,6 @@
 use std::fmt::Write;
 use std::io;
 
-use super::clean::decode;
-
 /// Appends `character`, as an escape code if it is invisible or would move the cursor.
 fn escape_char(character: char, text: &mut String) {
     let code = u32::from(character);
@@ -80,36 +78,14 @@ pub fn copy_escaped(mut source: impl io::Read, target: &mut impl io::Write) -> i
     }
 }
 
-/// A part of a line that may have colours.
-#[derive(Debug, PartialEq)]
-pub enum Span {
-    /// Escaped text.
-    Text(String),
-    /// An escape sequence that only sets the colour or the style.
-    Colour(String),
-}
-
-/// Separates a line's colour codes from its text. Every other escape sequence counts as text.
-pub fn split_colours(mut line: &[u8]) -> Vec<Span> {
-    let mut spans = Vec::new();
-    while !line.is_empty() {
-        if let Some(length) = colour_code_length(line) {
-            spans.push(Span::Colour(decode(&line[..length])));
-            line = &line[length..];
-        } else {
-            let length = memchr::memchr(0x1b, &line[1..]).map_or(line.len(), |at| at + 1);
-            spans.push(Span::Text(escape_lines(&line[..length]).concat()));
-            line = &line[length..];
-        }
+/// The escape sequence that `text` starts with, if it only sets the colour or the style.
+pub fn colour_code(text: &[u8]) -> Option<&str> {
+    const MAX_PARAMETER_BYTES: usize = 64;
+    let rest = text.strip_prefix(b"\x1b[")?;
+    let is_parameter = |byte: &u8| b"0123456789;:".contains(byte);
+    let end = rest.iter().position(|byte| !is_parameter(byte))?;
+    if rest[end] != b'm' || end > MAX_PARAMETER_BYTES {
+        return None;
     }
-    spans
-}
-
-/// The length of the colour code that `line` starts with, if it starts with one.
-fn colour_code_length(line: &[u8]) -> Option<usize> {
-    let rest = line.strip_prefix(b"\x1b[")?;
-    let end = rest
-        .iter()
-        .position(|byte| !b"0123456789;:".contains(byte))?;
-    (rest[end] == b'm' && end <= 64).then_some(end + 3)
+    str::from_utf8(&text[..end + 3]).ok()
 }
