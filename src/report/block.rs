@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::findings::findings_section;
 use super::paint::{BOLD, DIM, Page, YELLOW, badge, cell, column_width, cut, paint, verdict_style};
-use super::{details, quote};
+use super::{details, messages, quote};
 use crate::files::file_name;
 use crate::model::{
     CaseReport, Finding, GroupReport, Profile, Subject, Summary, Verdict, rounded, show_duration,
@@ -228,7 +228,7 @@ impl Block {
             lines.extend(page.section(summary_message(page, summary.verdict, message)));
         }
         if let Some(fault) = &summary.draft_fault {
-            lines.extend(page.section(quote::notice(page, "warning", YELLOW, fault)));
+            lines.extend(page.section(messages::warning(page, fault)));
         }
         if summary.verdict.is_failure() {
             lines.extend(page.section(self.compiler_warnings(page)));

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
-use owo_colors::Style;
 
-use super::paint::{Page, RED, YELLOW};
-use super::quote::notice;
+use super::messages;
+use super::paint::Page;
 use super::verbose::is_verbose;
+use crate::model::Event;
 use crate::process::{self, terminal_size};
 use crate::text::{copy_escaped, escape};
 
@@ -63,28 +63,15 @@ impl Console {
         }
     }
 
-    /// Writes lines to stderr.
-    pub fn eprint(&self, lines: &[String]) {
-        self.above_spinner(|| drop(writeln!(anstream::stderr(), "{}", lines.join("\n"))));
-    }
-
-    /// Writes a warning to stderr.
-    pub fn warn(&self, message: &str) {
-        self.print_notice("warning", YELLOW, message);
-    }
-
-    /// Writes an error to stderr.
-    pub fn error(&self, message: &str) {
-        self.print_notice("error", RED, message);
-    }
-
-    fn print_notice(&self, label: &str, style: Style, message: &str) {
+    /// Writes a note, a warning or an error to stderr.
+    pub fn eprint(&self, event: &Event) {
         let mut page = self.page();
-        // In a pipe, lines are not wrapped, so that a search of the log finds them.
-        if !io::stderr().is_terminal() {
+        // In a pipe, warnings and errors are not wrapped, so that a search of the log finds them.
+        if matches!(event, Event::Warning(_) | Event::Error(_)) && !io::stderr().is_terminal() {
             page.width = usize::MAX / 2;
         }
-        self.eprint(&notice(page, label, style, message));
+        let text = messages::lines(page, event).join("\n");
+        self.above_spinner(|| drop(writeln!(anstream::stderr(), "{text}")));
     }
 
     /// Shows what the command is waiting for.
@@ -157,5 +144,5 @@ pub fn output_failure() -> Option<&'static io::Error> {
 
 /// Writes an error to stderr, when no spinner is shown.
 pub fn print_error(message: &str) {
-    Console::default().error(message);
+    Console::default().eprint(&Event::Error(message.to_owned()));
 }

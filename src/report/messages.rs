@@ -1,8 +1,10 @@
 //! The events that look the same in every command, and need no earlier event to be shown.
 
-use super::details;
+use owo_colors::Style;
+
 use super::findings::findings_section;
-use super::paint::{DIM, Page, badge, paint};
+use super::paint::{DIM, Page, RED, YELLOW, badge, paint};
+use super::{details, quote};
 use crate::model::{Counterexample, Event, Subject, Verdict};
 use crate::text::{escape, escape_lines};
 
@@ -10,6 +12,8 @@ use crate::text::{escape, escape_lines};
 pub fn lines(page: Page, event: &Event) -> Vec<String> {
     match event {
         Event::Note(message) | Event::Received { message, .. } => page.wrap("", message),
+        Event::Warning(message) => warning(page, message),
+        Event::Error(message) => notice(page, "error", RED, message),
         Event::Guess { format, message } => {
             let mut lines = page.wrap("", message);
             for line in escape_lines(format) {
@@ -31,6 +35,19 @@ pub fn lines(page: Page, event: &Event) -> Vec<String> {
         }
         _ => Vec::new(),
     }
+}
+
+/// A warning, after its label.
+pub fn warning(page: Page, message: &str) -> Vec<String> {
+    notice(page, "warning", YELLOW, message)
+}
+
+fn notice(page: Page, label: &str, style: Style, message: &str) -> Vec<String> {
+    const QUOTED_LINES: usize = 30;
+    let mut lines = page.wrap("", &format!("{label}: {}", quote::first_line(message)));
+    lines[0] = lines[0].replacen(label, &paint(label, style.bold()), 1);
+    lines.extend(quote::other_lines(page, message, QUOTED_LINES));
+    lines
 }
 
 fn heading(page: Page, subject: &Subject) -> Vec<String> {

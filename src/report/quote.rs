@@ -1,6 +1,5 @@
 //! Shows a bounded part of a file, or of what a program printed.
 
-use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::paint::{DIM, Page, break_line, cut, paint, prefix};
@@ -104,15 +103,6 @@ pub fn first_line(message: &str) -> &str {
 pub fn other_lines(page: Page, message: &str, most: usize) -> Vec<String> {
     let (_, rest) = message.split_once('\n').unwrap_or_default();
     head(page, &escape_lines(rest), most, SEE_JSON)
-}
-
-/// A warning or an error, after its label.
-pub fn notice(page: Page, label: &str, style: Style, message: &str) -> Vec<String> {
-    const QUOTED_LINES: usize = 30;
-    let mut lines = page.wrap("", &format!("{label}: {}", first_line(message)));
-    lines[0] = lines[0].replacen(label, &paint(label, style.bold()), 1);
-    lines.extend(other_lines(page, message, QUOTED_LINES));
-    lines
 }
 
 /// A visualizer's output. `see_more` tells where to find the rest.

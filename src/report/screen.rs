@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 use super::block::Block;
 use super::console::Console;
 use super::findings::findings_section;
-use super::paint::{DIM, Page, RED, YELLOW, paint};
-use super::quote::notice;
+use super::paint::{DIM, Page, YELLOW, paint};
 use super::{messages, tables};
 use crate::model::{Event, Finding, Profile, Subject, Summary, Verdict};
 use crate::process::terminal_size;
@@ -97,10 +96,9 @@ impl Screen {
             }
             Event::Result { subject, summary } => self.result(page, subject, summary),
             Event::Finding { finding, .. } => self.add_finding(page, finding),
-            Event::Warning(message) => self.print_kept(notice(page, "warning", YELLOW, &message)),
-            Event::Error(message) => {
-                self.print_kept(notice(page, "error", RED, &message));
-                self.last_error = Some(message);
+            Event::Error(ref message) => {
+                self.print_kept(messages::lines(page, &event));
+                self.last_error = Some(message.clone());
             }
             // No details here: the saved case is about to be judged and shown.
             Event::Counterexample(found) => {

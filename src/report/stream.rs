@@ -79,13 +79,13 @@ impl Stream {
                 self.totals.skipped += 1;
             }
             Event::Listed(row) => self.totals.listed.push(row),
-            Event::Warning(message) => self.console.warn(&message),
-            Event::Error(message) => {
-                self.console.error(&message);
-                self.last_error = Some(message);
+            Event::Warning(_) => self.console.eprint(&event),
+            Event::Error(ref message) => {
+                self.console.eprint(&event);
+                self.last_error = Some(message.clone());
             }
             Event::Note(_) | Event::Guess { .. } if self.view == View::Aside => {
-                self.console.eprint(&messages::lines(page, &event));
+                self.console.eprint(&event);
             }
             Event::Counterexample(..) | Event::Survived { .. } => {
                 self.print_paragraph(messages::lines(page, &event));
