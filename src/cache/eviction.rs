@@ -42,8 +42,30 @@ impl Cache {
 
     /// Brings the cache under `limit`. This is slow, so call it after a verdict.
     pub fn trim(&self, limit: ByteSize) {
-        if self.has_grown.swap(false, Ordering::Relaxed) {
-            trim(self.path(), limit);
+        if !self.has_grown.swap(false, Ordering::Relaxed) {
+            return;
+        }
+        let cache = self.path();
+        for path in children(&cache.join("scratch")).filter(|path| is_old(path)) {
+            Lease::remove_if_unused(&path);
+        }
+
+        let keys: Vec<PathBuf> = children(&cache.join("builds")).collect();
+        let others = [cache.join("incremental"), cache.join("outputs")];
+        let mut entries = Vec::new();
+        for folder in keys.iter().chain(&others) {
+            entries.extend(children(folder).map(|path| (last_used(&path), size(&path), path)));
+        }
+        entries.sort();
+        let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
+        for (_, size, path) in entries {
+            if total > limit.0 && Lease::remove_if_unused(&path) {
+                total -= size;
+            }
+        }
+        // This removes only empty folders, which failed builds and evicted entries leave.
+        for key in keys.iter().filter(|key| is_old(key)) {
+            let _ = fs::remove_dir(key);
         }
     }
 }
@@ -53,28 +75,4 @@ fn is_old(path: &Path) -> bool {
     const ABANDONED_AFTER: Duration = Duration::from_secs(10);
     let age = last_used(path).elapsed();
     age.is_ok_and(|age| age > ABANDONED_AFTER)
-}
-
-fn trim(cache: &Path, limit: ByteSize) {
-    for path in children(&cache.join("scratch")).filter(|path| is_old(path)) {
-        Lease::remove_if_unused(&path);
-    }
-
-    let keys: Vec<PathBuf> = children(&cache.join("builds")).collect();
-    let others = [cache.join("incremental"), cache.join("outputs")];
-    let mut entries = Vec::new();
-    for folder in keys.iter().chain(&others) {
-        entries.extend(children(folder).map(|path| (last_used(&path), size(&path), path)));
-    }
-    entries.sort();
-    let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
-    for (_, size, path) in entries {
-        if total > limit.0 && Lease::remove_if_unused(&path) {
-            total -= size;
-        }
-    }
-    // This removes only empty folders, which failed builds and evicted entries leave.
-    for key in keys.iter().filter(|key| is_old(key)) {
-        let _ = fs::remove_dir(key);
-    }
 }

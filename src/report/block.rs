@@ -166,7 +166,10 @@ impl Block {
     pub fn next_row(&self, page: Page, report: &CaseReport) -> Option<String> {
         let is_early_failure =
             report.verdict != Verdict::Accepted && self.not_passed() < FAILING_ROWS;
-        (is_early_failure || !self.is_long()).then(|| self.row(page, report))
+        if self.is_long() && !is_early_failure {
+            return None;
+        }
+        Some(self.row(page, report))
     }
 
     /// The rows for the cases to which `next_row` gave none.

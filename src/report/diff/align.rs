@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::time::Instant;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+use similar::DiffTag::{self, Equal, Replace};
+use similar::{Algorithm, capture_diff_slices_deadline};
 
 use crate::model::{Mismatch, Window};
 
@@ -60,7 +61,7 @@ pub fn rows(mismatch: &Mismatch, deadline: Instant) -> Vec<Row> {
         while !removed.is_empty() || !added.is_empty() {
             let expected = removed.next().map(|index| answer.focus + index);
             let got = added.next().map(|index| output.focus + index);
-            if tag == DiffTag::Equal {
+            if tag == Equal {
                 add_row(Side::Both, got, None);
             } else {
                 add_row(Side::Answer, expected, got);
@@ -81,20 +82,18 @@ fn line_steps(mismatch: &Mismatch, deadline: Instant) -> Vec<Step> {
     if mismatch.differing_lines.is_some() && first_line(answer) == first_line(output) {
         let mut edits = Vec::new();
         for (at, (old, new)) in old.iter().zip(&new).enumerate() {
-            if at > 0 && old == new {
-                edits.push((DiffTag::Equal, at..at + 1, at..at + 1));
-            } else {
-                edits.push((DiffTag::Replace, at..at + 1, at..at + 1));
-            }
+            let is_equal = at > 0 && old == new;
+            let tag = if is_equal { Equal } else { Replace };
+            edits.push((tag, at..at + 1, at..at + 1));
         }
         return edits;
     }
     let edits = steps(&old, &new, deadline);
-    if !matches!(edits.first(), Some((DiffTag::Equal, ..))) {
+    if !matches!(edits.first(), Some((Equal, ..))) {
         return edits;
     }
     // The first lines differ, even if the parts that were kept of them are equal.
-    let mut edits = vec![(DiffTag::Replace, 0..1, 0..1)];
+    let mut edits = vec![(Replace, 0..1, 0..1)];
     for (tag, old, new) in steps(&old[1..], &new[1..], deadline) {
         edits.push((tag, old.start + 1..old.end + 1, new.start + 1..new.end + 1));
     }

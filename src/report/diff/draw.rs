@@ -41,7 +41,10 @@ impl Drawer<'_> {
         };
         let line = &window.lines[row.index];
         let partner = row.partner.map(|index| &other.lines[index]);
-        let column = (row.differs() && row.index == window.focus).then_some(window.focus_column);
+        let mut column = None;
+        if row.differs() && row.index == window.focus {
+            column = Some(window.focus_column);
+        }
         let pieces = self.pieces(row, line, partner, column);
         let margin = self.number_width + 5;
         let (text, caret) = fit(pieces, line, self.page.width - margin, style);
@@ -157,18 +160,10 @@ fn fit(
         // The last column is for the mark of a cut.
         width -= 1;
     }
-    let start_mark = if scrolled > 0 || line.cut_before > 0 {
-        "…"
-    } else {
-        ""
-    };
+    let start_mark = cut_mark(scrolled > 0 || line.cut_before > 0);
     remove_start(&mut pieces, scrolled);
     let is_cut = remove_end(&mut pieces, width - start_mark.width());
-    let end_mark = if is_cut || line.cut_after > 0 {
-        "…"
-    } else {
-        ""
-    };
+    let end_mark = cut_mark(is_cut || line.cut_after > 0);
 
     let text = paint(start_mark, DIM) + &paint_pieces(&pieces, style) + &paint(end_mark, DIM);
     let Some(first) = pieces.iter().position(|piece| piece.is_first_difference) else {
@@ -176,6 +171,10 @@ fn fit(
     };
     let start = start_mark.width() + total_width(&pieces[..first]);
     (text, Some(start..start + pieces[first].text.width()))
+}
+
+fn cut_mark(is_cut: bool) -> &'static str {
+    if is_cut { "…" } else { "" }
 }
 
 fn total_width(pieces: &[Piece]) -> usize {
