@@ -300,7 +300,7 @@ impl Block {
             let name = cell(&group.name, width);
             let mut row = format!("  {} {name}  {:>10}", badge(group.verdict), group.score);
             if let Some(other) = &group.blocked_by {
-                row += &paint(format!("  it needs {}", escape(other)), DIM);
+                row += &paint(format!("  depends on {}, which failed", escape(other)), DIM);
             }
             rows.push(row);
         }
@@ -337,7 +337,7 @@ impl Block {
             _ => "nothing was judged".to_owned(),
         };
         if judged > 0 && self.seen > judged {
-            text += &format!(", {} unjudged", self.seen - judged);
+            text += &format!(", {} not judged", self.seen - judged);
         }
         if self.seen > 0 && self.case_names.len() > self.seen {
             text += &format!(", {} not run", self.case_names.len() - self.seen);
@@ -356,7 +356,7 @@ fn summary_message(mut page: Page, verdict: Verdict, message: &str) -> Vec<Strin
     let text = escape_lines(message);
     if let Some(height) = page.folded_height {
         let most = height.saturating_sub(5).max(8);
-        return quote::head(page, &text, most, "d shows them all");
+        return quote::head(page, &text, most, "press d to see them all");
     }
     quote::head(page, &text, COMPILER_LINES, quote::SEE_JSON)
 }

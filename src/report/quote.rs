@@ -9,7 +9,7 @@ use crate::text::{colour_code, count, escape_lines};
 /// The indent of quoted lines.
 pub const INDENT: &str = "    ";
 /// Tells where to find the lines that were left out.
-pub const SEE_JSON: &str = "--json has them all";
+pub const SEE_JSON: &str = "use --json to see them all";
 
 /// An escaped line, indented and cut to the page.
 pub fn indented(page: Page, line: &str) -> String {
@@ -74,8 +74,8 @@ pub fn head_and_tail(page: Page, label: &str, stderr: &[u8], command: &str) -> V
         lines.extend(broken_lines(page, &text));
         return lines;
     }
-    let left_out = count(text.len() - most, "line");
-    let note = format!("… {left_out} or more; `{command}` prints them all");
+    let left_out = count(text.len() - most, "more line");
+    let note = format!("… at least {left_out}; `{command}` prints them all");
     lines.extend(broken_lines(page, &text[..most / 2]));
     lines.extend(page.wrap_in(DIM, INDENT, &note));
     lines.extend(broken_lines(page, &text[text.len() - most / 2..]));

@@ -64,7 +64,7 @@ fn legend(mismatch: &Mismatch, is_cut: bool) -> String {
         counts = format!("   expected {}, got {got}", count(expected, "line"));
     }
     if is_cut {
-        counts += "; shown in part";
+        counts += "; not all are shown";
     }
     let signs = format!("{}  {}", paint("- expected", RED), paint("+ yours", GREEN));
     format!("  {signs}{}", paint(counts, DIM))
