@@ -5,18 +5,21 @@ use crate::model::Event;
 
 /// Prints the line for `event`, if it has one.
 pub fn print(event: &Event) {
-    if !event.is_terminal_only() {
-        write_stdout(line(event).as_bytes());
+    if let Some(line) = line(event) {
+        write_stdout(line.as_bytes());
     }
 }
 
 /// A field with no value is left out. Only `solution` may be `null`.
-fn line(event: &Event) -> String {
+pub fn line(event: &Event) -> Option<String> {
+    if event.is_terminal_only() {
+        return None;
+    }
     let mut object = serde_json::json!(event);
     if let Some(fields) = object.as_object_mut() {
         fields.retain(|key, value| !value.is_null() || key == "solution");
     }
-    escape_controls(&object.to_string()) + "\n"
+    Some(escape_controls(&object.to_string()) + "\n")
 }
 
 /// JSON allows some control characters unescaped, but a terminal would act on them.

@@ -17,6 +17,8 @@ mod screen;
 mod statement;
 mod stream;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod verbose;
 mod view;
 
