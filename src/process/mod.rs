@@ -7,7 +7,6 @@ mod clipboard;
 mod clock;
 mod command;
 mod confine;
-mod date;
 mod disk;
 mod inherited;
 mod limits;
@@ -23,7 +22,6 @@ mod tree;
 pub use clipboard::copy_to_clipboard;
 pub use command::run_in_terminal;
 pub use confine::can_confine;
-pub use date::today;
 pub use disk::is_full;
 pub use inherited::{blame_inherited_limit, blame_memory_limit};
 pub use own_streams::{outlet, own_stdin};
@@ -37,3 +35,8 @@ pub use terminal::{KeyMode, terminal_size};
 pub const REPORTS_CLOSING: bool = cfg!(target_os = "linux");
 /// Whether a compiler on `PATH` may be a shim that starts any other, as Apple's are.
 pub const HAS_SHIMS: bool = cfg!(not(target_os = "linux"));
+
+/// The local date, such as 2025-01-31.
+pub fn today() -> String {
+    jiff::ZonedDateTime::now().date().to_string()
+}
