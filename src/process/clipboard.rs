@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result};
-use base64::Engine;
+use anyhow::{Context, Result, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
 
-/// Each with the variable that says that it has a desktop to talk to.
+/// Each clipboard program, after the variable that is set where it can work.
 const COMMANDS: [(&str, &[&str]); 5] = [
     ("WAYLAND_DISPLAY", &["wl-copy"]),
     ("DISPLAY", &["xclip", "-selection", "clipboard"]),
@@ -16,21 +16,18 @@ const COMMANDS: [(&str, &[&str]); 5] = [
     ("PATH", &["pbcopy"]),
 ];
 
-/// Copies `bytes`, and says where to. Over SSH, only the terminal is on the user's own machine.
+/// Copies `bytes`, and returns the name of the place that they went to.
 pub fn copy_to_clipboard(bytes: &[u8]) -> Result<&'static str> {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    let is_remote = is_set("SSH_TTY") || is_set("SSH_CONNECTION");
-    if !is_remote
-        && COMMANDS
-            .iter()
-            .any(|(variable, command)| is_set(variable) && feed(command, bytes).is_some())
-    {
-        return Ok("the clipboard");
+    // Over SSH, only the terminal is on the user's own machine.
+    if !is_set("SSH_TTY") && !is_set("SSH_CONNECTION") {
+        for (variable, command) in COMMANDS {
+            if is_set(variable) && pipe_to(command, bytes).is_ok() {
+                return Ok("the clipboard");
+            }
+        }
     }
-    let request = format!(
-        "\x1b]52;c;{}\x07",
-        base64::engine::general_purpose::STANDARD.encode(bytes)
-    );
+    let request = format!("\x1b]52;c;{}\x07", BASE64_STANDARD.encode(bytes));
     File::options()
         .write(true)
         .open("/dev/tty")
@@ -42,15 +39,15 @@ pub fn copy_to_clipboard(bytes: &[u8]) -> Result<&'static str> {
     Ok("the terminal's clipboard, if it allows OSC 52")
 }
 
-/// These stay behind to serve the clipboard, so they run with no supervisor.
-fn feed(command: &[&str], bytes: &[u8]) -> Option<()> {
+/// These programs keep running to serve the clipboard, so no supervisor may end them.
+fn pipe_to(command: &[&str], bytes: &[u8]) -> Result<()> {
     let mut child = Command::new(command[0])
         .args(&command[1..])
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .stderr(Stdio::null())
-        .spawn()
-        .ok()?;
-    let written = child.stdin.take()?.write_all(bytes);
-    (child.wait().ok()?.success() && written.is_ok()).then_some(())
+        .spawn()?;
+    let written = child.stdin.take().context("no stdin")?.write_all(bytes);
+    ensure!(child.wait()?.success());
+    Ok(written?)
 }

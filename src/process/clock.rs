@@ -1,12 +1,12 @@
-//! The wall time that is a program's own: what it computes, and what it sleeps or is blocked.
-//! Waiting for a core is the machine's doing, and a suspended `judge` is the user's.
+//! The wall time that counts against a program: the time that it computes, sleeps or is blocked.
+//! Time spent waiting for a core, or while `judge` is suspended, does not count.
 
 use std::time::Duration;
 
 use super::protocol::ExitReason;
 
-/// However little of the time is its own, a program is stopped at this many times its wall limit.
-const MOST_STRETCH: u32 = 10;
+/// A program is always stopped at this many times its wall limit, however little time counts.
+const HARD_LIMIT_FACTOR: u32 = 10;
 /// A longer gap between samples means that the supervisor itself did not run.
 const LONGEST_STEP: Duration = Duration::from_millis(50);
 
@@ -15,8 +15,8 @@ const LONGEST_STEP: Duration = Duration::from_millis(50);
 pub enum State {
     /// On a core, or waiting for one.
     Runnable,
-    /// Waiting for a side of a dialogue that does answer.
-    Talking,
+    /// Waiting for the other side of an interaction, which is still replying.
+    Interacting,
     Blocked,
     Suspended,
 }
@@ -36,7 +36,7 @@ impl Clock {
         match state {
             State::Runnable => self.runnable += step,
             State::Blocked => self.blocked += step,
-            State::Talking => {}
+            State::Interacting => {}
             State::Suspended => return,
         }
         self.elapsed += step;
@@ -48,12 +48,13 @@ impl Clock {
     }
 
     /// Why the program must be stopped, if it must.
-    pub fn ending(&self, cpu: Duration, limit: Duration) -> Option<ExitReason> {
-        let is_overdue = self.elapsed > limit.saturating_mul(MOST_STRETCH);
+    pub fn stop_reason(&self, cpu: Duration, limit: Duration) -> Option<ExitReason> {
+        let is_overdue = self.elapsed > limit.saturating_mul(HARD_LIMIT_FACTOR);
         if is_overdue && self.queued(cpu) > self.elapsed / 2 {
             return Some(ExitReason::Starved);
         }
-        (is_overdue || self.elapsed.min(cpu + self.blocked) > limit).then_some(ExitReason::OverWall)
+        let counted = self.elapsed.min(cpu + self.blocked);
+        (is_overdue || counted > limit).then_some(ExitReason::OverWall)
     }
 }
 
@@ -64,19 +65,25 @@ mod tests {
     #[test]
     fn only_a_programs_own_time_meets_its_limit() {
         let ms = Duration::from_millis;
-        for (state, elapsed, cpu, ending) in [
+        for (state, elapsed, cpu, stop_reason) in [
             (State::Blocked, 1010, 0, Some(ExitReason::OverWall)),
             (State::Runnable, 1010, 1010, Some(ExitReason::OverWall)),
             (State::Runnable, 900, 1800, None),
             (State::Runnable, 9000, 900, None),
             (State::Runnable, 10_010, 900, Some(ExitReason::Starved)),
-            (State::Talking, 9000, 0, None),
-            (State::Talking, 10_010, 0, Some(ExitReason::OverWall)),
+            (State::Interacting, 9000, 0, None),
+            (State::Interacting, 10_010, 0, Some(ExitReason::OverWall)),
             (State::Suspended, 99_000, 0, None),
         ] {
             let mut clock = Clock::default();
-            (0..elapsed / 10).for_each(|_| clock.advance(ms(10), state));
-            assert_eq!(clock.ending(ms(cpu), ms(1000)), ending, "{elapsed} {cpu}");
+            for _ in 0..elapsed / 10 {
+                clock.advance(ms(10), state);
+            }
+            assert_eq!(
+                clock.stop_reason(ms(cpu), ms(1000)),
+                stop_reason,
+                "{elapsed} {cpu}"
+            );
         }
     }
 }

@@ -1,7 +1,7 @@
-//! From a request to a command; and running one in the user's terminal, with no supervisor.
+//! Turns a request into a command, and runs a debugger in the terminal with no supervisor.
 
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, ExitStatus};
@@ -11,10 +11,11 @@ use anyhow::{Context as _, Result};
 use super::protocol::Request;
 use super::signals::ignoring_interrupts;
 use super::terminal::with_plain_terminal;
+use super::{confine, limits};
 
 impl Request {
     /// The command, with its folder, its variables and its confinement. It will write to `outputs`.
-    pub(super) fn to_command(&self, outputs: [&OwnedFd; 2]) -> io::Result<Command> {
+    pub(super) fn to_command(&self, outputs: [BorrowedFd; 2]) -> io::Result<Command> {
         let (program, arguments) = self.command.split_first().ok_or(io::ErrorKind::NotFound)?;
         let mut command = Command::new(program);
         command
@@ -29,25 +30,21 @@ impl Request {
             }
         }
         if let Some(places) = &self.writable {
-            // SAFETY: the step only makes system calls.
-            unsafe { command.pre_exec(super::confine::confiner(places, outputs)?) };
+            // SAFETY: the hook only makes system calls.
+            unsafe { command.pre_exec(confine::pre_exec_hook(places, outputs)?) };
         }
         Ok(command)
     }
 }
 
-/// Runs a debugger, to which the terminal and Ctrl-C belong until it ends. Only the stack is bounded.
+/// Runs a debugger, which has the terminal and Ctrl-C until it ends. Only its stack is limited.
 pub fn run_in_terminal(mut request: Request) -> Result<ExitStatus> {
-    ["/dev/tty", "/dev/pts", "/dev/ptmx", "/proc"]
-        .iter()
-        .for_each(|place| request.allow_writing(Path::new(place)));
-    let outputs = [
-        io::stdout().as_fd().try_clone_to_owned()?,
-        io::stderr().as_fd().try_clone_to_owned()?,
-    ];
-    let mut command = request.to_command([&outputs[0], &outputs[1]])?;
-    // SAFETY: the step only makes system calls.
-    unsafe { command.pre_exec(super::limits::stack_setter(request.bounds.stack)) };
+    for place in ["/dev/tty", "/dev/pts", "/dev/ptmx", "/proc"] {
+        request.allow_writing(Path::new(place));
+    }
+    let mut command = request.to_command([io::stdout().as_fd(), io::stderr().as_fd()])?;
+    // SAFETY: the hook only makes system calls.
+    unsafe { command.pre_exec(limits::stack_hook(request.bounds.stack)) };
     let status = ignoring_interrupts(|| with_plain_terminal(|| command.status()));
     status.with_context(|| format!("cannot start {}", request.command[0].display()))
 }

@@ -4,49 +4,50 @@ use std::path::{Path, PathBuf};
 
 use super::protocol::Request;
 
+const DEVICES: [&str; 5] = [
+    "/dev/null",
+    "/dev/zero",
+    "/dev/full",
+    "/dev/random",
+    "/dev/urandom",
+];
+
 impl Request {
-    /// Lets it write only in its folder, to its own output, and in those of the system's scratch
-    /// places that hold nothing of `protected`.
+    /// Lets the program write only in its folder, to its own output, and in the system's temporary
+    /// folders. A temporary folder that contains a `protected` path is left out.
     pub fn confine(&mut self, protected: &[PathBuf]) {
-        const DEVICES: [&str; 5] = [
-            "/dev/null",
-            "/dev/zero",
-            "/dev/full",
-            "/dev/random",
-            "/dev/urandom",
-        ];
-        let is_free = |place: &Path| {
+        let is_unprotected = |place: &Path| {
             place
                 .canonicalize()
                 .is_ok_and(|real| !protected.iter().any(|path| path.starts_with(&real)))
         };
         let temporary = std::env::temp_dir();
-        if !is_free(&temporary) {
+        if !is_unprotected(&temporary) {
             self.set("TMPDIR", self.folder.clone());
         }
-        let shared = [temporary, "/tmp".into(), "/dev/shm".into()]
-            .into_iter()
-            .filter(|place| is_free(place));
-        let places = shared.map(Into::into).chain(DEVICES.map(Into::into));
-        self.writable = Some(places.chain([self.folder.clone()]).collect());
+        let mut places = vec![temporary, "/tmp".into(), "/dev/shm".into()];
+        places.retain(|place| is_unprotected(place));
+        places.extend(DEVICES.map(PathBuf::from));
+        places.push(self.folder.clone().into());
+        self.writable = Some(places.into_iter().map(Into::into).collect());
     }
 
     /// Adds a file to what a confined program may write.
     pub fn allow_writing(&mut self, path: &Path) {
-        self.writable
-            .iter_mut()
-            .for_each(|places| places.push(path.into()));
+        if let Some(places) = &mut self.writable {
+            places.push(path.into());
+        }
     }
 }
 
-pub use system::{can_confine, confiner};
+pub use system::{can_confine, pre_exec_hook};
 
 #[cfg(target_os = "linux")]
 mod system {
     use std::ffi::OsString;
     use std::fs::File;
     use std::io;
-    use std::os::fd::OwnedFd;
+    use std::os::fd::BorrowedFd;
     use std::sync::LazyLock;
 
     use landlock::{
@@ -66,35 +67,32 @@ mod system {
         *HAS_LANDLOCK
     }
 
-    /// The step between `fork` and `exec` that allows only `places`, and the files behind `outputs`.
-    pub fn confiner(
+    /// Runs between `fork` and `exec`. It allows only `places`, and the files behind `outputs`.
+    pub fn pre_exec_hook(
         places: &[OsString],
-        outputs: [&OwnedFd; 2],
+        outputs: [BorrowedFd; 2],
     ) -> io::Result<impl FnMut() -> io::Result<()> + use<>> {
         let writes = AccessFs::from_write(ABI::V3);
-        let rules = Ruleset::default()
+        let mut rules = Ruleset::default()
             .handle_access(writes)
-            .and_then(Ruleset::create);
-        let mut rules = rules
+            .and_then(Ruleset::create)
             .and_then(|rules| rules.add_rules(path_beneath_rules(places, writes)))
             .map_err(io::Error::other)?;
-        // `/dev/stdout` opens the file anew.
+        // Writing to `/dev/stdout` opens the file again, which needs a rule.
         for output in outputs {
-            let file = File::from(output.try_clone()?);
+            let file = File::from(output.try_clone_to_owned()?);
             if file.metadata()?.is_file() {
                 let rule = PathBeneath::new(file, AccessFs::WriteFile | AccessFs::Truncate);
-                // A file that no path leads to takes no rule, and needs none.
+                // This fails for a file that has no path, which needs no rule.
                 let _ = (&mut rules).add_rule(rule);
             }
         }
         let mut rules = Some(rules);
         Ok(move || {
-            rules
-                .take()
-                .map(|rules| rules.restrict_self())
-                .transpose()
-                .map(drop)
-                .map_err(io::Error::other)
+            if let Some(rules) = rules.take() {
+                rules.restrict_self().map_err(io::Error::other)?;
+            }
+            Ok(())
         })
     }
 }
@@ -103,17 +101,17 @@ mod system {
 mod system {
     use std::ffi::OsString;
     use std::io;
-    use std::os::fd::OwnedFd;
+    use std::os::fd::BorrowedFd;
 
     /// Only Linux can.
     pub fn can_confine() -> bool {
         false
     }
 
-    /// A step that does nothing.
-    pub fn confiner(
+    /// A hook that does nothing.
+    pub fn pre_exec_hook(
         _places: &[OsString],
-        _outputs: [&OwnedFd; 2],
+        _outputs: [BorrowedFd; 2],
     ) -> io::Result<impl FnMut() -> io::Result<()> + use<>> {
         Ok(|| Ok(()))
     }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-/// Whether writing in `folder` fails for want of space. A trial write also catches quotas.
+/// Whether writing in `folder` fails because the disk is full. A trial write also catches quotas.
 pub fn is_full(folder: &Path) -> bool {
     use std::io::ErrorKind::{QuotaExceeded, StorageFull};
     let trial = tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[1; 16 << 10]));

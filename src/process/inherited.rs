@@ -1,4 +1,4 @@
-//! Hard limits that `judge` inherits, and cannot lift for the programs that it runs.
+//! Hard limits that `judge` inherits, and cannot raise for the programs that it runs.
 
 use std::fmt::Display;
 
@@ -8,7 +8,16 @@ use super::run::Execution;
 use super::signals::Crash;
 use crate::model::{ByteSize, Limits};
 
-fn hard(resource: Resource) -> Option<u64> {
+/// What runtimes print when the system refuses them memory.
+const OUT_OF_MEMORY_WORDS: [&str; 5] = [
+    "alloc",
+    "reserve",
+    "MemoryError",
+    "out of memory",
+    "Resource temporarily unavailable",
+];
+
+fn hard_limit(resource: Resource) -> Option<u64> {
     getrlimit(resource).maximum
 }
 
@@ -19,48 +28,42 @@ fn blame(flag: char, limit: impl Display) -> String {
     )
 }
 
-/// The limit on memory, if there is one and `is_cause` says that it explains a failure.
+/// A message that names the limit on memory, if there is one and `is_cause` accepts it.
 pub fn blame_memory_limit(is_cause: impl Fn(ByteSize) -> bool) -> Option<String> {
-    [('v', Resource::As), ('d', Resource::Data)]
-        .into_iter()
-        .find_map(|(flag, resource)| {
-            hard(resource)
-                .map(ByteSize)
-                .filter(|limit| is_cause(*limit))
-                .map(|limit| blame(flag, limit))
-        })
+    for (flag, resource) in [('v', Resource::As), ('d', Resource::Data)] {
+        if let Some(limit) = hard_limit(resource).map(ByteSize)
+            && is_cause(limit)
+        {
+            return Some(blame(flag, limit));
+        }
+    }
+    None
 }
 
-/// The limit that may have made a program fail which was promised `limits`.
+/// A message that names the hard limit, lower than `limits`, that may have made a program fail.
 pub fn blame_inherited_limit(
     run: &Execution,
     limits: Limits,
     may_be_overflow: bool,
 ) -> Option<String> {
-    const REFUSALS: [&str; 5] = [
-        "alloc",
-        "reserve",
-        "MemoryError",
-        "out of memory",
-        "Resource temporarily unavailable",
-    ];
-    let below = |resource, wanted: u64| hard(resource).filter(|limit| *limit < wanted);
-    let stack = below(Resource::Stack, limits.memory.0).filter(|_| may_be_overflow);
-    let cpu = below(Resource::Cpu, limits.time.as_secs() + 1)
-        .filter(|limit| run.usage.cpu.as_secs_f64() + 0.1 > *limit as f64);
-    let file = below(Resource::Fsize, limits.output.0)
-        .filter(|_| run.exit.crash() == Some(Crash::FileTooLarge));
-    let was_refused = || {
-        REFUSALS
-            .iter()
-            .any(|words| run.stderr.text().contains(words))
-    };
-    (stack.map(|limit| blame('s', ByteSize(limit))))
-        .or(cpu.map(|limit| blame('t', format!("{limit} s"))))
-        .or(file.map(|limit| blame('f', ByteSize(limit))))
-        .or_else(|| {
-            blame_memory_limit(|limit| {
-                was_refused() || (run.exit.crash().is_some() && limit.0 < limits.memory.0 * 2)
-            })
-        })
+    let below = |resource, wanted: u64| hard_limit(resource).filter(|limit| *limit < wanted);
+    let crash = run.exit.crash();
+    if may_be_overflow && let Some(limit) = below(Resource::Stack, limits.memory.0) {
+        return Some(blame('s', ByteSize(limit)));
+    }
+    if let Some(seconds) = below(Resource::Cpu, limits.time.as_secs() + 1)
+        && run.usage.cpu.as_secs_f64() + 0.1 > seconds as f64
+    {
+        return Some(blame('t', format!("{seconds} s")));
+    }
+    if crash == Some(Crash::FileTooLarge)
+        && let Some(limit) = below(Resource::Fsize, limits.output.0)
+    {
+        return Some(blame('f', ByteSize(limit)));
+    }
+    blame_memory_limit(|limit| {
+        let stderr = run.stderr.text();
+        let was_refused = OUT_OF_MEMORY_WORDS.iter().any(|word| stderr.contains(word));
+        was_refused || (crash.is_some() && limit.0 < limits.memory.0 * 2)
+    })
 }

@@ -1,4 +1,4 @@
-//! What a program's own process is set up with.
+//! Sets up a program's process: its group, its resource limits and its priority.
 
 use std::io;
 
@@ -15,7 +15,7 @@ const LOWERED_NICENESS: i32 = 5;
 const FILE_ALLOWANCE: u64 = 64 << 20;
 
 /// The steps to take between `fork` and `exec`.
-pub fn applier(request: &Request) -> impl FnMut() -> io::Result<()> + Send + Sync + 'static {
+pub fn pre_exec_hook(request: &Request) -> impl FnMut() -> io::Result<()> + Send + Sync + 'static {
     let Request {
         bounds,
         priority,
@@ -55,12 +55,14 @@ pub fn applier(request: &Request) -> impl FnMut() -> io::Result<()> + Send + Syn
     }
 }
 
-/// The step that sets the stack's size alone.
-pub fn stack_setter(
+/// A hook that sets only the stack's size.
+pub fn stack_hook(
     stack: Option<ByteSize>,
 ) -> impl FnMut() -> io::Result<()> + Send + Sync + 'static {
     move || {
-        stack.inspect(|stack| set(Resource::Stack, stack.0));
+        if let Some(stack) = stack {
+            set(Resource::Stack, stack.0);
+        }
         Ok(())
     }
 }
@@ -70,9 +72,9 @@ pub fn make_idle(group: i32) {
     let _ = process::setpriority_pgrp(Pid::from_raw(group), IDLE_NICENESS);
 }
 
-/// Comes as near to `wanted` as the system allows.
+/// Sets the soft limit to `wanted`, or to the hard limit if that is lower.
 fn set(resource: Resource, wanted: u64) {
     let maximum = process::getrlimit(resource).maximum;
-    let current = Some(maximum.map_or(wanted, |maximum| maximum.min(wanted)));
+    let current = Some(wanted.min(maximum.unwrap_or(u64::MAX)));
     let _ = process::setrlimit(resource, Rlimit { current, maximum });
 }

@@ -33,7 +33,7 @@ pub use terminal::{KeyMode, terminal_size};
 
 /// Whether file events say that a file was closed.
 pub const REPORTS_CLOSING: bool = cfg!(target_os = "linux");
-/// Whether a compiler on `PATH` may be a shim that starts any other, as Apple's are.
+/// Whether a compiler on `PATH` may be a shim that starts a different compiler, as Apple's are.
 pub const HAS_SHIMS: bool = cfg!(not(target_os = "linux"));
 
 /// The local date, such as 2025-01-31.

@@ -11,7 +11,7 @@ pub fn own_stdin() -> Option<OwnedFd> {
     io::stdin().as_fd().try_clone_to_owned().ok()
 }
 
-/// Where a program may write to reach `target`. A terminal gets the text with its escapes shown.
+/// A stream for a program's output that leads to `target`. On a terminal, escapes are made visible.
 pub fn outlet<'scope>(
     scope: &'scope Scope<'scope, '_>,
     mut target: impl AsFd + IsTerminal + Write + Send + 'scope,

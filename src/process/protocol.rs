@@ -32,7 +32,7 @@ pub struct Request {
     pub trace: bool,
     /// The program reads the user's terminal.
     pub on_terminal: bool,
-    /// It talks to another program, so a short wait for a reply is no sleep.
+    /// It talks to another program, so a short wait for a reply does not count as sleeping.
     pub is_interactive: bool,
     /// The only files and folders that it may write in. `None` is all of them.
     pub writable: Option<Vec<OsString>>,
@@ -65,7 +65,7 @@ impl Request {
     }
 }
 
-/// Where the supervisor stops a program. Verdicts go by the limits, which may be lower.
+/// Where the supervisor stops a program. Verdicts use the problem's limits, which may be lower.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Bounds {
     pub cpu: Duration,
@@ -89,7 +89,7 @@ impl Bounds {
     }
 }
 
-/// A command's claim on the processor.
+/// A command's scheduling priority.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Priority {
     Normal,
@@ -97,7 +97,7 @@ pub enum Priority {
     Lowered,
     /// Uses only the time that nothing else wants.
     Idle,
-    /// Normal at first, and idle once it proves slow.
+    /// Normal at first, and idle if it turns out to be slow.
     Fading,
 }
 
@@ -150,14 +150,8 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
     let mut length = [0; 4];
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
     let mut control = RecvAncillaryBuffer::new(&mut space);
-    let received = retry_on_intr(|| {
-        recvmsg(
-            socket,
-            &mut [IoSliceMut::new(&mut length)],
-            &mut control,
-            RecvFlags::empty(),
-        )
-    })?;
+    let mut parts = [IoSliceMut::new(&mut length)];
+    let received = retry_on_intr(|| recvmsg(socket, &mut parts, &mut control, RecvFlags::empty()))?;
     let mut fds = Vec::new();
     for message in control.drain() {
         if let RecvAncillaryMessage::ScmRights(rights) = message {

@@ -1,4 +1,4 @@
-//! The side of `judge`: hands a command to a supervisor, and waits.
+//! Hands a command to a supervisor, and waits for the result.
 
 use std::fs::File;
 use std::io::{self, PipeReader, Read};
@@ -14,7 +14,8 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::{ioctl_fionbio, retry_on_intr};
 
 use super::protocol::{self, ExitReason, Instruction, Reply, Request};
-use super::{describe_signal, supervisor};
+use super::signals::describe_signal;
+use super::supervisor;
 use crate::model::{Cancel, Cancelled, Capture, Usage, lock, show_duration};
 
 /// A command that has run.
@@ -22,9 +23,9 @@ use crate::model::{Cancel, Cancelled, Capture, Usage, lock, show_duration};
 pub struct Execution {
     pub exit: ExitReason,
     pub usage: Usage,
-    /// What went to the streams that had no other place.
+    /// Its stderr and stdout, where `Streams` did not redirect them.
     pub stderr: Capture,
-    /// For a side of a dialogue: how many bytes it wrote at most, if the system counts that.
+    /// For an interactive program: an upper bound on the bytes that it wrote, if the system counts.
     pub written: Option<u64>,
 }
 
@@ -89,34 +90,33 @@ pub fn run(request: Request, streams: Streams, cancel: &Cancel) -> Result<Execut
     }
 }
 
-/// As `run`, but a cancelled command is an ordinary ending.
+/// As `run`, but a cancelled command is a result and not an error.
 pub fn run_until_stopped(request: Request, streams: Streams, stop: &Cancel) -> Result<Execution> {
     // Starting a supervisor costs more than running a small case, so they are kept.
     static IDLE: Mutex<Vec<Supervisor>> = Mutex::new(Vec::new());
-    let idle = || lock(&IDLE);
 
     let program = PathBuf::from(request.command.first().cloned().unwrap_or_default());
-    let kept = idle().pop().and_then(Supervisor::if_alive);
-    let supervisor = kept
-        .map_or_else(Supervisor::start, Ok)
-        .context("cannot start a process")?;
-    // A process's count takes in those of the children that it has waited for.
-    let counts = request
-        .is_interactive
-        .then(|| supervisor.process.id().to_string());
-    let written = || bytes_written(counts.as_ref()?);
-    let before = written();
+    let idle = lock(&IDLE).pop().and_then(Supervisor::if_alive);
+    let supervisor = match idle {
+        Some(supervisor) => supervisor,
+        None => Supervisor::start().context("cannot start a process")?,
+    };
+    let written_before = if request.is_interactive {
+        supervisor.bytes_written()
+    } else {
+        None
+    };
     let (reply, stderr) = supervisor
         .execute(request, streams, stop)
         .with_context(|| format!("lost the process that supervised {}", program.display()))?;
-    let written = written().zip(before).map(|(after, before)| after - before);
-    idle().push(supervisor);
-    let (ending, usage) = reply
+    let written = written_before.and_then(|before| Some(supervisor.bytes_written()? - before));
+    lock(&IDLE).push(supervisor);
+    let (exit, usage) = reply
         .map_err(io::Error::from_raw_os_error)
         .with_context(|| format!("cannot start {}", program.display()))?;
-    ensure!(ending != ExitReason::Starved, too_busy(usage));
+    ensure!(exit != ExitReason::Starved, too_busy(usage));
     Ok(Execution {
-        exit: ending,
+        exit,
         usage,
         stderr,
         written,
@@ -167,7 +167,7 @@ impl Supervisor {
             .stdin(OwnedFd::from(far_end))
             .stdout(Stdio::null())
             .stderr(Stdio::null())
-            // Out of our group, it survives a signal to the group and can clean up.
+            // In a group of its own, it survives a signal to the group and can clean up.
             .process_group(0)
             .spawn()?;
         Ok(Self { socket, process })
@@ -175,6 +175,11 @@ impl Supervisor {
 
     fn if_alive(mut self) -> Option<Self> {
         matches!(self.process.try_wait(), Ok(None)).then_some(self)
+    }
+
+    /// The count includes what its finished children wrote.
+    fn bytes_written(&self) -> Option<u64> {
+        bytes_written(&self.process.id().to_string())
     }
 
     fn execute(
@@ -190,7 +195,7 @@ impl Supervisor {
             Some(stdin) => stdin,
             None => File::open("/dev/null")?.into(),
         };
-        let (stdout, stderr) = (streams.stdout, streams.stderr);
+        let Streams { stdout, stderr, .. } = streams;
         let fds = [
             stdin.as_fd(),
             stdout.as_ref().map_or(pipe_end.as_fd(), AsFd::as_fd),
@@ -200,7 +205,15 @@ impl Supervisor {
         // Whoever reads the other end of these must see the end of the stream. `pipe_end` stays
         // open, so that the program's exit wakes this thread once and not twice.
         drop((stdin, stdout, stderr));
+        self.wait_for_reply(&pipe, &stopping)
+    }
 
+    /// Meanwhile captures what comes through `pipe`, and stops the program if `stopping` closes.
+    fn wait_for_reply(
+        &self,
+        pipe: &PipeReader,
+        stopping: &PipeReader,
+    ) -> io::Result<(Reply, Capture)> {
         let mut capture = Capture::default();
         let mut stop_sent = false;
         loop {
@@ -210,9 +223,10 @@ impl Supervisor {
             retry_on_intr(|| poll(&mut fds[..watched], None))?;
             let [replied, printed, stopped] = fds.map(|fd| !fd.revents().is_empty());
             if printed {
-                read_available(&pipe, &mut capture);
+                read_available(pipe, &mut capture);
             } else if replied {
-                return Ok((protocol::receive(&self.socket)?.0, capture));
+                let (reply, _) = protocol::receive(&self.socket)?;
+                return Ok((reply, capture));
             }
             if stopped {
                 protocol::send(&self.socket, &Instruction::Stop, &[])?;

@@ -15,53 +15,58 @@ use super::terminal;
 use crate::files::wait_for_writes;
 use crate::model::Cancel;
 
-/// How long cancelled work may take to wind up, in case it is stuck on a read or a write.
-const WIND_UP: Duration = Duration::from_secs(3);
+/// How long cancelled work may take to stop, in case it is stuck on a read or a write.
+const GRACE_PERIOD: Duration = Duration::from_secs(3);
 
 static RECEIVED: OnceLock<i32> = OnceLock::new();
-static IS_LENT: AtomicBool = AtomicBool::new(false);
+static IGNORES_KEYBOARD: AtomicBool = AtomicBool::new(false);
 
 /// Does `work`, during which Ctrl-C is meant for another program in the terminal.
 pub fn ignoring_interrupts<T>(work: impl FnOnce() -> T) -> T {
-    IS_LENT.store(true, Relaxed);
+    IGNORES_KEYBOARD.store(true, Relaxed);
     let outcome = work();
-    IS_LENT.store(false, Relaxed);
+    IGNORES_KEYBOARD.store(false, Relaxed);
     outcome
 }
 
-/// Cancelled by Ctrl-C and its kin. From the first call on, those no longer kill at once.
+/// Cancelled by Ctrl-C and similar signals. After the first call, they do not kill us at once.
 pub fn interruption() -> Cancel {
     static INTERRUPTION: OnceLock<Cancel> = OnceLock::new();
-    let listen = || {
-        let cancel = Cancel::default();
-        let mut wanted = vec![SIGINT, SIGTERM, SIGQUIT];
-        wanted.extend((!is_ignored(SIGHUP)).then_some(SIGHUP));
-        if let Ok(mut signals) = Signals::new(wanted) {
-            let cancel = cancel.clone();
-            thread::spawn(move || {
-                if let Some(signal) = signals
-                    .forever()
-                    .find(|&signal| !IS_LENT.load(Relaxed) || ![SIGINT, SIGQUIT].contains(&signal))
-                {
-                    let _ = RECEIVED.set(signal);
-                    cancel.cancel();
-                    thread::sleep(WIND_UP);
-                    die_if_interrupted();
-                }
-            });
-        }
-        cancel
-    };
-    INTERRUPTION.get_or_init(listen).clone()
+    INTERRUPTION.get_or_init(catch_signals).clone()
 }
 
-/// Treats a reader that has left as the signal that it would be, if Rust did not ignore that.
+fn catch_signals() -> Cancel {
+    let cancel = Cancel::default();
+    let mut wanted = vec![SIGINT, SIGTERM, SIGQUIT];
+    if !is_ignored(SIGHUP) {
+        wanted.push(SIGHUP);
+    }
+    if let Ok(signals) = Signals::new(wanted) {
+        let cancel = cancel.clone();
+        thread::spawn(move || cancel_on_signal(signals, &cancel));
+    }
+    cancel
+}
+
+fn cancel_on_signal(mut signals: Signals, cancel: &Cancel) {
+    for signal in &mut signals {
+        if IGNORES_KEYBOARD.load(Relaxed) && matches!(signal, SIGINT | SIGQUIT) {
+            continue;
+        }
+        let _ = RECEIVED.set(signal);
+        cancel.cancel();
+        thread::sleep(GRACE_PERIOD);
+        die_if_interrupted();
+    }
+}
+
+/// Treats a closed stdout as SIGPIPE, which Rust programs ignore.
 pub fn note_closed_output() {
     let _ = RECEIVED.set(libc::SIGPIPE);
     interruption().cancel();
 }
 
-/// As under `nohup`.
+/// Whether we ignore the signal, as `nohup` makes us ignore SIGHUP.
 fn is_ignored(signal: i32) -> bool {
     // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads.
     unsafe {
@@ -98,7 +103,7 @@ pub fn describe_signal(signal: i32) -> String {
     }
 }
 
-/// What a fatal signal says of a program, for those who need not know its number.
+/// The kind of a fatal signal, for code that should not know signal numbers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Crash {
     Trap,

@@ -32,7 +32,7 @@ pub fn supervise_if_asked() -> Option<ExitCode> {
     if std::env::args_os().nth(1)? != ARGUMENT {
         return None;
     }
-    // Serving ends with an error when `judge` is gone, however it went.
+    // Serving ends with an error when `judge` has ended, for any reason.
     let _ = serve();
     tree::end_descendants();
     Some(ExitCode::SUCCESS)
@@ -62,6 +62,13 @@ fn serve() -> io::Result<()> {
     }
 }
 
+/// What a program had used by one moment.
+struct Sample {
+    taken: Instant,
+    cpu: Duration,
+    reads_and_writes: u64,
+}
+
 struct Run<'a> {
     request: &'a Request,
     pid: i32,
@@ -70,8 +77,7 @@ struct Run<'a> {
     stdout: Option<File>,
     tracer: Tracer,
     clock: Clock,
-    /// When the last sample was taken, and the CPU time and the reads and writes until then.
-    last_sample: (Instant, Duration, u64),
+    last_sample: Sample,
     /// Of the processes that have ended.
     usage: Usage,
 }
@@ -82,12 +88,12 @@ impl<'a> Run<'a> {
             Some(_) => Some(File::from(stdout.try_clone()?)),
             None => None,
         };
-        let mut command = request.to_command([&stdout, &stderr])?;
+        let mut command = request.to_command([stdout.as_fd(), stderr.as_fd()])?;
         command.stdin(stdin).stdout(stdout).stderr(stderr);
         // The hook also forces a real fork. After a vfork, the program's peak memory would
         // start at this process's.
         // SAFETY: the supervisor has one thread, so the child may call anything.
-        unsafe { command.pre_exec(limits::applier(request)) };
+        unsafe { command.pre_exec(limits::pre_exec_hook(request)) };
         let started = Instant::now();
         let pid = command.spawn()?.id() as i32;
         Ok(Self {
@@ -97,7 +103,11 @@ impl<'a> Run<'a> {
             stdout: watched,
             tracer: Tracer::new(pid, request.bounds.stack),
             clock: Clock::default(),
-            last_sample: (started, Duration::ZERO, 0),
+            last_sample: Sample {
+                taken: started,
+                cpu: Duration::ZERO,
+                reads_and_writes: 0,
+            },
             usage: Usage::default(),
         })
     }
@@ -107,15 +117,15 @@ impl<'a> Run<'a> {
         socket: &UnixStream,
         child_signals: &UnixStream,
     ) -> io::Result<(ExitReason, Usage)> {
-        let ending = self.watch(socket, child_signals);
+        let exit = self.watch(socket, child_signals);
         self.usage.wall = self.started.elapsed();
-        // Where orphans cannot be adopted, the group is all that is known of the program's children.
+        // Where orphans cannot be adopted, only the group leads to the program's children.
         tree::kill_group(self.pid);
         for reaped in tree::end_descendants() {
             self.account(&reaped);
         }
         self.usage.queued = self.clock.queued(self.usage.cpu);
-        Ok((ending?, self.usage))
+        Ok((exit?, self.usage))
     }
 
     fn watch(
@@ -128,26 +138,26 @@ impl<'a> Run<'a> {
             let mut fds = [socket, child_signals].map(|fd| PollFd::new(fd, PollFlags::IN));
             let wait = next_sample.saturating_duration_since(Instant::now());
             let _ = poll(&mut fds, Timespec::try_from(wait).ok().as_ref());
-            let ordered = !fds[0].revents().is_empty();
+            let must_stop = !fds[0].revents().is_empty();
 
             let _ = child_signals.read(&mut [0; 64]);
-            if let Some(ending) = self.reap() {
-                return Ok(ending);
+            if let Some(exit) = self.reap() {
+                return Ok(exit);
             }
-            if ordered {
+            if must_stop {
                 protocol::receive::<Instruction>(socket)?;
                 return Ok(ExitReason::Stopped);
             }
             if Instant::now() >= next_sample {
-                if let Some(ending) = self.sample() {
-                    return Ok(ending);
+                if let Some(exit) = self.sample() {
+                    return Ok(exit);
                 }
                 next_sample = Instant::now() + SAMPLE_EVERY;
             }
         }
     }
 
-    /// Collects the processes that have ended, and says how the program did if it is among them.
+    /// Collects the processes that have ended, and returns the program's exit if it is among them.
     fn reap(&mut self) -> Option<ExitReason> {
         while let Some(reaped) = tree::reap() {
             let status = reaped.status;
@@ -159,8 +169,10 @@ impl<'a> Run<'a> {
             if reaped.pid != self.pid {
                 continue;
             }
+            if libc::WIFEXITED(status) {
+                return Some(ExitReason::Exited(libc::WEXITSTATUS(status)));
+            }
             return Some(match libc::WTERMSIG(status) {
-                _ if libc::WIFEXITED(status) => ExitReason::Exited(libc::WEXITSTATUS(status)),
                 libc::SIGSEGV if self.tracer.saw_overflow() => ExitReason::StackOverflow,
                 signal => ExitReason::Signalled(signal),
             });
@@ -182,38 +194,45 @@ impl<'a> Run<'a> {
         }
         let cpu = self.usage.cpu + living.cpu;
         self.advance_clock(cpu);
-        let printed = self.stdout.as_ref().and_then(|file| file.metadata().ok());
         if living.memory > bounds.memory {
             Some(ExitReason::OverMemory)
-        } else if printed
-            .zip(bounds.output)
-            .is_some_and(|(file, most)| file.len() > most.0)
-        {
+        } else if self.printed_too_much() {
             Some(ExitReason::OverOutput)
         } else if cpu > bounds.cpu {
             Some(ExitReason::OverCpu)
         } else {
-            self.clock.ending(cpu, bounds.wall)
+            self.clock.stop_reason(cpu, bounds.wall)
         }
     }
 
+    fn printed_too_much(&self) -> bool {
+        let (Some(stdout), Some(limit)) = (&self.stdout, self.request.bounds.output) else {
+            return false;
+        };
+        stdout.metadata().is_ok_and(|file| file.len() > limit.0)
+    }
+
     fn advance_clock(&mut self, cpu: Duration) {
-        let calls = if self.request.is_interactive {
+        let reads_and_writes = if self.request.is_interactive {
             tree::reads_and_writes()
         } else {
             0
         };
-        let (then, old_cpu, old_calls) =
-            std::mem::replace(&mut self.last_sample, (Instant::now(), cpu, calls));
-        let state = if cpu > old_cpu || tree::is_runnable() {
+        let sample = Sample {
+            taken: Instant::now(),
+            cpu,
+            reads_and_writes,
+        };
+        let previous = std::mem::replace(&mut self.last_sample, sample);
+        let state = if cpu > previous.cpu || tree::is_runnable() {
             State::Runnable
-        } else if calls != old_calls {
-            State::Talking
+        } else if reads_and_writes != previous.reads_and_writes {
+            State::Interacting
         } else if tree::is_parent_suspended() {
             State::Suspended
         } else {
             State::Blocked
         };
-        self.clock.advance(then.elapsed(), state);
+        self.clock.advance(previous.taken.elapsed(), state);
     }
 }

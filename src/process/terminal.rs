@@ -1,4 +1,7 @@
-//! Reading single keys, and putting the terminal back afterwards.
+//! Puts the terminal in key mode ("cbreak"), and restores it afterwards.
+//!
+//! The raw mode of `crossterm` would also turn off signals and output processing. Ctrl-C and Ctrl-Z
+//! would then not work while we are busy, and a newline would not return to the first column.
 
 use std::io::{stdin, stdout};
 use std::sync::Mutex;
@@ -16,21 +19,21 @@ static ORIGINAL: Mutex<Option<Termios>> = Mutex::new(None);
 pub struct KeyMode(());
 
 impl KeyMode {
-    /// `None` if stdin is no terminal, or this is a background job.
+    /// `None` if stdin is not a terminal, or this is a background job.
     pub fn enter() -> Option<Self> {
-        let original = termios::tcgetattr(stdin())
-            .ok()
-            .filter(|_| is_in_foreground())?;
-        *lock(&ORIGINAL) = Some(original);
+        if !is_in_foreground() {
+            return None;
+        }
+        *lock(&ORIGINAL) = Some(termios::tcgetattr(stdin()).ok()?);
         let mut signals = Signals::new([SIGTSTP, SIGCONT]).ok()?;
-        change(single_keys);
+        set_mode(Mode::Keys);
         thread::spawn(move || {
             for signal in &mut signals {
                 if signal == SIGTSTP {
-                    change(|_| ());
+                    set_mode(Mode::Original);
                     let _ = signal_hook::low_level::raise(SIGSTOP);
                 } else {
-                    change(single_keys);
+                    set_mode(Mode::Keys);
                 }
             }
         });
@@ -49,39 +52,44 @@ fn is_in_foreground() -> bool {
     termios::tcgetpgrp(stdin()).map_or(true, |group| group == rustix::process::getpgrp())
 }
 
-fn single_keys(mode: &mut Termios) {
-    mode.local_modes
-        .remove(LocalModes::ICANON | LocalModes::ECHO);
-    mode.special_codes[SpecialCodeIndex::VMIN] = 1;
-    mode.special_codes[SpecialCodeIndex::VTIME] = 0;
+#[derive(PartialEq)]
+enum Mode {
+    Original,
+    Keys,
 }
 
-fn change(adjust: fn(&mut Termios)) {
+/// Does nothing unless a `KeyMode` exists and we are in the foreground.
+fn set_mode(mode: Mode) {
     let original = lock(&ORIGINAL);
-    if let Some(mut mode) = original.clone().filter(|_| is_in_foreground()) {
-        adjust(&mut mode);
-        let _ = termios::tcsetattr(stdin(), OptionalActions::Now, &mode);
+    if let Some(mut settings) = original.clone()
+        && is_in_foreground()
+    {
+        if mode == Mode::Keys {
+            settings.local_modes -= LocalModes::ICANON | LocalModes::ECHO;
+            settings.special_codes[SpecialCodeIndex::VMIN] = 1;
+            settings.special_codes[SpecialCodeIndex::VTIME] = 0;
+        }
+        let _ = termios::tcsetattr(stdin(), OptionalActions::Now, &settings);
     }
 }
 
 /// Does `work` with the terminal as it was found.
 pub fn with_plain_terminal<T>(work: impl FnOnce() -> T) -> T {
-    change(|_| ());
+    set_mode(Mode::Original);
     let outcome = work();
-    change(single_keys);
+    set_mode(Mode::Keys);
     outcome
 }
 
 /// Puts the terminal back as it was found.
 pub(super) fn restore() {
-    change(|_| ());
+    set_mode(Mode::Original);
     lock(&ORIGINAL).take();
 }
 
-/// The columns and rows of stdout, if that is a terminal.
+/// The columns and rows of stdout, if that is a terminal. (`crossterm` measures `/dev/tty`, which
+/// may be another terminal.)
 pub fn terminal_size() -> Option<(usize, usize)> {
-    let size = termios::tcgetwinsize(stdout())
-        .ok()
-        .filter(|size| size.ws_col > 0)?;
-    Some((size.ws_col.into(), size.ws_row.into()))
+    let size = termios::tcgetwinsize(stdout()).ok()?;
+    (size.ws_col > 0).then_some((size.ws_col.into(), size.ws_row.into()))
 }

@@ -1,5 +1,7 @@
-//! Tells a stack overflow from any other bad memory access, by looking at the stack pointer of a
-//! program as it crashes. Where tracing is not allowed, the crash is simply not explained.
+//! Recognises a stack overflow among bad memory accesses, from the stack pointer of a program as
+//! it crashes. Where tracing is not allowed, the crash is not explained.
+
+use std::fs;
 
 use crate::model::ByteSize;
 
@@ -14,10 +16,10 @@ pub struct Tracer {
 impl Tracer {
     /// For a program whose stack may grow to `stack`.
     pub fn new(pid: i32, stack: Option<ByteSize>) -> Self {
-        let most = rustix::process::getrlimit(rustix::process::Resource::Stack).maximum;
+        let hard_limit = rustix::process::getrlimit(rustix::process::Resource::Stack).maximum;
         Self {
             pid,
-            stack: stack.map(|stack| stack.min(ByteSize(most.unwrap_or(u64::MAX)))),
+            stack: stack.map(|stack| stack.min(ByteSize(hard_limit.unwrap_or(u64::MAX)))),
             started: false,
             overflowed: false,
         }
@@ -42,26 +44,26 @@ impl Tracer {
     fn is_at_stack_limit(&self) -> Option<bool> {
         /// The arguments and the environment count towards the limit too.
         const ABOVE_START: u64 = 512 << 10;
-        let read = |file: &str| std::fs::read_to_string(format!("/proc/{}/{file}", self.pid)).ok();
-        let start: u64 = read("stat")?
-            .rsplit_once(") ")?
-            .1
-            .split(' ')
-            .nth(25)?
-            .parse()
-            .ok()?;
-        let registers = read("syscall")?;
-        let pointer = registers
-            .split_whitespace()
-            .nth_back(1)?
-            .strip_prefix("0x")?;
-        let pointer = u64::from_str_radix(pointer, 16).ok()?;
+        let start = self.stack_start()?;
+        let pointer = self.stack_pointer()?;
         let used = start.checked_sub(pointer)?;
         // A program may have moved to a stack of its own, and then the bad access is elsewhere.
         let is_on_stack = (pointer.saturating_sub(ABOVE_START)..start)
             .contains(&system::fault_address(self.pid)?);
-        // A pointer further off than any array is a smashed one.
+        // A pointer further away than the size of any array has been overwritten.
         Some(is_on_stack && used + ABOVE_START >= self.stack?.0 && used < 1 << 44)
+    }
+
+    fn stack_start(&self) -> Option<u64> {
+        let stat = fs::read_to_string(format!("/proc/{}/stat", self.pid)).ok()?;
+        let (_, fields) = stat.rsplit_once(") ")?;
+        fields.split(' ').nth(25)?.parse().ok()
+    }
+
+    fn stack_pointer(&self) -> Option<u64> {
+        let registers = fs::read_to_string(format!("/proc/{}/syscall", self.pid)).ok()?;
+        let pointer = registers.split_whitespace().nth_back(1)?;
+        u64::from_str_radix(pointer.strip_prefix("0x")?, 16).ok()
     }
 }
 
@@ -93,14 +95,10 @@ mod system {
         // SAFETY: the only pointer passed is to `details`, which has the size the kernel writes.
         unsafe {
             if is_first_stop {
-                libc::ptrace(
-                    libc::PTRACE_SETOPTIONS,
-                    pid,
-                    0_usize,
-                    libc::PTRACE_O_TRACEEXEC as usize,
-                );
+                let options = libc::PTRACE_O_TRACEEXEC as usize;
+                libc::ptrace(libc::PTRACE_SETOPTIONS, pid, 0_usize, options);
             }
-            // No details means that the program stopped itself; untraced, it would stay so.
+            // No details means that the program stopped itself. It stays stopped, as if untraced.
             if libc::ptrace(libc::PTRACE_GETSIGINFO, pid, 0_usize, details.as_mut_ptr()) == 0 {
                 libc::ptrace(libc::PTRACE_CONT, pid, 0_usize, signal as usize);
             }

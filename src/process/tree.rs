@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
 
-use crate::model::{ByteSize, Usage};
+use crate::model::ByteSize;
 
 /// A child that has been collected.
 pub struct Reaped {
@@ -17,14 +17,10 @@ pub struct Reaped {
 /// Collects one child that has ended, or that has stopped under tracing.
 pub fn reap() -> Option<Reaped> {
     let mut status = 0;
-    // SAFETY: all zeros is a valid `rusage`, and both pointers are to live locals.
-    let (pid, usage) = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        (
-            libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage),
-            usage,
-        )
-    };
+    // SAFETY: all zeros is a valid `rusage`.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    // SAFETY: both pointers are to live locals.
+    let pid = unsafe { libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage) };
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
     (pid > 0).then(|| Reaped {
@@ -36,7 +32,7 @@ pub fn reap() -> Option<Reaped> {
 }
 
 /// Whether any child is left, living or not.
-pub fn has_children() -> bool {
+fn has_children() -> bool {
     let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     process::waitid(WaitId::All, peek).is_ok()
 }
@@ -69,15 +65,12 @@ pub fn end_descendants() -> Vec<Reaped> {
     ended
 }
 
-pub use system::{adopt_orphans, is_parent_suspended, is_runnable, reads_and_writes};
-
-/// The CPU time and the resident memory of the program and of all that it started.
-pub fn measure(program: i32) -> Usage {
-    system::measure(program)
-}
+pub use system::{adopt_orphans, is_parent_suspended, is_runnable, measure, reads_and_writes};
 
 #[cfg(target_os = "linux")]
 mod system {
+    use std::collections::HashMap;
+    use std::fmt::Display;
     use std::fs;
     use std::path::Path;
     use std::time::Duration;
@@ -89,17 +82,31 @@ mod system {
         let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
     }
 
-    /// The numbers of `/proc/PID/stat`, from its third field on.
-    fn stat(pid: i32) -> Option<Vec<u64>> {
-        let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
-        let stat = String::from_utf8_lossy(&stat);
-        let fields = stat.rsplit_once(") ")?.1.split(' ');
-        Some(
-            fields
-                .map(|field| field.parse().unwrap_or(0))
-                .collect::<Vec<u64>>(),
-        )
-        .filter(|fields| fields.len() > 21)
+    /// Some fields of `/proc/PID/stat`.
+    struct Stat {
+        state: char,
+        parent: i32,
+        /// CPU time, with that of the children that it has waited for.
+        ticks: u64,
+        resident_pages: u64,
+    }
+
+    /// `task` is the folder of a process or a thread in `/proc`.
+    fn stat(task: impl Display) -> Option<Stat> {
+        let bytes = fs::read(format!("/proc/{task}/stat")).ok()?;
+        let text = String::from_utf8_lossy(&bytes);
+        // The program's name comes before this, and may contain anything.
+        let (_, rest) = text.rsplit_once(") ")?;
+        let fields: Vec<u64> = rest
+            .split(' ')
+            .map(|field| field.parse().unwrap_or(0))
+            .collect();
+        Some(Stat {
+            state: rest.chars().next()?,
+            parent: *fields.get(1)? as i32,
+            ticks: fields.get(11..15)?.iter().sum(),
+            resident_pages: *fields.get(21)?,
+        })
     }
 
     fn numbered_entries(folder: &str) -> impl Iterator<Item = i32> + use<> {
@@ -107,72 +114,70 @@ mod system {
         entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
     }
 
+    fn threads(pid: i32) -> impl Iterator<Item = String> {
+        let threads = numbered_entries(&format!("/proc/{pid}/task"));
+        threads.map(move |thread| format!("{pid}/task/{thread}"))
+    }
+
     fn children(pid: i32) -> Vec<i32> {
-        let of_thread = |thread: i32| {
-            let list = fs::read_to_string(format!("/proc/{pid}/task/{thread}/children"));
-            let list = list.unwrap_or_default();
-            list.split(' ')
-                .filter_map(|pid| pid.parse().ok())
-                .collect::<Vec<i32>>()
-        };
-        numbered_entries(&format!("/proc/{pid}/task"))
-            .flat_map(of_thread)
-            .collect()
+        let mut children = Vec::new();
+        for thread in threads(pid) {
+            let list = fs::read_to_string(format!("/proc/{thread}/children")).unwrap_or_default();
+            children.extend(list.split(' ').filter_map(|pid| pid.parse::<i32>().ok()));
+        }
+        children
     }
 
     /// The ids of all this process's descendants.
     pub fn descendants() -> Vec<i32> {
-        // Some kernels are built without the lists of children.
-        let parents: Option<Vec<(i32, i32)>> = (!Path::new("/proc/thread-self/children").exists())
-            .then(|| {
-                let with_parent = |pid| Some((pid, stat(pid)?[1] as i32));
-                numbered_entries("/proc").filter_map(with_parent).collect()
-            });
-        let mut found = vec![std::process::id() as i32];
-        let mut next = 0;
-        while let Some(&pid) = found.get(next) {
-            match &parents {
-                Some(all) => found.extend(all.iter().filter(|of| of.1 == pid).map(|of| of.0)),
-                None => found.extend(children(pid)),
-            }
-            next += 1;
+        if Path::new("/proc/thread-self/children").exists() {
+            return find_descendants(children);
         }
-        found.split_off(1)
+        // Some kernels are built without the lists of children.
+        let mut by_parent: HashMap<i32, Vec<i32>> = HashMap::new();
+        for pid in numbered_entries("/proc") {
+            if let Some(stat) = stat(pid) {
+                by_parent.entry(stat.parent).or_default().push(pid);
+            }
+        }
+        find_descendants(|pid| by_parent.remove(&pid).unwrap_or_default())
     }
 
-    fn state(task: &str) -> Option<u8> {
-        let stat = fs::read(format!("{task}/stat")).ok()?;
-        stat.get(memchr::memrchr(b')', &stat)? + 2).copied()
+    fn find_descendants(mut children: impl FnMut(i32) -> Vec<i32>) -> Vec<i32> {
+        let mut found = children(std::process::id() as i32);
+        let mut next = 0;
+        while let Some(&pid) = found.get(next) {
+            found.extend(children(pid));
+            next += 1;
+        }
+        found
     }
 
     /// Whether any thread of a descendant has a core, or waits for one or for the disk.
     pub fn is_runnable() -> bool {
-        descendants().iter().any(|pid| {
-            let mut threads = numbered_entries(&format!("/proc/{pid}/task"));
-            threads.any(|thread| {
-                matches!(
-                    state(&format!("/proc/{pid}/task/{thread}")),
-                    Some(b'R' | b'D')
-                )
-            })
-        })
+        let threads = descendants().into_iter().flat_map(threads);
+        threads
+            .filter_map(stat)
+            .any(|stat| matches!(stat.state, 'R' | 'D'))
     }
 
     /// Whether `judge` is stopped, as by Ctrl-Z.
     pub fn is_parent_suspended() -> bool {
-        state(&format!("/proc/{}", std::os::unix::process::parent_id())) == Some(b'T')
+        stat(std::os::unix::process::parent_id()).is_some_and(|stat| stat.state == 'T')
     }
 
     /// How many calls to read and write the descendants have made.
     pub fn reads_and_writes() -> u64 {
-        let counts = |pid: &i32| {
-            let text = fs::read_to_string(format!("/proc/{pid}/io")).unwrap_or_default();
-            let calls = text.lines().filter(|line| line.starts_with("sysc"));
-            calls
-                .filter_map(|line| line.split_once(' ')?.1.parse::<u64>().ok())
-                .sum::<u64>()
-        };
-        descendants().iter().map(counts).sum()
+        let mut calls = 0;
+        for pid in descendants() {
+            let counts = fs::read_to_string(format!("/proc/{pid}/io")).unwrap_or_default();
+            for line in counts.lines() {
+                if let Some(("syscr:" | "syscw:", count)) = line.split_once(' ') {
+                    calls += count.parse::<u64>().unwrap_or(0);
+                }
+            }
+        }
+        calls
     }
 
     /// Resident memory, with each shared page divided among those who share it.
@@ -182,14 +187,16 @@ mod system {
         Some(line.split_whitespace().next()?.parse::<u64>().ok()? << 10)
     }
 
-    /// The use of all the descendants together.
+    /// The CPU time and the resident memory of all the descendants together.
     pub fn measure(_program: i32) -> Usage {
         const COSTLY_TO_DIVIDE: u64 = 1 << 30;
         let living = descendants();
-        let (mut ticks, mut resident, mut largest) = (0, 0, 0);
-        for fields in living.iter().filter_map(|&pid| stat(pid)) {
-            let bytes = fields[21] * rustix::param::page_size() as u64;
-            ticks += fields[11..15].iter().sum::<u64>();
+        let mut ticks = 0;
+        let mut resident = 0;
+        let mut largest = 0;
+        for stat in living.iter().filter_map(stat) {
+            let bytes = stat.resident_pages * rustix::param::page_size() as u64;
+            ticks += stat.ticks;
             resident += bytes;
             largest = largest.max(bytes);
         }
@@ -210,7 +217,7 @@ mod system {
 mod system {
     use crate::model::Usage;
 
-    /// This system has no way to.
+    /// Not possible here.
     pub fn adopt_orphans() {}
 
     /// Not known here, so all of a program's wall time is its own.
