@@ -15,17 +15,18 @@ use crate::text::{command_line, shown};
 pub fn init(folder: Option<PathBuf>) -> Result<Status> {
     let root = normalize(&Workspace::current_folder()?.join(folder.clone().unwrap_or_default()));
     for (path, was_written) in scaffold::init(&root)? {
-        say(if was_written {
-            format!("created {}", shown(&path))
+        if was_written {
+            say(format!("created {}", shown(&path)));
         } else {
-            format!("kept {}, which was there", shown(&path))
-        });
+            say(format!("kept {}, which already exists", shown(&path)));
+        }
     }
-    let first =
-        folder.map(|folder| format!("{} && ", command_line(&["cd", &folder.to_string_lossy()])));
+    let cd = match folder {
+        Some(folder) => command_line(&["cd", &folder.to_string_lossy()]) + " && ",
+        None => String::new(),
+    };
     say(format!(
-        "\nnext: `{}judge test`, then `judge watch` beside your editor",
-        first.unwrap_or_default()
+        "\nnext: `{cd}judge test`, then `judge watch` beside your editor"
     ));
     Ok(Status::Success)
 }

@@ -3,74 +3,73 @@
 use anyhow::{Context as _, Result, ensure};
 
 use super::driver::{describe_problems, say, with_context};
-use super::scaffold::{self, Facts, NewProblem, Templates};
+use super::scaffold::{self, NewProblem, TemplateValues, Templates};
 use crate::cli::New;
 use crate::config::Workspace;
 use crate::files::file_name;
 use crate::model::Status;
-use crate::problem::{Found, Role, all_problems, find_workspace, select_one};
+use crate::problem::{Found, Problem, Role, all_problems, find_workspace, select_one};
 use crate::report::{Reporter, View};
 use crate::text::{command_line, count, shown};
 
 /// Creates a problem, or adds helpers to one.
 pub fn new(arguments: &New) -> Result<Status> {
     let workspace = find_workspace()?;
-    let wishes = [
-        (arguments.stress, Role::Generator),
-        (arguments.stress, Role::Brute),
-        (arguments.checker, Role::Checker),
-        (arguments.interactor, Role::Interactor),
-    ];
-    let roles: Vec<Role> = wishes
-        .into_iter()
-        .filter(|wish| wish.0)
-        .map(|wish| wish.1)
-        .collect();
-    let existing = (!roles.is_empty() && arguments.from.is_none())
-        .then(|| select_one(&workspace, Some(&arguments.name)).ok())
-        .flatten();
-    let problems = match existing {
-        Some(found) => vec![found],
-        None => create(&workspace, arguments)?,
+    let roles = wanted_helpers(arguments);
+    let problems = if !roles.is_empty()
+        && arguments.from.is_none()
+        && let Ok(existing) = select_one(&workspace, Some(&arguments.name))
+    {
+        vec![existing]
+    } else {
+        create(&workspace, arguments)?
     };
-    for found in problems.iter().filter(|_| !roles.is_empty()) {
-        let problem = found.load(&workspace)?;
-        let own = problem
-            .solutions
-            .first()
-            .and_then(|source| problem.language_of(source));
-        let language = arguments
-            .language
-            .as_deref()
-            .or(own.map(|language| language.name.as_str()));
-        let written =
-            scaffold::add_helpers(&problem, &roles, &Templates::choose(&workspace, language)?)?;
-        written
-            .iter()
-            .for_each(|path| say(format!("created {}", shown(path))));
-        let next = if written.is_empty() {
-            "it has those already; run"
-        } else {
-            "next: fill in what was created, and run"
-        };
-        say(format!(
-            "{next} `{}`",
-            command_line(&[
-                "judge",
-                if arguments.stress { "stress" } else { "test" },
-                &problem.id
-            ])
-        ));
+    if !roles.is_empty() {
+        for found in &problems {
+            add_helpers(&workspace, found, &roles, arguments)?;
+        }
     }
-    with_context(
-        &workspace,
-        &Reporter::new(View::Cases, false),
-        None,
-        |context| {
-            describe_problems(context, &problems);
-            Ok(Status::Success)
-        },
-    )
+    let reporter = Reporter::new(View::Cases, false);
+    with_context(&workspace, &reporter, None, |context| {
+        describe_problems(context, &problems);
+        Ok(Status::Success)
+    })
+}
+
+fn wanted_helpers(arguments: &New) -> Vec<Role> {
+    let mut roles = Vec::new();
+    if arguments.stress {
+        roles.extend([Role::Generator, Role::Brute]);
+    }
+    if arguments.checker {
+        roles.push(Role::Checker);
+    }
+    if arguments.interactor {
+        roles.push(Role::Interactor);
+    }
+    roles
+}
+
+fn add_helpers(
+    workspace: &Workspace,
+    found: &Found,
+    roles: &[Role],
+    arguments: &New,
+) -> Result<()> {
+    let problem = found.load(workspace)?;
+    let templates = Templates::for_problem(workspace, &problem, arguments.language.as_deref())?;
+    let written = scaffold::add_helpers(&problem, roles, &templates)?;
+    for path in &written {
+        say(format!("created {}", shown(path)));
+    }
+    let verb = if arguments.stress { "stress" } else { "test" };
+    let next = command_line(&["judge", verb, &problem.id]);
+    if written.is_empty() {
+        say(format!("the problem already has those files; run `{next}`"));
+    } else {
+        say(format!("next: fill in what was created, and run `{next}`"));
+    }
+    Ok(())
 }
 
 fn create(workspace: &Workspace, arguments: &New) -> Result<Vec<Found>> {
@@ -82,9 +81,9 @@ fn create(workspace: &Workspace, arguments: &New) -> Result<Vec<Found>> {
         settings: None,
         files: Vec::new(),
         archive: arguments.from.as_deref(),
-        facts: Facts {
+        values: TemplateValues {
             title: file_name(&place),
-            ..Facts::default()
+            ..TemplateValues::default()
         },
     };
     ensure!(
@@ -98,18 +97,22 @@ fn create(workspace: &Workspace, arguments: &New) -> Result<Vec<Found>> {
         let problem = found
             .load(workspace)
             .with_context(|| format!("created {}, but it cannot be judged", shown(&place)))?;
-        let solution = problem
-            .solutions
-            .first()
-            .map_or(&problem.folder, |source| &source.path);
-        say(match problem.cases.len() {
-            0 => format!(
-                "created {}; add a case with `{}`",
-                shown(solution),
-                command_line(&["judge", "add", &problem.id])
-            ),
-            cases => format!("created {}, with {}", shown(solution), count(cases, "case")),
-        });
+        say(describe_created(&problem));
     }
     Ok(problems)
+}
+
+fn describe_created(problem: &Problem) -> String {
+    let path = match problem.solutions.first() {
+        Some(solution) => shown(&solution.path),
+        None => shown(&problem.folder),
+    };
+    if problem.cases.is_empty() {
+        let add = command_line(&["judge", "add", &problem.id]);
+        return format!("created {path}; add a case with `{add}`");
+    }
+    format!(
+        "created {path}, with {}",
+        count(problem.cases.len(), "case")
+    )
 }

@@ -24,7 +24,7 @@ fn hard_limit(resource: Resource) -> Option<u64> {
 fn blame(flag: char, limit: impl Display) -> String {
     format!(
         "the hard limit `ulimit -{flag}` of {limit} is too low to judge this; start \
-         from a shell that lacks it"
+         from a shell without that limit"
     )
 }
 

@@ -98,7 +98,7 @@ fn a_bad_archive_leaves_nothing_anywhere() {
         .write("x.zip", "text")
         .judge("new a --from x.zip")
         .exits(2)
-        .says("x.zip is no zip archive");
+        .says("x.zip is not a zip archive");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::http::{Exchange, Rejection};
 use super::receive::store;
@@ -27,7 +27,7 @@ pub struct Listener {
 impl Listener {
     /// With no port, the first known one that is free.
     pub fn bind(port: Option<u16>) -> Result<Self> {
-        /// A port that is free on one address is now and then taken on the other.
+        /// A port that is free on one address is sometimes taken on the other.
         const ANY_PORT_TRIES: usize = 8;
         let ports = match port {
             None => KNOWN_PORTS.to_vec(),
@@ -47,7 +47,8 @@ impl Listener {
                  close the program that uses it, or choose another with --port"
             ),
             None => bail!(
-                "cannot listen on any of Competitive Companion's ports ({}): {cause}; close a program that uses one, \
+                "cannot listen on any of Competitive Companion's ports ({}): {cause}; \
+                 close a program that uses one, \
                  or choose another with --port and add it in the extension's options",
                 list(KNOWN_PORTS)
             ),
@@ -57,18 +58,14 @@ impl Listener {
     fn bind_both(port: u16) -> io::Result<Self> {
         let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let port = first.local_addr()?.port();
+        let mut sockets = vec![first];
         match TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
-            Ok(second) => Ok(Self {
-                sockets: vec![first, second],
-                port,
-            }),
-            Err(error) if error.kind() == ErrorKind::AddrInUse => Err(error),
+            Ok(second) => sockets.push(second),
+            Err(error) if error.kind() == ErrorKind::AddrInUse => return Err(error),
             // This machine has no IPv6.
-            Err(_) => Ok(Self {
-                sockets: vec![first],
-                port,
-            }),
+            Err(_) => {}
         }
+        Ok(Self { sockets, port })
     }
 
     /// Serves in the background for as long as the process lives.
@@ -80,24 +77,13 @@ impl Listener {
         });
         for socket in self.sockets {
             let server = server.clone();
-            thread::spawn(move || {
-                for stream in socket.incoming() {
-                    let server = server.clone();
-                    let spawned = stream.and_then(|stream| {
-                        thread::Builder::new().spawn(move || server.answer(&stream))
-                    });
-                    if spawned.is_err() {
-                        // Out of files or threads, until some stalled client times out.
-                        thread::sleep(Duration::from_millis(50));
-                    }
-                }
-            });
+            thread::spawn(move || server.accept_all(&socket));
         }
         server
     }
 }
 
-/// A listener at work.
+/// A running listener.
 pub struct Server {
     emit: Box<dyn Fn(Event) + Send + Sync>,
     /// A contest's problems arrive together, and must not race for a name.
@@ -105,25 +91,27 @@ pub struct Server {
 }
 
 impl Server {
-    /// Lets a problem that is being stored land, and then takes no more.
+    /// Waits until the problem that is being stored is complete, and then stores no more.
     pub fn close(&self) {
         std::mem::forget(self.storing.lock());
+    }
+
+    fn accept_all(self: Arc<Self>, socket: &TcpListener) {
+        for stream in socket.incoming() {
+            let server = self.clone();
+            let spawned = stream
+                .and_then(|stream| thread::Builder::new().spawn(move || server.answer(&stream)));
+            if spawned.is_err() {
+                // Out of files or threads, until some stalled client times out.
+                thread::sleep(Duration::from_millis(50));
+            }
+        }
     }
 
     fn answer(&self, stream: &TcpStream) {
         let mut exchange = Exchange::new(stream);
         match receive(&mut exchange) {
-            Ok(Some(task)) => {
-                let _turn = lock(&self.storing);
-                // The settings are read each time, since they may have changed while we listened.
-                let stored =
-                    find_workspace().and_then(|workspace| store(&workspace, &task, &*self.emit));
-                if let Err(error) = stored {
-                    (self.emit)(Event::error(
-                        &error.context(format!("cannot store the problem `{}`", task.name)),
-                    ));
-                }
-            }
+            Ok(Some(task)) => self.store(&task),
             Ok(None) => {}
             Err(Rejection { status, reason }) => {
                 exchange.reply(status, "", &reason);
@@ -132,6 +120,16 @@ impl Server {
         }
         exchange.drain();
     }
+
+    fn store(&self, task: &CompanionProblem) {
+        let _guard = lock(&self.storing);
+        // The settings are read each time, since they may have changed while we listened.
+        let event = find_workspace()
+            .and_then(|workspace| store(&workspace, task))
+            .with_context(|| format!("cannot store the problem `{}`", task.name))
+            .unwrap_or_else(|error| Event::error(&error));
+        (self.emit)(event);
+    }
 }
 
 /// Replies before anything is stored, since the extension gives up after half a second.
@@ -139,28 +137,7 @@ fn receive(exchange: &mut Exchange) -> Result<Option<CompanionProblem>, Rejectio
     let Some(method) = exchange.method()? else {
         return Ok(None);
     };
-    let is_extension = |origin: &&str| {
-        EXTENSION_ORIGINS
-            .iter()
-            .any(|scheme| origin.starts_with(scheme))
-    };
-    if let Some(page) = exchange
-        .headers("origin")
-        .find(|origin| !is_extension(origin))
-    {
-        let page: String = page.chars().take(80).collect();
-        return Err(Rejection {
-            status: "403 Forbidden",
-            reason: format!("it came from a web page ({page}), and not from the extension"),
-        });
-    }
-    let allowed = exchange.headers("origin").next().map(|origin| {
-        format!(
-            "Access-Control-Allow-Origin: {origin}\r\nAccess-Control-Allow-Methods: POST\r\n\
-             Access-Control-Allow-Headers: *\r\n"
-        )
-    });
-    let allowed = allowed.unwrap_or_default();
+    let allowed = cors_headers(exchange)?;
     if method != "POST" {
         let status = if method == "OPTIONS" {
             "200 OK"
@@ -170,12 +147,32 @@ fn receive(exchange: &mut Exchange) -> Result<Option<CompanionProblem>, Rejectio
         exchange.reply(status, &format!("{allowed}Allow: POST, OPTIONS\r\n"), "");
         return Ok(None);
     }
-    let task = serde_json::from_slice(&exchange.body()?);
-    let task = task.map_err(|error| {
+    let task = serde_json::from_slice(&exchange.body()?).map_err(|error| {
         Rejection::bad(format!(
-            "it is no problem from Competitive Companion ({error})"
+            "it is not a problem from Competitive Companion ({error})"
         ))
     })?;
     exchange.reply("200 OK", &allowed, "");
     Ok(Some(task))
+}
+
+/// The header lines that let the extension read the reply. A web page's request is refused.
+fn cors_headers(exchange: &Exchange) -> Result<String, Rejection> {
+    for origin in exchange.headers("origin") {
+        if !EXTENSION_ORIGINS.iter().any(|it| origin.starts_with(it)) {
+            return Err(Rejection {
+                status: "403 Forbidden",
+                reason: format!(
+                    "it came from a web page ({origin:.80}), and not from the extension"
+                ),
+            });
+        }
+    }
+    let Some(origin) = exchange.headers("origin").next() else {
+        return Ok(String::new());
+    };
+    Ok(format!(
+        "Access-Control-Allow-Origin: {origin}\r\nAccess-Control-Allow-Methods: POST\r\n\
+         Access-Control-Allow-Headers: *\r\n"
+    ))
 }

@@ -16,7 +16,7 @@ pub use listener::Listener;
 
 /// Receives problems until it is interrupted.
 pub fn listen(port: Option<u16>, output: &Output) -> Result<Status> {
-    // Broken settings are better told now than when a problem arrives.
+    // Report broken settings at once, and not when a problem arrives.
     find_workspace()?;
     let cancel = interruption();
     let reporter = Reporter::new(View::Cases, output.json);

@@ -1,70 +1,56 @@
-//! From a received problem to its folder.
+//! Stores a received problem in its folder.
 
 use std::path::Path;
 
 use anyhow::Result;
 
-use crate::commands::scaffold::{self, Facts, NewProblem, Templates};
+use crate::commands::scaffold::{self, NewProblem, TemplateValues, Templates};
 use crate::config::Workspace;
-use crate::engine::Sink;
 use crate::files::safe_name;
 use crate::model::{ByteSize, Data, Event};
-use crate::problem::{Address, CompanionProblem, Found, Problem, all_problems};
+use crate::problem::{Address, CompanionProblem, Found, Problem, add_numbered_case, all_problems};
 use crate::text::{cleaned, count, read_limited, shown};
 
-/// Creates the problem, or adds its new samples to the one that is there.
-pub fn store(workspace: &Workspace, task: &CompanionProblem, emit: Sink) -> Result<()> {
+/// Creates the problem, or adds its new samples to the existing one. Returns the event to report.
+pub fn store(workspace: &Workspace, task: &CompanionProblem) -> Result<Event> {
     let all = all_problems(workspace);
-    let (problem, path, message) = match all
-        .iter()
-        .find_map(|found| same_problem(workspace, found, task))
-    {
-        Some(problem) => {
-            let added = add_new_samples(&problem, task)?;
-            let message = format!(
-                "{} is in {} already; added {}",
-                task.name,
-                shown(&problem.folder),
-                count(added, "new case")
-            );
-            (problem.id, problem.folder, message)
-        }
-        None => {
-            let id = create(workspace, task, &all)?;
-            let path = workspace.problems.join(&id);
-            let message = format!(
-                "received {} with {}, in {}",
-                task.name,
-                count(task.tests.len(), "case"),
-                shown(&path)
-            );
-            (id, path, message)
-        }
-    };
-    emit(Event::Received {
-        problem,
-        path,
-        message,
-    });
-    Ok(())
-}
-
-/// Some judges show a whole contest on one page, so a link alone does not tell problems apart.
-fn same_problem(workspace: &Workspace, found: &Found, task: &CompanionProblem) -> Option<Problem> {
-    let is_same = |problem: &Problem| {
-        let [ours, theirs] = [problem.url.clone(), task.link()].map(|url| {
-            url.map(|url| Address::of(&url))
-                .filter(|address| address.in_contest.is_some())
+    let mut problems = all.iter().filter_map(|found| found.load(workspace).ok());
+    let title = &task.name;
+    if let Some(problem) = problems.find(|problem| is_same_problem(problem, task)) {
+        let added = count(add_new_samples(&problem, task)?, "new case");
+        let folder = shown(&problem.folder);
+        return Ok(Event::Received {
+            message: format!("{title} is in {folder} already; added {added}"),
+            problem: problem.id,
+            path: problem.folder,
         });
-        let has_same_title = problem
-            .title
-            .as_ref()
-            .map_or(problem.url.is_some(), |title| *title == task.name);
-        (ours.is_some() && ours == theirs) || (problem.url == task.link() && has_same_title)
-    };
-    found.load(workspace).ok().filter(is_same)
+    }
+    let id = create(workspace, task, &all)?;
+    let path = workspace.problems.join(&id);
+    let cases = count(task.tests.len(), "case");
+    Ok(Event::Received {
+        message: format!("received {title} with {cases}, in {}", shown(&path)),
+        problem: id,
+        path,
+    })
 }
 
+/// Some judges show a whole contest on one page, so a link alone does not identify a problem.
+fn is_same_problem(problem: &Problem, task: &CompanionProblem) -> bool {
+    if let (Some(ours), Some(theirs)) = (&problem.url, task.link()) {
+        let address = Address::of(ours);
+        if address.in_contest.is_some() && address == Address::of(&theirs) {
+            return true;
+        }
+    }
+    let has_same_title = match &problem.title {
+        Some(title) => *title == task.name,
+        None => problem.url.is_some(),
+    };
+    problem.url == task.link() && has_same_title
+}
+
+/// The input and the answer of each sample.
 fn samples(task: &CompanionProblem) -> impl Iterator<Item = (Vec<u8>, Option<Vec<u8>>)> {
     let clean = |text: &String| cleaned(text.as_bytes());
     task.tests
@@ -73,19 +59,22 @@ fn samples(task: &CompanionProblem) -> impl Iterator<Item = (Vec<u8>, Option<Vec
 }
 
 fn add_new_samples(problem: &Problem, task: &CompanionProblem) -> Result<usize> {
-    let holds = |data: &Data, wanted: &[u8]| match data {
+    let mut added = 0;
+    for (input, answer) in samples(task) {
+        if !problem.cases.iter().any(|case| holds(&case.input, &input)) {
+            add_numbered_case(problem, "sample-", &input, answer.as_deref())?;
+            added += 1;
+        }
+    }
+    Ok(added)
+}
+
+fn holds(data: &Data, wanted: &[u8]) -> bool {
+    match data {
         Data::Bytes(bytes) => cleaned(bytes) == wanted,
         Data::File(path) => read_limited(path, ByteSize(wanted.len() as u64 * 4 + 4))
             .is_ok_and(|bytes| cleaned(&bytes) == wanted),
-    };
-    let mut added = 0;
-    for (input, answer) in samples(task)
-        .filter(|(input, _)| !problem.cases.iter().any(|case| holds(&case.input, input)))
-    {
-        crate::problem::add_numbered_case(problem, "sample-", &input, answer.as_deref())?;
-        added += 1;
     }
-    Ok(added)
 }
 
 /// Returns the new problem's id.
@@ -93,37 +82,29 @@ fn create(workspace: &Workspace, task: &CompanionProblem, all: &[Found]) -> Resu
     let mut files = Vec::new();
     for ((input, answer), number) in samples(task).zip(1_u32..) {
         files.push((format!("tests/sample-{number}.in"), input));
-        files.extend(answer.map(|answer| (format!("tests/sample-{number}.out"), answer)));
+        if let Some(answer) = answer {
+            files.push((format!("tests/sample-{number}.out"), answer));
+        }
     }
-    let templates = Templates::choose(workspace, None)?;
     let new = NewProblem {
         workspace,
-        templates: &templates,
+        templates: &Templates::choose(workspace, None)?,
         settings: Some(settings(task)),
         files,
         archive: None,
-        facts: Facts {
+        values: TemplateValues {
             title: task.name.clone(),
             url: task.link().unwrap_or_default(),
             class: task.main_class().map(str::to_owned),
         },
     };
-
-    let (set, name) = place(workspace, task);
-    let set = set.map(|name| {
-        let is_problem = |name: &String| {
-            all.iter().any(|found| {
-                found.stem().is_none() && found.folder == workspace.problems.join(name)
-            })
-        };
-        variants(name)
-            .find(|name| !is_problem(name) && !workspace.problems.join(name).is_file())
-            .unwrap_or_default()
-    });
+    let wanted = wanted_id(workspace.receive_into.as_deref(), task);
+    let (prefix, name) = match wanted.rsplit_once('/') {
+        Some((set, name)) => (free_set_name(workspace, set, all) + "/", name),
+        None => (String::new(), wanted.as_str()),
+    };
     for name in variants(name) {
-        let id = set
-            .as_ref()
-            .map_or(name.clone(), |set| format!("{set}/{name}"));
+        let id = format!("{prefix}{name}");
         if new.create(&scaffold::place_of(workspace, &id, Path::new(&id))?)? {
             return Ok(id);
         }
@@ -131,87 +112,112 @@ fn create(workspace: &Workspace, task: &CompanionProblem, all: &[Found]) -> Resu
     unreachable!("the names never run out")
 }
 
-/// The set that a new problem goes in, and its own name.
-fn place(workspace: &Workspace, task: &CompanionProblem) -> (Option<String>, String) {
+/// The first variant of `set` that is neither a file nor a problem.
+fn free_set_name(workspace: &Workspace, set: &str, all: &[Found]) -> String {
+    let is_free = |name: &String| {
+        let path = workspace.problems.join(name);
+        let is_problem = |found: &Found| found.stem().is_none() && found.folder == path;
+        !all.iter().any(is_problem) && !path.is_file()
+    };
+    variants(set).find(is_free).unwrap_or_default()
+}
+
+/// `name`, `name-2`, `name-3`, and so on. The name of the templates' folder is left out.
+fn variants(name: &str) -> impl Iterator<Item = String> {
+    let numbered = (2_u64..).map(move |copy| format!("{name}-{copy}"));
+    let all = std::iter::once(name.to_owned()).chain(numbered);
+    all.filter(|name| name != "templates")
+}
+
+/// The new problem's id, if that is free. `pattern` is the `receive_into` setting.
+fn wanted_id(pattern: Option<&str>, task: &CompanionProblem) -> String {
     let name = safe_name(&task.name).unwrap_or_else(|| "problem".to_owned());
     let group = task.group.as_deref().unwrap_or_default();
     let is_contest = task.batch.as_ref().is_some_and(|batch| batch.size > 1);
-    let Some(pattern) = &workspace.receive_into else {
-        return (
-            is_contest.then(|| safe_name(group).unwrap_or_else(|| "contest".to_owned())),
-            name,
-        );
+    let Some(pattern) = pattern else {
+        if !is_contest {
+            return name;
+        }
+        let set = safe_name(group).unwrap_or_else(|| "contest".to_owned());
+        return format!("{set}/{name}");
     };
     let address = Address::of(&task.link().unwrap_or_default());
-    // As in "A. Sum", "C2 - Sum" and "Ex: Sum".
-    let letter = task
-        .name
-        .split_once(['.', ':', '-'])
-        .map(|(first, _)| first.trim())
-        .filter(|first| {
-            first.len() <= 2 && first.starts_with(|first: char| first.is_ascii_uppercase())
-        });
-    let round = group
-        .split_once(" - ")
-        .map(|(_, round)| round)
-        .or(is_contest.then_some(group));
-    let (contest, index) = address
-        .in_contest
-        .as_ref()
-        .map_or((round, letter), |(contest, index)| {
-            (Some(contest), letter.or(Some(index)))
-        });
-    let values = [
-        ("site", Some(&*address.site)),
-        ("contest", contest),
-        ("index", index.or(Some(&name))),
-        ("group", Some(group)),
-        ("name", Some(&name)),
-    ];
-    let filled = values.iter().fold(pattern.clone(), |text, (key, value)| {
-        text.replace(
-            &format!("{{{key}}}"),
-            &value.and_then(safe_name).unwrap_or_default(),
-        )
-    });
-    let mut parts: Vec<&str> = filled.split('/').filter(|part| !part.is_empty()).collect();
-    let own = parts.pop().map_or(name.clone(), str::to_owned);
-    ((!parts.is_empty()).then(|| parts.join("/")), own)
+    let letter = letter_of(&task.name);
+    let (contest, index) = match (&address.in_contest, group.split_once(" - ")) {
+        (Some((contest, index)), _) => (Some(contest.as_str()), letter.unwrap_or(index)),
+        (None, Some((_, round))) => (Some(round), letter.unwrap_or(&name)),
+        (None, None) => (is_contest.then_some(group), letter.unwrap_or(&name)),
+    };
+    let mut id = pattern.to_owned();
+    for (key, value) in [
+        ("{site}", Some(&*address.site)),
+        ("{contest}", contest),
+        ("{index}", Some(index)),
+        ("{group}", Some(group)),
+        ("{name}", Some(&name)),
+    ] {
+        id = id.replace(key, &value.and_then(safe_name).unwrap_or_default());
+    }
+    let parts: Vec<&str> = id.split('/').filter(|part| !part.is_empty()).collect();
+    if parts.is_empty() {
+        name
+    } else {
+        parts.join("/")
+    }
 }
 
-/// `name`, `name-2`, `name-3`, and so on.
-fn variants(name: String) -> impl Iterator<Item = String> {
-    let is_reserved = name == "templates";
-    (1_u64..).skip(is_reserved.into()).map(move |copy| {
-        if copy == 1 {
-            name.clone()
-        } else {
-            format!("{name}-{copy}")
-        }
-    })
+/// The problem's letter in a title such as "A. Sum", "C2 - Sum" or "Ex: Sum".
+fn letter_of(title: &str) -> Option<&str> {
+    let (first, _) = title.split_once(['.', ':', '-'])?;
+    let letter = first.trim();
+    let is_capital = letter.starts_with(|first: char| first.is_ascii_uppercase());
+    (is_capital && letter.len() <= 2).then_some(letter)
 }
 
+/// The text of `problem.toml`.
 fn settings(task: &CompanionProblem) -> String {
-    let values = [
+    let time = task.time_limit().map(|it| format!("{}ms", it.as_millis()));
+    let memory = task.memory_limit().map(|it| format!("{}MiB", it.0 >> 20));
+    let mut text = String::new();
+    for (key, value) in [
         ("title", Some(task.name.clone())),
         ("url", task.link()),
-        (
-            "time_limit",
-            task.time_limit()
-                .map(|limit| format!("{}ms", limit.as_millis())),
-        ),
-        (
-            "memory_limit",
-            task.memory_limit()
-                .map(|limit| format!("{}MiB", limit.0 >> 20)),
-        ),
+        ("time_limit", time),
+        ("memory_limit", memory),
         ("input_file", task.input_file()),
         ("output_file", task.output_file()),
-    ];
-    let lines = values
-        .into_iter()
-        .filter_map(|(key, value)| Some(format!("{key} = {}\n", toml::Value::from(value?))));
-    lines
-        .chain((task.interactive == Some(true)).then(|| "interactive = true\n".to_owned()))
-        .collect()
+    ] {
+        if let Some(value) = value {
+            text += &format!("{key} = {}\n", toml::Value::from(value));
+        }
+    }
+    if task.interactive == Some(true) {
+        text += "interactive = true\n";
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_title_may_start_with_a_letter() {
+        for (title, letter) in [
+            ("A. Sum", Some("A")),
+            ("C2 - Sum", Some("C2")),
+            ("Ex: Sum", Some("Ex")),
+            ("Two-sum", None),
+            ("1. Sum", None),
+            ("A", None),
+        ] {
+            assert_eq!(letter_of(title), letter, "{title}");
+        }
+    }
+
+    #[test]
+    fn a_taken_name_gets_a_number() {
+        assert!(variants("a").take(3).eq(["a", "a-2", "a-3"]));
+        assert_eq!(variants("templates").next().unwrap(), "templates-2");
+    }
 }

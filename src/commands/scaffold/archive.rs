@@ -1,24 +1,26 @@
 //! Unpacks a package, or an archive of cases, into a new folder.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
 use crate::config::Workspace;
 use crate::files::{MAX_DEPTH, file_name, is_litter, normalize, stays_inside, stem};
 use crate::model::ByteSize;
 use crate::problem::{Found, problems_under};
-use crate::process::interruption;
+use crate::process::{interruption, make_executable};
 use crate::text::shown;
 
 const UNPACKED_LIMIT: ByteSize = ByteSize::mib(2048);
 const ENTRY_LIMIT: usize = 100_000;
-/// Contest data packs well, but only a run of one byte packs this well.
-const DENSE_ENTRY: (ByteSize, u64) = (ByteSize::mib(256), 500);
+/// A larger file is refused if its compression ratio is over `RATIO_LIMIT`. Contest data compresses
+/// well, but only one repeated byte compresses that well.
+const LARGE_FILE: ByteSize = ByteSize::mib(256);
+const RATIO_LIMIT: u64 = 500;
 
 struct Entry {
     index: usize,
@@ -30,61 +32,50 @@ struct Entry {
 
 /// Unpacks the zip file at `path` into the empty `folder`.
 pub fn unpack(path: &Path, folder: &Path, workspace: &Workspace) -> Result<()> {
+    let name = shown(path);
     ensure!(
         path.is_file(),
-        "there is no file {}; check the path after --from",
-        shown(path)
+        "there is no file {name}; check the path after --from"
     );
-    let file = File::open(path)
-        .with_context(|| format!("cannot read {}; check its permissions", shown(path)))?;
-    let damaged = || {
-        format!(
-            "{} is no zip archive, or is damaged; download it again",
-            shown(path)
-        )
-    };
-    let mut archive = ZipArchive::new(file).with_context(damaged)?;
-    let mut entries =
-        list(&mut archive).with_context(|| format!("{} was not unpacked", shown(path)))?;
+    let file =
+        File::open(path).with_context(|| format!("cannot read {name}; check its permissions"))?;
+    let mut archive = ZipArchive::new(file).with_context(|| {
+        format!("{name} is not a zip archive, or is damaged; download it again")
+    })?;
+    let refused = || format!("{name} was not unpacked");
+    let mut entries = list(&mut archive).with_context(refused)?;
     strip_wrapper(&mut entries);
 
-    let (links, files): (Vec<&Entry>, Vec<&Entry>) =
-        entries.iter().partition(|entry| entry.is_link);
-    for entry in files {
+    for entry in entries.iter().filter(|entry| !entry.is_link) {
         interruption().check()?;
-        let target = folder.join(&entry.path);
-        let mut write = || {
-            fs::create_dir_all(target.parent().unwrap_or(folder))?;
-            let written = io::copy(
-                &mut archive.by_index(entry.index)?.take(entry.size + 1),
-                &mut File::create_new(&target)?,
-            )?;
-            ensure!(
-                written == entry.size,
-                "it is not the size that the archive says"
-            );
-            if entry.is_executable {
-                fs::set_permissions(&target, fs::Permissions::from_mode(0o755))?;
-            }
-            Ok(())
-        };
-        write().with_context(|| {
-            format!(
-                "cannot unpack {} from {}; check the archive, and the free space",
-                entry.path.display(),
-                shown(path)
-            )
+        extract(&mut archive, entry, folder).with_context(|| {
+            let file = entry.path.display();
+            format!("cannot unpack {file} from {name}; check the archive, and the free space")
         })?;
     }
-    copy_links(&mut archive, &links, folder)
-        .with_context(|| format!("{} was not unpacked", shown(path)))?;
-    gather_cases(folder, workspace).with_context(|| {
-        format!(
-            "{} holds no problem and no cases such as 1.in and 1.out; \
-             check that it is the right file",
-            shown(path)
-        )
-    })
+    copy_links(&mut archive, &entries, folder).with_context(refused)?;
+    let found = problems_under(workspace, folder);
+    ensure!(
+        !found.is_empty() && gather_cases(folder, &found, workspace).is_ok(),
+        "{name} holds no problem and no cases such as 1.in and 1.out; \
+         check that it is the right file"
+    );
+    Ok(())
+}
+
+fn extract(archive: &mut ZipArchive<File>, entry: &Entry, folder: &Path) -> Result<()> {
+    let target = folder.join(&entry.path);
+    fs::create_dir_all(target.parent().unwrap_or(folder))?;
+    let mut contents = archive.by_index(entry.index)?.take(entry.size + 1);
+    let written = io::copy(&mut contents, &mut File::create_new(&target)?)?;
+    ensure!(
+        written == entry.size,
+        "it is not the size that the archive says"
+    );
+    if entry.is_executable {
+        make_executable(&target)?;
+    }
+    Ok(())
 }
 
 /// Checks every entry before anything is written.
@@ -93,7 +84,8 @@ fn list(archive: &mut ZipArchive<File>) -> Result<Vec<Entry>> {
         archive.len() <= ENTRY_LIMIT,
         "it has more than the limit of {ENTRY_LIMIT} entries; unpack it by hand"
     );
-    let (mut entries, mut total) = (Vec::new(), 0_u64);
+    let mut entries = Vec::new();
+    let mut total = 0_u64;
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index)?;
         let name = entry.name()?.replace('\\', "/");
@@ -103,7 +95,7 @@ fn list(archive: &mut ZipArchive<File>) -> Result<Vec<Entry>> {
         }
         ensure!(
             stays_inside(&path) && !name.contains('\0'),
-            "its entry `{name}` leads out of the problem's folder; get a sound archive"
+            "its entry `{name}` leads out of the problem's folder; get a valid archive"
         );
         ensure!(
             path.iter().count() <= MAX_DEPTH,
@@ -115,35 +107,31 @@ fn list(archive: &mut ZipArchive<File>) -> Result<Vec<Entry>> {
             "it unpacks to more than the limit of {UNPACKED_LIMIT}; unpack it by hand"
         );
         ensure!(
-            entry.size() <= DENSE_ENTRY.0.0
-                || entry.size() / DENSE_ENTRY.1 <= entry.compressed_size(),
-            "its entry `{name}` is over the limit of {} for a file packed \
-             more than {} to 1; unpack it by hand",
-            DENSE_ENTRY.0,
-            DENSE_ENTRY.1
+            entry.size() <= LARGE_FILE.0 || entry.size() / RATIO_LIMIT <= entry.compressed_size(),
+            "its entry `{name}` is over the limit of {LARGE_FILE} for a file packed \
+             more than {RATIO_LIMIT} to 1; unpack it by hand"
         );
-        if !path.iter().any(|part| {
-            part == "__MACOSX" || part == ".DS_Store" || part.as_encoded_bytes().starts_with(b"._")
-        }) {
-            let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
+        if !path.iter().any(is_macos_metadata) {
             entries.push(Entry {
                 index,
                 path,
                 size: entry.size(),
                 is_link: entry.is_symlink(),
-                is_executable,
+                is_executable: entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0),
             });
         }
     }
     Ok(entries)
 }
 
+fn is_macos_metadata(name: &OsStr) -> bool {
+    name == "__MACOSX" || name == ".DS_Store" || name.as_encoded_bytes().starts_with(b"._")
+}
+
 /// Archives often hold one folder that holds everything.
 fn strip_wrapper(entries: &mut [Entry]) {
-    while let Some(top) = entries
-        .first()
-        .and_then(|entry| entry.path.iter().next())
-        .map(PathBuf::from)
+    while let Some(first) = entries.first()
+        && let Some(top) = first.path.iter().next().map(PathBuf::from)
     {
         let wraps = |entry: &Entry| entry.path != top && entry.path.starts_with(&top);
         if !entries.iter().all(wraps) || is_case_folder(entries, &top) {
@@ -158,13 +146,10 @@ fn strip_wrapper(entries: &mut [Entry]) {
 /// Whether `top` is where a layout keeps its cases, so that its name must stay.
 fn is_case_folder(entries: &[Entry], top: &Path) -> bool {
     let holds = |name: &str| {
-        entries
-            .iter()
-            .any(|entry| entry.path.starts_with(top.join(name)))
+        let path = top.join(name);
+        entries.iter().any(|entry| entry.path.starts_with(&path))
     };
-    let is_package = ["problem.yaml", "problem.xml", "problem.toml"]
-        .into_iter()
-        .any(holds);
+    let is_package = holds("problem.yaml") || holds("problem.xml") || holds("problem.toml");
     match file_name(top).to_lowercase().as_str() {
         "tests" | "test" => !is_package,
         "data" => !is_package && (holds("sample") || holds("secret")),
@@ -173,23 +158,21 @@ fn is_case_folder(entries: &[Entry], top: &Path) -> bool {
 }
 
 /// A link becomes a copy of the file that it names, so that nothing can be written through one.
-fn copy_links(archive: &mut ZipArchive<File>, links: &[&Entry], folder: &Path) -> Result<()> {
+fn copy_links(archive: &mut ZipArchive<File>, entries: &[Entry], folder: &Path) -> Result<()> {
     let mut copied = 0;
-    for link in links {
+    for link in entries.iter().filter(|entry| entry.is_link) {
         let mut named = String::new();
-        archive
-            .by_index(link.index)?
-            .take(4096)
-            .read_to_string(&mut named)?;
+        let contents = archive.by_index(link.index)?;
+        contents.take(4096).read_to_string(&mut named)?;
         let inside = normalize(&link.path.with_file_name("").join(&named));
-        let (source, target) = (folder.join(&inside), folder.join(&link.path));
-        if !stays_inside(&inside) || !source.is_file() || target.exists() {
-            bail!(
-                "its link `{}` names no file in the archive; \
-                 get a sound archive, or unpack it by hand",
-                link.path.display()
-            );
-        }
+        let source = folder.join(&inside);
+        let target = folder.join(&link.path);
+        ensure!(
+            stays_inside(&inside) && source.is_file() && !target.exists(),
+            "its link `{}` names no file in the archive; \
+             get a valid archive, or unpack it by hand",
+            link.path.display()
+        );
         fs::create_dir_all(target.parent().unwrap_or(folder))?;
         copied += fs::copy(source, target)?;
         ensure!(
@@ -200,39 +183,34 @@ fn copy_links(archive: &mut ZipArchive<File>, links: &[&Entry], folder: &Path) -
     Ok(())
 }
 
-/// Cases in groups, such as `small/1.in`, would each pass for a problem unless they are in `tests/`.
-fn gather_cases(folder: &Path, workspace: &Workspace) -> Option<()> {
-    let found = problems_under(workspace, folder);
-    let is_bare = |found: &Found| {
-        found.load(workspace).is_ok_and(|problem| {
-            problem.solutions.is_empty()
-                && problem.descriptions.iter().all(|path| !is_settings(path))
-        })
-    };
-    let loose: Vec<PathBuf> = folder
-        .read_dir()
-        .ok()?
-        .flatten()
-        .map(|entry| entry.path())
-        .collect();
-    let has_tests = loose
-        .iter()
-        .any(|path| ["tests", "test"].contains(&file_name(path).to_lowercase().as_str()));
-    if !has_tests && !found.is_empty() && found.iter().all(is_bare) {
-        let tests = folder.join("tests");
-        fs::create_dir(&tests).ok()?;
-        let is_case = |path: &&PathBuf| {
-            !is_litter(&file_name(path))
-                && !["statement", "readme"].contains(&stem(path).to_lowercase().as_str())
-        };
-        let is_source = |path: &&PathBuf| workspace.settings.languages.of(path).is_some();
-        for path in loose.iter().filter(is_case).filter(|path| !is_source(path)) {
-            fs::rename(path, tests.join(path.file_name()?)).ok()?;
+/// Moves the cases of an archive that has nothing else into `tests/`. Outside it, each group of
+/// cases, such as `small/1.in`, would be taken for a problem.
+fn gather_cases(folder: &Path, found: &[Found], workspace: &Workspace) -> io::Result<()> {
+    let entries: Vec<_> = folder.read_dir()?.flatten().collect();
+    let has_tests = entries.iter().any(|entry| {
+        let name = entry.file_name();
+        name.eq_ignore_ascii_case("tests") || name.eq_ignore_ascii_case("test")
+    });
+    if has_tests || !found.iter().all(|found| has_only_cases(found, workspace)) {
+        return Ok(());
+    }
+    let tests = folder.join("tests");
+    fs::create_dir(&tests)?;
+    for entry in entries {
+        let path = entry.path();
+        let is_text = matches!(stem(&path).to_lowercase().as_str(), "statement" | "readme");
+        let is_source = workspace.settings.languages.of(&path).is_some();
+        if !is_text && !is_source && !is_litter(&file_name(&path)) {
+            fs::rename(path, tests.join(entry.file_name()))?;
         }
     }
-    (!found.is_empty()).then_some(())
+    Ok(())
 }
 
-fn is_settings(path: &Path) -> bool {
-    file_name(path).starts_with("problem.")
+fn has_only_cases(found: &Found, workspace: &Workspace) -> bool {
+    let Ok(problem) = found.load(workspace) else {
+        return false;
+    };
+    let is_settings = |path: &PathBuf| file_name(path).starts_with("problem.");
+    problem.solutions.is_empty() && !problem.descriptions.iter().any(is_settings)
 }

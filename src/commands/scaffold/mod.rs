@@ -1,10 +1,12 @@
 //! Creating problems. Nothing here overwrites a file, or leaves one half-written.
 
 mod archive;
+mod practice;
 mod problems;
 mod starters;
 mod templates;
 
+pub use practice::reset_solution;
 pub use problems::{NewProblem, add_helpers, place_for, place_of};
 pub use starters::init;
-pub use templates::{Facts, Templates};
+pub use templates::{TemplateValues, Templates};

@@ -2,43 +2,36 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::templates::Facts;
-use super::{Templates, archive};
+use super::archive;
+use super::templates::{Template, TemplateValues, Templates};
 use crate::config::Workspace;
 use crate::files::{MAX_DEPTH, create_folder, is_litter, normalize, stays_inside, write_new};
 use crate::problem::{PROBLEM_FILE, Problem, Role, all_problems, problems_under};
 use crate::process::interruption;
 use crate::text::shown;
 
-/// The folder for a problem called `name`, which is checked to be one that will be found.
+/// The folder for a new problem called `name`. It is an error if no command would find it there.
 pub fn place_for(workspace: &Workspace, name: &str) -> Result<PathBuf> {
     // A path that leads from here into the problems is taken as a path, as `test` takes it.
-    let (current, path) = (
-        Workspace::current_folder()?,
-        normalize(&std::path::absolute(name).unwrap_or_default()),
-    );
-    let is_path = name.starts_with(['.', '/']) || !current.starts_with(&workspace.problems);
-    let inside = path
-        .strip_prefix(&workspace.problems)
-        .ok()
-        .filter(|inside| is_path && stays_inside(inside));
-    place_of(
-        workspace,
-        name,
-        &inside.map_or_else(|| normalize(Path::new(name)), Path::to_owned),
-    )
+    let is_inside = Workspace::current_folder()?.starts_with(&workspace.problems);
+    let path = normalize(&std::path::absolute(name).unwrap_or_default());
+    if (name.starts_with(['.', '/']) || !is_inside)
+        && let Ok(inside) = path.strip_prefix(&workspace.problems)
+        && stays_inside(inside)
+    {
+        return place_of(workspace, name, inside);
+    }
+    place_of(workspace, name, &normalize(Path::new(name)))
 }
 
 /// The same, for the path `inside` the problems' folder.
 pub fn place_of(workspace: &Workspace, name: &str, inside: &Path) -> Result<PathBuf> {
-    let is_plain = stays_inside(inside)
-        && inside
-            .iter()
-            .all(|part| !is_litter(&part.to_string_lossy()));
+    let is_hidden = inside.iter().any(|part| is_litter(&part.to_string_lossy()));
+    let is_too_deep = inside.iter().count() > MAX_DEPTH;
     ensure!(
-        is_plain && inside.iter().count() <= MAX_DEPTH && !name.contains(char::is_control),
+        stays_inside(inside) && !is_hidden && !is_too_deep && !name.contains(char::is_control),
         "`{name}` cannot name a problem; use a visible folder name under \
          {}, such as `1900a` or `icpc/2000/a`",
         shown(&workspace.problems)
@@ -48,24 +41,21 @@ pub fn place_of(workspace: &Workspace, name: &str, inside: &Path) -> Result<Path
         place != workspace.templates(),
         "`{name}` is where templates are kept; choose another name"
     );
-    let around = all_problems(workspace).into_iter().find(|found| {
-        found.stem().is_none()
-            && found.pairing.hides_folders()
-            && place.starts_with(&found.folder)
-            && place != found.folder
-    });
-    match around {
-        Some(found) => anyhow::bail!(
-            "{} would be inside the problem {}, where it is not looked for; \
-             choose another name, or run this from the folder above",
-            shown(&place),
-            found.id
-        ),
-        None => Ok(place),
+    for found in all_problems(workspace) {
+        let is_around = place.starts_with(&found.folder) && place != found.folder;
+        if is_around && found.stem().is_none() && found.pairing.hides_folders() {
+            bail!(
+                "{} would be inside the problem {}, where it would not be found; \
+                 choose another name, or run this from the folder above",
+                shown(&place),
+                found.id
+            );
+        }
     }
+    Ok(place)
 }
 
-/// What a new problem's folder is to hold.
+/// The contents of a new problem's folder.
 pub struct NewProblem<'a> {
     pub workspace: &'a Workspace,
     pub templates: &'a Templates<'a>,
@@ -74,7 +64,7 @@ pub struct NewProblem<'a> {
     /// Paths in the folder, and their contents.
     pub files: Vec<(String, Vec<u8>)>,
     pub archive: Option<&'a Path>,
-    pub facts: Facts,
+    pub values: TemplateValues,
 }
 
 impl NewProblem<'_> {
@@ -92,8 +82,8 @@ impl NewProblem<'_> {
                 interruption().check()?;
                 write_new(&folder.join(name), bytes)?;
             }
-            if !self.holds_solution(folder) {
-                let (name, text) = self.templates.solution(&self.facts)?;
+            if self.archive.is_none() || !self.holds_solution(folder) {
+                let (name, text) = self.templates.solution(&self.values)?;
                 write_new(&folder.join(name), &text)?;
             }
             Ok(())
@@ -102,16 +92,9 @@ impl NewProblem<'_> {
 
     /// An archive may bring its own solution, or several problems.
     fn holds_solution(&self, folder: &Path) -> bool {
-        let found = if self.archive.is_some() {
-            problems_under(self.workspace, folder)
-        } else {
-            Vec::new()
-        };
-        found.iter().any(|found| {
-            found.folder != folder
-                || found
-                    .load(self.workspace)
-                    .is_ok_and(|problem| !problem.solutions.is_empty())
+        problems_under(self.workspace, folder).iter().any(|found| {
+            let has_solution = |problem: Problem| !problem.solutions.is_empty();
+            found.folder != folder || found.load(self.workspace).is_ok_and(has_solution)
         })
     }
 }
@@ -124,12 +107,14 @@ pub fn add_helpers(
 ) -> Result<Vec<PathBuf>> {
     let mut written = Vec::new();
     for &role in roles {
-        if problem.helper(role)?.is_none() {
-            let (ending, text) = templates.helper(role, &Facts::of(problem))?;
-            let path = problem
-                .folder
-                .join(format!("{}.{ending}", problem.helper_stem(role)));
-            written.extend(write_new(&path, &text)?.then_some(path));
+        if problem.helper(role)?.is_some() {
+            continue;
+        }
+        let Template { extension, text } = templates.helper(role, &TemplateValues::of(problem))?;
+        let name = format!("{}.{extension}", problem.helper_stem(role));
+        let path = problem.folder.join(name);
+        if write_new(&path, &text)? {
+            written.push(path);
         }
     }
     Ok(written)

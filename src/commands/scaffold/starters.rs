@@ -20,7 +20,7 @@ static STARTERS: [(&str, Dir); 2] = [
     ),
 ];
 
-/// Each path, and whether it was written or was there already.
+/// Creates what is missing of a workspace. Returns each path, and whether it was created.
 pub fn init(root: &Path) -> Result<Vec<(PathBuf, bool)>> {
     let mut outcomes = Vec::new();
     for (name, text) in [
@@ -28,7 +28,8 @@ pub fn init(root: &Path) -> Result<Vec<(PathBuf, bool)>> {
         (".gitignore", ".judge/\n"),
     ] {
         let path = root.join(name);
-        outcomes.push((path.clone(), write_new(&path, text.as_bytes())?));
+        let was_written = write_new(&path, text.as_bytes())?;
+        outcomes.push((path, was_written));
     }
     let problems = open_workspace(root)?.problems;
     for (name, contents) in &STARTERS {
@@ -40,14 +41,15 @@ pub fn init(root: &Path) -> Result<Vec<(PathBuf, bool)>> {
 }
 
 fn unpack(contents: &Dir, folder: &Path) -> Result<()> {
-    for entry in contents
-        .entries()
-        .iter()
-        .filter(|entry| !is_litter(&file_name(entry.path())))
-    {
+    for entry in contents.entries() {
+        if is_litter(&file_name(entry.path())) {
+            continue;
+        }
         match entry {
             DirEntry::Dir(inner) => unpack(inner, folder)?,
-            DirEntry::File(file) => drop(write_new(&folder.join(file.path()), file.contents())?),
+            DirEntry::File(file) => {
+                write_new(&folder.join(file.path()), file.contents())?;
+            }
         }
     }
     Ok(())

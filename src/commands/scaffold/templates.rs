@@ -1,8 +1,8 @@
-//! The first text of a new source: the user's from `templates/`, or else ours.
+//! The initial text of a new source: the user's template from `templates/`, or a built-in one.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use crate::config::Workspace;
 use crate::files::{children, extension, stem};
@@ -14,15 +14,15 @@ use crate::text::{fill_constants, read_limited, replace_bytes, suggestion, words
 
 /// What a template is filled in with.
 #[derive(Default)]
-pub struct Facts {
+pub struct TemplateValues {
     pub title: String,
     pub url: String,
-    /// What the online judge wants the main class called.
+    /// The name that the online judge requires of the main class.
     pub class: Option<String>,
 }
 
-impl Facts {
-    /// Those of a problem that exists.
+impl TemplateValues {
+    /// The values for an existing problem.
     pub fn of(problem: &Problem) -> Self {
         Self {
             title: problem.title.clone().unwrap_or(problem.id.clone()),
@@ -32,21 +32,33 @@ impl Facts {
     }
 
     fn fill(&self, template: &[u8]) -> Vec<u8> {
-        // A value goes in a comment, and must not end it.
-        let plain = |value: &str| {
-            value
-                .replace(char::is_control, " ")
-                .replace("*/", "* /")
-                .replace("\"\"\"", "\"")
-                .replace('\\', "/")
-        };
-        let values = VARIABLES
-            .iter()
-            .zip([plain(&self.title), plain(&self.url), today()]);
-        fill_constants(
-            template,
-            &Vec::from_iter(values.map(|(name, value)| (name.to_string(), value))),
-        )
+        let texts = [for_comment(&self.title), for_comment(&self.url), today()];
+        let constants: Vec<_> = VARIABLES.map(String::from).into_iter().zip(texts).collect();
+        fill_constants(template, &constants)
+    }
+}
+
+/// `value`, without anything that could end the comment that it goes in.
+fn for_comment(value: &str) -> String {
+    value
+        .replace(char::is_control, " ")
+        .replace("*/", "* /")
+        .replace("\"\"\"", "\"")
+        .replace('\\', "/")
+}
+
+/// A template that has been filled in.
+pub struct Template {
+    pub extension: String,
+    pub text: Vec<u8>,
+}
+
+impl Template {
+    fn built_in(name: &str, language: &Language) -> Option<Self> {
+        Some(Self {
+            extension: language.extensions.first()?.clone(),
+            text: language.template(name)?,
+        })
     }
 }
 
@@ -54,104 +66,101 @@ impl Facts {
 pub struct Templates<'a> {
     language: &'a Language,
     workspace: &'a Workspace,
-    own: Vec<PathBuf>,
+    user_files: Vec<PathBuf>,
 }
 
 impl<'a> Templates<'a> {
     /// With no language asked for: that of the only solution template, else the setting, else Rust.
     pub fn choose(workspace: &'a Workspace, asked: Option<&str>) -> Result<Self> {
         let languages = &workspace.settings.languages;
-        let mut own: Vec<PathBuf> = children(&workspace.templates()).collect();
-        own.retain(|path| languages.of(path).is_some() && path.is_file());
-        own.sort();
-        let solutions = own.iter().filter(|path| is_for(path, "solution"));
-        let offered: Vec<&str> = solutions
-            .filter_map(|path| Some(languages.of(path)?.name.as_str()))
-            .collect();
+        let mut user_files: Vec<PathBuf> = children(&workspace.templates()).collect();
+        user_files.retain(|path| languages.of(path).is_some() && path.is_file());
+        user_files.sort();
+        let solutions = user_files.iter().filter(|path| is_for(path, "solution"));
+        let offered: Vec<_> = solutions.filter_map(|path| languages.of(path)).collect();
         let name = match (asked, offered.as_slice()) {
             (Some(asked), _) => asked,
-            (None, [only]) => only,
+            (None, [only]) => &only.name,
             (None, _) => workspace.language.as_deref().unwrap_or("rust"),
         };
-        let by_ending = || {
-            languages
-                .all()
-                .find(|language| language.extensions.iter().any(|ending| ending == name))
-        };
-        let language = languages.named(name).or_else(by_ending).with_context(|| {
+        let has_extension = |language: &&Language| language.extensions.iter().any(|it| it == name);
+        let Some(language) = languages
+            .named(name)
+            .or(languages.all().find(has_extension))
+        else {
             let hint = suggestion(name, languages.all().map(|language| language.name.as_str()));
-            format!(
-                "there is no language `{name}`; {hint}There are {}",
-                languages.names()
-            )
-        })?;
+            let names = languages.names();
+            bail!("there is no language `{name}`; {hint}There are {names}");
+        };
         Ok(Self {
             language,
             workspace,
-            own,
+            user_files,
         })
     }
 
-    fn own(&self, name: &str) -> Option<&PathBuf> {
-        self.own
-            .iter()
-            .find(|path| is_for(path, name) && self.language.owns(path))
+    /// For `problem`: in the language asked for, or else in that of its solution.
+    pub fn for_problem(
+        workspace: &'a Workspace,
+        problem: &Problem,
+        asked: Option<&str>,
+    ) -> Result<Self> {
+        let solution = problem.solutions.first();
+        let current = solution.and_then(|source| problem.language_of(source));
+        Self::choose(workspace, asked.or(current.map(|it| it.name.as_str())))
     }
 
-    fn built_in(name: &str, language: &Language) -> Option<(String, Vec<u8>)> {
-        Some((
-            language.extensions.first()?.clone(),
-            language.template(name)?,
-        ))
+    fn user_file(&self, name: &str) -> Option<&PathBuf> {
+        let mut files = self.user_files.iter();
+        files.find(|path| is_for(path, name) && self.language.owns(path))
     }
 
-    /// The file's ending, and its text.
-    fn text(&self, name: &str, facts: &Facts) -> Result<Option<(String, Vec<u8>)>> {
-        match self.own(name) {
-            Some(path) => Ok(Some((
-                extension(path),
-                facts.fill(&read_limited(path, ByteSize::mib(16))?),
-            ))),
-            None => Ok(Self::built_in(name, self.language)),
-        }
+    fn template(&self, name: &str, values: &TemplateValues) -> Result<Option<Template>> {
+        let Some(path) = self.user_file(name) else {
+            return Ok(Template::built_in(name, self.language));
+        };
+        Ok(Some(Template {
+            extension: extension(path),
+            text: values.fill(&read_limited(path, ByteSize::mib(16))?),
+        }))
     }
 
     /// The file's name, and its text.
-    pub fn solution(&self, facts: &Facts) -> Result<(String, Vec<u8>)> {
-        let empty = || {
-            (
-                self.language
-                    .extensions
-                    .first()
-                    .cloned()
-                    .unwrap_or_default(),
-                Vec::new(),
-            )
+    pub fn solution(&self, values: &TemplateValues) -> Result<(String, Vec<u8>)> {
+        let empty = Template {
+            extension: self
+                .language
+                .extensions
+                .first()
+                .cloned()
+                .unwrap_or_default(),
+            text: Vec::new(),
         };
-        let (ending, text) = self.text("solution", facts)?.unwrap_or_else(empty);
-        let usual = self
-            .language
-            .stem
-            .as_deref()
-            .filter(|usual| self.own("solution").is_none_or(|path| stem(path) == *usual));
-        if let (Some(usual), Some(class)) = (&self.language.stem, facts.class.as_deref())
-            && words(class).eq([class])
-        {
-            return Ok((
-                format!("{class}.{ending}"),
-                replace_bytes(&text, &format!("class {usual}"), &format!("class {class}")),
-            ));
+        let Template { extension, text } = self.template("solution", values)?.unwrap_or(empty);
+        // In a language such as Java, a file is named after its class.
+        if let Some(usual) = &self.language.stem {
+            if let Some(class) = values.class.as_deref()
+                && words(class).eq([class])
+            {
+                let text =
+                    replace_bytes(&text, &format!("class {usual}"), &format!("class {class}"));
+                return Ok((format!("{class}.{extension}"), text));
+            }
+            let user_file = self.user_file("solution");
+            if user_file.is_none_or(|path| stem(path) == *usual) {
+                return Ok((format!("{usual}.{extension}"), text));
+            }
         }
-        Ok((format!("{}.{ending}", usual.unwrap_or("solution")), text))
+        Ok((format!("solution.{extension}"), text))
     }
 
-    /// The file's ending, and its text. A language that has no template of ours borrows Rust's.
-    pub fn helper(&self, role: Role, facts: &Facts) -> Result<(String, Vec<u8>)> {
-        if let Some(text) = self.text(role.name(), facts)? {
-            return Ok(text);
+    /// A language that has no template for `role` gets Rust's.
+    pub fn helper(&self, role: Role, values: &TemplateValues) -> Result<Template> {
+        if let Some(template) = self.template(role.name(), values)? {
+            return Ok(template);
         }
         let rust = self.workspace.settings.languages.named("rust");
-        rust.and_then(|rust| Self::built_in(role.name(), rust))
+        rust.and_then(|rust| Template::built_in(role.name(), rust))
             .with_context(|| format!("there is no template for a {}", role.name()))
     }
 }
