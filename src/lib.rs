@@ -10,10 +10,12 @@ mod engine;
 mod files;
 mod format;
 mod language;
+mod listener;
 mod model;
 mod problem;
 mod process;
 mod report;
+mod scaffold;
 mod text;
 
 use std::process::ExitCode;

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::driver::say;
-use super::scaffold;
 use crate::config::Workspace;
 use crate::files::normalize;
 use crate::model::Status;
+use crate::scaffold;
 use crate::text::{command_line, shown};
 
 /// Sets up `folder` as a workspace.

@@ -1,12 +1,10 @@
 //! `judge list`.
 
-mod listing;
-
 use anyhow::{Result, ensure};
 
 use crate::cli::Output;
 use crate::model::{Event, Status};
-use crate::problem::{all_problems, find_workspace, no_problems};
+use crate::problem::{all_problems, find_workspace, listing, no_problems};
 use crate::report::{Reporter, View};
 
 /// Without `--explain`, no more warnings than this are given.

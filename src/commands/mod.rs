@@ -13,7 +13,6 @@ mod listen;
 mod new;
 mod practice;
 mod run;
-mod scaffold;
 mod show;
 mod stress;
 mod test;

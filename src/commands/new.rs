@@ -3,13 +3,13 @@
 use anyhow::{Context as _, Result, ensure};
 
 use super::driver::{describe_problems, say, with_context};
-use super::scaffold::{self, NewProblem, TemplateValues, Templates};
 use crate::cli::New;
 use crate::config::Workspace;
 use crate::files::file_name;
 use crate::model::Status;
 use crate::problem::{Found, Problem, Role, all_problems, find_workspace, select_one};
 use crate::report::{Reporter, View};
+use crate::scaffold::{self, NewProblem, TemplateValues, Templates};
 use crate::text::{command_line, count, shown};
 
 /// Creates a problem, or adds helpers to one.

@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::driver::say;
-use super::scaffold::reset_solution;
 use crate::files::Fingerprint;
 use crate::model::{Status, Verdict};
 use crate::problem::{find_workspace, select_one};
+use crate::scaffold::reset_solution;
 use crate::text::{command_line, shown};
 
 /// Sets a problem's solutions aside, and puts a template in their place.

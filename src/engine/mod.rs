@@ -27,7 +27,7 @@ mod timing;
 mod visualizer;
 pub use brute::{Brute, NoAnswer, ask_brute};
 pub use confinement::{exposed_files, refusal_hint};
-pub use context::{Context, Sink, default_jobs};
+pub use context::{Context, default_jobs};
 pub use diagnosis::diagnose;
 pub use faults::find_fault;
 pub use formats::{InputFormat, Origin, text_of};

@@ -8,6 +8,7 @@ mod discover;
 mod folder;
 mod included;
 mod layouts;
+pub mod listing;
 mod load;
 mod new_cases;
 mod pairing;

@@ -1,18 +1,13 @@
-//! Receives problems from the Competitive Companion browser extension.
-
-mod http;
-mod listener;
-mod receive;
+//! `judge listen`.
 
 use anyhow::Result;
 
 use crate::cli::Output;
+use crate::listener::Listener;
 use crate::model::{Cancelled, Status};
 use crate::problem::find_workspace;
 use crate::process::interruption;
 use crate::report::{Reporter, View};
-
-pub use listener::Listener;
 
 /// Receives problems until it is interrupted.
 pub fn listen(port: Option<u16>, output: &Output) -> Result<Status> {

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use super::{Found, Problem, Reason};
 use crate::config::Workspace;
 use crate::model::{Listed, PracticeState, Source};
-use crate::problem::{Found, Problem, Reason};
 use crate::text::count;
 
 /// A problem's row, with no explanation. `problem` is `None` if it cannot be read.
@@ -99,7 +99,7 @@ pub fn explanation(found: &Found, problem: &Problem) -> Vec<String> {
         lines.push(format!("case {} with {answer}: {why}", name(&case.input)));
     }
     if found.stem().is_none() {
-        for path in &pairing.leftovers {
+        for path in pairing.leftovers.iter() {
             lines.push(format!("left over: {}", name(path)));
         }
     }

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::commands::scaffold::{self, NewProblem, TemplateValues, Templates};
 use crate::config::Workspace;
 use crate::files::safe_name;
 use crate::model::{ByteSize, Data, Event};
 use crate::problem::{Address, CompanionProblem, Found, Problem, add_numbered_case, all_problems};
+use crate::scaffold::{self, NewProblem, TemplateValues, Templates};
 use crate::text::{cleaned, count, read_limited, shown};
 
 /// Creates the problem, or adds its new samples to the existing one. Returns the event to report.
