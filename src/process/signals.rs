@@ -67,7 +67,7 @@ pub fn note_closed_output() {
 }
 
 /// Whether we ignore the signal, as `nohup` makes us ignore SIGHUP.
-fn is_ignored(signal: i32) -> bool {
+pub(super) fn is_ignored(signal: i32) -> bool {
     // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();

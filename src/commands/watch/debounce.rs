@@ -1,4 +1,4 @@
-//! How long to wait after a hint: no longer than it takes to know that a save is whole.
+//! How long to wait after a hint: only until the save is sure to be complete.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -24,10 +24,12 @@ struct Pending {
 
 /// The hints not yet acted on, grouped by the problem folder that they fall in.
 #[derive(Default)]
-pub struct Debounce(HashMap<PathBuf, HashMap<PathBuf, Pending>>);
+pub struct Debounce(HashMap<PathBuf, Group>);
+
+type Group = HashMap<PathBuf, Pending>;
 
 impl Debounce {
-    /// `is_known` says that a verdict rests on the file.
+    /// `is_known` says that a verdict depends on the file.
     pub fn add(
         &mut self,
         group: &Path,
@@ -37,11 +39,10 @@ impl Debounce {
         now: Instant,
     ) {
         let group = self.0.entry(group.to_owned()).or_default();
-        if change == Change::Touched
-            && group
-                .get(&path)
-                .is_some_and(|pending| pending.change == Change::Writing)
-        {
+        let is_open = group
+            .get(&path)
+            .is_some_and(|it| it.change == Change::Writing);
+        if is_open && change == Change::Touched {
             return;
         }
         let size = path.metadata().ok().map(|metadata| metadata.len());
@@ -53,17 +54,15 @@ impl Debounce {
             _ => AFTER_WRITE,
         };
         let holds_others = is_known || ["in", "out", "ans"].contains(&extension(&path).as_str());
-        group.insert(
-            path,
-            Pending {
-                due: now + delay,
-                change,
-                holds_others,
-            },
-        );
+        let pending = Pending {
+            due: now + delay,
+            change,
+            holds_others,
+        };
+        group.insert(path, pending);
     }
 
-    /// Those that are waiting.
+    /// The paths that are waiting.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.0
             .values()
@@ -72,32 +71,28 @@ impl Debounce {
 
     /// When `take_due` will next have something.
     pub fn next_due(&self) -> Option<Instant> {
-        let of_group = |group: &HashMap<PathBuf, Pending>| {
-            group
-                .values()
-                .map(|pending| pending.due)
-                .min()
-                .max(held_until(group))
+        let of_group = |group: &Group| {
+            let earliest = group.values().map(|pending| pending.due).min();
+            earliest.max(held_until(group))
         };
         self.0.values().filter_map(of_group).min()
     }
 
     /// Removes the paths that have waited long enough.
     pub fn take_due(&mut self, now: Instant) -> Vec<PathBuf> {
-        let free = self
-            .0
-            .values_mut()
-            .filter(|group| held_until(group).is_none_or(|until| until <= now));
-        let due = free
-            .flat_map(|group| group.extract_if(|_, pending| pending.due <= now))
-            .map(|(path, _)| path)
-            .collect();
+        let mut due = Vec::new();
+        for group in self.0.values_mut() {
+            if held_until(group).is_none_or(|until| until <= now) {
+                let taken = group.extract_if(|_, pending| pending.due <= now);
+                due.extend(taken.map(|(path, _)| path));
+            }
+        }
         self.0.retain(|_, group| !group.is_empty());
         due
     }
 }
 
-fn held_until(group: &HashMap<PathBuf, Pending>) -> Option<Instant> {
+fn held_until(group: &Group) -> Option<Instant> {
     group
         .values()
         .filter(|pending| pending.holds_others)
@@ -126,7 +121,8 @@ mod tests {
             ("empty", &[Change::Written], AFTER_EMPTYING),
             ("absent", &[Change::Gone], AFTER_UNFINISHED),
         ] {
-            let (mut debounce, now) = (Debounce::default(), Instant::now());
+            let mut debounce = Debounce::default();
+            let now = Instant::now();
             for change in changes {
                 debounce.add(folder.path(), folder.path().join(name), *change, true, now);
             }
@@ -136,7 +132,8 @@ mod tests {
 
     #[test]
     fn an_unfinished_save_holds_back_its_own_problem_alone() {
-        let (mut debounce, now) = (Debounce::default(), Instant::now());
+        let mut debounce = Debounce::default();
+        let now = Instant::now();
         debounce.add(Path::new("a"), "a/1.in".into(), Change::Writing, false, now);
         debounce.add(
             Path::new("a"),

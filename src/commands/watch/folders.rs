@@ -1,5 +1,5 @@
-//! Which folders are watched. Each is watched alone, so that the cache and hidden folders cost
-//! nothing, and so that a folder reached through a link is known by the name it was reached by.
+//! The watched folders. Watches are not recursive, so that the cache and hidden folders cost
+//! nothing, and so that a folder behind a link is known by the link's name.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -29,18 +29,23 @@ pub struct Folders {
     sender: Sender<Message>,
     /// From our name for a folder, or for a link to a file, to its real path.
     real: BTreeMap<PathBuf, PathBuf>,
+    /// The reverse: all our names for a real path.
     names: HashMap<PathBuf, Vec<PathBuf>>,
 }
 
 impl Folders {
     /// Watches none yet. Hints will go to `sender`.
     pub fn new(root: PathBuf, sender: Sender<Message>, poll: bool) -> Self {
-        let backend = match (!poll).then(|| event_source(sender.clone())) {
-            Some(Ok(watcher)) => Backend::Events(watcher),
-            Some(Err(error)) => {
-                fall_back(&sender, &format!("file events are not available ({error})"))
+        let backend = if poll {
+            Backend::Polling(Poller::start(sender.clone()))
+        } else {
+            match event_source(sender.clone()) {
+                Ok(watcher) => Backend::Events(watcher),
+                Err(error) => {
+                    let reason = format!("file events are not available ({error})");
+                    Backend::Polling(fall_back(&sender, &reason))
+                }
             }
-            None => Backend::Polling(Poller::start(sender.clone())),
         };
         Self {
             backend,
@@ -53,13 +58,15 @@ impl Folders {
 
     /// Our names for the path of an event.
     pub fn names_of(&self, path: &Path) -> Vec<PathBuf> {
-        let names = |path: Option<&Path>| {
-            path.and_then(|path| self.names.get(path))
-                .into_iter()
-                .flatten()
-        };
-        let inside = names(path.parent()).filter_map(|folder| Some(folder.join(path.file_name()?)));
-        let mut all: Vec<PathBuf> = inside.chain(names(Some(path)).cloned()).collect();
+        let mut all = Vec::new();
+        if let (Some(parent), Some(file)) = (path.parent(), path.file_name())
+            && let Some(folders) = self.names.get(parent)
+        {
+            all.extend(folders.iter().map(|folder| folder.join(file)));
+        }
+        if let Some(names) = self.names.get(path) {
+            all.extend_from_slice(names);
+        }
         all.dedup();
         all
     }
@@ -69,18 +76,23 @@ impl Folders {
         self.real.contains_key(path)
     }
 
+    /// The name and the real path of each watch at or under `top`.
+    fn under<'a>(&'a self, top: &'a Path) -> impl Iterator<Item = (&'a PathBuf, &'a PathBuf)> {
+        let from_top = self.real.range(top.to_owned()..);
+        from_top.take_while(move |(name, _)| name.starts_with(top))
+    }
+
     /// Watches what is now at or under `top`, and forgets what was there before.
     pub fn follow_tree(&mut self, top: &Path) {
-        let known = self
-            .real
-            .range(top.to_owned()..)
-            .take_while(|(name, _)| name.starts_with(top));
-        let moved = known.filter(|(name, real)| name.canonicalize().ok().as_ref() != Some(real));
-        for name in moved.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
+        let moved: Vec<PathBuf> = self
+            .under(top)
+            .filter(|(name, real)| name.canonicalize().ok().as_ref() != Some(real))
+            .map(|(name, _)| name.clone())
+            .collect();
+        for name in moved {
             self.forget(&name);
         }
-        let is_wanted =
-            |path: &Path| !path.is_dir() || is_searched(path) || path.ends_with(CPH_FOLDER);
+        let is_wanted = |path: &Path| !path.is_dir() || is_followed(path);
         for entry in descend(top, is_wanted).flatten() {
             if entry.file_type().is_dir() {
                 self.follow_folder(entry.path());
@@ -92,76 +104,66 @@ impl Folders {
 
     /// Watches for `path` to change, or to appear.
     pub fn follow_file(&mut self, path: &Path) {
-        // Any folder above it may be replaced, and an event says so only in the one above that.
-        let levels = if matches!(self.backend, Backend::Events(_)) {
-            usize::MAX
-        } else {
-            1
+        // Any folder above it may be replaced, and only that folder's parent gets the event.
+        let levels = match self.backend {
+            Backend::Events(_) => usize::MAX,
+            Backend::Polling(_) => 1,
         };
-        let mut below = path;
-        for folder in path
-            .ancestors()
-            .skip(1)
-            .filter(|folder| folder.is_dir())
-            .take(levels)
-        {
-            if below != path && self.root.starts_with(below) {
+        let above = path.ancestors().skip(1).filter(|folder| folder.is_dir());
+        for folder in above.take(levels) {
+            self.follow_folder(folder);
+            if self.root.starts_with(folder) {
                 break;
             }
-            self.follow_folder(folder);
-            below = folder;
         }
-        if let Some(real) = path
-            .is_symlink()
-            .then(|| path.canonicalize().ok())
-            .flatten()
+        if path.is_symlink()
+            && let Ok(real) = path.canonicalize()
         {
-            real.parent().inspect(|folder| self.follow_folder(folder));
-            self.name(path, real);
+            if let Some(folder) = real.parent() {
+                self.follow_folder(folder);
+            }
+            self.remember(path, real);
         }
     }
 
-    /// When polling, has `top` and the folders nearest it looked at most often.
-    pub fn favour(&self, top: &Path) {
-        const NEAREST: usize = 4;
+    /// When polling, scans `top` and the first folders in it most often.
+    pub fn prioritize(&self, top: &Path) {
+        const FOLDERS: usize = 4;
         if let Backend::Polling(poller) = &self.backend {
-            let inside = self
-                .real
-                .range(top.to_owned()..)
-                .take_while(|(name, _)| name.starts_with(top));
-            inside
-                .take(NEAREST)
-                .for_each(|(_, real)| poller.favour(real));
+            for (_, real) in self.under(top).take(FOLDERS) {
+                poller.prioritize(real);
+            }
         }
     }
 
-    /// Asks again for a folder that is watched already, since it may be a new one of that name.
+    /// A folder that is already watched is watched again, since it may have been replaced.
     fn follow_folder(&mut self, name: &Path) {
         let Ok(real) = name.canonicalize() else {
             return;
         };
-        self.name(name, real.clone());
+        self.remember(name, real.clone());
         let outcome = match &mut self.backend {
             Backend::Events(watcher) => watcher.watch(&real, RecursiveMode::NonRecursive),
             Backend::Polling(poller) => return poller.add(&real),
         };
         if outcome.is_err_and(|error| matches!(error.kind, ErrorKind::MaxFilesWatch)) {
-            self.backend = fall_back(
-                &self.sender,
-                "the system's limit on file watches is reached (raise fs.inotify.max_user_watches)",
-            );
-            if let Backend::Polling(poller) = &self.backend {
-                self.real
-                    .values()
-                    .filter(|real| real.is_dir())
-                    .for_each(|real| poller.add(real));
-            }
-            // The events that were on their way went with the watcher.
-            let _ = self.sender.send(Message::Overflow);
+            self.switch_to_polling();
         }
     }
 
-    fn name(&mut self, name: &Path, real: PathBuf) {
+    fn switch_to_polling(&mut self) {
+        let reason =
+            "the system's limit on file watches is reached (raise fs.inotify.max_user_watches)";
+        let poller = fall_back(&self.sender, reason);
+        for real in self.real.values().filter(|real| real.is_dir()) {
+            poller.add(real);
+        }
+        self.backend = Backend::Polling(poller);
+        // The events that had not arrived yet are lost with the watcher.
+        let _ = self.sender.send(Message::Overflow);
+    }
+
+    fn remember(&mut self, name: &Path, real: PathBuf) {
         if self.real.get(name) != Some(&real) {
             self.forget(name);
             self.names
@@ -188,11 +190,15 @@ impl Folders {
     }
 }
 
-fn fall_back(sender: &Sender<Message>, reason: &str) -> Backend {
-    let _ = sender.send(Message::News(Event::Warning(format!(
-        "{reason}; polling instead"
-    ))));
-    Backend::Polling(Poller::start(sender.clone()))
+/// Whether a folder among the problems is worth watching.
+pub fn is_followed(folder: &Path) -> bool {
+    is_searched(folder) || folder.ends_with(CPH_FOLDER)
+}
+
+fn fall_back(sender: &Sender<Message>, reason: &str) -> Poller {
+    let warning = Event::Warning(format!("{reason}; polling instead"));
+    let _ = sender.send(Message::Report(warning));
+    Poller::start(sender.clone())
 }
 
 fn event_source(sender: Sender<Message>) -> notify::Result<RecommendedWatcher> {
@@ -207,10 +213,8 @@ fn event_source(sender: Sender<Message>) -> notify::Result<RecommendedWatcher> {
         }
         _ => drop(sender.send(Message::Overflow)),
     };
-    RecommendedWatcher::new(
-        forward,
-        Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE),
-    )
+    let kinds = EventKindMask::CORE | EventKindMask::ACCESS_CLOSE;
+    RecommendedWatcher::new(forward, Config::default().with_event_kinds(kinds))
 }
 
 fn change(kind: EventKind) -> Option<Change> {

@@ -1,4 +1,4 @@
-//! All that can wake `watch`. It comes through one channel.
+//! The messages that wake `watch`. They all come through one channel.
 
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
@@ -8,6 +8,7 @@ use crate::model::Event;
 
 /// A reason to wake.
 pub enum Message {
+    /// Something may have changed at this real path.
     Hint(PathBuf, Change),
     /// The system dropped some events.
     Overflow,
@@ -18,8 +19,8 @@ pub enum Message {
     Jump(String),
     /// From the job with this number.
     Job(u64, Update),
-    /// From the listener.
-    News(Event),
+    /// To be shown at once, such as an event from the listener.
+    Report(Event),
     Interrupted,
 }
 
@@ -32,7 +33,7 @@ pub enum Change {
     /// Its times or permissions changed.
     Touched,
     Gone,
-    /// It differs from the last look, and may be half-written.
+    /// It differs from the last scan, and may be half-written.
     Unknown,
 }
 
@@ -53,7 +54,7 @@ pub enum Key {
     Quit,
 }
 
-/// What a job tells of itself.
+/// What a job reports.
 pub enum Update {
     Event(Event),
     Activity(String),

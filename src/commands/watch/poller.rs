@@ -1,7 +1,7 @@
-//! Finds changes by looking, for file systems that report none.
+//! Finds changes by scanning folders, for file systems that report none.
 //!
-//! The poller in `notify` goes by whole seconds or hashes every file, and looks everywhere equally
-//! often. This one looks often where the user is working, and seldom elsewhere.
+//! The poller in `notify` either compares whole seconds or hashes every file, and scans everywhere
+//! equally often. This one scans often where the user is working, and seldom elsewhere.
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::path::{Path, PathBuf};
@@ -15,9 +15,9 @@ use crate::files::{FileState, Stamp, children};
 use crate::model::lock;
 
 const TICK: Duration = Duration::from_millis(100);
-/// The pause after a look is this many times as long as the look, to stay under 1% of a core.
+/// The pause after a full scan is this many times as long as the scan, to stay under 1% of a core.
 const REST_FACTOR: u32 = 300;
-/// A few dozen problems are looked at on every tick, whatever it costs.
+/// A few dozen problems are scanned on every tick, whatever it costs.
 const FEW_FOLDERS: usize = 100;
 const HOT_FOLDERS: usize = 12;
 
@@ -27,23 +27,41 @@ enum Seen {
     File(Option<Stamp>, Option<FileState>),
 }
 
+impl Seen {
+    fn read(path: &Path) -> Self {
+        let Ok(metadata) = path.metadata() else {
+            return Self::File(None, None);
+        };
+        if metadata.is_dir() {
+            return Self::Folder;
+        }
+        let stamp = Stamp::from(&metadata);
+        if stamp.is_settled() {
+            Self::File(Some(stamp), None)
+        } else {
+            Self::File(Some(stamp), Some(FileState::read(path)))
+        }
+    }
+}
+
 type Listing = HashMap<PathBuf, Seen>;
 
 #[derive(Default)]
 struct State {
     listings: BTreeMap<PathBuf, Listing>,
+    /// The folders used most recently, which are scanned on every tick.
     hot: VecDeque<PathBuf>,
 }
 
 impl State {
-    fn heat(&mut self, folder: &Path) {
+    fn mark_hot(&mut self, folder: &Path) {
         self.hot.retain(|hot| hot != folder);
         self.hot.push_front(folder.to_owned());
         self.hot.truncate(HOT_FOLDERS);
     }
 }
 
-/// A thread that looks at folders, for as long as this lives.
+/// A thread that scans folders, for as long as this lives.
 pub struct Poller(Arc<Mutex<State>>);
 
 impl Poller {
@@ -55,7 +73,7 @@ impl Poller {
         Self(state)
     }
 
-    /// Looks at `folder` from now on.
+    /// Scans `folder` from now on.
     pub fn add(&self, folder: &Path) {
         lock(&self.0)
             .listings
@@ -63,33 +81,34 @@ impl Poller {
             .or_insert_with(|| list(folder));
     }
 
-    /// Stops looking at `folder`.
+    /// Stops scanning `folder`.
     pub fn remove(&self, folder: &Path) {
         lock(&self.0).listings.remove(folder);
     }
 
-    /// Looks at `folder` on every tick.
-    pub fn favour(&self, folder: &Path) {
-        lock(&self.0).heat(folder);
+    /// Scans `folder` on every tick.
+    pub fn prioritize(&self, folder: &Path) {
+        lock(&self.0).mark_hot(folder);
     }
 }
 
 fn poll(state: &Weak<Mutex<State>>, sender: &Sender<Message>) {
-    let mut next_sweep = Instant::now();
+    let mut next_full_scan = Instant::now();
     while let Some(state) = state.upgrade() {
         let started = Instant::now();
-        let is_sweep = started >= next_sweep || lock(&state).listings.len() <= FEW_FOLDERS;
-        let folders: Vec<PathBuf> = match is_sweep {
-            true => lock(&state).listings.keys().cloned().collect(),
-            false => lock(&state).hot.iter().cloned().collect(),
+        let is_full_scan = started >= next_full_scan || lock(&state).listings.len() <= FEW_FOLDERS;
+        let folders: Vec<PathBuf> = if is_full_scan {
+            lock(&state).listings.keys().cloned().collect()
+        } else {
+            lock(&state).hot.iter().cloned().collect()
         };
         for folder in folders {
-            for (path, change) in look(&mut lock(&state), &folder) {
+            for (path, change) in scan(&mut lock(&state), &folder) {
                 let _ = sender.send(Message::Hint(path, change));
             }
         }
-        if is_sweep {
-            next_sweep = Instant::now() + started.elapsed() * REST_FACTOR;
+        if is_full_scan {
+            next_full_scan = Instant::now() + started.elapsed() * REST_FACTOR;
         }
         drop(state);
         thread::sleep(TICK);
@@ -97,25 +116,12 @@ fn poll(state: &Weak<Mutex<State>>, sender: &Sender<Message>) {
 }
 
 fn list(folder: &Path) -> Listing {
-    let seen = |path: PathBuf| {
-        let seen = match path.metadata() {
-            Ok(metadata) if metadata.is_dir() => Seen::Folder,
-            metadata => {
-                let stamp = metadata.ok().as_ref().map(Stamp::from);
-                Seen::File(
-                    stamp,
-                    stamp
-                        .filter(|stamp| !stamp.is_settled())
-                        .map(|_| FileState::read(&path)),
-                )
-            }
-        };
-        (path, seen)
-    };
-    children(folder).map(seen).collect()
+    children(folder)
+        .map(|path| (path.clone(), Seen::read(&path)))
+        .collect()
 }
 
-fn look(state: &mut State, folder: &Path) -> Vec<(PathBuf, Change)> {
+fn scan(state: &mut State, folder: &Path) -> Vec<(PathBuf, Change)> {
     let Some(listing) = state.listings.get_mut(folder) else {
         return Vec::new();
     };
@@ -129,11 +135,13 @@ fn look(state: &mut State, folder: &Path) -> Vec<(PathBuf, Change)> {
             }
             _ => false,
         };
-        changes.extend((!is_same).then(|| (path.clone(), Change::Unknown)));
+        if !is_same {
+            changes.push((path.clone(), Change::Unknown));
+        }
     }
     changes.extend(before.into_keys().map(|path| (path, Change::Gone)));
     if !changes.is_empty() {
-        state.heat(folder);
+        state.mark_hot(folder);
     }
     changes
 }

@@ -1,0 +1,108 @@
+//! Passes a job's updates to the reporter, unless the files that they are about have changed.
+
+use std::time::Instant;
+
+use super::message::{Change, Update};
+use super::session::Session;
+use crate::files::Fingerprint;
+use crate::model::{Event, Profile};
+
+impl Session<'_> {
+    /// Holds an update from the job with this `number`. Those of a cancelled job are dropped.
+    pub fn accept_update(&mut self, number: u64, update: Update) {
+        // Saving a counterexample is a change, which cancels the job that found it.
+        if let Update::Event(event @ Event::Counterexample(..)) = update {
+            self.reporter.report(event);
+        } else if let Some(job) = &mut self.job
+            && job.number == number
+        {
+            match update {
+                Update::Read(inputs) => job.inputs.absorb(&inputs),
+                update => job.held.push_back(update),
+            }
+        }
+    }
+
+    /// Reports the held updates, as far as they are current.
+    pub fn relay_updates(&mut self) {
+        while let Some(update) = self.next_current_update() {
+            match update {
+                Update::Activity(activity) => self.reporter.announce(&activity),
+                Update::Event(event) => {
+                    self.record(&event);
+                    self.reporter.report(event);
+                }
+                Update::Read(_) => {}
+                Update::Ended => self.finish_job(),
+            }
+        }
+    }
+
+    /// `None` if there is none, or if a file that it depends on may be changing.
+    fn next_current_update(&mut self) -> Option<Update> {
+        let job = self.job.as_mut()?;
+        let next = job.held.front()?;
+        if !job.awaits_verdict() {
+            return job.held.pop_front();
+        }
+        if self.hints.pending.paths().any(|path| job.rests_on(path)) {
+            return None;
+        }
+        // Watch the inputs before checking them, so that no change falls between the two.
+        if let Update::Event(Event::Build { .. } | Event::Result { .. }) = next {
+            self.hints.follow_inputs(&job.inputs);
+            self.index.set_inputs(&job.name, job.inputs.clone());
+        }
+        if let Update::Event(Event::Result { .. }) = next {
+            let disturbed = job.disturbed();
+            if !disturbed.is_empty() {
+                let pending = &mut self.hints.pending;
+                let now = Instant::now();
+                for path in disturbed {
+                    pending.add(&job.name.folder, path, Change::Unknown, true, now);
+                }
+                return None;
+            }
+        }
+        job.held.pop_front()
+    }
+
+    /// Remembers the failure that is shown, for the keys, and the verdict, for the footer.
+    fn record(&mut self, event: &Event) {
+        if let Event::Case { subject, report } = event
+            && subject.profile == Profile::Judge
+            && report.verdict.is_failure()
+        {
+            let shown = self.shown.as_ref();
+            if shown.is_none_or(|shown| report.reading_order() < shown.reading_order()) {
+                self.shown = Some(*report.clone());
+            }
+        }
+        if let Event::Result { subject, summary } = event
+            && subject.profile == Profile::Judge
+            && let Some(job) = &mut self.job
+        {
+            job.has_verdict = true;
+            if let Some(tracked) = self.index.get_mut(&job.name) {
+                tracked.verdict = Some(summary.verdict);
+            }
+        }
+    }
+
+    fn finish_job(&mut self) {
+        // What the program wrote in its own files is not a change to judge again for.
+        if let Some(job) = &self.job
+            && !job.suspects.is_empty()
+            && let Some(tracked) = self.index.get_mut(&job.name)
+        {
+            let mut files = Fingerprint::take(&job.suspects);
+            files.absorb(&tracked.files);
+            tracked.files = files;
+        }
+        self.job = None;
+        if self.queue.is_empty() {
+            self.undescribed.clear();
+        }
+        self.start_next();
+    }
+}
