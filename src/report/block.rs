@@ -300,7 +300,10 @@ impl Block {
             let name = cell(&group.name, width);
             let mut row = format!("  {} {name}  {:>10}", badge(group.verdict), group.score);
             if let Some(other) = &group.blocked_by {
-                row += &paint(format!("  depends on {}, which failed", escape(other)), DIM);
+                row += &paint(
+                    format!("  depends on {}, which did not pass", escape(other)),
+                    DIM,
+                );
             }
             rows.push(row);
         }

@@ -135,7 +135,7 @@ fn scores_have_a_row_for_each_group() {
 
       AC  small   12.5 of 12.5
       TLE medium   0 of 37.5
-      NA  all        0 of 50  depends on medium, which failed
+      NA  all        0 of 50  depends on medium, which did not pass
 
     TLE  12.5 of 100   1 of 2 passed   slowest 12 ms of 2 s
     ");
