@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context as _, Result, anyhow};
+use toml::de::DeTable;
 
 use crate::files::rewrite;
 use crate::model::ByteSize;
@@ -21,45 +22,31 @@ pub fn set_key(path: &Path, key: &str, value: &str) -> Result<()> {
             shown(path)
         )
     })?;
-    rewrite(
-        path,
-        with_key(&text, key, value)
-            .with_context(|| format!("{} has a mistake; correct it first", shown(path)))?
-            .as_bytes(),
-    )
+    let edited = with_key(&text, key, value)
+        .with_context(|| format!("{} has a mistake; correct it first", shown(path)))?;
+    rewrite(path, edited.as_bytes())
 }
 
 fn with_key(text: &str, key: &str, value: &str) -> Result<String> {
-    let (mark, body) = text.split_at(if text.starts_with('\u{feff}') { 3 } else { 0 });
+    let body = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let byte_order_mark = &text[..text.len() - body.len()];
     let line_end = if body.contains("\r\n") { "\r\n" } else { "\n" };
     let value = value.replace('\n', line_end);
-    let table = toml::de::DeTable::parse(body)?;
-    if let Some(old) = table.get_ref().get(key) {
-        return Ok([
-            mark,
-            &body[..old.span().start],
-            &value,
-            &body[old.span().end..],
-        ]
-        .concat());
+    let mut edited = body.to_owned();
+    if let Some(old) = DeTable::parse(body)?.get_ref().get(key) {
+        edited.replace_range(old.span(), &value);
+        return Ok(format!("{byte_order_mark}{edited}"));
     }
-    // At the end it would belong to the last table, if there is one.
     let line = format!("{key} = {value}{line_end}");
-    let last = format!(
-        "{body}{}{line}",
-        if body.is_empty() || body.ends_with('\n') {
-            ""
-        } else {
-            line_end
-        }
-    );
-    let is_top =
-        toml::de::DeTable::parse(&last).is_ok_and(|table| table.get_ref().get(key).is_some());
-    Ok(if is_top {
-        [mark, &last].concat()
-    } else {
-        [mark, &line, body].concat()
-    })
+    if !body.is_empty() && !body.ends_with('\n') {
+        edited.push_str(line_end);
+    }
+    edited.push_str(&line);
+    // If the file has a table, a line at the end belongs to that table. Then it must come first.
+    if !DeTable::parse(&edited).is_ok_and(|table| table.get_ref().get(key).is_some()) {
+        edited = line + body;
+    }
+    Ok(format!("{byte_order_mark}{edited}"))
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! What one settings file says.
+//! Reading one settings file, with errors that name the line and the fix.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -7,12 +7,10 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use encoding_rs::Encoding;
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use toml::Spanned;
 
-use super::quantities::{parse_duration, parse_size};
-use crate::files::stays_inside;
+use super::values::{encoding, file_name, folder_pattern, size, time, tolerance};
 use crate::language::{Language, Languages};
 use crate::model::{ByteSize, Mode};
 use crate::text::{line_at, nearest, read_settings, shown, words};
@@ -24,19 +22,8 @@ pub enum Scope {
     Problem,
 }
 
-/// The keys that work in one kind of file alone.
-const SCOPED: [(Scope, &str, &[&str]); 2] = [
-    (
-        Scope::Workspace,
-        "judge.toml",
-        &["problems", "language", "cache_limit", "receive_into"],
-    ),
-    (
-        Scope::Problem,
-        "a problem's problem.toml",
-        &["solution", "title", "url", "interactive", "format"],
-    ),
-];
+const WORKSPACE_ONLY_KEYS: &[&str] = &["problems", "language", "cache_limit", "receive_into"];
+const PROBLEM_ONLY_KEYS: &[&str] = &["solution", "title", "url", "interactive", "format"];
 
 /// The keys of `judge.toml` and `problem.toml`. `docs/settings.md` explains each.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -63,9 +50,9 @@ pub struct SettingsFile {
     pub ignore_case: Option<bool>,
     #[serde(deserialize_with = "tolerance")]
     pub tolerance: Option<f64>,
-    #[serde(deserialize_with = "scratch_file")]
+    #[serde(deserialize_with = "file_name")]
     pub input_file: Option<String>,
-    #[serde(deserialize_with = "scratch_file")]
+    #[serde(deserialize_with = "file_name")]
     pub output_file: Option<String>,
     #[serde(deserialize_with = "time")]
     pub helper_time_limit: Option<Duration>,
@@ -77,95 +64,91 @@ pub struct SettingsFile {
     languages: BTreeMap<Spanned<String>, Language>,
 }
 
+/// A file's top-level keys, each with its position.
+type Table = BTreeMap<Spanned<String>, toml::Value>;
+
+/// The byte offset of an error in the file, and its message.
+struct ErrorAt(usize, String);
+
 impl SettingsFile {
     /// Reads the file, and makes its changes to `languages`.
     pub fn read(path: &Path, scope: Scope, languages: &mut Languages) -> Result<Self> {
         let text = read_settings(path)?;
-        let at = |offset: usize, message: String| {
+        let folder = path.parent().unwrap_or(path);
+        Self::parse(&text, folder, scope, languages).map_err(|ErrorAt(offset, message)| {
             anyhow!("{}:{}: {message}", shown(path), line_at(&text, offset))
-        };
-        let table: BTreeMap<Spanned<String>, toml::Value> =
-            toml::from_str(&text).map_err(|error| {
-                let offset = error.span().map_or(0, |span| span.start);
-                let line = text
-                    .lines()
-                    .nth(line_at(&text, offset) - 1)
-                    .unwrap_or_default();
-                at(
-                    offset,
-                    format!(
-                        "{} in `{:.60}`; a setting looks like `time_limit = \"2s\"`",
-                        error.message(),
-                        line.trim()
-                    ),
-                )
-            })?;
-        for (_, home, keys) in SCOPED.iter().filter(|scoped| scoped.0 != scope) {
-            if let Some(key) = table
-                .keys()
-                .find(|key| keys.contains(&key.get_ref().as_str()))
-            {
-                return Err(at(
-                    key.span().start,
-                    format!("`{key}` does not work here; move it to {home}"),
-                ));
-            }
-        }
-        let file: Self = toml::from_str(&text).map_err(|error| {
-            let span = error.span().unwrap_or_default();
-            at(span.start, reword(error.message(), &text, span))
+        })
+    }
+
+    fn parse(
+        text: &str,
+        folder: &Path,
+        scope: Scope,
+        languages: &mut Languages,
+    ) -> Result<Self, ErrorAt> {
+        let table: Table = toml::from_str(text).map_err(|error| syntax_error(&error, text))?;
+        check_scope(&table, scope)?;
+        let file: Self = toml::from_str(text).map_err(|error| {
+            value_error(error.message(), text, error.span().unwrap_or_default())
         })?;
+
         let mut names: Vec<&Spanned<String>> = file.languages.keys().collect();
         names.sort_by_key(|name| name.span().start);
         for name in names {
-            let row = table
-                .get("languages")
-                .and_then(|rows| rows.get(name.get_ref())?.as_table());
-            let changed = languages.change(
-                name.get_ref(),
-                &row.cloned().unwrap_or_default(),
-                path.parent().unwrap_or(path),
-            );
-            changed.map_err(|error| at(name.span().start, error.to_string()))?;
+            let rows = table.get("languages");
+            let row = rows.and_then(|rows| rows.get(name.get_ref())?.as_table());
+            languages
+                .change(name.get_ref(), &row.cloned().unwrap_or_default(), folder)
+                .map_err(|error| ErrorAt(name.span().start, error.to_string()))?;
         }
-        match file
-            .language
-            .as_ref()
-            .filter(|name| languages.named(name.get_ref()).is_none())
+        if let Some(name) = &file.language
+            && languages.named(name.get_ref()).is_none()
         {
-            Some(name) => Err(at(
-                name.span().start,
-                reword(
-                    &format!("expected one of {}", languages.names()),
-                    &text,
-                    name.span(),
-                ),
-            )),
-            None => Ok(file),
+            let message = format!("expected one of {}", languages.names());
+            return Err(value_error(&message, text, name.span()));
         }
+        Ok(file)
     }
 }
 
-/// Puts serde's complaint about the text at `span` in a user's words.
+/// Refuses a key that works only in the other kind of file.
+fn check_scope(table: &Table, scope: Scope) -> Result<(), ErrorAt> {
+    let (misplaced, right_file) = match scope {
+        Scope::Workspace => (PROBLEM_ONLY_KEYS, "a problem's problem.toml"),
+        Scope::Problem => (WORKSPACE_ONLY_KEYS, "judge.toml"),
+    };
+    for key in table.keys() {
+        if misplaced.contains(&key.get_ref().as_str()) {
+            let message = format!("`{key}` does not work here; move it to {right_file}");
+            return Err(ErrorAt(key.span().start, message));
+        }
+    }
+    Ok(())
+}
+
+fn syntax_error(error: &toml::de::Error, text: &str) -> ErrorAt {
+    let offset = error.span().unwrap_or_default().start;
+    let line = text.lines().nth(line_at(text, offset) - 1);
+    let message = format!(
+        "{} in `{:.60}`; a setting looks like `time_limit = \"2s\"`",
+        error.message(),
+        line.unwrap_or_default().trim()
+    );
+    ErrorAt(offset, message)
+}
+
+fn value_error(message: &str, text: &str, span: Range<usize>) -> ErrorAt {
+    ErrorAt(span.start, reword(message, text, span))
+}
+
+/// Rewrites serde's message about the text at `span` in a user's words.
 fn reword(message: &str, text: &str, span: Range<usize>) -> String {
     let Some((complaint, expected)) = message.split_once("expected ") else {
         return message.to_owned();
     };
     let found = text[span.clone()].trim_matches(['"', '\'']);
     if complaint.starts_with("unknown field") {
-        let known: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
-        let is_top_key = toml::from_str::<SettingsFile>(&format!("{found} = []"))
-            .is_err_and(|error| !error.message().starts_with("unknown field"));
-        return match nearest(found, known.iter().copied()) {
-            _ if is_top_key => format!(
-                "`{found}` is no key of a language; move it above the first [languages] table"
-            ),
-            Some(hint) => format!("unknown key `{found}`; did you mean `{hint}`?"),
-            None => format!(
-                "unknown key `{found}`; remove it, or use one of {}",
-                known.join(", ")
-            ),
-        };
+        return unknown_key(found, expected);
     }
     let expected = match expected {
         "a boolean" => "true or false, without quotes",
@@ -184,82 +167,19 @@ fn reword(message: &str, text: &str, span: Range<usize>) -> String {
     }
 }
 
-/// Reads a string or a number with `parse`, whose error says what is expected.
-fn scalar<'de, D: Deserializer<'de>, T>(
-    value: D,
-    parse: impl FnOnce(&str) -> Result<T, String>,
-) -> Result<Option<T>, D::Error> {
-    let text = match toml::Value::deserialize(value)? {
-        toml::Value::String(text) => text,
-        other => other.to_string(),
-    };
-    let plain = text
-        .trim()
-        .parse::<f64>()
-        .map_or(text, |number| number.to_string());
-    parse(&plain)
-        .map(Some)
-        .map_err(|expected| D::Error::custom(format!("expected {expected}")))
-}
-
-fn time<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Duration>, D::Error> {
-    const EXPECTED: &str = "a time from 1 ms to 24 h, such as \"2s\" or \"1500 ms\"";
-    scalar(value, |text| {
-        parse_duration(text).ok_or(EXPECTED.to_owned())
-    })
-}
-
-fn size<'de, D: Deserializer<'de>, const LEAST: u64>(
-    value: D,
-) -> Result<Option<ByteSize>, D::Error> {
-    let expected = format!(
-        "a size from {} to 1024 GiB, such as \"256MiB\"",
-        ByteSize(LEAST)
-    );
-    scalar(value, |text| {
-        parse_size(text)
-            .filter(|size| size.0 >= LEAST)
-            .ok_or(expected)
-    })
-}
-
-fn tolerance<'de, D: Deserializer<'de>>(value: D) -> Result<Option<f64>, D::Error> {
-    scalar(value, |text| match text.parse::<f64>() {
-        Ok(error @ 0.0..1.0) => Ok(error),
-        Ok(error @ 10.0..f64::INFINITY) => Err(format!(
-            "below 1, or any number would pass; did you mean 1e-{}?",
-            error.log10().round()
-        )),
-        _ => Err("a number from 0 to below 1, such as 1e-6".to_owned()),
-    })
-}
-
-fn encoding<'de, D: Deserializer<'de>>(value: D) -> Result<Option<&'static Encoding>, D::Error> {
-    const EXPECTED: &str = "the name of an encoding, such as \"gbk\" or \"windows-1251\"";
-    scalar(value, |name| {
-        Encoding::for_label_no_replacement(name.as_bytes()).ok_or(EXPECTED.to_owned())
-    })
-}
-
-fn folder_pattern<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
-    const NAMES: [&str; 5] = ["{site}", "{contest}", "{index}", "{group}", "{name}"];
-    scalar(value, |text| {
-        let rest = NAMES
-            .iter()
-            .fold(text.to_owned(), |text, name| text.replace(name, "x"));
-        let is_sound = stays_inside(Path::new(&rest)) && !rest.contains(['{', '}']);
-        is_sound.then(|| text.to_owned()).ok_or(format!(
-            "a relative path, which may hold {}",
-            NAMES.join(", ")
-        ))
-    })
-}
-
-fn scratch_file<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
-    match String::deserialize(value)? {
-        name if stays_inside(Path::new(&name)) && !name.contains(['/', '\0']) => Ok(Some(name)),
-        _ => Err(D::Error::custom(
-            "expected a file name without folders, such as \"data.in\"",
-        )),
+/// `expected` is serde's list of the known keys, each in backticks.
+fn unknown_key(key: &str, expected: &str) -> String {
+    let is_top_level_key = toml::from_str::<SettingsFile>(&format!("{key} = []"))
+        .is_err_and(|error| !error.message().starts_with("unknown field"));
+    if is_top_level_key {
+        return format!(
+            "`{key}` is no key of a language; move it above the first [languages] table"
+        );
     }
+    let known: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
+    if let Some(hint) = nearest(key, known.iter().copied()) {
+        return format!("unknown key `{key}`; did you mean `{hint}`?");
+    }
+    let known = known.join(", ");
+    format!("unknown key `{key}`; remove it, or use one of {known}")
 }

@@ -1,11 +1,10 @@
-//! `judge.toml`, `problem.toml`.
+//! The settings files, `judge.toml` and `problem.toml`, and the settings that follow from them.
 
 mod edit;
 mod file;
-
 mod quantities;
 mod settings;
-
+mod values;
 mod workspace;
 
 pub use edit::set_key;

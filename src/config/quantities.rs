@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use crate::model::ByteSize;
 
-const LONGEST: f64 = 24.0 * 3600.0;
-const LARGEST: f64 = (1_u64 << 40) as f64;
+const MAX_SECONDS: f64 = 24.0 * 3600.0;
+const MAX_BYTES: f64 = (1_u64 << 40) as f64;
 
 /// Splits a leading number and its unit from the rest.
 fn split_quantity(text: &str) -> Option<(f64, String, &str)> {
@@ -40,9 +40,10 @@ pub fn parse_duration(text: &str) -> Option<Duration> {
             return None;
         }
         seconds += number * unit;
-        (rest, last_unit) = (tail, unit);
+        rest = tail;
+        last_unit = unit;
     }
-    (0.001..=LONGEST)
+    (0.001..=MAX_SECONDS)
         .contains(&seconds)
         .then(|| Duration::from_micros((seconds * 1e6).round() as u64))
 }
@@ -58,7 +59,7 @@ pub fn parse_size(text: &str) -> Option<ByteSize> {
         _ => return None,
     };
     let bytes = number * (1_u64 << shift) as f64;
-    (rest.is_empty() && (1.0..=LARGEST).contains(&bytes)).then_some(ByteSize(bytes as u64))
+    (rest.is_empty() && (1.0..=MAX_BYTES).contains(&bytes)).then_some(ByteSize(bytes as u64))
 }
 
 #[cfg(test)]
@@ -69,26 +70,46 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(816), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig {
+            cases: 2000,
+            rng_seed: RngSeed::Fixed(816),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
 
         #[test]
         fn every_spelling_of_a_time_agrees(ms in 1..86_400_000_u64, space in " ?") {
-            let (seconds, rest) = (ms / 1000, ms % 1000);
-            for text in [format!("{ms}{space}ms"), format!("{seconds}.{rest:03}"), format!("{seconds}.{rest:03}{space}Seconds"), format!("{seconds}s{space}{rest}ms")] {
+            let seconds = ms / 1000;
+            let rest = ms % 1000;
+            for text in [
+                format!("{ms}{space}ms"),
+                format!("{seconds}.{rest:03}"),
+                format!("{seconds}.{rest:03}{space}Seconds"),
+                format!("{seconds}s{space}{rest}ms"),
+            ] {
                 prop_assert_eq!(parse_duration(&text), Some(Duration::from_millis(ms)), "{}", text);
             }
         }
 
         #[test]
-        fn every_spelling_of_a_size_agrees(mib in 1..1_000_000_u64, unit in "( ?(M|MB|mb|MiB|megabytes))?") {
+        fn every_spelling_of_a_size_agrees(
+            mib in 1..1_000_000_u64,
+            unit in "( ?(M|MB|mb|MiB|megabytes))?",
+        ) {
             prop_assert_eq!(parse_size(&format!("{mib}{unit}")), Some(ByteSize::mib(mib)));
             prop_assert_eq!(parse_size(&format!("{} KB", mib * 1024)), Some(ByteSize::mib(mib)));
         }
 
         #[test]
-        fn any_text_is_refused_or_in_range(text in "[-0-9. e]{0,12}(s|ms|h|MB|GiB|é|)[0-9 ms]{0,4}") {
-            prop_assert!(parse_duration(&text).is_none_or(|time| (0.001..=LONGEST).contains(&time.as_secs_f64())));
-            prop_assert!(parse_size(&text).is_none_or(|size| (1.0..=LARGEST).contains(&(size.0 as f64))));
+        fn any_text_is_refused_or_in_range(
+            text in "[-0-9. e]{0,12}(s|ms|h|MB|GiB|é|)[0-9 ms]{0,4}",
+        ) {
+            if let Some(time) = parse_duration(&text) {
+                prop_assert!((0.001..=MAX_SECONDS).contains(&time.as_secs_f64()));
+            }
+            if let Some(size) = parse_size(&text) {
+                prop_assert!((1.0..=MAX_BYTES).contains(&(size.0 as f64)));
+            }
         }
     }
 }

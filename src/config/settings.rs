@@ -2,23 +2,23 @@
 
 use std::time::Duration;
 
-use super::SettingsFile;
+use super::file::SettingsFile;
 use crate::language::Languages;
 use crate::model::{Comparison, Limits, Mode, Tolerance};
 
-/// The settings in force for a problem: the defaults, under each file that applies.
+/// The settings in force for a problem: the defaults, overridden by each file that applies.
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub limits: Limits,
     pub comparison: Comparison,
-    /// Whether `compare` is set, so that another tool's habit does not apply.
+    /// Whether `compare` is set, which overrides another tool's default.
     pub states_compare: bool,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     pub helper_time_limit: Duration,
     pub build_time_limit: Duration,
     pub confine: bool,
-    /// That of a statement with no byte-order mark.
+    /// The encoding of a statement that has no byte-order mark.
     pub encoding: &'static encoding_rs::Encoding,
     pub languages: Languages,
 }
@@ -41,7 +41,7 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Takes all that `file` says but its languages, which are needed earlier than the rest.
+    /// Applies every key of `file` except its languages, which are applied when it is read.
     pub fn apply(&mut self, file: &SettingsFile) {
         self.limits = Limits {
             time: file.time_limit.unwrap_or(self.limits.time),
@@ -57,10 +57,8 @@ impl Settings {
         self.helper_time_limit = file.helper_time_limit.unwrap_or(self.helper_time_limit);
         self.build_time_limit = file.build_time_limit.unwrap_or(self.build_time_limit);
     }
-}
 
-impl Settings {
-    /// Compares as another tool does, unless the user has said how.
+    /// Uses another tool's way to compare, unless the user has set `compare`.
     pub fn compare_as(&mut self, mode: Mode) {
         if !self.states_compare {
             self.comparison.mode = mode;
@@ -69,7 +67,7 @@ impl Settings {
 }
 
 impl SettingsFile {
-    /// `comparison`, under this file's keys.
+    /// `comparison`, overridden by this file's keys.
     pub fn adjust(&self, comparison: Comparison) -> Comparison {
         let tolerance = self.tolerance.map(|error| Tolerance {
             absolute: error,

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Scope, Settings, SettingsFile};
+use super::file::{Scope, SettingsFile};
+use super::settings::Settings;
 use crate::cache::Cache;
 use crate::files::{expand_home, normalize};
 use crate::language::Languages;
@@ -21,7 +22,7 @@ pub struct Workspace {
     pub problems: PathBuf,
     /// Whether the `problems` key is set.
     pub states_problems: bool,
-    /// For new problems.
+    /// The language of new problems.
     pub language: Option<String>,
     /// The pattern for a received problem's folder.
     pub receive_into: Option<String>,
@@ -31,26 +32,27 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// This process's folder.
+    /// The current directory.
     pub fn current_folder() -> Result<PathBuf> {
-        std::env::current_dir().context("the current folder is gone; change to one that exists")
+        std::env::current_dir()
+            .context("the current folder does not exist; change to one that exists")
     }
 
     /// The workspace at `root`.
     pub fn open(root: &Path) -> Result<Self> {
-        let mut languages = Languages::built_in();
         if !has_settings(root) {
             return Ok(Self {
                 problems: root.to_owned(),
                 ..Self::with_defaults(root)
             });
         }
+        let mut languages = Languages::built_in();
         let file =
             SettingsFile::read(&root.join(WORKSPACE_FILE), Scope::Workspace, &mut languages)?;
         Ok(Self::new(root, file, languages))
     }
 
-    /// What an empty `judge.toml` gives.
+    /// The workspace that an empty `judge.toml` would give.
     pub fn with_defaults(root: &Path) -> Self {
         Self::new(root, SettingsFile::default(), Languages::built_in())
     }
@@ -61,13 +63,12 @@ impl Workspace {
             ..Settings::default()
         };
         settings.apply(&file);
-        let problems =
-            normalize(&root.join(expand_home(file.problems.as_deref().unwrap_or("problems"))));
+        let problems = expand_home(file.problems.as_deref().unwrap_or("problems"));
         Self {
             receive_into: file.receive_into,
             cache: Cache::new(root),
             root: root.to_owned(),
-            problems,
+            problems: normalize(&root.join(problems)),
             states_problems: file.problems.is_some(),
             language: file.language.map(toml::Spanned::into_inner),
             cache_limit: file.cache_limit.unwrap_or(ByteSize::mib(1024)),
