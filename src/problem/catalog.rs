@@ -7,9 +7,8 @@ use anyhow::{Result, ensure};
 
 use super::bundled::is_unedited_bundle;
 use super::discover::Found;
-use super::folder::Folder;
+use super::folder::{Folder, PROBLEM_FILE};
 use super::layouts::{self, atcoder_tools, cph};
-use super::load::PROBLEM_FILE;
 use super::pairing::{Listing, Package, SourceFile, Tree, is_case_folder, is_tests, pair, role_of};
 use super::untouched::{is_filled_from, templates_for};
 use crate::config::{Scope, SettingsFile, Workspace};

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 
+use super::folder::PROBLEM_FILE;
 use super::included::Included;
-use super::load::PROBLEM_FILE;
 use super::scoring::Scoring;
 use super::sources::program_at;
 use crate::config::Settings;

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::answers::{is_executable, missing_input_warning};
 use super::catalog::Catalog;
-use super::folder::{CPH_FOLDER, Folder};
+use super::folder::{CPH_FOLDER, Folder, PROBLEM_FILE};
 use super::layouts;
-use super::load::{PROBLEM_FILE, is_executable, no_input};
 use super::pairing::{Pairing, is_case_folder};
 use crate::config::{Workspace, has_settings};
 use crate::files::{children, extension, file_name, walk};
@@ -87,7 +87,7 @@ impl Found {
                 shown(only)
             )),
             (only, None) if ["out", "ans"].contains(&extension(only).as_str()) => {
-                Some(no_input(only))
+                Some(missing_input_warning(only))
             }
             (first, _) => Some(format!(
                 "these pair with no program, or with no input or answer: {}; name each \

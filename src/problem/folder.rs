@@ -7,6 +7,9 @@ use anyhow::{Context, Result};
 use crate::files::{file_name, is_litter};
 use crate::text::shown;
 
+/// The file of a problem's own settings.
+pub const PROBLEM_FILE: &str = "problem.toml";
+
 /// The one hidden folder that holds cases.
 pub const CPH_FOLDER: &str = ".cph";
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::definition::Problem;
+use super::definition::{Problem, Role};
 use crate::model::Source;
 
 /// The files for the solutions in one language.
@@ -15,6 +15,11 @@ pub struct Included {
 }
 
 impl Problem {
+    /// Whether it has a program in `role`.
+    pub(super) fn has_helper(&self, role: Role) -> bool {
+        self.helpers.iter().any(|(own, _)| *own == role)
+    }
+
     /// `source`, with the package's files for its language.
     pub fn with_included(&self, mut source: Source) -> Source {
         let own = self.language_of(&source).and_then(|own| {

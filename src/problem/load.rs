@@ -1,25 +1,21 @@
 //! Reads a problem: the workspace's settings, then the layout's, then `problem.toml`.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, bail, ensure};
 
+use super::answers::is_executable;
 use super::definition::{Case, Problem, Role};
 use super::discover::Found;
-use super::folder::Folder;
+use super::folder::{Folder, PROBLEM_FILE};
 use super::layouts::{atcoder_tools, cargo_compete, competitest, cph, kattis, polygon};
-use super::pairing::{CaseFiles, Package, Pairing, competitest_number, is_tests, role_of};
+use super::pairing::{CaseFiles, Package, Pairing, competitest_number, role_of};
 use super::sources;
 use crate::config::{Scope, SettingsFile, Workspace};
 use crate::files::{FileState, expand_home, extension, normalize, stem};
 use crate::language::not_set_up;
 use crate::model::{Data, Mode, Source};
 use crate::text::shown;
-
-/// A problem's own settings.
-pub const PROBLEM_FILE: &str = "problem.toml";
 
 const STATEMENTS: [&str; 7] = [
     "statement.md",
@@ -244,29 +240,6 @@ fn add_case(files: &CaseFiles, problem: &mut Problem) {
         Data::File(files.input.clone()),
         answer,
     ));
-}
-
-/// The warning for an answer on its own.
-pub fn no_input(answer: &Path) -> String {
-    format!(
-        "{} is an answer with no input; add the input, or delete it",
-        shown(answer)
-    )
-}
-
-/// Whether the file is a program. A compiler's `a.out` is no answer.
-pub fn is_executable(path: &Path) -> bool {
-    let mut magic = [0; 4];
-    // Opening every answer would slow a problem with thousands of cases.
-    !path.parent().is_some_and(is_tests)
-        && path.is_file()
-        && File::open(path)
-            .and_then(|mut file| file.read_exact(&mut magic))
-            .is_ok()
-        && matches!(
-            &magic,
-            b"\x7fELF" | b"\xcf\xfa\xed\xfe" | [b'M', b'Z', 0x90, _]
-        )
 }
 
 fn apply_own_settings(own: &SettingsFile, problem: &mut Problem) -> Result<()> {

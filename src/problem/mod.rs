@@ -1,6 +1,7 @@
 //! Finding problems, and reading each folder layout into the same `Problem`.
 
 mod address;
+mod answers;
 mod bundled;
 mod catalog;
 mod definition;
@@ -25,9 +26,8 @@ pub use definition::{Calibration, Case, NamedFiles, Problem, Protocol, Role};
 pub use discover::{
     Found, all_problems, find_root, find_workspace, open_workspace, problems_under,
 };
-pub use folder::CPH_FOLDER;
+pub use folder::{CPH_FOLDER, PROBLEM_FILE};
 pub use layouts::companion::CompanionProblem;
-pub use load::PROBLEM_FILE;
 pub use new_cases::{add_case, add_numbered_case, check_name, keep_counterexample};
 pub use pairing::Reason;
 pub use scoring::Scoring;

@@ -8,7 +8,7 @@ use crate::model::{Mode, Tolerance};
 use crate::problem::definition::Problem;
 use crate::text::read_settings;
 
-/// What it says of the solution, and of how to judge it.
+/// The solution's file name, and how to judge it.
 #[derive(Deserialize)]
 pub struct Metadata {
     pub code_filename: String,
@@ -32,25 +32,17 @@ impl Metadata {
 
     /// Gives the problem its tolerance.
     pub fn apply(&self, problem: &mut Problem) {
-        let Judge {
-            judge_type,
-            diff,
-            error_type,
-        } = &self.judge;
-        if judge_type == "decimal" {
-            let bound = |kind: &str| {
-                if error_type.contains(kind) {
-                    *diff
-                } else {
-                    0.0
-                }
-            };
-            problem.settings.compare_as(Mode::Tokens);
-            problem.settings.comparison.tolerance = Some(Tolerance {
-                absolute: bound("absolute"),
-                relative: bound("relative"),
-                covers_integers: true,
-            });
+        let judge = &self.judge;
+        if judge.judge_type != "decimal" {
+            return;
         }
+        let is_absolute = judge.error_type.contains("absolute");
+        let is_relative = judge.error_type.contains("relative");
+        problem.settings.compare_as(Mode::Tokens);
+        problem.settings.comparison.tolerance = Some(Tolerance {
+            absolute: if is_absolute { judge.diff } else { 0.0 },
+            relative: if is_relative { judge.diff } else { 0.0 },
+            covers_integers: true,
+        });
     }
 }

@@ -50,19 +50,15 @@ struct Stream {
 }
 
 impl CompanionProblem {
-    /// If it states a sound one.
+    /// `None` if it is missing or out of range.
     pub fn time_limit(&self) -> Option<Duration> {
         parse_duration(&format!("{} ms", self.time_limit?))
     }
 
-    /// If it states a sound one.
+    /// `None` if it is missing or out of range.
     pub fn memory_limit(&self) -> Option<ByteSize> {
-        parse_size(
-            &self
-                .memory_limit
-                .filter(|&megabytes| megabytes >= 1.0)?
-                .to_string(),
-        )
+        let megabytes = self.memory_limit.filter(|&megabytes| megabytes >= 1.0)?;
+        parse_size(&megabytes.to_string())
     }
 
     /// The page's address. For a problem made by hand, CPH puts the source's path here.
@@ -77,12 +73,13 @@ impl CompanionProblem {
 
     /// The file that takes the place of stdout.
     pub fn output_file(&self) -> Option<String> {
-        // Where the input is downloaded under any name, the output's name is made up too.
-        let is_download = self
-            .input
-            .as_ref()
-            .is_some_and(|stream| stream.kind == "regex");
-        self.output.as_ref().filter(|_| !is_download)?.file()
+        // If the input is a download with any name, the output's name is not a real one either.
+        if let Some(input) = &self.input
+            && input.kind == "regex"
+        {
+            return None;
+        }
+        self.output.as_ref()?.file()
     }
 
     /// The name that the judge wants for a main class.
@@ -92,10 +89,12 @@ impl CompanionProblem {
 }
 
 impl Stream {
-    /// The last part alone, so that a name cannot lead out of the scratch folder.
+    /// Only the last component, so that a name cannot lead out of the scratch folder.
     fn file(&self) -> Option<String> {
-        let name = self.file_name.as_ref().filter(|_| self.kind == "file")?;
-        let name = name.rsplit(['/', '\\', '\0']).next()?;
+        if self.kind != "file" {
+            return None;
+        }
+        let name = self.file_name.as_ref()?.rsplit(['/', '\\', '\0']).next()?;
         (!["", ".", ".."].contains(&name)).then(|| name.to_owned())
     }
 }

@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 use serde::Deserialize;
 
-use super::CASES_FILE_LIMIT;
+use super::layout::read_cases_file;
 use crate::model::{Data, Mode};
 use crate::problem::definition::{Case, Problem};
-use crate::text::{read_limited, shown};
+use crate::text::shown;
 
 #[derive(Deserialize)]
-struct Saved {
+struct SavedCase {
     input: Option<String>,
     output: Option<String>,
 }
@@ -21,35 +21,29 @@ struct Saved {
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Table {
-    Numbered(BTreeMap<u64, Saved>),
-    Listed(Vec<Option<Saved>>),
+    Numbered(BTreeMap<u64, SavedCase>),
+    Listed(Vec<Option<SavedCase>>),
 }
 
 /// Adds the file's cases.
 pub fn read(path: &Path, problem: &mut Problem) -> Result<()> {
-    let table = rmp_serde::from_slice(&read_limited(path, CASES_FILE_LIMIT)?);
-    let cases = match table.map_err(|_| {
-        anyhow!(
-            "{} is damaged, or is not CompetiTest's; save the cases again",
-            shown(path)
-        )
-    })? {
+    let Ok(table) = rmp_serde::from_slice(&read_cases_file(path)?) else {
+        let file = shown(path);
+        bail!("{file} is damaged, or is not CompetiTest's; save the cases again");
+    };
+    let cases = match table {
         Table::Numbered(cases) => cases,
         Table::Listed(cases) => (1..)
             .zip(cases)
             .filter_map(|(number, case)| Some((number, case?)))
             .collect(),
     };
-    let data = |text: String| Data::Bytes(text.into());
-    problem
-        .cases
-        .extend(cases.into_iter().map(|(number, case)| {
-            Case::new(
-                number.to_string(),
-                data(case.input.unwrap_or_default()),
-                case.output.map(data),
-            )
-        }));
+    for (number, saved) in cases {
+        let input = Data::Bytes(saved.input.unwrap_or_default().into());
+        let answer = saved.output.map(|answer| Data::Bytes(answer.into()));
+        let case = Case::new(number.to_string(), input, answer);
+        problem.cases.push(case);
+    }
     problem.settings.compare_as(Mode::Tokens);
     Ok(())
 }

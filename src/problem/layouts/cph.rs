@@ -3,63 +3,44 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 
-use super::CASES_FILE_LIMIT;
 use super::companion::CompanionProblem;
+use super::layout::read_cases_file;
 use crate::files::{children, extension, stem};
 use crate::model::{Data, Mode, Source};
 use crate::problem::definition::{Case, Problem, Protocol, Role};
 use crate::problem::folder::CPH_FOLDER;
-use crate::text::{decode, read_limited, shown};
+use crate::text::{decode, shown};
 
 /// The newest such file for each source in `folder`.
 pub fn files(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = children(&folder.join(CPH_FOLDER))
         .filter(|path| extension(path) == "prob" && path.is_file())
         .collect();
-    paths.sort_by_cached_key(|path| {
-        (
-            path.metadata()
-                .and_then(|metadata| metadata.modified())
-                .ok(),
-            path.clone(),
-        )
-    });
-    let by_source = paths.into_iter().map(|path| {
-        (
-            stem(&path)
-                .trim_start_matches('.')
-                .rsplit_once('_')
-                .map(|parts| parts.0.to_owned()),
-            path,
-        )
-    });
-    by_source
-        .collect::<BTreeMap<_, _>>()
-        .into_values()
-        .collect()
+    let modified = |path: &Path| path.metadata().ok()?.modified().ok();
+    paths.sort_by_cached_key(|path| (modified(path), path.clone()));
+    let mut newest = BTreeMap::new();
+    for path in paths {
+        let source = source_name(&path).map(|name| name.trim_start_matches('.').to_owned());
+        newest.insert(source, path);
+    }
+    newest.into_values().collect()
 }
 
-fn parse(path: &Path) -> Result<CompanionProblem> {
-    serde_json::from_str(&decode(&read_limited(path, CASES_FILE_LIMIT)?)).map_err(|error| {
-        anyhow!(
-            "{}: {error}; correct the file, or save the problem again in CPH",
-            shown(path)
-        )
-    })
-}
-
-fn last_part(path: &str) -> Option<&str> {
-    path.trim()
-        .rsplit(['/', '\\'])
-        .next()
-        .filter(|name| !name.is_empty())
+/// `A.cpp`, for `.cph/.A.cpp_HASH.prob`.
+pub fn source_name(path: &Path) -> Option<String> {
+    if !path.parent()?.ends_with(CPH_FOLDER) {
+        return None;
+    }
+    let stem = stem(path);
+    let (name, _hash) = stem.strip_prefix('.').unwrap_or(&stem).rsplit_once('_')?;
+    Some(name.to_owned())
 }
 
 /// The file name of the checker that the problem uses, if it has one.
 pub fn checker_name(path: &Path) -> Option<String> {
-    last_part(&parse(path).ok()?.custom_checker_path?).map(str::to_owned)
+    last_component(&parse(path).ok()?.custom_checker_path?).map(str::to_owned)
 }
 
 /// Takes the file's cases, limits and checker.
@@ -74,44 +55,53 @@ pub fn read(path: &Path, problem: &mut Problem) -> Result<()> {
     problem.url = saved.link();
     problem.interactive = saved.interactive.unwrap_or(false);
     problem.title = Some(saved.name).filter(|name| !name.is_empty());
-    let stated = saved.custom_checker_path.unwrap_or_default();
-    if let Some(name) = last_part(&stated).filter(|_| {
-        problem
-            .helpers
-            .iter()
-            .all(|helper| helper.0 != Role::Checker)
-    }) {
-        let script = [
-            problem.folder.join(name),
-            problem.folder.join(stated.trim()),
-        ]
-        .into_iter()
-        .find(|path| path.is_file());
-        let script = script.with_context(|| {
-            format!(
-                "{}: its checker {stated} is not there; put {name} beside the source",
-                shown(path)
-            )
-        })?;
-        problem.helpers.push((
-            Role::Checker,
-            Source {
-                language: Some("python".to_owned()),
-                ..Source::file(script)
-            },
-        ));
-        problem.protocol = Protocol::Cph;
+    if let Some(checker) = &saved.custom_checker_path
+        && !problem.has_helper(Role::Checker)
+    {
+        add_checker(checker, path, problem)?;
     }
     for (test, number) in saved.tests.into_iter().zip(1_u32..) {
-        // CPH has no way to say "no answer yet" but an empty box. Its checkers need none.
+        // In CPH, an empty answer means that there is none yet. But its checkers need no answer.
         let answer = test
             .output
-            .filter(|answer| !answer.is_empty() || problem.protocol == Protocol::Cph);
-        problem.cases.push(Case::new(
-            number.to_string(),
-            Data::Bytes(test.input.into()),
-            answer.map(|answer| Data::Bytes(answer.into())),
-        ));
+            .filter(|answer| !answer.is_empty() || problem.protocol == Protocol::Cph)
+            .map(|answer| Data::Bytes(answer.into()));
+        let input = Data::Bytes(test.input.into());
+        let case = Case::new(number.to_string(), input, answer);
+        problem.cases.push(case);
     }
     Ok(())
+}
+
+/// `saved_path` may be another machine's, so a file of that name beside the source comes first.
+fn add_checker(saved_path: &str, file: &Path, problem: &mut Problem) -> Result<()> {
+    let Some(name) = last_component(saved_path) else {
+        return Ok(());
+    };
+    let mut script = problem.folder.join(name);
+    if !script.is_file() {
+        script = problem.folder.join(saved_path.trim());
+    }
+    if !script.is_file() {
+        let file = shown(file);
+        bail!("{file}: its checker {saved_path} is not there; put {name} beside the source");
+    }
+    let mut source = Source::file(script);
+    source.language = Some("python".to_owned());
+    problem.helpers.push((Role::Checker, source));
+    problem.protocol = Protocol::Cph;
+    Ok(())
+}
+
+fn parse(path: &Path) -> Result<CompanionProblem> {
+    serde_json::from_str(&decode(&read_cases_file(path)?)).map_err(|error| {
+        let file = shown(path);
+        anyhow!("{file}: {error}; correct the file, or save the problem again in CPH")
+    })
+}
+
+/// The file name in a Unix or Windows path.
+fn last_component(path: &str) -> Option<&str> {
+    let name = path.trim().rsplit(['/', '\\']).next()?;
+    (!name.is_empty()).then_some(name)
 }

@@ -6,19 +6,13 @@ pub mod companion;
 pub mod competitest;
 pub mod cph;
 pub mod kattis;
-mod kattis_data;
-mod kattis_groups;
+pub mod layout;
 pub mod polygon;
-mod polygon_groups;
 pub mod yaml;
 
 use super::folder::Folder;
 use super::pairing::Package;
-use crate::model::ByteSize;
 use crate::text::shown;
-
-/// Files that hold whole cases may be far larger than a settings file.
-pub const CASES_FILE_LIMIT: ByteSize = ByteSize::mib(64);
 
 /// The kind of package that the folder is, if it is one.
 pub fn package(folder: &Folder) -> Option<Package> {

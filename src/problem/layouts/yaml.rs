@@ -1,29 +1,34 @@
-//! Other tools' YAML files.
+//! Reading YAML files, for the layouts that use them.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use serde_saphyr::{DuplicateKeyPolicy, budget, options};
 
 use crate::text::{list, read_settings, shown};
 
+/// A map with values of any type.
+pub type Table = BTreeMap<String, Value>;
+
 /// A file with nothing but comments gives the default.
 pub fn parse<T: DeserializeOwned + Default>(text: &str, path: &Path) -> Result<T> {
-    // Of a repeated key the last counts, as in the Kattis tools.
-    // The file's size is limited already. The limits on what aliases expand to stay.
-    let budget = serde_saphyr::budget! { max_events: text.len() + 1_000_000, max_nodes: text.len() + 250_000, max_total_scalar_bytes: text.len() + (64 << 20) };
-    match serde_saphyr::from_str_with_options::<Option<T>>(
-        text,
-        serde_saphyr::options! { budget: budget, duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins },
-    ) {
+    // The file's size is limited already, so this only limits what its aliases expand to.
+    let budget = budget! {
+        max_events: text.len() + 1_000_000,
+        max_nodes: text.len() + 250_000,
+        max_total_scalar_bytes: text.len() + (64 << 20)
+    };
+    // If a key is repeated, the last one counts, as in the Kattis tools.
+    let options = options! { budget: budget, duplicate_keys: DuplicateKeyPolicy::LastWins };
+    match serde_saphyr::from_str_with_options::<Option<T>>(text, options) {
         Ok(value) => Ok(value.unwrap_or_default()),
-        Err(error) => Err(anyhow!(
-            "{}: {}; correct the file",
-            shown(path),
-            error.without_snippet()
-        )),
+        Err(error) => {
+            let error = error.without_snippet();
+            bail!("{}: {error}; correct the file", shown(path))
+        }
     }
 }
 
@@ -34,9 +39,10 @@ pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
 
 /// A value as text, without quotes.
 pub fn scalar(value: &Value) -> String {
-    value
-        .as_str()
-        .map_or_else(|| value.to_string(), str::to_owned)
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
 }
 
 /// The items of a list, or the words of a string.
@@ -44,31 +50,33 @@ pub fn words(value: &Value) -> Vec<String> {
     match value {
         Value::Null => Vec::new(),
         Value::Array(items) => items.iter().map(scalar).collect(),
-        other => scalar(other)
-            .split_whitespace()
-            .map(str::to_owned)
-            .collect(),
+        other => scalar(other).split_whitespace().map(Into::into).collect(),
     }
 }
 
-/// The keys of a table that no field took.
-pub type Others = BTreeMap<String, Value>;
+/// As `words`. `None` if any is not a number.
+pub fn numbers(value: &Value) -> Option<Vec<f64>> {
+    words(value).iter().map(|word| word.parse().ok()).collect()
+}
 
-/// The warning for those of `keys` that are not `known`, so that none is dropped without a word.
+/// Whether `word` is one of the space-separated `words`.
+pub fn is_listed(word: &str, words: &str) -> bool {
+    words.split(' ').any(|own| own == word)
+}
+
+/// The warning for those of `keys` that are not `known`, so that none is ignored silently.
 pub fn unknown_keys<'a>(
     path: &Path,
-    keys: impl IntoIterator<Item = &'a String>,
+    keys: impl Iterator<Item = &'a String>,
     known: &str,
 ) -> Option<String> {
-    let unknown = list(
-        keys.into_iter()
-            .filter(|key| !known.split(' ').any(|own| own == *key))
-            .map(|key| format!("`{key}`")),
-    );
-    (!unknown.is_empty()).then(|| {
-        format!(
-            "{}: {unknown} is not supported, and has no effect here",
-            shown(path)
-        )
-    })
+    let unknown = keys.filter(|key| !is_listed(key, known));
+    let unknown = list(unknown.map(|key| format!("`{key}`")));
+    if unknown.is_empty() {
+        return None;
+    }
+    let file = shown(path);
+    Some(format!(
+        "{file}: {unknown} is not supported, and has no effect here"
+    ))
 }

@@ -14,7 +14,7 @@ use crate::files::{extension, file_name, stem};
 use crate::language::EntryPoint;
 use crate::language::is_header;
 use crate::problem::folder::CPH_FOLDER;
-use crate::problem::load::PROBLEM_FILE;
+use crate::problem::folder::PROBLEM_FILE;
 
 /// More programs than this in one folder are an archive, and not attempts at one problem.
 const MOST_SOLUTIONS: usize = 6;

@@ -8,11 +8,11 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result};
 
+use super::answers::is_executable;
 use super::definition::Problem;
 use super::folder::Folder;
 use super::layouts::kattis::{self, Metadata};
 use super::layouts::{polygon, yaml};
-use super::load::is_executable;
 use super::sources::program_at;
 use crate::files::{extension, file_name};
 use crate::language::is_header;
@@ -38,7 +38,7 @@ pub struct Submission {
 pub fn submissions(problem: &Problem) -> Result<Vec<Submission>> {
     let folder = Folder::read(&problem.folder)?;
     let mut all = Vec::new();
-    for polygon::Tagged { source, tags } in polygon::solutions(&folder)? {
+    for polygon::TaggedSolution { source, tags } in polygon::solutions(&folder)? {
         let expected = |(group, tag): &(Option<String>, String)| {
             Some(Expectation {
                 scope: group.as_deref().and_then(|group| glob(group).ok()),

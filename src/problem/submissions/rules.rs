@@ -20,7 +20,7 @@ pub struct Rule {
     pub entrypoint: Option<String>,
     /// Each is a glob of cases or groups, but for a few that have no effect.
     #[serde(flatten)]
-    others: yaml::Others,
+    others: yaml::Table,
 }
 
 impl Rule {
@@ -44,15 +44,10 @@ impl Rule {
                 })
                 .transpose()
         };
-        let score = match Vec::from_iter(
-            yaml::words(&self.score)
-                .iter()
-                .map(|word| word.parse().ok()),
-        )[..]
-        {
-            [] => None,
-            [Some(exact)] => Some((exact, exact)),
-            [Some(least), Some(most)] => Some((least, most)),
+        let score = match yaml::numbers(&self.score).as_deref() {
+            Some([]) => None,
+            Some(&[exact]) => Some((exact, exact)),
+            Some(&[least, most]) => Some((least, most)),
             _ => bail!(
                 "`score` cannot be {}; it must be a number, or a list of two",
                 self.score

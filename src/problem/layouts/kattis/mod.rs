@@ -1,0 +1,97 @@
+//! Kattis problem packages, in the legacy format and in 2025-09.
+
+mod cases;
+mod groups;
+mod limits;
+mod metadata;
+mod settings;
+mod validator;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::files::{children, extension, file_name, walk};
+use crate::problem::definition::Problem;
+use crate::problem::folder::Folder;
+use crate::problem::included::Included;
+use crate::text::shown;
+
+pub use metadata::{Metadata, language_of_code};
+pub use validator::with_kattis_language;
+
+/// Whether the folder is a Kattis package.
+pub fn is_package(folder: &Folder) -> bool {
+    let has_cases = |data: &PathBuf| data.join("sample").is_dir() || data.join("secret").is_dir();
+    folder.file("problem.yaml").is_some() || folder.folder("data").is_some_and(has_cases)
+}
+
+/// Reads a package.
+pub fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
+    let path = folder.path.join("problem.yaml");
+    let metadata = Metadata::read(&folder.path)?;
+    check_support(folder, &metadata).with_context(|| shown(&path))?;
+    limits::read(&metadata, problem).with_context(|| shown(&path))?;
+    limits::read_domjudge_time_limit(folder, problem)?;
+    problem.warnings.extend(metadata.unknown_keys(&path));
+    limits::warn_of_refused_solutions(&metadata, &path, problem);
+    if let Some(include) = folder.folder("include") {
+        read_included(include, problem)?;
+    }
+    problem.descriptions.push(path);
+    problem.constants = metadata.constants();
+    problem.title = metadata.title();
+    problem.url = metadata.source_url.clone();
+    problem.statement = find_statement(folder);
+    problem.interactive = metadata.has_type("interactive");
+    problem.settings.input_file = None;
+    problem.settings.output_file = None;
+    validator::read(folder, &metadata, problem)?;
+    cases::read(&folder.path.join("data"), &metadata, problem)
+}
+
+fn check_support(folder: &Folder, metadata: &Metadata) -> Result<()> {
+    metadata.check_support()?;
+    if let Some(validator) = folder.folder("static_validator") {
+        ensure!(
+            walk(validator).unwrap_or_default().is_empty(),
+            "the package has `static_validator/`, which is not supported"
+        );
+    }
+    Ok(())
+}
+
+/// `include/` has a folder for each language, and `default` for all the others.
+fn read_included(include: &Path, problem: &mut Problem) -> Result<()> {
+    for folder in children(include).filter(|path| path.is_dir()) {
+        let mut files = Vec::new();
+        for path in walk(&folder)? {
+            let relative = path.strip_prefix(&folder)?.to_owned();
+            files.push((path, relative));
+        }
+        let language = match file_name(&folder).as_str() {
+            "default" => None,
+            code => Some(language_of_code(code).to_owned()),
+        };
+        problem.included.push(Included { language, files });
+    }
+    Ok(())
+}
+
+/// Prefers English, and then the format that is easiest to show.
+fn find_statement(package: &Folder) -> Option<PathBuf> {
+    const FORMATS: [&str; 3] = ["md", "pdf", "tex"];
+    let folder = package.folder("statement");
+    let folder = folder.or(package.folder("problem_statement"))?;
+    let mut ranked = Vec::new();
+    for path in Folder::read(folder).ok()?.files {
+        let name = file_name(&path);
+        if name.starts_with("problem.")
+            && let Some(format) = FORMATS.iter().position(|known| extension(&path) == *known)
+        {
+            let is_translation = name.matches('.').count() > 1 && !name.contains(".en.");
+            ranked.push((is_translation, format, path));
+        }
+    }
+    ranked.into_iter().min().map(|(_, _, path)| path)
+}

@@ -1,0 +1,108 @@
+//! A package's output validator: its own program, or the flags of the default one.
+
+use anyhow::{Result, bail};
+
+use super::metadata::Metadata;
+use crate::files::file_name;
+use crate::language::Languages;
+use crate::model::{Comparison, Mode, Source, Tolerance};
+use crate::problem::definition::{Problem, Protocol, Role};
+use crate::problem::folder::Folder;
+use crate::problem::sources::{program_at, sources_in};
+use crate::text::{list, shown};
+
+/// Makes the package's own validator the checker or the interactor, if the package uses one.
+pub fn read(package: &Folder, metadata: &Metadata, problem: &mut Problem) -> Result<()> {
+    let role = if problem.interactive {
+        Role::Interactor
+    } else if is_custom(package, metadata) {
+        Role::Checker
+    } else {
+        return Ok(());
+    };
+    let mut source = find_program(package, &problem.settings.languages)?;
+    source.constants = metadata.constants();
+    let helpers = &mut problem.helpers;
+    helpers.retain(|(role, _)| !matches!(role, Role::Checker | Role::Interactor));
+    helpers.push((role, source));
+    problem.protocol = Protocol::Kattis;
+    Ok(())
+}
+
+fn is_custom(package: &Folder, metadata: &Metadata) -> bool {
+    if metadata.is_legacy() && !metadata.validation.is_null() {
+        return metadata.has_type("custom");
+    }
+    package.folder("output_validator").is_some()
+        || (!metadata.is_legacy() && package.folder("output_validators").is_some())
+}
+
+/// The validator's folder is the program, or holds it as its only folder.
+fn find_program(package: &Folder, languages: &Languages) -> Result<Source> {
+    let path = package.folder("output_validator");
+    let Some(path) = path.or(package.folder("output_validators")) else {
+        bail!(
+            "{} asks for a custom validator, but the package has no output_validator folder; \
+             add it",
+            shown(&package.path.join("problem.yaml"))
+        );
+    };
+    let folder = Folder::read(path)?;
+    let is_program = !sources_in(&folder, languages).is_empty()
+        || folder.file("build").is_some()
+        || folder.file("run").is_some();
+    let program = match folder.folders.as_slice() {
+        _ if is_program => path,
+        [] => path,
+        [only] => only,
+        several => bail!(
+            "{} holds several validators ({}), which is not supported; keep one",
+            shown(path),
+            list(several.iter().map(|path| file_name(path)))
+        ),
+    };
+    program_at(program, languages, None).map(with_kattis_language)
+}
+
+/// To Kattis, `.C` is C++.
+pub fn with_kattis_language(mut source: Source) -> Source {
+    if source.path.extension().is_some_and(|own| own == "C") {
+        source.language = Some("cpp".to_owned());
+    }
+    source
+}
+
+/// How the default validator compares when it gets these flags.
+pub fn default_comparison(flags: &[String]) -> Result<Comparison> {
+    let mut comparison = Comparison {
+        mode: Mode::Tokens,
+        ignore_case: true,
+        tolerance: None,
+        layout_is_wrong_answer: true,
+    };
+    let mut flags = flags.iter();
+    while let Some(flag) = flags.next() {
+        match flag.as_str() {
+            "case_sensitive" => comparison.ignore_case = false,
+            "space_change_sensitive" => comparison.mode = Mode::Exact,
+            "float_tolerance" | "float_absolute_tolerance" | "float_relative_tolerance" => {
+                let bound = flags.next().and_then(|bound| bound.parse::<f64>().ok());
+                let Some(bound @ 0.0..) = bound else {
+                    bail!("`{flag}` must be followed by a number, such as 1e-6");
+                };
+                let tolerance = comparison.tolerance.get_or_insert(Tolerance {
+                    covers_integers: true,
+                    ..Tolerance::default()
+                });
+                if flag != "float_relative_tolerance" {
+                    tolerance.absolute = bound;
+                }
+                if flag != "float_absolute_tolerance" {
+                    tolerance.relative = bound;
+                }
+            }
+            _ => bail!("the default validator has no flag `{flag}`; correct or remove it"),
+        }
+    }
+    Ok(comparison)
+}

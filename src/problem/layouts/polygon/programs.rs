@@ -1,0 +1,127 @@
+//! A package's programs: its checker, its interactor, its graders and the jury's solutions.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use roxmltree::Node;
+
+use super::xml::{child, elements, group_alias, resolve};
+use crate::files::file_name;
+use crate::model::Source;
+use crate::problem::definition::{Problem, Role};
+use crate::problem::included::Included;
+use crate::text::shown;
+
+/// One of the jury's solutions.
+pub struct TaggedSolution {
+    pub source: Source,
+    /// Each tag, after the group that it is about. `None` means all the tests.
+    pub tags: Vec<(Option<String>, String)>,
+}
+
+/// The jury's solutions.
+pub fn solutions(root: Node, package: &Path) -> Result<Vec<TaggedSolution>> {
+    let tag = |node: Node| node.attribute("tag").unwrap_or_default().to_owned();
+    let mut solutions = Vec::new();
+    for node in elements(root, &["assets", "solutions"], "solution") {
+        let mut tags = vec![(group_alias(node), tag(node))];
+        for extra in elements(node, &["extra-tags"], "extra-tag") {
+            if let Some(group) = group_alias(extra) {
+                tags.push((Some(group), tag(extra)));
+            }
+        }
+        let source = source_of(node, package)?;
+        solutions.push(TaggedSolution { source, tags });
+    }
+    Ok(solutions)
+}
+
+/// Adds the checker and the interactor.
+pub fn read_helpers(root: Node, problem: &mut Problem) -> Result<()> {
+    for role in [Role::Checker, Role::Interactor] {
+        let Some(asset) = child(root, &["assets", role.name()]) else {
+            continue;
+        };
+        let mut source = source_of(asset, &problem.folder)?;
+        if !source.path.is_file()
+            && let Some(copy) = child(asset, &["copy"]).and_then(|copy| copy.attribute("path"))
+        {
+            source.path = resolve(&problem.folder, copy)?;
+        }
+        check_present(role.name(), &source.path)?;
+        problem.helpers.retain(|(other, _)| *other != role);
+        problem.helpers.push((role, source));
+    }
+    Ok(())
+}
+
+fn check_present(what: &str, path: &Path) -> Result<()> {
+    ensure!(
+        path.is_file(),
+        "its {what} {} is missing; download the package again",
+        shown(path)
+    );
+    Ok(())
+}
+
+fn source_of(asset: Node, package: &Path) -> Result<Source> {
+    let attribute = |name: &str| child(asset, &["source"])?.attribute(name);
+    let Some(path) = attribute("path") else {
+        bail!("<{}> has no <source path>; add it", asset.tag_name().name());
+    };
+    let source_type = attribute("type").unwrap_or_default();
+    let mut source = Source::file(resolve(package, path)?);
+    source.include_folders = vec![package.join("files")];
+    source.standard = cpp_standard(source_type);
+    if matches!(source_type, "python.2" | "python.pypy2") {
+        source.language = Some("python2".to_owned());
+    }
+    Ok(source)
+}
+
+/// The standard in a source type such as `cpp.g++17`, `cpp.gcc13-64-winlibs-g++20` or `cpp.ms2017`.
+fn cpp_standard(source_type: &str) -> Option<String> {
+    let compiler = source_type.strip_prefix("cpp.")?;
+    let year = compiler.get(compiler.len().checked_sub(2)?..)?;
+    year.parse::<u8>().is_ok().then(|| format!("gnu++{year}"))
+}
+
+/// Adds the resources that are built with a solution, such as a grader and its header.
+pub fn read_resources(root: Node, problem: &mut Problem) -> Result<()> {
+    let is_solution = |asset: &Node| asset.attribute("name") == Some("solution");
+    for file in elements(root, &["files", "resources"], "file") {
+        if !elements(file, &["assets"], "asset").iter().any(is_solution) {
+            continue;
+        }
+        let path = resolve(&problem.folder, file.attribute("path").unwrap_or_default())?;
+        check_present("resource", &path)?;
+        let types = file.attribute("for-types").unwrap_or_default();
+        for language in problem.settings.languages.all() {
+            if covers_language(types, &language.name) {
+                include(&mut problem.included, &language.name, &path);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// `types` is a list such as `cpp.*;c.gcc` or `java*`. An entry with no name covers every language.
+fn covers_language(types: &str, language: &str) -> bool {
+    types.split([';', ',']).any(|pattern| {
+        let mut words = pattern.trim().split(|next: char| !next.is_alphabetic());
+        let name = words.next().unwrap_or_default();
+        name.is_empty() || name == language
+    })
+}
+
+fn include(included: &mut Vec<Included>, language: &str, path: &Path) {
+    let language = Some(language.to_owned());
+    let file = (path.to_owned(), file_name(path).into());
+    match included.iter_mut().find(|other| other.language == language) {
+        Some(existing) => existing.files.push(file),
+        None => included.push(Included {
+            language,
+            files: vec![file],
+        }),
+    }
+}
