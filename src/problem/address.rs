@@ -1,4 +1,4 @@
-//! What a problem's URL says of where it is from.
+//! The site and the contest that a problem's URL names.
 
 /// A problem's place on its site.
 #[derive(Debug, PartialEq, Eq)]
@@ -9,16 +9,11 @@ pub struct Address {
 }
 
 impl Address {
-    /// All of it is in lower case.
+    /// Every part is in lower case.
     pub fn of(url: &str) -> Self {
         let url = url.to_lowercase();
-        let path = url
-            .split("://")
-            .last()
-            .unwrap_or_default()
-            .split(['?', '#'])
-            .next()
-            .unwrap_or_default();
+        let without_scheme = url.split("://").last().unwrap_or_default();
+        let path = without_scheme.split(['?', '#']).next().unwrap_or_default();
         let parts: Vec<&str> = path.split('/').filter(|part| !part.is_empty()).collect();
         let host = parts.first().copied().unwrap_or_default();
         let site = host

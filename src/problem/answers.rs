@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::pairing::is_tests;
+use super::folder::is_tests;
 use crate::text::shown;
 
 /// The warning for an answer that has no input.

@@ -1,4 +1,4 @@
-//! Lists the folders under a root, for the pairing rule. `watch` keeps one, and has it look again.
+//! Lists the folders under a root, for the pairing rule. `watch` keeps a catalog and updates it.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::bundled::is_unedited_bundle;
-use super::discover::Found;
-use super::folder::{Folder, PROBLEM_FILE};
-use super::layouts::{self, atcoder_tools, cph};
-use super::pairing::{Listing, Package, SourceFile, Tree, is_case_folder, is_tests, pair, role_of};
+use super::folder::{Folder, PROBLEM_FILE, is_tests};
+use super::found::Found;
+use super::layouts::{self, Package, atcoder_tools, cph};
+use super::pairing::{Listing, SourceFile, Tree, is_case_folder, pair};
+use super::role::HelperName;
 use super::untouched::{is_filled_from, templates_for};
 use crate::config::{Scope, SettingsFile, Workspace};
 use crate::files::{MAX_DEPTH, file_name, is_litter, leads_back, normalize, stem};
@@ -20,12 +21,11 @@ use crate::text::{natural, shown};
 /// Whether a folder can hold problems or their files. Build trees and virtual environments cannot.
 pub fn is_searched(folder: &Path) -> bool {
     !is_litter(&file_name(folder))
-        && !["CACHEDIR.TAG", "pyvenv.cfg"]
-            .iter()
-            .any(|mark| folder.join(mark).exists())
+        && !folder.join("CACHEDIR.TAG").exists()
+        && !folder.join("pyvenv.cfg").exists()
 }
 
-/// The listings of a root and of all below it.
+/// The listings of a root and of every folder below it.
 #[derive(Default)]
 pub struct Catalog {
     root: PathBuf,
@@ -36,53 +36,43 @@ pub struct Catalog {
     templates: HashMap<String, Vec<String>>,
 }
 
+/// Paths that have changed. Everything in a changed folder counts as changed too.
+type Changes<'a> = BTreeSet<&'a Path>;
+
+fn has_changed(path: &Path, changes: &Changes) -> bool {
+    path.ancestors().any(|above| changes.contains(above))
+}
+
 impl Catalog {
-    /// Lists all of it. The ids of its problems are their paths under `root`.
+    /// Lists every folder. The ids of its problems are their paths under `root`.
     pub fn read(workspace: &Workspace, root: &Path) -> Self {
-        let templates = workspace
-            .settings
-            .languages
-            .all()
-            .map(|language| {
-                (
-                    language.name.clone(),
-                    templates_for(workspace, language, "solution"),
-                )
-            })
-            .collect();
         let mut catalog = Self {
             root: root.to_owned(),
-            templates,
             ..Self::default()
         };
-        catalog.list(workspace, root, &|_| true);
+        for language in workspace.settings.languages.all() {
+            let templates = templates_for(workspace, language, "solution");
+            catalog.templates.insert(language.name.clone(), templates);
+        }
+        catalog.list(workspace, root, &Changes::from([root]));
         catalog
     }
 
-    /// Looks again at `changed`, and says whether the listings differ for it.
-    pub fn update(&mut self, workspace: &Workspace, changed: &BTreeSet<&Path>) -> bool {
-        let nearest = |path: &&Path| match path.starts_with(&self.root) {
-            true => Some(
-                path.ancestors()
-                    .skip(1)
-                    .find(|above| self.tree.contains_key(*above) && above.is_dir())
-                    .unwrap_or(&self.root)
-                    .to_owned(),
-            ),
-            false => self.root.starts_with(path).then(|| self.root.clone()),
-        };
-        let mut folders: BTreeSet<PathBuf> = changed.iter().filter_map(nearest).collect();
-        // What is in `data` makes a package of the folder above.
-        folders.extend(Vec::from_iter(
-            folders
-                .iter()
-                .filter(|folder| folder.ends_with("data") && **folder != self.root)
-                .map(|folder| folder.with_file_name("").components().collect()),
-        ));
-        let is_stale = |path: &Path| path.ancestors().any(|above| changed.contains(above));
-        folders.iter().fold(false, |differs, folder| {
-            self.list(workspace, folder, &is_stale) | differs
-        })
+    /// Lists the folders around `changes` again. Returns whether any listing differs.
+    pub fn update(&mut self, workspace: &Workspace, changes: &BTreeSet<&Path>) -> bool {
+        let mut folders = BTreeSet::new();
+        for folder in changes.iter().filter_map(|path| self.listed_parent(path)) {
+            folders.insert(folder.to_owned());
+            // What is in `data` decides whether the folder above is a package.
+            if folder.ends_with("data") && folder != self.root {
+                folders.extend(folder.parent().map(Path::to_owned));
+            }
+        }
+        let mut differs = false;
+        for folder in &folders {
+            differs |= self.list(workspace, folder, changes);
+        }
+        differs
     }
 
     /// Every problem, in natural order.
@@ -95,14 +85,22 @@ impl Catalog {
         found
     }
 
-    fn list(
-        &mut self,
-        workspace: &Workspace,
-        path: &Path,
-        is_stale: &dyn Fn(&Path) -> bool,
-    ) -> bool {
+    /// The nearest folder above `path` that is listed and still exists, or else the root.
+    /// `None` if `path` has nothing to do with the root.
+    fn listed_parent<'a>(&'a self, path: &'a Path) -> Option<&'a Path> {
+        if !path.starts_with(&self.root) && !self.root.starts_with(path) {
+            return None;
+        }
+        let mut above = path.ancestors().skip(1);
+        let listed = above.find(|folder| self.tree.contains_key(*folder) && folder.is_dir());
+        Some(listed.unwrap_or(&self.root))
+    }
+
+    /// Lists `path`, and its new or changed folders. Returns whether any listing differs.
+    fn list(&mut self, workspace: &Workspace, path: &Path, changes: &Changes) -> bool {
         let old = self.tree.remove(path);
-        let listing = match self.listing(workspace, path, old.as_ref(), is_stale) {
+        let unchanged = unchanged_sources(path, old.as_ref(), changes);
+        let listing = match self.read_listing(workspace, path, &unchanged) {
             Ok(listing) => listing,
             Err(_) if !path.is_dir() => return old.is_some(),
             Err(error) => Listing {
@@ -111,115 +109,66 @@ impl Catalog {
             },
         };
         let mut differs = old.as_ref() != Some(&listing);
+        let old_folders = old.map(|old| old.folders).unwrap_or_default();
         for inner in &listing.folders {
-            if is_stale(inner)
-                || old
-                    .as_ref()
-                    .is_none_or(|old| old.folders.binary_search(inner).is_err())
-            {
-                differs |= self.list(workspace, inner, &|path| is_stale(path) || !is_stale(inner));
+            if has_changed(inner, changes) || old_folders.binary_search(inner).is_err() {
+                differs |= self.list(workspace, inner, &Changes::from([inner.as_path()]));
             }
         }
         self.tree.insert(path.to_owned(), listing);
         differs
     }
 
-    fn listing(
+    fn read_listing(
         &mut self,
         workspace: &Workspace,
         path: &Path,
-        old: Option<&Listing>,
-        is_stale: &dyn Fn(&Path) -> bool,
+        unchanged: &HashMap<&PathBuf, &SourceFile>,
     ) -> Result<Listing> {
-        let inside = path.strip_prefix(&self.root).unwrap_or(path);
+        let relative = path.strip_prefix(&self.root).unwrap_or(path);
         ensure!(
-            inside.iter().count() <= MAX_DEPTH,
+            relative.iter().count() <= MAX_DEPTH,
             "folders are nested more than {MAX_DEPTH} deep under {}; move the problem up",
             shown(&self.root)
         );
         let folder = Folder::read(path)?;
         let mut languages = workspace.settings.languages.clone();
-        // Its mistakes are told when the problem is loaded.
-        let own = folder
-            .file(PROBLEM_FILE)
-            .and_then(|file| SettingsFile::read(file, Scope::Problem, &mut languages).ok());
-        let chosen = own.and_then(|own| own.solution).or_else(|| {
-            Some(atcoder_tools::Metadata::read(folder.file("metadata.json")?)?.code_filename)
-        });
         let mut listing = Listing {
+            chosen: chosen_solution(&folder, &mut languages),
             package: layouts::package(&folder),
-            chosen: chosen.map(|name| normalize(&path.join(name))),
             ..Listing::default()
         };
-        listing.files.extend(
-            folder
-                .has_cph
-                .then(|| cph::files(path))
-                .into_iter()
-                .flatten(),
-        );
-        let mut checkers: Vec<String> = listing
-            .files
-            .iter()
-            .filter_map(|file| cph::checker_name(file))
-            .collect();
-        // A Polygon package's own copy of its checker lies where a solution would.
-        checkers.extend((listing.package == Some(Package::Polygon)).then(|| "check".to_owned()));
-
-        let has_same_languages = !is_stale(&path.join(PROBLEM_FILE));
-        let known: HashMap<&PathBuf, &SourceFile> = old
-            .iter()
-            .filter(|_| has_same_languages)
-            .flat_map(|old| &old.sources)
-            .map(|source| (&source.path, source))
-            .collect();
+        if folder.has_cph {
+            listing.files = cph::files(path);
+        }
+        let checkers = checker_names(&listing);
         for file in folder.files {
-            let is_source = (languages.of(&file).is_some() || not_set_up(&file).is_some())
-                && !checkers
-                    .iter()
-                    .any(|name| *name == file_name(&file) || *name == stem(&file));
-            match known.get(&file).filter(|_| is_source && !is_stale(&file)) {
-                Some(source) => listing.sources.push((*source).clone()),
-                None if is_source && file.is_file() => {
-                    listing.sources.push(self.facts(file, &languages))
-                }
-                None => listing.files.push(file),
+            if !is_source(&file, &languages, &checkers) {
+                listing.files.push(file);
+            } else if let Some(&source) = unchanged.get(&file) {
+                listing.sources.push(source.clone());
+            } else if file.is_file() {
+                listing.sources.push(self.inspect(file, &languages));
+            } else {
+                listing.files.push(file);
             }
         }
-        // A bundle is a copy of a solution. Only where it stands for that is it one itself.
-        let has_original = listing.sources.iter().any(|source| {
-            !source.is_bundle
-                && source.entry != Some(EntryPoint::Absent)
-                && role_of(&source.path).is_none()
-        });
-        listing.sources.retain(|source| {
-            !source.is_bundle || !has_original || listing.chosen.as_ref() == Some(&source.path)
-        });
-        let has_programs = !listing.sources.is_empty()
-            || listing
-                .files
-                .iter()
-                .any(|file| file.ends_with("Cargo.toml") || file.ends_with(PROBLEM_FILE));
-        let holds_cases = inside.ancestors().any(is_case_folder);
+        drop_bundles(&mut listing);
+        let holds_cases = relative.ancestors().any(is_case_folder);
         for inner in folder.folders {
-            let is_wanted = if listing.package.is_some() {
-                is_tests(&inner)
-            } else {
-                inner != workspace.templates() && !(inner.ends_with(ATTEMPTS) && has_programs)
-            };
-            if is_wanted && is_searched(&inner) && self.may_follow(&inner, holds_cases) {
+            if is_wanted(&inner, &listing, workspace) && self.may_follow(&inner, holds_cases) {
                 listing.folders.push(inner);
             }
         }
         Ok(listing)
     }
 
-    fn facts(&self, path: PathBuf, languages: &Languages) -> SourceFile {
-        let (language, text) = (languages.of(&path), read_source(&path));
-        let mut templates = language
-            .and_then(|language| self.templates.get(&language.name))
-            .into_iter()
-            .flatten();
+    /// Reads a source for what the pairing rule needs to know.
+    fn inspect(&self, path: PathBuf, languages: &Languages) -> SourceFile {
+        let language = languages.of(&path);
+        let text = read_source(&path);
+        let templates = language.and_then(|language| self.templates.get(&language.name));
+        let mut templates = templates.into_iter().flatten();
         SourceFile {
             entry: language.map(|language| language.entry_point(&text)),
             yields: language.is_none_or(|language| language.yields),
@@ -232,14 +181,92 @@ impl Catalog {
 
     /// A link is followed unless it leads back up, or to problems that another link has led to.
     fn may_follow(&mut self, path: &Path, holds_cases: bool) -> bool {
-        let mut is_first = |target: PathBuf| {
-            let first = self.links.entry(target).or_insert_with(|| path.to_owned());
-            first == path || !first.is_symlink()
+        if !path.is_symlink() {
+            return true;
+        }
+        if leads_back(path) {
+            return false;
+        }
+        if holds_cases || is_case_folder(path) {
+            return true;
+        }
+        let Ok(target) = path.canonicalize() else {
+            return false;
         };
-        !path.is_symlink()
-            || (!leads_back(path)
-                && (holds_cases
-                    || is_case_folder(path)
-                    || path.canonicalize().is_ok_and(&mut is_first)))
+        let first = self.links.entry(target).or_insert_with(|| path.to_owned());
+        first == path || !first.is_symlink()
     }
+}
+
+/// The sources of a folder's old listing that need not be read again.
+fn unchanged_sources<'a>(
+    folder: &Path,
+    old: Option<&'a Listing>,
+    changes: &Changes,
+) -> HashMap<&'a PathBuf, &'a SourceFile> {
+    // The settings file can change the languages, and so what any source means.
+    if has_changed(&folder.join(PROBLEM_FILE), changes) {
+        return HashMap::new();
+    }
+    old.iter()
+        .flat_map(|old| &old.sources)
+        .filter(|source| !has_changed(&source.path, changes))
+        .map(|source| (&source.path, source))
+        .collect()
+}
+
+/// The solution that the folder's settings name. Also applies their changes to `languages`.
+fn chosen_solution(folder: &Folder, languages: &mut Languages) -> Option<PathBuf> {
+    // An error in the file is reported when the problem is loaded.
+    let settings = folder
+        .file(PROBLEM_FILE)
+        .and_then(|file| SettingsFile::read(file, Scope::Problem, languages).ok());
+    let name = match settings.and_then(|settings| settings.solution) {
+        Some(name) => name,
+        None => atcoder_tools::Metadata::read(folder.file(atcoder_tools::FILE)?)?.code_filename,
+    };
+    Some(normalize(&folder.path.join(name)))
+}
+
+/// The names or stems of other tools' checkers, which lie where a solution would.
+fn checker_names(listing: &Listing) -> Vec<String> {
+    let cph_files = listing.files.iter();
+    let mut names: Vec<String> = cph_files
+        .filter_map(|file| cph::checker_name(file))
+        .collect();
+    if let Some(Package::Known(layout)) = listing.package {
+        names.extend(layout.checker_stem.map(str::to_owned));
+    }
+    names
+}
+
+fn is_source(file: &Path, languages: &Languages, checkers: &[String]) -> bool {
+    let names_file = |name: &String| *name == file_name(file) || *name == stem(file);
+    (languages.of(file).is_some() || not_set_up(file).is_some()) && !checkers.iter().any(names_file)
+}
+
+/// A bundle is a copy of a solution. It counts only if it is chosen, or the original is not there.
+fn drop_bundles(listing: &mut Listing) {
+    let has_original = listing.sources.iter().any(|source| {
+        !source.is_bundle
+            && source.entry != Some(EntryPoint::Absent)
+            && HelperName::of(&source.path).is_none()
+    });
+    if has_original {
+        let chosen = listing.chosen.as_ref();
+        let is_kept = |source: &SourceFile| !source.is_bundle || chosen == Some(&source.path);
+        listing.sources.retain(is_kept);
+    }
+}
+
+/// Whether `inner`, a folder in the one that has `listing`, is listed too.
+fn is_wanted(inner: &Path, listing: &Listing, workspace: &Workspace) -> bool {
+    if listing.package.is_some() {
+        return is_tests(inner) && is_searched(inner);
+    }
+    let marks_problem =
+        |file: &PathBuf| file.ends_with("Cargo.toml") || file.ends_with(PROBLEM_FILE);
+    let holds_attempts = inner.ends_with(ATTEMPTS)
+        && (!listing.sources.is_empty() || listing.files.iter().any(marks_problem));
+    !holds_attempts && inner != workspace.templates() && is_searched(inner)
 }

@@ -1,12 +1,13 @@
 //! A problem, whatever layout it came from.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 
 use super::folder::PROBLEM_FILE;
-use super::included::Included;
+use super::role::Role;
 use super::scoring::Scoring;
 use super::sources::program_at;
 use crate::config::Settings;
@@ -15,7 +16,7 @@ use crate::language::Language;
 use crate::model::{Comparison, Data, Limits, Profile, Source, Subject};
 use crate::text::{list, natural, shown, suggestion};
 
-/// A problem, read.
+/// A problem that has been loaded.
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub id: String,
@@ -32,9 +33,9 @@ pub struct Problem {
     pub solutions: Vec<Source>,
     /// Whether the first is the one to judge when none is named.
     pub has_default: bool,
-    /// Why a source that it has is not among them.
+    /// Why one of its sources is not a candidate: its language is not set up.
     pub obstacle: Option<String>,
-    /// Whether its maker said how a solution reads and writes.
+    /// Whether a package or another tool says how a solution reads and writes.
     pub states_streams: bool,
     /// The files that its solution opens by name, if nothing states any.
     pub named_files: Option<NamedFiles>,
@@ -56,7 +57,7 @@ pub struct Problem {
     /// The files that describe the problem, other than its sources and cases.
     pub descriptions: Vec<PathBuf>,
     pub warnings: Vec<String>,
-    /// Nothing says that its programs are meant to be run.
+    /// Nothing says that this folder is a problem, so its programs must not be run.
     pub is_stray: bool,
 }
 
@@ -87,39 +88,13 @@ pub struct Calibration {
     pub margin: Option<f64>,
 }
 
-/// What a helper program is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Brute,
-    Checker,
-    Interactor,
-    Generator,
-    Validator,
-    Visualizer,
-}
-
-impl Role {
-    /// Every role.
-    pub const ALL: [Self; 6] = [
-        Self::Brute,
-        Self::Checker,
-        Self::Interactor,
-        Self::Generator,
-        Self::Validator,
-        Self::Visualizer,
-    ];
-
-    /// The stem of its source.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Brute => "brute",
-            Self::Checker => "checker",
-            Self::Interactor => "interactor",
-            Self::Generator => "generator",
-            Self::Validator => "validator",
-            Self::Visualizer => "visualizer",
-        }
-    }
+/// A package's files that are built together with each solution in one language, such as a grader.
+#[derive(Clone, Debug)]
+pub struct Included {
+    /// `None` is for any language that has no files of its own.
+    pub language: Option<String>,
+    /// Each file, and its path from the solution's folder.
+    pub files: Vec<(PathBuf, PathBuf)>,
 }
 
 /// An input, and how to judge the output for it.
@@ -134,12 +109,12 @@ pub struct Case {
     pub comparison: Option<Comparison>,
     pub checker_arguments: Option<Vec<String>>,
     pub solution_arguments: Vec<String>,
-    /// A folder whose files the solution finds in its own.
+    /// A folder whose files are put in the solution's working directory.
     pub attachments: Option<PathBuf>,
 }
 
 impl Case {
-    /// One that goes by the problem's settings.
+    /// A case that uses the problem's settings.
     pub fn new(name: String, input: Data, answer: Option<Data>) -> Self {
         Self {
             name,
@@ -152,6 +127,11 @@ impl Case {
             solution_arguments: Vec::new(),
             attachments: None,
         }
+    }
+
+    /// Its name and its aliases.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.aliases.iter().chain([&self.name])
     }
 
     /// Its input and its answer, where those are files.
@@ -168,7 +148,9 @@ impl Case {
 impl Problem {
     /// The source to judge, if there is one.
     pub fn solution(&self) -> Result<Option<&Source>> {
-        if let ([first, _, ..], false) = (self.solutions.as_slice(), self.has_default) {
+        if !self.has_default
+            && let [first, _, ..] = self.solutions.as_slice()
+        {
             bail!(
                 "{} has several possible solutions: {}; choose one with `solution = \"{}\"` in \
                  its problem.toml, or with --solution",
@@ -180,25 +162,25 @@ impl Problem {
         Ok(self.solutions.first())
     }
 
-    /// For a command that has nothing to report without one.
+    /// As `solution`, but having none is an error.
     pub fn required_solution(&self) -> Result<&Source> {
         self.solution()?
             .ok_or_else(|| anyhow!("{} has {}", self.id, self.no_solution()))
     }
 
-    /// What to tell a user who has written none.
+    /// The message for a problem that has no solution.
     pub fn no_solution(&self) -> String {
         if let Some(obstacle) = &self.obstacle {
             return format!("no solution that can be run: {obstacle}");
         }
         let name = self.stem.as_deref().unwrap_or("solution");
         format!(
-            "no solution; write one as {}, or with the ending of another language",
+            "no solution; write one as {}, or with the extension of another language",
             shown(&self.folder.join(format!("{name}.rs")))
         )
     }
 
-    /// What to tell a user who has given it no case.
+    /// The message for a problem that has no cases.
     pub fn no_cases(&self) -> String {
         let [input, answer] = ["1.in", "1.out"].map(|name| shown(&self.cases_folder().join(name)));
         format!("no cases; write {input} and {answer}, or run `judge add`")
@@ -221,10 +203,31 @@ impl Problem {
         Ok(self.with_included(program_at(&found, &self.settings.languages, None)?))
     }
 
+    /// `source`, with the package's files for its language.
+    pub fn with_included(&self, mut source: Source) -> Source {
+        let language = self.language_of(&source);
+        let is_own = |included: &&Included| match (language, &included.language) {
+            (Some(language), Some(name)) => language.goes_by(name),
+            _ => false,
+        };
+        let own = self.included.iter().find(is_own);
+        let default = self.included.iter().find(|any| any.language.is_none());
+        if let Some(included) = own.or(default) {
+            source.included = included.files.clone();
+            source.constants = self.constants.clone();
+        }
+        source
+    }
+
+    /// Whether it has a program in `role`.
+    pub fn has_helper(&self, role: Role) -> bool {
+        self.helpers.iter().any(|(own, _)| *own == role)
+    }
+
     /// The source in `role`, if there is one.
     pub fn helper(&self, role: Role) -> Result<Option<&Source>> {
-        let sources = self.helpers.iter().filter(|helper| helper.0 == role);
-        let sources: Vec<&Source> = sources.map(|helper| &helper.1).collect();
+        let helpers = self.helpers.iter().filter(|(own, _)| *own == role);
+        let sources: Vec<&Source> = helpers.map(|(_, source)| source).collect();
         if sources.len() > 1 {
             bail!(
                 "{} has more than one {}: {}; keep one, and rename the rest",
@@ -246,14 +249,13 @@ impl Problem {
 
     /// The file that takes settings for this problem alone.
     pub fn settings_file(&self) -> PathBuf {
-        let name = self.stem.as_ref().map_or(PROBLEM_FILE.to_owned(), |stem| {
-            format!("{stem}.{PROBLEM_FILE}")
-        });
-        self.descriptions
-            .iter()
-            .find(|path| file_name(path).eq_ignore_ascii_case(&name))
-            .cloned()
-            .unwrap_or(self.folder.join(name))
+        let name = match &self.stem {
+            Some(stem) => format!("{stem}.{PROBLEM_FILE}"),
+            None => PROBLEM_FILE.to_owned(),
+        };
+        let mut files = self.descriptions.iter();
+        let existing = files.find(|path| file_name(path).eq_ignore_ascii_case(&name));
+        existing.cloned().unwrap_or(self.folder.join(name))
     }
 
     /// Where new cases go, in any layout.
@@ -268,30 +270,30 @@ impl Problem {
 
     /// The case with this name, or with this last part of one.
     pub fn case(&self, name: &str) -> Result<&Case> {
-        let ending = format!("/{name}");
-        let by_last_part = self
+        if self.cases.is_empty() {
+            bail!("{} has no cases; add one with `judge add`", self.id);
+        }
+        let has_name = |case: &&Case| case.names().any(|own| own == name);
+        if let Some(case) = self.cases.iter().find(has_name) {
+            return Ok(case);
+        }
+        let suffix = format!("/{name}");
+        let mut by_suffix = self
             .cases
             .iter()
-            .filter(|case| case.name.ends_with(&ending));
-        let by_last_part: Vec<&Case> = by_last_part.collect();
-        let names = || self.cases.iter().map(|case| case.name.as_str());
-        match (
-            self.cases
-                .iter()
-                .find(|case| case.name == name || case.aliases.iter().any(|alias| alias == name)),
-            &by_last_part[..],
-        ) {
-            (Some(case), _) | (None, &[case]) => Ok(case),
-            _ if self.cases.is_empty() => {
-                bail!("{} has no cases; add one with `judge add`", self.id)
-            }
-            _ => bail!(
-                "{} has no case `{name}`; {}Its cases are {}",
-                self.id,
-                suggestion(name, names()),
-                list(names())
-            ),
+            .filter(|case| case.name.ends_with(&suffix));
+        if let Some(case) = by_suffix.next()
+            && by_suffix.next().is_none()
+        {
+            return Ok(case);
         }
+        let names = self.cases.iter().map(|case| case.name.as_str());
+        bail!(
+            "{} has no case `{name}`; {}Its cases are {}",
+            self.id,
+            suggestion(name, names.clone()),
+            list(names)
+        )
     }
 
     /// The limits of the judge build on `case`.
@@ -308,29 +310,26 @@ impl Problem {
         self.settings.languages.of_source(source)
     }
 
-    /// Why it cannot get a verdict as it is, if it cannot.
+    /// What it lacks to get a verdict, if anything.
     pub fn lack(&self) -> Option<&'static str> {
-        let has_interactor = self
-            .helpers
-            .iter()
-            .any(|helper| helper.0 == Role::Interactor);
-        let lacks = [
-            (self.solutions.is_empty(), "no solution"),
-            (self.interactive && !has_interactor, "no interactor"),
-            (self.cases.is_empty(), "no cases"),
-            (
-                !has_interactor && self.cases.iter().all(|case| case.answer.is_none()),
-                "no answers",
-            ),
-        ];
-        lacks.into_iter().find(|lack| lack.0).map(|lack| lack.1)
+        let has_interactor = self.has_helper(Role::Interactor);
+        if self.solutions.is_empty() {
+            Some("no solution")
+        } else if self.interactive && !has_interactor {
+            Some("no interactor")
+        } else if self.cases.is_empty() {
+            Some("no cases")
+        } else if !has_interactor && self.cases.iter().all(|case| case.answer.is_none()) {
+            Some("no answers")
+        } else {
+            None
+        }
     }
 
     /// The solutions and the helpers.
     pub fn programs(&self) -> impl Iterator<Item = &Source> {
-        self.solutions
-            .iter()
-            .chain(self.helpers.iter().map(|helper| &helper.1))
+        let helpers = self.helpers.iter().map(|(_, source)| source);
+        self.solutions.iter().chain(helpers)
     }
 
     /// A source's path, from the problem's folder.
@@ -361,9 +360,9 @@ impl Problem {
         files
     }
 
-    /// Sorts the cases, and tells apart any that two layouts gave one name.
+    /// Sorts the cases, and renames any that two layouts gave the same name.
     pub(super) fn order_cases(&mut self) {
-        let mut taken = std::collections::HashSet::new();
+        let mut taken = HashSet::new();
         for case in &mut self.cases {
             let plain = case.name.clone();
             for copy in 2.. {

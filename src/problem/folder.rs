@@ -13,10 +13,15 @@ pub const PROBLEM_FILE: &str = "problem.toml";
 /// The one hidden folder that holds cases.
 pub const CPH_FOLDER: &str = ".cph";
 
-/// What one folder holds, without litter.
+/// Whether it is a folder of cases whose own name is left out of their names.
+pub fn is_tests(path: &Path) -> bool {
+    ["tests", "test", "testcases"].contains(&file_name(path).to_lowercase().as_str())
+}
+
+/// What one folder holds, without hidden and temporary files.
 pub struct Folder {
     pub path: PathBuf,
-    /// Anything that is no folder, so dangling links and named pipes too.
+    /// Anything that is not a folder, including dangling links and named pipes.
     pub files: Vec<PathBuf>,
     pub folders: Vec<PathBuf>,
     pub has_cph: bool,

@@ -1,4 +1,9 @@
 //! Finding problems, and reading each folder layout into the same `Problem`.
+//!
+//! The files depend one way. At the bottom are `folder`, `role`, `scoring`, `sources` and the
+//! `definition` of a problem. `layouts` reads other tools' files into one. `pairing` decides which
+//! files make a problem, and `found` and `load` turn its result into one. On top, `catalog` lists
+//! the folders, `discover` finds the workspace, and `select` resolves the user's names.
 
 mod address;
 mod answers;
@@ -7,29 +12,31 @@ mod catalog;
 mod definition;
 mod discover;
 mod folder;
-mod included;
+mod found;
 mod layouts;
 pub mod listing;
 mod load;
 mod new_cases;
 mod pairing;
+mod role;
 mod scoring;
 mod select;
 mod sources;
+mod statement;
 mod submissions;
 mod untouched;
 
 pub use address::Address;
 pub use bundled::{is_unedited_bundle, mark_bundle};
 pub use catalog::{Catalog, is_searched};
-pub use definition::{Calibration, Case, NamedFiles, Problem, Protocol, Role};
-pub use discover::{
-    Found, all_problems, find_root, find_workspace, open_workspace, problems_under,
-};
+pub use definition::{Calibration, Case, NamedFiles, Problem, Protocol};
+pub use discover::{all_problems, find_root, find_workspace, open_workspace, problems_under};
 pub use folder::{CPH_FOLDER, PROBLEM_FILE};
+pub use found::Found;
 pub use layouts::companion::CompanionProblem;
 pub use new_cases::{add_case, add_numbered_case, check_name, keep_counterexample};
 pub use pairing::Reason;
+pub use role::Role;
 pub use scoring::Scoring;
 pub use select::{no_problems, select, select_one};
 pub use submissions::{Expectation, Submission, submissions};

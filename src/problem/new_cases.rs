@@ -4,16 +4,20 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::definition::Problem;
+use super::definition::{Case, Problem};
 use crate::files::{all_or_nothing, is_litter, stays_inside, write_new};
 use crate::text::shown;
 
-fn path_of(problem: &Problem, name: &str, ending: &str) -> PathBuf {
-    problem.cases_folder().join(format!("{name}.{ending}"))
+fn path_of(problem: &Problem, name: &str, extension: &str) -> PathBuf {
+    problem.cases_folder().join(format!("{name}.{extension}"))
 }
 
 fn is_free(problem: &Problem, name: &str) -> bool {
-    let is_unused = |ending| path_of(problem, name, ending).symlink_metadata().is_err();
+    let is_unused = |extension| {
+        path_of(problem, name, extension)
+            .symlink_metadata()
+            .is_err()
+    };
     ["in", "out", "ans"].into_iter().all(is_unused)
         && problem
             .cases
@@ -21,7 +25,7 @@ fn is_free(problem: &Problem, name: &str) -> bool {
             .all(|case| !case.name.eq_ignore_ascii_case(name))
 }
 
-/// Refuses a name for a case that is taken, or would not be found.
+/// Refuses a name that another case has, or under which the case would not be found.
 pub fn check_name(problem: &Problem, name: &str) -> Result<()> {
     let is_visible = |part: &str| !part.is_empty() && !is_litter(part);
     ensure!(
@@ -38,17 +42,22 @@ pub fn check_name(problem: &Problem, name: &str) -> Result<()> {
     Ok(())
 }
 
-/// The input comes last, so that the case never appears without its answer.
+/// Returns the input's path, or `None` if the name is taken. The input is written last, so that the
+/// case never appears without its answer.
 fn write(
     problem: &Problem,
     name: &str,
     input: &[u8],
     answer: Option<&[u8]>,
 ) -> Result<Option<PathBuf>> {
-    let (input_path, answer_path) = (path_of(problem, name, "in"), path_of(problem, name, "out"));
+    let input_path = path_of(problem, name, "in");
+    let answer_path = path_of(problem, name, "out");
     all_or_nothing(|| {
-        if !is_free(problem, name)
-            || !answer.map_or(Ok(true), |answer| write_new(&answer_path, answer))?
+        if !is_free(problem, name) {
+            return Ok(None);
+        }
+        if let Some(answer) = answer
+            && !write_new(&answer_path, answer)?
         {
             return Ok(None);
         }
@@ -56,7 +65,7 @@ fn write(
         if answer.is_some() && !matches!(written, Ok(true)) {
             let _ = std::fs::remove_file(answer_path);
         }
-        Ok(written?.then_some(input_path))
+        Ok(if written? { Some(input_path) } else { None })
     })
 }
 
@@ -79,24 +88,26 @@ pub fn add_case(
     }
 }
 
-/// Finding the same input again adds no second copy.
+/// Saves a failing input as `stress-N`, unless it is saved already. Returns as `add_case` does.
 pub fn keep_counterexample(
     problem: &Problem,
     input: &[u8],
     answer: Option<&[u8]>,
 ) -> Result<(String, PathBuf)> {
     const PREFIX: &str = "stress-";
-    let holds = |name: &str, ending: &str, bytes: &[u8]| {
-        let path = path_of(problem, name, ending);
+    let holds = |name: &str, extension: &str, bytes: &[u8]| {
+        let path = path_of(problem, name, extension);
         path.is_file() && std::fs::read(path).is_ok_and(|saved| saved == bytes)
     };
-    let names = problem.cases.iter().map(|case| case.name.as_str());
-    match names.filter(|name| name.starts_with(PREFIX)).find(|name| {
-        holds(name, "in", input) && answer.is_none_or(|answer| holds(name, "out", answer))
-    }) {
-        Some(name) => Ok((name.to_owned(), path_of(problem, name, "in"))),
-        None => add_numbered_case(problem, PREFIX, input, answer),
+    for Case { name, .. } in &problem.cases {
+        if name.starts_with(PREFIX)
+            && holds(name, "in", input)
+            && answer.is_none_or(|answer| holds(name, "out", answer))
+        {
+            return Ok((name.clone(), path_of(problem, name, "in")));
+        }
     }
+    add_numbered_case(problem, PREFIX, input, answer)
 }
 
 /// Names the case `prefix` and the first free number.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::folder::Folder;
-use super::pairing::is_named_solution;
+use super::role::is_named_solution;
 use crate::files::{file_name, stem, walk};
 use crate::language::{Language, Languages, is_main_module, is_plain_c, not_set_up, read_source};
 use crate::model::Source;

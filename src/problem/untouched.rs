@@ -1,7 +1,7 @@
 //! Sources that are still as a template made them.
 
 use super::definition::Problem;
-use super::pairing::is_named_solution;
+use super::role::is_named_solution;
 use crate::config::Workspace;
 use crate::files::{children, stem};
 use crate::language::{Language, read_source, rename_main_class};

@@ -8,6 +8,9 @@ use crate::model::{Mode, Tolerance};
 use crate::problem::definition::Problem;
 use crate::text::read_settings;
 
+/// The name of its file.
+pub const FILE: &str = "metadata.json";
+
 /// The solution's file name, and how to judge it.
 #[derive(Deserialize)]
 pub struct Metadata {

@@ -8,13 +8,20 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::layout::{compile_glob, read_cases_file};
+use super::layout::{FileLayout, compile_glob, read_cases_file};
 use super::yaml;
 use crate::config::parse_duration;
 use crate::files::{normalize, stem, walk};
 use crate::model::{Comparison, Data, Mode, Tolerance};
 use crate::problem::definition::{Case, Problem};
 use crate::text::{decode, read_toml, shown};
+
+pub const LAYOUT: FileLayout = FileLayout {
+    extension: "yml",
+    // Such a file holds cases only in a Cargo package, which the pairing rule recognises.
+    source_name: |_| None,
+    read,
+};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -56,7 +63,7 @@ impl Entry {
 }
 
 /// Takes the cases and limits in the file at `path`.
-pub fn read(path: &Path, problem: &mut Problem) -> Result<()> {
+fn read(path: &Path, problem: &mut Problem) -> Result<()> {
     let manifest = read_toml(&problem.folder.join("Cargo.toml"))?;
     problem.url = problem_url(&manifest, &stem(path));
     let suite = yaml::parse(&decode(&read_cases_file(path)?), path)?;

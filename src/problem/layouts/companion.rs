@@ -95,6 +95,9 @@ impl Stream {
             return None;
         }
         let name = self.file_name.as_ref()?.rsplit(['/', '\\', '\0']).next()?;
-        (!["", ".", ".."].contains(&name)).then(|| name.to_owned())
+        match name {
+            "" | "." | ".." => None,
+            name => Some(name.to_owned()),
+        }
     }
 }

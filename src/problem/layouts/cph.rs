@@ -6,17 +6,24 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 
 use super::companion::CompanionProblem;
-use super::layout::read_cases_file;
+use super::layout::{FileLayout, read_cases_file};
 use crate::files::{children, extension, stem};
 use crate::model::{Data, Mode, Source};
-use crate::problem::definition::{Case, Problem, Protocol, Role};
+use crate::problem::definition::{Case, Problem, Protocol};
 use crate::problem::folder::CPH_FOLDER;
+use crate::problem::role::Role;
 use crate::text::{decode, shown};
+
+pub const LAYOUT: FileLayout = FileLayout {
+    extension: "prob",
+    source_name,
+    read,
+};
 
 /// The newest such file for each source in `folder`.
 pub fn files(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = children(&folder.join(CPH_FOLDER))
-        .filter(|path| extension(path) == "prob" && path.is_file())
+        .filter(|path| extension(path) == LAYOUT.extension && path.is_file())
         .collect();
     let modified = |path: &Path| path.metadata().ok()?.modified().ok();
     paths.sort_by_cached_key(|path| (modified(path), path.clone()));
@@ -29,7 +36,7 @@ pub fn files(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// `A.cpp`, for `.cph/.A.cpp_HASH.prob`.
-pub fn source_name(path: &Path) -> Option<String> {
+fn source_name(path: &Path) -> Option<String> {
     if !path.parent()?.ends_with(CPH_FOLDER) {
         return None;
     }
@@ -44,7 +51,7 @@ pub fn checker_name(path: &Path) -> Option<String> {
 }
 
 /// Takes the file's cases, limits and checker.
-pub fn read(path: &Path, problem: &mut Problem) -> Result<()> {
+fn read(path: &Path, problem: &mut Problem) -> Result<()> {
     let saved = parse(path)?;
     let settings = &mut problem.settings;
     settings.compare_as(Mode::Trimmed);
@@ -103,5 +110,5 @@ fn parse(path: &Path) -> Result<CompanionProblem> {
 /// The file name in a Unix or Windows path.
 fn last_component(path: &str) -> Option<&str> {
     let name = path.trim().rsplit(['/', '\\']).next()?;
-    (!name.is_empty()).then_some(name)
+    if name.is_empty() { None } else { Some(name) }
 }

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::SourceFile;
 use super::cases::plain_stem;
+use super::listing::SourceFile;
 use crate::files::{file_name, stem};
 use crate::language::EntryPoint;
-use crate::problem::definition::Role;
+use crate::problem::role::{HelperName, is_named_solution};
 
 /// The sources of one folder, by what they are.
 #[derive(Default)]
@@ -18,64 +18,26 @@ pub struct Sources<'a> {
     pub others: Vec<&'a SourceFile>,
 }
 
-/// Whether its stem says that it is the solution.
-pub fn is_named_solution(path: &Path) -> bool {
-    ["solution", "main"].contains(&stem(path).to_lowercase().as_str())
-}
-
-/// The role in a helper's name, and the stem of the program that it is for, as in `A_brute`.
-pub fn role_of(path: &Path) -> Option<(Role, Option<String>)> {
-    let stem = stem(path);
-    let (owner, name) = stem
-        .rsplit_once('_')
-        .map_or((None, &*stem), |(owner, name)| {
-            (Some(owner.to_owned()), name)
-        });
-    Some((
-        Role::ALL
-            .into_iter()
-            .find(|role| role.name().eq_ignore_ascii_case(name))?,
-        owner,
-    ))
-}
-
-/// Unit tests, and the tools that people keep beside solutions.
-fn is_aside(path: &Path) -> bool {
-    let stem = stem(path);
-    let is_test = stem.starts_with("test_")
-        || stem.ends_with("_test")
-        || stem.ends_with("Test")
-        || stem.ends_with("Tests");
-    is_test
-        || ["test", "gen", "template", "__init__"].contains(&stem.to_lowercase().as_str())
-        || file_name(path) == "build.rs"
-}
-
 impl<'a> Sources<'a> {
-    /// Sorts the sources of `folder`.
-    pub fn sort(folder: &Path, all: &[&'a SourceFile]) -> Self {
+    /// Classifies the sources of `folder`.
+    pub fn classify(folder: &Path, all: &[&'a SourceFile]) -> Self {
         let stems: HashSet<String> = all.iter().map(|source| stem(&source.path)).collect();
-        let is_helper = |source: &SourceFile| {
+        let is_helper = |source: &&SourceFile| {
+            let Some(name) = HelperName::of(&source.path) else {
+                return false;
+            };
+            // As in `checker/checker.cpp`.
             let is_own_problem = all.len() == 1 && stem(&source.path) == file_name(folder);
-            role_of(&source.path).is_some_and(|(_, owner)| {
-                !is_own_problem && owner.is_none_or(|owner| stems.contains(&owner))
-            })
+            let has_owner = name.owner.is_none_or(|owner| stems.contains(&owner));
+            source.entry.is_some() && has_owner && !is_own_problem
         };
-        let (helpers, rest): (Vec<&SourceFile>, Vec<&SourceFile>) = all
-            .iter()
-            .partition(|source| source.entry.is_some() && is_helper(source));
-        let mut imported = HashSet::new();
-        for source in rest.iter().filter(|source| !is_aside(&source.path)) {
-            if let Some(EntryPoint::Script(names)) = &source.entry {
-                imported.extend(names.iter().filter(|name| **name != stem(&source.path)));
-            }
-        }
+        let (helpers, rest): (Vec<_>, Vec<_>) = all.iter().copied().partition(is_helper);
+        let imported = imported_stems(&rest);
         let is_program = |source: &&SourceFile| match &source.entry {
             Some(_) if is_named_solution(&source.path) => true,
-            Some(EntryPoint::Main) => !is_aside(&source.path),
-            Some(EntryPoint::Script(_)) => {
-                !is_aside(&source.path) && !imported.contains(&stem(&source.path))
-            }
+            _ if is_test_or_tool(&source.path) => false,
+            Some(EntryPoint::Main) => true,
+            Some(EntryPoint::Script(_)) => !imported.contains(&stem(&source.path)),
             Some(EntryPoint::Absent) | None => false,
         };
         let (programs, others) = rest.into_iter().partition(is_program);
@@ -86,15 +48,49 @@ impl<'a> Sources<'a> {
         }
     }
 
-    /// Where nothing is plainly a program, takes those of the other sources that `may_be` one.
-    pub fn settle_for(&mut self, may_be: impl Fn(&SourceFile) -> bool) {
-        if self.programs.is_empty() {
-            self.programs = self
-                .others
-                .extract_if(.., |source| may_be(source))
-                .collect();
+    /// Where no source is clearly a program, takes the only source, or else those in a language
+    /// that is not set up.
+    pub fn find_unclear_programs(&mut self, folder_is_problem: bool) {
+        if !self.programs.is_empty() {
+            return;
+        }
+        // A `main` may be hidden in a macro or a header, and a blank source has none yet.
+        if let [only] = self.others[..]
+            && let Some(entry) = &only.entry
+            && (folder_is_problem || only.is_template || *entry != EntryPoint::Absent)
+            && !only.path.ends_with("__init__.py")
+        {
+            self.programs = std::mem::take(&mut self.others);
+            return;
+        }
+        let unknown = self.others.extract_if(.., |source| source.entry.is_none());
+        self.programs = unknown.collect();
+    }
+}
+
+/// Unit tests, and the tools that people keep beside solutions.
+fn is_test_or_tool(path: &Path) -> bool {
+    let stem = stem(path);
+    let is_test = stem.starts_with("test_")
+        || stem.ends_with("_test")
+        || stem.ends_with("Test")
+        || stem.ends_with("Tests");
+    is_test
+        || ["test", "gen", "template", "__init__"].contains(&stem.to_lowercase().as_str())
+        || file_name(path) == "build.rs"
+}
+
+/// The modules that the scripts among `sources` import. What a unit test imports does not count.
+fn imported_stems<'a>(sources: &[&'a SourceFile]) -> HashSet<&'a String> {
+    let mut imported = HashSet::new();
+    for source in sources {
+        if let Some(EntryPoint::Script(names)) = &source.entry
+            && !is_test_or_tool(&source.path)
+        {
+            imported.extend(names.iter().filter(|name| **name != stem(&source.path)));
         }
     }
+    imported
 }
 
 /// Why a source would be the default, from the best reason to none.
@@ -108,18 +104,19 @@ pub enum Reason {
     None,
 }
 
-/// Puts the likeliest solution first. Says why it is the default, if it stands alone.
+/// Puts the likeliest solution first, and drops unused templates if any program is written.
+/// Returns why the first is the default, or `None` if there is a tie.
 pub fn rank(
     programs: &mut Vec<&SourceFile>,
     folder: &Path,
-    is_chosen: impl Fn(&Path) -> bool,
+    is_chosen: impl Fn(&SourceFile) -> bool,
 ) -> Option<Reason> {
     if programs.iter().any(|source| !source.is_template) {
-        programs.retain(|source| !source.is_template || is_chosen(&source.path));
+        programs.retain(|source| !source.is_template || is_chosen(source));
     }
     let order = |source: &&SourceFile| {
         let reason = match plain_stem(&stem(&source.path)) {
-            _ if is_chosen(&source.path) => Reason::Chosen,
+            _ if is_chosen(source) => Reason::Chosen,
             _ if is_named_solution(&source.path) => Reason::Named,
             name if name == "sol" => Reason::Sol,
             name if name == plain_stem(&file_name(folder)) => Reason::LikeFolder,
@@ -128,9 +125,9 @@ pub fn rank(
         (reason != Reason::Chosen && source.yields, reason)
     };
     programs.sort_by_key(order);
-    let best = order(programs.first()?);
-    programs
-        .get(1)
-        .is_none_or(|second| order(second) != best)
-        .then_some(best.1)
+    let best @ (_, reason) = order(programs.first()?);
+    if programs.get(1).map(order) == Some(best) {
+        return None;
+    }
+    Some(reason)
 }

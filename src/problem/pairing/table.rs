@@ -1,12 +1,11 @@
 //! The rule, on a table of folders.
 
-use crate::problem::CPH_FOLDER;
 use std::path::{Path, PathBuf};
 
 use super::*;
 use crate::files::{extension, file_name};
 use crate::language::EntryPoint;
-use crate::problem::Found;
+use crate::problem::{CPH_FOLDER, Found};
 
 /// A source has a `main` unless `!` follows its name. `~` marks a template, and `>x` an import of `x`.
 fn tree(paths: &str) -> Tree {

@@ -173,7 +173,7 @@ impl Reader<'_> {
             }
         }
         let max = stated.min(group.aggregation.of(&maximums));
-        Ok(max.is_finite().then_some(max))
+        Ok(if max.is_finite() { Some(max) } else { None })
     }
 
     /// In the current format, the samples score nothing, and `secret` is the whole score.

@@ -48,13 +48,19 @@ fn calibration(metadata: &Metadata) -> Result<Calibration> {
     Ok(Calibration {
         multiplier,
         step: step.unwrap_or(Duration::from_secs(1)),
-        margin: (!metadata.is_legacy()).then_some(margin),
+        margin: if metadata.is_legacy() {
+            None
+        } else {
+            Some(margin)
+        },
     })
 }
 
 fn parse_factor(text: &str) -> Option<f64> {
-    let factor = text.parse().ok()?;
-    (0.001..=1000.0).contains(&factor).then_some(factor)
+    match text.parse() {
+        Ok(factor @ 0.001..=1000.0) => Some(factor),
+        _ => None,
+    }
 }
 
 /// DOMjudge keeps the time limit outside `problem.yaml`.

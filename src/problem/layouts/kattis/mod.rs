@@ -11,14 +11,21 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::layout::PackageLayout;
 use crate::files::{children, extension, file_name, walk};
-use crate::problem::definition::Problem;
+use crate::problem::definition::{Included, Problem};
 use crate::problem::folder::Folder;
-use crate::problem::included::Included;
 use crate::text::shown;
 
 pub use metadata::{Metadata, language_of_code};
 pub use validator::with_kattis_language;
+
+pub const LAYOUT: PackageLayout = PackageLayout {
+    name: "Kattis",
+    is_package,
+    read,
+    checker_stem: None,
+};
 
 /// Whether the folder is a Kattis package.
 pub fn is_package(folder: &Folder) -> bool {
@@ -26,8 +33,7 @@ pub fn is_package(folder: &Folder) -> bool {
     folder.file("problem.yaml").is_some() || folder.folder("data").is_some_and(has_cases)
 }
 
-/// Reads a package.
-pub fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
+fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
     let path = folder.path.join("problem.yaml");
     let metadata = Metadata::read(&folder.path)?;
     check_support(folder, &metadata).with_context(|| shown(&path))?;

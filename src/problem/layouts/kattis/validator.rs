@@ -6,8 +6,9 @@ use super::metadata::Metadata;
 use crate::files::file_name;
 use crate::language::Languages;
 use crate::model::{Comparison, Mode, Source, Tolerance};
-use crate::problem::definition::{Problem, Protocol, Role};
+use crate::problem::definition::{Problem, Protocol};
 use crate::problem::folder::Folder;
+use crate::problem::role::Role;
 use crate::problem::sources::{program_at, sources_in};
 use crate::text::{list, shown};
 

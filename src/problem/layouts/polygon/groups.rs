@@ -17,12 +17,15 @@ pub fn read(judging: Node, set: Node, names: &[String]) -> Result<Option<Scoring
         }
     }
     let max: f64 = groups.iter().filter_map(|group| group.max).sum();
+    if max <= 0.0 {
+        return Ok(None);
+    }
     let root = Group {
         members: groups.into_iter().map(Member::Group).collect(),
         max: Some(max),
         ..Group::default()
     };
-    Ok((max > 0.0).then_some(Scoring {
+    Ok(Some(Scoring {
         root,
         least: None,
         fails_partial: true,

@@ -10,22 +10,24 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow};
 use roxmltree::{Document, Node};
 
+use super::layout::PackageLayout;
 use crate::problem::definition::Problem;
 use crate::problem::folder::Folder;
 use crate::text::{read_settings, shown};
 use xml::{elements, resolve};
 
-pub use programs::TaggedSolution;
+use programs::TaggedSolution;
 
 const DESCRIPTOR: &str = "problem.xml";
 
-/// Whether the folder is a Polygon package.
-pub fn is_package(folder: &Folder) -> bool {
-    folder.file(DESCRIPTOR).is_some()
-}
+pub const LAYOUT: PackageLayout = PackageLayout {
+    name: "Polygon",
+    is_package: |folder| folder.file(DESCRIPTOR).is_some(),
+    read,
+    checker_stem: Some("check"),
+};
 
-/// Reads a package.
-pub fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
+fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
     let path = folder.file(DESCRIPTOR).cloned().unwrap_or_default();
     with_descriptor(&path, |root| {
         read_description(root, problem);

@@ -8,28 +8,34 @@ use roxmltree::Node;
 use super::xml::{child, elements, group_alias, resolve};
 use crate::files::file_name;
 use crate::model::Source;
-use crate::problem::definition::{Problem, Role};
-use crate::problem::included::Included;
+use crate::problem::definition::{Included, Problem};
+use crate::problem::role::Role;
 use crate::text::shown;
 
 /// One of the jury's solutions.
 pub struct TaggedSolution {
     pub source: Source,
-    /// Each tag, after the group that it is about. `None` means all the tests.
-    pub tags: Vec<(Option<String>, String)>,
+    pub tags: Vec<Tag>,
+}
+
+/// What a solution should get, such as `wrong-answer`.
+pub struct Tag {
+    pub name: String,
+    /// The alias of the group that it is about. `None` means all the tests.
+    pub group: Option<String>,
 }
 
 /// The jury's solutions.
 pub fn solutions(root: Node, package: &Path) -> Result<Vec<TaggedSolution>> {
-    let tag = |node: Node| node.attribute("tag").unwrap_or_default().to_owned();
+    let tag = |node: Node| Tag {
+        name: node.attribute("tag").unwrap_or_default().to_owned(),
+        group: group_alias(node),
+    };
     let mut solutions = Vec::new();
     for node in elements(root, &["assets", "solutions"], "solution") {
-        let mut tags = vec![(group_alias(node), tag(node))];
-        for extra in elements(node, &["extra-tags"], "extra-tag") {
-            if let Some(group) = group_alias(extra) {
-                tags.push((Some(group), tag(extra)));
-            }
-        }
+        let mut tags = vec![tag(node)];
+        let extras = elements(node, &["extra-tags"], "extra-tag").into_iter();
+        tags.extend(extras.map(tag).filter(|extra| extra.group.is_some()));
         let source = source_of(node, package)?;
         solutions.push(TaggedSolution { source, tags });
     }
@@ -83,7 +89,8 @@ fn source_of(asset: Node, package: &Path) -> Result<Source> {
 fn cpp_standard(source_type: &str) -> Option<String> {
     let compiler = source_type.strip_prefix("cpp.")?;
     let year = compiler.get(compiler.len().checked_sub(2)?..)?;
-    year.parse::<u8>().is_ok().then(|| format!("gnu++{year}"))
+    year.parse::<u8>().ok()?;
+    Some(format!("gnu++{year}"))
 }
 
 /// Adds the resources that are built with a solution, such as a grader and its header.

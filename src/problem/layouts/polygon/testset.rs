@@ -76,8 +76,10 @@ fn read_cases(set: Node, problem: &mut Problem) -> Result<Vec<String>> {
         if !input.is_file() {
             continue;
         }
-        let answer = answer.is_file().then_some(Data::File(answer));
-        let mut case = Case::new(stem(&input), Data::File(input), answer);
+        let mut case = Case::new(stem(&input), Data::File(input), None);
+        if answer.is_file() {
+            case.answer = Some(Data::File(answer));
+        }
         if let Some(alias) = tests.get(index).copied().and_then(group_alias) {
             case.aliases.push(alias);
         }

@@ -1,0 +1,83 @@
+//! A problem whose files are known, before any of them is read.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::answers::{is_executable, missing_input_warning};
+use super::layouts::cph;
+use super::pairing::Pairing;
+use crate::files::{extension, file_name, walk};
+use crate::text::{list, shown};
+
+/// A problem that has been found but not loaded.
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub id: String,
+    pub folder: PathBuf,
+    /// The user named this problem, and not a set that it is in.
+    pub is_named: bool,
+    /// The source whose path the user gave as its name.
+    pub solution: Option<PathBuf>,
+    pub pairing: Arc<Pairing>,
+}
+
+impl Found {
+    /// Its id is its path under `root`. A problem in the root itself takes the root's name.
+    pub(super) fn new(root: &Path, pairing: Pairing) -> Self {
+        let relative = pairing.folder.strip_prefix(root).unwrap_or(&pairing.folder);
+        let mut parts = Vec::new();
+        if !relative.as_os_str().is_empty() {
+            parts.push(relative.display().to_string());
+        } else if pairing.label.is_none() || pairing.has_data_beside {
+            parts.push(file_name(root));
+        }
+        parts.extend(pairing.label.clone());
+        Self {
+            id: parts.join("/"),
+            folder: pairing.folder.clone(),
+            is_named: false,
+            solution: None,
+            pairing: pairing.into(),
+        }
+    }
+
+    /// Every file in its folder. If it cannot be loaded, a change to any of them may fix that.
+    pub fn all_files(&self) -> Vec<PathBuf> {
+        let mut files = walk(&self.folder).unwrap_or_default();
+        files.extend(cph::files(&self.folder));
+        files
+    }
+
+    /// A path that identifies this problem.
+    pub fn key(&self) -> PathBuf {
+        let label = self.pairing.label.as_deref();
+        self.folder.join(label.unwrap_or_default())
+    }
+
+    /// The stem of its source, if it shares its folder with other problems.
+    pub fn stem(&self) -> Option<&str> {
+        self.pairing.stem.as_deref()
+    }
+
+    /// The warning for its folder's case files that pair with nothing.
+    pub fn leftover_warning(&self) -> Option<String> {
+        let mut files = self.pairing.leftovers.to_vec();
+        files.retain(|path| !is_executable(path));
+        match files.as_slice() {
+            [] => None,
+            [only] if extension(only) == cph::LAYOUT.extension => Some(format!(
+                "{} holds the cases of a source that is not there; move it to the .cph \
+                 folder beside that source, or delete it",
+                shown(only)
+            )),
+            [only] if matches!(extension(only).as_str(), "out" | "ans") => {
+                Some(missing_input_warning(only))
+            }
+            _ => Some(format!(
+                "these pair with no program, or with no input or answer: {}; name each \
+                 after its source, or set `solution` in problem.toml",
+                list(files.iter().map(|path| shown(path)))
+            )),
+        }
+    }
+}
