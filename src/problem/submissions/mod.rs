@@ -2,11 +2,13 @@
 
 mod expectation;
 mod rules;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, bail, ensure};
 
 use super::answers::is_executable;
 use super::definition::Problem;
@@ -15,8 +17,7 @@ use super::layouts::kattis::{self, Metadata};
 use super::layouts::{polygon, yaml};
 use super::sources::program_at;
 use crate::files::{extension, file_name};
-use crate::language::is_header;
-use crate::language::read_source;
+use crate::language::{is_header, read_source};
 use crate::model::{Source, Verdict};
 use crate::text::shown;
 use expectation::glob;
@@ -34,47 +35,86 @@ pub struct Submission {
     pub expectations: Vec<Expectation>,
 }
 
-/// All that the problem has.
+impl Submission {
+    fn new(
+        problem: &Problem,
+        path: &Path,
+        source: Result<Source>,
+        expectations: Vec<Expectation>,
+    ) -> Self {
+        let source = source.and_then(|source| verifiable(problem, source, &expectations));
+        Self {
+            name: problem.name_of(&Source::file(path.to_owned())),
+            source: source.map_err(|error| format!("{error:#}")),
+            expectations,
+        }
+    }
+}
+
+/// `source` with the package's files, or why it cannot be checked against `expectations`.
+fn verifiable(problem: &Problem, source: Source, expectations: &[Expectation]) -> Result<Source> {
+    ensure!(
+        !expectations.is_empty(),
+        "its folder or tag names no verdict that can be checked"
+    );
+    if problem.scoring.is_none() && expectations.iter().any(|own| own.is_partial) {
+        bail!("it should get a partial score, but no score is computed for this problem");
+    }
+    if source.path.is_file() && problem.language_of(&source).is_none() {
+        let language = source.language.unwrap_or_else(|| extension(&source.path));
+        bail!("its language ({language}) is not set up; add it to judge.toml");
+    }
+    Ok(problem.with_included(source))
+}
+
+/// The problem's submissions: those in a Polygon package, and those in `submissions/`.
 pub fn submissions(problem: &Problem) -> Result<Vec<Submission>> {
     let folder = Folder::read(&problem.folder)?;
-    let mut all = Vec::new();
-    for polygon::TaggedSolution { source, tags } in polygon::solutions(&folder)? {
-        let expected = |(group, tag): &(Option<String>, String)| {
-            Some(Expectation {
-                scope: group.as_deref().and_then(|group| glob(group).ok()),
-                ..Expectation::named(tag, true)?
-            })
-        };
-        all.push(submission(
-            problem,
-            &source.path.clone(),
-            Ok(source),
-            tags.iter().filter_map(expected).collect(),
-        ));
+    let mut all = polygon_submissions(problem, &folder)?;
+    if let Some(base) = folder.folder("submissions") {
+        let is_legacy = kattis::is_package(&folder) && Metadata::read(&folder.path)?.is_legacy();
+        all.extend(folder_submissions(problem, base, is_legacy)?);
     }
-    let Some(base) = folder.folder("submissions") else {
-        return Ok(all);
-    };
-    let is_legacy = kattis::is_package(&folder) && Metadata::read(&problem.folder)?.is_legacy();
+    Ok(all)
+}
+
+fn polygon_submissions(problem: &Problem, package: &Folder) -> Result<Vec<Submission>> {
+    let mut all = Vec::new();
+    for solution in polygon::solutions(package)? {
+        let mut expectations = Vec::new();
+        for tag in solution.tags {
+            if let Some(mut expectation) = Expectation::named(&tag.name, true) {
+                expectation.scope = tag.group.and_then(|group| glob(&group).ok());
+                expectations.push(expectation);
+            }
+        }
+        let path = solution.source.path.clone();
+        let source = Ok(solution.source);
+        all.push(Submission::new(problem, &path, source, expectations));
+    }
+    Ok(all)
+}
+
+/// The programs in folders such as `accepted/` under `base`.
+fn folder_submissions(problem: &Problem, base: &Path, is_legacy: bool) -> Result<Vec<Submission>> {
     let rules_path = base.join("submissions.yaml");
-    let rules: BTreeMap<String, Option<Rule>> = if rules_path.is_file() {
-        yaml::read(&rules_path)?
-    } else {
-        BTreeMap::new()
-    };
+    let mut rules = Rules::new();
+    if rules_path.is_file() {
+        rules = yaml::read(&rules_path)?;
+    }
+    let mut all = Vec::new();
     for group in Folder::read(base)?.folders {
         let programs = Folder::read(&group)?;
-        for path in programs
-            .files
-            .iter()
-            .chain(&programs.folders)
-            .filter(|path| !is_header(path) && !is_compiled(path))
-        {
-            let default = tagged(path).or(Expectation::named(&file_name(&group), is_legacy));
-            all.push(
-                under_rules(problem, base, path, default, &rules)
-                    .with_context(|| shown(&rules_path))?,
-            );
+        for path in programs.files.iter().chain(&programs.folders) {
+            if is_header(path) || is_compiled(path) {
+                continue;
+            }
+            let by_folder = Expectation::named(&file_name(&group), is_legacy);
+            let default = expected_results(path).or(by_folder);
+            let applied = apply_rules(&rules, path.strip_prefix(base)?, default)
+                .with_context(|| shown(&rules_path))?;
+            let source = source_of(problem, path, &applied);
+            all.push(Submission::new(problem, path, source, applied.expectations));
         }
     }
     Ok(all)
@@ -85,124 +125,80 @@ fn is_compiled(path: &Path) -> bool {
         || is_executable(path)
 }
 
-/// The rule with its folder's very name changes `default`. Any other that matches adds to it.
-fn under_rules(
-    problem: &Problem,
-    base: &Path,
+/// The contents of `submissions.yaml`: a rule for each glob.
+type Rules = BTreeMap<String, Option<Rule>>;
+
+/// What all the rules together say about one submission.
+#[derive(Default)]
+struct AppliedRules<'a> {
+    expectations: Vec<Expectation>,
+    entrypoint: Option<&'a str>,
+    language: Option<&'a str>,
+}
+
+/// `path` is relative to `submissions/`. The rule that has the exact name of its folder changes
+/// `default`. Any other rule that matches adds to it.
+fn apply_rules<'a>(
+    rules: &'a Rules,
     path: &Path,
     default: Option<Expectation>,
-    rules: &BTreeMap<String, Option<Rule>>,
-) -> Result<Submission> {
-    let inside = path.strip_prefix(base)?;
-    let group = inside.parent().unwrap_or(inside);
-    let has_own = rules
-        .iter()
-        .any(|(pattern, rule)| Path::new(pattern) == group && rule.is_some());
-    let (mut expectations, mut entry, mut language) = (
-        Vec::from_iter(default.clone().filter(|_| !has_own)),
-        None,
-        None,
-    );
-    for (pattern, rule) in rules
-        .iter()
-        .filter_map(|(pattern, rule)| Some((pattern, rule.as_ref()?)))
-    {
+) -> Result<AppliedRules<'a>> {
+    let folder = path.parent().unwrap_or(path);
+    let mut applied = AppliedRules::default();
+    let mut has_own_rule = false;
+    for (pattern, rule) in rules {
+        let Some(rule) = rule else { continue };
+        let is_own_rule = Path::new(pattern) == folder;
+        has_own_rule |= is_own_rule;
         let glob = glob(pattern)?;
-        if glob.is_match(group) || glob.is_match(inside) {
-            expectations.extend(
-                rule.expectations(
-                    default
-                        .clone()
-                        .filter(|_| Path::new(pattern) == group)
-                        .unwrap_or_default(),
-                )?,
-            );
-            (entry, language) = (
-                rule.entrypoint.as_deref().or(entry),
-                rule.language.as_deref().or(language),
-            );
+        if !glob.is_match(folder) && !glob.is_match(path) {
+            continue;
         }
+        let base = match &default {
+            Some(default) if is_own_rule => default.clone(),
+            _ => Expectation::default(),
+        };
+        applied.expectations.extend(rule.expectations(base)?);
+        applied.entrypoint = rule.entrypoint.as_deref().or(applied.entrypoint);
+        applied.language = rule.language.as_deref().or(applied.language);
     }
-    let source = match language.map(|code| kattis::language_of_code(code).to_owned()) {
-        Some(language) if path.is_file() => Ok(Source {
-            language: Some(language),
-            ..Source::file(path.to_owned())
-        }),
-        language => program_at(path, &problem.settings.languages, entry)
-            .map(kattis::with_kattis_language)
-            .map(with_python_version)
-            .map(|source| Source {
-                language: language.or(source.language),
-                ..source
-            }),
+    if !has_own_rule && let Some(default) = default {
+        applied.expectations.insert(0, default);
+    }
+    Ok(applied)
+}
+
+fn source_of(problem: &Problem, path: &Path, rules: &AppliedRules) -> Result<Source> {
+    // A file whose language is stated may have any extension.
+    let mut source = if rules.language.is_some() && path.is_file() {
+        Source::file(path.to_owned())
+    } else {
+        let source = program_at(path, &problem.settings.languages, rules.entrypoint)?;
+        kattis::with_kattis_language(source)
     };
-    Ok(submission(
-        problem,
-        path,
-        source.map(|source| Source {
-            constants: problem.constants.clone(),
-            ..source
-        }),
-        expectations,
-    ))
+    if let Some(code) = rules.language {
+        source.language = Some(kattis::language_of_code(code).to_owned());
+    } else if has_python2_shebang(&source.path) {
+        source.language = Some("python2".to_owned());
+    }
+    source.constants = problem.constants.clone();
+    Ok(source)
 }
 
-fn submission(
-    problem: &Problem,
-    path: &Path,
-    source: Result<Source>,
-    expectations: Vec<Expectation>,
-) -> Submission {
-    let source = source
-        .map_err(|error| format!("{error:#}"))
-        .and_then(|source| {
-            if expectations.is_empty() {
-                Err("its folder or tag names no verdict that can be checked".to_owned())
-            } else if problem.scoring.is_none()
-                && expectations
-                    .iter()
-                    .any(|expectation| expectation.is_partial)
-            {
-                Err(
-                    "it is to get a partial score, and no score is computed for this problem"
-                        .to_owned(),
-                )
-            } else if source.path.is_file() && problem.language_of(&source).is_none() {
-                let language = source.language.unwrap_or_else(|| extension(path));
-                Err(format!(
-                    "its language ({language}) is not set up; add it to judge.toml"
-                ))
-            } else {
-                Ok(problem.with_included(source))
-            }
-        });
-    Submission {
-        name: problem.name_of(&Source::file(path.to_owned())),
-        source,
-        expectations,
-    }
-}
-
-fn with_python_version(source: Source) -> Source {
-    let text = read_source(&source.path);
-    let first_line = text.lines().next().filter(|line| line.starts_with("#!"));
-    match first_line.is_some_and(|line| line.contains("python2")) {
-        true => Source {
-            language: Some("python2".to_owned()),
-            ..source
-        },
-        false => source,
-    }
+fn has_python2_shebang(path: &Path) -> bool {
+    let text = read_source(path);
+    let first_line = text.lines().next().unwrap_or_default();
+    first_line.starts_with("#!") && first_line.contains("python2")
 }
 
 /// DOMjudge lets a source list its own verdicts: `@EXPECTED_RESULTS@: CORRECT, TIMELIMIT`.
-fn tagged(path: &Path) -> Option<Expectation> {
+fn expected_results(path: &Path) -> Option<Expectation> {
     let text = read_source(path);
-    let line = text.split_once("@EXPECTED_RESULTS@:")?.1.lines().next()?;
-    let verdicts: Vec<Verdict> = line
-        .split([',', ' '])
-        .filter_map(Expectation::verdicts)
-        .flatten()
-        .collect();
-    (!verdicts.is_empty()).then(|| Expectation::new(&[&verdicts], &[]))
+    let (_, rest) = text.split_once("@EXPECTED_RESULTS@:")?;
+    let words = rest.lines().next()?.split([',', ' ']);
+    let verdicts: Vec<Verdict> = words.filter_map(Expectation::verdicts).flatten().collect();
+    if verdicts.is_empty() {
+        return None;
+    }
+    Some(Expectation::new(&[&verdicts], &[]))
 }

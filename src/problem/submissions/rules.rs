@@ -1,13 +1,19 @@
 //! The entries of `submissions/submissions.yaml`.
 
-use crate::problem::layouts::yaml;
-use anyhow::{Context as _, Error, Result, bail};
+use std::ops::RangeInclusive;
+
+use anyhow::{Result, bail};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::expectation::{Expectation, glob};
+use crate::model::Verdict;
+use crate::problem::layouts::yaml;
 
-/// What is said of the submissions that a glob matches, or of some of their cases.
+/// The keys of a rule that have no effect here.
+const IGNORED_KEYS: [&str; 2] = ["authors", "model_solution"];
+
+/// The requirements on the submissions that a glob matches, or on some of their cases.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Rule {
@@ -18,89 +24,87 @@ pub struct Rule {
     use_for_time_limit: Value,
     pub language: Option<String>,
     pub entrypoint: Option<String>,
-    /// Each is a glob of cases or groups, but for a few that have no effect.
+    /// Apart from `IGNORED_KEYS`, each key is a glob of cases or groups, and holds a rule for them.
     #[serde(flatten)]
     others: yaml::Table,
 }
 
 impl Rule {
-    /// Its demands. The first is `default`, under this rule's own keys.
-    pub fn expectations(&self, default: Expectation) -> Result<Vec<Expectation>> {
-        let verdicts = |names: &Option<Vec<String>>| {
-            let known = |name: &String| {
-                Expectation::verdicts(name)
-                    .with_context(|| format!("`{name}` is no verdict; use AC, WA, TLE or RTE"))
-            };
-            names
-                .as_ref()
-                .map(|names| {
-                    Ok::<_, Error>(
-                        names
-                            .iter()
-                            .map(known)
-                            .collect::<Result<Vec<_>>>()?
-                            .concat(),
-                    )
-                })
-                .transpose()
+    /// Its requirements. The first is `base`, overridden by this rule's own keys.
+    pub fn expectations(&self, base: Expectation) -> Result<Vec<Expectation>> {
+        let mut own = Expectation {
+            score: self.score()?,
+            message: self.message.clone(),
+            is_untimed: self.use_for_time_limit == false,
+            ..base
         };
-        let score = match yaml::numbers(&self.score).as_deref() {
-            Some([]) => None,
-            Some(&[exact]) => Some((exact, exact)),
-            Some(&[least, most]) => Some((least, most)),
+        if let Some(names) = &self.permitted {
+            own.permitted = Some(verdicts(names)?);
+        }
+        if let Some(names) = &self.required {
+            own.required = Some(verdicts(names)?);
+        }
+        let time_bound = self.time_bound(&own)?;
+        let mut all = vec![own];
+        all.extend(time_bound);
+        for (key, value) in &self.others {
+            if !IGNORED_KEYS.contains(&key.as_str()) {
+                all.extend(scoped_expectations(key, value)?);
+            }
+        }
+        Ok(all)
+    }
+
+    fn score(&self) -> Result<Option<RangeInclusive<f64>>> {
+        match yaml::numbers(&self.score).as_deref() {
+            Some([]) => Ok(None),
+            Some(&[exact]) => Ok(Some(exact..=exact)),
+            Some(&[min, max]) => Ok(Some(min..=max)),
             _ => bail!(
                 "`score` cannot be {}; it must be a number, or a list of two",
                 self.score
             ),
-        };
-        let own = Expectation {
-            permitted: verdicts(&self.permitted)?.or(default.permitted),
-            required: verdicts(&self.required)?.or(default.required),
-            score,
-            message: self.message.clone(),
-            is_untimed: self.use_for_time_limit == false,
-            ..default
-        };
-        let names =
-            |names: &[&str]| verdicts(&Some(names.iter().map(|name| name.to_string()).collect()));
-        let timed = Expectation {
+        }
+    }
+
+    /// What `use_for_time_limit` adds to `own`, for the same cases.
+    fn time_bound(&self, own: &Expectation) -> Result<Option<Expectation>> {
+        let mut bound = Expectation {
             scope: own.scope.clone(),
             ..Expectation::default()
         };
-        let mut all = vec![own];
         match &self.use_for_time_limit {
-            Value::Null | Value::Bool(_) => {}
-            bound if *bound == "lower" => all.push(Expectation {
-                permitted: names(&["AC", "WA", "RTE"])?,
-                ..timed
-            }),
-            bound if *bound == "upper" => all.push(Expectation {
-                required: names(&["TLE"])?,
-                ..timed
-            }),
+            Value::Null | Value::Bool(_) => return Ok(None),
+            value if *value == "lower" => bound.permitted = Some(verdicts(&["AC", "WA", "RTE"])?),
+            value if *value == "upper" => bound.required = Some(verdicts(&["TLE"])?),
             other => {
                 bail!("`use_for_time_limit` cannot be {other}; it must be false, lower or upper")
             }
         }
-        for (pattern, value) in self
-            .others
-            .iter()
-            .filter(|(key, _)| !["authors", "model_solution"].contains(&key.as_str()))
-        {
-            let inner: Self = serde_json::from_value(value.clone())
-                .ok()
-                .filter(|_| value.is_object())
-                .with_context(|| {
-                    format!(
-                        "`{pattern}` is no key of a rule, nor a group with rules of its own; \
-                         correct it"
-                    )
-                })?;
-            all.extend(inner.expectations(Expectation {
-                scope: Some(glob(pattern)?),
-                ..Expectation::default()
-            })?);
-        }
-        Ok(all)
+        Ok(Some(bound))
     }
+}
+
+/// The requirements of a rule inside another, which is about the cases that match `pattern`.
+fn scoped_expectations(pattern: &str, value: &Value) -> Result<Vec<Expectation>> {
+    match Rule::deserialize(value) {
+        Ok(rule) if value.is_object() => rule.expectations(Expectation {
+            scope: Some(glob(pattern)?),
+            ..Expectation::default()
+        }),
+        _ => bail!(
+            "`{pattern}` is neither a key of a rule nor a group with rules of its own; correct it"
+        ),
+    }
+}
+
+fn verdicts(names: &[impl AsRef<str>]) -> Result<Vec<Verdict>> {
+    let mut all = Vec::new();
+    for name in names.iter().map(AsRef::as_ref) {
+        match Expectation::verdicts(name) {
+            Some(verdicts) => all.extend(verdicts),
+            None => bail!("`{name}` is not a verdict; use AC, WA, TLE or RTE"),
+        }
+    }
+    Ok(all)
 }
