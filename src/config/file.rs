@@ -173,7 +173,7 @@ fn unknown_key(key: &str, expected: &str) -> String {
         .is_err_and(|error| !error.message().starts_with("unknown field"));
     if is_top_level_key {
         return format!(
-            "`{key}` is no key of a language; move it above the first [languages] table"
+            "`{key}` is not a key of a language; move it above the first [languages] table"
         );
     }
     let known: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();

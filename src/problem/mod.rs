@@ -29,7 +29,7 @@ mod untouched;
 pub use address::Address;
 pub use bundled::{is_unedited_bundle, mark_bundle};
 pub use catalog::{Catalog, is_searched};
-pub use definition::{Calibration, Case, NamedFiles, Problem, Protocol};
+pub use definition::{Case, NamedFiles, Problem, Protocol};
 pub use discover::{all_problems, find_root, find_workspace, open_workspace, problems_under};
 pub use folder::{CPH_FOLDER, PROBLEM_FILE};
 pub use found::Found;
