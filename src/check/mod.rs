@@ -1,14 +1,16 @@
-//! Deciding whether an output is right: by comparing it, or by what a checker replies.
+//! Decides whether an output is right: by comparing it, or from a checker's reply.
 
 mod compare;
-mod excerpt;
+mod explain;
 mod numbers;
 mod reply;
 mod tokens;
+mod window;
 
 #[cfg(test)]
 mod properties;
 
 pub use compare::{compare, differing_lines};
-pub use excerpt::{explain, first_lines, widen};
+pub use explain::explain;
 pub use reply::{CheckerReply, FAULT_IN_ANSWER, checker_arguments, read_reply};
+pub use window::{first_lines, widen};

@@ -1,36 +1,41 @@
-//! Comparing numbers within a tolerance.
+//! Compares numbers within a tolerance.
 
 use crate::model::Tolerance;
 
 /// A finite decimal number. `nan`, `inf` and hexadecimal are text.
 fn parse(token: &[u8]) -> Option<f64> {
-    let is_decimal = token
-        .iter()
-        .all(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E'));
-    let number: f64 = str::from_utf8(token)
-        .ok()
-        .filter(|_| is_decimal)?
-        .parse()
-        .ok()?;
-    number.is_finite().then_some(number)
+    let number = str::from_utf8(token).ok()?.parse::<f64>();
+    number.ok().filter(|number| number.is_finite())
 }
 
-/// The sign and the digits, so that integers of any length compare exactly.
-fn integer(token: &[u8]) -> Option<(bool, &[u8])> {
-    let digits = token
-        .strip_prefix(b"-")
-        .or(token.strip_prefix(b"+"))
-        .unwrap_or(token);
+/// An integer of any length, so that it compares exactly.
+#[derive(PartialEq)]
+struct Integer<'a> {
+    is_negative: bool,
+    /// Without leading zeros.
+    digits: &'a [u8],
+}
+
+fn integer(token: &[u8]) -> Option<Integer<'_>> {
+    let digits = match token {
+        [b'-' | b'+', digits @ ..] => digits,
+        _ => token,
+    };
+    if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
+        return None;
+    }
     let zeros = digits.iter().take_while(|&&digit| digit == b'0').count();
-    let is_negative = token.starts_with(b"-") && zeros < digits.len();
-    (!digits.is_empty() && digits.iter().all(u8::is_ascii_digit))
-        .then_some((is_negative, &digits[zeros..]))
+    Some(Integer {
+        is_negative: token.starts_with(b"-") && zeros < digits.len(),
+        digits: &digits[zeros..],
+    })
 }
 
 /// Whether both tokens are numbers, and near enough.
 pub fn are_close(answer: &[u8], output: &[u8], tolerance: Tolerance) -> bool {
-    if let (false, Some(answer), Some(output)) =
-        (tolerance.covers_integers, integer(answer), integer(output))
+    if !tolerance.covers_integers
+        && let Some(answer) = integer(answer)
+        && let Some(output) = integer(output)
     {
         return answer == output;
     }
@@ -38,7 +43,7 @@ pub fn are_close(answer: &[u8], output: &[u8], tolerance: Tolerance) -> bool {
         return false;
     };
     let allowed = tolerance.absolute.max(tolerance.relative * answer.abs());
-    // An error of exactly the tolerance must not fail by how its decimals round to binary.
+    // An error of exactly the tolerance must pass, however its decimals round to binary.
     let rounding = (f64::EPSILON * answer.abs().max(output.abs())).min(allowed / 1000.0);
     (answer - output).abs() <= allowed + rounding
 }

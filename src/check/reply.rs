@@ -1,4 +1,4 @@
-//! How checkers and interactors are called, and what their exits mean.
+//! How checkers and interactors are called, and what their exit codes mean.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -8,6 +8,9 @@ use crate::model::{ByteSize, Points, Verdict};
 use crate::problem::{Protocol, Role};
 use crate::process::{Execution, ExitReason};
 use crate::text::{read_limited, read_settings};
+
+/// The message about a checker that exits with testlib's code for its own failure.
+pub const FAULT_IN_ANSWER: &str = "found a fault in the answer or in itself (exit code 3)";
 
 /// A Kattis validator reads the output on stdin, and writes its message into `feedback`.
 pub fn checker_arguments(
@@ -22,14 +25,15 @@ pub fn checker_arguments(
     }
 }
 
-/// What a checker or an interactor made of a case.
+/// What a checker or an interactor decided about a case.
 pub struct CheckerReply {
     pub verdict: Verdict,
     pub message: Option<String>,
     pub points: Option<Points>,
 }
 
-/// A fault of the helper's own is `JE`. Points are read only if the problem `is_scored`.
+/// The verdict is `JE` if the checker or interactor itself fails. Points are read only if the
+/// problem `is_scored`.
 pub fn read_reply(
     protocol: Protocol,
     role: Role,
@@ -37,23 +41,69 @@ pub fn read_reply(
     feedback: &Path,
     is_scored: bool,
 ) -> CheckerReply {
-    let (verdict, message) = read_verdict(protocol, role, run, feedback, is_scored);
-    match read_points(protocol, run, feedback) {
-        _ if !is_scored || verdict == Verdict::JudgeError => CheckerReply {
-            verdict,
-            message,
-            points: None,
-        },
-        Ok(points) => CheckerReply {
-            verdict,
-            message,
-            points,
-        },
-        Err(fault) => CheckerReply {
-            verdict: Verdict::JudgeError,
-            message: Some(format!("the {} {fault}", role.name())),
-            points: None,
-        },
+    let judge_error = |fault: String| CheckerReply {
+        verdict: Verdict::JudgeError,
+        message: Some(format!("the {} {fault}", role.name())),
+        points: None,
+    };
+    let message = read_message(protocol, run, feedback);
+    let verdict = match read_verdict(protocol, run, &message, is_scored) {
+        Ok(verdict) => verdict,
+        Err(fault) if message.is_empty() => return judge_error(fault),
+        Err(fault) => return judge_error(format!("{fault}\n{message}")),
+    };
+    let mut reply = CheckerReply {
+        verdict,
+        message: Some(message).filter(|message| !message.is_empty()),
+        points: None,
+    };
+    if is_scored {
+        match read_points(protocol, run, feedback) {
+            Ok(points) => reply.points = points,
+            Err(fault) => return judge_error(fault),
+        }
+    }
+    reply
+}
+
+/// The end of a Kattis validator's first feedback file that is not empty, or else stderr.
+fn read_message(protocol: Protocol, run: &Execution, feedback: &Path) -> String {
+    if protocol == Protocol::Kattis {
+        for name in ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"] {
+            if let Ok(bytes) = read_limited(&feedback.join(name), ByteSize::mib(16))
+                && !bytes.is_empty()
+            {
+                let end = &bytes[bytes.len().saturating_sub(4096)..];
+                return String::from_utf8_lossy(end).trim().to_owned();
+            }
+        }
+    }
+    run.stderr.text().trim().to_owned()
+}
+
+/// An error says what the program did wrong.
+fn read_verdict(
+    protocol: Protocol,
+    run: &Execution,
+    message: &str,
+    is_scored: bool,
+) -> Result<Verdict, String> {
+    use Protocol::{Cph, Kattis, Testlib};
+    let ExitReason::Exited(code) = run.exit else {
+        return Err(run.describe_exit());
+    };
+    match (protocol, code) {
+        (Testlib | Cph, 0) | (Kattis, 42) => Ok(Verdict::Accepted),
+        (Testlib, 1) if tells_of_exception(message) => Err("crashed".to_owned()),
+        (Testlib, 1) | (Cph, 1..) | (Kattis, 43) => Ok(Verdict::WrongAnswer),
+        (Testlib, 2 | 4 | 8) => Ok(Verdict::Presentation),
+        (Testlib, 3) => Err(FAULT_IN_ANSWER.to_owned()),
+        (Testlib, 7) if is_scored => Ok(Verdict::Accepted),
+        (Testlib, 7) => Err("gave points (exit code 7), and the problem has no scores".to_owned()),
+        (Kattis, _) => Err(format!(
+            "exited with code {code}, where 42 accepts and 43 refuses"
+        )),
+        _ => Err(run.describe_exit()),
     }
 }
 
@@ -62,87 +112,30 @@ fn read_points(
     run: &Execution,
     feedback: &Path,
 ) -> Result<Option<Points>, String> {
-    let number = |text: &str| {
-        text.trim()
-            .parse()
-            .ok()
-            .filter(|points: &f64| points.is_finite())
-            .ok_or(format!(
-                "gave the score `{:.40}`, which is no number",
-                text.trim()
-            ))
-    };
     if run.exit == ExitReason::Exited(7) {
-        let said = run.stderr.text();
-        let after = said
-            .lines()
-            .rev()
-            .find_map(|line| line.strip_prefix("points "))
-            .unwrap_or(&said);
-        return number(after.split_whitespace().next().unwrap_or_default())
-            .map(|points| Some(Points::Absolute(points)));
+        let stderr = run.stderr.text();
+        let mut lines = stderr.lines().rev();
+        let line = lines.find_map(|line| line.strip_prefix("points "));
+        let score = line.unwrap_or(&stderr).split_whitespace().next();
+        let points = parse_score(score.unwrap_or_default())?;
+        return Ok(Some(Points::Absolute(points)));
     }
-    match ["score.txt", "score_multiplier.txt"].map(|name| {
-        read_settings(&feedback.join(name))
-            .ok()
-            .filter(|_| protocol == Protocol::Kattis)
-    }) {
-        [Some(_), Some(_)] => Err("wrote both score.txt and score_multiplier.txt".to_owned()),
-        [Some(points), None] => number(&points).map(|points| Some(Points::Absolute(points))),
-        [None, share] => share
-            .map(|share| number(&share).map(Points::Share))
-            .transpose(),
+    if protocol != Protocol::Kattis {
+        return Ok(None);
+    }
+    let score = read_settings(&feedback.join("score.txt"));
+    let multiplier = read_settings(&feedback.join("score_multiplier.txt"));
+    match (score, multiplier) {
+        (Ok(_), Ok(_)) => Err("wrote both score.txt and score_multiplier.txt".to_owned()),
+        (Ok(score), _) => Ok(Some(Points::Absolute(parse_score(score.trim())?))),
+        (_, Ok(share)) => Ok(Some(Points::Share(parse_score(share.trim())?))),
+        _ => Ok(None),
     }
 }
 
-fn read_verdict(
-    protocol: Protocol,
-    role: Role,
-    run: &Execution,
-    feedback: &Path,
-    is_scored: bool,
-) -> (Verdict, Option<String>) {
-    let mut said = run.stderr.text();
-    if protocol == Protocol::Kattis {
-        let names = ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"];
-        let texts = names
-            .iter()
-            .filter_map(|name| read_limited(&feedback.join(name), ByteSize::mib(16)).ok());
-        if let Some(text) = texts.into_iter().find(|text| !text.is_empty()) {
-            said = String::from_utf8_lossy(&text[text.len().saturating_sub(4096)..]).into_owned();
-        }
+fn parse_score(text: &str) -> Result<f64, String> {
+    match text.parse::<f64>() {
+        Ok(score) if score.is_finite() => Ok(score),
+        _ => Err(format!("gave the score `{text:.40}`, which is no number")),
     }
-    let said = Some(said.trim().to_owned()).filter(|said| !said.is_empty());
-    let crashed = said.as_deref().is_some_and(tells_of_exception);
-    let fault = match (protocol, run.exit) {
-        (Protocol::Testlib, ExitReason::Exited(1)) if crashed => "crashed".to_owned(),
-        (Protocol::Cph, ExitReason::Exited(1..)) => return (Verdict::WrongAnswer, said),
-        (Protocol::Testlib | Protocol::Cph, ExitReason::Exited(0))
-        | (Protocol::Kattis, ExitReason::Exited(42)) => {
-            return (Verdict::Accepted, said);
-        }
-        (Protocol::Testlib, ExitReason::Exited(1)) | (Protocol::Kattis, ExitReason::Exited(43)) => {
-            return (Verdict::WrongAnswer, said);
-        }
-        (Protocol::Testlib, ExitReason::Exited(2 | 4 | 8)) => return (Verdict::Presentation, said),
-        (Protocol::Testlib, ExitReason::Exited(3)) => FAULT_IN_ANSWER.to_owned(),
-        (Protocol::Testlib, ExitReason::Exited(7)) if is_scored => {
-            return (Verdict::Accepted, said);
-        }
-        (Protocol::Testlib, ExitReason::Exited(7)) => {
-            "gave points (exit code 7), and the problem has no scores".to_owned()
-        }
-        (Protocol::Kattis, ExitReason::Exited(code)) => {
-            format!("exited with code {code}, where 42 accepts and 43 refuses")
-        }
-        _ => run.describe_exit(),
-    };
-    let detail = said.map(|said| format!("\n{said}")).unwrap_or_default();
-    (
-        Verdict::JudgeError,
-        Some(format!("the {} {fault}{detail}", role.name())),
-    )
 }
-
-/// What is said of a checker that exits with testlib's code for a failure.
-pub const FAULT_IN_ANSWER: &str = "found a fault in the answer or in itself (exit code 3)";
