@@ -1,9 +1,11 @@
 //! The bounds and lengths in a format.
 
-/// A name's place among the values in hand.
+use std::fmt;
+
+/// A name in a format, as an index into the current values.
 pub type Name = usize;
 
-/// The name `index`: the place in the innermost list or block, from 1.
+/// The name `index`: the position in the innermost list or block, from 1.
 pub const INDEX: Name = 0;
 
 /// Whole-number arithmetic over earlier names.
@@ -46,7 +48,7 @@ impl Operator {
 }
 
 impl Expression {
-    /// `self`, `operator`, `other`.
+    /// `self` and `other`, joined by `operator`.
     pub fn with(self, operator: Operator, other: Self) -> Self {
         Self::Binary(operator, Box::new([self, other]))
     }
@@ -62,17 +64,22 @@ impl Expression {
         }
     }
 
-    /// About its least and its greatest value, where the names have `ranges`.
-    pub fn extent(&self, ranges: &[[i128; 2]]) -> [i128; 2] {
+    /// An estimate of its least and greatest value, where the names have `ranges`.
+    pub fn extent(&self, ranges: &[Interval]) -> Interval {
         match self {
-            Self::Number(number) => [*number; 2],
+            Self::Number(number) => Interval::new(*number, *number),
             Self::Name(name) => ranges[*name],
             Self::Binary(operator, sides) => {
-                let (left, right) = (sides[0].extent(ranges), sides[1].extent(ranges));
-                let mut corners = [(0, 0), (0, 1), (1, 0), (1, 1)]
-                    .map(|(one, other)| operator.apply(left[one], right[other]));
+                let left = sides[0].extent(ranges);
+                let right = sides[1].extent(ranges);
+                let mut corners = [
+                    operator.apply(left.low, right.low),
+                    operator.apply(left.low, right.high),
+                    operator.apply(left.high, right.low),
+                    operator.apply(left.high, right.high),
+                ];
                 corners.sort_unstable();
-                [corners[0], corners[3]]
+                Interval::new(corners[0], corners[3])
             }
         }
     }
@@ -87,7 +94,7 @@ impl Expression {
     }
 }
 
-/// From one bound to another, both included.
+/// A range as the format writes it. Both ends are included.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bounds {
     pub low: Expression,
@@ -95,13 +102,58 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// The two values, where the names have `values`.
-    pub fn ends(&self, values: &[i128]) -> (i128, i128) {
-        (self.low.value(values), self.high.value(values))
+    /// Its ends, where the names have `values`.
+    pub fn value(&self, values: &[i128]) -> Interval {
+        Interval::new(self.low.value(values), self.high.value(values))
     }
 
-    /// Whether it is one expression, so that there is nothing to choose.
-    pub fn is_exact(&self) -> bool {
-        self.low == self.high
+    /// An estimate of the widest that it can be, where the names have `ranges`.
+    pub fn extent(&self, ranges: &[Interval]) -> Interval {
+        Interval::new(self.low.extent(ranges).low, self.high.extent(ranges).high)
+    }
+
+    /// The names in either end.
+    pub fn names(&self) -> Vec<Name> {
+        [self.low.names(), self.high.names()].concat()
+    }
+
+    /// The expression at both ends, if they are the same, so that there is nothing to choose.
+    pub fn exact(&self) -> Option<&Expression> {
+        if self.low == self.high {
+            Some(&self.low)
+        } else {
+            None
+        }
+    }
+}
+
+/// A range of numbers. Both ends are included.
+#[derive(Clone, Copy)]
+pub struct Interval {
+    pub low: i128,
+    pub high: i128,
+}
+
+impl Interval {
+    pub fn new(low: i128, high: i128) -> Self {
+        Self { low, high }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.low > self.high
+    }
+
+    pub fn contains(self, value: i128) -> bool {
+        self.low <= value && value <= self.high
+    }
+
+    pub fn intersect(self, other: Self) -> Self {
+        Self::new(self.low.max(other.low), self.high.min(other.high))
+    }
+}
+
+impl fmt::Display for Interval {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}..{}", self.low, self.high)
     }
 }

@@ -1,13 +1,14 @@
-//! Random inputs that fit a format, and lean towards the corners where bugs are.
+//! Generates random inputs that fit a format. It favours edge cases, since those find bugs.
 
 use std::collections::{HashMap, HashSet};
 
 use fastrand::Rng;
 
-use super::expression::{Expression, INDEX, Name};
-use super::graphs::{random_edges, sorted};
+use super::expression::{Bounds, Expression, INDEX, Interval, Name};
+use super::graphs::random_edges;
 use super::syntax::{
-    Count, Edges, Field, Format, Kind, Mistake, Place, Repeat, Step, filled, number_text,
+    Count, Edges, Field, Format, Kind, Location, Repeat, Step, Sum, SyntaxError, WordPart,
+    fill_index, number_text,
 };
 
 /// The size that stands for the problem's limits.
@@ -15,12 +16,12 @@ pub const LARGEST_SIZE: u32 = 100;
 /// Up to this size, values are as small as lengths.
 const SMALL: u32 = 10;
 /// No input is longer.
-const MOST_BYTES: usize = 64 << 20;
+const MAX_BYTES: usize = 64 << 20;
 /// No more tests are added to an input of this length.
 const ENOUGH_BYTES: usize = 8 << 20;
-/// How often a block comes at most, if nothing bounds it.
-const MOST_UNCOUNTED: i128 = 100;
-const TRIES: u32 = 300;
+/// How often an `until` block is repeated at most.
+const MAX_UNCOUNTED: i128 = 100;
+const MAX_TRIES: u32 = 300;
 
 /// One input.
 pub struct Generated {
@@ -29,29 +30,14 @@ pub struct Generated {
     pub tests: u64,
 }
 
-/// How one field's values are drawn, throughout a test.
-#[derive(Clone, Copy, PartialEq)]
-enum Style {
-    Small,
-    Uniform,
-    Bounds,
-    Large,
-    Equal,
-    Rising,
-    Falling,
-}
-
-enum Stop {
-    /// The values drawn so far leave no way on. Others may.
-    DeadEnd(Mistake),
-    /// A total has passed its bound.
-    Full(Mistake),
-    TooLong(Place),
-}
-
 impl Format {
     /// The input for `seed` and `size`. With `tests`, it has that many, as far as the format allows.
-    pub fn generate(&self, seed: u64, size: u32, tests: Option<u64>) -> Result<Generated, Mistake> {
+    pub fn generate(
+        &self,
+        seed: u64,
+        size: u32,
+        tests: Option<u64>,
+    ) -> Result<Generated, SyntaxError> {
         let mut generator = Generator {
             format: self,
             random: Rng::with_seed(seed),
@@ -63,22 +49,68 @@ impl Format {
             totals: HashMap::new(),
             styles: HashMap::new(),
         };
-        match generator.retrying(&self.steps, |_| false) {
-            Ok(_) => Ok(Generated {
+        match generator.steps_with_retries(&self.steps, false) {
+            Ok(()) => Ok(Generated {
                 text: generator.text,
                 tests: generator.tests,
             }),
-            Err(Stop::DeadEnd(mistake) | Stop::Full(mistake)) => Err(mistake),
-            Err(Stop::TooLong(place)) => Err(Mistake(
-                place,
-                format!(
+            Err(Stop::DeadEnd(error)) => Err(error),
+            Err(Stop::SumExceeded(location)) => {
+                let message = "even the smallest input passes this bound; raise it";
+                Err(SyntaxError::new(location, message))
+            }
+            Err(Stop::TooLong(location)) => {
+                let message = format!(
                     "at size {size} the input would be over {} MiB; lower this bound, \
                      or add one such as `sum n * m <= 1e6`",
-                    MOST_BYTES >> 20
-                ),
-            )),
+                    MAX_BYTES >> 20
+                );
+                Err(SyntaxError::new(location, message))
+            }
         }
     }
+}
+
+/// How one field's values are drawn, throughout a test.
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    Small,
+    Uniform,
+    Extremes,
+    Large,
+    /// Most values repeat the first.
+    Equal {
+        first: Option<i128>,
+    },
+    Rising,
+    Falling,
+}
+
+/// Why some steps could not be written.
+enum Stop {
+    /// The values drawn so far make the rest impossible. Other values may work.
+    DeadEnd(SyntaxError),
+    SumExceeded(Location),
+    TooLong(Location),
+}
+
+fn dead_end<T>(location: Location, message: impl Into<String>) -> Result<T, Stop> {
+    Err(Stop::DeadEnd(SyntaxError::new(location, message)))
+}
+
+fn non_empty(location: Location, range: Interval) -> Result<Interval, Stop> {
+    if range.is_empty() {
+        let message = format!("the range comes to {range}, which is empty; correct its bounds");
+        return dead_end(location, message);
+    }
+    Ok(range)
+}
+
+fn too_few_values<T>(field: &Field, length: usize) -> Result<T, Stop> {
+    let message = format!(
+        "there are too few values for {length} `distinct` ones; widen the range, or shorten the list"
+    );
+    dead_end(field.location, message)
 }
 
 struct Generator<'a> {
@@ -89,57 +121,61 @@ struct Generator<'a> {
     text: String,
     tests: u64,
     values: Vec<i128>,
-    totals: HashMap<Place, i128>,
-    /// Each field's style, and its first value.
-    styles: HashMap<Place, (Style, Option<i128>)>,
+    /// The total so far of each `sum`.
+    totals: HashMap<Location, i128>,
+    styles: HashMap<Location, Style>,
 }
 
-fn dead_end<T>(place: Place, message: String) -> Result<T, Stop> {
-    Err(Stop::DeadEnd(Mistake(place, message)))
-}
-
-fn empty_range<T>(place: Place, low: i128, high: i128) -> Result<T, Stop> {
-    dead_end(
-        place,
-        format!("the range comes to {low}..{high}, which is empty; correct its bounds"),
-    )
+/// A state of the generator to go back to.
+struct Checkpoint {
+    text_length: usize,
+    totals: HashMap<Location, i128>,
+    index: i128,
 }
 
 impl Generator<'_> {
-    /// Writes `steps`, again if that comes to a dead end. Returns `false`, having written nothing, if
-    /// `may_omit` says so of a `Stop`.
-    fn retrying(&mut self, steps: &[Step], may_omit: impl Fn(&Stop) -> bool) -> Result<bool, Stop> {
-        let (length, totals, size, index) = (
-            self.text.len(),
-            self.totals.clone(),
-            self.size,
-            self.values[INDEX],
-        );
-        let mut outcome = Ok(true);
-        for tries in 1..=TRIES {
-            let Err(stop) = self.steps(steps) else {
-                outcome = Ok(true);
-                break;
+    fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            text_length: self.text.len(),
+            totals: self.totals.clone(),
+            index: self.values[INDEX],
+        }
+    }
+
+    fn restore(&mut self, checkpoint: &Checkpoint) {
+        self.text.truncate(checkpoint.text_length);
+        self.totals.clone_from(&checkpoint.totals);
+        self.values[INDEX] = checkpoint.index;
+    }
+
+    /// Writes `steps`, or nothing. A failed try is repeated, at a size that is likelier to work.
+    /// Steps that are optional are not tried again once they exceed a sum.
+    fn steps_with_retries(&mut self, steps: &[Step], are_optional: bool) -> Result<(), Stop> {
+        let start = self.checkpoint();
+        let size = self.size;
+        let mut tries = 0;
+        while let Err(stop) = self.steps(steps) {
+            self.restore(&start);
+            tries += 1;
+            let is_hopeless = match stop {
+                Stop::DeadEnd(_) => false,
+                Stop::SumExceeded(_) => are_optional,
+                Stop::TooLong(_) => true,
             };
-            self.text.truncate(length);
-            (self.totals, self.values[INDEX]) = (totals.clone(), index);
-            self.size = match stop {
-                Stop::Full(_) => (self.size - 1).max(1),
-                _ if tries % 10 == 0 && size <= SMALL => self.size + 1,
-                _ if size > SMALL => (self.size - 1).max(SMALL),
-                _ => self.size,
-            };
-            outcome = if may_omit(&stop) {
-                Ok(false)
-            } else {
-                Err(stop)
-            };
-            if matches!(outcome, Ok(_) | Err(Stop::TooLong(_))) {
-                break;
+            if is_hopeless || tries == MAX_TRIES {
+                self.size = size;
+                return Err(stop);
+            }
+            if matches!(stop, Stop::SumExceeded(_)) {
+                self.size = (self.size - 1).max(1);
+            } else if size > SMALL {
+                self.size = (self.size - 1).max(SMALL);
+            } else if tries % 10 == 0 {
+                self.size += 1;
             }
         }
         self.size = size;
-        outcome
+        Ok(())
     }
 
     fn steps(&mut self, steps: &[Step]) -> Result<(), Stop> {
@@ -152,166 +188,155 @@ impl Generator<'_> {
                     let chosen = self.random.usize(..alternatives.len());
                     self.steps(&alternatives[chosen])?;
                 }
-                Step::Sum { place, term, most } => {
-                    let total = self.totals.entry(*place).or_default();
-                    *total += term.value(&self.values);
-                    if *total > most.value(&self.values) {
-                        return Err(Stop::Full(Mistake(
-                            *place,
-                            "even the smallest input passes this bound; raise it".to_owned(),
-                        )));
-                    }
-                }
+                Step::Sum(sum) => self.add_to_sum(sum)?,
             }
         }
         Ok(())
     }
 
-    /// A length in the range. It grows by ones at first, and then by a constant factor.
-    fn length(&mut self, low: i128, high: i128) -> i128 {
-        let span = (high - low) as f64;
-        let reach = match self.size {
-            LARGEST_SIZE => return high,
+    fn add_to_sum(&mut self, sum: &Sum) -> Result<(), Stop> {
+        let total = self.totals.entry(sum.location).or_default();
+        *total += sum.term.value(&self.values);
+        if *total > sum.limit.value(&self.values) {
+            return Err(Stop::SumExceeded(sum.location));
+        }
+        Ok(())
+    }
+
+    /// A length in `range`. With the size, it grows by ones at first, and then exponentially.
+    fn draw_length(&mut self, range: Interval) -> i128 {
+        let width = range.high - range.low;
+        let most = match self.size {
+            LARGEST_SIZE => return range.high,
             size @ ..=SMALL => f64::from(size - 1),
             size => {
-                10.0 * (span / 10.0)
-                    .max(1.0)
-                    .powf(f64::from(size - SMALL) / f64::from(LARGEST_SIZE - SMALL))
+                let exponent = f64::from(size - SMALL) / f64::from(LARGEST_SIZE - SMALL);
+                10.0 * (width as f64 / 10.0).max(1.0).powf(exponent)
             }
         };
-        let reach = (reach as i128).min(high - low);
-        let least = if self.size > 3 * SMALL && reach > 10 {
-            reach - reach / 4
-        } else {
-            0
-        };
-        low + if self.random.u8(..3) == 0 {
-            reach
-        } else {
-            self.random.i128(least..=reach)
+        let most = (most as i128).min(width);
+        if self.random.u8(..3) == 0 {
+            return range.low + most;
         }
+        let is_large = self.size > 3 * SMALL && most > 10;
+        let least = if is_large { most - most / 4 } else { 0 };
+        range.low + self.random.i128(least..=most)
     }
 
-    fn bounded(&self, place: Place, count: i128) -> Result<usize, Stop> {
-        if count > ((MOST_BYTES - self.text.len().min(MOST_BYTES)) / 2) as i128 {
-            Err(Stop::TooLong(place))
-        } else {
-            Ok(count.max(0) as usize)
+    /// `count`, if the input has room for that many more values.
+    fn check_room(&self, location: Location, count: i128) -> Result<usize, Stop> {
+        let room = MAX_BYTES.saturating_sub(self.text.len()) / 2;
+        if count > room as i128 {
+            return Err(Stop::TooLong(location));
         }
+        Ok(count.max(0) as usize)
     }
 
-    fn repeat(
-        &mut self,
-        Repeat {
-            place,
-            count,
-            body,
-            is_tests,
-        }: &Repeat,
-    ) -> Result<(), Stop> {
-        let (low, high) = match count {
-            Count::Times(times) => (times.value(&self.values), times.value(&self.values)),
-            Count::Announced(bounds) => bounds.ends(&self.values),
-            _ => (
-                i128::from(*is_tests || matches!(count, Count::UntilEnd)),
-                MOST_UNCOUNTED,
-            ),
+    fn repeat(&mut self, repeat: &Repeat) -> Result<(), Stop> {
+        let allowed = non_empty(repeat.location, self.allowed_times(repeat))?;
+        let times = match self.wanted_tests {
+            Some(wanted) if repeat.is_tests => i128::from(wanted).clamp(allowed.low, allowed.high),
+            _ => self.draw_length(allowed),
         };
-        if low > high {
-            return empty_range(*place, low, high);
-        }
-        let (start, outer, size) = (self.text.len(), self.values[INDEX], self.size);
-        let times = match self.wanted_tests.filter(|_| *is_tests) {
-            Some(wanted) => i128::from(wanted).clamp(low, high),
-            None => self.length(low, high),
-        };
+        let start = self.text.len();
+        let outer_index = self.values[INDEX];
+        let size = self.size;
         // Many small tests are as hard a case as a few large ones.
-        if *is_tests
+        if repeat.is_tests
             && (3 * SMALL..LARGEST_SIZE).contains(&size)
-            && body.iter().any(|step| matches!(step, Step::Sum { .. }))
+            && repeat.body.iter().any(|step| matches!(step, Step::Sum(_)))
             && self.random.u8(..4) == 0
         {
             self.size = SMALL;
         }
-        self.bounded(*place, low)?;
-        let (mut done, mut clashes) = (0, 0);
-        while done < times && (done < low.max(1) || self.text.len() < ENOUGH_BYTES) {
-            let (before, totals) = (self.text.len(), self.totals.clone());
+        self.check_room(repeat.location, allowed.low)?;
+        let done = self.blocks(repeat, allowed.low.max(1), times)?;
+        match &repeat.count {
+            Count::Announced(_) => self.text.insert_str(start, &format!("{done}\n")),
+            Count::Until(closing_line) => self.text.extend([closing_line, "\n"]),
+            Count::Times(_) | Count::UntilEnd => {}
+        }
+        self.values[INDEX] = outer_index;
+        self.size = size;
+        if repeat.is_tests {
+            self.tests = done as u64;
+        }
+        Ok(())
+    }
+
+    fn allowed_times(&self, repeat: &Repeat) -> Interval {
+        match &repeat.count {
+            Count::Times(times) => {
+                let times = times.value(&self.values);
+                Interval::new(times, times)
+            }
+            Count::Announced(bounds) => bounds.value(&self.values),
+            Count::Until(_) if !repeat.is_tests => Interval::new(0, MAX_UNCOUNTED),
+            Count::Until(_) | Count::UntilEnd => Interval::new(1, MAX_UNCOUNTED),
+        }
+    }
+
+    /// Writes the body up to `wanted` times, and returns how often. After `required` times, it
+    /// stops early at the limit of a sum, or when the input is long enough.
+    fn blocks(&mut self, repeat: &Repeat, required: i128, wanted: i128) -> Result<i128, Stop> {
+        let mut done = 0;
+        let mut clashes = 0;
+        while done < wanted && (done < required || self.text.len() < ENOUGH_BYTES) {
             self.values[INDEX] = done + 1;
-            if *is_tests {
+            let start = self.checkpoint();
+            if repeat.is_tests {
                 self.styles.clear();
             }
-            if !self.retrying(body, |stop| {
-                done >= low.max(1) && matches!(stop, Stop::Full(_))
-            })? {
-                break;
+            let is_optional = done >= required;
+            match self.steps_with_retries(&repeat.body, is_optional) {
+                Err(Stop::SumExceeded(_)) if is_optional => break,
+                outcome => outcome?,
             }
-            let first = self.text[before..]
-                .lines()
-                .find(|line| !line.is_empty())
-                .unwrap_or_default();
-            if matches!(count, Count::Until(last) if first.split_whitespace().eq(last.split_whitespace()))
-            {
-                self.text.truncate(before);
-                (self.totals, clashes) = (totals, clashes + 1);
-                self.size = (self.size + u32::from(clashes % 10 == 0)).min(LARGEST_SIZE);
-                if clashes > TRIES + 10 * done as u32 {
-                    return dead_end(
-                        *place,
-                        "the block always starts with its closing line; change one of them"
-                            .to_owned(),
-                    );
-                }
-            } else {
+            if !starts_with_closing_line(&self.text[start.text_length..], &repeat.count) {
                 done += 1;
+                continue;
+            }
+            self.restore(&start);
+            clashes += 1;
+            self.size = (self.size + u32::from(clashes % 10 == 0)).min(LARGEST_SIZE);
+            if clashes > MAX_TRIES + 10 * done as u32 {
+                let message = "the block always starts with its closing line; change one of them";
+                return dead_end(repeat.location, message);
             }
         }
-        match count {
-            Count::Announced(_) => self.text.insert_str(start, &format!("{done}\n")),
-            Count::Until(last) => self.text.extend([last, "\n"]),
-            _ => {}
-        }
-        (self.values[INDEX], self.size) = (outer, size);
-        self.tests = if *is_tests { done as u64 } else { self.tests };
-        Ok(())
+        Ok(done)
     }
 
     fn edges(&mut self, edges: &Edges) -> Result<(), Stop> {
-        let (vertices, count) = (
-            edges.vertices.value(&self.values),
-            edges.count.value(&self.values),
-        );
-        let (fewest, most) = edge_counts(edges, vertices);
-        if !(fewest..=most).contains(&count) {
-            return dead_end(
-                edges.place,
-                format!(
-                    "{vertices} vertices cannot have {count} such edges; bound the count by them"
-                ),
+        let vertices = edges.vertices.value(&self.values);
+        let count = edges.count.value(&self.values);
+        if !self.possible_edge_counts(edges).contains(count) {
+            let message = format!(
+                "{vertices} vertices cannot have {count} such edges; bound the count by them"
             );
+            return dead_end(edges.location, message);
         }
-        let (vertices, count, outer) = (
-            self.bounded(edges.place, vertices)?,
-            self.bounded(edges.place, count)?,
-            self.values[INDEX],
-        );
-        for (edge, index) in random_edges(&mut self.random, vertices, count, edges.is_connected)
-            .into_iter()
-            .zip(1..)
-        {
-            let (one, other) = if edges.is_sorted { sorted(edge) } else { edge };
+        let vertices = self.check_room(edges.location, vertices)?;
+        let count = self.check_room(edges.location, count)?;
+        let graph = random_edges(&mut self.random, vertices, count, edges.is_connected);
+        let outer_index = self.values[INDEX];
+        for (edge, index) in graph.into_iter().zip(1..) {
+            let edge = if edges.is_sorted { edge.sorted() } else { edge };
             self.values[INDEX] = index;
-            self.line(
-                vec![one.to_string(), other.to_string()],
-                &edges.fields[2..],
-                &[],
-            )?;
+            self.line(edge.words(), &edges.fields[2..], &[])?;
         }
-        self.values[INDEX] = outer;
+        self.values[INDEX] = outer_index;
         Ok(())
     }
 
-    /// `later` are the steps from here to the end of the block.
+    fn possible_edge_counts(&self, edges: &Edges) -> Interval {
+        let vertices = edges.vertices.value(&self.values);
+        let fewest = if edges.is_connected { vertices - 1 } else { 0 };
+        let most = vertices.max(0).saturating_mul(vertices - 1) / 2;
+        Interval::new(fewest.max(0), most)
+    }
+
+    /// Writes `words` and then `fields`. `later` are the steps from here to the end of the block.
     fn line(
         &mut self,
         mut words: Vec<String>,
@@ -321,224 +346,227 @@ impl Generator<'_> {
         for field in fields {
             match &field.length {
                 None => words.push(self.value(field, later)?),
-                Some(length) => {
-                    let (low, high) = length.ends(&self.values);
-                    let length = self.length(low, high.max(low));
-                    words.extend(self.list(field, self.bounded(field.place, length)?)?);
-                }
+                Some(length) => words.extend(self.list(field, length)?),
             }
-            if self.text.len() + words.iter().map(String::len).sum::<usize>() > MOST_BYTES {
-                return Err(Stop::TooLong(field.place));
+            if self.text.len() + words.iter().map(String::len).sum::<usize>() > MAX_BYTES {
+                return Err(Stop::TooLong(field.location));
             }
         }
         self.text.extend([words.join(" ").trim(), "\n"]);
         Ok(())
     }
 
-    fn list(&mut self, field: &Field, length: usize) -> Result<Vec<String>, Stop> {
-        let (outer, mut list, mut seen, mut misses) =
-            (self.values[INDEX], Vec::new(), HashSet::new(), 0);
-        let too_few = || {
-            dead_end(
-                field.place,
-                format!(
-                    "there are too few values for {length} `distinct` ones; widen the \
-                     range, or shorten the list"
-                ),
-            )
+    fn list(&mut self, field: &Field, length: &Bounds) -> Result<Vec<String>, Stop> {
+        let Interval { low, high } = length.value(&self.values);
+        let length = self.draw_length(Interval::new(low, high.max(low)));
+        let length = self.check_room(field.location, length)?;
+        // Values whose range depends on `index` must stay where they were drawn.
+        let may_reorder = match &field.kind {
+            Kind::Number { range, .. } => !range.names().contains(&INDEX),
+            _ => true,
         };
-        let (mut is_orderly, mut wide) = (true, None);
-        if let Kind::Number { range, decimals } = &field.kind {
-            let (low, high) = range.ends(&self.values);
-            is_orderly = ![&range.low, &range.high]
-                .iter()
-                .any(|bound| bound.names().contains(&INDEX));
-            if field.is_distinct && is_orderly && length > 0 {
-                if high - low + 1 < length as i128 {
-                    return too_few();
-                }
-                let reach = if self.style(field).0 == Style::Small {
-                    2 * length as i128
-                } else {
-                    high - low
-                };
-                let start = (-reach / 2).max(low).min((high - reach).max(low));
-                wide = Some((start, high.min(start + reach), *decimals));
+        let mut list = match &field.kind {
+            Kind::Number { range, decimals } if field.is_distinct && may_reorder && length > 0 => {
+                self.distinct_numbers(field, range.value(&self.values), *decimals, length)?
             }
-        }
-        while list.len() < length {
-            self.values[INDEX] = list.len() as i128 + 1;
-            let value = match wide {
-                Some((low, high, decimals)) => number_text(self.random.i128(low..=high), decimals),
-                None => self.value(field, &[])?,
-            };
-            if !field.is_distinct || seen.insert(value.clone()) {
-                list.push(value);
-            } else if wide.is_none() {
-                misses += 1;
-                self.styles.insert(field.place, (Style::Uniform, None));
-                if misses > 20 * length {
-                    return too_few();
-                }
-            }
-        }
-        self.values[INDEX] = outer;
-        let style = self.style(field).0;
-        if field.is_sorted || (is_orderly && [Style::Rising, Style::Falling].contains(&style)) {
+            _ => self.list_values(field, length)?,
+        };
+        let style = self.style(field);
+        if field.is_sorted || (may_reorder && matches!(style, Style::Rising | Style::Falling)) {
             list.sort_by_cached_key(|text| field.sort_key(text.clone()));
         }
-        if !field.is_sorted && is_orderly && style == Style::Falling {
+        if !field.is_sorted && may_reorder && style == Style::Falling {
             list.reverse();
         }
         Ok(list)
     }
 
-    fn style(&mut self, field: &Field) -> (Style, Option<i128>) {
-        use Style::{Bounds, Equal, Falling, Large, Rising, Small, Uniform};
-        let styles: &[Style] = if self.size <= SMALL {
-            &[Small, Small, Small, Small, Small, Equal, Rising, Falling]
-        } else {
-            &[
-                Small, Small, Uniform, Uniform, Uniform, Bounds, Large, Equal, Rising, Falling,
-            ]
+    /// Draws uniformly: from the whole range, or from a part near zero if the style is small.
+    fn distinct_numbers(
+        &mut self,
+        field: &Field,
+        Interval { low, high }: Interval,
+        decimals: u32,
+        length: usize,
+    ) -> Result<Vec<String>, Stop> {
+        if high - low + 1 < length as i128 {
+            return too_few_values(field, length);
+        }
+        let width = match self.style(field) {
+            Style::Small => 2 * length as i128,
+            _ => high - low,
         };
-        *self
-            .styles
-            .entry(field.place)
-            .or_insert_with(|| (styles[self.random.usize(..styles.len())], None))
+        let start = (-width / 2).clamp(low, (high - width).max(low));
+        let mut list = Vec::new();
+        let mut seen = HashSet::new();
+        while list.len() < length {
+            let units = self.random.i128(start..=high.min(start + width));
+            if seen.insert(units) {
+                list.push(number_text(units, decimals));
+            }
+        }
+        Ok(list)
     }
 
-    /// A value in the range, by the field's style.
-    fn draw(&mut self, field: &Field, low: i128, high: i128) -> i128 {
-        let ((style, first), reach, middle) = (
-            self.style(field),
-            i128::from(self.size.min(SMALL)),
-            0.clamp(low, high),
-        );
-        let value = match style {
-            Style::Equal
-                if self.random.u8(..8) > 0
-                    && let Some(first) = first =>
-            {
-                first
+    fn list_values(&mut self, field: &Field, length: usize) -> Result<Vec<String>, Stop> {
+        let outer_index = self.values[INDEX];
+        let mut list = Vec::new();
+        let mut seen = HashSet::new();
+        let mut duplicates = 0;
+        while list.len() < length {
+            self.values[INDEX] = list.len() as i128 + 1;
+            let value = self.value(field, &[])?;
+            if !field.is_distinct || seen.insert(value.clone()) {
+                list.push(value);
+                continue;
             }
-            _ if style == Style::Small || self.size <= SMALL => self
-                .random
-                .i128((middle - reach).max(low)..=(middle + reach).min(high)),
-            Style::Bounds => [low, high, low + 1, high - 1, 0][self.random.usize(..5)],
+            duplicates += 1;
+            self.styles.insert(field.location, Style::Uniform);
+            if duplicates > 20 * length {
+                return too_few_values(field, length);
+            }
+        }
+        self.values[INDEX] = outer_index;
+        Ok(list)
+    }
+
+    /// A field's style is drawn when it is first needed.
+    fn style(&mut self, field: &Field) -> Style {
+        use Style::{Extremes, Falling, Large, Rising, Small, Uniform};
+        const EQUAL: Style = Style::Equal { first: None };
+        let styles: &[Style] = if self.size <= SMALL {
+            &[Small, Small, Small, Small, Small, EQUAL, Rising, Falling]
+        } else {
+            &[
+                Small, Small, Uniform, Uniform, Uniform, Extremes, Large, EQUAL, Rising, Falling,
+            ]
+        };
+        let draw = || styles[self.random.usize(..styles.len())];
+        *self.styles.entry(field.location).or_insert_with(draw)
+    }
+
+    /// A value in the range, in the field's style.
+    fn draw_value(&mut self, field: &Field, Interval { low, high }: Interval) -> i128 {
+        let style = self.style(field);
+        if let Style::Equal { first } = style
+            && self.random.u8(..8) > 0
+            && let Some(first) = first
+        {
+            return first.clamp(low, high);
+        }
+        let value = match style {
+            _ if style == Style::Small || self.size <= SMALL => {
+                let middle = 0.clamp(low, high);
+                let radius = i128::from(self.size.min(SMALL));
+                let near_zero = (middle - radius).max(low)..=(middle + radius).min(high);
+                self.random.i128(near_zero)
+            }
+            Style::Extremes => [low, high, low + 1, high - 1, 0][self.random.usize(..5)],
             Style::Large => high - self.random.i128(0..=2),
             _ => self.random.i128(low..=high),
         };
-        self.styles
-            .insert(field.place, (style, first.or(Some(value))));
+        if let Style::Equal { first: None } = style {
+            let first = Some(value);
+            self.styles.insert(field.location, Style::Equal { first });
+        }
         value.clamp(low, high)
     }
 
-    /// The range of a name, narrowed by the graphs and sums in `later` that go by it.
-    fn narrowed(
-        &self,
-        name: Name,
-        (mut low, mut high): (i128, i128),
+    fn value(&mut self, field: &Field, later: &[Step]) -> Result<String, Stop> {
+        match &field.kind {
+            Kind::Number { range, decimals } => {
+                let units = self.number(field, range.value(&self.values), *decimals, later)?;
+                field.bind(units, &mut self.values);
+                Ok(number_text(units, *decimals))
+            }
+            Kind::Word { parts, .. } => {
+                let mut word = String::new();
+                for part in parts {
+                    self.extend_word(&mut word, field, part)?;
+                }
+                field.bind(word.chars().count() as i128, &mut self.values);
+                Ok(word)
+            }
+            Kind::OneOf(texts) => {
+                let text = &texts[self.random.usize(..texts.len())];
+                Ok(fill_index(text, &self.values))
+            }
+        }
+    }
+
+    fn number(
+        &mut self,
+        field: &Field,
+        range: Interval,
+        decimals: u32,
         later: &[Step],
-    ) -> (i128, i128) {
+    ) -> Result<i128, Stop> {
+        if let Some(name) = self.format.length_name(field) {
+            let range = non_empty(field.location, self.narrow(name, range, later))?;
+            return Ok(self.draw_length(range));
+        }
+        let range = non_empty(field.location, range)?;
+        // A small value is a few units of the last decimal, so all of them would be close to zero.
+        if decimals > 0 && self.random.bool() {
+            return Ok(self.random.i128(range.low..=range.high));
+        }
+        Ok(self.draw_value(field, range))
+    }
+
+    /// The `range` of `name`, narrowed by the graphs and sums in `later` that use it.
+    fn narrow(&self, name: Name, mut range: Interval, later: &[Step]) -> Interval {
+        let is_known = |bound: &Expression| bound.names().iter().all(|&other| other < name);
+        let this = Expression::Name(name);
         for step in later {
             match step {
-                Step::Edges(edges)
-                    if edges.count == Expression::Name(name)
-                        && edges.vertices.names().iter().all(|&other| other < name) =>
-                {
-                    let (fewest, most) = edge_counts(edges, edges.vertices.value(&self.values));
-                    (low, high) = (low.max(fewest), high.min(most));
+                Step::Edges(edges) if edges.count == this && is_known(&edges.vertices) => {
+                    range = range.intersect(self.possible_edge_counts(edges));
                 }
-                Step::Sum { place, term, most }
-                    if *term == Expression::Name(name)
-                        && most.names().iter().all(|&other| other < name) =>
-                {
-                    high = high.min(
-                        (most.value(&self.values) - self.totals.get(place).unwrap_or(&0)).max(low),
-                    );
+                Step::Sum(sum) if sum.term == this && is_known(&sum.limit) => {
+                    let total = self.totals.get(&sum.location).unwrap_or(&0);
+                    let remaining = sum.limit.value(&self.values) - total;
+                    range.high = range.high.min(remaining.max(range.low));
                 }
                 _ => {}
             }
         }
-        (low, high)
+        range
     }
 
-    fn value(&mut self, field: &Field, later: &[Step]) -> Result<String, Stop> {
-        let (text, meaning) = match &field.kind {
-            Kind::Number { range, decimals } => {
-                let length = field.name.filter(|name| self.format.lengths.contains(name));
-                let (low, high) = length.map_or(range.ends(&self.values), |name| {
-                    self.narrowed(name, range.ends(&self.values), later)
-                });
-                if low > high {
-                    return empty_range(field.place, low, high);
-                }
-                let units = match length {
-                    Some(_) => self.length(low, high),
-                    // Small steps of the last decimal would all be next to zero.
-                    None if *decimals > 0 && self.random.bool() => self.random.i128(low..=high),
-                    None => self.draw(field, low, high),
-                };
-                (number_text(units, *decimals), units)
-            }
-            Kind::Word { parts, .. } => {
-                let mut word = String::new();
-                for (characters, length) in parts {
-                    let (low, high) = length.ends(&self.values);
-                    if low > high {
-                        return empty_range(field.place, low, high);
-                    }
-                    let length = self.length(low, high);
-                    let length = self.bounded(field.place, length)?;
-                    // A few letters, so that they repeat.
-                    let is_few = characters.len() > 4
-                        && (self.size <= SMALL || self.style(field).0 == Style::Small);
-                    let last = if is_few {
-                        1 + self.size.min(SMALL) as usize / 4
-                    } else {
-                        characters.len() - 1
-                    };
-                    for at in 0..length {
-                        let place = if self.style(field).0 == Style::Equal {
-                            self.draw(field, 0, last as i128) as usize
-                        } else {
-                            self.random.usize(..=last)
-                        };
-                        let is_end = at == 0 || at + 1 == length;
-                        word.extend(
-                            characters
-                                .iter()
-                                .cycle()
-                                .skip(place)
-                                .find(|next| !is_end || !next.is_whitespace()),
-                        );
-                    }
-                }
-                let length = word.chars().count() as i128;
-                (word, length)
-            }
-            Kind::OneOf(texts) => (
-                filled(&texts[self.random.usize(..texts.len())], &self.values),
-                0,
-            ),
-        };
-        field
-            .name
-            .iter()
-            .for_each(|&name| self.values[name] = meaning);
-        Ok(text)
+    fn extend_word(
+        &mut self,
+        word: &mut String,
+        field: &Field,
+        part: &WordPart,
+    ) -> Result<(), Stop> {
+        let allowed = non_empty(field.location, part.length.value(&self.values))?;
+        let length = self.draw_length(allowed);
+        let length = self.check_room(field.location, length)?;
+        let mut last = part.characters.len() - 1;
+        if last >= 4 && (self.size <= SMALL || self.style(field) == Style::Small) {
+            // Use only a few letters, so that they repeat.
+            last = 1 + self.size.min(SMALL) as usize / 4;
+        }
+        for at in 0..length {
+            let chosen = if let Style::Equal { .. } = self.style(field) {
+                self.draw_value(field, Interval::new(0, last as i128)) as usize
+            } else {
+                self.random.usize(..=last)
+            };
+            let may_be_space = at > 0 && at + 1 < length;
+            let mut candidates = part.characters.iter().cycle().skip(chosen);
+            word.extend(candidates.find(|next| may_be_space || !next.is_whitespace()));
+        }
+        Ok(())
     }
 }
 
-/// The fewest and the most edges that `vertices` can have.
-fn edge_counts(edges: &Edges, vertices: i128) -> (i128, i128) {
-    (
-        if edges.is_connected {
-            (vertices - 1).max(0)
-        } else {
-            0
-        },
-        vertices.max(0).saturating_mul(vertices - 1) / 2,
-    )
+/// Whether a reader would mistake the first line of `block` for the end of an `until` block.
+fn starts_with_closing_line(block: &str, count: &Count) -> bool {
+    let Count::Until(closing_line) = count else {
+        return false;
+    };
+    let first = block.lines().find(|line| !line.is_empty());
+    let tokens = first.unwrap_or_default().split_whitespace();
+    tokens.eq(closing_line.split_whitespace())
 }

@@ -1,98 +1,135 @@
-//! Trees and graphs: making them, and telling whether edges are one. Vertices count from 1.
+//! Generates and checks trees and graphs. Vertices count from 1.
 
 use std::collections::HashSet;
 
 use fastrand::Rng;
 
-/// An edge's two ends.
-pub type Edge = (usize, usize);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+}
 
-/// Which vertices are joined.
-pub struct Components(Vec<usize>);
+impl Edge {
+    pub fn new(from: usize, to: usize) -> Self {
+        Self { from, to }
+    }
+
+    /// The edge in the first two tokens of a line.
+    pub fn parse(from: &str, to: &str) -> Option<Self> {
+        Some(Self::new(from.parse().ok()?, to.parse().ok()?))
+    }
+
+    /// Its ends, as the first two tokens of a line.
+    pub fn words(self) -> Vec<String> {
+        vec![self.from.to_string(), self.to.to_string()]
+    }
+
+    /// The same edge, with its smaller end first.
+    pub fn sorted(self) -> Self {
+        Self::new(self.from.min(self.to), self.from.max(self.to))
+    }
+}
+
+/// The edges of a graph with no self-loops and no duplicates.
+#[derive(Default)]
+pub struct EdgeSet(HashSet<Edge>);
+
+impl EdgeSet {
+    /// Returns `false` for a self-loop or a duplicate.
+    pub fn insert(&mut self, edge: Edge) -> bool {
+        edge.from != edge.to && self.0.insert(edge.sorted())
+    }
+}
+
+/// A union-find structure.
+pub struct Components {
+    parents: Vec<usize>,
+}
 
 impl Components {
     /// Each of `vertices` on its own.
     pub fn new(vertices: usize) -> Self {
-        Self((0..=vertices).collect())
+        let parents = (0..=vertices).collect();
+        Self { parents }
     }
 
     /// The vertex that stands for the component of `vertex`.
     pub fn root(&mut self, mut vertex: usize) -> usize {
-        while self.0[vertex] != vertex {
-            self.0[vertex] = self.0[self.0[vertex]];
-            vertex = self.0[vertex];
+        while self.parents[vertex] != vertex {
+            self.parents[vertex] = self.parents[self.parents[vertex]];
+            vertex = self.parents[vertex];
         }
         vertex
     }
 
-    /// Puts the component of `from` under that of `to`. Returns whether they were apart.
+    /// Puts the component of `from` under that of `to`. Returns whether they were separate.
     pub fn join(&mut self, from: usize, to: usize) -> bool {
-        let (from, to) = (self.root(from), self.root(to));
-        self.0[from] = to;
+        let from = self.root(from);
+        let to = self.root(to);
+        self.parents[from] = to;
         from != to
     }
 }
 
-/// The edge with its smaller end first.
-pub fn sorted((one, other): Edge) -> Edge {
-    (one.min(other), one.max(other))
+/// The index of the first self-loop or duplicate.
+pub fn first_invalid(edges: &[Edge]) -> Option<usize> {
+    let mut seen = EdgeSet::default();
+    edges.iter().position(|&edge| !seen.insert(edge))
 }
 
-/// The place of the first edge that is a loop, or is there twice.
-pub fn first_repeat(edges: &[Edge]) -> Option<usize> {
-    let mut seen = HashSet::new();
-    edges
-        .iter()
-        .position(|&edge| edge.0 == edge.1 || !seen.insert(sorted(edge)))
-}
-
-/// Whether `edges` join all the vertices.
+/// Whether `edges` connect all the vertices.
 pub fn is_connected(vertices: usize, edges: &[Edge]) -> bool {
-    edges.len() + 1 >= vertices && {
-        let mut components = Components::new(vertices);
-        edges
-            .iter()
-            .filter(|edge| components.join(edge.0, edge.1))
-            .count()
-            + 1
-            >= vertices
+    if edges.len() + 1 < vertices {
+        return false;
     }
+    let mut components = Components::new(vertices);
+    let joins = edges
+        .iter()
+        .filter(|edge| components.join(edge.from, edge.to));
+    joins.count() + 1 >= vertices
 }
 
-/// `count` edges with no loops or repeats. There must be room for them.
-pub fn random_edges(
-    random: &mut Rng,
-    vertices: usize,
-    count: usize,
-    is_connected: bool,
-) -> Vec<Edge> {
+/// `count` edges with no self-loops or duplicates. There must be enough vertices for them.
+pub fn random_edges(random: &mut Rng, vertices: usize, count: usize, connected: bool) -> Vec<Edge> {
     let shape = random.u8(..6);
-    let parent = |vertex: usize| match shape {
-        0 => vertex - 1,
-        1 => 1,
-        2 => vertex / 2,
-        3 => random.usize(vertex.saturating_sub(3).max(1)..vertex),
-        _ => random.usize(1..vertex),
-    };
-    let tree = (2..=vertices).take(if is_connected { count } else { 0 });
-    let mut edges: Vec<Edge> = tree.clone().map(parent).zip(tree).collect();
-    let mut seen: HashSet<Edge> = edges.iter().copied().collect();
+    let mut edges = Vec::new();
+    let mut seen = EdgeSet::default();
+    if connected {
+        for vertex in (2..=vertices).take(count) {
+            // A path, a star, a binary tree, a deep tree or a random tree.
+            let parent = match shape {
+                0 => vertex - 1,
+                1 => 1,
+                2 => vertex / 2,
+                3 => random.usize(vertex.saturating_sub(3).max(1)..vertex),
+                _ => random.usize(1..vertex),
+            };
+            edges.push(Edge::new(parent, vertex));
+            seen.insert(Edge::new(parent, vertex));
+        }
+    }
     while edges.len() < count {
-        let edge = sorted((random.usize(1..=vertices), random.usize(1..=vertices)));
-        edges.extend(Some(edge).filter(|edge| edge.0 != edge.1 && seen.insert(*edge)));
+        let edge = Edge::new(random.usize(1..=vertices), random.usize(1..=vertices));
+        if seen.insert(edge) {
+            edges.push(edge.sorted());
+        }
     }
-    if random.u8(..4) == 0 {
-        return edges;
+    if random.u8(..4) > 0 {
+        shuffle(random, vertices, &mut edges);
     }
+    edges
+}
+
+/// Shuffles the vertices' numbers, the order of the edges, and the two ends of each.
+fn shuffle(random: &mut Rng, vertices: usize, edges: &mut [Edge]) {
     let mut labels: Vec<usize> = (1..=vertices).collect();
     random.shuffle(&mut labels);
-    random.shuffle(&mut edges);
-    let relabel = |(one, other): Edge| {
-        if random.bool() {
-            (labels[one - 1], labels[other - 1])
-        } else {
-            (labels[other - 1], labels[one - 1])
+    random.shuffle(edges);
+    for edge in edges {
+        *edge = Edge::new(labels[edge.from - 1], labels[edge.to - 1]);
+        if !random.bool() {
+            *edge = Edge::new(edge.to, edge.from);
         }
-    };
-    edges.into_iter().map(relabel).collect()
+    }
 }

@@ -1,108 +1,104 @@
-//! A format's text, as tokens.
+//! Splits a format's text into tokens.
 
 use super::expression::HUGE;
-use super::syntax::{Mistake, Place};
+use super::syntax::{Location, MAX_DECIMALS, SyntaxError};
 
-/// One token.
+const UNCLOSED_TEXT: &str =
+    "this text has no closing quote; add one, and write `\\\\` for a backslash";
+const BAD_NUMBER: &str = "this is no number up to 1e36; write one as 200000, 2e5 or 0.50, and a \
+                          product as `2 * n`";
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
     /// A name, a keyword or a symbol. The end of a line is `;`.
     Word(String),
-    /// In units of its last decimal, with the number of decimals.
-    Number(i128, u32),
-    /// With its backslashes still in it.
-    Text(String),
+    /// In units of its last decimal.
+    Number {
+        units: i128,
+        decimals: u32,
+    },
+    /// What was in quotes.
+    Text(Vec<Character>),
     End,
 }
 
+/// A character of a quoted text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Character {
+    pub value: char,
+    pub is_escaped: bool,
+}
+
 /// The tokens of `text`, with `End` last.
-pub fn tokens(text: &str) -> Result<Vec<(Place, Token)>, Mistake> {
-    let (mut tokens, mut place) = (Vec::new(), Place { line: 1, column: 1 });
+pub fn tokenize(text: &str) -> Result<Vec<(Location, Token)>, SyntaxError> {
+    let mut tokens = Vec::new();
+    let mut location = Location { line: 1, column: 1 };
     for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
-        let mut rest = line.trim_start();
+        location.line = number;
+        let mut rest = line;
         loop {
-            place = Place {
-                line: number,
-                column: line[..line.len() - rest.len()].chars().count() + 1,
+            rest = rest.trim_start();
+            location.column = line[..line.len() - rest.len()].chars().count() + 1;
+            let token = match rest.chars().next() {
+                None | Some('#') => break,
+                Some('"') => take_text(&mut rest).ok_or(UNCLOSED_TEXT),
+                Some('0'..='9') => take_number(&mut rest).ok_or(BAD_NUMBER),
+                Some(first) => Ok(take_word(&mut rest, first)),
             };
-            let Some(first) = rest.chars().next().filter(|&first| first != '#') else {
-                break;
-            };
-            let word = rest
-                .find(|next: char| !next.is_alphanumeric() && next != '_')
-                .unwrap_or(rest.len());
-            let (token, length) = match first {
-                '"' => quoted(rest).ok_or(Mistake(
-                    place,
-                    "this text has no closing quote; add one, and write `\\\\` for a \
-                     backslash"
-                        .to_owned(),
-                ))?,
-                '0'..='9' => self::number(rest).ok_or(Mistake(
-                    place,
-                    "this is no number up to 1e36; write one as 200000, 2e5 or 0.50, and a \
-                     product as `2 * n`"
-                        .to_owned(),
-                ))?,
-                _ => {
-                    let length = if rest.starts_with("..") || rest.starts_with("<=") {
-                        2
-                    } else {
-                        word.max(first.len_utf8())
-                    };
-                    (Token::Word(rest[..length].to_owned()), length)
-                }
-            };
-            tokens.push((place, token));
-            rest = rest[length..].trim_start();
+            let token = token.map_err(|message| SyntaxError::new(location, message))?;
+            tokens.push((location, token));
         }
-        tokens.push((place, Token::Word(";".to_owned())));
+        tokens.push((location, Token::Word(";".to_owned())));
     }
-    tokens.push((place, Token::End));
+    tokens.push((location, Token::End));
     Ok(tokens)
 }
 
-fn quoted(text: &str) -> Option<(Token, usize)> {
-    let mut characters = text.char_indices().skip(1);
+fn take_word(rest: &mut &str, first: char) -> Token {
+    let length = if rest.starts_with("..") || rest.starts_with("<=") {
+        2
+    } else {
+        let end = rest.find(|next: char| !next.is_alphanumeric() && next != '_');
+        end.unwrap_or(rest.len()).max(first.len_utf8())
+    };
+    let (word, after) = rest.split_at(length);
+    *rest = after;
+    Token::Word(word.to_owned())
+}
+
+fn take_text(rest: &mut &str) -> Option<Token> {
+    let mut characters = rest[1..].chars();
+    let mut text = Vec::new();
     loop {
-        match characters.next()? {
-            (end, '"') => return Some((Token::Text(text[1..end].to_owned()), end + 1)),
-            (_, '\\') => drop(characters.next()),
-            _ => {}
+        let mut value = characters.next()?;
+        if value == '"' {
+            *rest = characters.as_str();
+            return Some(Token::Text(text));
         }
+        let is_escaped = value == '\\';
+        if is_escaped {
+            value = characters.next()?;
+        }
+        text.push(Character { value, is_escaped });
     }
 }
 
-fn number(text: &str) -> Option<(Token, usize)> {
-    let text = text.split("..").next()?;
-    let length = text
-        .find(|next: char| !next.is_alphanumeric() && !"._".contains(next))
-        .unwrap_or(text.len());
-    let plain = text[..length].replace('_', "").to_lowercase();
-    let (digits, exponent) = plain.split_once('e').unwrap_or((&plain, "0"));
-    let (whole, part) = digits.split_once('.').unwrap_or((digits, ""));
-    let (exponent, decimals): (u32, u32) = (exponent.parse().ok()?, part.len() as u32);
-    let units = format!("{whole}{part}")
-        .parse::<i128>()
-        .ok()?
-        .checked_mul(10_i128.checked_pow(exponent.saturating_sub(decimals))?)?;
-    (units <= HUGE && decimals <= 18).then_some((
-        Token::Number(units, decimals.saturating_sub(exponent)),
-        length,
-    ))
-}
+fn take_number(rest: &mut &str) -> Option<Token> {
+    let text = rest.split("..").next()?;
+    let end = text.find(|next: char| !next.is_alphanumeric() && !"._".contains(next));
+    let (text, after) = rest.split_at(end.unwrap_or(text.len()));
+    *rest = after;
 
-/// The characters of a quoted text, each with whether a backslash stood before it.
-pub fn unescaped(text: &str) -> Vec<(char, bool)> {
-    let mut rest = text.chars();
-    std::iter::from_fn(|| {
-        rest.next().and_then(|first| {
-            if first == '\\' {
-                Some((rest.next()?, true))
-            } else {
-                Some((first, false))
-            }
-        })
-    })
-    .collect()
+    let text = text.replace('_', "").to_lowercase();
+    let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let mantissa: i128 = format!("{whole}{fraction}").parse().ok()?;
+    let exponent: u32 = exponent.parse().ok()?;
+    let decimals = fraction.len() as u32;
+    let units = mantissa.checked_mul(10_i128.checked_pow(exponent.saturating_sub(decimals))?)?;
+    if units > HUGE || decimals > MAX_DECIMALS {
+        return None;
+    }
+    let decimals = decimals.saturating_sub(exponent);
+    Some(Token::Number { units, decimals })
 }

@@ -9,6 +9,7 @@ mod parse;
 #[cfg(test)]
 mod properties;
 mod read;
+mod rewrite;
 mod shrink;
 mod syntax;
 

@@ -1,31 +1,29 @@
-//! From a format's text to its steps.
+//! Parses a format's text into its syntax tree.
 
 use std::collections::{HashMap, HashSet};
 
-use super::expression::{Bounds, Expression, INDEX, Name, Operator};
-use super::lexer::{Token, tokens, unescaped};
-use super::syntax::{Count, Edges, Field, Format, Kind, Mistake, Place, Repeat, Step};
+use super::expression::{Bounds, Expression, INDEX, Interval, Name, Operator};
+use super::lexer::{Character, Token, tokenize};
+use super::syntax::{
+    Count, Edges, Field, Format, Kind, Location, Repeat, Step, Sum, SyntaxError, WordPart,
+};
 
 /// How deep blocks may be nested.
-const DEEPEST: usize = 8;
+const MAX_DEPTH: usize = 8;
 /// How many terms one expression may have.
-const MOST_TERMS: usize = 100;
+const MAX_TERMS: usize = 100;
+/// The precedence of `^`, which is the highest.
+const POWER: u8 = 2;
 
-type Parsed<T> = Result<T, Mistake>;
+type Parsed<T> = Result<T, SyntaxError>;
 
 impl Format {
-    /// Reads the notation.
     pub fn parse(text: &str) -> Parsed<Self> {
-        let scope = HashMap::from([("index".to_owned(), Ok(INDEX))]);
         let mut parser = Parser {
-            tokens: tokens(text)?,
-            at: 0,
-            scope,
-            ranges: vec![[1, 1 << 60]],
-            lengths: HashSet::new(),
-            depth: 0,
-            terms: 0,
-            has_tests: false,
+            tokens: tokenize(text)?,
+            scope: HashMap::from([("index".to_owned(), Binding::Number(INDEX))]),
+            ranges: vec![Interval::new(1, 1 << 60)],
+            ..Parser::default()
         };
         let steps = parser.steps()?;
         if *parser.peek(0) != Token::End {
@@ -35,73 +33,121 @@ impl Format {
             text: text.trim_matches(['\n', '\r']).to_owned(),
             steps,
             name_count: parser.ranges.len(),
-            lengths: parser.lengths,
+            length_names: parser.length_names,
         })
     }
 }
 
+/// What a field's label stands for in an expression.
+#[derive(Clone, Copy)]
+enum Binding {
+    Number(Name),
+    /// It cannot be used, because it is what this says.
+    Unusable(&'static str),
+}
+
+/// One end of a range of numbers.
+#[derive(Clone)]
+struct DecimalBound {
+    /// In units of its last decimal.
+    units: Expression,
+    decimals: u32,
+}
+
+impl DecimalBound {
+    /// In units of the last of `decimals`, which must be at least its own.
+    fn scaled_to(self, decimals: u32) -> Expression {
+        if self.decimals == decimals {
+            return self.units;
+        }
+        let factor = Expression::Number(10_i128.pow(decimals - self.decimals));
+        self.units.with(Operator::Multiply, factor)
+    }
+}
+
+#[derive(Default)]
 struct Parser {
-    tokens: Vec<(Place, Token)>,
+    tokens: Vec<(Location, Token)>,
     at: usize,
-    /// The names so far. One that stands for no single number has what it is instead.
-    scope: HashMap<String, Result<Name, &'static str>>,
+    scope: HashMap<String, Binding>,
     /// The least and the greatest value of each name.
-    ranges: Vec<[i128; 2]>,
-    lengths: HashSet<Name>,
+    ranges: Vec<Interval>,
+    length_names: HashSet<Name>,
     depth: usize,
+    /// How many terms the current expression has so far.
     terms: usize,
     has_tests: bool,
 }
 
 impl Parser {
     fn peek(&self, ahead: usize) -> &Token {
-        &self.tokens[(self.at + ahead).min(self.tokens.len() - 1)].1
+        let (_, token) = &self.tokens[(self.at + ahead).min(self.tokens.len() - 1)];
+        token
     }
 
+    /// Empty if the token is not a word.
     fn word(&self, ahead: usize) -> &str {
-        if let Token::Word(word) = self.peek(ahead) {
-            word
-        } else {
-            ""
+        match self.peek(ahead) {
+            Token::Word(word) => word,
+            _ => "",
         }
     }
 
-    fn place(&self) -> Place {
-        self.tokens[self.at].0
+    fn location(&self) -> Location {
+        let (location, _) = self.tokens[self.at];
+        location
     }
 
     fn fail<T>(&self, message: impl Into<String>) -> Parsed<T> {
-        Err(Mistake(self.place(), message.into()))
+        Err(SyntaxError::new(self.location(), message))
     }
 
+    /// Consumes `word`, if it is next.
     fn take(&mut self, word: &str) -> bool {
         let is_next = self.word(0) == word;
-        self.at += usize::from(is_next);
+        if is_next {
+            self.at += 1;
+        }
         is_next
     }
 
     fn expect(&mut self, word: &str, example: &str) -> Parsed<()> {
-        if self.take(word) {
-            Ok(())
-        } else {
-            self.fail(format!("expected `{word}`, as in `{example}`"))
+        if !self.take(word) {
+            return self.fail(format!("expected `{word}`, as in `{example}`"));
         }
+        Ok(())
     }
 
-    fn text(&mut self) -> Parsed<Vec<(char, bool)>> {
+    /// One or more items, with `separator` between them.
+    fn separated<T>(
+        &mut self,
+        separator: &str,
+        item: fn(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while self.take(separator) {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    /// Which of `words` follow, in any order.
+    fn modifiers(&mut self, words: [&str; 2]) -> [bool; 2] {
+        let first = self.take(words[0]);
+        let second = self.take(words[1]);
+        [first || self.take(words[0]), second]
+    }
+
+    fn quoted(&mut self) -> Parsed<Vec<Character>> {
         let Token::Text(text) = self.peek(0).clone() else {
             return self.fail("expected a text in double quotes");
         };
         self.at += 1;
-        Ok(unescaped(&text))
+        Ok(text)
     }
 
-    fn plain_text(&mut self) -> Parsed<String> {
-        Ok(self
-            .text()?
-            .into_iter()
-            .map(|(character, _)| character)
-            .collect())
+    fn text(&mut self) -> Parsed<String> {
+        Ok(self.quoted()?.iter().map(|next| next.value).collect())
     }
 
     fn steps(&mut self) -> Parsed<Vec<Step>> {
@@ -109,125 +155,128 @@ impl Parser {
         loop {
             while self.take(";") {}
             if self.word(0) == "}" || *self.peek(0) == Token::End {
-                let is_empty = steps.iter().all(|step| matches!(step, Step::Sum { .. }));
-                return if is_empty {
-                    self.fail("expected a line of the input, such as `n: 1..100`")
-                } else {
-                    Ok(steps)
-                };
+                break;
             }
             steps.push(self.step()?);
-            if !["}", ";"].contains(&self.word(0)) {
+            if !matches!(self.word(0), "}" | ";") {
                 return self.fail("expected the end of the line, or a comma before the next field");
             }
         }
+        if steps.iter().all(|step| matches!(step, Step::Sum(_))) {
+            return self.fail("expected a line of the input, such as `n: 1..100`");
+        }
+        Ok(steps)
     }
 
-    /// The names in a block end with it.
+    /// The names in a block go out of scope at its end.
     fn block(&mut self) -> Parsed<Vec<Step>> {
-        if self.depth == DEEPEST {
-            return self.fail(format!(
-                "blocks are nested more than {DEEPEST} deep; flatten them"
-            ));
+        if self.depth == MAX_DEPTH {
+            let message = format!("blocks are nested more than {MAX_DEPTH} deep; flatten them");
+            return self.fail(message);
         }
         self.expect("{", "repeat n { x: 1..9 }")?;
         let outer = self.scope.clone();
         self.depth += 1;
         let steps = self.steps()?;
-        (self.scope, self.depth) = (outer, self.depth - 1);
+        self.depth -= 1;
+        self.scope = outer;
         self.expect("}", "repeat n { x: 1..9 }")?;
         Ok(steps)
     }
 
+    /// Whether a field's label is next. A keyword may be a label too.
+    fn is_at_label(&self) -> bool {
+        self.word(0).starts_with(char::is_alphabetic) && matches!(self.word(1), ":" | "[")
+    }
+
     fn step(&mut self) -> Parsed<Step> {
-        let (place, keyword) = (self.place(), self.word(0).to_owned());
-        if [":", "["].contains(&self.word(1))
-            || !["repeat", "tests", "tree", "graph", "either", "sum"].contains(&keyword.as_str())
-        {
-            return self.fields().map(Step::Line);
+        let keyword = if self.is_at_label() { "" } else { self.word(0) };
+        match keyword {
+            "repeat" | "tests" => self.repeat().map(Step::Repeat),
+            "tree" | "graph" => self.edges().map(Step::Edges),
+            "either" => self.either().map(Step::Either),
+            "sum" => self.sum().map(Step::Sum),
+            _ => self.separated(",", Self::field).map(Step::Line),
         }
-        if keyword == "tests" && (std::mem::replace(&mut self.has_tests, true) || self.depth > 0) {
-            return self
-                .fail("a format has one `tests` at most, outside any block; use `repeat` here");
+    }
+
+    fn repeat(&mut self) -> Parsed<Repeat> {
+        let location = self.location();
+        let is_tests = self.word(0) == "tests";
+        if is_tests && (self.has_tests || self.depth > 0) {
+            let message = "a format has one `tests` at most, outside any block; use `repeat` here";
+            return self.fail(message);
         }
+        self.has_tests |= is_tests;
         self.at += 1;
-        Ok(match keyword.as_str() {
-            "sum" => {
-                let term = self.expression()?;
-                self.expect("<=", "sum n <= 2e5")?;
-                Step::Sum {
-                    place,
-                    term,
-                    most: self.expression()?,
-                }
+        let count = if self.take("until") {
+            if self.take("eof") {
+                Count::UntilEnd
+            } else {
+                Count::Until(self.text()?)
             }
-            "either" => {
-                let mut alternatives = vec![self.block()?];
-                while let Some(ahead) = (0..2).find(|&ahead| {
-                    self.word(ahead) == "or"
-                        && self.word(ahead + 1) == "{"
-                        && (ahead == 0 || self.word(0) == ";")
-                }) {
-                    self.at += ahead + 1;
-                    alternatives.push(self.block()?);
-                }
-                Step::Either(alternatives)
-            }
-            "tree" | "graph" => Step::Edges(self.edges(place, keyword == "tree")?),
-            _ => {
-                let count = match self.take("until") {
-                    true if self.take("eof") => Count::UntilEnd,
-                    true => Count::Until(self.plain_text()?),
-                    false if keyword == "tests" => Count::Announced(self.bounds()?),
-                    false => Count::Times(self.length()?),
-                };
-                Step::Repeat(Repeat {
-                    place,
-                    count,
-                    body: self.block()?,
-                    is_tests: keyword == "tests",
-                })
-            }
+        } else if is_tests {
+            Count::Announced(self.bounds()?)
+        } else {
+            Count::Times(self.length()?)
+        };
+        Ok(Repeat {
+            location,
+            count,
+            body: self.block()?,
+            is_tests,
         })
     }
 
-    fn edges(&mut self, place: Place, is_tree: bool) -> Parsed<Edges> {
+    fn either(&mut self) -> Parsed<Vec<Vec<Step>>> {
+        self.at += 1;
+        let mut alternatives = vec![self.block()?];
+        loop {
+            // `or` may start the next line.
+            let ahead = usize::from(self.word(0) == ";");
+            if self.word(ahead) != "or" || self.word(ahead + 1) != "{" {
+                return Ok(alternatives);
+            }
+            self.at += ahead + 1;
+            alternatives.push(self.block()?);
+        }
+    }
+
+    fn sum(&mut self) -> Parsed<Sum> {
+        let location = self.location();
+        self.at += 1;
+        let term = self.expression()?;
+        self.expect("<=", "sum n <= 2e5")?;
+        Ok(Sum {
+            location,
+            term,
+            limit: self.expression()?,
+        })
+    }
+
+    fn edges(&mut self) -> Parsed<Edges> {
+        let location = self.location();
+        let is_tree = self.word(0) == "tree";
         let example = if is_tree { "tree(n)" } else { "graph(n, m)" };
+        self.at += 1;
         self.expect("(", example)?;
         let vertices = self.length()?;
-        let count = match is_tree {
-            true => vertices
-                .clone()
-                .with(Operator::Subtract, Expression::Number(1)),
-            false => self.expect(",", example).and_then(|()| self.length())?,
+        let count = if is_tree {
+            Expression::with(vertices.clone(), Operator::Subtract, Expression::Number(1))
+        } else {
+            self.expect(",", example)?;
+            self.length()?
         };
         self.expect(")", example)?;
-        let [is_connected, is_sorted] = self.adjectives(["connected", "sorted"]);
-        let kind = Kind::Number {
-            range: Bounds {
-                low: Expression::Number(1),
-                high: vertices.clone(),
-            },
-            decimals: 0,
-        };
-        let mut fields = vec![
-            Field {
-                place,
-                name: None,
-                length: None,
-                kind,
-                is_distinct: false,
-                is_sorted: false
-            };
-            2
-        ];
+        let [is_connected, is_sorted] = self.modifiers(["connected", "sorted"]);
+        let mut fields = vec![vertex_field(location, &vertices); 2];
         if self.take(",") {
             let outer = self.scope.clone();
-            fields.extend(self.fields()?);
+            fields.extend(self.separated(",", Self::field)?);
             self.scope = outer;
         }
         Ok(Edges {
-            place,
+            location,
             vertices,
             count,
             is_connected: is_connected || is_tree,
@@ -236,224 +285,186 @@ impl Parser {
         })
     }
 
-    /// Which of `words` follow, in any order.
-    fn adjectives(&mut self, words: [&str; 2]) -> [bool; 2] {
-        let first = self.take(words[0]);
-        let second = self.take(words[1]);
-        [first || self.take(words[0]), second]
-    }
-
-    fn fields(&mut self) -> Parsed<Vec<Field>> {
-        let mut fields = vec![self.field()?];
-        while self.take(",") {
-            fields.push(self.field()?);
-        }
-        Ok(fields)
-    }
-
     fn field(&mut self) -> Parsed<Field> {
-        let (place, mut length) = (self.place(), None);
-        let label = Some(self.word(0).to_owned()).filter(|word| {
-            word.starts_with(char::is_alphabetic) && [":", "["].contains(&self.word(1))
-        });
+        let location = self.location();
+        let label = self.label()?;
+        let mut length = None;
         if label.is_some() {
-            self.at += 1;
             if self.take("[") {
-                length = Some(self.lengths()?);
+                length = Some(self.length_bounds()?);
                 self.expect("]", "a[n]: 1..9")?;
             }
             self.expect(":", "a[n]: 1..9")?;
-        } else if self.word(0).starts_with(char::is_alphabetic)
-            && !["(", ".."].contains(&self.word(1))
-        {
-            return self.fail(format!(
-                "expected `:` and a range after `{0}`, as in `{0}: 1..100`",
-                self.word(0)
-            ));
         }
         let kind = self.kind()?;
-        let adjectives_place = self.place();
-        let [is_distinct, is_sorted] = self.adjectives(["distinct", "sorted"]);
-        match (&length, &kind) {
-            (None, _) if is_distinct || is_sorted => {
-                return Err(Mistake(
-                    adjectives_place,
-                    "only a list can be `distinct` or `sorted`, as in `a[n]: 1..9 sorted`"
-                        .to_owned(),
-                ));
-            }
-            (Some(length), Kind::Number { range, .. }) if is_distinct => {
-                let (longest, values) = (
-                    length.high.extent(&self.ranges)[1],
-                    range.high.extent(&self.ranges)[1] - range.low.extent(&self.ranges)[0] + 1,
-                );
-                if longest > values {
-                    return Err(Mistake(
-                        adjectives_place,
-                        format!(
-                            "there are too few values for `distinct`: {values}, for a \
-                             list of up to {longest}; widen the range, or shorten the \
-                             list"
-                        ),
-                    ));
-                }
-            }
-            _ => {}
-        }
-        let meaning = match &kind {
-            _ if length.is_some() => Err("a list"),
-            Kind::Number { range, decimals: 0 } => Ok([
-                range.low.extent(&self.ranges)[0],
-                range.high.extent(&self.ranges)[1],
-            ]),
-            Kind::Word { parts, .. } => Ok([
-                0,
-                parts
-                    .iter()
-                    .map(|part| part.1.high.extent(&self.ranges)[1])
-                    .sum(),
-            ]),
-            _ => Err("no whole number"),
-        };
-        let name = meaning.map(|range| {
-            self.ranges.push(range);
-            self.ranges.len() - 1
-        });
-        self.scope.extend(label.map(|label| (label, name)));
-        Ok(Field {
-            place,
-            name: name.ok(),
+        let modifiers_location = self.location();
+        let [is_distinct, is_sorted] = self.modifiers(["distinct", "sorted"]);
+        let mut field = Field {
+            location,
+            name: None,
             length,
             kind,
             is_distinct,
             is_sorted,
-        })
+        };
+        self.check_modifiers(&field, modifiers_location)?;
+        let binding = self.declare(&field);
+        if let Binding::Number(name) = binding {
+            field.name = Some(name);
+        }
+        if let Some(label) = label {
+            self.scope.insert(label, binding);
+        }
+        Ok(field)
+    }
+
+    fn label(&mut self) -> Parsed<Option<String>> {
+        let word = self.word(0).to_owned();
+        if self.is_at_label() {
+            self.at += 1;
+            return Ok(Some(word));
+        }
+        if word.starts_with(char::is_alphabetic) && !matches!(self.word(1), "(" | "..") {
+            let message =
+                format!("expected `:` and a range after `{word}`, as in `{word}: 1..100`");
+            return self.fail(message);
+        }
+        Ok(None)
+    }
+
+    fn check_modifiers(&self, field: &Field, location: Location) -> Parsed<()> {
+        if field.length.is_none() && (field.is_distinct || field.is_sorted) {
+            let message = "only a list can be `distinct` or `sorted`, as in `a[n]: 1..9 sorted`";
+            return Err(SyntaxError::new(location, message));
+        }
+        if field.is_distinct
+            && let Some(length) = &field.length
+            && let Kind::Number { range, .. } = &field.kind
+        {
+            let longest = length.extent(&self.ranges).high;
+            let range = range.extent(&self.ranges);
+            let values = range.high - range.low + 1;
+            if longest > values {
+                let message = format!(
+                    "there are too few values for `distinct`: {values}, for a list of up to \
+                     {longest}; widen the range, or shorten the list"
+                );
+                return Err(SyntaxError::new(location, message));
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives a new name to a field that is a whole number or a word.
+    fn declare(&mut self, field: &Field) -> Binding {
+        let range = match &field.kind {
+            _ if field.length.is_some() => return Binding::Unusable("a list"),
+            Kind::Number { range, decimals: 0 } => range.extent(&self.ranges),
+            Kind::Word { parts, .. } => {
+                let longest = |part: &WordPart| part.length.extent(&self.ranges).high;
+                Interval::new(0, parts.iter().map(longest).sum())
+            }
+            _ => return Binding::Unusable("no whole number"),
+        };
+        self.ranges.push(range);
+        Binding::Number(self.ranges.len() - 1)
     }
 
     fn kind(&mut self) -> Parsed<Kind> {
         if let Token::Text(_) = self.peek(0) {
-            let mut texts = vec![self.plain_text()?];
-            while self.take("|") {
-                texts.push(self.plain_text()?);
-            }
-            return Ok(Kind::OneOf(texts));
-        }
-        if let ("word" | "line", "(") = (self.word(0), self.word(1)) {
-            let (is_line, mut parts) = (self.word(0) == "line", Vec::new());
-            self.at += 2;
-            while parts.is_empty() || self.take(",") {
-                let characters = self.characters(is_line)?;
-                self.expect(",", "word(\"a-z\", 1..10)")?;
-                parts.push((characters, self.lengths()?));
-            }
-            self.expect(")", "word(\"a-z\", 1..10)")?;
-            return Ok(Kind::Word { parts, is_line });
-        }
-        let place = self.place();
-        let low = self.real_bound()?;
-        let high = if self.take("..") {
-            self.real_bound()?
+            self.separated("|", Self::text).map(Kind::OneOf)
+        } else if matches!(self.word(0), "word" | "line") && self.word(1) == "(" {
+            self.word_kind()
         } else {
-            low.clone()
-        };
-        let decimals = low.1.max(high.1);
-        let [low, high] = [low, high].map(|(bound, own)| {
-            if own == decimals {
-                bound
-            } else {
-                bound.with(
-                    Operator::Multiply,
-                    Expression::Number(10_i128.pow(decimals - own)),
-                )
-            }
-        });
-        Ok(Kind::Number {
-            range: self.not_empty(place, Bounds { low, high })?,
-            decimals,
-        })
+            self.number_kind()
+        }
     }
 
-    /// A bound in units of its last decimal, and how many decimals it has.
-    fn real_bound(&mut self) -> Parsed<(Expression, u32)> {
-        let is_negative = self.word(0) == "-";
-        let &Token::Number(units, decimals @ 1..) = self.peek(is_negative.into()) else {
-            return Ok((self.expression()?, 0));
-        };
-        self.at += 1 + usize::from(is_negative);
-        Ok((
-            Expression::Number(if is_negative { -units } else { units }),
-            decimals,
-        ))
+    fn word_kind(&mut self) -> Parsed<Kind> {
+        const EXAMPLE: &str = "word(\"a-z\", 1..10)";
+        let is_line = self.word(0) == "line";
+        self.at += 2;
+        let mut parts = Vec::new();
+        while parts.is_empty() || self.take(",") {
+            let characters = self.characters(is_line)?;
+            self.expect(",", EXAMPLE)?;
+            let length = self.length_bounds()?;
+            parts.push(WordPart { characters, length });
+        }
+        self.expect(")", EXAMPLE)?;
+        Ok(Kind::Word { parts, is_line })
     }
 
     fn characters(&mut self, may_have_space: bool) -> Parsed<Vec<char>> {
-        let (place, text, mut all) = (self.place(), self.text()?, Vec::new());
-        let mut rest = &text[..];
-        while let Some(&(first, _)) = rest.first() {
-            let (last, length) = if let [_, ('-', false), (last, _), ..] = *rest {
-                (last, 3)
-            } else {
-                (first, 1)
-            };
-            if last < first {
-                return Err(Mistake(
-                    place,
-                    format!(
-                        "the range `{first}-{last}` is empty; turn it round, or write `\\-` for a dash"
-                    ),
-                ));
-            }
-            all.extend(first..=last);
-            rest = &rest[length..];
+        let location = self.location();
+        let characters = expand_ranges(&self.quoted()?, location)?;
+        let spaces = characters
+            .iter()
+            .filter(|next| next.is_whitespace())
+            .count();
+        if spaces == characters.len() || (spaces > 0 && !may_have_space) {
+            let message = "a word needs some characters, and no space among them; use `line` for \
+                           text with spaces";
+            return Err(SyntaxError::new(location, message));
         }
-        match all.iter().all(|character| character.is_whitespace())
-            || (!may_have_space && all.iter().any(|character| character.is_whitespace()))
-        {
-            true => Err(Mistake(
-                place,
-                "a word needs some characters, and no space among them; use `line` for text \
-                 with spaces"
-                    .to_owned(),
-            )),
-            false => Ok(all),
-        }
+        Ok(characters)
     }
 
-    fn not_empty(&self, place: Place, bounds: Bounds) -> Parsed<Bounds> {
-        let (least, most) = (
-            bounds.low.extent(&self.ranges)[0],
-            bounds.high.extent(&self.ranges)[1],
-        );
-        if least > most {
-            Err(Mistake(
-                place,
-                "this range is empty; put the smaller bound first".to_owned(),
-            ))
-        } else {
-            Ok(bounds)
+    fn number_kind(&mut self) -> Parsed<Kind> {
+        let location = self.location();
+        let low = self.decimal_bound()?;
+        let mut high = low.clone();
+        if self.take("..") {
+            high = self.decimal_bound()?;
         }
+        let decimals = low.decimals.max(high.decimals);
+        let range = self.non_empty(location, low.scaled_to(decimals), high.scaled_to(decimals))?;
+        Ok(Kind::Number { range, decimals })
+    }
+
+    /// A number with decimals, or else an expression.
+    fn decimal_bound(&mut self) -> Parsed<DecimalBound> {
+        let is_negative = self.word(0) == "-";
+        let ahead = usize::from(is_negative);
+        if let Token::Number { units, decimals } = *self.peek(ahead)
+            && decimals > 0
+        {
+            self.at += ahead + 1;
+            let units = Expression::Number(if is_negative { -units } else { units });
+            return Ok(DecimalBound { units, decimals });
+        }
+        let units = self.expression()?;
+        Ok(DecimalBound { units, decimals: 0 })
     }
 
     fn bounds(&mut self) -> Parsed<Bounds> {
-        let (place, low) = (self.place(), self.expression()?);
-        let high = if self.take("..") {
-            self.expression()?
-        } else {
-            low.clone()
-        };
-        self.not_empty(place, Bounds { low, high })
+        let location = self.location();
+        let low = self.expression()?;
+        let mut high = low.clone();
+        if self.take("..") {
+            high = self.expression()?;
+        }
+        self.non_empty(location, low, high)
     }
 
-    fn lengths(&mut self) -> Parsed<Bounds> {
+    fn non_empty(&self, location: Location, low: Expression, high: Expression) -> Parsed<Bounds> {
+        let bounds = Bounds { low, high };
+        if bounds.extent(&self.ranges).is_empty() {
+            let message = "this range is empty; put the smaller bound first";
+            return Err(SyntaxError::new(location, message));
+        }
+        Ok(bounds)
+    }
+
+    fn length_bounds(&mut self) -> Parsed<Bounds> {
         let bounds = self.bounds()?;
-        self.lengths
-            .extend(bounds.low.names().into_iter().chain(bounds.high.names()));
+        self.length_names.extend(bounds.names());
         Ok(bounds)
     }
 
     fn length(&mut self) -> Parsed<Expression> {
         let length = self.expression()?;
-        self.lengths.extend(length.names());
+        self.length_names.extend(length.names());
         Ok(length)
     }
 
@@ -462,70 +473,118 @@ impl Parser {
         self.operation(0)
     }
 
-    /// An expression whose operators bind at least as tightly as `level`.
-    fn operation(&mut self, level: u8) -> Parsed<Expression> {
-        const OPERATORS: [(&str, Operator, u8); 5] = [
-            ("+", Operator::Add, 0),
-            ("-", Operator::Subtract, 0),
-            ("*", Operator::Multiply, 1),
-            ("/", Operator::Divide, 1),
-            ("^", Operator::Power, 2),
-        ];
+    /// An expression whose operators have at least `min_precedence`.
+    fn operation(&mut self, min_precedence: u8) -> Parsed<Expression> {
         let mut left = self.term()?;
-        while let Some(&(_, operator, own)) = OPERATORS
-            .iter()
-            .find(|entry| entry.0 == self.word(0) && entry.2 >= level)
-        {
+        loop {
+            let (operator, precedence) = match self.word(0) {
+                "+" => (Operator::Add, 0),
+                "-" => (Operator::Subtract, 0),
+                "*" => (Operator::Multiply, 1),
+                "/" => (Operator::Divide, 1),
+                "^" => (Operator::Power, POWER),
+                _ => return Ok(left),
+            };
+            if precedence < min_precedence {
+                return Ok(left);
+            }
             self.at += 1;
-            left = left.with(operator, self.operation((own + 1).min(2))?);
+            // Only `^` groups to the right.
+            left = left.with(operator, self.operation((precedence + 1).min(POWER))?);
         }
-        Ok(left)
     }
 
     fn term(&mut self) -> Parsed<Expression> {
         self.terms += 1;
-        if self.terms > MOST_TERMS {
-            return self.fail(format!(
-                "this expression has more than {MOST_TERMS} terms; shorten it"
-            ));
+        if self.terms > MAX_TERMS {
+            let message = format!("this expression has more than {MAX_TERMS} terms; shorten it");
+            return self.fail(message);
         }
         if self.take("-") {
-            return Ok(Expression::Number(0).with(Operator::Subtract, self.operation(2)?));
+            return Ok(Expression::Number(0).with(Operator::Subtract, self.operation(POWER)?));
         }
         if self.take("(") {
             let inner = self.operation(0)?;
-            return self.expect(")", "(n + 1) / 2").map(|()| inner);
+            self.expect(")", "(n + 1) / 2")?;
+            return Ok(inner);
         }
-        if let (name @ ("min" | "max"), "(") = (self.word(0), self.word(1)) {
-            let operator = if name == "min" {
-                Operator::Min
-            } else {
-                Operator::Max
-            };
-            self.at += 2;
-            let mut value = self.operation(0)?;
-            while self.take(",") {
-                value = value.with(operator, self.operation(0)?);
-            }
-            return self.expect(")", "min(n, 9)").map(|()| value);
+        match (self.word(0), self.word(1)) {
+            ("min", "(") => self.call(Operator::Min),
+            ("max", "(") => self.call(Operator::Max),
+            _ => self.number_or_name(),
         }
-        let term = match (self.peek(0), self.scope.get(self.word(0))) {
-            (&Token::Number(number, 0), _) => Expression::Number(number),
-            (_, Some(Ok(name))) => Expression::Name(*name),
-            (Token::Word(word), Some(Err(what))) => {
-                return self.fail(format!(
-                    "`{word}` is {what}, so it cannot be a bound; use a number's name"
-                ));
-            }
-            (Token::Word(word), None) if word.starts_with(char::is_alphabetic) => {
-                return self.fail(format!(
-                    "`{word}` has no value here; give it a field earlier, outside any block \
-                     that has ended"
-                ));
-            }
-            _ => return self.fail("expected a whole number or an earlier name"),
-        };
-        self.at += 1;
-        Ok(term)
     }
+
+    fn call(&mut self, operator: Operator) -> Parsed<Expression> {
+        self.at += 2;
+        let mut value = self.operation(0)?;
+        while self.take(",") {
+            value = value.with(operator, self.operation(0)?);
+        }
+        self.expect(")", "min(n, 9)")?;
+        Ok(value)
+    }
+
+    fn number_or_name(&mut self) -> Parsed<Expression> {
+        if let Token::Number { units, decimals: 0 } = *self.peek(0) {
+            self.at += 1;
+            return Ok(Expression::Number(units));
+        }
+        let word = self.word(0);
+        match self.scope.get(word) {
+            Some(&Binding::Number(name)) => {
+                self.at += 1;
+                Ok(Expression::Name(name))
+            }
+            Some(Binding::Unusable(what)) => self.fail(format!(
+                "`{word}` is {what}, so it cannot be a bound; use a number's name"
+            )),
+            None if word.starts_with(char::is_alphabetic) => self.fail(format!(
+                "`{word}` has no value here; give it a field earlier, outside any block \
+                 that has ended"
+            )),
+            None => self.fail("expected a whole number or an earlier name"),
+        }
+    }
+}
+
+/// The field for one end of an edge.
+fn vertex_field(location: Location, vertices: &Expression) -> Field {
+    let range = Bounds {
+        low: Expression::Number(1),
+        high: vertices.clone(),
+    };
+    Field {
+        location,
+        name: None,
+        length: None,
+        kind: Kind::Number { range, decimals: 0 },
+        is_distinct: false,
+        is_sorted: false,
+    }
+}
+
+/// The characters that a text such as `a-z_` stands for.
+fn expand_ranges(mut text: &[Character], location: Location) -> Parsed<Vec<char>> {
+    let mut characters = Vec::new();
+    while let [first, rest @ ..] = text {
+        let first = first.value;
+        let mut last = first;
+        text = rest;
+        if let [dash, end, rest @ ..] = text
+            && dash.value == '-'
+            && !dash.is_escaped
+        {
+            last = end.value;
+            text = rest;
+        }
+        if last < first {
+            let message = format!(
+                "the range `{first}-{last}` is empty; turn it round, or write `\\-` for a dash"
+            );
+            return Err(SyntaxError::new(location, message));
+        }
+        characters.extend(first..=last);
+    }
+    Ok(characters)
 }

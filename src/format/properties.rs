@@ -1,4 +1,4 @@
-//! Seeded properties of formats, and tables of mistakes and guesses.
+//! Seeded properties of formats, and tables of syntax errors and guesses.
 
 use super::{Example, Format, Strictness, guess};
 
@@ -24,7 +24,7 @@ fn each_input(seeds: u64, mut check: impl FnMut(&Format, &str)) {
             let size = [1, 2, 3, 5, 9, 14, 40, 100][seed as usize % 8];
             let input = format
                 .generate(seed, size, None)
-                .unwrap_or_else(|mistake| panic!("{text} at {size}: {mistake}"))
+                .unwrap_or_else(|error| panic!("{text} at {size}: {error}"))
                 .text;
             check(&format, &input);
         }
@@ -36,7 +36,7 @@ fn a_format_accepts_what_it_generates_and_the_tests_joined_are_the_input() {
     each_input(48, |format, input| {
         let split = format
             .read(input, Strictness::Legal)
-            .unwrap_or_else(|misfit| panic!("{}\n{misfit}\n{input}", format.text));
+            .unwrap_or_else(|mismatch| panic!("{}\n{mismatch}\n{input}", format.text));
         assert_eq!(split.tests.is_empty(), !format.has_tests());
         if format.has_tests() {
             assert_eq!(split.with_only(0..split.tests.len()), input);
@@ -86,7 +86,7 @@ fn no_damage_to_a_format_makes_it_panic() {
 }
 
 #[test]
-fn a_mistake_names_its_line_and_column() {
+fn a_syntax_error_names_its_line_and_column() {
     for (text, start) in [
         ("n: 1..9\nx: 5..4", "line 2, column 4: this range is empty"),
         (
@@ -111,17 +111,17 @@ fn a_mistake_names_its_line_and_column() {
             "line 1, column 98: blocks are nested more than 8 deep",
         ),
     ] {
-        let mistake = Format::parse(text)
+        let error = Format::parse(text)
             .and_then(|format| format.generate(0, 1, None))
             .err()
             .unwrap()
             .to_string();
-        assert!(mistake.starts_with(start), "{text}: {mistake}");
+        assert!(error.starts_with(start), "{text}: {error}");
     }
 }
 
 #[test]
-fn guesses_keep_what_is_no_chance() {
+fn guesses_keep_what_is_unlikely_to_be_chance() {
     for (input, answer, expected) in [
         ("3\n5 17 2\n", "1\n", "n: 1..100\na[n]: 1..100"),
         ("3\n3 1 2\n", "1\n", "n: 1..100\na[n]: 1..n"),

@@ -1,38 +1,41 @@
-//! Reads an input by its format: to check it, to cut it into its tests, or to shrink it.
+//! Reads an input by its format: to check it, to split it into its tests, or to shrink it.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::ops::Range;
 
-use super::expression::INDEX;
-use super::graphs::{Edge, first_repeat, is_connected};
+use super::expression::{Bounds, INDEX};
+use super::graphs::{Edge, first_invalid, is_connected};
 use super::syntax::{
-    Count, Edges, Field, Format, Kind, Place, Repeat, Step, filled, number_text, number_units,
+    Count, Edges, Field, Format, Kind, Location, Repeat, Step, Sum, WordPart, fill_index,
+    number_text, number_units, split_word,
 };
 
-/// Where an input and a format part.
+/// Where an input does not fit a format, and why.
 #[derive(Debug)]
-pub struct Misfit {
+pub struct InputMismatch {
     input_line: usize,
-    place: Place,
+    location: Location,
     message: String,
 }
 
-impl fmt::Display for Misfit {
+impl fmt::Display for InputMismatch {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             formatter,
-            "at its line {}, {} (the format's line {}, column {})",
-            self.input_line, self.message, self.place.line, self.place.column
+            "at its line {}, {} (the format's {})",
+            self.input_line, self.message, self.location
         )
     }
 }
 
-/// How much of a format an input is held to.
+type Read<T> = Result<T, InputMismatch>;
+
+/// How much of a format an input must fit.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Strictness {
     Legal,
-    /// Its lines and lengths alone, whatever the values are.
+    /// Only its lines and lengths, whatever the values are.
     Layout,
 }
 
@@ -41,146 +44,133 @@ pub(super) enum Node<'a> {
     /// Each field's values.
     Line(Vec<Vec<&'a str>>),
     Blocks(Vec<Vec<Node<'a>>>),
-    Chosen(usize, Vec<Node<'a>>),
+    Chosen {
+        alternative: usize,
+        nodes: Vec<Node<'a>>,
+    },
     Nothing,
 }
 
-/// An input, cut into its tests.
+/// An input, split into its tests.
 #[derive(Default)]
 pub struct Split<'a> {
     input: &'a str,
-    /// The line that counts the tests, if there is one.
-    count: Option<Range<usize>>,
+    /// The bytes of the line that counts the tests, if there is one.
+    count_line: Option<Range<usize>>,
     /// Each test's bytes, with any blank lines before it; and its first and last line.
     pub tests: Vec<(Range<usize>, [usize; 2])>,
 }
 
 impl Split<'_> {
-    /// The input with only the tests at `places`. There must be one at least.
-    pub fn with_only(&self, places: Range<usize>) -> String {
-        let (head, tail) = (
-            &self.input[..self.tests[0].0.start],
-            &self.input[self.tests[self.tests.len() - 1].0.end..],
-        );
-        let head = self.count.as_ref().map_or(head.to_owned(), |line| {
-            format!("{}{}\n", &head[..line.start], places.len())
-        });
-        [
-            &head,
-            &self.input[self.tests[places.start].0.start..self.tests[places.end - 1].0.end],
-            tail,
-        ]
-        .concat()
+    /// The input with only the tests in `kept`, which must not be empty.
+    pub fn with_only(&self, kept: Range<usize>) -> String {
+        let all = self.bytes_of(0..self.tests.len());
+        let head = match &self.count_line {
+            Some(line) => format!("{}{}\n", &self.input[..line.start], kept.len()),
+            None => self.input[..all.start].to_owned(),
+        };
+        head + &self.input[self.bytes_of(kept)] + &self.input[all.end..]
+    }
+
+    fn bytes_of(&self, tests: Range<usize>) -> Range<usize> {
+        self.tests[tests.start].0.start..self.tests[tests.end - 1].0.end
     }
 }
 
 impl Format {
-    /// The input's tests, if it fits. There is none unless the format has `tests`.
-    pub fn read<'a>(&self, input: &'a str, strictness: Strictness) -> Result<Split<'a>, Misfit> {
-        self.walk(input, strictness, false).map(|(split, _)| split)
+    /// The input's tests, if it fits. There are none unless the format has `tests`.
+    pub fn read<'a>(&self, input: &'a str, strictness: Strictness) -> Read<Split<'a>> {
+        let mut reader = Reader::new(self, input);
+        reader.is_strict = strictness == Strictness::Legal;
+        reader.read_all(&self.steps)?;
+        Ok(reader.split)
     }
 
-    /// With `keeps_nodes`, it gives all that it read as well.
-    pub(super) fn walk<'a>(
-        &self,
-        input: &'a str,
-        strictness: Strictness,
-        keeps_nodes: bool,
-    ) -> Result<(Split<'a>, Vec<Node<'a>>), Misfit> {
-        let split = Split {
-            input,
-            ..Split::default()
-        };
-        let mut reader = Reader {
-            split,
-            at: 0,
-            line: 0,
-            place: Place::default(),
-            is_strict: strictness == Strictness::Legal,
-            keeps_nodes,
-            values: vec![1; self.name_count],
-            totals: HashMap::new(),
-        };
-        let nodes = reader.steps(&self.steps)?;
-        if !reader.next_filled_line().is_empty() {
-            return reader.fail("the input goes on after the format has ended");
-        }
-        Ok((reader.split, nodes))
+    /// All that is in the input, if it has this format's layout.
+    pub(super) fn read_nodes<'a>(&self, input: &'a str) -> Read<Vec<Node<'a>>> {
+        let mut reader = Reader::new(self, input);
+        reader.keeps_blocks = true;
+        reader.read_all(&self.steps)
     }
 }
 
+/// How many bytes, and how many lines, have been read.
+#[derive(Clone, Copy, Default)]
+struct Progress {
+    bytes: usize,
+    lines: usize,
+}
+
+#[derive(Default)]
 struct Reader<'a> {
     split: Split<'a>,
-    /// How many bytes, and how many lines, have been read.
-    at: usize,
-    line: usize,
-    /// What is being read.
-    place: Place,
+    read: Progress,
+    /// The part of the format that is being read.
+    location: Location,
+    /// Whether values are checked too.
     is_strict: bool,
-    keeps_nodes: bool,
+    /// Without this, a `Node::Blocks` is left empty, to save memory.
+    keeps_blocks: bool,
     values: Vec<i128>,
-    totals: HashMap<Place, i128>,
+    /// The total so far of each `sum`.
+    totals: HashMap<Location, i128>,
 }
 
 /// Takes the first token off `rest`.
 fn next_token<'a>(rest: &mut &'a str) -> &'a str {
-    let (token, after) = rest.split_at(
-        rest.find(|next: char| next.is_ascii_whitespace())
-            .unwrap_or(rest.len()),
-    );
+    let end = rest.find(|next: char| next.is_ascii_whitespace());
+    let (token, after) = rest.split_at(end.unwrap_or(rest.len()));
     *rest = after.trim_ascii_start();
     token
 }
 
-/// Cuts a word into its runs. Each but the last is as long as it can be.
-pub(super) fn runs<'a>(
-    mut word: &'a str,
-    parts: &[(Vec<char>, super::expression::Bounds)],
-    values: &[i128],
-) -> Vec<&'a str> {
-    let mut runs = Vec::new();
-    for (characters, length) in &parts[..parts.len() - 1] {
-        let own = word
-            .chars()
-            .take_while(|next| characters.contains(next))
-            .take(length.high.value(values).clamp(0, 1 << 40) as usize);
-        let run;
-        (run, word) = word.split_at(own.map(char::len_utf8).sum());
-        runs.push(run);
+/// What follows the tokens of `prefix`, if `line` starts with them.
+fn strip_tokens<'a>(mut line: &'a str, prefix: &str) -> Option<&'a str> {
+    for token in prefix.split_ascii_whitespace() {
+        if next_token(&mut line) != token {
+            return None;
+        }
     }
-    runs.push(word);
-    runs
+    Some(line)
 }
 
 impl<'a> Reader<'a> {
-    fn fail<T>(&self, message: impl Into<String>) -> Result<T, Misfit> {
-        Err(Misfit {
-            input_line: self.line.max(1),
-            place: self.place,
+    fn new(format: &Format, input: &'a str) -> Self {
+        let mut reader = Self::default();
+        reader.split.input = input;
+        reader.values = vec![1; format.name_count];
+        reader
+    }
+
+    fn read_all(&mut self, steps: &[Step]) -> Read<Vec<Node<'a>>> {
+        let nodes = self.steps(steps)?;
+        if !self.next_non_blank_line().is_empty() {
+            return self.fail("the input goes on after the format has ended");
+        }
+        Ok(nodes)
+    }
+
+    fn fail<T>(&self, message: impl Into<String>) -> Read<T> {
+        Err(InputMismatch {
+            input_line: self.read.lines.max(1),
+            location: self.location,
             message: message.into(),
         })
     }
 
-    fn require(&self, holds: bool, message: impl FnOnce() -> String) -> Result<(), Misfit> {
-        if holds || !self.is_strict {
-            Ok(())
-        } else {
-            self.fail(message())
-        }
-    }
-
     fn rest(&self) -> &'a str {
-        &self.split.input[self.at..]
+        &self.split.input[self.read.bytes..]
     }
 
     fn next_line(&mut self) -> &'a str {
         let line = self.rest().split_inclusive('\n').next().unwrap_or_default();
-        (self.at, self.line) = (self.at + line.len(), self.line + 1);
+        self.read.bytes += line.len();
+        self.read.lines += 1;
         line.trim_ascii()
     }
 
-    /// Blank lines that the format does not speak of are passed over. It is empty at the end.
-    fn next_filled_line(&mut self) -> &'a str {
+    /// Empty at the end of the input.
+    fn next_non_blank_line(&mut self) -> &'a str {
         loop {
             let is_last = self.rest().is_empty();
             let line = self.next_line();
@@ -190,244 +180,260 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Takes the next line if it is `text`.
-    fn takes(&mut self, text: &str) -> bool {
-        let before = (self.at, self.line);
+    /// Consumes the next line, if it is `text`.
+    fn take_line(&mut self, text: &str) -> bool {
+        let before = self.read;
         let line = if text.trim().is_empty() {
             self.next_line()
         } else {
-            self.next_filled_line()
+            self.next_non_blank_line()
         };
-        let is_next = line
-            .split_ascii_whitespace()
-            .eq(text.split_ascii_whitespace());
+        let is_next = strip_tokens(line, text) == Some("");
         if !is_next {
-            (self.at, self.line) = before;
+            self.read = before;
         }
         is_next
     }
 
-    fn steps(&mut self, steps: &[Step]) -> Result<Vec<Node<'a>>, Misfit> {
+    fn steps(&mut self, steps: &[Step]) -> Read<Vec<Node<'a>>> {
         steps.iter().map(|step| self.step(step)).collect()
     }
 
-    fn step(&mut self, step: &Step) -> Result<Node<'a>, Misfit> {
+    fn step(&mut self, step: &Step) -> Read<Node<'a>> {
         match step {
-            Step::Line(fields) => self.fields(fields).map(Node::Line),
+            Step::Line(fields) => self.line(fields).map(Node::Line),
             Step::Repeat(repeat) => self.repeat(repeat),
             Step::Edges(edges) => self.edges(edges),
-            Step::Either(alternatives) => {
-                let (before, was_strict, mut furthest) =
-                    ((self.at, self.line), self.is_strict, None::<Misfit>);
-                // The values are what tells one alternative from another.
-                for (is_strict, (number, steps)) in
-                    [true, was_strict].into_iter().flat_map(|is_strict| {
-                        std::iter::repeat(is_strict).zip(alternatives.iter().enumerate())
-                    })
-                {
-                    ((self.at, self.line), self.is_strict) = (before, is_strict);
-                    let read = self.steps(steps);
-                    self.is_strict = was_strict;
-                    match read {
-                        Ok(nodes) => return Ok(Node::Chosen(number, nodes)),
-                        Err(misfit) => {
-                            furthest = furthest
-                                .filter(|other| other.input_line >= misfit.input_line)
-                                .or(Some(misfit))
-                        }
-                    }
-                }
-                Err(Misfit {
-                    message: "no alternative fits".to_owned(),
-                    ..furthest.expect("`either` has an alternative")
-                })
-            }
-            Step::Sum { place, term, most } => {
-                let (total, most) = (
-                    self.totals.entry(*place).or_default(),
-                    most.value(&self.values),
-                );
-                *total = total.saturating_add(term.value(&self.values));
-                let total = *total;
-                self.place = *place;
-                self.require(total <= most, || {
-                    format!("the sum comes to {total}, over {most}")
-                })
-                .map(|()| Node::Nothing)
-            }
+            Step::Either(alternatives) => self.either(alternatives),
+            Step::Sum(sum) => self.sum(sum),
         }
     }
 
-    fn repeat(
-        &mut self,
-        Repeat {
-            place,
-            count,
-            body,
-            is_tests,
-        }: &Repeat,
-    ) -> Result<Node<'a>, Misfit> {
-        self.place = *place;
-        let times = match count {
-            Count::Times(times) => Some(times.value(&self.values)),
-            Count::Announced(bounds) => {
-                let (start, line, (low, high)) =
-                    (self.at, self.next_filled_line(), bounds.ends(&self.values));
-                let Ok(times) = line.parse::<u64>() else {
-                    return self.fail(format!(
-                        "expected the number of tests alone, got `{line:.30}`"
-                    ));
-                };
-                self.require((low..=high).contains(&times.into()), || {
-                    format!("{times} is outside {low}..{high}")
-                })?;
-                self.split.count = Some(start..self.at);
-                Some(times.into())
-            }
-            _ => None,
+    fn either(&mut self, alternatives: &[Vec<Step>]) -> Read<Node<'a>> {
+        let before = self.read;
+        let was_strict = self.is_strict;
+        let mut furthest = InputMismatch {
+            input_line: 0,
+            location: self.location,
+            message: "no alternative fits".to_owned(),
         };
-        let (outer, mut blocks) = (self.values[INDEX], Vec::new());
-        for index in 1.. {
-            let is_over = match count {
-                Count::Until(last) => self.takes(last),
-                Count::UntilEnd => self.rest().trim_ascii_start().is_empty(),
-                _ => Some(index) > times,
-            };
-            if is_over {
-                self.require(index > 1 || !is_tests || times.is_some(), || {
-                    "there is no test".to_owned()
-                })?;
-                break;
+        // The first pass is always strict, since only the values may tell alternatives apart.
+        for is_strict in [true, was_strict] {
+            for (alternative, steps) in alternatives.iter().enumerate() {
+                self.read = before;
+                self.is_strict = is_strict;
+                let outcome = self.steps(steps);
+                self.is_strict = was_strict;
+                match outcome {
+                    Ok(nodes) => return Ok(Node::Chosen { alternative, nodes }),
+                    Err(mismatch) if mismatch.input_line > furthest.input_line => {
+                        furthest.input_line = mismatch.input_line;
+                        furthest.location = mismatch.location;
+                    }
+                    Err(_) => {}
+                }
             }
-            if index > self.split.input.len() as i128 + 1 {
+        }
+        Err(furthest)
+    }
+
+    fn sum(&mut self, sum: &Sum) -> Read<Node<'a>> {
+        self.location = sum.location;
+        let limit = sum.limit.value(&self.values);
+        let total = self.totals.entry(sum.location).or_default();
+        *total = total.saturating_add(sum.term.value(&self.values));
+        if self.is_strict && *total > limit {
+            let message = format!("the sum comes to {total}, over {limit}");
+            return self.fail(message);
+        }
+        Ok(Node::Nothing)
+    }
+
+    fn repeat(&mut self, repeat: &Repeat) -> Read<Node<'a>> {
+        self.location = repeat.location;
+        let times = match &repeat.count {
+            Count::Times(times) => Some(times.value(&self.values)),
+            Count::Announced(bounds) => Some(self.test_count(bounds)?),
+            Count::Until(_) | Count::UntilEnd => None,
+        };
+        let outer_index = self.values[INDEX];
+        let mut blocks = Vec::new();
+        let mut done = 0;
+        while times.is_none_or(|times| done < times) && !self.take_end(&repeat.count) {
+            if done > self.split.input.len() as i128 {
                 return self.fail("this block reads nothing, again and again");
             }
-            let blank = self
-                .rest()
-                .split_inclusive('\n')
-                .take_while(|line| line.trim_ascii().is_empty())
-                .count();
-            let (start, first_line) = (self.at, self.line + blank + 1);
-            self.values[INDEX] = index;
-            let nodes = self.steps(body)?;
-            blocks.extend(self.keeps_nodes.then_some(nodes));
-            self.split.tests.extend(
-                is_tests.then_some((start..self.at, [first_line.min(self.line), self.line])),
-            );
+            done += 1;
+            self.values[INDEX] = done;
+            let start = self.read;
+            let nodes = self.steps(&repeat.body)?;
+            if self.keeps_blocks {
+                blocks.push(nodes);
+            }
+            if repeat.is_tests {
+                self.add_test(start);
+            }
         }
-        self.values[INDEX] = outer;
+        if self.is_strict && repeat.is_tests && times.is_none() && done == 0 {
+            return self.fail("there is no test");
+        }
+        self.values[INDEX] = outer_index;
         Ok(Node::Blocks(blocks))
     }
 
-    fn edges(&mut self, edges: &Edges) -> Result<Node<'a>, Misfit> {
-        let (mut ends, mut blocks, outer) = (Vec::<Edge>::new(), Vec::new(), self.values[INDEX]);
+    /// Whether an `until` block ends here. Its closing line is consumed.
+    fn take_end(&mut self, count: &Count) -> bool {
+        match count {
+            Count::Until(closing_line) => self.take_line(closing_line),
+            Count::UntilEnd => self.rest().trim_ascii_start().is_empty(),
+            Count::Times(_) | Count::Announced(_) => false,
+        }
+    }
+
+    fn test_count(&mut self, bounds: &Bounds) -> Read<i128> {
+        let start = self.read.bytes;
+        let line = self.next_non_blank_line();
+        let Ok(count) = line.parse::<u64>() else {
+            let message = format!("expected the number of tests alone, got `{line:.30}`");
+            return self.fail(message);
+        };
+        let allowed = bounds.value(&self.values);
+        if self.is_strict && !allowed.contains(count.into()) {
+            return self.fail(format!("{count} is outside {allowed}"));
+        }
+        self.split.count_line = Some(start..self.read.bytes);
+        Ok(count.into())
+    }
+
+    /// Records what was read since `start` as a test.
+    fn add_test(&mut self, start: Progress) {
+        let bytes = start.bytes..self.read.bytes;
+        let lines = self.split.input[start.bytes..].split_inclusive('\n');
+        let blank_lines = lines.take_while(|line| line.trim_ascii().is_empty());
+        let last_line = self.read.lines;
+        let first_line = last_line.min(start.lines + blank_lines.count() + 1);
+        self.split.tests.push((bytes, [first_line, last_line]));
+    }
+
+    fn edges(&mut self, edges: &Edges) -> Read<Node<'a>> {
+        let outer_index = self.values[INDEX];
+        let mut graph = Vec::new();
+        let mut blocks = Vec::new();
         for index in 1..=edges.count.value(&self.values) {
             self.values[INDEX] = index;
-            let line = self.fields(&edges.fields)?;
-            let [one, other] = [0, 1].map(|end| line[end][0].parse().unwrap_or(0));
-            self.require(one < other || !edges.is_sorted, || {
-                "the smaller end is not first".to_owned()
-            })?;
-            ends.push((one, other));
-            blocks.extend(self.keeps_nodes.then(|| vec![Node::Line(line)]));
+            let line = self.line(&edges.fields)?;
+            if self.is_strict {
+                let end = |field: usize| line[field][0].parse().unwrap_or(0);
+                let edge = Edge::new(end(0), end(1));
+                if edges.is_sorted && edge.from >= edge.to {
+                    return self.fail("the smaller end is not first");
+                }
+                graph.push(edge);
+            }
+            if self.keeps_blocks {
+                blocks.push(vec![Node::Line(line)]);
+            }
         }
-        (self.values[INDEX], self.place) = (outer, edges.place);
-        if let Some(at) = first_repeat(&ends).filter(|_| self.is_strict) {
-            self.line -= ends.len() - at - 1;
+        self.values[INDEX] = outer_index;
+        self.location = edges.location;
+        if let Some(at) = first_invalid(&graph) {
+            self.read.lines -= graph.len() - at - 1;
             return self.fail("the edge is a loop, or is there twice");
         }
         let vertices = edges.vertices.value(&self.values).clamp(0, 1 << 60) as usize;
-        self.require(
-            !self.is_strict || !edges.is_connected || is_connected(vertices, &ends),
-            || "the edges do not join all the vertices".to_owned(),
-        )?;
+        if self.is_strict && edges.is_connected && !is_connected(vertices, &graph) {
+            return self.fail("the edges do not join all the vertices");
+        }
         Ok(Node::Blocks(blocks))
     }
 
-    fn fields(&mut self, fields: &[Field]) -> Result<Vec<Vec<&'a str>>, Misfit> {
-        let may_be_blank = |field: &Field| match (&field.length, &field.kind) {
-            (Some(length), _) => {
-                length.low.value(&self.values) <= 0
-                    && (length.is_exact() || self.rest().starts_with('\n'))
-            }
-            (_, Kind::OneOf(texts)) => texts.iter().all(|text| text.trim().is_empty()),
-            (_, Kind::Word { parts, .. }) => parts.iter().all(|part| {
-                part.1.low.value(&self.values) <= 0
-                    && (part.1.is_exact() || self.rest().starts_with('\n'))
-            }),
-            _ => false,
-        };
-        let mut rest = match fields.iter().all(may_be_blank) {
-            true => {
-                self.takes("");
-                ""
-            }
-            false => self.next_filled_line(),
-        };
+    /// Each field's values. Blank lines are skipped, unless the fields may all be empty.
+    fn line(&mut self, fields: &[Field]) -> Read<Vec<Vec<&'a str>>> {
+        let mut rest = "";
+        if fields.iter().all(|field| self.is_empty_here(field)) {
+            self.take_line("");
+        } else {
+            rest = self.next_non_blank_line();
+        }
         let mut line = Vec::new();
         for (at, field) in fields.iter().enumerate() {
-            self.place = field.place;
-            let Some(bounds) = &field.length else {
-                line.push(vec![self.value(field, &mut rest)?]);
-                continue;
-            };
-            let ((low, high), outer) = (bounds.ends(&self.values), self.values[INDEX]);
-            // A list of no stated length leaves a token for each later field.
-            let length = if bounds.is_exact() {
-                low
-            } else {
-                rest.split_ascii_whitespace()
-                    .count()
-                    .saturating_sub(fields.len() - at - 1) as i128
-            };
-            self.require((low..=high).contains(&length), || {
-                format!("the list has {length} values, outside {low}..{high}")
-            })?;
-            let mut list = Vec::new();
-            for index in 1..=length {
-                if rest.is_empty() {
-                    return self.fail(format!("expected {length} values, got {}", list.len()));
-                }
-                self.values[INDEX] = index;
-                list.push(self.value(field, &mut rest)?);
-            }
-            self.values[INDEX] = outer;
-            let key = |text: &&'a str| field.sort_key(*text);
-            self.require(!field.is_sorted || list.is_sorted_by_key(key), || {
-                "the values are not sorted".to_owned()
-            })?;
-            self.require(
-                !field.is_distinct || HashSet::<&&str>::from_iter(&list).len() == list.len(),
-                || "the values are not distinct".to_owned(),
-            )?;
-            line.push(list);
+            self.location = field.location;
+            line.push(match &field.length {
+                Some(length) => self.list(field, length, fields.len() - at - 1, &mut rest)?,
+                None => vec![self.value(field, &mut rest)?],
+            });
         }
-        if rest.is_empty() {
-            Ok(line)
-        } else {
-            self.fail(format!("the line goes on with `{rest:.30}`"))
+        if !rest.is_empty() {
+            return self.fail(format!("the line goes on with `{rest:.30}`"));
+        }
+        Ok(line)
+    }
+
+    /// Whether `field` must be empty, or may be and the next line is blank.
+    fn is_empty_here(&self, field: &Field) -> bool {
+        let is_zero = |length: &Bounds| {
+            length.low.value(&self.values) <= 0
+                && (length.exact().is_some() || self.rest().starts_with('\n'))
+        };
+        match (&field.length, &field.kind) {
+            (Some(length), _) => is_zero(length),
+            (_, Kind::OneOf(texts)) => texts.iter().all(|text| text.trim().is_empty()),
+            (_, Kind::Word { parts, .. }) => parts.iter().all(|part| is_zero(&part.length)),
+            (_, Kind::Number { .. }) => false,
         }
     }
 
-    fn value(&mut self, field: &Field, rest: &mut &'a str) -> Result<&'a str, Misfit> {
-        let (text, meaning) = match &field.kind {
+    /// A list with no exact length leaves one token for each of the `later_fields`.
+    fn list(
+        &mut self,
+        field: &Field,
+        bounds: &Bounds,
+        later_fields: usize,
+        rest: &mut &'a str,
+    ) -> Read<Vec<&'a str>> {
+        let allowed = bounds.value(&self.values);
+        let length = if bounds.exact().is_some() {
+            allowed.low
+        } else {
+            let tokens = rest.split_ascii_whitespace().count();
+            tokens.saturating_sub(later_fields) as i128
+        };
+        if self.is_strict && !allowed.contains(length) {
+            return self.fail(format!("the list has {length} values, outside {allowed}"));
+        }
+        let outer_index = self.values[INDEX];
+        let mut list = Vec::new();
+        for index in 1..=length {
+            if rest.is_empty() {
+                return self.fail(format!("expected {length} values, got {}", list.len()));
+            }
+            self.values[INDEX] = index;
+            list.push(self.value(field, rest)?);
+        }
+        self.values[INDEX] = outer_index;
+        if self.is_strict {
+            self.check_modifiers(field, &list)?;
+        }
+        Ok(list)
+    }
+
+    fn check_modifiers(&self, field: &Field, list: &[&str]) -> Read<()> {
+        if field.is_sorted && !list.is_sorted_by_key(|text| field.sort_key(*text)) {
+            return self.fail("the values are not sorted");
+        }
+        if field.is_distinct && list.iter().collect::<HashSet<_>>().len() < list.len() {
+            return self.fail("the values are not distinct");
+        }
+        Ok(())
+    }
+
+    /// Takes one value of `field` off `rest`.
+    fn value(&mut self, field: &Field, rest: &mut &'a str) -> Read<&'a str> {
+        match &field.kind {
             Kind::Number { range, decimals } => {
-                let (text, (low, high)) = (next_token(rest), range.ends(&self.values));
-                let Some(units) = number_units(text, *decimals) else {
-                    return self.fail(if text.is_empty() {
-                        "a number is missing".to_owned()
-                    } else {
-                        format!("expected a number, got `{text:.30}`")
-                    });
-                };
-                self.require((low..=high).contains(&units), || {
-                    format!(
-                        "{text} is outside {}..{}",
-                        number_text(low, *decimals),
-                        number_text(high, *decimals)
-                    )
-                })?;
-                (text, units)
+                let text = next_token(rest);
+                field.bind(self.number(text, range, *decimals)?, &mut self.values);
+                Ok(text)
             }
             Kind::Word { parts, is_line } => {
                 let text = if *is_line {
@@ -435,50 +441,64 @@ impl<'a> Reader<'a> {
                 } else {
                     next_token(rest)
                 };
-                for (run, (characters, length)) in
-                    runs(text, parts, &self.values).into_iter().zip(parts)
-                {
-                    let ((low, high), own) =
-                        (length.ends(&self.values), run.chars().count() as i128);
-                    if own == 0 && low > 0 {
-                        return self.fail("a word is missing");
-                    }
-                    self.require((low..=high).contains(&own), || {
-                        format!("`{text:.30}` has length {own}, outside {low}..{high}")
-                    })?;
-                    self.require(
-                        !self.is_strict || run.chars().all(|next| characters.contains(&next)),
-                        || format!("`{text:.30}` has other characters than those allowed"),
-                    )?;
-                }
-                (text, text.chars().count() as i128)
+                self.check_word(text, parts)?;
+                field.bind(text.chars().count() as i128, &mut self.values);
+                Ok(text)
             }
-            Kind::OneOf(texts) => {
-                let after = |text: &String| {
-                    let mut after = *rest;
-                    filled(text, &self.values)
-                        .split_ascii_whitespace()
-                        .all(|word| next_token(&mut after) == word)
-                        .then_some(after)
-                };
-                let Some(after) = texts
-                    .iter()
-                    .filter_map(after)
-                    .min_by_key(|after| after.len())
-                else {
-                    return self.fail(format!(
-                        "expected `{}`, got `{rest:.30}`",
-                        filled(&texts.join("` or `"), &self.values)
-                    ));
-                };
-                let whole = std::mem::replace(rest, after);
-                (whole[..whole.len() - after.len()].trim_ascii_end(), 0)
-            }
+            Kind::OneOf(texts) => self.one_of(texts, rest),
+        }
+    }
+
+    fn number(&self, text: &str, range: &Bounds, decimals: u32) -> Read<i128> {
+        if text.is_empty() {
+            return self.fail("a number is missing");
+        }
+        let Some(units) = number_units(text, decimals) else {
+            return self.fail(format!("expected a number, got `{text:.30}`"));
         };
-        field
-            .name
+        let allowed = range.value(&self.values);
+        if self.is_strict && !allowed.contains(units) {
+            let low = number_text(allowed.low, decimals);
+            let high = number_text(allowed.high, decimals);
+            return self.fail(format!("{text} is outside {low}..{high}"));
+        }
+        Ok(units)
+    }
+
+    fn check_word(&self, text: &str, parts: &[WordPart]) -> Read<()> {
+        for (run, part) in split_word(text, parts, &self.values).into_iter().zip(parts) {
+            let allowed = part.length.value(&self.values);
+            let length = run.chars().count() as i128;
+            if length == 0 && allowed.low > 0 {
+                return self.fail("a word is missing");
+            }
+            if self.is_strict && !allowed.contains(length) {
+                return self.fail(format!(
+                    "`{text:.30}` has length {length}, outside {allowed}"
+                ));
+            }
+            if self.is_strict && !run.chars().all(|next| part.characters.contains(&next)) {
+                return self.fail(format!(
+                    "`{text:.30}` has other characters than those allowed"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the longest of `texts` that `rest` starts with.
+    fn one_of(&self, texts: &[String], rest: &mut &'a str) -> Read<&'a str> {
+        let line = *rest;
+        let strip = |text: &String| strip_tokens(line, &fill_index(text, &self.values));
+        let Some(after) = texts
             .iter()
-            .for_each(|&name| self.values[name] = meaning);
-        Ok(text)
+            .filter_map(strip)
+            .min_by_key(|after| after.len())
+        else {
+            let expected = fill_index(&texts.join("` or `"), &self.values);
+            return self.fail(format!("expected `{expected}`, got `{line:.30}`"));
+        };
+        *rest = after;
+        Ok(line[..line.len() - after.len()].trim_ascii_end())
     }
 }

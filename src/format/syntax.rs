@@ -1,9 +1,9 @@
-//! A format, once it has been read. `docs/format.md` has the notation.
+//! The syntax tree of a format. `docs/format.md` has the notation.
 
 use std::collections::HashSet;
 use std::fmt;
 
-use super::expression::{Bounds, Expression, INDEX, Name};
+use super::expression::{Bounds, Expression, HUGE, INDEX, Name};
 
 /// The description of an input.
 #[derive(Clone, Debug)]
@@ -12,32 +12,53 @@ pub struct Format {
     pub text: String,
     pub(super) steps: Vec<Step>,
     pub(super) name_count: usize,
-    /// The names that some length or count goes by.
-    pub(super) lengths: HashSet<Name>,
+    /// The names that are used in some length or count.
+    pub(super) length_names: HashSet<Name>,
 }
 
-/// A place in a format's text, from 1.
+impl Format {
+    /// Whether an input holds independent tests.
+    pub fn has_tests(&self) -> bool {
+        let is_tests = |step: &Step| matches!(step, Step::Repeat(repeat) if repeat.is_tests);
+        self.steps.iter().any(is_tests)
+    }
+
+    /// The name of `field`, if some length or count uses it.
+    pub(super) fn length_name(&self, field: &Field) -> Option<Name> {
+        field.name.filter(|name| self.length_names.contains(name))
+    }
+}
+
+/// A position in a format's text, from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct Location {
     pub line: usize,
     pub column: usize,
 }
 
-/// What is wrong with a format, and where.
-#[derive(Debug)]
-pub struct Mistake(pub Place, pub String);
-
-impl fmt::Display for Mistake {
+impl fmt::Display for Location {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            formatter,
-            "line {}, column {}: {}",
-            self.0.line, self.0.column, self.1
-        )
+        write!(formatter, "line {}, column {}", self.line, self.column)
     }
 }
 
-impl std::error::Error for Mistake {}
+/// What is wrong with a format, and where.
+#[derive(Debug)]
+pub struct SyntaxError(pub Location, String);
+
+impl SyntaxError {
+    pub(super) fn new(location: Location, message: impl Into<String>) -> Self {
+        Self(location, message.into())
+    }
+}
+
+impl fmt::Display for SyntaxError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}: {}", self.0, self.1)
+    }
+}
+
+impl std::error::Error for SyntaxError {}
 
 /// One or more lines of an input.
 #[derive(Clone, Debug)]
@@ -47,25 +68,28 @@ pub enum Step {
     Edges(Edges),
     /// The lines of one of several alternatives.
     Either(Vec<Vec<Step>>),
-    /// A bound on a total over the whole input.
-    Sum {
-        place: Place,
-        term: Expression,
-        most: Expression,
-    },
+    Sum(Sum),
 }
 
-/// A block that comes several times.
+/// A limit on a total over the whole input.
+#[derive(Clone, Debug)]
+pub struct Sum {
+    pub location: Location,
+    pub term: Expression,
+    pub limit: Expression,
+}
+
+/// A block that is repeated.
 #[derive(Clone, Debug)]
 pub struct Repeat {
-    pub place: Place,
+    pub location: Location,
     pub count: Count,
     pub body: Vec<Step>,
-    /// Whether each time is a test of its own.
+    /// Whether each repetition is an independent test.
     pub is_tests: bool,
 }
 
-/// What says how often a block comes.
+/// How often a block is repeated.
 #[derive(Clone, Debug)]
 pub enum Count {
     Times(Expression),
@@ -79,7 +103,7 @@ pub enum Count {
 /// The lines of a tree or a graph. The first two fields are an edge's ends.
 #[derive(Clone, Debug)]
 pub struct Edges {
-    pub place: Place,
+    pub location: Location,
     pub vertices: Expression,
     pub count: Expression,
     pub is_connected: bool,
@@ -91,7 +115,7 @@ pub struct Edges {
 /// A value on a line, or a list of them.
 #[derive(Clone, Debug)]
 pub struct Field {
-    pub place: Place,
+    pub location: Location,
     /// It stands for a number's value, or a word's length.
     pub name: Option<Name>,
     /// Set for a list.
@@ -102,10 +126,19 @@ pub struct Field {
 }
 
 impl Field {
-    /// What a list of its values is sorted by: as numbers if they are numbers, and else as text.
-    pub fn sort_key<T: AsRef<str>>(&self, text: T) -> (Option<i128>, T) {
-        let is_number = matches!(self.kind, Kind::Number { .. });
-        (number_units(text.as_ref(), 18).filter(|_| is_number), text)
+    /// Numbers sort by value, and everything else as text.
+    pub fn sort_key<T: AsRef<str> + Ord>(&self, text: T) -> impl Ord + use<T> {
+        match self.kind {
+            Kind::Number { .. } => (number_units(text.as_ref(), MAX_DECIMALS), text),
+            _ => (None, text),
+        }
+    }
+
+    /// Gives the field's name its `value`, if it has a name.
+    pub fn bind(&self, value: i128, values: &mut [i128]) {
+        if let Some(name) = self.name {
+            values[name] = value;
+        }
     }
 }
 
@@ -117,54 +150,67 @@ pub enum Kind {
         range: Bounds,
         decimals: u32,
     },
-    /// Runs of characters, each with its length. If it `is_line`, it is the rest of the line.
+    /// If it `is_line`, it is the rest of the line.
     Word {
-        parts: Vec<(Vec<char>, Bounds)>,
+        parts: Vec<WordPart>,
         is_line: bool,
     },
     OneOf(Vec<String>),
 }
 
+/// A run of characters in a word.
+#[derive(Clone, Debug)]
+pub struct WordPart {
+    pub characters: Vec<char>,
+    pub length: Bounds,
+}
+
+/// Cuts a word into one run for each part. Each run but the last is as long as it can be.
+pub fn split_word<'a>(mut word: &'a str, parts: &[WordPart], values: &[i128]) -> Vec<&'a str> {
+    let mut runs = Vec::new();
+    for part in &parts[..parts.len() - 1] {
+        let longest = part.length.high.value(values).clamp(0, 1 << 40) as usize;
+        let allowed = word
+            .chars()
+            .take_while(|next| part.characters.contains(next));
+        let (run, rest) = word.split_at(allowed.take(longest).map(char::len_utf8).sum());
+        runs.push(run);
+        word = rest;
+    }
+    runs.push(word);
+    runs
+}
+
 /// A fixed text, with `{index}` filled in.
-pub fn filled(text: &str, values: &[i128]) -> String {
+pub fn fill_index(text: &str, values: &[i128]) -> String {
     text.replace("{index}", &values[INDEX].to_string())
 }
 
-/// `units` of the last of `decimals` places, as text.
+/// How many decimals a number may have.
+pub const MAX_DECIMALS: u32 = 18;
+
+/// Prints a number that is given in units of its last decimal: 150 with 2 decimals is `1.50`.
 pub fn number_text(units: i128, decimals: u32) -> String {
     if decimals == 0 {
         return units.to_string();
     }
-    let (scale, sign) = (10_i128.pow(decimals), if units < 0 { "-" } else { "" });
-    format!(
-        "{sign}{}.{:0width$}",
-        units.abs() / scale,
-        units.abs() % scale,
-        width = decimals as usize
-    )
+    let sign = if units < 0 { "-" } else { "" };
+    let whole = units.abs() / 10_i128.pow(decimals);
+    let fraction = units.abs() % 10_i128.pow(decimals);
+    let width = decimals as usize;
+    format!("{sign}{whole}.{fraction:0width$}")
 }
 
 /// The reverse of `number_text`. Further decimals are cut off.
 pub fn number_units(text: &str, decimals: u32) -> Option<i128> {
-    let units: i128 = match text.split_once('.').filter(|_| decimals > 0) {
-        Some((whole, part)) if part.bytes().all(|byte| byte.is_ascii_digit()) => {
-            format!("{whole}{part:0<width$.width$}", width = decimals as usize)
-                .parse()
-                .ok()?
-        }
-        _ => text
-            .parse::<i128>()
-            .ok()?
-            .checked_mul(10_i128.pow(decimals))?,
+    let units: i128 = if decimals > 0
+        && let Some((whole, fraction)) = text.split_once('.')
+        && fraction.bytes().all(|byte| byte.is_ascii_digit())
+    {
+        let width = decimals as usize;
+        format!("{whole}{fraction:0<width$.width$}").parse().ok()?
+    } else {
+        10_i128.pow(decimals).checked_mul(text.parse().ok()?)?
     };
-    Some(units.clamp(-super::expression::HUGE, super::expression::HUGE))
-}
-
-impl Format {
-    /// Whether an input holds independent tests.
-    pub fn has_tests(&self) -> bool {
-        self.steps
-            .iter()
-            .any(|step| matches!(step, Step::Repeat(Repeat { is_tests: true, .. })))
-    }
+    Some(units.clamp(-HUGE, HUGE))
 }

@@ -1,455 +1,395 @@
 //! Writes a layout in the notation, with the values that the examples suggest.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::layout::{Frame, Layout, Line, Part, Scope, Shape, Size, Text};
-use super::values::{Sighting, Surroundings, alphabet, kind, quoted};
-use crate::format::graphs::{Edge, first_repeat, is_connected};
+use super::layout::{Address, Frame, Layout, Part, Row, Rows, Shape, Size, extend_scope};
+use super::text::Text;
+use super::values::{Evidence, Occurrence, alphabet, quoted};
+use crate::format::expression::Interval;
+use crate::format::graphs::{Edge, first_invalid, is_connected};
 
-/// One time that a line was seen.
-struct Row<'a> {
-    line: &'a Line<'a>,
-    scope: Scope,
-    /// The number of its block, or else of its test.
-    index: usize,
-}
+/// The names that are kept for lengths.
+const LENGTH_NAMES: [&str; 3] = ["n", "m", "k"];
 
+#[derive(Default)]
 struct Describer<'a> {
-    rows: HashMap<[usize; 2], Vec<Row<'a>>>,
+    /// The lines of the parts that are still to be described.
+    rows: Rows<'a>,
     /// The names of the tokens in scope.
     names: Vec<String>,
-    /// How many of those are outside any block.
-    outer: usize,
-    /// The sizes that go by each token in scope.
+    /// The sizes that use the tokens in scope.
     sizes: Vec<Size>,
-    /// The token that counts the block in hand.
-    block_count: Option<usize>,
-    unused: Vec<String>,
+    block: Option<Block>,
+    unused_names: Vec<String>,
+    /// Whether a list, a word or a block has been described.
     has_data: bool,
     is_loose: bool,
 }
 
+/// The block that is being described.
+#[derive(Clone, Copy)]
+struct Block {
+    /// The slot of the token that counts it.
+    count: usize,
+    /// How many tokens in scope are from outside it.
+    outer: usize,
+}
+
 /// With `is_loose`, no field is bounded by another.
 pub fn describe<'a>(layout: &Layout, texts: &'a [Text<'a>], is_loose: bool) -> String {
-    let (mut rows, mut most_times) = (HashMap::<_, Vec<Row>>::new(), 0);
-    for text in texts {
-        let mut observe = |test: usize, [part, inner, block]: [usize; 3], line, scope: &Scope| {
-            let index = if matches!(layout.parts[part], Part::Line(_)) {
-                test
-            } else {
-                block
-            };
-            rows.entry([part, inner]).or_default().push(Row {
-                line,
-                scope: scope.clone(),
-                index,
-            });
-        };
-        most_times = most_times.max(layout.read(text, &mut observe).unwrap_or(0));
-    }
-    let letters = "abcdefghijlopqrstuvwxyz".chars().map(String::from);
-    let unused = ["n", "m", "k"]
-        .map(String::from)
-        .into_iter()
-        .chain(letters)
-        .chain((1..200).map(|number| format!("v{number}")))
-        .collect();
+    let mut unused_names = Vec::from(LENGTH_NAMES.map(String::from));
+    unused_names.extend("abcdefghijlopqrstuvwxyz".chars().map(String::from));
+    unused_names.extend((1..200).map(|number| format!("v{number}")));
     let mut describer = Describer {
-        rows,
-        names: Vec::new(),
-        outer: 0,
-        sizes: Vec::new(),
-        block_count: None,
-        unused,
-        has_data: false,
+        rows: layout.rows(texts),
+        unused_names,
         is_loose,
+        ..Describer::default()
     };
     let body: String = (0..layout.parts.len())
-        .map(|place| describer.part(&layout.parts, place))
+        .map(|part| describer.part(&layout.parts, part))
         .collect();
-    let keyword = if layout.has_tests(texts) {
-        "tests"
-    } else {
-        "repeat"
-    };
+    let has_tests = layout.has_tests(texts);
+    let keyword = if has_tests { "tests" } else { "repeat" };
+    let rounds = texts.iter().filter_map(|text| layout.rounds(text));
+    let most_rounds = rounds.fold(100, usize::max);
     let opening = match layout.frame {
         Frame::Once => return body,
-        Frame::Counted if keyword == "tests" => format!("tests 1..{}", most_times.max(100)),
-        Frame::Counted => format!("count: 1..{}\nrepeat count", most_times.max(100)),
-        Frame::Closed => format!(
-            "{keyword} until {}",
-            quoted(&texts[0].lines[texts[0].lines.len() - 1].tokens.join(" "))
-        ),
+        Frame::Counted if has_tests => format!("tests 1..{most_rounds}"),
+        Frame::Counted => format!("count: 1..{most_rounds}\nrepeat count"),
+        Frame::Closed => format!("{keyword} until {}", quoted(&texts[0].last_line())),
         Frame::ToEnd => format!("{keyword} until eof"),
     };
-    block(&opening, &body)
+    braced(&opening, &body)
 }
 
-fn block(opening: &str, body: &str) -> String {
-    match body.lines().count() {
-        1 if !opening.starts_with("tests") => format!("{opening} {{ {} }}\n", body.trim_end()),
-        _ => format!(
-            "{opening} {{\n{}}}\n",
-            String::from_iter(body.lines().map(|line| format!("  {line}\n")))
-        ),
+fn braced(opening: &str, body: &str) -> String {
+    if body.lines().count() == 1 && !opening.starts_with("tests") {
+        return format!("{opening} {{ {} }}\n", body.trim_end());
     }
+    let indented: String = body.lines().map(|line| format!("  {line}\n")).collect();
+    format!("{opening} {{\n{indented}}}\n")
 }
 
-fn sizes_in(shapes: &[Shape]) -> impl Iterator<Item = Size> {
-    shapes.iter().filter_map(|shape| {
-        if let Shape::Values(_, size) = shape {
-            *size
-        } else {
-            None
+fn list_sizes(shapes: &[Shape]) -> impl Iterator<Item = Size> {
+    shapes.iter().filter_map(|shape| shape.list())
+}
+
+fn all_tokens<'a>(rows: &[Row<'a>]) -> impl Iterator<Item = &'a str> {
+    rows.iter().flat_map(|row| &row.line.tokens).copied()
+}
+
+/// The edges that `rows` start with, if they are a graph with so many `vertices`.
+fn read_edges(rows: &[Row], vertices: usize) -> Option<Vec<Edge>> {
+    let mut edges = Vec::new();
+    for row in rows {
+        let edge = Edge::parse(row.line.tokens[0], row.line.tokens.get(1)?)?;
+        if edge.sorted().from == 0 || edge.sorted().to > vertices {
+            return None;
         }
-    })
+        edges.push(edge);
+    }
+    if first_invalid(&edges).is_some() {
+        return None;
+    }
+    Some(edges)
 }
 
-impl Describer<'_> {
+impl<'a> Describer<'a> {
     fn size(&self, size: Size) -> String {
-        let name = |place: usize| &self.names[place];
+        let [first, last] = size.slots().map(|slot| &self.names[slot]);
         match size {
-            Size::Linear(place, factor, offset) => {
-                let term = if factor == 1 {
-                    name(place).clone()
-                } else {
-                    format!("{factor} * {}", name(place))
+            Size::Linear { factor, offset, .. } => {
+                let term = match factor {
+                    1 => first.clone(),
+                    _ => format!("{factor} * {first}"),
                 };
-                if offset == 0 {
-                    term
-                } else {
-                    format!(
-                        "{term} {} {}",
-                        if offset < 0 { '-' } else { '+' },
-                        offset.abs()
-                    )
+                match offset {
+                    0 => term,
+                    1.. => format!("{term} + {offset}"),
+                    _ => format!("{term} - {}", -offset),
                 }
             }
-            Size::Product(one, other) => format!("{} * {}", name(one), name(other)),
-            Size::Sum(one, other) => format!("{} + {}", name(one), name(other)),
-            Size::Power(place) => format!("2^{}", name(place)),
+            Size::Product(..) => format!("{first} * {last}"),
+            Size::Sum(..) => format!("{first} + {last}"),
+            Size::Power(_) => format!("2^{first}"),
         }
     }
 
-    /// Lengths are `n`, `m` and `k`, as far as those go.
     fn new_name(&mut self, is_length: bool) -> String {
-        let place = self
-            .unused
-            .iter()
-            .position(|name| is_length || !["n", "m", "k"].contains(&name.as_str()));
-        place.map_or("v".to_owned(), |place| self.unused.remove(place))
+        let suits = |name: &String| is_length || !LENGTH_NAMES.contains(&name.as_str());
+        match self.unused_names.iter().position(suits) {
+            Some(at) => self.unused_names.remove(at),
+            None => "v".to_owned(),
+        }
     }
 
-    fn part(&mut self, parts: &[Part], place: usize) -> String {
-        self.outer = self.names.len();
-        let rows = |describer: &mut Self, inner: usize| {
-            describer.rows.remove(&[place, inner]).unwrap_or_default()
-        };
-        match &parts[place] {
+    fn take_rows(&mut self, part: usize, line: usize) -> Vec<Row<'a>> {
+        let rows = self.rows.remove(&Address { part, line });
+        rows.unwrap_or_default()
+    }
+
+    fn part(&mut self, parts: &[Part], part: usize) -> String {
+        match &parts[part] {
             Part::Line(shape) => {
-                // A block's own tokens share their places with those of later lines.
-                let mut known = self.names.len();
-                for part in &parts[place..] {
-                    let (sizes, singles): (Vec<Size>, usize) = match part {
-                        Part::Line(shape) => (
-                            sizes_in(&[*shape]).collect(),
-                            if let Shape::Values(singles, _) = shape {
-                                *singles
-                            } else {
-                                0
-                            },
-                        ),
-                        Part::Repeat(size, shapes) => (
-                            sizes_in(shapes)
-                                .filter(|size| size.places()[1] < known)
-                                .chain([*size])
-                                .collect(),
-                            0,
-                        ),
-                    };
-                    self.sizes.extend(sizes);
-                    known += singles;
-                }
-                let rows = rows(self, 0);
-                self.line(*shape, &Vec::from_iter(&rows), false, 0)
+                self.add_sizes(&parts[part..]);
+                let rows = self.take_rows(part, 0);
+                self.line(*shape, &rows, 0)
             }
-            Part::Repeat(size, shapes) => {
-                let outer_sizes = std::mem::take(&mut self.sizes);
-                self.block_count = Some(size.places()[0]);
-                self.sizes = outer_sizes
-                    .iter()
-                    .copied()
-                    .filter(|size| size.places()[1] < self.outer)
-                    .chain(sizes_in(shapes))
-                    .collect();
-                let all: Vec<Vec<Row>> = (0..shapes.len()).map(|inner| rows(self, inner)).collect();
-                let first = Vec::from_iter(&all[0]);
-                let text = match (&shapes[..], self.graph(*size, &first)) {
-                    (&[shape @ Shape::Values(2.., _)], Some(graph)) => {
-                        self.names.extend(["u", "v"].map(String::from));
-                        format!("{graph}, {}", self.line(shape, &first, true, 2))
-                            .replace(", \n", "\n")
-                    }
-                    _ => {
-                        let body: String = shapes
-                            .iter()
-                            .zip(&all)
-                            .map(|(shape, rows)| self.row(*shape, &Vec::from_iter(rows)))
-                            .collect();
-                        block(&format!("repeat {}", self.size(*size)), &body)
-                    }
-                };
-                self.names.truncate(self.outer);
-                (self.sizes, self.has_data) = (outer_sizes, true);
+            Part::Repeat { times, shapes } => {
+                let [count, _] = times.slots();
+                let outer = self.names.len();
+                let outer_sizes = self.sizes.clone();
+                self.sizes.retain(|size| size.is_before(outer));
+                self.sizes.extend(list_sizes(shapes));
+                self.block = Some(Block { count, outer });
+                let text = self.repeat(part, *times, shapes);
+                self.block = None;
+                self.sizes = outer_sizes;
+                self.names.truncate(outer);
+                self.has_data = true;
                 text
             }
         }
     }
 
-    /// `tree(n)` or `graph(n, m)`, if the rows always start with the edges of one.
-    fn graph(&self, size: Size, rows: &[&Row]) -> Option<String> {
-        let edges_of = |rows: &[&Row], vertices: usize| -> Option<Vec<Edge>> {
-            let end = |row: &Row, at: usize| {
-                row.line
-                    .tokens
-                    .get(at)?
-                    .parse()
-                    .ok()
-                    .filter(|end| (1..=row.scope[vertices].max(0) as usize).contains(end))
-            };
-            rows.iter()
-                .map(|row| Some((end(row, 0)?, end(row, 1)?)))
-                .collect::<Option<Vec<Edge>>>()
-                .filter(|edges| first_repeat(edges).is_none())
-        };
-        let lists: Vec<&[&Row]> = rows.chunk_by(|_, next| next.index > 1).collect();
-        let (count, vertices) = match size {
-            Size::Linear(place, 1, -1) => (None, place),
-            Size::Linear(place @ 1.., 1, 0) => (Some(place), place - 1),
-            _ => return None,
-        };
-        let graphs: Vec<(usize, Vec<Edge>)> = lists
-            .iter()
-            .map(|list| Some((list[0].scope[vertices] as usize, edges_of(list, vertices)?)))
-            .collect::<Option<_>>()?;
-        let are_connected = graphs
-            .iter()
-            .all(|(vertices, edges)| is_connected(*vertices, edges));
-        let is_sorted = graphs
-            .iter()
-            .all(|(_, edges)| edges.iter().all(|edge| edge.0 < edge.1));
-        match count {
-            _ if self.is_loose || rows.len() < 2 => None,
-            None => are_connected.then(|| format!("tree({})", self.names[vertices])),
-            // After a list, such pairs are likelier ranges of it.
-            Some(_) if self.has_data && is_sorted => None,
-            Some(count) => {
-                let adjectives = [
-                    (are_connected && graphs.len() > 2, " connected"),
-                    (is_sorted && rows.len() > 5, " sorted"),
-                ];
-                Some(format!(
-                    "graph({}, {}){}",
-                    self.names[vertices],
-                    self.names[count],
-                    String::from_iter(
-                        adjectives
-                            .into_iter()
-                            .filter(|entry| entry.0)
-                            .map(|entry| entry.1)
-                    )
-                ))
+    /// Adds the sizes in `parts`, except those that use a block's own tokens. Such tokens share
+    /// their slots with those of later lines.
+    fn add_sizes(&mut self, parts: &[Part]) {
+        let mut known = self.names.len();
+        for part in parts {
+            match part {
+                Part::Line(shape) => {
+                    self.sizes.extend(shape.list());
+                    known += shape.singles();
+                }
+                Part::Repeat { times, shapes } => {
+                    let outer = list_sizes(shapes).filter(|size| size.is_before(known));
+                    self.sizes.extend(outer);
+                    self.sizes.push(*times);
+                }
             }
         }
     }
 
-    /// A line of a block. Queries of several kinds become alternatives.
-    fn row(&mut self, shape: Shape, rows: &[&Row]) -> String {
-        let mut kinds: BTreeMap<(&str, usize), Vec<&Row>> = BTreeMap::new();
-        rows.iter().for_each(|row| {
-            kinds
-                .entry((row.line.tokens[0], row.line.tokens.len()))
-                .or_default()
-                .push(row)
-        });
-        let is_tag = |tag: &str| ["0", "1", "2", "3"].contains(&tag) || tag.parse::<f64>().is_err();
-        let is_tagged = matches!(shape, Shape::Values(3.., None))
+    fn repeat(&mut self, part: usize, times: Size, shapes: &[Shape]) -> String {
+        let mut body = String::new();
+        for (line, &shape) in shapes.iter().enumerate() {
+            let rows = self.take_rows(part, line);
+            if shapes.len() == 1
+                && shape.singles() >= 2
+                && let Some(graph) = self.graph(times, &rows)
+            {
+                self.names.extend(["u", "v"].map(String::from));
+                return format!("{graph}, {}", self.line(shape, &rows, 2)).replace(", \n", "\n");
+            }
+            if shape == Shape::Query || self.are_tagged(shape, &rows) {
+                body += &self.either(shape, &rows);
+            } else {
+                body += &self.line(shape, &rows, 0);
+            }
+        }
+        braced(&format!("repeat {}", self.size(times)), &body)
+    }
+
+    /// `tree(n)` or `graph(n, m)`, if the rows always start with the edges of one.
+    fn graph(&self, times: Size, rows: &[Row]) -> Option<String> {
+        let [count, _] = times.slots();
+        let is_tree = times == Size::linear(count, 1, -1);
+        let is_graph = times == Size::token(count) && count > 0;
+        if self.is_loose || rows.len() < 2 || !(is_tree || is_graph) {
+            return None;
+        }
+        let vertices_slot = if is_tree { count } else { count - 1 };
+        let mut graphs = 0;
+        let mut are_connected = true;
+        let mut are_sorted = true;
+        for graph in rows.chunk_by(|_, next| next.index > 1) {
+            let vertices = graph[0].scope[vertices_slot].max(0) as usize;
+            let edges = read_edges(graph, vertices)?;
+            graphs += 1;
+            are_connected &= is_connected(vertices, &edges);
+            are_sorted &= edges.iter().all(|edge| edge.from < edge.to);
+        }
+        let vertices = &self.names[vertices_slot];
+        if is_tree && are_connected {
+            return Some(format!("tree({vertices})"));
+        }
+        // After a list, sorted pairs are likelier to be ranges of it.
+        if is_tree || (self.has_data && are_sorted) {
+            return None;
+        }
+        let mut text = format!("graph({vertices}, {})", self.names[count]);
+        if are_connected && graphs > 2 {
+            text += " connected";
+        }
+        if are_sorted && rows.len() > 5 {
+            text += " sorted";
+        }
+        Some(text)
+    }
+
+    /// Whether rows of the same width look like queries of a few kinds, known by their first token.
+    fn are_tagged(&self, shape: Shape, rows: &[Row]) -> bool {
+        let tags: BTreeSet<&str> = rows.iter().map(|row| row.line.tokens[0]).collect();
+        let is_tag = |tag: &&str| ["0", "1", "2", "3"].contains(tag) || tag.parse::<f64>().is_err();
+        shape.singles() >= 3
+            && shape.list().is_none()
             && self.has_data
             && rows.len() >= 4
-            && (2..=3).contains(&kinds.len())
-            && kinds.keys().all(|key| is_tag(key.0))
-            && self.sizes.iter().all(|size| size.places()[1] < self.outer);
-        if shape != Shape::Query && !is_tagged {
-            return self.line(shape, rows, true, 0);
+            && (2..=3).contains(&tags.len())
+            && tags.iter().all(is_tag)
+            && self.sizes.iter().all(|size| size.is_before(self.outer()))
+    }
+
+    /// How many tokens in scope are from outside any block.
+    fn outer(&self) -> usize {
+        self.block.map_or(self.names.len(), |block| block.outer)
+    }
+
+    /// One alternative for each first token and width.
+    fn either(&mut self, shape: Shape, rows: &[Row]) -> String {
+        let known = self.names.len();
+        let mut kinds: BTreeMap<_, Vec<Row>> = BTreeMap::new();
+        for row in rows {
+            let tokens = &row.line.tokens;
+            let mut scope = row.scope[..known].to_vec();
+            extend_scope(&mut scope, tokens);
+            let kind = kinds.entry((tokens[0], tokens.len())).or_default();
+            kind.push(Row { scope, ..*row });
         }
-        let (known, mut alternatives) = (self.names.len(), Vec::new());
+        let mut alternatives = Vec::new();
         for ((tag, width), rows) in kinds {
-            let with_scope = |row: &&Row<'_>| {
-                row.scope[..known]
-                    .iter()
-                    .copied()
-                    .chain(
-                        row.line
-                            .tokens
-                            .iter()
-                            .map(|token| token.parse().unwrap_or(super::layout::NOT_A_NUMBER)),
-                    )
-                    .collect()
-            };
-            let rows: Vec<Row> = rows
-                .iter()
-                .map(|row| Row {
-                    scope: with_scope(row),
-                    ..**row
-                })
-                .collect();
             self.names.push(String::new());
-            let rest = self.line(Shape::Values(width, None), &Vec::from_iter(&rows), true, 1);
-            alternatives
-                .push(format!("{{ {}, {} }}", quoted(tag), rest.trim_end()).replace(",  }", " }"));
+            let fields = self.line(Shape::values(width, None), &rows, 1);
+            let text = format!("{{ {}, {} }}", quoted(tag), fields.trim_end());
+            alternatives.push(text.replace(",  }", " }"));
             self.names.truncate(known);
         }
-        self.names.extend(vec![
-            String::new();
-            if let Shape::Values(singles, _) = shape {
-                singles
-            } else {
-                0
-            }
-        ]);
+        self.names.resize(known + shape.singles(), String::new());
         format!("either {}\n", alternatives.join("\nor "))
     }
 
-    /// The fields of a line, from the one at `skipped` on.
-    fn line(&mut self, shape: Shape, rows: &[&Row], is_in_block: bool, skipped: usize) -> String {
-        let has_gap = skipped == 0
-            && rows.iter().any(|row| row.line.follows_blank)
-            && rows.iter().all(|row| row.line.follows_blank);
-        let widest = rows
-            .iter()
-            .map(|row| row.line.tokens.len())
-            .max()
-            .unwrap_or(1);
-        let (singles, length) = match shape {
-            Shape::Values(singles, size) => (singles, size.map(Ok)),
-            _ if rows.iter().all(|row| {
-                row.line
-                    .tokens
-                    .iter()
-                    .all(|token| token.parse::<f64>().is_ok())
-            }) =>
-            {
-                (0, Some(Err(format!("1..{}", widest.max(10)))))
-            }
-            _ => {
-                let longest = rows
-                    .iter()
-                    .map(|row| {
-                        row.line
-                            .tokens
-                            .iter()
-                            .map(|token| token.len() + 4)
-                            .sum::<usize>()
-                    })
-                    .max()
-                    .unwrap_or(1);
-                let characters = rows
-                    .iter()
-                    .flat_map(|row| &row.line.tokens)
-                    .flat_map(|token| token.chars())
-                    .chain([' ']);
-                return format!(
-                    "{}: line({}, 1..{longest})\n",
-                    self.new_name(false),
-                    alphabet(characters)
-                );
-            }
-        };
-        let mut fields = Vec::new();
-        for at in skipped..singles + usize::from(length.is_some()) {
-            let (is_list, place) = (at == singles, self.names.len());
-            let sightings: Vec<Sighting> = rows
-                .iter()
-                .map(|row| Sighting {
-                    tokens: &row.line.tokens[at..if is_list {
-                        row.line.tokens.len()
-                    } else {
-                        at + 1
-                    }],
-                    scope: &row.scope,
-                    index: row.index,
-                })
-                .collect();
-            let range = |size: &Size| match size {
-                Size::Power(_) => [1, 7],
-                Size::Linear(_, _, ..0) => [2, 100],
-                Size::Product(..) => [1, 10],
-                _ => [1, if is_in_block { 10 } else { 100 }],
-            };
-            let as_length = self
-                .sizes
-                .iter()
-                .filter(|size| !is_list && size.places().contains(&place))
-                .map(range)
-                .reduce(|one, other| [one[0].max(other[0]), one[1].min(other[1])]);
-            let is_width = || {
-                self.rows.values().any(|later| {
-                    later.iter().all(|row| {
-                        row.scope.get(place).is_some_and(|&width| {
-                            row.line.tokens.iter().all(|token| {
-                                token.len() as i64 == width && token.parse::<u8>().is_err()
-                            })
-                        })
-                    })
-                })
-            };
-            let as_length =
-                as_length.or((!is_list && !is_in_block && is_width()).then_some([1, 100]));
-            self.sizes
-                .extend(as_length.map(|_| Size::Linear(place, 1, 0)));
-            let is_length =
-                |other: usize| self.sizes.iter().any(|size| size.places().contains(&other));
-            // The first number of a test, such as a count of vertices, may bound values with no list of its own.
-            let bounds: Vec<usize> = (0..place.min(if is_in_block { self.outer } else { place }))
-                .filter(|&other| {
-                    (is_length(other) && !(is_in_block && self.block_count == Some(other)))
-                        || (other == 0 && (is_list || is_in_block))
-                })
-                .collect();
-            let around = Surroundings {
-                names: &self.names,
-                bounds: &bounds,
-                partner: (is_in_block && !is_list && at > skipped).then(|| place - 1),
-                is_list,
-                is_in_block,
-                length: as_length,
-                is_loose: self.is_loose,
-            };
-            let kind = kind(&sightings, &around);
-            let is_fixed = !is_list && kind.starts_with('"') && !kind.contains("\" | \"");
-            let name = if is_fixed {
-                String::new()
-            } else {
-                self.new_name(
-                    as_length.is_some()
-                        || (place == 0 && !is_list && !kind.starts_with(['w', '"'])),
-                )
-            };
-            fields.push(match length.clone().filter(|_| is_list) {
-                Some(length) => format!(
-                    "{name}[{}]: {kind}",
-                    length.map_or_else(|range| range, |size| self.size(size))
-                ),
-                None if is_fixed => kind.clone(),
-                None => format!("{name}: {kind}"),
-            });
-            self.has_data |= is_list || kind.starts_with("word");
-            self.names.extend((!is_list).then_some(name));
+    /// The fields of a line, from the one at `first_column` on.
+    fn line(&mut self, shape: Shape, rows: &[Row], first_column: usize) -> String {
+        let has_any_width = !matches!(shape, Shape::Values { .. });
+        if has_any_width && all_tokens(rows).any(|token| token.parse::<f64>().is_err()) {
+            return self.text_line(rows);
         }
-        format!(
-            "{}{}\n",
-            if has_gap { "\"\"\n" } else { "" },
-            fields.join(", ")
-        )
+        let mut fields = Vec::new();
+        for column in first_column..shape.singles() {
+            fields.push(self.single(rows, column, column > first_column));
+        }
+        if let Some(size) = shape.list() {
+            fields.push(self.list(rows, shape.singles(), self.size(size)));
+        } else if has_any_width {
+            let widths = rows.iter().map(|row| row.line.tokens.len());
+            fields.push(self.list(rows, 0, format!("1..{}", widths.fold(10, usize::max))));
+        }
+        let follows_blank = !rows.is_empty() && rows.iter().all(|row| row.line.follows_blank);
+        let has_blank_line = first_column == 0 && follows_blank;
+        let blank_line = if has_blank_line { "\"\"\n" } else { "" };
+        format!("{blank_line}{}\n", fields.join(", "))
+    }
+
+    fn text_line(&mut self, rows: &[Row]) -> String {
+        let length = |row: &Row| row.line.tokens.iter().map(|token| token.len() + 4).sum();
+        let longest: usize = rows.iter().map(length).max().unwrap_or(1);
+        let characters = alphabet(all_tokens(rows).flat_map(str::chars).chain([' ']));
+        let name = self.new_name(false);
+        format!("{name}: line({characters}, 1..{longest})\n")
+    }
+
+    /// The field for the tokens from `column` on.
+    fn list(&mut self, rows: &[Row], column: usize, length: String) -> String {
+        let kind = self.evidence(rows, column, true).kind();
+        self.has_data = true;
+        format!("{}[{length}]: {kind}", self.new_name(false))
+    }
+
+    /// The field for the token at `column`. It adds a name to the scope.
+    fn single(&mut self, rows: &[Row], column: usize, follows_field: bool) -> String {
+        let slot = self.names.len();
+        let length = self.range_as_length(slot);
+        if length.is_some() {
+            self.sizes.push(Size::token(slot));
+        }
+        let mut evidence = self.evidence(rows, column, false);
+        evidence.length = length;
+        if self.block.is_some() && follows_field {
+            evidence.partner = Some(slot - 1);
+        }
+        let kind = evidence.kind();
+        let is_word = kind.starts_with("word");
+        let is_text = kind.starts_with('"');
+        self.has_data |= is_word;
+        if is_text && !kind.contains("\" | \"") {
+            // A fixed text needs no name.
+            self.names.push(String::new());
+            return kind;
+        }
+        let name = self.new_name(length.is_some() || (slot == 0 && !is_word && !is_text));
+        self.names.push(name.clone());
+        format!("{name}: {kind}")
+    }
+
+    fn evidence<'b>(&'b self, rows: &'b [Row], column: usize, is_list: bool) -> Evidence<'b> {
+        let mut occurrences = Vec::new();
+        for row in rows {
+            let tokens = &row.line.tokens[column..];
+            occurrences.push(Occurrence {
+                tokens: if is_list { tokens } else { &tokens[..1] },
+                scope: &row.scope,
+                index: row.index,
+            });
+        }
+        let is_in_block = self.block.is_some();
+        let is_bound = |&slot: &usize| {
+            let counts_block = self.block.is_some_and(|block| block.count == slot);
+            let is_length = self.sizes_using(slot).next().is_some() && !counts_block;
+            // The first number of a test may be a bound without being a length: a count of vertices.
+            is_length || (slot == 0 && (is_list || is_in_block))
+        };
+        Evidence {
+            occurrences,
+            names: &self.names,
+            bounds: (0..self.outer()).filter(is_bound).collect(),
+            partner: None,
+            is_list,
+            is_in_block,
+            length: None,
+            is_loose: self.is_loose,
+        }
+    }
+
+    fn sizes_using(&self, slot: usize) -> impl Iterator<Item = &Size> {
+        let uses_slot = move |size: &&Size| size.slots().contains(&slot);
+        self.sizes.iter().filter(uses_slot)
+    }
+
+    /// The range that suits the token in `slot`, if it is used as a length.
+    fn range_as_length(&self, slot: usize) -> Option<Interval> {
+        let ranges = self.sizes_using(slot).map(|size| match size {
+            Size::Power(_) => Interval::new(1, 7),
+            Size::Linear { offset: ..0, .. } => Interval::new(2, 100),
+            Size::Product(..) => Interval::new(1, 10),
+            _ if self.block.is_some() => Interval::new(1, 10),
+            _ => Interval::new(1, 100),
+        });
+        let range = ranges.reduce(Interval::intersect);
+        if range.is_none() && self.block.is_none() && self.is_grid_width(slot) {
+            return Some(Interval::new(1, 100));
+        }
+        range
+    }
+
+    /// Whether the token in `slot` is always the length of the words on some later line.
+    fn is_grid_width(&self, slot: usize) -> bool {
+        let has_width = |row: &Row| {
+            row.line.tokens.iter().all(|token| {
+                row.scope.get(slot) == Some(&(token.len() as i64)) && token.parse::<u8>().is_err()
+            })
+        };
+        self.rows.values().any(|rows| rows.iter().all(has_width))
     }
 }

@@ -1,11 +1,14 @@
-//! What a field's values may be. Only what holds in every example, and is unlikely to be chance, is kept.
+//! Guesses what a field's values may be. It keeps only what holds in every example, and is unlikely
+//! to be chance.
 
 use std::collections::{BTreeSet, HashSet};
 
 use super::layout::{NOT_A_NUMBER, Scope};
+use crate::format::expression::Interval;
+use crate::format::syntax::MAX_DECIMALS;
 
-/// One time that a field was seen.
-pub struct Sighting<'a> {
+/// One occurrence of a field in an example.
+pub struct Occurrence<'a> {
     /// One token, or those of a list.
     pub tokens: &'a [&'a str],
     pub scope: &'a Scope,
@@ -13,18 +16,19 @@ pub struct Sighting<'a> {
     pub index: usize,
 }
 
-/// What is known of a field apart from its values.
-pub struct Surroundings<'a> {
+/// All that is known of a field.
+pub struct Evidence<'a> {
+    pub occurrences: Vec<Occurrence<'a>>,
     /// The names of the tokens in scope that come before it.
     pub names: &'a [String],
-    /// Those of them that a value could count up to, such as a length.
-    pub bounds: &'a [usize],
-    /// The place of the token before it, if the two may be the ends of a range.
+    /// The slots that could be its upper bound, such as a length.
+    pub bounds: Vec<usize>,
+    /// The slot of the token before it, if the two may be the ends of a range.
     pub partner: Option<usize>,
     pub is_list: bool,
     pub is_in_block: bool,
-    /// If something goes by it as a length: the least that suits, and the most.
-    pub length: Option<[i64; 2]>,
+    /// The range that suits it, if it is used as a length.
+    pub length: Option<Interval>,
     /// Whether to leave out all that ties it to other fields.
     pub is_loose: bool,
 }
@@ -34,13 +38,27 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
+/// The characters to allow, in quotes. If few of a class were seen, that is likely to be a rule.
+pub fn alphabet(seen: impl Iterator<Item = char>) -> String {
+    let mut seen = BTreeSet::from_iter(seen);
+    let mut classes = String::new();
+    for class in ['a'..='z', 'A'..='Z', '0'..='9'] {
+        if seen.range(class.clone()).count() > 4 {
+            classes += &format!("{}-{}", class.start(), class.end());
+            seen.retain(|character| !class.contains(character));
+        }
+    }
+    let rest = quoted(&String::from_iter(seen)).replace('-', "\\-");
+    format!("\"{classes}{}", &rest[1..])
+}
+
+/// Writes 10000 as `1e4`.
 fn short(number: i128) -> String {
     let digits = number.to_string();
-    let zeros = digits.len() - digits.trim_end_matches('0').len();
-    if zeros > 3 {
-        format!("{}e{zeros}", &digits[..digits.len() - zeros])
-    } else {
-        digits
+    let significant = digits.trim_end_matches('0');
+    match digits.len() - significant.len() {
+        zeros @ 4.. => format!("{significant}e{zeros}"),
+        _ => digits,
     }
 }
 
@@ -51,239 +69,264 @@ fn round_up(number: i128) -> i128 {
         .unwrap_or(number)
 }
 
-fn all_tokens<'a>(sightings: &'a [Sighting]) -> impl Iterator<Item = &'a str> + Clone {
-    sightings
-        .iter()
-        .flat_map(|sighting| sighting.tokens)
-        .copied()
+/// Whether it is an integer, written in the usual way.
+fn is_integer(token: &str) -> bool {
+    token.len() <= 20
+        && token
+            .parse()
+            .is_ok_and(|number: i128| number.to_string() == token)
 }
 
-/// What follows the colon in the field's description.
-pub fn kind(sightings: &[Sighting], around: &Surroundings) -> String {
-    let tokens = all_tokens(sightings);
-    let counts = |sighting: &Sighting, token: &str| {
-        token.trim_matches(|next: char| !next.is_ascii_digit()) == sighting.index.to_string()
-    };
-    if let Some(first) = tokens
-        .clone()
-        .next()
-        .filter(|first| first.len() > 1 && sightings.len() > 1 && !around.is_list)
-        && sightings.iter().all(|sighting| {
-            counts(sighting, sighting.tokens[0])
-                && sighting.tokens[0] == first.replacen('1', &sighting.index.to_string(), 1)
-        })
-    {
-        return quoted(&first.replacen('1', "{index}", 1));
-    }
-    let length_name = (0..around.names.len()).find(|&place| {
-        sightings.iter().all(|sighting| {
-            sighting
-                .tokens
-                .iter()
-                .all(|token| token.chars().count() as i64 == sighting.scope[place])
-        })
-    });
-    let is_number = |token: &str| {
-        token.len() <= 20
-            && token
-                .parse::<i128>()
-                .is_ok_and(|number| number.to_string() == token)
-    };
-    let longest = tokens.clone().map(str::len).max().unwrap_or(0);
-    let is_digit_row = length_name.is_some()
-        && around.length.is_none()
-        && !around.is_list
-        && longest >= 3
-        && tokens.clone().all(|token| !token.starts_with('-'));
-    if tokens.clone().all(is_number) && !is_digit_row {
-        return whole_numbers(sightings, around);
-    }
-    let decimals = tokens
-        .clone()
-        .filter_map(|token| Some(token.split_once('.')?.1.len()))
-        .max()
-        .filter(|decimals| (1..=18).contains(decimals));
-    let reals: Option<Vec<f64>> = tokens
-        .map(|token| {
-            token
-                .parse()
-                .ok()
-                .filter(|_| token.bytes().all(|byte| b"-.0123456789".contains(&byte)))
-        })
-        .collect();
-    match (decimals, reals) {
-        (Some(decimals), Some(reals)) => {
-            let most = reals
-                .iter()
-                .fold(0.0, |most: f64, real| most.max(real.abs()));
-            let most = if most <= 1.0 {
-                1.0
-            } else {
-                round_up(most.ceil() as i128) as f64
-            };
-            format!(
-                "{:.decimals$}..{most:.decimals$}",
-                if reals.iter().any(|real| *real < 0.0) {
-                    -most
-                } else {
-                    0.0
-                }
-            )
+impl Evidence<'_> {
+    /// What follows the colon in the field's description.
+    pub fn kind(&self) -> String {
+        if let Some(text) = self.numbered_text() {
+            return quoted(&text);
         }
-        _ => words(
-            sightings,
-            length_name.map(|place| around.names[place].as_str()),
-        ),
+        let length_name = self.word_length_name();
+        let is_row_of_digits = length_name.is_some()
+            && self.length.is_none()
+            && !self.is_list
+            && self.tokens().any(|token| token.len() >= 3)
+            && self.tokens().all(|token| !token.starts_with('-'));
+        if self.tokens().all(is_integer) && !is_row_of_digits {
+            return Integers::of(self).kind();
+        }
+        self.reals().unwrap_or_else(|| self.words(length_name))
+    }
+
+    fn tokens(&self) -> impl Iterator<Item = &str> {
+        self.occurrences
+            .iter()
+            .flat_map(|seen| seen.tokens)
+            .copied()
+    }
+
+    /// A text such as `#{index}:`, if each token holds the number of its block.
+    fn numbered_text(&self) -> Option<String> {
+        let first = self.tokens().next()?;
+        if first.len() == 1 || self.occurrences.len() == 1 || self.is_list {
+            return None;
+        }
+        for seen in &self.occurrences {
+            let index = seen.index.to_string();
+            let digits = seen.tokens[0].trim_matches(|next: char| !next.is_ascii_digit());
+            if digits != index || seen.tokens[0] != first.replacen('1', &index, 1) {
+                return None;
+            }
+        }
+        Some(first.replacen('1', "{index}", 1))
+    }
+
+    /// The name of an earlier value that is always the length of each token.
+    fn word_length_name(&self) -> Option<&str> {
+        let is_length = |&slot: &usize| {
+            self.occurrences.iter().all(|seen| {
+                let mut lengths = seen.tokens.iter().map(|token| token.chars().count());
+                lengths.all(|length| length as i64 == seen.scope[slot])
+            })
+        };
+        Some(&self.names[(0..self.names.len()).find(is_length)?])
+    }
+
+    fn reals(&self) -> Option<String> {
+        let mut decimals = 0;
+        let mut largest: f64 = 0.0;
+        let mut has_negative = false;
+        for token in self.tokens() {
+            if !token.bytes().all(|byte| b"-.0123456789".contains(&byte)) {
+                return None;
+            }
+            let real: f64 = token.parse().ok()?;
+            largest = largest.max(real.abs());
+            has_negative |= real < 0.0;
+            if let Some((_, fraction)) = token.split_once('.') {
+                decimals = decimals.max(fraction.len());
+            }
+        }
+        if !(1..=MAX_DECIMALS as usize).contains(&decimals) {
+            return None;
+        }
+        let high = if largest <= 1.0 {
+            1.0
+        } else {
+            round_up(largest.ceil() as i128) as f64
+        };
+        let low = if has_negative { -high } else { 0.0 };
+        Some(format!("{low:.decimals$}..{high:.decimals$}"))
+    }
+
+    fn words(&self, length_name: Option<&str>) -> String {
+        let count = self.tokens().count();
+        let distinct = BTreeSet::from_iter(self.tokens());
+        let lengths = BTreeSet::from_iter(self.tokens().map(|token| token.chars().count()));
+        let longest = lengths.last().copied().unwrap_or(1);
+        if length_name.is_none()
+            && distinct.len() <= 4
+            && count >= 2 * distinct.len()
+            && (longest > 1 || distinct.len() == 1)
+        {
+            return Vec::from_iter(distinct.into_iter().map(quoted)).join(" | ");
+        }
+        let length = match length_name {
+            Some(name) => name.to_owned(),
+            None if lengths.len() == 1 && (count >= 4 || longest == 1) => longest.to_string(),
+            None => format!("1..{}", round_up(longest as i128)),
+        };
+        let characters = alphabet(self.tokens().flat_map(str::chars));
+        format!("word({characters}, {length})")
     }
 }
 
-/// The characters to allow, in quotes. A few letters are likelier a rule than chance.
-pub fn alphabet(seen: impl Iterator<Item = char>) -> String {
-    let (mut seen, mut text) = (BTreeSet::from_iter(seen), String::new());
-    for class in ['a'..='z', 'A'..='Z', '0'..='9'] {
-        if seen.range(class.clone()).count() > 4 {
-            text += &format!("{}-{}", class.start(), class.end());
-            seen.retain(|character| !class.contains(character));
+/// A field whose tokens are all integers.
+struct Integers<'a> {
+    field: &'a Evidence<'a>,
+    /// The values of each occurrence.
+    lists: Vec<Vec<i128>>,
+    least: i128,
+    most: i128,
+    count: usize,
+}
+
+impl<'a> Integers<'a> {
+    fn of(field: &'a Evidence) -> Self {
+        let parse =
+            |seen: &Occurrence| seen.tokens.iter().flat_map(|token| token.parse()).collect();
+        let lists: Vec<Vec<i128>> = field.occurrences.iter().map(parse).collect();
+        let values = || lists.iter().flatten().copied();
+        Self {
+            field,
+            least: values().min().unwrap_or(1),
+            most: values().max().unwrap_or(1),
+            count: values().count(),
+            lists,
         }
     }
-    let rest = quoted(&String::from_iter(seen)).replace('-', "\\-");
-    format!("\"{text}{}", &rest[1..])
-}
 
-fn words(sightings: &[Sighting], length_name: Option<&str>) -> String {
-    let (tokens, count) = (all_tokens(sightings), all_tokens(sightings).count());
-    let distinct = BTreeSet::from_iter(tokens.clone());
-    let lengths = BTreeSet::from_iter(tokens.clone().map(|token| token.chars().count()));
-    let longest = lengths.last().copied().unwrap_or(1);
-    if length_name.is_none()
-        && distinct.len() <= 4
-        && count >= 2 * distinct.len()
-        && (longest > 1 || distinct.len() == 1)
-    {
-        return Vec::from_iter(distinct.into_iter().map(quoted)).join(" | ");
+    fn kind(&self) -> String {
+        let Self { least, most, .. } = *self;
+        if let Some(Interval { low, high }) = self.field.length {
+            return format!("{}..{}", least.min(low), short(most.max(high)));
+        }
+        if self.is_parent() {
+            return format!("{}..index", least.min(1));
+        }
+        let mut low = least.min(1).to_string();
+        let mut is_permutation = false;
+        let high = if self.is_flag() {
+            most.to_string()
+        } else if let Some(slot) = self.upper_bound() {
+            if let Some(partner) = self.lower_bound() {
+                low = self.field.names[partner].clone();
+            }
+            let is_zero_based = self.is_zero_based(slot);
+            is_permutation = (least == 1 || is_zero_based) && self.is_permutation(slot);
+            let suffix = if is_zero_based { " - 1" } else { "" };
+            format!("{}{suffix}", self.field.names[slot])
+        } else {
+            short(round_up(most.max(-least)))
+        };
+        if least < 0 {
+            low = format!("-{high}");
+        }
+        let may_have_modifier = self.field.is_list && !self.field.is_loose;
+        if may_have_modifier && is_permutation {
+            format!("{low}..{high} distinct")
+        } else if may_have_modifier && self.is_sorted() {
+            format!("{low}..{high} sorted")
+        } else {
+            format!("{low}..{high}")
+        }
     }
-    let length = match length_name {
-        Some(name) => name.to_owned(),
-        None if lengths.len() == 1 && (count >= 4 || longest == 1) => longest.to_string(),
-        None => format!("1..{}", round_up(longest as i128)),
-    };
-    format!("word({}, {length})", alphabet(tokens.flat_map(str::chars)))
-}
 
-fn whole_numbers(sightings: &[Sighting], around: &Surroundings) -> String {
-    let lists: Vec<Vec<i128>> = sightings
-        .iter()
-        .map(|sighting| {
-            sighting
-                .tokens
-                .iter()
-                .filter_map(|token| token.parse().ok())
-                .collect()
-        })
-        .collect();
-    let values = || lists.iter().flatten().copied();
-    let (least, most, count) = (
-        values().min().unwrap_or(1),
-        values().max().unwrap_or(1),
-        values().count(),
-    );
-    if let Some([low, high]) = around.length {
-        return format!(
-            "{}..{}",
-            least.min(low.into()),
-            short(most.max(high.into()))
-        );
-    }
-    let holds = |test: &dyn Fn(i128, &Sighting, usize) -> bool| {
-        !around.is_loose
-            && lists.iter().zip(sightings).all(|(list, sighting)| {
+    /// Whether `test` holds for each value, with its scope and its `index`. For a loose guess,
+    /// nothing holds.
+    fn always(&self, test: impl Fn(i128, &Scope, usize) -> bool) -> bool {
+        if self.field.is_loose {
+            return false;
+        }
+        self.lists
+            .iter()
+            .zip(&self.field.occurrences)
+            .all(|(list, seen)| {
                 list.iter().zip(1..).all(|(&value, at)| {
-                    test(
-                        value,
-                        sighting,
-                        if around.is_list { at } else { sighting.index },
-                    )
+                    let index = if self.field.is_list { at } else { seen.index };
+                    test(value, seen.scope, index)
                 })
             })
-    };
-    let is_flag = count >= 8 && (0..=1).contains(&least) && most - least == 1;
-    let is_within = |place: &&usize| {
-        least >= 0 && holds(&|value, sighting, _| value <= sighting.scope[**place].into())
-    };
-    let bound = around
-        .bounds
-        .iter()
-        .filter(is_within)
-        .min_by_key(|&&place| {
-            sightings
-                .iter()
-                .map(|sighting| i128::from(sighting.scope[place]))
-                .sum::<i128>()
-        });
-    let is_parent = (around.is_list || around.is_in_block)
-        && count >= 8
-        && most > 2
-        && least >= 0
-        && holds(&|value, _, index| value <= index as i128)
-        && !holds(&|value, _, index| value == index as i128);
-    let high = match bound {
-        _ if is_flag => most.to_string(),
-        _ if is_parent => "index".to_owned(),
-        Some(&place)
-            if least == 0
-                && count >= 6
-                && holds(&|value, sighting, _| value < sighting.scope[place].into()) =>
-        {
-            format!("{} - 1", around.names[place])
-        }
-        Some(&place) => around.names[place].clone(),
-        None => short(round_up(most.max(-least))),
-    };
-    let follows = |&place: &usize| {
-        count >= 2
-            && holds(&|value, sighting, _| {
-                sighting.scope[place] != NOT_A_NUMBER && value >= sighting.scope[place].into()
-            })
-    };
-    let low = match around
-        .partner
-        .filter(|_| bound.is_some() && !is_flag && !is_parent)
-        .filter(follows)
-    {
-        Some(place) => around.names[place].clone(),
-        None if least < 0 => format!("-{high}"),
-        None => least.min(1).to_string(),
-    };
+    }
 
-    // The chance that lists of these lengths are permutations, or sorted, by luck.
-    let chance = |of: &dyn Fn(f64, f64) -> f64, lists: &[&Vec<i128>]| {
-        lists
-            .iter()
-            .flat_map(|list| (1..=list.len()).map(|at| of(at as f64, list.len() as f64)))
-            .product::<f64>()
-    };
-    let all: Vec<&Vec<i128>> = lists.iter().collect();
-    let is_permutation = |(list, sighting): (&Vec<i128>, &Sighting)| {
-        bound.is_some_and(|&place| sighting.scope[place] == list.len() as i64)
-            && HashSet::<&i128>::from_iter(list).len() == list.len()
-    };
-    let is_distinct = !is_flag
-        && !is_parent
-        && (least == 1 || high.ends_with("- 1"))
-        && lists.iter().zip(sightings).all(is_permutation)
-        && chance(&|at, length| at / length, &all) < 0.02;
-    // People write `1 2 3` where any values would do.
-    let irregular: Vec<&Vec<i128>> = all
-        .iter()
-        .copied()
-        .filter(|list| list.windows(2).any(|pair| pair[1] - pair[0] > 1))
-        .collect();
-    let is_sorted = !is_distinct
-        && !is_parent
-        && lists.iter().all(|list| list.is_sorted())
-        && chance(&|at, _| 1.0 / at, &irregular) < 0.001;
-    let adjective = [(is_distinct, " distinct"), (is_sorted, " sorted")]
-        .into_iter()
-        .find(|entry| entry.0 && around.is_list && !around.is_loose);
-    format!("{low}..{high}{}", adjective.map_or("", |entry| entry.1))
+    /// Whether it takes only the values 0 and 1, or only 1 and 2.
+    fn is_flag(&self) -> bool {
+        self.count >= 8 && (0..=1).contains(&self.least) && self.most - self.least == 1
+    }
+
+    /// Whether it looks like each vertex's parent in a tree.
+    fn is_parent(&self) -> bool {
+        (self.field.is_list || self.field.is_in_block)
+            && self.count >= 8
+            && self.most > 2
+            && self.least >= 0
+            && self.always(|value, _, index| value <= index as i128)
+            && !self.always(|value, _, index| value == index as i128)
+    }
+
+    /// The slot of the smallest earlier value that it never exceeds.
+    fn upper_bound(&self) -> Option<usize> {
+        let is_bound = |&slot: &usize| {
+            self.least >= 0 && self.always(|value, scope, _| value <= scope[slot].into())
+        };
+        let total = |&slot: &usize| -> i128 {
+            let occurrences = self.field.occurrences.iter();
+            occurrences.map(|seen| i128::from(seen.scope[slot])).sum()
+        };
+        let slots = self.field.bounds.iter().copied();
+        slots.filter(is_bound).min_by_key(total)
+    }
+
+    /// The slot of its partner, if it is never below that.
+    fn lower_bound(&self) -> Option<usize> {
+        self.field.partner.filter(|&slot| {
+            let follows = |value: i128, scope: &Scope, _| {
+                scope[slot] != NOT_A_NUMBER && value >= scope[slot].into()
+            };
+            self.count >= 2 && self.always(follows)
+        })
+    }
+
+    fn is_zero_based(&self, bound: usize) -> bool {
+        self.least == 0
+            && self.count >= 6
+            && self.always(|value, scope, _| value < scope[bound].into())
+    }
+
+    fn is_permutation(&self, bound: usize) -> bool {
+        let mut chance = 1.0;
+        for (list, seen) in self.lists.iter().zip(&self.field.occurrences) {
+            let distinct: HashSet<&i128> = list.iter().collect();
+            if seen.scope[bound] != list.len() as i64 || distinct.len() < list.len() {
+                return false;
+            }
+            for at in 1..=list.len() {
+                chance *= at as f64 / list.len() as f64;
+            }
+        }
+        chance < 0.02
+    }
+
+    fn is_sorted(&self) -> bool {
+        let mut chance = 1.0;
+        for list in &self.lists {
+            if !list.is_sorted() {
+                return false;
+            }
+            // People write `1 2 3` where any values would do, so such a list is no evidence.
+            if list.windows(2).any(|pair| pair[1] - pair[0] > 1) {
+                for at in 1..=list.len() {
+                    chance *= 1.0 / at as f64;
+                }
+            }
+        }
+        chance < 0.001
+    }
 }
