@@ -35,6 +35,13 @@ impl Slot {
         File::create(path).with_context(|| self.cache.cannot_write())
     }
 
+    /// Writes `bytes` to the file `name`, and returns its path.
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+        let written = self.create(name)?.write_all(bytes);
+        written.with_context(|| self.cache.cannot_write())?;
+        Ok(self.path(name))
+    }
+
     /// A place for a program to run in, with nothing left from the last one.
     pub fn empty_folder(&self, name: &str) -> Result<PathBuf> {
         let path = self.path(name);

@@ -1,4 +1,4 @@
-//! Telling work on other threads to stop.
+//! Telling other threads to stop, or that something has happened.
 
 use std::fmt;
 use std::io::{self, PipeReader, PipeWriter};
@@ -115,5 +115,26 @@ impl Cancel {
             state.pipe = Some((reader.clone(), writer));
         }
         Ok(reader)
+    }
+}
+
+/// A flag that is set once, and that other threads can wait for.
+#[derive(Default)]
+pub struct Latch(Cancel);
+
+impl Latch {
+    /// Wakes all who wait for it.
+    pub fn set(&self) {
+        self.0.cancel();
+    }
+
+    /// Blocks until it is set.
+    pub fn wait(&self) {
+        self.0.wait();
+    }
+
+    /// Blocks for `timeout` at most, and returns whether it is set.
+    pub fn wait_timeout(&self, timeout: Duration) -> bool {
+        self.0.sleep(timeout).is_err()
     }
 }

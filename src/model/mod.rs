@@ -14,7 +14,7 @@ mod verdict;
 mod wire;
 
 pub use budget::Budget;
-pub use cancel::{Cancel, Cancelled, is_cancelled, lock};
+pub use cancel::{Cancel, Cancelled, Latch, is_cancelled, lock};
 pub use case::{CaseReport, GeneratedInput};
 pub use comparison::{Comparison, Mode, Tolerance};
 pub use event::{

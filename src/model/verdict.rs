@@ -50,6 +50,11 @@ impl Verdict {
     pub fn is_failure(self) -> bool {
         !matches!(self, Self::Accepted | Self::NotJudged)
     }
+
+    /// Whether the program ran well, and only its output is wrong.
+    pub fn is_wrong_output(self) -> bool {
+        matches!(self, Self::WrongAnswer | Self::Presentation)
+    }
 }
 
 impl fmt::Display for Verdict {
