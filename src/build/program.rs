@@ -119,11 +119,6 @@ impl Program {
         })
     }
 
-    /// The user's main file.
-    pub fn source(&self) -> &Path {
-        &self.source.path
-    }
-
     /// The standard that it was built in, if the default refused it.
     pub fn fallback_standard(&self) -> Option<&str> {
         self.recipe

@@ -91,7 +91,7 @@ fn ask_brute(workspace: &Workspace, problem: &Problem, input: &[u8]) -> Result<V
         workspace,
         &Reporter::new(View::Cases, false),
         None,
-        |context| engine::ask_brute(context, problem, input),
+        |context| engine::ask_brute(context, &problem.clone().into(), input),
     )
 }
 

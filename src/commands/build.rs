@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use super::driver::{build_solution, with_context};
+use super::driver::with_context;
 use crate::cli::Solution;
-use crate::engine::{Target, prepare};
+use crate::engine;
 use crate::model::{Profile, Status};
 use crate::problem::{find_workspace, select_one};
 use crate::report::{Console, Reporter, View};
@@ -13,15 +13,14 @@ use crate::text::escape;
 /// Builds a solution, and prints only the program's path.
 pub fn build(name: Option<&String>, solution: &Solution, profile: Profile) -> Result<Status> {
     let workspace = find_workspace()?;
-    let found = select_one(&workspace, name)?;
+    let found = select_one(&workspace, name)?.with_solution(solution.path.as_ref());
     let reporter = Reporter::new(View::Aside, false);
     with_context(&workspace, &reporter, None, |context| {
-        let problem = prepare(context, &found, Target::Untimed(solution.path.as_deref()))?;
-        let Some(program) = build_solution(context, &problem, profile)? else {
+        let Some(path) = engine::build(context, &found, profile)? else {
             return Ok(Status::Rejected);
         };
         reporter.finish();
-        Console::default().print(&[escape(program.path().as_os_str().as_encoded_bytes())]);
+        Console::default().print(&[escape(path.as_os_str().as_encoded_bytes())]);
         Ok(Status::Success)
     })
 }

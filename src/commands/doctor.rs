@@ -18,7 +18,7 @@ pub fn doctor() -> Result<Status> {
     workspace.cache = Cache::new(scratch.path());
     let reporter = Reporter::new(View::Cases, false);
     with_context(&workspace, &reporter, None, |context| {
-        let tools = context.tools(&workspace.settings);
+        let tools = context.build_context(&workspace.settings);
         let mut rows = Vec::new();
         for language in workspace.settings.languages.all() {
             let found = tools

@@ -16,31 +16,34 @@ pub fn format(name: Option<&String>, save: bool) -> Result<Status> {
     let workspace = find_workspace()?;
     let problem = select_one(&workspace, name)?.load(&workspace)?;
     let format = InputFormat::of(&problem, None, &interruption())?;
-    let (text, file) = (&format.format.text, problem.settings_file());
+    let text = &format.format.text;
+    // Some errors, such as an empty range, show only when an input is generated.
     format.generate(0, 1, None)?;
     Console::default().print(&escape_lines(text));
-    let note = match format.origin {
-        Origin::Guessed if save => {
-            let value = if text.contains("'''")
-                || text.contains(|next: char| next.is_control() && next != '\n')
-            {
-                toml::Value::from(text.as_str()).to_string()
-            } else {
-                format!("'''\n{text}\n'''")
-            };
-            set_key(&file, "format", &value)?;
-            format!(
-                "saved this guess in {}; correct its limits by the statement",
-                shown(&file)
-            )
+    if format.origin != Origin::Guessed {
+        if let Some(mismatch) = format.first_mismatch(&problem, Strictness::Legal)? {
+            bail!(mismatch);
         }
-        Origin::Guessed => format.guess_note(&problem),
-        _ => {
-            return format
-                .misfit(&problem, Strictness::Legal)?
-                .map_or(Ok(Status::Success), |misfit| bail!(misfit));
-        }
+        return Ok(Status::Success);
+    }
+    let note = if save {
+        let file = problem.settings_file();
+        set_key(&file, "format", &toml_string(text))?;
+        format!(
+            "saved this guess in {}; correct its limits from the statement",
+            shown(&file)
+        )
+    } else {
+        format.guess_note(&problem)
     };
     Reporter::new(View::Aside, false).report(Event::Note(note));
     Ok(Status::Success)
+}
+
+/// A literal string of several lines where that is possible, since it is the easiest to edit.
+fn toml_string(text: &str) -> String {
+    if text.contains("'''") || text.contains(|next: char| next.is_control() && next != '\n') {
+        return toml::Value::from(text).to_string();
+    }
+    format!("'''\n{text}\n'''")
 }

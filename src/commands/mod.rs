@@ -7,12 +7,14 @@ mod debug;
 mod doctor;
 mod driver;
 mod format;
+mod generate;
 mod init;
 mod list;
 mod listen;
 mod new;
 mod practice;
 mod run;
+mod scale;
 mod show;
 mod stress;
 mod test;
@@ -57,7 +59,7 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(command: Command) -> Result<Status> {
-    // From here on Ctrl-C winds up, and leaves no file half-written. `add` first waits for typing.
+    // From here on Ctrl-C stops the work cleanly, and leaves no file half-written. `add` first waits for typing.
     if !matches!(command, Command::Add(_) | Command::List { .. }) {
         interruption();
     }
@@ -77,9 +79,9 @@ fn dispatch(command: Command) -> Result<Status> {
             format,
             solution,
             output,
-        } => stress::scale(problem, &format, &solution, &output),
+        } => scale::scale(problem, &format, &solution, &output),
         Command::Format { problem, save } => format::format(problem.as_ref(), save),
-        Command::Generate(arguments) => stress::generate(&arguments),
+        Command::Generate(arguments) => generate::generate(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Watch(arguments) => watch::watch(arguments),
         Command::Listen { port, output } => listen::listen(port, &output),

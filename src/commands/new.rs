@@ -2,9 +2,10 @@
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::driver::{describe_problems, say, with_context};
+use super::driver::{say, with_context};
 use crate::cli::New;
 use crate::config::Workspace;
+use crate::engine;
 use crate::files::file_name;
 use crate::model::Status;
 use crate::problem::{Found, Problem, Role, all_problems, find_workspace, select_one};
@@ -31,7 +32,7 @@ pub fn new(arguments: &New) -> Result<Status> {
     }
     let reporter = Reporter::new(View::Cases, false);
     with_context(&workspace, &reporter, None, |context| {
-        describe_problems(context, &problems);
+        engine::describe_problems(context, &problems);
         Ok(Status::Success)
     })
 }

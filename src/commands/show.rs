@@ -1,27 +1,34 @@
 //! `judge show`.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::{Context as _, Result};
 
 use super::driver::{for_each, with_context};
 use crate::cache::Slots;
 use crate::check::{first_lines, widen};
-use crate::engine::{Context, Target, draw, prepare};
+use crate::engine::{self, Context, DrawnFiles};
 use crate::files::extension;
-use crate::model::{ByteSize, Data, Status};
+use crate::model::{ByteSize, Data, Status, Window};
 use crate::problem::{Case, Problem, find_workspace, select};
 use crate::report::{Console, Reporter, Sample, Sheet, View};
 use crate::text::{read_limited, shown};
 
-/// Prints a problem's statement, limits and samples.
+const LARGEST_STATEMENT: ByteSize = ByteSize::mib(4);
+
+/// Prints a problem's statement, limits and samples; or one whole case; or its editorial.
 pub fn show(name: Option<String>, case: Option<&str>, editorial: bool) -> Result<Status> {
     let workspace = find_workspace()?;
     let problems = select(&workspace, name.as_slice())?;
-    let (reporter, console) = (Reporter::new(View::Cases, false), Console::default());
+    let reporter = Reporter::new(View::Cases, false);
+    let console = Console::default();
     with_context(&workspace, &reporter, None, |context| {
-        for_each(context, &problems, |context, found| {
-            let problem = prepare(context, found, Target::Untimed(None))?;
+        for_each(context, &problems, |found| {
+            let problem = engine::load(context, found)?;
             let mut lines = sheet(context, &problem, case, editorial)?.lines(console.page());
-            lines.extend((problems.len() > 1).then(String::new));
+            if problems.len() > 1 {
+                lines.push(String::new());
+            }
             reporter.finish();
             console.print(&lines);
             Ok(Status::Success)
@@ -35,107 +42,105 @@ fn sheet<'a>(
     case: Option<&str>,
     editorial: bool,
 ) -> Result<Sheet<'a>> {
-    let missing = || {
-        format!(
-            "{} has no editorial; write one as {}",
-            problem.id,
-            shown(&problem.folder.join("editorial.md"))
-        )
-    };
-    let text_file = if editorial {
-        Some(problem.find_editorial().with_context(missing)?)
+    let mut text_file = None;
+    let mut samples = Vec::new();
+    let mut other_cases = 0;
+    if editorial {
+        text_file = Some(find_editorial(problem)?);
+    } else if let Some(name) = case {
+        samples.push(whole_case(context, problem, problem.case(name)?)?);
     } else {
-        problem.find_statement()
-    };
-    let cases = match case {
-        _ if editorial => Vec::new(),
-        Some(name) => vec![problem.case(name)?],
-        None => samples(problem),
-    };
-    let statement = text_file
-        .filter(|_| case.is_none())
-        .map(|owned| { let path = owned.as_path(); let is_text = ["md", "txt"].contains(&extension(path).as_str());
-let bytes = is_text.then(|| read_limited(path, ByteSize::mib(4))).transpose()?;
-let text = bytes.map(|bytes| {
-let (text, encoding, has_errors) = problem.settings.encoding.decode(&bytes);
-if has_errors {
-context.warn(format!("{} is not {}; save it as UTF-8, or set its `encoding` in problem.toml, such as \
-    `encoding = \"gbk\"`", shown(path), encoding.name()));
-}
-text.into_owned()
-});
-anyhow::Ok((owned, text)) });
+        text_file = problem.find_statement();
+        for case in sample_cases(problem) {
+            samples.push(sample(context, case, first_lines)?);
+        }
+        other_cases = problem.cases.len() - samples.len();
+    }
+    let mut statement = None;
+    if let Some(path) = text_file {
+        let text = read_statement(context, problem, &path)?;
+        statement = Some((path, text));
+    }
     Ok(Sheet {
         problem: &problem.id,
         title: problem.title.as_deref(),
         url: problem.url.as_deref(),
         limits: problem.settings.limits,
         has_time_limit: problem.calibration.is_none(),
-        statement: statement.transpose()?,
-        other_cases: if case.is_some() || editorial {
-            0
-        } else {
-            problem.cases.len() - cases.len()
-        },
-        samples: cases
-            .into_iter()
-            .map(|one| sample(context, problem, one, case.is_some()))
-            .collect::<Result<_>>()?,
+        statement,
+        other_cases,
+        samples,
     })
 }
 
-/// The cases that are named as samples, or else the first few that are no secret.
-fn samples(problem: &Problem) -> Vec<&Case> {
-    let named = |word: &'static str| move |case: &&Case| case.name.to_lowercase().contains(word);
-    let mut cases: Vec<&Case> = problem
-        .cases
-        .iter()
-        .filter(|case| named("sample")(case) || named("example")(case))
-        .take(10)
-        .collect();
-    if cases.is_empty() {
-        cases.extend(
-            problem
-                .cases
-                .iter()
-                .filter(|case| !named("secret/")(case))
-                .take(3),
-        );
-    }
-    cases
+fn find_editorial(problem: &Problem) -> Result<PathBuf> {
+    problem.find_editorial().with_context(|| {
+        let path = shown(&problem.folder.join("editorial.md"));
+        format!("{} has no editorial; write one as {path}", problem.id)
+    })
 }
 
-fn sample(context: Context, problem: &Problem, case: &Case, is_whole: bool) -> Result<Sample> {
+/// `None` if it is not a kind of file that a terminal can show.
+fn read_statement(context: Context, problem: &Problem, path: &Path) -> Result<Option<String>> {
+    if !["md", "txt"].contains(&extension(path).as_str()) {
+        return Ok(None);
+    }
+    let bytes = read_limited(path, LARGEST_STATEMENT)?;
+    let (text, encoding, has_errors) = problem.settings.encoding.decode(&bytes);
+    if has_errors {
+        context.warn(format!(
+            "{} is not {}; save it as UTF-8, or set its `encoding` in problem.toml, such as \
+             `encoding = \"gbk\"`",
+            shown(path),
+            encoding.name()
+        ));
+    }
+    Ok(Some(text.into_owned()))
+}
+
+/// The cases that are named as samples, or else the first few that are not secret.
+fn sample_cases(problem: &Problem) -> Vec<&Case> {
+    let has = |case: &Case, word: &str| case.name.to_lowercase().contains(word);
+    let is_sample = |case: &&Case| has(case, "sample") || has(case, "example");
+    let samples: Vec<&Case> = problem.cases.iter().filter(is_sample).take(10).collect();
+    if !samples.is_empty() {
+        return samples;
+    }
+    let public = problem.cases.iter().filter(|case| !has(case, "secret/"));
+    public.take(3).collect()
+}
+
+/// As much of a case as can be shown, with its drawing.
+fn whole_case(context: Context, problem: &Problem, case: &Case) -> Result<Sample> {
+    let answer = case.answer.clone().unwrap_or(Data::Bytes(Vec::new()));
+    let files = DrawnFiles {
+        input: case.input.clone(),
+        output: answer.clone(),
+        answer,
+    };
+    Ok(Sample {
+        drawing: engine::draw(context, problem, None, &case.name, &files)?,
+        ..sample(context, case, |path| widen(path, &first_lines(path)?))?
+    })
+}
+
+/// `excerpt` chooses the lines to show of each file.
+fn sample(
+    context: Context,
+    case: &Case,
+    excerpt: impl Fn(&Path) -> std::io::Result<Window>,
+) -> Result<Sample> {
     Slots::new(context.cache()).with(|slot| {
-        let window = |data: &Data| {
-            let path = slot.clean(data, "shown")?;
-            let start = first_lines(&path)?;
-            anyhow::Ok(if is_whole {
-                widen(&path, &start)?
-            } else {
-                start
-            })
-        };
-        let answer = case.answer.clone().unwrap_or(Data::Bytes(Vec::new()));
-        let drawing = is_whole.then(|| {
-            draw(
-                context,
-                problem,
-                &case.name,
-                [&case.input, &answer, &answer],
-            )
-        });
-        let drawing = drawing.transpose()?.flatten();
+        let window = |data: &Data| anyhow::Ok(excerpt(&slot.clean(data, "shown")?)?);
         Ok(Sample {
             name: case.name.clone(),
             input: window(&case.input)?,
             answer: case.answer.as_ref().map(window).transpose()?,
-            input_path: if let Data::File(path) = &case.input {
-                Some(shown(path))
-            } else {
-                None
+            input_path: match &case.input {
+                Data::File(path) => Some(shown(path)),
+                Data::Bytes(_) => None,
             },
-            drawing,
+            drawing: None,
         })
     })
 }

@@ -1,15 +1,13 @@
 //! `judge test`.
 
 use std::path::PathBuf;
-use std::sync::Mutex;
 
 use anyhow::Result;
 
-use super::driver::{describe_problems, for_each, with_context};
+use super::driver::{for_each, with_context};
 use crate::cli::Test;
-use crate::config::Workspace;
-use crate::engine::{self, Context};
-use crate::model::{CaseReport, Event, Status, lock};
+use crate::engine::{self, Context, Explaining, TestOptions};
+use crate::model::Status;
 use crate::problem::{Found, find_workspace, select};
 use crate::report::{Reporter, View};
 
@@ -22,90 +20,56 @@ pub fn test(arguments: &Test) -> Result<Status> {
     }
     let reporter = Reporter::new(View::Cases, arguments.output.json);
     with_context(&workspace, &reporter, Some(&arguments.jobs), |context| {
-        let status = for_each(context, &problems, |context, found| {
-            let options = engine::Options {
-                case: arguments.case.as_deref(),
-                fail_fast: arguments.fail_fast,
-                visualize: !arguments.output.json,
-                explains: problems.len() == 1,
-                // An archive may hold hundreds of programs with no cases.
-                always_builds: found.is_named || problems.len() == 1 || found.stem().is_none(),
-                ..engine::Options::new(arguments.profile)
-            };
-            match solutions(&workspace, found, arguments).as_slice() {
-                several @ [_, _, ..] => compare(context, found, several, options),
-                one => Ok(engine::test(
-                    context,
-                    found,
-                    engine::Options {
-                        solution: one.first().map(PathBuf::as_path),
-                        ..options
-                    },
-                )?),
-            }
+        let status = for_each(context, &problems, |found| {
+            test_problem(context, found, arguments, problems.len() == 1)
         })?;
-        describe_problems(context, &problems);
+        engine::describe_problems(context, &problems);
         Ok(status)
     })
 }
 
-/// The sources to judge. None means the problem's own.
-fn solutions(workspace: &Workspace, found: &Found, arguments: &Test) -> Vec<PathBuf> {
-    let wants_each =
-        arguments.all_solutions || (found.solution.is_none() && found.pairing.default.is_none());
-    if !arguments.solution.is_empty() || !wants_each {
-        return arguments.solution.clone();
-    }
-    // If it cannot be read, the run says why.
-    let problem = found
-        .load(workspace)
-        .ok()
-        .filter(|problem| arguments.all_solutions || !problem.has_default);
-    problem
-        .into_iter()
-        .flat_map(|problem| problem.solutions)
-        .map(|source| source.path)
-        .collect()
-}
-
-/// Judges each of `solutions`, and then sets them side by side.
-fn compare(
+fn test_problem(
     context: Context,
     found: &Found,
-    solutions: &[PathBuf],
-    options: engine::Options,
+    arguments: &Test,
+    is_alone: bool,
 ) -> Result<Status> {
-    let (mut worst, mut columns) = (Status::Success, Vec::new());
-    for solution in solutions {
-        let column = Mutex::new((None, Vec::new()));
-        let emit = |event: Event| {
-            match &event {
-                Event::Case { report, .. } => lock(&column).1.push(CaseReport {
-                    evidence: None,
-                    ..*report.clone()
-                }),
-                Event::Result { subject, summary } => {
-                    lock(&column).0 = Some((subject.clone(), summary.verdict))
-                }
-                _ => {}
-            }
-            (context.emit)(event);
-        };
-        worst = worst.max(engine::test(
-            Context {
-                emit: &emit,
-                ..context
-            },
-            found,
-            engine::Options {
-                solution: Some(solution),
-                explains: false,
-                ..options
-            },
-        )?);
-        let (result, cases) = std::mem::take(&mut *lock(&column));
-        columns.extend(result.map(|(subject, verdict)| (subject, verdict, cases)));
+    let options = TestOptions {
+        profile: arguments.profile,
+        case: arguments.case.as_deref(),
+        fail_fast: arguments.fail_fast,
+        with_draft: false,
+        explaining: Explaining {
+            finds_cause: is_alone,
+            draws: !arguments.output.json,
+        },
+        // An archive may hold hundreds of programs with no cases.
+        always_builds: found.is_named || is_alone || found.stem().is_none(),
+    };
+    let solutions = solutions(context, found, arguments);
+    if solutions.len() > 1 {
+        return Ok(engine::test_each(context, found, &solutions, options)?);
     }
-    (context.emit)(Event::Compared(columns));
-    Ok(worst)
+    Ok(engine::test(
+        context,
+        &found.with_solution(solutions.first()),
+        options,
+    )?)
+}
+
+/// The sources to judge. An empty list means the problem's own.
+fn solutions(context: Context, found: &Found, arguments: &Test) -> Vec<PathBuf> {
+    let has_choice = found.solution.is_some() || found.pairing.default.is_some();
+    if !arguments.solution.is_empty() || (has_choice && !arguments.all_solutions) {
+        return arguments.solution.clone();
+    }
+    match found.load(context.workspace) {
+        Ok(problem) if arguments.all_solutions || !problem.has_default => problem
+            .solutions
+            .into_iter()
+            .map(|source| source.path)
+            .collect(),
+        // If the problem cannot be read, the run says why.
+        _ => Vec::new(),
+    }
 }

@@ -3,22 +3,19 @@
 use std::fmt;
 use std::num::NonZero;
 
+use anyhow::anyhow;
+
 use crate::build::Build;
 use crate::cache::Cache;
 use crate::config::{Settings, Workspace};
 use crate::files::Fingerprint;
-use crate::language::{Background, BuildContext, BuildKind};
+use crate::language::{Background, BuildContext, BuildKind, Language};
 use crate::model::{Cancel, Event, Profile, Source};
 use crate::problem::Problem;
-use crate::text::command_line;
+use crate::text::{command_line, shown};
 
 /// Takes the events of a run.
-pub type Sink<'a> = &'a (dyn Fn(Event) + Sync);
-
-/// One for each core.
-pub fn default_jobs() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZero::get)
-}
+type Sink<'a> = &'a (dyn Fn(Event) + Sync);
 
 /// What every step of a run needs.
 #[derive(Clone, Copy)]
@@ -29,21 +26,58 @@ pub struct Context<'a> {
     pub jobs: usize,
     pub cancel: &'a Cancel,
     pub emit: Sink<'a>,
-    /// Told what is being waited for.
+    /// Is told what the user is waiting for.
     pub announce: &'a (dyn Fn(String) + Sync),
-    /// Told of the user's files that each build read.
+    /// Is told which of the user's files each build has read.
     pub on_build: &'a (dyn Fn(&Fingerprint) + Sync),
     pub build_kind: BuildKind,
 }
 
 impl<'a> Context<'a> {
+    /// A context that uses every core, makes exact builds and reports nothing.
+    pub fn new(workspace: &'a Workspace, background: &'a Background, cancel: &'a Cancel) -> Self {
+        Self {
+            workspace,
+            background,
+            jobs: std::thread::available_parallelism().map_or(1, NonZero::get),
+            cancel,
+            emit: &drop,
+            announce: &drop,
+            on_build: &|_| (),
+            build_kind: BuildKind::Exact,
+        }
+    }
+
+    /// The same context, for runs that are not the verdict. Their events and builds are not reported.
+    pub fn silent(self) -> Self {
+        Self {
+            emit: &drop,
+            on_build: &|_| (),
+            ..self
+        }
+    }
+
+    /// The same context, for builds of another kind.
+    pub fn with_build_kind(self, build_kind: BuildKind) -> Self {
+        Self { build_kind, ..self }
+    }
+
+    /// The same context, for a build that is made only once. It starts no background work that
+    /// the command would have to wait for.
+    pub fn for_one_build(self) -> Self {
+        Self {
+            background: self.background.unless_awaited(),
+            ..self
+        }
+    }
+
     /// The workspace's `.judge`.
     pub fn cache(&self) -> &'a Cache {
         &self.workspace.cache
     }
 
     /// What a compiler needs, under `settings`.
-    pub fn tools(&self, settings: &Settings) -> BuildContext<'a> {
+    pub fn build_context(&self, settings: &Settings) -> BuildContext<'a> {
         BuildContext {
             root: &self.workspace.root,
             cache: self.cache(),
@@ -57,65 +91,72 @@ impl<'a> Context<'a> {
     }
 
     /// Builds one of a problem's programs, unless the cache has it.
-    pub fn build(&self, problem: &Problem, source: &Source, profile: Profile) -> Build {
-        if problem.is_stray {
-            return Build {
-                outcome: Err(Stray(problem.id.clone()).into()),
-                inputs: Fingerprint::default(),
-            };
-        }
-        let Some(language) = problem.language_of(source) else {
-            let path = crate::text::shown(&source.path);
-            return Build {
-                outcome: Err(anyhow::anyhow!(
-                    "{path} is in no known language; add it to judge.toml"
-                )),
-                inputs: Fingerprint::default(),
-            };
+    pub fn build(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        language: Option<&Language>,
+        profile: Profile,
+    ) -> Build {
+        let failed = |error| Build {
+            outcome: Err(error),
+            inputs: Fingerprint::default(),
         };
-        let build = crate::build::build(source, language, profile, self.tools(&problem.settings));
+        if problem.is_stray {
+            return failed(NothingToJudge::stray(&problem.id).into());
+        }
+        let Some(language) = language else {
+            let path = shown(&source.path);
+            return failed(anyhow!(
+                "{path} is in no known language; add it to judge.toml"
+            ));
+        };
+        let build_context = self.build_context(&problem.settings);
+        let build = crate::build::build(source, language, profile, build_context);
         (self.on_build)(&build.inputs);
         build
     }
 
-    /// The same context, for builds of another kind.
-    pub fn with_build_kind(self, build_kind: BuildKind) -> Self {
-        Self { build_kind, ..self }
-    }
-
-    /// The same, for a build that is not worth leaving a command with background work to wait for.
-    pub fn for_one_build(self) -> Self {
-        Self {
-            background: self.background.unless_awaited(),
-            ..self
-        }
-    }
-
-    /// Says what is being waited for.
+    /// Says what the user is waiting for.
     pub fn announce(&self, activity: String) {
         (self.announce)(activity);
     }
 
+    /// Emits an event.
+    pub fn emit(&self, event: Event) {
+        (self.emit)(event);
+    }
+
+    /// Emits a note.
+    pub fn note(&self, message: String) {
+        self.emit(Event::Note(message));
+    }
+
     /// Emits a warning.
     pub fn warn(&self, message: String) {
-        (self.emit)(Event::Warning(message));
+        self.emit(Event::Warning(message));
     }
 }
 
-/// The error for a program in a folder that may be no problem at all. Holds its id.
+/// Why nothing was run, although nothing is broken. `test` reports this error as the verdict `NA`.
 #[derive(Debug)]
-pub struct Stray(String);
+pub struct NothingToJudge(pub String);
 
-impl fmt::Display for Stray {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let command = command_line(&["judge", "test", &self.0]);
-        write!(
-            formatter,
-            "{} was not run, since no case has an answer and nothing else says that it \
-             is a problem; add an answer, or name it: `{command}`",
-            self.0
-        )
+impl NothingToJudge {
+    /// For a program in a folder that may not be a problem at all.
+    fn stray(id: &str) -> Self {
+        let command = command_line(&["judge", "test", id]);
+        Self(format!(
+            "{id} was not run, since no case has an answer and nothing else says that it \
+             is a problem; add an answer, or name it: `{command}`"
+        ))
     }
 }
 
-impl std::error::Error for Stray {}
+impl fmt::Display for NothingToJudge {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for NothingToJudge {}

@@ -7,8 +7,10 @@ use crate::model::{ByteSize, Cancel, Data};
 use crate::problem::{Case, Problem};
 use crate::text::{command_line, decode, read_limited, shown};
 
-/// A guess goes by the smallest cases, up to this much in all.
+/// A guess uses the smallest cases, up to this many bytes in all.
 const ENOUGH_TO_GUESS: u64 = 200_000;
+/// A larger case is not checked against a stated format.
+const LARGEST_TO_CHECK: u64 = 2_000_000;
 /// A case's tokens take ten times its size in memory.
 const LARGEST_TO_GUESS: ByteSize = ByteSize::mib(32);
 /// No larger case is read whole.
@@ -32,11 +34,11 @@ pub struct InputFormat {
 
 /// A case's input or answer, as text.
 pub fn text_of(data: &Data) -> Result<String> {
-    Ok(match data {
+    let text = match data {
         Data::File(path) => decode(&read_limited(path, LARGEST_CASE)?),
         Data::Bytes(bytes) => decode(bytes),
-    }
-    .replace("\r\n", "\n"))
+    };
+    Ok(text.replace("\r\n", "\n"))
 }
 
 fn size_of(case: &Case) -> u64 {
@@ -44,6 +46,25 @@ fn size_of(case: &Case) -> u64 {
         Data::File(path) => path.metadata().map_or(u64::MAX, |metadata| metadata.len()),
         Data::Bytes(bytes) => bytes.len() as u64,
     }
+}
+
+/// The smallest cases, and the one called `also`.
+fn cases_to_guess_from<'a>(problem: &'a Problem, also: Option<&str>) -> Vec<&'a Case> {
+    let mut by_size: Vec<&Case> = problem.cases.iter().collect();
+    by_size.sort_by_cached_key(|case| size_of(case));
+    let mut chosen = Vec::new();
+    let mut total = 0;
+    for case in by_size {
+        let size = size_of(case);
+        if !(1..=LARGEST_TO_GUESS.0).contains(&size) {
+            continue;
+        }
+        total += size;
+        if chosen.is_empty() || total <= ENOUGH_TO_GUESS || Some(case.name.as_str()) == also {
+            chosen.push(case);
+        }
+    }
+    chosen
 }
 
 impl InputFormat {
@@ -58,11 +79,9 @@ impl InputFormat {
             ),
             (None, None) => return Ok(None),
         };
-        let format = Format::parse(text).map_err(|mistake| {
-            anyhow!(
-                "{title}, {mistake}\n{}",
-                text.lines().nth(mistake.0.line - 1).unwrap_or_default()
-            )
+        let format = Format::parse(text).map_err(|error| {
+            let line = text.lines().nth(error.0.line - 1).unwrap_or_default();
+            anyhow!("{title}, {error}\n{line}")
         })?;
         Ok(Some(Self {
             format,
@@ -73,14 +92,7 @@ impl InputFormat {
 
     /// A guess from the smallest cases, and from the one called `also`.
     pub fn guessed(problem: &Problem, also: Option<&str>, cancel: &Cancel) -> Result<Self> {
-        let (mut cases, mut total) = (Vec::from_iter(&problem.cases), 0_u64);
-        cases.sort_by_cached_key(|case| size_of(case));
-        cases.retain(|case| {
-            let is_first = total == 0;
-            total = total.saturating_add(size_of(case));
-            (1..=LARGEST_TO_GUESS.0).contains(&size_of(case))
-                && (is_first || total <= ENOUGH_TO_GUESS || Some(case.name.as_str()) == also)
-        });
+        let cases = cases_to_guess_from(problem, also);
         let file = shown(&problem.settings_file());
         if cases.is_empty() {
             bail!(
@@ -89,15 +101,11 @@ impl InputFormat {
                 problem.id
             );
         }
-        let texts: Vec<(String, Option<String>)> = cases
-            .iter()
-            .map(|case| {
-                Ok((
-                    text_of(&case.input)?,
-                    case.answer.as_ref().map(text_of).transpose()?,
-                ))
-            })
-            .collect::<Result<_>>()?;
+        let mut texts = Vec::new();
+        for case in &cases {
+            let answer = case.answer.as_ref().map(text_of).transpose()?;
+            texts.push((text_of(&case.input)?, answer));
+        }
         let examples: Vec<Example> = texts
             .iter()
             .map(|(input, answer)| Example {
@@ -126,19 +134,24 @@ impl InputFormat {
 
     /// The stated one, or else a guess.
     pub fn of(problem: &Problem, also: Option<&str>, cancel: &Cancel) -> Result<Self> {
-        Self::written(problem, None)?.map_or_else(|| Self::guessed(problem, also, cancel), Ok)
+        match Self::written(problem, None)? {
+            Some(stated) => Ok(stated),
+            None => Self::guessed(problem, also, cancel),
+        }
     }
 
-    /// Where it parts from the first case that does not fit, as a sentence.
-    pub fn misfit(&self, problem: &Problem, strictness: Strictness) -> Result<Option<String>> {
-        for case in problem
-            .cases
-            .iter()
-            .filter(|case| size_of(case) <= ENOUGH_TO_GUESS * 10)
-        {
-            if let Err(misfit) = self.format.read(&text_of(&case.input)?, strictness) {
+    /// A message about the first case that does not fit the format, if there is one.
+    pub fn first_mismatch(
+        &self,
+        problem: &Problem,
+        strictness: Strictness,
+    ) -> Result<Option<String>> {
+        for case in &problem.cases {
+            if size_of(case) <= LARGEST_TO_CHECK
+                && let Err(mismatch) = self.format.read(&text_of(&case.input)?, strictness)
+            {
                 return Ok(Some(format!(
-                    "case {} does not fit {}: {misfit}; correct one of them",
+                    "case {} does not fit {}: {mismatch}; correct one of them",
                     case.name, self.title
                 )));
             }
@@ -150,10 +163,10 @@ impl InputFormat {
     pub fn generate(&self, seed: u64, size: u32, tests: Option<u64>) -> Result<Generated> {
         self.format
             .generate(seed, size, tests)
-            .map_err(|mistake| anyhow!("{}, {mistake}", self.title))
+            .map_err(|error| anyhow!("{}, {error}", self.title))
     }
 
-    /// What to tell the user of a guess.
+    /// What to tell the user about a guess.
     pub fn guess_note(&self, problem: &Problem) -> String {
         let command = command_line(&["judge", "format", &problem.id, "--save"]);
         format!(

@@ -1,43 +1,18 @@
-//! Prepares a problem, grades its cases, and emits events. It never prints.
+//! Builds, runs and grades solutions, and emits events. It never prints.
 
-mod brute;
-mod calibration;
-mod confinement;
 mod context;
-mod diagnosis;
-mod draft;
 mod explain;
-mod faults;
-mod forked;
 mod formats;
-mod grader;
-mod helper;
-mod hints;
-mod incremental;
-mod interactive;
 mod judging;
-mod locate;
 mod named_files;
 mod parallel;
-mod prepare;
-mod referees;
-mod runner;
-mod testing;
-mod timing;
-mod visualizer;
-pub use brute::{Brute, NoAnswer, ask_brute};
-pub use confinement::{exposed_files, refusal_hint};
-pub use context::{Context, default_jobs};
-pub use diagnosis::diagnose;
-pub use faults::find_fault;
-pub use formats::{InputFormat, Origin, text_of};
-pub use grader::{CaseRun, Grader};
-pub use helper::Helper;
-pub use judging::{Judging, Outcome};
-pub use parallel::{Workers, in_order};
-pub use prepare::{Target, prepare, verdict_basis};
-pub use referees::Referees;
-pub use runner::Runner;
-pub use testing::{Options, test};
-pub use timing::{Neighbours, time_alone};
-pub use visualizer::{draw, drawing_of};
+mod plan;
+mod solution;
+mod stress;
+mod tasks;
+
+pub use context::Context;
+pub use explain::{DrawnFiles, Explaining, draw};
+pub use formats::{InputFormat, Origin};
+pub use solution::exposed_files;
+pub use tasks::*;

@@ -3,85 +3,72 @@
 use std::path::Path;
 
 use crate::files::{file_name, stays_inside, stem};
-use crate::language::read_source;
-use crate::model::Data;
-use crate::problem::{NamedFiles, Problem};
+use crate::language::{Language, read_source};
+use crate::model::{Data, Source};
+use crate::problem::{Case, Problem};
 
-impl Problem {
-    /// Makes `path` the solution.
-    pub fn use_solution(&mut self, path: &Path) -> anyhow::Result<()> {
-        let source = self.source_at(path)?;
-        self.solutions.retain(|other| other.path != source.path);
-        self.solutions.insert(0, source);
-        self.has_default = true;
-        Ok(())
+/// The names under which a solution is also given its input, and may leave its output.
+#[derive(Clone, Debug)]
+pub struct NamedFiles {
+    pub input: String,
+    pub output: Option<String>,
+}
+
+impl NamedFiles {
+    /// The files of a case that the source names. `None` if the problem states how to read and write.
+    pub fn named_by(source: &Source, language: &Language, problem: &Problem) -> Option<Self> {
+        let is_stated = problem.states_streams
+            || problem.interactive
+            || problem.settings.input_file.is_some()
+            || problem.settings.output_file.is_some();
+        if is_stated {
+            return None;
+        }
+        let text = read_source(&source.path);
+        let is_named = |name: &str| names_file(language, &text, name);
+        let mut cases = problem.cases.iter();
+        cases.find_map(|case| Self::of_case(case, is_named))
     }
 
-    /// Makes `path` the `brute`.
-    pub fn use_brute(&mut self, path: &Path) -> anyhow::Result<()> {
-        let source = self.source_at(path)?;
-        self.helpers
-            .retain(|helper| helper.0 != crate::problem::Role::Brute);
-        self.helpers.push((crate::problem::Role::Brute, source));
-        Ok(())
-    }
-
-    /// Sets `named_files` to those that the solution reopens its streams on, as many do off the judge.
-    pub fn serve_local_files(&mut self) {
-        let Some(source) = self.solutions.first() else {
-            return;
-        };
-        let Some(language) = self.language_of(source).cloned() else {
-            return;
-        };
+    /// The files that the source reopens its streams on, as many do when they run locally.
+    pub fn reopened_by(source: &Source, language: &Language) -> Option<Self> {
         let text = read_source(&source.path);
         let reopened = |stream: &str| {
-            let name = language.reopened_file(&text, stream)?;
-            stays_inside(Path::new(&name)).then_some(name)
+            let name = language.reopened_file(&text, stream);
+            name.filter(|name| stays_inside(Path::new(name)))
         };
-        self.named_files = self.named_files.take().or_else(|| {
-            Some(NamedFiles {
-                input: reopened("stdin")?,
-                output: reopened("stdout"),
-            })
-        });
+        Some(Self {
+            input: reopened("stdin")?,
+            output: reopened("stdout"),
+        })
     }
-    /// Sets `named_files`, if nothing states the streams and the solution names one of its own inputs.
-    pub fn serve_named_files(&mut self) {
-        let is_stated = self.states_streams
-            || self.interactive
-            || self.settings.input_file.is_some()
-            || self.settings.output_file.is_some();
-        let Some(source) = self.solutions.first().filter(|_| !is_stated) else {
-            return;
+
+    fn of_case(case: &Case, is_named: impl Fn(&str) -> bool) -> Option<Self> {
+        let Data::File(path) = &case.input else {
+            return None;
         };
-        let text = read_source(&source.path);
-        let Some(language) = self.language_of(source).cloned() else {
-            return;
-        };
-        let quotes = |words: &str| {
-            language.has_string(&text, words) || language.has_string(&text, &format!("./{words}"))
-        };
-        // The name is often put together, as in `setIO("ride")`.
-        let names = |name: &String| {
-            quotes(name)
-                || name
-                    .rsplit_once('.')
-                    .is_some_and(|(stem, ending)| quotes(stem) && quotes(&format!(".{ending}")))
-        };
-        self.named_files = self.cases.iter().find_map(|case| {
-            let Data::File(path) = &case.input else {
-                return None;
-            };
-            let input = Some(file_name(path)).filter(names)?;
-            let outputs = case.files().skip(1).map(file_name).chain([
-                format!("{}.out", stem(path)),
-                input.replacen("in", "out", 1),
-            ]);
-            Some(NamedFiles {
-                output: outputs.filter(|name| *name != input).find(names),
-                input,
-            })
-        });
+        let input = file_name(path);
+        if !is_named(&input) {
+            return None;
+        }
+        let mut outputs: Vec<String> = case.files().skip(1).map(file_name).collect();
+        outputs.push(format!("{}.out", stem(path)));
+        outputs.push(input.replacen("in", "out", 1));
+        let output = outputs
+            .into_iter()
+            .find(|name| *name != input && is_named(name));
+        Some(Self { input, output })
     }
+}
+
+/// Whether the source has `name` in a string: whole, or in two parts, as with `setIO("ride")`.
+fn names_file(language: &Language, text: &str, name: &str) -> bool {
+    let has_string = |words: &str| {
+        language.has_string(text, words) || language.has_string(text, &format!("./{words}"))
+    };
+    if has_string(name) {
+        return true;
+    }
+    name.rsplit_once('.')
+        .is_some_and(|(stem, extension)| has_string(stem) && has_string(&format!(".{extension}")))
 }

@@ -16,5 +16,4 @@ mod syntax;
 pub use generate::{Generated, LARGEST_SIZE};
 pub use guess::{Example, guess};
 pub use read::{Split, Strictness};
-pub use shrink::Shrinks;
 pub use syntax::Format;

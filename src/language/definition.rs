@@ -302,11 +302,6 @@ impl Languages {
         Ok(())
     }
 
-    /// Adds a language that a source gets only by naming it.
-    pub fn put_aside(&mut self, language: Language) {
-        self.0.insert(0, Arc::new(language));
-    }
-
     /// Adds a language, or replaces the one of its name.
     pub(super) fn put(&mut self, language: Language) {
         match self.0.iter_mut().find(|row| row.name == language.name) {

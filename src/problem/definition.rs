@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 
 use super::folder::PROBLEM_FILE;
 use super::role::Role;
@@ -13,7 +13,7 @@ use super::sources::program_at;
 use crate::config::Settings;
 use crate::files::{children, file_name, normalize};
 use crate::language::Language;
-use crate::model::{Comparison, Data, Limits, Profile, Source, Subject};
+use crate::model::{Comparison, Data, Profile, Source, Subject};
 use crate::text::{list, natural, shown, suggestion};
 
 /// A problem that has been loaded.
@@ -37,8 +37,6 @@ pub struct Problem {
     pub obstacle: Option<String>,
     /// Whether a package or another tool says how a solution reads and writes.
     pub states_streams: bool,
-    /// The files that its solution opens by name, if nothing states any.
-    pub named_files: Option<NamedFiles>,
     pub helpers: Vec<(Role, Source)>,
     /// How the checker and the interactor are called.
     pub protocol: Protocol,
@@ -52,20 +50,11 @@ pub struct Problem {
     pub constants: Vec<(String, String)>,
     /// Set if the time limit is to be measured from the jury's solutions.
     pub calibration: Option<Calibration>,
-    /// Once it has been: the margin that a submission which is too slow must keep.
-    pub slow_margin: Option<f64>,
     /// The files that describe the problem, other than its sources and cases.
     pub descriptions: Vec<PathBuf>,
     pub warnings: Vec<String>,
     /// Nothing says that this folder is a problem, so its programs must not be run.
     pub is_stray: bool,
-}
-
-/// The names under which a solution is also served its input, and may leave its output.
-#[derive(Clone, Debug)]
-pub struct NamedFiles {
-    pub input: String,
-    pub output: Option<String>,
 }
 
 /// A way to call a checker, and to read its reply.
@@ -160,12 +149,6 @@ impl Problem {
             );
         }
         Ok(self.solutions.first())
-    }
-
-    /// As `solution`, but having none is an error.
-    pub fn required_solution(&self) -> Result<&Source> {
-        self.solution()?
-            .ok_or_else(|| anyhow!("{} has {}", self.id, self.no_solution()))
     }
 
     /// The message for a problem that has no solution.
@@ -294,15 +277,6 @@ impl Problem {
             suggestion(name, names.clone()),
             list(names)
         )
-    }
-
-    /// The limits of the judge build on `case`.
-    pub fn limits_for(&self, case: &Case) -> Limits {
-        let limits = self.settings.limits;
-        Limits {
-            time: case.time_limit.unwrap_or(limits.time),
-            ..limits
-        }
     }
 
     /// The language that `source` is built in.

@@ -54,6 +54,14 @@ impl Found {
         self.folder.join(label.unwrap_or_default())
     }
 
+    /// The same problem, with the source that `--solution` names, if it names one.
+    pub fn with_solution(&self, path: Option<&PathBuf>) -> Self {
+        Self {
+            solution: path.or(self.solution.as_ref()).cloned(),
+            ..self.clone()
+        }
+    }
+
     /// The stem of its source, if it shares its folder with other problems.
     pub fn stem(&self) -> Option<&str> {
         self.pairing.stem.as_deref()

@@ -29,7 +29,7 @@ mod untouched;
 pub use address::Address;
 pub use bundled::{is_unedited_bundle, mark_bundle};
 pub use catalog::{Catalog, is_searched};
-pub use definition::{Case, NamedFiles, Problem, Protocol};
+pub use definition::{Case, Problem, Protocol};
 pub use discover::{all_problems, find_root, find_workspace, open_workspace, problems_under};
 pub use folder::{CPH_FOLDER, PROBLEM_FILE};
 pub use found::Found;
@@ -38,6 +38,8 @@ pub use new_cases::{add_case, add_numbered_case, check_name, keep_counterexample
 pub use pairing::Reason;
 pub use role::Role;
 pub use scoring::Scoring;
+#[cfg(test)]
+pub use scoring::{Aggregation, Group, Member, Worth};
 pub use select::{no_problems, select, select_one};
 pub use submissions::{Expectation, Submission, submissions};
 pub use untouched::{VARIABLES, is_untouched};

@@ -7,9 +7,9 @@ use super::job::Task;
 use super::keys;
 use super::message::Key;
 use super::session::Session;
-use crate::commands::debug::debug_problem;
 use crate::commands::driver::with_context;
 use crate::config::set_key;
+use crate::engine;
 use crate::model::Event;
 use crate::problem::select;
 use crate::report::{Redraw, Reporter};
@@ -97,7 +97,7 @@ impl Session<'_> {
         );
         self.job = None;
         with_context(&self.watched.workspace, self.reporter, None, |context| {
-            debug_problem(context, &found, case.as_deref(), self.reporter)
+            engine::debug(context, &found, case.as_deref(), || self.reporter.finish())
         })?;
         self.go(Task::Judge, vec![name]);
         Ok(())

@@ -10,15 +10,11 @@ use std::time::SystemTime;
 
 use super::index::{Name, name_of};
 use super::message::{Message, Update};
-use crate::cli::BundleArguments;
-use crate::commands::bundle::bundle_problem;
-use crate::commands::driver::describe_problems;
-use crate::commands::stress;
 use crate::config::Workspace;
-use crate::engine::{self, Context};
+use crate::engine::{self, BundleOptions, Context, Explaining, StressOptions, TestOptions};
 use crate::files::{Fingerprint, Stamp};
-use crate::language::{Background, BuildKind};
-use crate::model::{Cancel, Event, Profile, is_cancelled};
+use crate::language::Background;
+use crate::model::{Cancel, Event, is_cancelled};
 use crate::problem::Found;
 
 /// What a job does to its problem.
@@ -76,14 +72,10 @@ impl Job {
         let thread = thread::spawn(move || {
             let send = |update| drop(sender.send(Message::Job(number, update)));
             let context = Context {
-                workspace: &spec.workspace,
-                background: &spec.background,
-                jobs: engine::default_jobs(),
-                cancel: &shared_cancel,
                 emit: &|event| send(Update::Event(event)),
                 announce: &|activity| send(Update::Activity(activity)),
                 on_build: &|inputs| send(Update::Read(inputs.clone())),
-                build_kind: BuildKind::Exact,
+                ..Context::new(&spec.workspace, &spec.background, &shared_cancel)
             };
             spec.carry_out(context);
             send(Update::Ended);
@@ -153,31 +145,30 @@ impl JobSpec {
     fn carry_out(&self, context: Context) {
         let outcome = match self.task {
             Task::Judge => {
-                let options = engine::Options {
+                let options = TestOptions {
                     with_draft: true,
-                    visualize: self.visualize,
-                    explains: self.explains,
-                    ..engine::Options::new(Profile::Judge)
+                    explaining: Explaining {
+                        finds_cause: self.explains,
+                        draws: self.visualize,
+                    },
+                    ..TestOptions::default()
                 };
                 engine::test(context, &self.found, options).map_err(Into::into)
             }
-            Task::Stress => {
-                stress::stress_problem(context, &self.found, stress::Options::default())
-            }
-            Task::Bundle => bundle_problem(
-                context,
-                &self.found,
-                &BundleArguments {
+            Task::Stress => engine::stress(context, &self.found, StressOptions::default()),
+            Task::Bundle => {
+                let options = BundleOptions {
                     copy: true,
-                    ..BundleArguments::default()
-                },
-            ),
+                    ..BundleOptions::default()
+                };
+                engine::bundle(context, &self.found, options).map(|(_, status)| status)
+            }
         };
         if let Some(error) = outcome.err().filter(|error| !is_cancelled(error)) {
             (context.emit)(Event::error(&error));
         }
         if !context.cancel.is_cancelled() {
-            describe_problems(context, &self.undescribed);
+            engine::describe_problems(context, &self.undescribed);
             context.cache().trim(self.workspace.cache_limit);
         }
     }

@@ -2,84 +2,86 @@
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::context::Context;
-use super::helper::Helper;
-use crate::cache::Slots;
-use crate::model::{ByteSize, Cancelled, CaseReport, Data, Finding, is_cancelled};
+use crate::cache::{Slot, Slots};
+use crate::engine::context::Context;
+use crate::engine::plan::Plan;
+use crate::engine::solution::Helper;
+use crate::model::{ByteSize, Cancel, Cancelled, CaseReport, Data, Finding, Source, is_cancelled};
 use crate::problem::{Problem, Role};
 use crate::process::Streams;
 use crate::text::read_limited;
 
-/// What the visualizer makes of an input, an output and an answer. `None` if there is none, or if
-/// it is broken: that is a warning, and never changes a verdict.
+const LARGEST_DRAWING: ByteSize = ByteSize::mib(4);
+
+/// The three files that a visualizer is given.
+pub struct DrawnFiles {
+    pub input: Data,
+    pub output: Data,
+    pub answer: Data,
+}
+
+/// The visualizer's drawing of the case called `name`. `None` if there is no visualizer, or if it
+/// is broken: that is a warning, and never changes a verdict.
 pub fn draw(
     context: Context,
     problem: &Problem,
+    solution: Option<&Source>,
     name: &str,
-    files: [&Data; 3],
+    files: &DrawnFiles,
 ) -> Result<Option<Vec<u8>>, Cancelled> {
-    match try_draw(context, problem, name, files) {
-        Err(error) if is_cancelled(&error) => Err(Cancelled),
-        drawn => Ok(drawn
-            .inspect_err(|error| context.warn(format!("{error:#}")))
-            .unwrap_or(None)),
-    }
-}
-
-fn try_draw(
-    context: Context,
-    problem: &Problem,
-    name: &str,
-    [input, output, answer]: [&Data; 3],
-) -> Result<Option<Vec<u8>>> {
-    if problem.helper(Role::Visualizer)?.is_some() {
+    let drawing = problem.helper(Role::Visualizer).and_then(|source| {
+        let Some(source) = source else {
+            return Ok(None);
+        };
         context.announce(format!("drawing {name}"));
+        let visualizer = Helper::build_from(context, problem, Role::Visualizer, source, solution)?;
+        let slots = Slots::new(context.cache());
+        slots.with(|slot| run(&visualizer, files, slot, context.cancel).map(Some))
+    });
+    match drawing {
+        Ok(drawing) => Ok(drawing),
+        Err(error) if is_cancelled(&error) => Err(Cancelled),
+        Err(error) => {
+            context.warn(format!("{error:#}"));
+            Ok(None)
+        }
     }
-    let Some(visualizer) = Helper::build(context, problem, Role::Visualizer)? else {
-        return Ok(None);
-    };
-    Slots::new(context.cache()).with(|slot| {
-        let copy = |data: &Data, name: &str| slot.copy(&slot.clean(data, "clean")?, name);
-        let arguments = [
-            copy(input, "input")?,
-            copy(output, "output")?,
-            copy(answer, "answer")?,
-        ]
-        .map(Into::into);
-        let run = visualizer.run(
-            &arguments,
-            &slot.empty_folder("helper")?,
-            Streams::to(slot.create("drawing")?),
-            context.cancel,
-        )?;
-        ensure!(
-            run.succeeded(),
-            visualizer.failure(&run, "asked for a drawing")
-        );
-        read_limited(&slot.path("drawing"), ByteSize::mib(4))
-            .context("the visualizer drew too much")
-            .map(Some)
-    })
 }
 
-/// A drawing of a failure.
-pub fn drawing_of(
+/// As `draw`, for a case that has failed.
+pub fn draw_failure(
     context: Context,
-    problem: &Problem,
+    plan: &Plan,
     report: &CaseReport,
 ) -> Result<Option<Finding>, Cancelled> {
     let Some(evidence) = &report.evidence else {
         return Ok(None);
     };
-    let [input, output] =
-        [&evidence.input_path, &evidence.output_path].map(|path| Data::File(path.clone()));
-    let answer = evidence
-        .answer_path
-        .clone()
-        .map_or(Data::Bytes(Vec::new()), Data::File);
-    let bytes = draw(context, problem, &report.name, [&input, &output, &answer])?;
-    Ok(bytes.map(|bytes| Finding::Drawing {
-        case: report.name.clone(),
-        bytes,
-    }))
+    let files = DrawnFiles {
+        input: Data::File(evidence.input_path.clone()),
+        output: Data::File(evidence.output_path.clone()),
+        answer: match &evidence.answer_path {
+            Some(path) => Data::File(path.clone()),
+            None => Data::Bytes(Vec::new()),
+        },
+    };
+    let case = report.name.clone();
+    let bytes = draw(context, &plan.problem, Some(&plan.source), &case, &files)?;
+    Ok(bytes.map(|bytes| Finding::Drawing { case, bytes }))
+}
+
+fn run(visualizer: &Helper, files: &DrawnFiles, slot: &Slot, cancel: &Cancel) -> Result<Vec<u8>> {
+    let copy = |data: &Data, name: &str| slot.copy(&slot.clean(data, "clean")?, name);
+    let arguments = [
+        copy(&files.input, "input")?.into(),
+        copy(&files.output, "output")?.into(),
+        copy(&files.answer, "answer")?.into(),
+    ];
+    let streams = Streams::to(slot.create("drawing")?);
+    let run = visualizer.run(&arguments, &slot.empty_folder("helper")?, streams, cancel)?;
+    ensure!(
+        run.succeeded(),
+        visualizer.failure(&run, "asked for a drawing")
+    );
+    read_limited(&slot.path("drawing"), LARGEST_DRAWING).context("the visualizer drew too much")
 }

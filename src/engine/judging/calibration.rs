@@ -1,12 +1,14 @@
-//! The time limit of a package that states none: a multiple of the longest time that the jury permits.
+//! The time limit of a package that states none: a multiple of the time of the jury's solutions.
 
 use std::ffi::OsString;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::context::Context;
-use super::judging::Judging;
+use super::cases::Judging;
+use crate::engine::context::Context;
+use crate::engine::plan::{Plan, Purpose};
 use crate::language::MissingTool;
 use crate::model::{CaseReport, Verdict, show_duration};
 use crate::problem::{Case, Expectation, Problem, Submission, submissions};
@@ -14,109 +16,114 @@ use crate::problem::{Case, Expectation, Problem, Submission, submissions};
 /// What the jury's solutions get for each case while the limit is unknown.
 const MEASURING_LIMIT: Duration = Duration::from_secs(60);
 
-/// Sets the problem's time limit, if it is one to be measured.
-pub fn calibrate(context: Context, problem: &mut Problem) -> Result<()> {
-    let Some(calibration) = problem.calibration.take() else {
-        return Ok(());
+/// A problem's time limit.
+#[derive(Clone, Copy)]
+pub struct TimeLimit {
+    pub time: Duration,
+    /// If the limit was measured: the factor by which a too slow submission must exceed it.
+    pub slow_margin: Option<f64>,
+}
+
+/// The limit that the problem states, or else the one that is measured.
+pub fn time_limit(context: Context, problem: &Arc<Problem>) -> Result<TimeLimit> {
+    let stated = TimeLimit {
+        time: problem.settings.limits.time,
+        slow_margin: None,
     };
-    let mut measured = Problem {
-        scoring: None,
-        ..problem.clone()
+    let Some(calibration) = problem.calibration else {
+        return Ok(stated);
     };
-    measured.settings.limits.time = MEASURING_LIMIT;
-    // The user's own cases must not move the jury's limit.
-    let own_cases = problem.cases_folder();
-    let is_jurys = |case: &&Case| !case.files().any(|path| path.starts_with(&own_cases));
     let mut slowest = None;
-    for Submission {
-        source,
-        mut expectations,
-        ..
-    } in submissions(problem)?
-    {
-        expectations.retain(|own| {
-            own.bounds_from_below() && (calibration.margin.is_some() || own.is_right())
+    for mut submission in submissions(problem)? {
+        submission.expectations.retain(|expectation| {
+            expectation.bounds_from_below()
+                && (calibration.margin.is_some() || expectation.is_right())
         });
-        measured.cases = problem
-            .cases
-            .iter()
-            .filter(is_jurys)
-            .filter(|case| expectations.iter().any(|own| own.covers(case)))
-            .cloned()
-            .collect();
-        if let (Ok(source), false) = (source, measured.cases.is_empty()) {
-            measured.solutions = vec![source];
-            slowest = slowest.max(slowest_case(
-                context,
-                &measured,
-                expectations.iter().all(Expectation::is_right),
-            )?);
-        }
+        slowest = slowest.max(slowest_case(context, problem, submission)?);
     }
-    let limit = &mut problem.settings.limits.time;
-    match slowest {
-        Some(slowest) => {
-            let steps = slowest.mul_f64(calibration.multiplier).div_duration_f64(calibration.step);
-            *limit = calibration.step.mul_f64(steps.ceil().max(1.0));
-            problem.slow_margin = calibration.margin;
-        }
-        None => context.warn(format!(
+    let Some(slowest) = slowest else {
+        context.warn(format!(
             "{} states no time limit, and has no accepted submission to measure one from; using {}. \
              Set `time_limit` in its problem.toml",
             problem.id,
-            show_duration(*limit)
-        )),
-    }
-    Ok(())
+            show_duration(stated.time)
+        ));
+        return Ok(stated);
+    };
+    let needed = slowest.mul_f64(calibration.multiplier);
+    let steps = needed.div_duration_f64(calibration.step).ceil().max(1.0);
+    Ok(TimeLimit {
+        time: calibration.step.mul_f64(steps),
+        slow_margin: calibration.margin,
+    })
 }
 
-/// The longest time of the problem's one solution. `None` if it does not run to its end as it should.
-fn slowest_case(context: Context, problem: &Problem, must_pass: bool) -> Result<Option<Duration>> {
-    let (source, files) = (&problem.solutions[0], problem.files());
+/// Why a measurement gave no time. Neither is stored in the cache, since the cause may go away.
+enum Unmeasured {
+    /// The submission did not run as it should, or its language is not installed.
+    Unusable,
+    Error(anyhow::Error),
+}
+
+/// A submission's longest time on the cases that its expectations cover. `None` if it has no usable time.
+fn slowest_case(
+    context: Context,
+    problem: &Arc<Problem>,
+    submission: Submission,
+) -> Result<Option<Duration>> {
+    let Ok(source) = submission.source else {
+        return Ok(None);
+    };
+    let expectations = submission.expectations;
+    // The user's own cases must not change the jury's limit.
+    let own_cases = problem.cases_folder();
+    let is_measured = |case: &&Case| {
+        !case.files().any(|path| path.starts_with(&own_cases))
+            && expectations
+                .iter()
+                .any(|expectation| expectation.covers(case))
+    };
+    let mut plan = Plan::new(problem, source).with_cases(problem.cases.iter().filter(is_measured));
+    if plan.cases.is_empty() {
+        return Ok(None);
+    }
+    plan.purpose = Purpose::Calibration;
+    plan.time_limit = MEASURING_LIMIT;
+    let must_pass = expectations.iter().all(Expectation::is_right);
+    let names: Vec<OsString> = plan.files().into_iter().map(OsString::from).collect();
     let key = (
         "slowest case",
-        source.path.as_os_str(),
+        plan.source.path.as_os_str(),
         must_pass,
-        Vec::from_iter(files.iter().map(OsString::from)),
+        names,
     );
-    let spoils = |verdict: Verdict| {
-        matches!(verdict, Verdict::TimeLimit | Verdict::JudgeError)
-            || (must_pass && verdict.is_failure())
+    let cache = context.cache();
+    match cache.remember(&key, || plan.files(), || measure(context, &plan, must_pass)) {
+        Ok(time) => Ok(time),
+        Err(Unmeasured::Unusable) => Ok(None),
+        Err(Unmeasured::Error(error)) => Err(error),
+    }
+}
+
+fn measure(context: Context, plan: &Plan, must_pass: bool) -> Result<Option<Duration>, Unmeasured> {
+    let name = plan.problem.name_of(&plan.source);
+    context.announce(format!("measuring the time limit with {name}"));
+    let is_unusable = |report: &CaseReport| {
+        matches!(report.verdict, Verdict::TimeLimit | Verdict::JudgeError)
+            || (must_pass && report.verdict.is_failure())
     };
-    let measure = || {
-        context.announce(format!(
-            "measuring the time limit with {}",
-            problem.name_of(source)
-        ));
-        let context = Context {
-            emit: &drop,
-            on_build: &|_| (),
-            ..context
-        };
-        let judging = Judging {
-            stops_at: &|report: &CaseReport| spoils(report.verdict),
-            ..Judging::new(context, problem, source)
-        };
-        match judging.run().map(|outcome| outcome.results) {
-            // A minute of computing is the program's own doing, and too long to wait for twice.
-            Ok(results)
-                if results
-                    .iter()
-                    .any(|result| result.usage.cpu >= MEASURING_LIMIT) =>
-            {
-                Ok(None)
-            }
-            Ok(results) if !results.iter().any(|result| spoils(result.verdict)) => results
-                .iter()
-                .map(|result| Some(result.usage.cpu))
-                .max()
-                .ok_or(None),
-            Err(error) if !error.is::<MissingTool>() => Err(Some(error)),
-            _ => Err(None),
-        }
+    let cases = match Judging::new(context.silent(), plan)
+        .until(&is_unusable)
+        .run()
+    {
+        Ok(outcome) => outcome.cases,
+        Err(error) if error.is::<MissingTool>() => return Err(Unmeasured::Unusable),
+        Err(error) => return Err(Unmeasured::Error(error)),
     };
-    context
-        .cache()
-        .remember(&key, || files.clone(), measure)
-        .or_else(|error| error.map_or(Ok(None), Err))
+    match cases.iter().map(|case| case.usage.cpu).max() {
+        // This is stored: the program itself is the cause, and a minute is too long to wait twice.
+        Some(slowest) if slowest >= MEASURING_LIMIT => Ok(None),
+        Some(slowest) if !cases.iter().any(is_unusable) => Ok(Some(slowest)),
+        _ => Err(Unmeasured::Unusable),
+    }
 }

@@ -1,415 +1,308 @@
-//! One program on all the cases of a problem.
+//! Runs one solution on all the cases of a plan, and emits an event for each.
 
 use std::collections::{BTreeSet, HashSet};
-use std::ops::ControlFlow;
-use std::path::Path;
 use std::sync::Mutex;
-use std::sync::atomic::AtomicU64;
-use std::thread;
-use std::time::Instant;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
-use super::confinement::{check_unchanged, exposed_files};
-use super::context::Context;
-use super::faults;
-use super::grader::Grader;
-use super::parallel::in_order;
-use super::referees::Referees;
-use super::runner::Runner;
-use super::timing::{Neighbours, time_alone};
-use crate::build::Built;
+use super::outcome::Outcome;
+use super::timing::{Company, should_time_alone};
 use crate::cache::{Cache, Slots};
+use crate::engine::context::Context;
+use crate::engine::parallel::{Workers, in_order, stop_if};
+use crate::engine::plan::Plan;
+use crate::engine::solution::{BuildReport, Prepared, Solution, check_unchanged, exposed_files};
 use crate::files::Fingerprint;
 use crate::language::BuildKind;
 use crate::model::{
-    Cancel, CaseReport, Event, GroupReport, Profile, Score, Source, Status, Subject, Summary,
-    Verdict, is_cancelled, lock, rounded,
+    ByteSize, Cancel, Capture, CaseReport, Event, Summary, Verdict, is_cancelled, lock,
 };
-use crate::problem::{Case, Problem, Scoring};
+use crate::problem::Case;
 use crate::text::{command_line, shown};
 
 /// Outputs can be large, so only those of the first few failures are kept, and of the smallest.
 const KEPT_OUTPUTS: usize = 20;
 const TRIES_IF_CACHE_VANISHES: usize = 4;
 
-/// What to judge, and how.
+/// What to judge, and when to stop.
 #[derive(Clone, Copy)]
 pub struct Judging<'a> {
     pub context: Context<'a>,
-    pub problem: &'a Problem,
-    pub source: &'a Source,
-    pub profile: Profile,
-
-    /// Stops a draft that is judged beside this, if a case must be timed alone.
+    pub plan: &'a Plan,
+    /// Stops a draft that is judged at the same time, if a case must be timed alone.
     pub draft: Option<&'a Cancel>,
-    /// Whether to leave out the cases that can no longer change the score.
+    /// Whether to skip the cases that can no longer change the score.
     pub skips_decided: bool,
-    /// Says when enough has been seen.
+    /// Says whether a case is the last one to run.
     pub stops_at: &'a (dyn Fn(&CaseReport) -> bool + Sync),
 }
 
-/// How the judging ended.
-pub struct Outcome {
-    pub summary: Summary,
-    pub status: Status,
-    /// Of the cases that ran, in order.
-    pub results: Vec<CaseReport>,
-    /// With the whole problem's last. There is none unless a score was computed.
-    pub groups: Vec<GroupReport>,
-    /// The user's files that the builds read.
-    pub inputs: Fingerprint,
-    /// The solution needs another standard than the default.
-    pub is_fallback: bool,
-    /// The failures that have evidence, the one most worth reading first.
-    pub failures: Vec<CaseReport>,
-}
-
-impl From<Summary> for Outcome {
-    fn from(summary: Summary) -> Self {
-        Self {
-            status: summary.verdict.into(),
-            summary,
-            results: Vec::new(),
-            groups: Vec::new(),
-            failures: Vec::new(),
-            inputs: Fingerprint::default(),
-            is_fallback: false,
-        }
-    }
-}
-
-/// What is known so far. It outlives a try, so that no case is reported twice.
+/// What is known so far. It lasts from one try to the next, so that nothing is reported twice.
 #[derive(Default)]
-struct Tally {
-    has_built: bool,
+struct Progress {
+    has_reported_build: bool,
     is_fallback: bool,
     inputs: Fingerprint,
-    results: Vec<CaseReport>,
-    first_failure: Option<Summary>,
-    failures: Vec<CaseReport>,
-    has_inconclusive: bool,
-    has_used_named_files: bool,
-    has_confirmed_slowness: bool,
+    cases: Vec<CaseReport>,
 }
 
 impl<'a> Judging<'a> {
-    /// The judge build of `source`, on every case.
-    pub fn new(context: Context<'a>, problem: &'a Problem, source: &'a Source) -> Self {
+    /// Every case of `plan`.
+    pub fn new(context: Context<'a>, plan: &'a Plan) -> Self {
         Self {
             context,
-            problem,
-            source,
-            profile: Profile::Judge,
-
+            plan,
             draft: None,
             skips_decided: false,
             stops_at: &|_| false,
         }
     }
-    /// What its events are about.
-    pub fn subject(&self) -> Subject {
-        self.problem.subject(self.source, self.profile)
+
+    /// The same, up to the first case for which `stops_at` is true.
+    pub fn until(self, stops_at: &'a (dyn Fn(&CaseReport) -> bool + Sync)) -> Self {
+        Self { stops_at, ..self }
     }
 
-    /// Emits the build and the cases, and leaves the result to the caller.
+    /// Emits the build, the cases and the groups. The caller emits the result.
     pub fn run(&self) -> Result<Outcome> {
-        let mut tally = Tally::default();
-        for tries in 1.. {
-            match self.resume(&mut tally) {
-                Err(error)
-                    if Cache::may_have_vanished(&error) && tries < TRIES_IF_CACHE_VANISHES => {}
-                outcome => {
-                    return Ok(Outcome {
-                        inputs: tally.inputs,
-                        is_fallback: tally.is_fallback,
-                        ..outcome?
-                    });
-                }
+        let mut progress = Progress::default();
+        let mut outcome = self.try_once(&mut progress);
+        for _ in 1..TRIES_IF_CACHE_VANISHES {
+            if outcome.as_ref().is_err_and(Cache::may_have_vanished) {
+                outcome = self.try_once(&mut progress);
             }
         }
-        unreachable!("the last try returns")
+        Ok(Outcome {
+            inputs: progress.inputs,
+            is_fallback: progress.is_fallback,
+            ..outcome?
+        })
     }
 
-    fn resume(&self, tally: &mut Tally) -> Result<Outcome> {
-        let Self {
-            context, problem, ..
-        } = *self;
-        let subject = self.subject();
-        context.announce(format!("building {}", shown(&self.source.path)));
-        let started = Instant::now();
-        let (built, wall, referees) = thread::scope(|scope| {
-            let referees = scope.spawn(|| Referees::build(context, problem));
-            (
-                context.build(problem, self.source, self.profile),
-                started.elapsed(),
-                referees.join(),
-            )
-        });
-        tally.inputs = built.inputs;
-        let built = built.outcome?;
-        if !std::mem::replace(&mut tally.has_built, true) {
-            let cached = matches!(&built, Built::Ready(program) if program.was_cached);
-            let cases = problem.cases.iter().map(|case| case.name.clone()).collect();
-            (context.emit)(Event::Build {
-                subject: subject.clone(),
-                wall,
-                cached,
-                cases,
-                warnings: if let Built::Ready(program) = &built {
-                    program.warnings()
-                } else {
-                    Vec::new()
-                },
-            });
-        }
-        let program = match built {
-            Built::Ready(program) => program,
-            Built::CompileError(said) => {
-                let score = problem
-                    .scoring
-                    .as_ref()
-                    .filter(|scoring| scoring.least.is_none())
-                    .map(|scoring| Score {
-                        got: 0.0,
-                        max: scoring.root.max,
-                    });
-                return Ok(Summary {
-                    score,
-                    ..Summary::new(Verdict::CompileError, said)
-                }
-                .into());
-            }
-        };
-        if let Some(standard) = program.fallback_standard()
-            && !std::mem::replace(&mut tally.is_fallback, true)
-            && context.build_kind != BuildKind::Draft
+    fn try_once(&self, progress: &mut Progress) -> Result<Outcome> {
+        let path = shown(&self.plan.source.path);
+        self.context.announce(format!("building {path}"));
+        let preparation = Solution::prepare(self.context, self.plan);
+        progress.inputs = preparation.inputs;
+        if let Some(build) = preparation.build
+            && !progress.has_reported_build
         {
-            let name = &program.language().name;
-            (context.emit)(Event::Note(format!(
-                "built as {standard}, since the default standard refuses it; `standard \
-                 = \"{standard}\"` under [languages.{name}] pins that"
-            )));
+            progress.has_reported_build = true;
+            progress.is_fallback = build.fallback_standard.is_some();
+            self.report_build(build);
         }
-        let referees = referees.map_err(|_| anyhow!("lost the build of the checker"))??;
-        [&referees.checker, &referees.interactor]
-            .into_iter()
-            .flatten()
-            .for_each(|helper| tally.inputs.absorb(&helper.inputs));
-        if problem.interactive && referees.interactor.is_none() {
-            let advice = format!(
-                "`{}` adds one to fill in, or try it by hand with `judge run`",
-                command_line(&["judge", "new", &problem.id, "--interactor"])
-            );
-            let message = format!("the problem is interactive, and has no interactor; {advice}");
-            return Ok(Summary::new(Verdict::NotJudged, message).into());
+        match preparation.outcome? {
+            Prepared::Ready(solution) => self.judge(&solution, &mut progress.cases),
+            Prepared::CompileError(errors) => Ok(Outcome::of_compile_error(self.plan, errors)),
+            Prepared::NoInteractor => Ok(self.no_interactor().into()),
         }
-        let runner = Runner {
-            problem,
-            program: &program,
-            cache: context.cache(),
-        };
-        self.run_cases(
-            Grader {
-                runner,
-                referees: &referees,
-            },
-            tally,
-        )?;
-        if let Some(named) = problem
-            .named_files
-            .as_ref()
-            .filter(|_| tally.has_used_named_files && context.build_kind != BuildKind::Draft)
-        {
-            let files = named
-                .output
-                .iter()
-                .fold(named.input.clone(), |input, output| {
-                    format!("{input} and {output}")
-                });
-            (context.emit)(Event::Note(format!(
-                "it uses {files}, as it was allowed to here; on a judge that uses stdin \
-                 and stdout it would fail"
-            )));
-        }
-        Ok(self.conclude(tally))
     }
 
-    fn run_cases(&self, grader: Grader, tally: &mut Tally) -> Result<()> {
-        let Self {
-            context, problem, ..
-        } = *self;
-        let subject = self.subject();
-        let slots = Slots::new(context.cache());
-        let exposed = Fingerprint::skim(exposed_files(problem));
-        let (kept, failed) = (Mutex::new(BTreeSet::new()), Mutex::new(HashSet::new()));
-        let smallest = AtomicU64::new(u64::MAX);
-        let is_kept = |place: usize, input: &Path| {
-            let (mut kept, size) = (
-                lock(&kept),
-                input.metadata().map_or(u64::MAX, |metadata| metadata.len()),
-            );
-            kept.insert(place);
-            (smallest.fetch_min(size, std::sync::atomic::Ordering::Relaxed) > size)
-                | kept.range(..place).nth(KEPT_OUTPUTS - 1).is_none()
-        };
-        let grade = |place: usize, cancel: &Cancel| {
-            let case = &problem.cases[place];
-            let is_decided = |scoring: &Scoring| {
-                scoring.is_decided(&case.name, |other| lock(&failed).contains(other))
-            };
-            if self.skips_decided && problem.scoring.as_ref().is_some_and(is_decided) {
-                return Ok(self.ungraded(
-                    case,
-                    Verdict::NotJudged,
-                    "not run, since its groups have failed".to_owned(),
-                ));
-            }
-            let graded = slots.with(|slot| {
-                let run = grader.grade(case, slot, cancel)?;
-                check_unchanged(case, &exposed)?;
-                let is_shown = run.report.verdict != Verdict::Accepted
-                    && !run.report.is_inconclusive
-                    && is_kept(place, &run.files.input);
-                let report = if is_shown {
-                    run.keep(case, &subject, context.cache())?
-                } else {
-                    run.report
-                };
-                Ok(report)
-            });
-            // An unreadable case spoils only itself.
-            graded.or_else(
-                |error| match is_cancelled(&error) || Cache::may_have_vanished(&error) {
-                    true => Err(error),
-                    false => Ok(self.ungraded(case, Verdict::JudgeError, format!("{error:#}"))),
-                },
-            )
-        };
-
-        let places = tally.results.len()..problem.cases.len();
+    /// Runs the cases that come after those in `reports`.
+    pub(super) fn judge(
+        &self,
+        solution: &Solution,
+        reports: &mut Vec<CaseReport>,
+    ) -> Result<Outcome> {
+        let context = self.context;
+        let grader = Grader::new(*self, solution);
+        let indexes = reports.len()..self.plan.cases.len();
+        let work = |index, cancel: &Cancel| grader.grade(index, cancel);
         in_order(
-            places,
+            indexes,
             context.jobs,
             context.cancel,
-            grade,
-            |place, graded, workers| {
-                let neighbours = Neighbours {
-                    workers,
-                    draft: self.draft,
-                };
-                let retimed = time_alone(
-                    context,
-                    &graded,
-                    !tally.has_confirmed_slowness,
-                    neighbours,
-                    || grade(place, context.cancel),
-                )?;
-                let report = retimed.unwrap_or(graded);
-                if report.verdict.is_failure() && tally.first_failure.is_none() {
-                    tally.first_failure =
-                        Some(Summary::new(report.verdict, report.named_message()));
-                }
-                tally.failures.extend(
-                    (report.verdict.is_failure() && report.evidence.is_some())
-                        .then(|| report.clone()),
-                );
-                tally.results.push(report.clone());
-                lock(&failed).extend(report.verdict.is_failure().then(|| report.name.clone()));
-                tally.has_used_named_files |= report.used_named_files;
-                tally.has_inconclusive |= report.is_inconclusive;
-                tally.has_confirmed_slowness |= report.verdict == Verdict::TimeLimit;
-                let is_enough = (self.stops_at)(&report);
-                (context.emit)(Event::Case {
-                    subject: subject.clone(),
+            work,
+            |report, workers| {
+                let report = grader.confirm(report, reports, workers)?;
+                let is_last = (self.stops_at)(&report);
+                reports.push(without_unused_stderr(&report));
+                context.emit(Event::Case {
+                    subject: self.plan.subject(),
                     report: Box::new(report),
                 });
-                Ok(if is_enough {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                })
+                stop_if(is_last)
             },
-        )
+        )?;
+        if reports.iter().any(|report| report.used_named_files) {
+            self.report_named_files();
+        }
+        Ok(Outcome::of_cases(
+            context,
+            self.plan,
+            std::mem::take(reports),
+        ))
     }
 
-    fn ungraded(&self, case: &Case, verdict: Verdict, message: String) -> CaseReport {
-        let limits = faults::limits_for(self.profile, self.problem.limits_for(case));
-        CaseReport::new(case.name.clone(), verdict, limits, Some(message))
-    }
-
-    /// Emits the groups' scores, and returns them all.
-    fn score(&self, results: &[CaseReport]) -> Option<Vec<GroupReport>> {
-        let scoring = self.problem.scoring.as_ref()?;
-        let groups = scoring.evaluate(
-            &self
-                .problem
+    fn report_build(&self, build: BuildReport) {
+        self.context.emit(Event::Build {
+            subject: self.plan.subject(),
+            wall: build.wall,
+            cached: build.was_cached,
+            cases: self
+                .plan
                 .cases
                 .iter()
-                .map(|case| case.name.as_str())
-                .zip(results)
+                .map(|case| case.name.clone())
                 .collect(),
-        )?;
-        for group in &groups {
-            if group
-                .score
-                .max
-                .is_some_and(|most| rounded(group.score.got) > rounded(most))
-            {
-                self.context.warn(format!(
-                    "{}: the package lets `{}` score {}; correct its groups",
-                    self.problem.id,
-                    Path::new("data").join(&group.name).display(),
-                    group.score
-                ));
-            }
-            if scoring.is_shown(&group.name) {
-                (self.context.emit)(Event::Group {
-                    subject: self.subject(),
-                    group: group.clone(),
-                });
-            }
+            warnings: build.warnings,
+        });
+        if let Some(standard) = build.fallback_standard
+            && let Some(language) = &self.plan.language
+        {
+            self.note_unless_draft(format!(
+                "built as {standard}, since it does not compile in the default standard; \
+                 `standard = \"{standard}\"` under [languages.{}] pins that",
+                language.name
+            ));
         }
-        Some(groups)
     }
 
-    fn conclude(&self, tally: &mut Tally) -> Outcome {
-        let results = std::mem::take(&mut tally.results);
-        tally.failures.sort_by_key(CaseReport::reading_order);
-        let verdicts: Vec<Verdict> = results.iter().map(|result| result.verdict).collect();
-        let groups = self.score(&results).unwrap_or_default();
-        let not_judged = |message: String| Summary::new(Verdict::NotJudged, message);
+    fn report_named_files(&self) {
+        let Some(named) = &self.plan.named_files else {
+            return;
+        };
+        let files = match &named.output {
+            Some(output) => format!("{} and {output}", named.input),
+            None => named.input.clone(),
+        };
+        self.note_unless_draft(format!(
+            "it uses {files}, which is allowed here; on a judge that uses stdin and stdout \
+             it would fail"
+        ));
+    }
 
-        let summary = match tally.first_failure.take() {
-            Some(failure) => failure,
-            None if tally.has_inconclusive => {
-                not_judged("some cases are too heavy for the draft build".to_owned())
-            }
-            None if verdicts.contains(&Verdict::Accepted) => Summary {
-                verdict: Verdict::Accepted,
-                message: None,
-                draft_fault: None,
-                score: None,
-            },
-            None if verdicts.is_empty() => not_judged(self.problem.no_cases()),
-            None => not_judged("no case has an answer; put NAME.out beside NAME.in".to_owned()),
-        };
-        let status = if verdicts.contains(&Verdict::JudgeError) {
-            Status::Error
-        } else {
-            summary.verdict.into()
-        };
-        Outcome {
-            summary: Summary {
-                score: groups.last().map(|whole| whole.score),
-                ..summary
-            },
-            status,
-            results,
-            groups,
-            failures: std::mem::take(&mut tally.failures),
-            inputs: Fingerprint::default(),
-            is_fallback: false,
+    /// The judge build beside a draft says the same.
+    fn note_unless_draft(&self, message: String) {
+        if self.context.build_kind != BuildKind::Draft {
+            self.context.note(message);
         }
+    }
+
+    fn no_interactor(&self) -> Summary {
+        let command = command_line(&["judge", "new", &self.plan.problem.id, "--interactor"]);
+        let message = format!(
+            "the problem is interactive, and has no interactor; `{command}` adds one to fill \
+             in, or try it by hand with `judge run`"
+        );
+        Summary::new(Verdict::NotJudged, message)
+    }
+}
+
+/// The stderr of thousands of cases would fill the memory.
+fn without_unused_stderr(report: &CaseReport) -> CaseReport {
+    let mut report = report.clone();
+    if report.evidence.is_none() {
+        report.stderr = Capture::default();
+    }
+    report
+}
+
+/// What the threads that grade the cases share.
+struct Grader<'a> {
+    judging: Judging<'a>,
+    solution: &'a Solution,
+    slots: Slots,
+    /// The cases' files before any program ran, if a program could change them.
+    exposed: Fingerprint,
+    failed: Mutex<HashSet<String>>,
+    kept: Mutex<KeptOutputs>,
+}
+
+impl<'a> Grader<'a> {
+    fn new(judging: Judging<'a>, solution: &'a Solution) -> Self {
+        Self {
+            judging,
+            solution,
+            slots: Slots::new(judging.context.cache()),
+            exposed: Fingerprint::skim(exposed_files(&judging.plan.problem)),
+            failed: Mutex::default(),
+            kept: Mutex::default(),
+        }
+    }
+
+    /// An error in one case, such as an unreadable file, gives that case alone a `JE`.
+    fn grade(&self, index: usize, cancel: &Cancel) -> Result<CaseReport> {
+        let plan = self.judging.plan;
+        let case = &plan.cases[index];
+        let ungraded = |verdict, message| {
+            CaseReport::new(case.name.clone(), verdict, plan.limits(case), Some(message))
+        };
+        if self.is_decided(case) {
+            let message = "not run, since its groups have failed".to_owned();
+            return Ok(ungraded(Verdict::NotJudged, message));
+        }
+        let is_wanted = |report: &CaseReport, input_size| {
+            report.verdict != Verdict::Accepted
+                && !report.is_inconclusive
+                && lock(&self.kept).admit(index, input_size)
+        };
+        let graded = self.slots.with(|slot| {
+            let report = self
+                .solution
+                .grade_with_evidence(case, slot, cancel, is_wanted)?;
+            check_unchanged(case, &self.exposed)?;
+            Ok(report)
+        });
+        match graded {
+            Err(error) if !is_cancelled(&error) && !Cache::may_have_vanished(&error) => {
+                Ok(ungraded(Verdict::JudgeError, format!("{error:#}")))
+            }
+            graded => graded,
+        }
+    }
+
+    fn is_decided(&self, case: &Case) -> bool {
+        if self.judging.skips_decided
+            && let Some(scoring) = self.judging.plan.scoring()
+        {
+            return scoring.is_decided(&case.name, |other| lock(&self.failed).contains(other));
+        }
+        false
+    }
+
+    /// The final report on the case that comes after `earlier`. A doubtful `TLE` is run again alone.
+    fn confirm(
+        &self,
+        mut report: CaseReport,
+        earlier: &[CaseReport],
+        workers: &Workers,
+    ) -> Result<CaseReport> {
+        let Judging { context, draft, .. } = self.judging;
+        let is_slow = |report: &CaseReport| report.verdict == Verdict::TimeLimit;
+        let is_first = is_slow(&report) && !earlier.iter().any(is_slow);
+        if should_time_alone(&report, is_first, Company { workers, draft }) {
+            context.announce(format!("timing {} alone", report.name));
+            if let Some(draft) = draft {
+                draft.cancel();
+            }
+            report = workers.alone(|| self.grade(earlier.len(), context.cancel))?;
+        }
+        if report.verdict.is_failure() {
+            lock(&self.failed).insert(report.name.clone());
+        }
+        Ok(report)
+    }
+}
+
+/// Chooses the cases whose outputs are kept.
+#[derive(Default)]
+struct KeptOutputs {
+    indexes: BTreeSet<usize>,
+    smallest_input: Option<ByteSize>,
+}
+
+impl KeptOutputs {
+    /// Whether the case is among the first, or has the smallest input so far.
+    fn admit(&mut self, index: usize, input_size: ByteSize) -> bool {
+        self.indexes.insert(index);
+        if self
+            .smallest_input
+            .is_none_or(|smallest| input_size < smallest)
+        {
+            self.smallest_input = Some(input_size);
+            return true;
+        }
+        self.indexes.range(..index).nth(KEPT_OUTPUTS - 1).is_none()
     }
 }

@@ -1,121 +1,137 @@
-//! A quick, checked build raced against the real one.
+//! Judges a draft, which builds quickly and has checks, at the same time as the judge build.
 
-use std::sync::{Mutex, MutexGuard};
-use std::thread;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::context::Context;
+use super::cases::Judging;
 use super::incremental::judge_quickly;
-use super::judging::{Judging, Outcome};
+use super::outcome::Outcome;
+use crate::engine::context::Context;
+use crate::engine::parallel::both;
 use crate::language::BuildKind;
-use crate::model::{Cancel, Event, Profile, Verdict, lock};
+use crate::model::{Cancel, Event, Latch, Profile, Verdict, lock};
 
-/// When both builds are cached they end together, and the draft's findings are worth a blink.
-const GRACE: Duration = Duration::from_millis(150);
+/// The verdict waits briefly for the draft's result. When both builds are cached, they end together.
+const WAIT_BEFORE_VERDICT: Duration = Duration::from_millis(150);
 /// After the verdict, a slow draft may look for faults for this much longer.
-const OVERTIME: Duration = Duration::from_secs(2);
+const WAIT_AFTER_VERDICT: Duration = Duration::from_secs(2);
 
-#[derive(Default)]
-struct Findings {
-    /// The verdict is out, so the draft's events would be stale.
-    is_overtaken: bool,
-    /// Each case's verdict, and what to say about it.
-    cases: Vec<(Verdict, String)>,
-    refusal: Option<String>,
+/// Runs `judging` with a draft beside it. `deliver` gets the outcome as soon as it is known.
+pub fn judge_with_draft(judging: Judging, deliver: impl FnOnce(&Outcome)) -> Result<Outcome> {
+    let draft = Draft {
+        stop: judging.context.cancel.child(),
+        ended: Latch::default(),
+        results: Mutex::default(),
+    };
+    let judge = || {
+        let outcome = draft.run_judge_build(judging, deliver);
+        draft.stop.cancel();
+        outcome
+    };
+    both(judge, || draft.run(judging)).0
 }
 
-impl Findings {
-    /// The first failure of the draft that the judge build did not have.
-    fn fault_hidden_in(&self, outcome: &Outcome) -> Option<String> {
-        if outcome.summary.verdict != Verdict::CompileError
-            && !outcome.is_fallback
-            && self.refusal.is_some()
-        {
-            return self
-                .refusal
-                .as_ref()
-                .map(|said| format!("the draft build does not compile\n{said}"));
-        }
-        let is_hidden = |draft: Verdict, real: Verdict| match draft {
-            Verdict::RuntimeError => real != draft,
-            Verdict::JudgeError => false,
-            _ => draft.is_failure() && !real.is_failure(),
+/// A draft that is being judged.
+struct Draft {
+    stop: Cancel,
+    ended: Latch,
+    results: Mutex<DraftResults>,
+}
+
+impl Draft {
+    fn run(&self, judging: Judging) {
+        let relay = |event| self.relay(judging.context, event);
+        let draft = Judging {
+            context: Context {
+                cancel: &self.stop,
+                emit: &relay,
+                build_kind: BuildKind::Draft,
+                ..judging.context
+            },
+            plan: &judging.plan.with_profile(Profile::Draft),
+            ..judging
         };
-        let ((verdict, said), _) = self
-            .cases
-            .iter()
-            .zip(&outcome.results)
-            .find(|(draft, real)| is_hidden(draft.0, real.verdict))?;
-        Some(format!("the draft build got {verdict} on {said}"))
+        // An error that stops the draft stops the judge build too, and is reported there.
+        if let Ok(outcome) = draft.run() {
+            relay(Event::Result {
+                subject: draft.plan.subject(),
+                summary: outcome.summary,
+            });
+        }
+        self.stop.cancel();
+        self.ended.set();
+    }
+
+    /// Records an event of the draft, and passes it on unless the verdict is already out.
+    fn relay(&self, context: Context, event: Event) {
+        let mut results = lock(&self.results);
+        results.record(&event);
+        if !results.is_too_late {
+            context.emit(event);
+        }
+    }
+
+    fn run_judge_build(&self, judging: Judging, deliver: impl FnOnce(&Outcome)) -> Result<Outcome> {
+        let mut outcome = judge_quickly(Judging {
+            context: judging.context.with_build_kind(BuildKind::BesideDraft),
+            draft: Some(&self.stop),
+            ..judging
+        })?;
+        self.ended.wait_timeout(WAIT_BEFORE_VERDICT);
+        lock(&self.results).is_too_late = true;
+        outcome.summary.draft_fault = lock(&self.results).fault_hidden_in(&outcome);
+        deliver(&outcome);
+        if outcome.summary.draft_fault.is_none() {
+            self.ended.wait_timeout(WAIT_AFTER_VERDICT);
+            if let Some(fault) = lock(&self.results).fault_hidden_in(&outcome) {
+                judging.context.warn(fault);
+            }
+        }
+        Ok(outcome)
     }
 }
 
-/// Judges as `judging` says, with a draft beside it. `deliver` gets the real outcome.
-pub fn race(judging: Judging, deliver: impl FnOnce(Outcome) -> Outcome) -> Result<Outcome> {
-    let context = judging.context;
-    let (stop_draft, draft_ended) = (context.cancel.child(), Cancel::default());
-    let findings = Mutex::new(Findings::default());
-    let findings = || -> MutexGuard<Findings> { lock(&findings) };
-    let relay = |event: Event| {
-        let mut findings = findings();
-        match &event {
-            Event::Case { report, .. } => {
-                findings
-                    .cases
-                    .push((report.verdict, report.named_message()));
-            }
+/// What the draft has found so far.
+#[derive(Default)]
+struct DraftResults {
+    /// The verdict is out, so the draft's events would be stale.
+    is_too_late: bool,
+    /// Each case's verdict and message.
+    cases: Vec<(Verdict, String)>,
+    compile_error: Option<String>,
+}
+
+impl DraftResults {
+    fn record(&mut self, event: &Event) {
+        match event {
+            Event::Case { report, .. } => self.cases.push((report.verdict, report.named_message())),
             Event::Result { summary, .. } if summary.verdict == Verdict::CompileError => {
-                findings.refusal = summary.message.clone()
+                self.compile_error = summary.message.clone();
             }
             _ => {}
         }
-        if !findings.is_overtaken {
-            (context.emit)(event);
-        }
-    };
-    let draft = Judging {
-        context: Context {
-            cancel: &stop_draft,
-            emit: &relay,
-            build_kind: BuildKind::Draft,
-            ..context
-        },
-        profile: Profile::Draft,
-        ..judging
-    };
-    let real = Judging {
-        context: context.with_build_kind(BuildKind::BesideDraft),
-        draft: Some(&stop_draft),
-        ..judging
-    };
+    }
 
-    thread::scope(|scope| {
-        scope.spawn(|| {
-            // Whatever stops the draft stops the real run too, and is reported there.
-            if let Ok(outcome) = draft.run() {
-                relay(Event::Result {
-                    subject: draft.subject(),
-                    summary: outcome.summary,
-                });
+    /// The first failure of the draft that the judge build did not have.
+    fn fault_hidden_in(&self, outcome: &Outcome) -> Option<String> {
+        if let Some(errors) = &self.compile_error
+            && outcome.summary.verdict != Verdict::CompileError
+            && !outcome.is_fallback
+        {
+            return Some(format!("the draft build does not compile\n{errors}"));
+        }
+        for ((verdict, message), judged) in self.cases.iter().zip(&outcome.cases) {
+            let is_hidden = match verdict {
+                Verdict::RuntimeError => judged.verdict != Verdict::RuntimeError,
+                Verdict::JudgeError => false,
+                _ => verdict.is_failure() && !judged.verdict.is_failure(),
+            };
+            if is_hidden {
+                return Some(format!("the draft build got {verdict} on {message}"));
             }
-            stop_draft.cancel();
-            draft_ended.cancel();
-        });
-        let outcome = judge_quickly(real).map(|mut outcome| {
-            let _ = draft_ended.sleep(GRACE);
-            findings().is_overtaken = true;
-            outcome.summary.draft_fault = findings().fault_hidden_in(&outcome);
-            let outcome = deliver(outcome);
-            if outcome.summary.draft_fault.is_none() {
-                let _ = draft_ended.sleep(OVERTIME);
-                let late = findings().fault_hidden_in(&outcome);
-                late.into_iter().for_each(|fault| context.warn(fault));
-            }
-            outcome
-        });
-        stop_draft.cancel();
-        outcome
-    })
+        }
+        None
+    }
 }

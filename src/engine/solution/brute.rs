@@ -1,30 +1,32 @@
 //! Answers from the slow solution that is known to be right.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context as _, Result, anyhow, bail};
 
-use super::context::Context;
-use super::forked::ForkServer;
+use super::forked::ForkServers;
 use super::helper::Helper;
 use super::runner::{FileUse, Runner};
-use crate::cache::{Cache, Slot, Slots};
+use crate::cache::Slot;
+use crate::engine::context::Context;
+use crate::engine::plan::Plan;
 use crate::language::BuildKind;
-use crate::model::{Cancel, Data, Limits, lock};
-use crate::problem::{Case, Problem, Role, is_untouched};
-use crate::process::ExitReason;
+use crate::model::{Cancel, Data, Source};
+use crate::problem::{Case, Role, is_untouched};
+use crate::process::{ExitReason, Request};
 use crate::text::shown;
 
-/// The problem's `brute`, built.
+/// The name of the answer's file in a slot.
+const ANSWER: &str = "solved";
+
+/// A problem's `brute`, built.
 pub struct Brute {
     helper: Helper,
-    cache: Cache,
-    /// The idle servers, and what ends them; if it may be run by forking.
-    servers: Option<(Mutex<Vec<ForkServer>>, Cancel)>,
+    runner: Runner,
+    /// Set if it may be run by forking.
+    servers: Option<ForkServers>,
 }
 
 /// What `brute` printed, and how long it took.
@@ -33,42 +35,38 @@ pub struct Answer {
     pub cpu: Duration,
 }
 
-/// Why `brute` gave none.
+/// Why `brute` gave no answer.
 pub struct NoAnswer {
     pub was_too_slow: bool,
     pub error: anyhow::Error,
 }
 
 impl Brute {
-    /// `None` if the problem has none.
-    pub fn build(context: Context, problem: &Problem) -> Result<Option<Self>> {
-        if let Some(source) = problem
-            .helper(Role::Brute)?
-            .filter(|source| is_untouched(context.workspace, problem, source))
-        {
+    /// Builds `source`. It will read and write as the plan's solution does.
+    pub fn build(context: Context, plan: &Plan, source: &Source) -> Result<Self> {
+        let problem = &plan.problem;
+        if is_untouched(context.workspace, problem, source) {
             bail!(
-                "the brute {} is still the template; write a slow and sure solution \
+                "the brute {} is still the template; write a slow but correct solution \
                  there, or delete it",
                 shown(&source.path)
             );
         }
-        let helper = Helper::build(context, problem, Role::Brute)?;
-        let can_fork = |helper: &Helper| {
-            helper
-                .program
-                .fork_server(helper.request(&[], context.cache().path()))
-                .is_some()
-        };
-        Ok(helper.map(|helper| Self {
-            cache: context.cache().clone(),
-            servers: (can_fork(&helper)
-                && context.build_kind == BuildKind::QuickStart
-                && problem.settings.input_file.is_none()
-                && problem.settings.output_file.is_none()
-                && problem.named_files.is_none())
-            .then(|| (Mutex::default(), context.cancel.clone())),
+        let source = problem.with_included(source.clone());
+        let helper =
+            Helper::build_from(context, problem, Role::Brute, &source, Some(&plan.source))?;
+        let uses_files = problem.settings.input_file.is_some()
+            || problem.settings.output_file.is_some()
+            || plan.named_files.is_some();
+        let mut servers = None;
+        if context.build_kind == BuildKind::QuickStart && !uses_files {
+            servers = ForkServers::new(&helper, context.cache(), context.cancel);
+        }
+        Ok(Self {
+            runner: Runner::new(plan, helper.program.clone(), context.cache()),
             helper,
-        }))
+            servers,
+        })
     }
 
     /// From now on, each run is an ordinary one.
@@ -76,29 +74,9 @@ impl Brute {
         self.servers = None;
     }
 
-    fn solve_by_forking(&self, input: &Path, slot: &Slot) -> Option<Answer> {
-        let (idle, cancel) = self.servers.as_ref()?;
-        let kept = lock(idle).pop();
-        let (is_warm, started) = (kept.is_some(), Instant::now());
-        let mut server = kept.or_else(|| ForkServer::start(&self.helper, &self.cache, cancel))?;
-        let output = server.run(&fs::read(input).ok()?)?;
-        let cpu = if is_warm {
-            started.elapsed()
-        } else {
-            Duration::ZERO
-        };
-        lock(idle).push(server);
-        slot.create("solved").ok()?.write_all(&output).ok()?;
-        Some(Answer {
-            path: slot.path("solved"),
-            cpu,
-        })
-    }
-
-    /// It reads and writes as a solution does, under a helper's limits.
+    /// Runs it on `input`. `occasion` says which input that is, for an error message.
     pub fn solve(
         &self,
-        problem: &Problem,
         input: &Path,
         occasion: &str,
         slot: &Slot,
@@ -107,61 +85,47 @@ impl Brute {
         if let Some(answer) = self.solve_by_forking(input, slot) {
             return Ok(Ok(answer));
         }
-        let Self { helper, cache, .. } = self;
-        let runner = Runner {
-            problem,
-            program: &helper.program,
-            cache,
-        };
-        let limits = problem.settings.limits;
-        let limits = Limits {
-            time: helper.time_limit,
-            memory: limits.memory.max(Helper::MEMORY),
-            ..limits
-        };
-        let mut request = runner.request(
-            &Case::new(String::new(), Data::File(input.to_owned()), None),
-            Some(input),
-            limits,
-            slot,
-        )?;
-        (request.bounds.wall, request.trace) = (helper.time_limit, false);
+        let request = self.request(input, slot)?;
         let folder = PathBuf::from(&request.folder);
-        let (run, file_use) = runner.execute(request, input, slot, cancel)?;
-        let run = helper.reviewed(run, &folder)?;
+        let (run, file_use) = self.runner.execute(request, input, slot, cancel)?;
+        let run = self.helper.finish(run, &folder)?;
         if !run.succeeded() {
-            let was_too_slow = matches!(run.exit, ExitReason::OverCpu | ExitReason::OverWall);
             return Ok(Err(NoAnswer {
-                was_too_slow,
-                error: helper.failure(&run, occasion),
+                was_too_slow: matches!(run.exit, ExitReason::OverCpu | ExitReason::OverWall),
+                error: self.helper.failure(&run, occasion),
             }));
         }
         if file_use == FileUse::NoOutput {
             return Ok(Err(NoAnswer {
                 was_too_slow: false,
-                error: anyhow!("{}, {occasion}, wrote no output file", helper.title),
+                error: anyhow!("{}, {occasion}, wrote no output file", self.helper.title),
             }));
         }
-        let path = slot.path("solved");
+        let path = slot.path(ANSWER);
         // Renaming over a file makes some file systems write it to the disk.
         let _ = fs::remove_file(&path);
-        fs::rename(slot.path(Slot::OUTPUT), &path).with_context(|| cache.cannot_write())?;
-        Ok(Ok(Answer {
-            path,
-            cpu: run.usage.cpu,
-        }))
+        fs::rename(slot.path(Slot::OUTPUT), &path)
+            .with_context(|| self.runner.cache.cannot_write())?;
+        let cpu = run.usage.cpu;
+        Ok(Ok(Answer { path, cpu }))
     }
-}
 
-/// What `brute` prints for `input`.
-pub fn ask_brute(context: Context, problem: &Problem, input: &[u8]) -> Result<Vec<u8>> {
-    context.announce("asking brute".to_owned());
-    let brute = Brute::build(context, problem)?.context("the problem has no brute")?;
-    Slots::new(&brute.cache).with(|slot| {
-        let input = slot.clean(&Data::Bytes(input.to_vec()), "input")?;
-        let answer = brute
-            .solve(problem, &input, "on the new input", slot, context.cancel)?
-            .map_err(|none| none.error)?;
-        slot.read(&answer.path)
-    })
+    fn solve_by_forking(&self, input: &Path, slot: &Slot) -> Option<Answer> {
+        let servers = self.servers.as_ref()?;
+        let (output, cpu) = servers.run(&self.helper, &fs::read(input).ok()?)?;
+        let path = slot.write(ANSWER, &output).ok()?;
+        Some(Answer { path, cpu })
+    }
+
+    /// It runs as a solution does, but under a helper's limits.
+    fn request(&self, input: &Path, slot: &Slot) -> Result<Request> {
+        let mut limits = self.runner.plan.problem.settings.limits;
+        limits.time = self.helper.time_limit;
+        limits.memory = limits.memory.max(Helper::MEMORY);
+        let case = Case::new(String::new(), Data::File(input.to_owned()), None);
+        let mut request = self.runner.request(&case, Some(input), limits, slot)?;
+        request.bounds.wall = self.helper.time_limit;
+        request.trace = false;
+        Ok(request)
+    }
 }

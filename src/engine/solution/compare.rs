@@ -1,46 +1,99 @@
-//! Settings under which a wrong output would have passed.
+//! Comparing an output with its answer, and finding a setting under which a wrong one would pass.
+
+use std::fs::{self, File};
+use std::io::BufReader;
+use std::path::Path;
 
 use anyhow::Result;
 
-use crate::model::{Comparison, Hint, Tolerance};
+use super::executor::{Decision, Job};
+use crate::check;
+use crate::model::{ByteSize, Comparison, Data, Hint, Tolerance, Verdict};
 use crate::problem::Problem;
 
-/// The tolerances that statements give, from the commonest up.
+/// A hint and the count of differing lines each read the output again, which would delay the verdict.
+const LARGEST_TO_STUDY: ByteSize = ByteSize::mib(8);
+/// The tolerances that statements give, the most common first.
 const TOLERANCES: [(&str, f64); 3] = [("1e-6", 1e-6), ("1e-4", 1e-4), ("1e-3", 1e-3)];
 
-/// The first setting that makes the output pass, by `passes`.
-pub fn find_hint(
-    problem: &Problem,
-    rules: Comparison,
-    passes: impl Fn(Comparison) -> Result<bool>,
-) -> Result<Option<Hint>> {
-    let hint = |key, value| {
-        Some(Hint {
-            key,
-            value,
-            file: problem.settings_file(),
-        })
+/// Compares the job's output with `answer`.
+pub fn compare(problem: &Problem, job: &Job, answer: &Path) -> Result<Decision> {
+    let rules = job.case.comparison.unwrap_or(problem.settings.comparison);
+    let difference = check::compare(open(job, answer)?, open(job, &job.output)?, rules)?;
+    let Some(difference) = difference else {
+        return Ok(Decision::new(Verdict::Accepted, None));
     };
-    if !rules.ignore_case
-        && passes(Comparison {
-            ignore_case: true,
-            ..rules
-        })?
-    {
-        return Ok(hint("ignore_case", "true"));
+    if equals_saved_answer(job) {
+        return Ok(Decision::new(Verdict::Accepted, None));
     }
-    // A tolerance that someone has stated is not for us to loosen.
-    for (text, error) in TOLERANCES.into_iter().filter(|_| rules.tolerance.is_none()) {
-        if passes(Comparison {
-            tolerance: Some(Tolerance {
-                absolute: error,
-                relative: error,
-                covers_integers: false,
-            }),
-            ..rules
-        })? {
-            return Ok(hint("tolerance", text));
+    let (message, mut mismatch) = check::explain(answer, &job.output, difference)?;
+    let mut decision = Decision::new(difference.verdict, message);
+    if job.output.metadata()?.len() <= LARGEST_TO_STUDY.0 {
+        if mismatch.answer.total_lines == mismatch.output.total_lines {
+            let lines = check::differing_lines(open(job, answer)?, open(job, &job.output)?, rules)?;
+            mismatch.differing_lines = Some(lines);
+        }
+        decision.hint = find_hint(problem, job, answer, rules)?;
+    }
+    decision.mismatch = Some(mismatch);
+    Ok(decision)
+}
+
+fn open(job: &Job, path: &Path) -> Result<BufReader<File>> {
+    Ok(BufReader::with_capacity(64 << 10, job.slot.open(path)?))
+}
+
+/// Whether the output is byte for byte the answer as the user saved it, before it was cleaned.
+fn equals_saved_answer(job: &Job) -> bool {
+    let size = |path: &Path| path.metadata().map(|metadata| metadata.len()).ok();
+    let output = &job.output;
+    match &job.case.answer {
+        Some(Data::File(path)) => {
+            size(path) == size(output) && fs::read(path).ok() == fs::read(output).ok()
+        }
+        Some(Data::Bytes(bytes)) => {
+            size(output) == Some(bytes.len() as u64)
+                && fs::read(output).is_ok_and(|read| read == *bytes)
+        }
+        None => false,
+    }
+}
+
+/// The first setting under which the output passes.
+fn find_hint(
+    problem: &Problem,
+    job: &Job,
+    answer: &Path,
+    rules: Comparison,
+) -> Result<Option<Hint>> {
+    for (key, value, looser) in looser_rules(rules) {
+        if check::compare(open(job, answer)?, open(job, &job.output)?, looser)?.is_none() {
+            let file = problem.settings_file();
+            return Ok(Some(Hint { key, value, file }));
         }
     }
     Ok(None)
+}
+
+/// Each setting that makes `rules` looser: its key, its value, and the rules with it.
+fn looser_rules(rules: Comparison) -> Vec<(&'static str, &'static str, Comparison)> {
+    let mut settings = Vec::new();
+    if !rules.ignore_case {
+        let mut looser = rules;
+        looser.ignore_case = true;
+        settings.push(("ignore_case", "true", looser));
+    }
+    // A tolerance that the problem states is never loosened.
+    if rules.tolerance.is_none() {
+        for (value, error) in TOLERANCES {
+            let mut looser = rules;
+            looser.tolerance = Some(Tolerance {
+                absolute: error,
+                relative: error,
+                covers_integers: false,
+            });
+            settings.push(("tolerance", value, looser));
+        }
+    }
+    settings
 }

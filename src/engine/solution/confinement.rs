@@ -1,30 +1,33 @@
-//! Keeps programs from the user's files; and where that is not possible, notices what they change.
+//! Keeps programs from changing the user's files; and where that is not possible, notices changes.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
 use crate::cache::Cache;
+use crate::engine::plan::Plan;
 use crate::files::Fingerprint;
 use crate::language::read_source;
 use crate::model::Source;
 use crate::problem::{Case, Problem};
-use crate::process::{self, Execution};
+use crate::process;
 use crate::text::shown;
 
 /// The real folders that a problem's programs must not write in. `None` if they are not confined.
-pub fn protected_folders(problem: &Problem, cache: &Cache) -> Option<Vec<PathBuf>> {
-    let folders = cache
-        .path()
-        .parent()
-        .into_iter()
-        .chain([&*problem.folder])
-        .chain(problem.solutions.iter().map(Source::home));
-    is_confined(problem).then(|| {
-        folders
-            .filter_map(|folder| folder.canonicalize().ok())
-            .collect()
-    })
+/// `solution` is the one being judged, which may be in any folder.
+pub fn protected_folders(
+    problem: &Problem,
+    solution: Option<&Source>,
+    cache: &Cache,
+) -> Option<Vec<PathBuf>> {
+    if !is_confined(problem) {
+        return None;
+    }
+    let mut folders = vec![problem.folder.as_path()];
+    folders.extend(cache.path().parent());
+    folders.extend(problem.solutions.iter().chain(solution).map(Source::home));
+    let real = folders.iter().filter_map(|path| path.canonicalize().ok());
+    Some(real.collect())
 }
 
 fn is_confined(problem: &Problem) -> bool {
@@ -33,48 +36,48 @@ fn is_confined(problem: &Problem) -> bool {
 
 /// The files of the cases, if the problem's programs are free to change them.
 pub fn exposed_files(problem: &Problem) -> impl Iterator<Item = &Path> {
-    problem
-        .cases
-        .iter()
-        .filter(|_| !is_confined(problem))
-        .flat_map(Case::files)
+    let cases = if is_confined(problem) {
+        &[]
+    } else {
+        problem.cases.as_slice()
+    };
+    cases.iter().flat_map(Case::files)
 }
 
-/// An error if a file of `case` is no longer as `before` has it.
+/// An error if a file of `case` is no longer as it is in `before`.
 pub fn check_unchanged(case: &Case, before: &Fingerprint) -> Result<()> {
-    match case.files().find(|path| {
-        before
-            .state(path)
-            .is_some_and(|state| !state.is_untouched(path))
-    }) {
-        Some(path) => bail!(
-            "{} changed while it was judged; restore it, and keep the program from writing there",
-            shown(path)
-        ),
-        None => Ok(()),
+    for path in case.files() {
+        if let Some(state) = before.state(path)
+            && !state.is_untouched(path)
+        {
+            bail!(
+                "{} changed while it was judged; restore it, and keep the program from writing there",
+                shown(path)
+            );
+        }
     }
+    Ok(())
 }
 
-/// What to add to the message of a program that may have been refused a write.
-pub fn refusal_hint(problem: &Problem, source: &Path, run: &Execution) -> &'static str {
+/// What to add to the message of a solution that may have been refused a write.
+pub fn refusal_hint(plan: &Plan, stderr: &str) -> &'static str {
     const REFUSALS: [&str; 3] = [
         "ermission denied",
         "AccessDenied",
         "Invalid cross-device link",
     ];
-    let said = run.stderr.text();
-    // C's library fails without a word, so the source must tell.
-    let writes_outside = || {
-        let language = problem.settings.languages.of(source);
-        language.is_some_and(|language| language.writes_outside(&read_source(source)))
-    };
-    match is_confined(problem)
-        && (REFUSALS.iter().any(|words| said.contains(words)) || writes_outside())
-    {
-        true => {
-            "\nprograms may write only in the folder that they start in; `confine = \
-             false` in judge.toml lifts that"
-        }
-        false => "",
+    if !is_confined(&plan.problem) {
+        return "";
     }
+    if REFUSALS.iter().any(|words| stderr.contains(words)) || writes_outside(plan) {
+        return "\nprograms may write only in the folder that they start in; `confine = \
+                false` in judge.toml removes that rule";
+    }
+    ""
+}
+
+/// C's library reports no refused write, so only the source can show one.
+fn writes_outside(plan: &Plan) -> bool {
+    let language = plan.language.as_ref();
+    language.is_some_and(|language| language.writes_outside(&read_source(&plan.source.path)))
 }

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use crate::build::Program;
-use crate::language::cause;
+use crate::language::{Language, cause};
 use crate::model::{ByteSize, Limits, Profile, Verdict, show_duration};
 use crate::process::{
     Bounds, Crash, Execution, ExitReason, blame_inherited_limit, describe_signal,
@@ -13,30 +12,34 @@ use crate::process::{
 pub struct Fault {
     pub verdict: Verdict,
     pub message: String,
-    /// It ran out of time, memory or stack, which a checked build does sooner.
+    /// It ran out of time, memory or stack, which a build with checks does sooner.
     pub is_exhaustion: bool,
-    /// It met the wall limit without using up its CPU time.
-    pub was_waiting: bool,
 }
 
-/// A checked build is slower and larger than the one that the limits were set for.
-pub fn limits_for(profile: Profile, limits: Limits) -> Limits {
-    match profile {
-        Profile::Judge => limits,
-        _ => Limits {
-            time: limits.time * profile.time_factor(),
-            memory: ByteSize(limits.memory.0 * 3 + ByteSize::mib(512).0),
-            ..limits
-        },
+impl Fault {
+    fn new(verdict: Verdict, message: String) -> Self {
+        Self {
+            verdict,
+            message,
+            is_exhaustion: false,
+        }
+    }
+
+    fn exhaustion(verdict: Verdict, message: String) -> Self {
+        Self {
+            is_exhaustion: true,
+            ..Self::new(verdict, message)
+        }
     }
 }
 
 /// A program is stopped a little past its limits, so that a near miss shows how near it was, and
 /// so that a stack as large as the memory limit overflows before the program is stopped.
-pub fn bounds(program: &Program, limits: Limits) -> Bounds {
-    let memory = match program.language().limits_itself {
-        true => limits.memory.0 * 2 + ByteSize::mib(64).0,
-        false => limits.memory.0 + limits.memory.0 / 8 + ByteSize::mib(8).0,
+pub fn bounds(language: &Language, limits: Limits) -> Bounds {
+    let memory = if language.limits_itself {
+        limits.memory.0 * 2 + ByteSize::mib(64).0
+    } else {
+        limits.memory.0 + limits.memory.0 / 8 + ByteSize::mib(8).0
     };
     Bounds {
         cpu: cpu_bound(limits.time),
@@ -52,125 +55,202 @@ pub fn cpu_bound(limit: Duration) -> Duration {
     limit + (limit / 4).min(Duration::from_millis(500))
 }
 
-/// `printed` is the size of the output. The order of the tests is the order of the verdicts.
-pub fn find_fault(
-    run: &Execution,
-    program: &Program,
-    limits: Limits,
-    printed: ByteSize,
-) -> Option<Fault> {
-    let fault = |verdict, message| Fault {
-        verdict,
-        message,
-        is_exhaustion: true,
-        was_waiting: false,
-    };
-    let (language, usage) = (program.language(), run.usage);
-    let has_crashed = matches!(run.exit, ExitReason::Exited(1..) | ExitReason::Signalled(_));
-    let said = if has_crashed {
-        run.stderr.text()
-    } else {
-        String::new()
-    };
-
-    let is_unexplained = run.exit.crash() == Some(Crash::BadAccess)
-        && !language.family().needs_tracing(program.profile());
-    let may_be_overflow = run.exit == ExitReason::StackOverflow
-        || is_unexplained
-        || (run.exit.crash().is_some() && language.tells_of_overflow(&said));
-    if (has_crashed || may_be_overflow)
-        && let Some(message) = blame_inherited_limit(run, limits, may_be_overflow)
-    {
-        return Some(Fault {
-            is_exhaustion: false,
-            ..fault(Verdict::JudgeError, message)
-        });
-    }
-    Some(
-        if run.exit == ExitReason::StackOverflow || language.tells_of_overflow(&said) {
-            let advice = language.family().stack_advice(limits.memory);
-            fault(
-                Verdict::RuntimeError,
-                format!("stack overflow: the recursion is endless, or {advice}"),
-            )
-        } else if run.exit == ExitReason::OverMemory {
-            fault(
-                Verdict::MemoryLimit,
-                format!(
-                    "stopped at {}; the memory limit is {}",
-                    usage.memory, limits.memory
-                ),
-            )
-        } else if usage.memory > limits.memory {
-            fault(
-                Verdict::MemoryLimit,
-                format!(
-                    "used {}; the memory limit is {}",
-                    usage.memory, limits.memory
-                ),
-            )
-        } else if language.tells_of_no_memory(&said) {
-            fault(
-                Verdict::MemoryLimit,
-                format!("ran out of memory; the limit is {}", limits.memory),
-            )
-        } else if printed > limits.output
-            || run.exit == ExitReason::OverOutput
-            || run.exit.crash() == Some(Crash::FileTooLarge)
-        {
-            let deed = if printed > limits.output || run.exit == ExitReason::OverOutput {
-                "printed more"
-            } else {
-                "wrote a file far larger"
-            };
-            let message = format!("{deed} than the output limit of {}", limits.output);
-            Fault {
-                is_exhaustion: false,
-                ..fault(Verdict::OutputLimit, message)
-            }
-        } else if usage.cpu > limits.time || run.exit == ExitReason::OverCpu {
-            let state = if matches!(run.exit, ExitReason::Exited(_)) {
-                "was computing for"
-            } else {
-                "was still computing after"
-            };
-            let (used, limit) = (show_duration(usage.cpu), show_duration(limits.time));
-            fault(
-                Verdict::TimeLimit,
-                format!("{state} {used}; the time limit is {limit}"),
-            )
-        } else if run.exit == ExitReason::OverWall {
-            let (wall, cpu) = (show_duration(usage.wall), show_duration(usage.cpu));
-            let message = format!(
-                "was still waiting after {wall}, asleep or blocked; it used {cpu} of CPU time"
-            );
-            Fault {
-                was_waiting: true,
-                ..fault(Verdict::TimeLimit, message)
-            }
-        } else if has_crashed {
-            Fault {
-                is_exhaustion: false,
-                ..fault(Verdict::RuntimeError, crash(run.exit, program, &said))
-            }
-        } else {
-            return None;
-        },
-    )
+/// A run of a solution, and what is needed to judge how it ended.
+pub struct FinishedRun<'a> {
+    pub run: &'a Execution,
+    pub language: &'a Language,
+    pub profile: Profile,
+    pub limits: Limits,
+    /// The size of the output.
+    pub printed: ByteSize,
 }
 
-fn crash(ending: ExitReason, program: &Program, said: &str) -> String {
-    let trap = program.language().family().trap_meaning(program.profile());
-    let how = match ending {
-        _ if ending.crash() == Some(Crash::Trap) && trap.is_some() => {
-            trap.unwrap_or_default().to_owned()
+impl FinishedRun<'_> {
+    /// The first fault that the run has, in this order.
+    pub fn find_fault(&self) -> Option<Fault> {
+        let stderr = if self.has_crashed() {
+            self.run.stderr.text()
+        } else {
+            String::new()
+        };
+        self.inherited_limit(&stderr)
+            .or_else(|| self.stack_overflow(&stderr))
+            .or_else(|| self.memory_limit(&stderr))
+            .or_else(|| self.output_limit())
+            .or_else(|| self.time_limit())
+            .or_else(|| self.crash(&stderr))
+    }
+
+    fn has_crashed(&self) -> bool {
+        matches!(
+            self.run.exit,
+            ExitReason::Exited(1..) | ExitReason::Signalled(_)
+        )
+    }
+
+    /// A `ulimit` of the user's shell is not the solution's fault.
+    fn inherited_limit(&self, stderr: &str) -> Option<Fault> {
+        let exit = self.run.exit;
+        let is_traced = self.language.family().needs_tracing(self.profile);
+        let may_be_overflow = exit == ExitReason::StackOverflow
+            || (exit.crash() == Some(Crash::BadAccess) && !is_traced)
+            || (exit.crash().is_some() && self.language.tells_of_overflow(stderr));
+        if !self.has_crashed() && !may_be_overflow {
+            return None;
         }
-        ExitReason::Signalled(signal) => describe_signal(signal),
-        ExitReason::Exited(code) => format!("exit code {code}"),
-        _ => String::new(),
-    };
-    match cause(said) {
-        Some(cause) => format!("{how}: {}", cause.chars().take(300).collect::<String>()),
-        None => how,
+        let message = blame_inherited_limit(self.run, self.limits, may_be_overflow)?;
+        Some(Fault::new(Verdict::JudgeError, message))
+    }
+
+    fn stack_overflow(&self, stderr: &str) -> Option<Fault> {
+        if self.run.exit != ExitReason::StackOverflow && !self.language.tells_of_overflow(stderr) {
+            return None;
+        }
+        let advice = self.language.family().stack_advice(self.limits.memory);
+        let message = format!("stack overflow: the recursion is endless, or {advice}");
+        Some(Fault::exhaustion(Verdict::RuntimeError, message))
+    }
+
+    fn memory_limit(&self, stderr: &str) -> Option<Fault> {
+        let used = self.run.usage.memory;
+        let limit = self.limits.memory;
+        let message = if self.run.exit == ExitReason::OverMemory {
+            format!("stopped at {used}; the memory limit is {limit}")
+        } else if used > limit {
+            format!("used {used}; the memory limit is {limit}")
+        } else if self.language.tells_of_no_memory(stderr) {
+            format!("ran out of memory; the limit is {limit}")
+        } else {
+            return None;
+        };
+        Some(Fault::exhaustion(Verdict::MemoryLimit, message))
+    }
+
+    fn output_limit(&self) -> Option<Fault> {
+        let limit = self.limits.output;
+        let message = if self.printed > limit || self.run.exit == ExitReason::OverOutput {
+            format!("printed more than the output limit of {limit}")
+        } else if self.run.exit.crash() == Some(Crash::FileTooLarge) {
+            format!("wrote a file far larger than the output limit of {limit}")
+        } else {
+            return None;
+        };
+        Some(Fault::new(Verdict::OutputLimit, message))
+    }
+
+    fn time_limit(&self) -> Option<Fault> {
+        let Execution { exit, usage, .. } = *self.run;
+        let is_over_cpu = usage.cpu > self.limits.time || exit == ExitReason::OverCpu;
+        if !is_over_cpu && exit != ExitReason::OverWall {
+            return None;
+        }
+        let cpu = show_duration(usage.cpu);
+        let limit = show_duration(self.limits.time);
+        let message = if !is_over_cpu {
+            let wall = show_duration(usage.wall);
+            format!("was still waiting after {wall}, asleep or blocked; it used {cpu} of CPU time")
+        } else if matches!(exit, ExitReason::Exited(_)) {
+            format!("was computing for {cpu}; the time limit is {limit}")
+        } else {
+            format!("was still computing after {cpu}; the time limit is {limit}")
+        };
+        Some(Fault::exhaustion(Verdict::TimeLimit, message))
+    }
+
+    fn crash(&self, stderr: &str) -> Option<Fault> {
+        let mut message = match self.run.exit {
+            ExitReason::Signalled(signal) => describe_signal(signal),
+            ExitReason::Exited(code @ 1..) => format!("exit code {code}"),
+            _ => return None,
+        };
+        if self.run.exit.crash() == Some(Crash::Trap)
+            && let Some(meaning) = self.language.family().trap_meaning(self.profile)
+        {
+            message = meaning.to_owned();
+        }
+        if let Some(cause) = cause(stderr) {
+            message += &format!(": {cause:.300}");
+        }
+        Some(Fault::new(Verdict::RuntimeError, message))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::Languages;
+    use crate::model::{Capture, Usage};
+
+    /// Of a Python program, under the default limits: 2 s, 256 MiB, and 64 MiB of output.
+    fn fault(exit: ExitReason, [cpu_ms, memory_mib, printed_mib]: [u64; 3], text: &str) -> String {
+        let mut stderr = Capture::default();
+        stderr.push(text.as_bytes());
+        let usage = Usage {
+            cpu: Duration::from_millis(cpu_ms),
+            wall: Duration::from_secs(5),
+            memory: ByteSize::mib(memory_mib),
+            ..Usage::default()
+        };
+        let run = Execution {
+            exit,
+            usage,
+            stderr,
+            written: None,
+        };
+        let languages = Languages::built_in();
+        let finished = FinishedRun {
+            run: &run,
+            language: languages.named("python").unwrap(),
+            profile: Profile::Judge,
+            limits: Limits::default(),
+            printed: ByteSize::mib(printed_mib),
+        };
+        match finished.find_fault() {
+            Some(fault) => format!("{} {}", fault.verdict, fault.message),
+            None => "none".to_owned(),
+        }
+    }
+
+    #[test]
+    fn each_way_to_end_gets_its_verdict_and_the_first_limit_wins() {
+        use ExitReason::{Exited, OverCpu, OverMemory, OverOutput, OverWall};
+        let traceback =
+            |last: &str| format!("Traceback (most recent call last):\n  File\n{last}\n");
+        for (exit, figures, stderr, expected) in [
+            (Exited(0), [2000, 256, 64], "", "none"),
+            (Exited(0), [1, 1, 0], &*traceback("MemoryError"), "none"),
+            (Exited(0), [2010, 1, 0], "", "TLE was computing for 2.01 s"),
+            (OverCpu, [2500, 1, 0], "", "TLE was still computing after"),
+            (OverWall, [3, 1, 0], "", "TLE was still waiting after 5 s"),
+            (OverWall, [2100, 1, 0], "", "TLE was still computing after"),
+            (Exited(0), [1, 257, 0], "", "MLE used 257 MiB"),
+            (OverMemory, [1, 300, 0], "", "MLE stopped at 300 MiB"),
+            (
+                Exited(1),
+                [1, 1, 0],
+                &*traceback("MemoryError"),
+                "MLE ran out",
+            ),
+            (Exited(0), [1, 1, 65], "", "OLE printed more"),
+            (OverOutput, [2100, 1, 0], "", "OLE printed more"),
+            (Exited(3), [2100, 300, 65], "", "MLE used"),
+            (Exited(3), [2100, 1, 0], "", "TLE was computing"),
+            (Exited(3), [1, 1, 0], "", "RE exit code 3"),
+            (
+                Exited(1),
+                [1, 1, 0],
+                &*traceback("KeyError: 7"),
+                "RE exit code 1: KeyError: 7",
+            ),
+            (
+                Exited(1),
+                [1, 300, 0],
+                &*traceback("RecursionError: deep"),
+                "RE stack overflow",
+            ),
+        ] {
+            let found = fault(exit, figures, stderr);
+            assert!(found.starts_with(expected), "{exit:?} {figures:?}: {found}");
+        }
     }
 }

@@ -1,329 +1,331 @@
-//! The verdict of one program on one case.
+//! A solution that is built and ready to run. Every command grades its cases with this.
 
-use std::fs;
-use std::io::BufReader;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 
+use super::batch::Batch;
+use super::checker::run_checker;
+use super::compare::compare;
 use super::confinement::refusal_hint;
-use super::faults::find_fault;
+use super::executor::{Decision, Executed, Executor, Job};
 use super::helper::Helper;
-use super::hints::find_hint;
-use super::interactive::Interaction;
-use super::referees::{Decision, Files, Referees, decision_of, referee_call};
-use super::runner::{FileUse, Runner};
+use super::interactive::Interactive;
+use super::runner::Runner;
+use crate::build::{Built, Program};
 use crate::cache::{Cache, Slot};
-use crate::check::{self, differing_lines};
+use crate::check;
+use crate::engine::context::Context;
+use crate::engine::parallel::both;
+use crate::engine::plan::{Plan, Purpose};
+use crate::files::Fingerprint;
 use crate::language::{cause, tells_of_exception};
-use crate::model::{
-    ByteSize, Cancel, CaseReport, Data, Evidence, Mismatch, Profile, Subject, Transcript, Verdict,
-};
-use crate::problem::{Case, Protocol, Role};
-use crate::process::{self, Execution, Streams};
+use crate::model::{ByteSize, Cancel, CaseReport, Data, Evidence, Profile, Source, Verdict};
+use crate::problem::{Case, Problem, Role};
+use crate::process;
 
-/// A hint and the count of differing lines each read the output again, which would delay the verdict.
-const LARGEST_TO_STUDY: ByteSize = ByteSize::mib(8);
-
-/// A solution, with the programs that judge it.
-#[derive(Clone, Copy)]
-pub struct Grader<'a> {
-    pub runner: Runner<'a>,
-    pub referees: &'a Referees,
+/// A built solution, with the programs that judge it.
+pub struct Solution {
+    pub plan: Plan,
+    executor: Box<dyn Executor>,
+    checker: Option<Helper>,
+    cache: Cache,
 }
 
-/// A graded case, whose files are still in their slot.
-pub struct CaseRun {
-    pub report: CaseReport,
-    pub files: Files,
-    mismatch: Option<Mismatch>,
-    transcript: Option<Transcript>,
+/// The result of preparing a solution.
+pub struct Preparation {
+    /// An error is a fault on the judge's side.
+    pub outcome: Result<Prepared>,
+    /// `None` if the solution's compiler could not be run.
+    pub build: Option<BuildReport>,
+    /// The user's files that the builds read, even if one failed.
+    pub inputs: Fingerprint,
 }
 
-impl CaseRun {
-    /// Its report, with what the user will want to look at. The files move out of their slot.
-    pub fn keep(self, case: &Case, subject: &Subject, cache: &Cache) -> Result<CaseReport> {
-        let Self {
-            files,
-            mismatch,
-            transcript,
-            ..
-        } = self;
-        let kept = |path: &Path, ending: &str| cache.keep_output(subject, &case.name, ending, path);
-        let evidence = Evidence {
-            mismatch,
-            input: check::first_lines(&files.input)?,
-            output: check::first_lines(&files.output)?,
-            transcript,
-            input_size: ByteSize(files.input.metadata()?.len()),
-            input_path: match &case.input {
-                Data::File(path) => kept(path, "in")?,
-                Data::Bytes(_) => kept(&files.input, "in")?,
-            },
-            output_path: kept(&files.output, "out")?,
-            answer_path: files
-                .answer
-                .map(|answer| kept(&answer, "ans"))
-                .transpose()?,
-        };
-        Ok(CaseReport {
-            input_path: Some(evidence.input_path.clone()),
-            answer_path: self.report.answer_path.or(evidence.answer_path.clone()),
-            evidence: Some(evidence),
-            ..self.report
-        })
+/// A solution, or why it cannot be run.
+pub enum Prepared {
+    Ready(Box<Solution>),
+    /// Holds the compiler's messages.
+    CompileError(String),
+    /// The problem is interactive, and has no interactor.
+    NoInteractor,
+}
+
+/// How a solution's build went.
+#[derive(Default)]
+pub struct BuildReport {
+    pub wall: Duration,
+    pub was_cached: bool,
+    pub warnings: Vec<String>,
+    /// The standard that it was built in, if it does not compile in the default one.
+    pub fallback_standard: Option<String>,
+}
+
+/// A problem's checker and interactor.
+#[derive(Default)]
+pub struct Checkers {
+    checker: Option<Helper>,
+    interactor: Option<Helper>,
+}
+
+impl Checkers {
+    /// Builds those that the problem has.
+    pub fn build(context: Context, problem: &Problem, solution: Option<&Source>) -> Result<Self> {
+        let context = context.with_build_kind(context.build_kind.without_shortcut());
+        let mut checkers = Self::default();
+        if problem.interactive {
+            checkers.interactor = Helper::build(context, problem, Role::Interactor, solution)?;
+        }
+        checkers.checker = Helper::build(context, problem, Role::Checker, solution)?;
+        Ok(checkers)
+    }
+
+    fn for_plan(context: Context, plan: &Plan) -> Result<Self> {
+        if plan.purpose == Purpose::Scaling && !plan.problem.interactive {
+            return Ok(Self::default());
+        }
+        Self::build(context, &plan.problem, Some(&plan.source))
     }
 }
 
-impl Grader<'_> {
-    /// Runs the solution on `case`, and decides.
-    pub fn grade(&self, case: &Case, slot: &Slot, cancel: &Cancel) -> Result<CaseRun> {
-        let runner = self.runner;
-        let files = Files {
-            input: slot.clean(&case.input, "input")?,
-            output: slot.path(Slot::OUTPUT),
-            answer: case
-                .answer
-                .as_ref()
-                .map(|answer| slot.clean(answer, "answer"))
-                .transpose()?,
-        };
-        let (run, decided, transcript, file_use) = match &self.referees.interactor {
-            Some(interactor) => {
-                let result = Interaction {
-                    runner,
-                    interactor,
-                    case,
-                    files: &files,
-                    slot,
-                }
-                .run(cancel)?;
-                // A checker has the last word on a dialogue that went well.
-                let decision = Some(result.decision).filter(|decision| {
-                    decision.verdict != Verdict::Accepted || self.referees.checker.is_none()
-                });
-                (
-                    result.run,
-                    decision,
-                    Some(result.transcript),
-                    FileUse::AsStated,
-                )
-            }
-            None => {
-                let (run, decision, file_use) = self.run_alone(case, &files, slot, cancel)?;
-                (run, decision, None, file_use)
-            }
-        };
-        let mut decision = decided.map_or_else(|| self.check(case, &files, slot, cancel), Ok)?;
-        if decision.verdict != Verdict::Accepted {
-            self.rule_out_our_faults(slot)?;
+impl Preparation {
+    /// The solution, if it can be run.
+    pub fn ready(self) -> Result<Option<Solution>> {
+        match self.outcome? {
+            Prepared::Ready(solution) => Ok(Some(*solution)),
+            Prepared::CompileError(_) | Prepared::NoInteractor => Ok(None),
         }
-        // An error that ends a thread leaves the exit code at 0.
-        let said = run.stderr.text();
-        if decision.verdict == Verdict::WrongAnswer
-            && tells_of_exception(&said)
-            && let Some(cause) = cause(&said)
-        {
-            decision.message = Some(format!(
-                "an uncaught exception ended a thread: {cause:.300}\n{}",
-                decision.message.unwrap_or_default()
-            ));
-        }
-        let is_rejected = matches!(
-            decision.verdict,
-            Verdict::RuntimeError | Verdict::WrongAnswer
+    }
+}
+
+impl Solution {
+    /// Builds the plan's solution and the problem's checkers, at the same time.
+    pub fn prepare(context: Context, plan: &Plan) -> Preparation {
+        let started = Instant::now();
+        let ((build, wall), checkers) = both(
+            || (plan.build(context), started.elapsed()),
+            || Checkers::for_plan(context, plan),
         );
-        if let Some(message) = decision.message.as_mut().filter(|_| is_rejected) {
-            *message += refusal_hint(runner.problem, runner.program.source(), &run);
-        }
-        let is_inconclusive = decision.is_exhaustion && runner.program.profile() == Profile::Draft;
-        if is_inconclusive {
-            decision = Decision::new(
-                Verdict::NotJudged,
-                "too heavy for the draft build".to_owned(),
-            );
-        }
-        let report = CaseReport {
-            usage: run.usage,
-            stderr: run.stderr,
-            input_path: self.users_file(Some(&case.input)),
-            answer_path: self.users_file(case.answer.as_ref()),
-            difference: decision.mismatch.as_ref().map(|mismatch| mismatch.position),
-            hint: decision.hint,
-            points: decision.points,
-            is_inconclusive,
-            used_named_files: file_use == FileUse::Named,
-            ..CaseReport::new(
-                case.name.clone(),
-                decision.verdict,
-                runner.limits(case),
-                decision.message,
-            )
+        let mut inputs = build.inputs;
+        let mut report = BuildReport {
+            wall,
+            ..BuildReport::default()
         };
-        Ok(CaseRun {
-            report,
-            files,
-            mismatch: decision.mismatch,
-            transcript,
-        })
-    }
-
-    fn users_file(&self, data: Option<&Data>) -> Option<std::path::PathBuf> {
-        match data {
-            Some(Data::File(path)) if !path.starts_with(self.runner.cache.path()) => {
-                Some(path.clone())
+        let (outcome, build) = match build.outcome {
+            Err(error) => (Err(error), None),
+            Ok(Built::CompileError(errors)) => (Ok(Prepared::CompileError(errors)), Some(report)),
+            Ok(Built::Ready(program)) => {
+                report.was_cached = program.was_cached;
+                report.warnings = program.warnings();
+                report.fallback_standard = program.fallback_standard().map(str::to_owned);
+                let prepared = checkers.map(|checkers| {
+                    for helper in checkers.checker.iter().chain(&checkers.interactor) {
+                        inputs.absorb(&helper.inputs);
+                    }
+                    Self::assemble(plan, *program, checkers, context.cache())
+                });
+                (prepared, Some(report))
             }
-            _ => None,
+        };
+        Preparation {
+            outcome,
+            build,
+            inputs,
         }
     }
 
-    /// With no interactor. A decision means that the program ran badly.
-    fn run_alone(
+    /// Chooses the way to run the program.
+    fn assemble(plan: &Plan, mut program: Program, checkers: Checkers, cache: &Cache) -> Prepared {
+        program.prints_stack = plan.purpose == Purpose::Diagnosis;
+        let runner = Runner::new(plan, program.into(), cache);
+        let executor: Box<dyn Executor> = match checkers.interactor {
+            Some(interactor) => Box::new(Interactive { runner, interactor }),
+            None if plan.problem.interactive => return Prepared::NoInteractor,
+            None => Box::new(Batch(runner)),
+        };
+        Prepared::Ready(Box::new(Self::new(plan, executor, checkers.checker, cache)))
+    }
+
+    pub(super) fn new(
+        plan: &Plan,
+        executor: Box<dyn Executor>,
+        checker: Option<Helper>,
+        cache: &Cache,
+    ) -> Self {
+        Self {
+            plan: plan.clone(),
+            executor,
+            checker,
+            cache: cache.clone(),
+        }
+    }
+
+    /// Whether a checker decides on its outputs.
+    pub fn has_checker(&self) -> bool {
+        self.checker.is_some()
+    }
+
+    /// Runs the solution on `case`, and decides. Its output stays in the slot, as `Slot::OUTPUT`.
+    pub fn grade(&self, case: &Case, slot: &Slot, cancel: &Cancel) -> Result<CaseReport> {
+        self.grade_with_evidence(case, slot, cancel, |_, _| false)
+    }
+
+    /// As `grade`. If `is_wanted` says so for the report and the input's size, the report gets
+    /// its evidence, and the case's files move from the slot to `.judge/outputs`.
+    pub fn grade_with_evidence(
         &self,
         case: &Case,
-        files: &Files,
         slot: &Slot,
         cancel: &Cancel,
-    ) -> Result<(Execution, Option<Decision>, FileUse)> {
-        let Runner {
-            problem,
-            program,
-            cache,
-        } = self.runner;
-        let limits = self.runner.limits(case);
-        let request = self
-            .runner
-            .request(case, Some(&files.input), limits, slot)?;
-        let (mut run, file_use) = self.runner.execute(request, &files.input, slot, cancel)?;
-        run.stderr = program.restore_names(run.stderr);
-        let printed = files
-            .output
-            .metadata()
-            .with_context(|| cache.cannot_write())?
-            .len();
-        let fault = find_fault(&run, program, limits, ByteSize(printed));
-        let missing = problem
-            .settings
-            .output_file
-            .as_ref()
-            .filter(|_| file_use == FileUse::NoOutput)
-            .map(|name| {
-                let message = format!(
-                    "wrote no file {name}; this problem takes the output from there, not from \
-                     stdout"
-                );
-                Decision::new(Verdict::WrongAnswer, message)
-            });
-        Ok((run, fault.map(Decision::from).or(missing), file_use))
+        is_wanted: impl FnOnce(&CaseReport, ByteSize) -> bool,
+    ) -> Result<CaseReport> {
+        let job = Job::new(case, slot, cancel)?;
+        let input_size = ByteSize(job.input.metadata()?.len());
+        let mut executed = self.executor.execute(&job)?;
+        let mut decision = self.decide(&job, &mut executed)?;
+        let mut evidence = Evidence {
+            mismatch: decision.mismatch.take(),
+            transcript: executed.transcript.take(),
+            input_size,
+            ..Evidence::default()
+        };
+        let mut report = self.report(case, decision, executed);
+        report.difference = evidence.mismatch.as_ref().map(|mismatch| mismatch.position);
+        if is_wanted(&report, input_size) {
+            self.keep_files(&job, &mut evidence)?;
+            report.input_path = Some(evidence.input_path.clone());
+            report.answer_path = report.answer_path.or(evidence.answer_path.clone());
+            report.evidence = Some(evidence);
+        }
+        Ok(report)
     }
 
-    /// Whether the output among `files` is right.
-    pub(super) fn check(
+    /// Whether `output` would be right for `case`. The solution does not run.
+    pub fn check_output(
         &self,
         case: &Case,
-        files: &Files,
-        slot: &Slot,
-        cancel: &Cancel,
-    ) -> Result<Decision> {
-        match (
-            &self.referees.checker,
-            &self.referees.interactor,
-            &files.answer,
-        ) {
-            (Some(checker), Some(_), _) | (Some(checker), _, Some(_)) => {
-                self.ask(checker, case, files, slot, cancel)
-            }
-            (.., Some(answer)) => self.compare(case, answer, &files.output, slot),
-            (.., None) => Ok(Decision::new(
-                Verdict::NotJudged,
-                "no answer to compare with".to_owned(),
-            )),
-        }
-    }
-
-    fn compare(&self, case: &Case, answer: &Path, output: &Path, slot: &Slot) -> Result<Decision> {
-        let reader = |path: &Path| {
-            slot.open(path)
-                .map(|file| BufReader::with_capacity(64 << 10, file))
-        };
-        let rules = case
-            .comparison
-            .unwrap_or(self.runner.problem.settings.comparison);
-        let Some(difference) = check::compare(reader(answer)?, reader(output)?, rules)? else {
-            return Ok(Decision::new(Verdict::Accepted, None));
-        };
-        if is_saved_as(case, output) {
-            return Ok(Decision::new(Verdict::Accepted, None));
-        }
-        let (sentence, mut mismatch) = check::explain(answer, output, difference)?;
-        let is_small = output.metadata()?.len() <= LARGEST_TO_STUDY.0;
-        if is_small && mismatch.answer.total_lines == mismatch.output.total_lines {
-            mismatch.differing_lines =
-                Some(differing_lines(reader(answer)?, reader(output)?, rules)?);
-        }
-        let passes = |rules| {
-            Ok(is_small && check::compare(reader(answer)?, reader(output)?, rules)?.is_none())
-        };
-        Ok(Decision {
-            mismatch: Some(mismatch),
-            hint: find_hint(self.runner.problem, rules, passes)?,
-            ..Decision::new(difference.verdict, sentence)
-        })
-    }
-
-    fn ask(
-        &self,
-        checker: &Helper,
-        case: &Case,
-        files: &Files,
+        output: &[u8],
         slot: &Slot,
         cancel: &Cancel,
     ) -> Result<Decision> {
-        let problem = self.runner.problem;
-        let (arguments, folder) = referee_call(problem, case, files, slot)?;
-        let stdin = (problem.protocol == Protocol::Kattis)
-            .then(|| slot.open(&files.output))
-            .transpose()?;
-        let streams = Streams {
-            stdin: stdin.map(Into::into),
-            ..Streams::default()
-        };
-        let run = checker.run(&arguments, &folder, streams, cancel)?;
-        let mut decision = decision_of(problem, case, Role::Checker, &run, &folder);
-        if matches!(
-            decision.verdict,
-            Verdict::WrongAnswer | Verdict::Presentation
-        ) {
-            // Other outputs may be right too, but the known one is still worth seeing.
-            if let (Some(answer), None) = (&files.answer, &self.referees.interactor) {
-                decision.mismatch = self.compare(case, answer, &files.output, slot)?.mismatch;
+        slot.write(Slot::OUTPUT, output)?;
+        self.check(&Job::new(case, slot, cancel)?)
+    }
+
+    fn decide(&self, job: &Job, executed: &mut Executed) -> Result<Decision> {
+        let mut decision = match executed.decision.take() {
+            // After an interactor has accepted, a checker may still refuse.
+            Some(decision) if decision.verdict != Verdict::Accepted || !self.has_checker() => {
+                decision
             }
+            _ => self.check(job)?,
+        };
+        if decision.verdict != Verdict::Accepted {
+            self.rule_out_our_faults(job)?;
+            self.add_causes(&mut decision, &executed.stderr.text());
         }
         Ok(decision)
     }
 
-    /// A program is never blamed for a deleted cache or a full disk.
-    fn rule_out_our_faults(&self, slot: &Slot) -> Result<()> {
-        let Runner { program, cache, .. } = self.runner;
-        if !program.is_present() || !slot.path(Slot::OUTPUT).exists() {
-            return Err(cache.vanished());
+    /// Whether the job's output is right.
+    fn check(&self, job: &Job) -> Result<Decision> {
+        let problem = &self.plan.problem;
+        match (&self.checker, &job.answer) {
+            (Some(checker), _) if problem.interactive => run_checker(checker, &self.plan, job),
+            (Some(checker), Some(answer)) => {
+                let mut decision = run_checker(checker, &self.plan, job)?;
+                // Other outputs may be right too, but the known one is still worth seeing.
+                if decision.verdict.is_wrong_output() {
+                    decision.mismatch = compare(problem, job, answer)?.mismatch;
+                }
+                Ok(decision)
+            }
+            (None, Some(answer)) => compare(problem, job, answer),
+            (_, None) => {
+                let message = "no answer to compare with".to_owned();
+                Ok(Decision::new(Verdict::NotJudged, message))
+            }
         }
-        ensure!(!process::is_full(&slot.path("")), cache.disk_full());
+    }
+
+    /// A program is never blamed for a deleted cache or a full disk.
+    fn rule_out_our_faults(&self, job: &Job) -> Result<()> {
+        if !self.executor.is_present() || !job.output.exists() {
+            return Err(self.cache.vanished());
+        }
+        ensure!(!process::is_full(&job.output), self.cache.disk_full());
         Ok(())
     }
-}
 
-/// Whether `output` is the answer byte for byte, as that was before it was cleaned.
-fn is_saved_as(case: &Case, output: &Path) -> bool {
-    let size = |path: &Path| path.metadata().map(|metadata| metadata.len()).ok();
-    match &case.answer {
-        Some(Data::File(path)) => {
-            size(path) == size(output) && fs::read(path).ok() == fs::read(output).ok()
+    /// Adds the likely causes that stderr shows to the message of a failure.
+    fn add_causes(&self, decision: &mut Decision, stderr: &str) {
+        // An exception that ends a thread leaves the exit code at 0.
+        if decision.verdict == Verdict::WrongAnswer
+            && tells_of_exception(stderr)
+            && let Some(cause) = cause(stderr)
+        {
+            let message = decision.message.take().unwrap_or_default();
+            decision.message = Some(format!(
+                "an uncaught exception ended a thread: {cause:.300}\n{message}"
+            ));
         }
-        Some(Data::Bytes(bytes)) => {
-            size(output) == Some(bytes.len() as u64)
-                && fs::read(output).is_ok_and(|read| read == *bytes)
+        if [Verdict::RuntimeError, Verdict::WrongAnswer].contains(&decision.verdict)
+            && let Some(message) = &mut decision.message
+        {
+            *message += refusal_hint(&self.plan, stderr);
         }
-        None => false,
+    }
+
+    fn report(&self, case: &Case, mut decision: Decision, executed: Executed) -> CaseReport {
+        let is_inconclusive = decision.is_exhaustion && self.plan.profile == Profile::Draft;
+        if is_inconclusive {
+            let message = "too heavy for the draft build".to_owned();
+            decision = Decision::new(Verdict::NotJudged, message);
+        }
+        let limits = self.plan.limits(case);
+        CaseReport {
+            usage: executed.usage,
+            stderr: executed.stderr,
+            input_path: self.users_file(&case.input),
+            answer_path: case.answer.as_ref().and_then(|data| self.users_file(data)),
+            hint: decision.hint,
+            points: decision.points,
+            is_inconclusive,
+            used_named_files: executed.used_named_files,
+            ..CaseReport::new(
+                case.name.clone(),
+                decision.verdict,
+                limits,
+                decision.message,
+            )
+        }
+    }
+
+    fn users_file(&self, data: &Data) -> Option<PathBuf> {
+        match data {
+            Data::File(path) if !path.starts_with(self.cache.path()) => Some(path.clone()),
+            _ => None,
+        }
+    }
+
+    /// Moves the job's files out of their slot, and adds them to `evidence`.
+    fn keep_files(&self, job: &Job, evidence: &mut Evidence) -> Result<()> {
+        let subject = self.plan.subject();
+        let keep = |path: &Path, extension: &str| {
+            let name = &job.case.name;
+            self.cache.keep_output(&subject, name, extension, path)
+        };
+        evidence.input = check::first_lines(&job.input)?;
+        evidence.output = check::first_lines(&job.output)?;
+        evidence.input_path = match &job.case.input {
+            Data::File(path) => keep(path, "in")?,
+            Data::Bytes(_) => keep(&job.input, "in")?,
+        };
+        evidence.output_path = keep(&job.output, "out")?;
+        if let Some(answer) = &job.answer {
+            evidence.answer_path = Some(keep(answer, "ans")?);
+        }
+        Ok(())
     }
 }

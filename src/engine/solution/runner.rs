@@ -4,30 +4,47 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Seek;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 
 use super::confinement::protected_folders;
-use super::faults;
+use super::faults::{self, Fault, FinishedRun};
 use crate::build::Program;
 use crate::cache::{Cache, Slot};
+use crate::engine::plan::Plan;
 use crate::files;
-use crate::model::{Cancel, Limits, Profile};
-use crate::problem::{Case, Problem};
+use crate::model::{ByteSize, Cancel, Limits, Profile};
+use crate::problem::Case;
 use crate::process::{self, Execution, Priority, Request, Streams};
 
-/// A program, and the problem that it is run on.
-#[derive(Clone, Copy)]
-pub struct Runner<'a> {
-    pub problem: &'a Problem,
-    pub program: &'a Program,
-    pub cache: &'a Cache,
+/// A built program, and the plan that it runs under.
+pub struct Runner {
+    pub plan: Plan,
+    pub program: Arc<Program>,
+    pub cache: Cache,
+    protected: Option<Vec<PathBuf>>,
 }
 
-impl Runner<'_> {
-    /// The limits that this build gets on `case`.
-    pub fn limits(&self, case: &Case) -> Limits {
-        faults::limits_for(self.program.profile(), self.problem.limits_for(case))
+/// How a program read and wrote.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FileUse {
+    AsStated,
+    /// It did not write the problem's `output_file`.
+    NoOutput,
+    /// It used the plan's `named_files`.
+    Named,
+}
+
+impl Runner {
+    /// `program` is the plan's solution, or a `brute` that reads and writes in the same way.
+    pub fn new(plan: &Plan, program: Arc<Program>, cache: &Cache) -> Self {
+        Self {
+            plan: plan.clone(),
+            program,
+            cache: cache.clone(),
+            protected: protected_folders(&plan.problem, Some(&plan.source), cache),
+        }
     }
 
     /// Prepares an empty folder for the program, with the files that the case puts there.
@@ -39,59 +56,33 @@ impl Runner<'_> {
         slot: &Slot,
     ) -> Result<Request> {
         let folder = slot.empty_folder("work")?;
-        let included = self
-            .program
-            .included()
-            .iter()
-            .map(|(path, name)| (folder.join(name), path.clone()));
-        let mut copies: Vec<(PathBuf, PathBuf)> = included.collect();
+        for (path, name) in self.program.included() {
+            self.copy(path, &folder.join(name))?;
+        }
         if let Some(attachments) = &case.attachments {
-            for path in files::walk(attachments)?
-                .into_iter()
-                .filter(|path| path.is_file())
-            {
-                copies.push((folder.join(path.strip_prefix(attachments)?), path));
+            for path in files::walk(attachments)? {
+                if path.is_file() {
+                    self.copy(&path, &folder.join(path.strip_prefix(attachments)?))?;
+                }
             }
         }
-        let named = self.problem.named_files.as_ref().map(|named| &named.input);
-        if let (Some(name), Some(input)) =
-            (self.problem.settings.input_file.as_ref().or(named), input)
+        if let Some(name) = self.input_name()
+            && let Some(input) = input
         {
-            copies.push((folder.join(name), input.to_owned()));
-        }
-        for (target, source) in copies {
-            let copy = fs::create_dir_all(target.parent().unwrap_or(&folder))
-                .and_then(|()| fs::copy(source, &target));
-            copy.with_context(|| self.cache.cannot_write())?;
+            self.copy(input, &folder.join(name))?;
         }
 
         let arguments: Vec<OsString> = case.solution_arguments.iter().map(OsString::from).collect();
-        let mut request = self.program.request(
-            &arguments,
-            &folder,
-            faults::bounds(self.program, limits),
-            limits.memory,
-        );
-        if let Some(protected) = protected_folders(self.problem, self.cache) {
-            request.confine(&protected);
+        let program = &self.program;
+        let bounds = faults::bounds(program.language(), limits);
+        let mut request = program.request(&arguments, &folder, bounds, limits.memory);
+        if let Some(protected) = &self.protected {
+            request.confine(protected);
         }
-        if self.program.profile() == Profile::Draft {
+        if program.profile() == Profile::Draft {
             request.priority = Priority::Fading;
         }
         Ok(request)
-    }
-
-    /// The file that a program in `folder` has written in place of stdout.
-    pub fn written_file(&self, folder: &Path) -> Option<PathBuf> {
-        let named = self
-            .problem
-            .named_files
-            .as_ref()
-            .and_then(|named| named.output.as_ref());
-        let path = folder.join(self.problem.settings.output_file.as_ref().or(named)?);
-        path.symlink_metadata()
-            .is_ok_and(|metadata| metadata.is_file())
-            .then_some(path)
     }
 
     /// Runs the program, and leaves its output in the slot.
@@ -102,49 +93,82 @@ impl Runner<'_> {
         slot: &Slot,
         cancel: &Cancel,
     ) -> Result<(Execution, FileUse)> {
-        let (settings, folder) = (&self.problem.settings, PathBuf::from(&request.folder));
-        let stdin = settings
-            .input_file
-            .is_none()
-            .then(|| slot.open(&slot.copy(input, "stdin")?))
-            .transpose()?;
-        let shared = stdin
-            .as_ref()
-            .filter(|_| self.problem.named_files.is_some())
-            .map(File::try_clone)
-            .transpose()?;
-        let run = process::run(
-            request,
-            Streams {
-                stdin: stdin.map(Into::into),
-                ..Streams::to(slot.create(Slot::OUTPUT)?)
-            },
-            cancel,
-        )?;
-        let written = self.written_file(&folder);
-        written
-            .iter()
-            .try_for_each(|path| fs::rename(path, slot.path(Slot::OUTPUT)))
-            .with_context(|| self.cache.cannot_write())?;
-        let ignored_stdin = |mut file: &File| {
-            file.stream_position().is_ok_and(|at| at == 0)
-                && file.metadata().is_ok_and(|metadata| metadata.len() > 0)
+        let folder = PathBuf::from(&request.folder);
+        let stdin = self.open_stdin(input, slot)?;
+        // A second handle shares the file's position, and so shows whether the program read stdin.
+        let watched_stdin = match &stdin {
+            Some(stdin) if self.plan.named_files.is_some() => Some(stdin.try_clone()?),
+            _ => None,
         };
-        let file_use = match shared {
-            _ if settings.output_file.is_some() && written.is_none() => FileUse::NoOutput,
-            Some(stdin) if written.is_some() || ignored_stdin(&stdin) => FileUse::Named,
-            _ => FileUse::AsStated,
+        let mut streams = Streams::to(slot.create(Slot::OUTPUT)?);
+        streams.stdin = stdin.map(Into::into);
+        let run = process::run(request, streams, cancel)?;
+
+        let written = self.written_file(&folder);
+        if let Some(path) = &written {
+            fs::rename(path, slot.path(Slot::OUTPUT)).with_context(|| self.cache.cannot_write())?;
+        }
+        let file_use = if written.is_none() && self.plan.problem.settings.output_file.is_some() {
+            FileUse::NoOutput
+        } else if watched_stdin.is_some_and(|stdin| written.is_some() || is_unread(stdin)) {
+            FileUse::Named
+        } else {
+            FileUse::AsStated
         };
         Ok((run, file_use))
     }
+
+    /// A copy of `input` to use as stdin. `None` if the problem gives the input only as a file.
+    pub fn open_stdin(&self, input: &Path, slot: &Slot) -> Result<Option<File>> {
+        if self.plan.problem.settings.input_file.is_some() {
+            return Ok(None);
+        }
+        Ok(Some(slot.open(&slot.copy(input, "stdin")?)?))
+    }
+
+    /// The file that a program in `folder` has written in place of stdout.
+    pub fn written_file(&self, folder: &Path) -> Option<PathBuf> {
+        let path = folder.join(self.output_name()?);
+        if path.symlink_metadata().ok()?.is_file() {
+            Some(path)
+        } else {
+            None
+        }
+    }
+
+    /// What went wrong with a run of the program, if anything did.
+    pub fn find_fault(&self, run: &Execution, limits: Limits, printed: ByteSize) -> Option<Fault> {
+        let finished = FinishedRun {
+            run,
+            language: self.program.language(),
+            profile: self.program.profile(),
+            limits,
+            printed,
+        };
+        finished.find_fault()
+    }
+
+    fn input_name(&self) -> Option<&String> {
+        let stated = self.plan.problem.settings.input_file.as_ref();
+        stated.or_else(|| Some(&self.plan.named_files.as_ref()?.input))
+    }
+
+    fn output_name(&self) -> Option<&String> {
+        let stated = self.plan.problem.settings.output_file.as_ref();
+        stated.or_else(|| self.plan.named_files.as_ref()?.output.as_ref())
+    }
+
+    fn copy(&self, from: &Path, to: &Path) -> Result<()> {
+        if let Some(folder) = to.parent() {
+            fs::create_dir_all(folder).with_context(|| self.cache.cannot_write())?;
+        }
+        fs::copy(from, to).with_context(|| self.cache.cannot_write())?;
+        Ok(())
+    }
 }
 
-/// How a program read and wrote.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum FileUse {
-    AsStated,
-    /// It did not write the problem's `output_file`.
-    NoOutput,
-    /// It used the problem's `named_files`.
-    Named,
+/// Whether a file has bytes, and none of them was read.
+fn is_unread(mut file: File) -> bool {
+    file.stream_position().is_ok_and(|position| position == 0)
+        && file.metadata().is_ok_and(|metadata| metadata.len() > 0)
 }

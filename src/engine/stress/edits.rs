@@ -9,7 +9,10 @@ const COUNTS_TRIED: usize = 4;
 /// In an input this short, every run of lines is tried, and not only the aligned ones.
 const FEW: usize = 16;
 
+/// Bytes of the input, and their new text.
 type Replacement = (Range<usize>, String);
+/// Gives the bytes of some columns of a line.
+type ColumnBytes = fn(&Line, Range<usize>) -> Range<usize>;
 
 /// Replacements that do not overlap.
 #[derive(Clone, Default)]
@@ -22,7 +25,7 @@ impl Edit {
 }
 
 /// A kind of edit.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Pass {
     /// From a line up to the next of the same shape: one test among several.
     Sections,
@@ -61,6 +64,25 @@ struct Line {
 }
 
 impl Line {
+    /// `text` is at offset `start` in the input.
+    fn new(text: &[u8], start: usize) -> Self {
+        let mut tokens = Vec::new();
+        let mut offset = start;
+        for run in
+            text.chunk_by(|left, right| left.is_ascii_whitespace() == right.is_ascii_whitespace())
+        {
+            if !run[0].is_ascii_whitespace() {
+                tokens.push(Token {
+                    place: offset..offset + run.len(),
+                    number: str::from_utf8(run).ok().and_then(|word| word.parse().ok()),
+                });
+            }
+            offset += run.len();
+        }
+        let place = start..offset;
+        Self { place, tokens }
+    }
+
     fn shape(&self) -> impl Iterator<Item = bool> {
         self.tokens.iter().map(|token| token.number.is_some())
     }
@@ -81,53 +103,38 @@ struct Count<'a> {
     line: usize,
 }
 
-type Edits<'a> = Box<dyn Iterator<Item = Edit> + 'a>;
+type Edits<'a> = Box<dyn Iterator<Item = Edit> + Send + 'a>;
 
 /// An input, split into lines and tokens.
-pub struct Document<'a> {
-    bytes: &'a [u8],
+#[derive(Default)]
+pub struct Document {
+    bytes: Vec<u8>,
     lines: Vec<Line>,
 }
 
-impl<'a> Document<'a> {
+impl Document {
     /// Splits `bytes`.
-    pub fn new(bytes: &'a [u8]) -> Self {
-        let mut offset = 0;
-        let line = |text: &[u8]| {
-            let start = offset;
-            let mut tokens = Vec::new();
-            for run in text
-                .chunk_by(|left, right| left.is_ascii_whitespace() == right.is_ascii_whitespace())
-            {
-                let number = str::from_utf8(run).ok().and_then(|word| word.parse().ok());
-                tokens.extend((!run[0].is_ascii_whitespace()).then(|| Token {
-                    place: offset..offset + run.len(),
-                    number,
-                }));
-                offset += run.len();
-            }
-            Line {
-                place: start..offset,
-                tokens,
-            }
-        };
-        Self {
-            bytes,
-            lines: bytes
-                .split_inclusive(|&byte| byte == b'\n')
-                .map(line)
-                .collect(),
+    pub fn new(bytes: &[u8]) -> Self {
+        let mut lines = Vec::new();
+        let mut start = 0;
+        for text in bytes.split_inclusive(|&byte| byte == b'\n') {
+            lines.push(Line::new(text, start));
+            start += text.len();
         }
+        let bytes = bytes.to_vec();
+        Self { bytes, lines }
     }
 
     /// The input after `edit`.
     pub fn apply(&self, edit: &Edit) -> Vec<u8> {
         let mut changes: Vec<&Replacement> = edit.0.iter().collect();
         changes.sort_by_key(|(place, _)| (place.start, std::cmp::Reverse(place.end)));
-        let (mut bytes, mut kept_from) = (Vec::with_capacity(self.bytes.len()), 0);
+        let mut bytes = Vec::with_capacity(self.bytes.len());
+        let mut kept_from = 0;
         for (place, text) in changes {
             if place.start >= kept_from {
-                bytes.extend([&self.bytes[kept_from..place.start], text.as_bytes()].concat());
+                bytes.extend(&self.bytes[kept_from..place.start]);
+                bytes.extend(text.as_bytes());
                 kept_from = place.end;
             }
         }
@@ -135,7 +142,7 @@ impl<'a> Document<'a> {
         bytes
     }
 
-    /// How many things one edit of `pass` removes, from the boldest to one.
+    /// How many things one edit of `pass` removes, from the most to one.
     pub fn strides(&self, pass: Pass) -> Vec<usize> {
         let widest = |width: fn(&Line) -> usize| self.lines.iter().map(width).max().unwrap_or(0);
         let most = match pass {
@@ -153,7 +160,7 @@ impl<'a> Document<'a> {
     }
 
     /// The edits of `pass` that remove `stride` things.
-    pub fn edits(&'a self, pass: Pass, stride: usize) -> Edits<'a> {
+    pub fn edits(&self, pass: Pass, stride: usize) -> Edits<'_> {
         match pass {
             Pass::Sections => self.sections(stride),
             Pass::Lines => Box::new(
@@ -161,11 +168,8 @@ impl<'a> Document<'a> {
                     .flat_map(move |start| self.without_lines(start..start + stride)),
             ),
             Pass::Tokens => self.columns(stride, |line| line.tokens.len(), token_range),
-            Pass::Columns => self.columns(stride, Line::grid_width, |line, columns| {
-                let start = line.tokens[0].place.start;
-                start + columns.start..start + columns.end
-            }),
-            Pass::Numbers => self.numbers(),
+            Pass::Columns => self.columns(stride, Line::grid_width, letter_range),
+            Pass::Numbers => Box::new(self.tokens().flat_map(|token| self.lower_number(token))),
         }
     }
 
@@ -191,7 +195,8 @@ impl<'a> Document<'a> {
         })
     }
 
-    fn sections(&'a self, stride: usize) -> Edits<'a> {
+    /// Removes `stride` sections. One of the first lines gives the shape of a section's head.
+    fn sections(&self, stride: usize) -> Edits<'_> {
         const FIRST_LINES: usize = 3;
         let all = self.lines.len();
         Box::new((0..all.min(FIRST_LINES)).flat_map(move |first| {
@@ -210,8 +215,9 @@ impl<'a> Document<'a> {
         }))
     }
 
-    fn without_lines(&'a self, lines: Range<usize>) -> Vec<Edit> {
-        let (dropped, all) = (lines.len(), self.lines.len());
+    fn without_lines(&self, lines: Range<usize>) -> Vec<Edit> {
+        let dropped = lines.len();
+        let all = self.lines.len();
         // A tree has one line fewer than its count, and other lines may come between.
         let announces = |count: &Count| count.value >= dropped && count.value <= all - count.line;
         let covers = |count: &Count| lines.end <= count.line + count.value + 3;
@@ -227,95 +233,94 @@ impl<'a> Document<'a> {
     }
 
     /// Removes the same columns from each line of a run of equally wide lines.
-    fn columns(
-        &'a self,
-        stride: usize,
-        width: fn(&Line) -> usize,
-        place: fn(&Line, Range<usize>) -> Range<usize>,
-    ) -> Edits<'a> {
-        let mut runs: Vec<Range<usize>> = Vec::new();
-        for run in self
-            .lines
-            .chunk_by(|left, right| width(left) == width(right))
-        {
-            let start = runs.last().map_or(0, |last| last.end);
-            runs.push(start..start + run.len());
-        }
-        // The line that holds the counts may be as wide as those after it, and so may unrelated ones.
-        let parts = |run: Range<usize>| {
-            let tail = (run.len() > 2).then(|| run.start + 1..run.end);
-            let singles = run
-                .clone()
-                .filter(move |_| (2..=FEW).contains(&run.len()))
-                .map(|line| line..line + 1);
-            tail.into_iter().chain(singles.collect::<Vec<_>>())
-        };
-        let runs = runs
-            .into_iter()
-            .flat_map(move |run| [run.clone()].into_iter().chain(parts(run)));
-        Box::new(runs.flat_map(move |run| {
-            let wide = width(&self.lines[run.start]);
-            starts(if wide > stride { wide } else { 0 }, stride).flat_map(move |start| {
-                let cuts = self.lines[run.clone()]
-                    .iter()
-                    .map(|line| (place(line, start..start + stride), String::new()));
-                let removal = Edit(cuts.collect());
-                let earlier = self
-                    .counts(run.start.saturating_sub(FEW).max(1)..run.start)
-                    .chain(self.counts(0..run.start.min(1)));
-                let earlier = earlier
-                    .filter(|count| count.value >= stride && count.value.abs_diff(wide) <= 1);
-                let own = self
-                    .counts(run.start..run.start + 1)
-                    .filter(|count| run.len() == 1 && count.value >= stride && count.value < wide);
-                let own = own.filter(|count| count.token.place.end <= removal.0[0].0.start);
-                let mut edits = with_counts(removal.clone(), earlier.chain(own), stride);
-                // One number gives both sides of a square.
-                if run.len() == wide {
-                    let rows = self.removal(run.start + start..run.start + start + stride);
-                    let both: Vec<Edit> = edits.iter().map(|edit| edit.and(rows.clone())).collect();
-                    edits.extend(both);
-                }
-                edits
+    fn columns(&self, stride: usize, width: fn(&Line) -> usize, place: ColumnBytes) -> Edits<'_> {
+        Box::new(self.blocks(width).into_iter().flat_map(move |lines| {
+            let width = width(&self.lines[lines.start]);
+            // At least one column stays.
+            let removable = if width > stride { width } else { 0 };
+            starts(removable, stride).flat_map(move |start| {
+                self.without_columns(lines.clone(), width, start..start + stride, place)
             })
         }))
     }
 
-    fn numbers(&'a self) -> Edits<'a> {
-        let numbers = || {
-            self.lines
-                .iter()
-                .flat_map(|line| &line.tokens)
-                .filter_map(|token| Some((token, token.number?)))
-        };
-        Box::new(numbers().flat_map(move |(token, number)| {
-            // A fault often needs equal numbers to stay equal.
-            let equals: Vec<&Token> = numbers()
-                .filter(|other| other.1 == number)
-                .map(|other| other.0)
-                .collect();
-            let mut groups = Vec::new();
-            if equals.len() > 1 {
-                groups.extend((equals[0].place == token.place).then(|| equals.clone()));
-                let later: Vec<&Token> = equals
-                    .into_iter()
-                    .filter(|other| other.place.start >= token.place.start)
-                    .collect();
-                groups.extend((later.len() > 1 && groups.is_empty()).then_some(later));
+    /// Each run of equally wide lines, and its parts: the line with the counts may be as wide as
+    /// those after it, and so may lines that are not related.
+    fn blocks(&self, width: fn(&Line) -> usize) -> Vec<Range<usize>> {
+        let mut blocks = Vec::new();
+        let mut start = 0;
+        for run in self
+            .lines
+            .chunk_by(|left, right| width(left) == width(right))
+        {
+            let end = start + run.len();
+            blocks.push(start..end);
+            if run.len() > 2 {
+                blocks.push(start + 1..end);
             }
-            groups.push(vec![token]);
-            let edit = |group: &Vec<&Token>, lower: i128| {
-                Edit(group.iter().map(|token| token.set_to(lower)).collect())
-            };
-            groups
-                .iter()
-                .flat_map(|group| {
-                    nearer_zero(number)
-                        .into_iter()
-                        .map(move |lower| edit(group, lower))
-                })
-                .collect::<Vec<_>>()
-        }))
+            if (2..=FEW).contains(&run.len()) {
+                blocks.extend((start..end).map(|line| line..line + 1));
+            }
+            start = end;
+        }
+        blocks
+    }
+
+    fn without_columns(
+        &self,
+        lines: Range<usize>,
+        width: usize,
+        columns: Range<usize>,
+        place: ColumnBytes,
+    ) -> Vec<Edit> {
+        let dropped = columns.len();
+        let cut = |line: &Line| (place(line, columns.clone()), String::new());
+        let removal = Edit(self.lines[lines.clone()].iter().map(cut).collect());
+        let first_cut = place(&self.lines[lines.start], columns.clone()).start;
+
+        let near = self.counts(lines.start.saturating_sub(FEW).max(1)..lines.start);
+        let earlier = near.chain(self.counts(0..lines.start.min(1)));
+        let earlier = earlier.filter(|count| count.value.abs_diff(width) <= 1);
+        // A single line may start with its own count.
+        let own = self.counts(lines.start..lines.start + 1).filter(|count| {
+            lines.len() == 1 && count.value < width && count.token.place.end <= first_cut
+        });
+        let counts = earlier.chain(own).filter(|count| count.value >= dropped);
+        let mut edits = with_counts(removal, counts, dropped);
+        // One number gives both sides of a square.
+        if lines.len() == width {
+            let rows = self.removal(lines.start + columns.start..lines.start + columns.end);
+            let both: Vec<Edit> = edits.iter().map(|edit| edit.and(rows.clone())).collect();
+            edits.extend(both);
+        }
+        edits
+    }
+
+    fn tokens(&self) -> impl Iterator<Item = &Token> {
+        self.lines.iter().flat_map(|line| &line.tokens)
+    }
+
+    /// Moves a number nearer to zero. A fault often needs equal numbers to stay equal, so the
+    /// equal numbers after it first change with it.
+    fn lower_number(&self, token: &Token) -> Vec<Edit> {
+        let Some(number) = token.number else {
+            return Vec::new();
+        };
+        let is_later_equal =
+            |other: &&Token| other.number == token.number && other.place.start >= token.place.start;
+        let equals: Vec<&Token> = self.tokens().filter(is_later_equal).collect();
+        let mut edits = Vec::new();
+        if equals.len() > 1 {
+            for lower in nearer_zero(number) {
+                edits.push(Edit(
+                    equals.iter().map(|token| token.set_to(lower)).collect(),
+                ));
+            }
+        }
+        for lower in nearer_zero(number) {
+            edits.push(Edit(vec![token.set_to(lower)]));
+        }
+        edits
     }
 }
 
@@ -347,7 +352,13 @@ fn token_range(line: &Line, tokens: Range<usize>) -> Range<usize> {
     }
 }
 
-/// The boldest steps first.
+/// The bytes of some letters of a line that is one word.
+fn letter_range(line: &Line, letters: Range<usize>) -> Range<usize> {
+    let start = line.tokens[0].place.start;
+    start + letters.start..start + letters.end
+}
+
+/// The largest steps first.
 fn nearer_zero(number: i128) -> Vec<i128> {
     let steps = [
         number / 2,

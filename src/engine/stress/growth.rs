@@ -9,70 +9,64 @@ const MEMORY_NOISE: f64 = 1_000_000.0;
 const POINTS: usize = 4;
 
 /// How the cost of `cases` grows.
-pub fn estimate(cases: &[CaseReport]) -> Growth {
-    let finished: Vec<&CaseReport> = cases
-        .iter()
-        .filter(|case| !case.verdict.is_failure())
-        .collect();
-    let (sizes, bytes): (Vec<f64>, Vec<f64>) = finished
-        .iter()
-        .filter_map(|case| case.generated)
-        .map(|input| (f64::from(input.size), input.input_bytes.0.max(1) as f64))
-        .unzip();
-    // An input of a few numbers grows in value and not in length.
-    let grows_in_length = bytes
-        .first()
-        .zip(bytes.last())
-        .is_some_and(|(first, last)| last > &(first * 4.0));
-    let (inputs, measure) = if grows_in_length {
-        (bytes, "the input's length")
-    } else {
-        (sizes, "SIZE")
+pub fn estimate_growth(cases: &[CaseReport]) -> Growth {
+    let mut sizes = Vec::new();
+    let mut lengths = Vec::new();
+    let mut times = Vec::new();
+    let mut memories = Vec::new();
+    for case in cases.iter().filter(|case| !case.verdict.is_failure()) {
+        let input = case.generated.unwrap_or_default();
+        sizes.push(f64::from(input.size));
+        lengths.push(input.input_bytes.0.max(1) as f64);
+        times.push(case.usage.cpu.as_secs_f64());
+        memories.push(case.usage.memory.0 as f64);
+    }
+    // An input of a few numbers grows in value, and not in length.
+    let (inputs, measure) = match lengths[..] {
+        [first, .., last] if last > first * 4.0 => (lengths, "the input's length"),
+        _ => (sizes, "SIZE"),
     };
-    let exponent = |cost: fn(&CaseReport) -> f64, noise: f64| {
-        exponent(
-            &inputs,
-            &finished.iter().map(|case| cost(case)).collect::<Vec<f64>>(),
-            noise,
-        )
-    };
-    let time = exponent(|case| case.usage.cpu.as_secs_f64(), TIME_NOISE);
-    let memory = exponent(|case| case.usage.memory.0 as f64, MEMORY_NOISE);
-    let message = format!(
-        "against {measure} n, time {}, and memory {}",
-        in_words(time),
-        in_words(memory)
-    );
+    let time = exponent(&inputs, &times, TIME_NOISE);
+    let memory = exponent(&inputs, &memories, MEMORY_NOISE);
     Growth {
         time_exponent: time,
         memory_exponent: memory,
-        message,
+        message: format!(
+            "against {measure} n, time {}, and memory {}",
+            in_words(time),
+            in_words(memory)
+        ),
     }
 }
 
-/// The slope of the least-squares line through the logarithms.
+/// The power of the input that the cost grows with, once the cost of starting is taken away.
 fn exponent(inputs: &[f64], costs: &[f64], noise: f64) -> Option<f64> {
     let start_up = costs.iter().copied().reduce(f64::min)?;
-    let clear = inputs
-        .iter()
-        .zip(costs)
-        .rev()
-        .filter(|(_, cost)| **cost - start_up > noise.max(start_up / 2.0));
-    let points: Vec<(f64, f64)> = clear
-        .take(POINTS)
-        .map(|(input, cost)| (input.ln(), (cost - start_up).ln()))
-        .collect();
-    let mean =
-        |part: fn(&(f64, f64)) -> f64| points.iter().map(part).sum::<f64>() / points.len() as f64;
-    let (x, y) = (mean(|point| point.0), mean(|point| point.1));
-    let spread: f64 = points.iter().map(|point| (point.0 - x).powi(2)).sum();
-    (spread > 0.01).then(|| {
-        points
-            .iter()
-            .map(|point| (point.0 - x) * (point.1 - y))
-            .sum::<f64>()
-            / spread
-    })
+    let mut points = Vec::new();
+    for (input, cost) in inputs.iter().zip(costs).rev() {
+        if cost - start_up > noise.max(start_up / 2.0) && points.len() < POINTS {
+            points.push((input.ln(), (cost - start_up).ln()));
+        }
+    }
+    slope(&points)
+}
+
+/// The slope of the least-squares line. `None` if the points are too close together.
+fn slope(points: &[(f64, f64)]) -> Option<f64> {
+    let count = points.len() as f64;
+    let mean_x = points.iter().map(|(x, _)| x).sum::<f64>() / count;
+    let mean_y = points.iter().map(|(_, y)| y).sum::<f64>() / count;
+    let mut variance = 0.0;
+    let mut covariance = 0.0;
+    for (x, y) in points {
+        variance += (x - mean_x).powi(2);
+        covariance += (x - mean_x) * (y - mean_y);
+    }
+    if variance > 0.01 {
+        Some(covariance / variance)
+    } else {
+        None
+    }
 }
 
 fn in_words(exponent: Option<f64>) -> String {

@@ -1,41 +1,50 @@
-//! Where the inputs of a stress test come from: a generator or a format, under a validator.
+//! Where the inputs of a stress test come from: a generator or a format, checked by a validator.
 
 use std::fmt;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
 
 use crate::cache::{Slot, Slots};
-use crate::engine::{Context, Helper, InputFormat, Origin, text_of};
+use crate::engine::context::Context;
+use crate::engine::formats::{InputFormat, Origin, text_of};
+use crate::engine::solution::Helper;
 use crate::files::{children, stem};
 use crate::format::Strictness;
-use crate::model::{Cancel, Data, Event};
+use crate::model::{Cancel, Data, Event, Source};
 use crate::problem::{Problem, Role, is_untouched};
 use crate::process::{Execution, ExitReason, Streams};
 use crate::text::shown;
+
+/// The name of a generated input's file in a slot.
+const GENERATED: &str = "generated";
 
 /// What is asked of a generator or a format.
 #[derive(Clone, Copy, Default)]
 pub struct GeneratorArgs {
     pub seed: u32,
     pub size: u32,
-    /// How many tests a format is to put in one input, if not its usual number.
+    /// How many tests a format puts in one input, if not its usual number.
     pub tests: Option<u64>,
 }
 
 impl GeneratorArgs {
-    /// Runs with neighbouring seeds share no inputs, and one run repeats no seed.
-    pub fn new(run_seed: u64, round: usize, size: u32) -> Self {
-        let start = blake3::hash(&run_seed.to_le_bytes());
-        let start =
-            u32::from_le_bytes(*start.as_bytes().first_chunk().expect("a hash has 32 bytes"));
-        // An odd stride visits every seed, and spares weak generators a run of neighbouring ones.
+    /// With `seed` itself, cut to the 31 bits that a generator's `int` can hold.
+    pub fn exact(seed: u64, size: u32) -> Self {
         Self {
-            seed: start.wrapping_add((round as u32).wrapping_mul(0x9e37_79b1)) & 0x7fff_ffff,
+            seed: seed as u32 & 0x7fff_ffff,
             size,
             tests: None,
         }
+    }
+
+    /// One run repeats no seed, and runs with close seeds share no inputs.
+    pub fn for_round(run_seed: u64, round: usize, size: u32) -> Self {
+        let [a, b, c, d, ..] = *blake3::hash(&run_seed.to_le_bytes()).as_bytes();
+        // An odd step visits every seed, and a large one suits weak generators.
+        let step = (round as u32).wrapping_mul(0x9e37_79b1);
+        let seed = u32::from_le_bytes([a, b, c, d]).wrapping_add(step);
+        Self::exact(seed.into(), size)
     }
 }
 
@@ -45,12 +54,23 @@ impl fmt::Display for GeneratorArgs {
     }
 }
 
-/// A problem's ways to make an input, and to tell a legal one. It has a generator or a format, or both.
+/// What changes the choice of inputs.
+#[derive(Clone, Copy, Default)]
+pub struct InputOptions<'a> {
+    /// The text after `--format`. It replaces the generator.
+    pub format: Option<&'a str>,
+    /// The case to shrink. A guessed format must fit it.
+    pub case: Option<&'a str>,
+    /// The solution being tested.
+    pub solution: Option<&'a Source>,
+}
+
+/// A problem's ways to make an input and to check one. It has a generator, a format, or both.
 pub struct Inputs {
     pub generator: Option<Helper>,
     pub format: Option<InputFormat>,
     pub validator: Option<Helper>,
-    /// Whether an input is surely of this problem, so that it may become a case.
+    /// Whether an input is surely legal for this problem, so that it may become a case.
     pub are_trusted: bool,
 }
 
@@ -61,141 +81,107 @@ pub struct Input {
 }
 
 impl Inputs {
-    /// `flag` is the text after `--format`. A guess takes in the case called `case`.
-    pub fn find(
-        context: Context,
-        problem: &Problem,
-        flag: Option<&str>,
-        case: Option<&str>,
-    ) -> Result<Self> {
-        let generator = if flag.is_some() {
-            None
-        } else {
-            Helper::build(context, problem, Role::Generator)?
-        };
+    /// Builds the helpers, and reads the format. With no generator and no format, it guesses one.
+    pub fn find(context: Context, problem: &Problem, options: InputOptions) -> Result<Self> {
+        let mut generator = None;
+        if options.format.is_none() {
+            generator = Helper::build(context, problem, Role::Generator, options.solution)?;
+        }
         let mut inputs = Self {
             generator,
-            format: InputFormat::written(problem, flag)?,
-            validator: Helper::build(context, problem, Role::Validator)?,
+            format: InputFormat::written(problem, options.format)?,
+            validator: Helper::build(context, problem, Role::Validator, options.solution)?,
             are_trusted: true,
         };
-        if inputs.has_unfit_template(context, problem)?
-            || (case.is_some() && inputs.validator.is_none())
-        {
+        // A case can be shrunk only by a format or under a validator.
+        let needs_format = options.case.is_some() && inputs.validator.is_none();
+        if inputs.has_unfit_template(context, problem)? || needs_format {
             inputs.generator = None;
         }
         if let Some(format) = &inputs.format {
-            match (format.origin, format.misfit(problem, Strictness::Layout)?) {
-                (Origin::Stated, Some(misfit)) => bail!(misfit),
-                (Origin::Stated, None) => format
-                    .misfit(problem, Strictness::Legal)?
-                    .into_iter()
-                    .for_each(|misfit| context.warn(misfit)),
-                (_, misfit) => {
-                    inputs.are_trusted = misfit.is_none();
-                    misfit.into_iter().for_each(|misfit| context.warn(misfit));
-                }
-            }
+            inputs.are_trusted = check_against_cases(context, problem, format)?;
         } else if inputs.generator.is_none() {
-            let is_misnamed = |path: &PathBuf| {
-                stem(path).eq_ignore_ascii_case("gen")
-                    && problem.settings.languages.of(path).is_some()
-            };
-            if let Some(path) = children(&problem.folder).find(is_misnamed) {
-                context.warn(format!(
-                    "{} is not used; name it `{}`, and it is called with a seed and a size",
-                    shown(&path),
-                    problem.helper_stem(Role::Generator)
-                ));
-            }
-            let guess = inputs
-                .format
-                .insert(InputFormat::guessed(problem, case, context.cancel)?);
-            (context.emit)(Event::Guess {
+            warn_of_misnamed_generator(context, problem);
+            let guess = InputFormat::guessed(problem, options.case, context.cancel)?;
+            context.emit(Event::Guess {
                 format: guess.format.text.clone(),
                 message: guess.guess_note(problem),
             });
+            inputs.format = Some(guess);
             inputs.are_trusted = false;
         }
         inputs.are_trusted |= inputs.validator.is_some();
         Ok(inputs)
     }
 
-    /// Whether the generator is still its template, and prints something else than this problem reads.
+    /// Whether the generator is still its template, and does not print what this problem reads.
     fn has_unfit_template(&self, context: Context, problem: &Problem) -> Result<bool> {
-        let is_template = self.generator.is_some()
-            && problem
-                .helper(Role::Generator)?
-                .is_some_and(|source| is_untouched(context.workspace, problem, source));
-        let Some(format) = is_template
-            .then(|| InputFormat::of(problem, None, context.cancel).ok())
-            .flatten()
-        else {
+        if self.generator.is_none() {
+            return Ok(false);
+        }
+        let source = problem.helper(Role::Generator)?;
+        if !source.is_some_and(|source| is_untouched(context.workspace, problem, source)) {
+            return Ok(false);
+        }
+        let Ok(format) = InputFormat::of(problem, None, context.cancel) else {
             return Ok(false);
         };
-        let args = GeneratorArgs::new(0, 0, 20);
-        let printed = Slots::new(context.cache())
-            .with(|slot| text_of(&Data::File(self.generate(args, slot, context.cancel)?.path)))?;
-        Ok(format.origin == Origin::Stated
-            || format.format.read(&printed, Strictness::Layout).is_err())
+        let printed = Slots::new(context.cache()).with(|slot| {
+            let input = self.generate(GeneratorArgs::for_round(0, 0, 20), slot, context.cancel)?;
+            text_of(&Data::File(input.path))
+        })?;
+        let fits = format.format.read(&printed, Strictness::Layout).is_ok();
+        Ok(format.origin == Origin::Stated || !fits)
     }
 
     /// Whether the inputs come from a guess.
     pub fn are_guessed(&self) -> bool {
-        self.format
-            .as_ref()
-            .is_some_and(|format| format.origin == Origin::Guessed)
+        let format = self.format.as_ref();
+        format.is_some_and(|format| format.origin == Origin::Guessed)
     }
 
     /// What makes the inputs, for a message.
     pub fn title(&self) -> &str {
-        self.generator
-            .as_ref()
-            .map_or("the format", |generator| &generator.title)
+        match &self.generator {
+            Some(generator) => &generator.title,
+            None => "the format",
+        }
     }
 
-    /// One input, which no validator has seen.
+    /// One input, which no validator has checked.
     pub fn generate(&self, args: GeneratorArgs, slot: &Slot, cancel: &Cancel) -> Result<Input> {
         let Some(generator) = &self.generator else {
-            let made = self.format.as_ref().context("no format")?.generate(
-                args.seed.into(),
-                args.size,
-                args.tests,
-            )?;
+            let format = self.format.as_ref().context("no format")?;
+            let generated = format.generate(args.seed.into(), args.size, args.tests)?;
             return Ok(Input {
-                path: write(made.text.as_bytes(), slot)?,
-                tests: made.tests,
+                path: slot.write(GENERATED, generated.text.as_bytes())?,
+                tests: generated.tests,
             });
         };
         let arguments = [args.seed, args.size].map(|number| number.to_string().into());
-        let run = generator.run(
-            &arguments,
-            &slot.empty_folder("helper")?,
-            Streams::to(slot.create("generated")?),
-            cancel,
-        )?;
+        let streams = Streams::to(slot.create(GENERATED)?);
+        let run = generator.run(&arguments, &slot.empty_folder("helper")?, streams, cancel)?;
         if !run.succeeded() {
             return Err(generator.failure(&run, &format!("given {args}")));
         }
-        let path = slot.clean(&Data::File(slot.path("generated")), "cleaned")?;
-        let tests = match self
-            .format
-            .as_ref()
-            .filter(|format| format.format.has_tests())
-        {
-            Some(format) => format
-                .format
-                .read(&text_of(&Data::File(path.clone()))?, Strictness::Layout)
-                .map_or(1, |split| split.tests.len()),
-            None => 1,
-        };
-        Ok(Input {
-            path,
-            tests: tests as u64,
-        })
+        let path = slot.clean(&Data::File(slot.path(GENERATED)), "cleaned")?;
+        let tests = self.count_tests(&path)?;
+        Ok(Input { path, tests })
     }
 
-    /// As `generate`. A validator may refuse a format's input, which gives `None`; but not a generator's.
+    /// It is 1, unless a format can split the input.
+    fn count_tests(&self, input: &Path) -> Result<u64> {
+        if let Some(InputFormat { format, .. }) = &self.format
+            && format.has_tests()
+            && let Ok(split) = format.read(&text_of(&Data::File(input.into()))?, Strictness::Layout)
+        {
+            return Ok(split.tests.len() as u64);
+        }
+        Ok(1)
+    }
+
+    /// As `generate`. If the validator refuses a format's input, this gives `None`. If it refuses
+    /// a generator's, that is an error.
     pub fn generate_legal(
         &self,
         args: GeneratorArgs,
@@ -222,23 +208,50 @@ impl Inputs {
         }
     }
 
-    /// Writes an input of our own making. `None` if a validator refuses it.
-    pub fn propose(&self, bytes: &[u8], slot: &Slot, cancel: &Cancel) -> Result<Option<PathBuf>> {
-        let path = write(bytes, slot)?;
-        let run = self
-            .validator
-            .as_ref()
-            .map(|validator| validate(validator, &path, slot, cancel))
-            .transpose()?;
-        Ok(run.is_none_or(|run| run.succeeded()).then_some(path))
+    /// Writes an input that we have made. `None` if the validator refuses it.
+    pub fn write_legal(
+        &self,
+        bytes: &[u8],
+        slot: &Slot,
+        cancel: &Cancel,
+    ) -> Result<Option<PathBuf>> {
+        let path = slot.write(GENERATED, bytes)?;
+        if let Some(validator) = &self.validator
+            && !validate(validator, &path, slot, cancel)?.succeeded()
+        {
+            return Ok(None);
+        }
+        Ok(Some(path))
     }
 }
 
-fn write(bytes: &[u8], slot: &Slot) -> Result<PathBuf> {
-    slot.create("generated")?
-        .write_all(bytes)
-        .context("cannot write an input in .judge; check the free space")?;
-    Ok(slot.path("generated"))
+/// Whether the cases have the layout of `format`. For a stated format, it is an error if not.
+fn check_against_cases(context: Context, problem: &Problem, format: &InputFormat) -> Result<bool> {
+    let is_stated = format.origin == Origin::Stated;
+    if let Some(mismatch) = format.first_mismatch(problem, Strictness::Layout)? {
+        if is_stated {
+            bail!(mismatch);
+        }
+        context.warn(mismatch);
+        return Ok(false);
+    }
+    if is_stated && let Some(mismatch) = format.first_mismatch(problem, Strictness::Legal)? {
+        context.warn(mismatch);
+    }
+    Ok(true)
+}
+
+fn warn_of_misnamed_generator(context: Context, problem: &Problem) {
+    let is_misnamed = |path: &PathBuf| {
+        stem(path).eq_ignore_ascii_case("gen") && problem.settings.languages.of(path).is_some()
+    };
+    if let Some(path) = children(&problem.folder).find(is_misnamed) {
+        context.warn(format!(
+            "{} is not used; name it `{}`, and it is called with a seed and a size",
+            shown(&path),
+            problem.helper_stem(Role::Generator)
+        ));
+    }
 }
 
 fn validate(validator: &Helper, input: &Path, slot: &Slot, cancel: &Cancel) -> Result<Execution> {

@@ -3,236 +3,320 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail};
 
-use super::counterexample::Options;
-use super::inputs::{GeneratorArgs, Inputs};
-use crate::build::{Build, Built, Program};
-use crate::cache::{Cache, Slot, Slots};
+use super::inputs::{GeneratorArgs, InputOptions, Inputs};
+use crate::cache::{Slot, Slots};
 use crate::check::FAULT_IN_ANSWER;
-use crate::engine::{Brute, CaseRun, Context, Grader, NoAnswer, Referees, Runner};
+use crate::engine::context::Context;
+use crate::engine::judging::{Company, should_time_alone};
+use crate::engine::parallel::{Workers, both};
+use crate::engine::plan::{Plan, Purpose};
+use crate::engine::solution::{Brute, NoAnswer, Prepared, Solution};
 use crate::files::{Fingerprint, extension};
 use crate::language::BuildKind;
-use crate::model::{Cancel, Data, Event, Profile, Subject, Summary, Verdict};
-use crate::problem::{Case, Problem, Role};
+use crate::model::{Cancel, CaseReport, Data, Event, Profile, Summary, Verdict};
+use crate::problem::{Case, Role};
 use crate::text::{command_line, shown};
+
+/// Which programs a stress test uses.
+#[derive(Clone, Copy, Default)]
+pub struct Setup<'a> {
+    /// Replaces the problem's `brute`.
+    pub brute: Option<&'a Path>,
+    /// As in `InputOptions`.
+    pub format: Option<&'a str>,
+    pub case: Option<&'a str>,
+    /// Whether the solution is also built with checks.
+    pub with_checks: bool,
+}
 
 /// A problem's solution and helpers, built.
 pub struct Programs {
-    pub problem: Problem,
-    pub subject: Subject,
-    pub slots: Slots,
+    pub solution: Solution,
+    /// The solution with checks, which finds faults that a right output can hide.
+    pub(super) checked: Option<Solution>,
+    pub(super) brute: Option<Brute>,
     pub inputs: Inputs,
     /// The user's files that the solution was built from.
     pub sources: Fingerprint,
-    pub brute: Option<Brute>,
-    /// The solution with checks, which finds the faults that an output hides.
-    pub checked: Option<Program>,
-    solution: Program,
-    referees: Referees,
-    cache: Cache,
+    pub slots: Slots,
+}
+
+/// An input that the solution fails.
+#[derive(Clone)]
+pub struct Failure {
+    pub input: Vec<u8>,
+    pub answer: Option<Vec<u8>>,
+    pub report: Box<CaseReport>,
+    /// The generator's arguments for the input that this one came from.
+    pub args: GeneratorArgs,
+    /// Only the build with checks fails on it.
+    pub needs_checks: bool,
+}
+
+impl Failure {
+    /// The input and its answer, as a case.
+    pub fn case(&self, name: String) -> Case {
+        let answer = self.answer.clone().map(Data::Bytes);
+        Case::new(name, Data::Bytes(self.input.clone()), answer)
+    }
+}
+
+/// The result of trying one input.
+pub enum Attempt {
+    /// With the time that `brute` took.
+    Passed(Duration),
+    Failed(Failure),
+    Unanswered(NoAnswer),
 }
 
 impl Programs {
     /// `None` if the solution does not compile, which has then been reported.
-    pub fn build(
-        context: Context,
-        problem: Problem,
-        options: Options,
-        needs_answers: bool,
-    ) -> Result<Option<Self>> {
-        let adding = |flag: &str| command_line(&["judge", "new", &problem.id, flag]);
-        ensure!(
-            !problem.interactive || problem.helper(Role::Interactor)?.is_some(),
-            "{} has no interactor; `{}` adds a template to fill in",
-            problem.id,
-            adding("--interactor")
-        );
-        let (source, profile) = (
-            problem.required_solution()?.clone(),
-            options.profile.unwrap_or(Profile::Judge),
-        );
-        let subject = problem.subject(&source, profile);
-        context.announce(format!("building the programs of {}", problem.id));
-
-        // Nearly all of a small input's time is the start of its programs.
-        let context = if needs_answers && options.case.is_none() {
-            context.with_build_kind(BuildKind::QuickStart)
-        } else {
-            context
-        };
-        let needs_brute = needs_answers && !problem.interactive;
-        let has_checks = needs_answers
-            && options.profile.is_none()
-            && problem
-                .language_of(&source)
-                .is_some_and(|language| language.has_profile(Profile::Sanitize));
-        let (
-            helpers,
-            Build {
-                outcome,
-                inputs: sources,
+    pub fn build(mut context: Context, plan: &Plan, setup: Setup) -> Result<Option<Self>> {
+        if plan.problem.interactive && plan.problem.helper(Role::Interactor)?.is_none() {
+            return Err(no_interactor(plan));
+        }
+        context.announce(format!("building the programs of {}", plan.problem.id));
+        // In a search, nearly all of a small input's time is the start of its programs.
+        if plan.purpose != Purpose::Scaling && setup.case.is_none() {
+            context = context.with_build_kind(BuildKind::QuickStart);
+        }
+        let ((preparation, brute), (inputs, checked)) = both(
+            || {
+                (
+                    Solution::prepare(context, plan),
+                    build_brute(context, plan, setup),
+                )
             },
-            brute,
-        ) = std::thread::scope(|scope| {
-            let helpers = scope.spawn(|| {
-                let inputs = Inputs::find(context, &problem, options.format, options.case)?;
-                anyhow::Ok((
-                    inputs,
-                    has_checks
-                        .then(|| {
-                            context
-                                .for_one_build()
-                                .build(&problem, &source, Profile::Sanitize)
-                                .outcome
-                        })
-                        .transpose()?,
-                ))
-            });
-            let (solution, brute) = (
-                context.build(&problem, &source, profile),
-                needs_brute.then(|| Brute::build(context, &problem)),
-            );
-            (helpers.join(), solution, brute)
-        });
-        let brute = brute.transpose()?.flatten();
-        let (inputs, checked) =
-            helpers.map_err(|_| anyhow!("lost the build of the generator"))??;
-        let solution = match outcome? {
-            Built::Ready(program) => *program,
-            Built::CompileError(said) => {
-                (context.emit)(Event::Result {
-                    subject,
-                    summary: Summary::new(Verdict::CompileError, said),
+            || {
+                (
+                    find_inputs(context, plan, setup),
+                    build_checked(context, plan, setup),
+                )
+            },
+        );
+        let brute = brute?;
+        let inputs = inputs?;
+        let checked = checked?;
+        let solution = match preparation.outcome? {
+            Prepared::Ready(solution) => *solution,
+            Prepared::NoInteractor => return Err(no_interactor(plan)),
+            Prepared::CompileError(errors) => {
+                context.emit(Event::Result {
+                    subject: plan.subject(),
+                    summary: Summary::new(Verdict::CompileError, errors),
                 });
                 return Ok(None);
             }
         };
-        let checked = if let Some(Built::Ready(program)) = checked {
-            Some(*program)
-        } else {
-            None
-        };
-        let referees = if needs_answers || problem.interactive {
-            Referees::build(context, &problem)?
-        } else {
-            Referees::default()
-        };
-        if needs_brute && brute.is_none() {
-            let unseen = match referees.checker {
-                Some(_) => {
-                    "the checker is given the solution's own output as the answer, so \
-                     an output that is valid and not the best goes unseen"
-                }
-                None => {
-                    "only crashes and broken limits can be found, and a wrong answer goes unseen"
-                }
-            };
-            (context.emit)(Event::Note(format!(
-                "{} has no brute, so {unseen}; write {}.{}, or use --brute FILE",
-                problem.id,
-                shown(&problem.folder.join(problem.helper_stem(Role::Brute))),
-                extension(&source.path)
-            )));
+        if needs_brute(plan) && brute.is_none() {
+            context.note(no_brute(&solution));
         }
         Ok(Some(Self {
-            slots: Slots::new(context.cache()),
-            cache: context.cache().clone(),
-            problem,
-            subject,
-            inputs,
-            sources,
-            brute,
-            checked,
             solution,
-            referees,
+            checked,
+            brute,
+            inputs,
+            sources: preparation.inputs,
+            slots: Slots::new(context.cache()),
         }))
     }
 
     /// From now on, the solution is the exact build, and `brute` is started as usual.
-    pub fn end_short_cuts(&mut self, context: Context) -> Result<()> {
-        self.brute.iter_mut().for_each(Brute::stop_forking);
-        if let Built::Ready(program) = context
-            .build(
-                &self.problem,
-                self.problem.required_solution()?,
-                self.subject.profile,
-            )
-            .outcome?
-        {
-            self.solution = *program;
+    pub fn end_shortcuts(&mut self, context: Context) -> Result<()> {
+        if let Some(brute) = &mut self.brute {
+            brute.stop_forking();
+        }
+        if let Some(exact) = Solution::prepare(context, &self.solution.plan).ready()? {
+            self.solution = exact;
         }
         Ok(())
     }
 
-    /// The case for `input`, with `brute`'s answer if there is a `brute`, and the time that took.
-    pub fn solve(
+    /// Whether answers come from a `brute`.
+    pub fn has_brute(&self) -> bool {
+        self.brute.is_some()
+    }
+
+    /// Gets the answer for `input`, and then does as `find_failure`.
+    pub fn attempt(
         &self,
         input: &Path,
         args: GeneratorArgs,
+        with_checks: bool,
         slot: &Slot,
         cancel: &Cancel,
-    ) -> Result<Result<(Case, Duration), NoAnswer>> {
-        let mut case = Case::new(
-            format!("size-{}", args.size),
-            Data::File(input.to_owned()),
-            None,
-        );
-        let Some(brute) = &self.brute else {
-            // A checker can still tell whether an output is valid.
-            if self.referees.checker.is_some() && !self.problem.interactive {
-                let run = self.grade(&case, false, args, slot, cancel)?;
-                case.answer = Some(Data::File(slot.copy(&run.files.output, "solved")?));
-            }
-            return Ok(Ok((case, Duration::ZERO)));
-        };
-        let answer = brute.solve(
-            &self.problem,
-            input,
-            &format!("on the input for {args}"),
-            slot,
-            cancel,
-        )?;
-        Ok(answer.map(|answer| {
+    ) -> Result<Attempt> {
+        let name = format!("size-{}", args.size);
+        let mut case = Case::new(name, Data::File(input.to_owned()), None);
+        let mut brute_time = Duration::ZERO;
+        if let Some(brute) = &self.brute {
+            let answer =
+                match brute.solve(input, &format!("on the input for {args}"), slot, cancel)? {
+                    Ok(answer) => answer,
+                    Err(no_answer) => return Ok(Attempt::Unanswered(no_answer)),
+                };
             case.answer = Some(Data::File(answer.path));
-            (case, answer.cpu)
+            brute_time = answer.cpu;
+        } else if self.solution.has_checker() && !self.solution.plan.problem.interactive {
+            // With the solution's own output as the answer, a checker can still say whether it is valid.
+            self.check_judge_error(self.solution.grade(&case, slot, cancel)?, args)?;
+            case.answer = Some(Data::File(slot.copy(&slot.path(Slot::OUTPUT), "solved")?));
+        }
+        match self.find_failure(&case, args, with_checks, slot, cancel)? {
+            Some(failure) => Ok(Attempt::Failed(failure)),
+            None => Ok(Attempt::Passed(brute_time)),
+        }
+    }
+
+    /// How the solution fails `case`, if it does. `with_checks` also tries the build with checks,
+    /// for which only a crash counts.
+    pub fn find_failure(
+        &self,
+        case: &Case,
+        args: GeneratorArgs,
+        with_checks: bool,
+        slot: &Slot,
+        cancel: &Cancel,
+    ) -> Result<Option<Failure>> {
+        let mut report = self.check_judge_error(self.solution.grade(case, slot, cancel)?, args)?;
+        let needs_checks = !report.verdict.is_failure();
+        if needs_checks {
+            let checked = match &self.checked {
+                Some(checked) if with_checks => checked,
+                _ => return Ok(None),
+            };
+            report = self.check_judge_error(checked.grade(case, slot, cancel)?, args)?;
+            if report.verdict != Verdict::RuntimeError {
+                return Ok(None);
+            }
+        }
+        let read = |data: &Data| slot.read(&slot.clean(data, "failed")?);
+        Ok(Some(Failure {
+            input: read(&case.input)?,
+            answer: case.answer.as_ref().map(read).transpose()?,
+            report: report.into(),
+            args,
+            needs_checks,
         }))
     }
 
-    /// A fault of the checker or the interactor is an error, since it says nothing of the solution.
-    pub fn grade(
-        &self,
-        case: &Case,
-        with_checks: bool,
-        args: GeneratorArgs,
-        slot: &Slot,
-        cancel: &Cancel,
-    ) -> Result<CaseRun> {
-        let program = self
-            .checked
-            .as_ref()
-            .filter(|_| with_checks)
-            .unwrap_or(&self.solution);
-        let grader = Grader {
-            runner: Runner {
-                problem: &self.problem,
-                program,
-                cache: &self.cache,
-            },
-            referees: &self.referees,
-        };
-        let mut graded = grader.grade(case, slot, cancel)?;
-        if graded.report.verdict == Verdict::JudgeError {
-            let message = graded.report.message.as_deref().unwrap_or_default();
-            // With no brute, the answer that a checker finds fault with is the solution's.
-            if self.brute.is_some()
-                || self.problem.interactive
-                || !message.contains(FAULT_IN_ANSWER)
-            {
-                bail!("on the input for {args}, {message}");
-            }
-            graded.report.verdict = Verdict::WrongAnswer;
+    /// The build that `failure` comes from.
+    pub fn solution_that_failed(&self, failure: &Failure) -> &Solution {
+        match &self.checked {
+            Some(checked) if failure.needs_checks => checked,
+            _ => &self.solution,
         }
-        Ok(graded)
     }
+
+    /// A `TLE` among other runs counts only if the solution fails alone too.
+    pub fn confirm(
+        &self,
+        context: Context,
+        mut failure: Failure,
+        workers: &Workers,
+    ) -> Result<Option<Failure>> {
+        let draft = None;
+        if !should_time_alone(&failure.report, true, Company { workers, draft }) {
+            return Ok(Some(failure));
+        }
+        context.announce(format!("timing {} alone", failure.report.name));
+        let solution = self.solution_that_failed(&failure);
+        let case = failure.case(String::new());
+        let rerun = || {
+            self.slots
+                .with(|slot| solution.grade(&case, slot, context.cancel))
+        };
+        *failure.report = self.check_judge_error(workers.alone(rerun)?, failure.args)?;
+        if failure.report.verdict.is_failure() {
+            Ok(Some(failure))
+        } else {
+            Ok(None)
+        }
+    }
+
+    /// A fault of the checker or the interactor is an error, since it says nothing about the solution.
+    pub fn check_judge_error(
+        &self,
+        mut report: CaseReport,
+        args: GeneratorArgs,
+    ) -> Result<CaseReport> {
+        if report.verdict != Verdict::JudgeError {
+            return Ok(report);
+        }
+        let message = report.message.as_deref().unwrap_or_default();
+        // With no brute, an answer that the checker finds invalid is the solution's own output.
+        let is_own_answer = !self.has_brute() && !self.solution.plan.problem.interactive;
+        if !is_own_answer || !message.contains(FAULT_IN_ANSWER) {
+            bail!("on the input for {args}, {message}");
+        }
+        report.verdict = Verdict::WrongAnswer;
+        Ok(report)
+    }
+}
+
+fn find_inputs(context: Context, plan: &Plan, setup: Setup) -> Result<Inputs> {
+    let options = InputOptions {
+        format: setup.format,
+        case: setup.case,
+        solution: Some(&plan.source),
+    };
+    Inputs::find(context, &plan.problem, options)
+}
+
+fn build_checked(context: Context, plan: &Plan, setup: Setup) -> Result<Option<Solution>> {
+    if !setup.with_checks || !plan.has_profile(Profile::Sanitize) {
+        return Ok(None);
+    }
+    Solution::prepare(
+        context.for_one_build(),
+        &plan.with_profile(Profile::Sanitize),
+    )
+    .ready()
+}
+
+fn needs_brute(plan: &Plan) -> bool {
+    plan.purpose != Purpose::Scaling && !plan.problem.interactive
+}
+
+fn build_brute(context: Context, plan: &Plan, setup: Setup) -> Result<Option<Brute>> {
+    let named = setup
+        .brute
+        .map(|path| plan.problem.source_at(path))
+        .transpose()?;
+    if !needs_brute(plan) {
+        return Ok(None);
+    }
+    let source = match &named {
+        Some(named) => Some(named),
+        None => plan.problem.helper(Role::Brute)?,
+    };
+    source
+        .map(|source| Brute::build(context, plan, source))
+        .transpose()
+}
+
+fn no_interactor(plan: &Plan) -> anyhow::Error {
+    let id = &plan.problem.id;
+    let command = command_line(&["judge", "new", id, "--interactor"]);
+    anyhow::anyhow!("{id} has no interactor; `{command}` adds a template to fill in")
+}
+
+fn no_brute(solution: &Solution) -> String {
+    let Plan {
+        problem, source, ..
+    } = &solution.plan;
+    let consequence = if solution.has_checker() {
+        "the checker is given the solution's own output as the answer, and an output that is \
+         valid but not the best is not noticed"
+    } else {
+        "only crashes and broken limits can be found, and a wrong answer is not noticed"
+    };
+    format!(
+        "{} has no brute, so {consequence}; write {}.{}, or use --brute FILE",
+        problem.id,
+        shown(&problem.folder.join(problem.helper_stem(Role::Brute))),
+        extension(&source.path)
+    )
 }

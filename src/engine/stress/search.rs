@@ -1,323 +1,298 @@
 //! Tries generated inputs, from small ones upward, until one fails.
 
 use std::collections::HashMap;
-use std::ops::ControlFlow;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 
-use super::inputs::{GeneratorArgs, Input};
-use super::programs::Programs;
+use super::inputs::GeneratorArgs;
+use super::programs::{Attempt, Failure, Programs};
 use crate::cache::Slot;
-use crate::engine::{Context, Neighbours, NoAnswer, Workers, in_order, time_alone};
+use crate::engine::context::Context;
+use crate::engine::parallel::{Workers, in_order, stop_if};
+use crate::engine::solution::NoAnswer;
 use crate::format::LARGEST_SIZE;
-use crate::model::{Cancel, CaseReport, Data, Verdict};
-use crate::problem::Case;
+use crate::model::{Cancel, Data, Event, is_cancelled, show_duration};
 use crate::text::count;
 
 /// Sizes reach the largest after this many rounds, and are mixed from then on.
 pub const RAMP_ROUNDS: usize = 200;
+const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 /// Starting a program costs far more than a small test does, so a format packs this many together.
 const PACKED_TESTS: u64 = 100;
 const LARGEST_PACKED_SIZE: u32 = 30;
-/// A checked run is slow. The first so many rounds get one, and then one round in `CHECKED_SHARE`.
+/// A run with checks is slow. The first rounds each get one, and then one round in `CHECKED_SHARE`.
 const CHECKED_ROUNDS: usize = 40;
 const CHECKED_SHARE: usize = 32;
 const LARGEST_CHECKED: u64 = 20_000;
+/// Sizes stop growing once `brute` needs this much longer than on its quickest input.
 const SLOW_BRUTE: Duration = Duration::from_millis(250);
 
-/// An input that the solution fails.
-#[derive(Clone)]
-pub struct Failure {
-    pub input: Vec<u8>,
-    pub answer: Option<Vec<u8>>,
-    pub report: Box<CaseReport>,
-    /// What the generator was asked for the input that this came from.
-    pub args: GeneratorArgs,
-    /// Only the build with checks fails on it.
-    pub needs_checks: bool,
+/// A search through generated inputs. Each round tries one.
+pub struct Search<'a> {
+    context: Context<'a>,
+    schedule: Schedule,
+    started: Instant,
+    progress: Progress,
 }
 
-/// What came of one input.
-pub enum Attempt {
-    /// With the time that `brute` took.
-    Passed(Duration),
-    Failed(Failure),
-    Unanswered(NoAnswer),
-    /// By the validator.
-    Refused,
-}
-
-impl Attempt {
-    /// Answers `input`, and judges the solution on it; and then its checked build too, if `with_checks`.
-    pub fn on(
-        programs: &Programs,
-        input: &Path,
-        args: GeneratorArgs,
-        with_checks: bool,
-        slot: &Slot,
-        cancel: &Cancel,
-    ) -> Result<Self> {
-        match programs.solve(input, args, slot, cancel)? {
-            Ok((case, brute_time)) => {
-                Ok(
-                    Failure::on(programs, &case, args, with_checks, slot, cancel)?
-                        .map_or(Self::Passed(brute_time), Self::Failed),
-                )
-            }
-            Err(no_answer) => Ok(Self::Unanswered(no_answer)),
-        }
-    }
-}
-
-impl Failure {
-    /// How the solution fails `case`, if it does.
-    pub fn on(
-        programs: &Programs,
-        case: &Case,
-        args: GeneratorArgs,
-        with_checks: bool,
-        slot: &Slot,
-        cancel: &Cancel,
-    ) -> Result<Option<Self>> {
-        let mut graded = programs.grade(case, false, args, slot, cancel)?;
-        let needs_checks =
-            with_checks && programs.checked.is_some() && !graded.report.verdict.is_failure();
-        if needs_checks {
-            graded = programs.grade(case, true, args, slot, cancel)?;
-        }
-        if !graded.report.verdict.is_failure()
-            || (needs_checks && graded.report.verdict != Verdict::RuntimeError)
-        {
-            return Ok(None);
-        }
-        let answer = graded
-            .files
-            .answer
-            .map(|answer| slot.read(&answer))
-            .transpose()?;
-        Ok(Some(Self {
-            input: slot.read(&graded.files.input)?,
-            answer,
-            report: graded.report.into(),
-            args,
-            needs_checks,
-        }))
-    }
-    /// The input and its answer, as a case.
-    pub fn case(&self, name: String) -> Case {
-        Case::new(
-            name,
-            Data::Bytes(self.input.clone()),
-            self.answer.clone().map(Data::Bytes),
-        )
-    }
-
-    /// A `TLE` among other runs counts only if it holds alone.
-    pub fn confirmed(
-        self,
-        context: Context,
-        programs: &Programs,
-        workers: &Workers,
-    ) -> Result<Option<Self>> {
-        let rerun = || {
-            programs.slots.with(|slot| {
-                programs.grade(
-                    &self.case(String::new()),
-                    self.needs_checks,
-                    self.args,
-                    slot,
-                    context.cancel,
-                )
-            })
-        };
-        Ok(
-            match time_alone(
-                context,
-                &self.report,
-                true,
-                Neighbours {
-                    workers,
-                    draft: None,
-                },
-                rerun,
-            )? {
-                Some(run) => run.report.verdict.is_failure().then_some(Self {
-                    report: run.report.into(),
-                    ..self
-                }),
-                None => Some(self),
-            },
-        )
-    }
-}
-
-/// A search through generated inputs.
-pub struct InputSearch<'a> {
-    pub context: Context<'a>,
-    pub programs: &'a Programs,
-    pub seed: u64,
-    pub rounds: usize,
-    pub deadline: Option<Instant>,
+/// Which input each round gets, and when the search ends.
+#[derive(Clone, Copy)]
+struct Schedule {
+    seed: u64,
+    rounds: usize,
+    deadline: Option<Instant>,
+    /// Set once `brute` has become slow.
+    size_cap: Option<u32>,
 }
 
 /// How far a search has come.
 #[derive(Default)]
-pub struct Progress {
-    /// Of the rounds, those that are over.
-    pub next_round: usize,
-    pub passed: u64,
+struct Progress {
+    rounds_done: usize,
+    passed: u64,
     /// In the inputs that passed.
-    pub tests: u64,
-    /// Why the last input that was taken for illegal was, and how many were.
-    pub illegal: Option<(anyhow::Error, u64)>,
-    pub largest_passed: u32,
-    /// Set once `brute` has become slow.
-    pub size_cap: Option<u32>,
+    tests: u64,
+    largest_passed: u32,
+    /// How many inputs were skipped as illegal, and the reason for the last.
+    illegal: u64,
+    last_illegal: Option<anyhow::Error>,
     quickest_brute: Option<Duration>,
-    /// The first input at each size, until the generator is seen to vary.
+    /// The first input at each size, until the generator is seen to use its seed.
     first_inputs: HashMap<u32, blake3::Hash>,
     has_varied: bool,
 }
 
-impl InputSearch<'_> {
-    /// The first failure, if there is one within the rounds and the time.
-    pub fn run(&self, progress: &mut Progress) -> Result<Option<Failure>> {
-        loop {
-            let cap = progress.size_cap;
-            let failure = self.run_under_cap(progress)?;
-            if failure.is_some() || progress.size_cap == cap {
-                return Ok(failure);
-            }
-        }
-    }
+/// The result of one round.
+struct Round {
+    size: u32,
+    tests: u64,
+    /// Of the input, while it is not known whether the generator uses its seed.
+    hash: Option<blake3::Hash>,
+    /// `None` if the validator refused the input.
+    attempt: Option<Attempt>,
+}
 
-    fn args(&self, round: usize, cap: u32) -> GeneratorArgs {
-        let ramp = self.rounds.min(RAMP_ROUNDS);
-        let mixed = GeneratorArgs::new(!self.seed, round, 0).seed >> 8;
-        let size =
-            match 1 + (round * (LARGEST_SIZE as usize - 1) / (ramp - 1).max(1)).min(1000) as u32 {
-                rising if round < ramp && rising <= cap => rising,
-                // Small inputs are cheap, and hold most of the odd corners.
-                _ if round.is_multiple_of(2) => 1 + mixed % cap.min(10),
-                _ => 1 + mixed % cap,
-            };
-        // One illegal test would spoil all the rest, so a guess is not always packed.
-        let is_packed = size <= LARGEST_PACKED_SIZE
-            && (round % 4 >= 2
-                || !self.programs.inputs.are_guessed() && self.programs.inputs.validator.is_none());
-        GeneratorArgs {
-            tests: is_packed.then_some(PACKED_TESTS),
-            ..GeneratorArgs::new(self.seed, round, size)
-        }
-    }
-
-    /// Ends early when the cap on sizes changes, since the rounds in hand went by the old one.
-    fn run_under_cap(&self, progress: &mut Progress) -> Result<Option<Failure>> {
-        let Self {
-            context, programs, ..
-        } = *self;
-        let (cap, wants_hash) = (progress.size_cap, !progress.has_varied);
-        let args = |round: usize| self.args(round, cap.unwrap_or(LARGEST_SIZE));
-        let attempt = |round: usize, cancel: &Cancel| {
-            if round > 0
-                && self
-                    .deadline
-                    .is_some_and(|deadline| Instant::now() >= deadline)
-            {
-                return Ok(None);
-            }
-            programs.slots.with(|slot| {
-                let Some(Input { path, tests }) =
-                    programs.inputs.generate_legal(args(round), slot, cancel)?
-                else {
-                    return Ok(Some((Attempt::Refused, None, 0)));
-                };
-                let hash =
-                    (wants_hash && round < RAMP_ROUNDS && programs.inputs.generator.is_some())
-                        .then(|| slot.read(&path))
-                        .transpose()?;
-                let with_checks = (round < CHECKED_ROUNDS || round.is_multiple_of(CHECKED_SHARE))
-                    && path.metadata()?.len() <= LARGEST_CHECKED;
-                Ok(Some((
-                    Attempt::on(programs, &path, args(round), with_checks, slot, cancel)?,
-                    hash.map(|bytes| blake3::hash(&bytes)),
-                    tests,
-                )))
-            })
+impl<'a> Search<'a> {
+    /// Its time starts now. With neither `runs` nor `duration`, it takes the default time.
+    pub fn new(
+        context: Context<'a>,
+        seed: u64,
+        runs: Option<usize>,
+        duration: Option<Duration>,
+    ) -> Self {
+        let started = Instant::now();
+        let duration = match runs {
+            Some(_) => duration,
+            None => Some(duration.unwrap_or(DEFAULT_DURATION)),
         };
+        let schedule = Schedule {
+            seed,
+            rounds: runs.unwrap_or(usize::MAX),
+            deadline: duration.map(|duration| started + duration),
+            size_cap: None,
+        };
+        Self {
+            context,
+            schedule,
+            started,
+            progress: Progress::default(),
+        }
+    }
 
-        let mut found = None;
-        in_order(
-            progress.next_round..self.rounds,
-            context.jobs,
-            context.cancel,
-            attempt,
-            |round, attempt, workers| {
-                let Some((attempt, hash, tests)) = attempt else {
-                    return Ok(ControlFlow::Break(()));
-                };
-                let size = args(round).size;
-                progress.next_round = round + 1;
-                progress.has_varied |= hash
-                    .is_some_and(|hash| *progress.first_inputs.entry(size).or_insert(hash) != hash);
-                match attempt {
-                    Attempt::Passed(brute_time) => progress.count(size, tests, Some(brute_time)),
-                    Attempt::Refused => progress.pass_over(anyhow!("the validator refuses it")),
-                    Attempt::Failed(failure) => {
-                        match failure.confirmed(context, programs, workers)? {
-                            None => progress.count(size, tests, None),
-                            failure => found = failure,
-                        }
-                    }
-                    Attempt::Unanswered(none)
-                        if none.was_too_slow && (1..size).contains(&progress.largest_passed) =>
-                    {
-                        context.warn(format!(
-                            "{:#}; going on with sizes up to {}",
-                            none.error, progress.largest_passed
-                        ));
-                        progress.size_cap = Some(progress.largest_passed);
-                    }
-                    Attempt::Unanswered(none) if programs.inputs.are_guessed() => {
-                        progress.pass_over(none.error)
-                    }
-                    Attempt::Unanswered(none) => return Err(none.error),
+    /// How many inputs have passed.
+    pub fn passed(&self) -> u64 {
+        self.progress.passed
+    }
+
+    /// How many inputs have been tried.
+    pub fn rounds_done(&self) -> usize {
+        self.progress.rounds_done
+    }
+
+    /// The first failure. `None` if every input passed, which has then been reported.
+    pub fn run(&mut self, programs: &mut Programs) -> Result<Option<Failure>> {
+        match self.find_repeatable_failure(programs) {
+            Ok(None) => self.report_survival(programs).map(|()| None),
+            Err(error) if is_cancelled(&error) => {
+                self.context.note(format!("stopped; {}", self.summary()));
+                Err(error)
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// A failure that was found with the shortcuts counts only if an ordinary run fails too.
+    fn find_repeatable_failure(&mut self, programs: &mut Programs) -> Result<Option<Failure>> {
+        let context = self.context;
+        let Some(failure) = self.find_failure(programs)? else {
+            return Ok(None);
+        };
+        programs.end_shortcuts(context)?;
+        let again = programs.slots.with(|slot| {
+            let input = slot.clean(&Data::Bytes(failure.input.clone()), "generated")?;
+            programs.attempt(
+                &input,
+                failure.args,
+                failure.needs_checks,
+                slot,
+                context.cancel,
+            )
+        })?;
+        if let Attempt::Failed(failure) = again {
+            return Ok(Some(failure));
+        }
+        context.warn(format!(
+            "the input for {} got {} once, and passed an ordinary run; the solution's \
+             behaviour may vary",
+            failure.args, failure.report.verdict
+        ));
+        self.find_failure(programs)
+    }
+
+    /// When the cap on sizes changes, the rounds in progress are dropped and started again under it.
+    pub(super) fn find_failure(&mut self, programs: &Programs) -> Result<Option<Failure>> {
+        let Context { jobs, cancel, .. } = self.context;
+        loop {
+            let schedule = self.schedule;
+            let wants_hash = programs.inputs.generator.is_some() && !self.progress.has_varied;
+            let rounds = self.progress.rounds_done..schedule.rounds;
+            let rounds = rounds.take_while(|&round| round == 0 || !schedule.is_over());
+            let work = |round, cancel: &Cancel| {
+                let slots = &programs.slots;
+                slots.with(|slot| schedule.play(programs, round, wants_hash, slot, cancel))
+            };
+            let mut found = None;
+            in_order(rounds, jobs, cancel, work, |round, workers| {
+                found = self.take(programs, round, workers)?;
+                stop_if(found.is_some() || self.schedule.size_cap != schedule.size_cap)
+            })?;
+            if found.is_some() || self.schedule.size_cap == schedule.size_cap {
+                return Ok(found);
+            }
+        }
+    }
+
+    /// Counts a round, and returns its failure.
+    fn take(
+        &mut self,
+        programs: &Programs,
+        round: Round,
+        workers: &Workers,
+    ) -> Result<Option<Failure>> {
+        let progress = &mut self.progress;
+        progress.rounds_done += 1;
+        if let Some(hash) = round.hash {
+            progress.has_varied |= *progress.first_inputs.entry(round.size).or_insert(hash) != hash;
+        }
+        match round.attempt {
+            None => progress.skip(anyhow!("the validator refuses it")),
+            Some(Attempt::Passed(brute_time)) => {
+                progress.pass(round.size, round.tests);
+                self.cap_if_slow(round.size, brute_time);
+            }
+            Some(Attempt::Failed(failure)) => {
+                match programs.confirm(self.context, failure, workers)? {
+                    Some(failure) => return Ok(Some(failure)),
+                    None => progress.pass(round.size, round.tests),
                 }
-                context.announce(format!(
-                    "{} passed, at sizes up to {}",
-                    count(progress.passed, "input"),
-                    progress.largest_passed
-                ));
-                let goes_on = found.is_none() && progress.size_cap == cap;
-                Ok(if goes_on {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                })
-            },
-        )?;
-        Ok(found)
+            }
+            Some(Attempt::Unanswered(reason)) => {
+                self.take_unanswered(programs, round.size, reason)?
+            }
+        }
+        let passed = count(self.progress.passed, "input");
+        let largest = self.progress.largest_passed;
+        self.context
+            .announce(format!("{passed} passed, at sizes up to {largest}"));
+        Ok(None)
+    }
+
+    fn cap_if_slow(&mut self, size: u32, brute_time: Duration) {
+        // A runtime that is slow to start is just as slow on the smallest input.
+        let quickest = self.progress.quickest_brute.get_or_insert(brute_time);
+        *quickest = brute_time.min(*quickest);
+        if brute_time > *quickest + SLOW_BRUTE {
+            self.schedule.size_cap.get_or_insert(size);
+        }
+    }
+
+    /// It is an error if `brute` fails, unless the input is too large for it or may be illegal.
+    fn take_unanswered(&mut self, programs: &Programs, size: u32, reason: NoAnswer) -> Result<()> {
+        let largest = self.progress.largest_passed;
+        let error = reason.error;
+        if reason.was_too_slow && (1..size).contains(&largest) {
+            self.context
+                .warn(format!("{error:#}; going on with sizes up to {largest}"));
+            self.schedule.size_cap = Some(largest);
+        } else if programs.inputs.are_guessed() {
+            self.progress.skip(error);
+        } else {
+            return Err(error);
+        }
+        Ok(())
+    }
+
+    fn report_survival(&self, programs: &Programs) -> Result<()> {
+        let progress = &self.progress;
+        if progress.passed == 0
+            && let Some(reason) = &progress.last_illegal
+        {
+            bail!(
+                "no input of the format was legal; correct the format, or write a \
+                 generator. For the last input: {reason:#}"
+            );
+        }
+        let message = self.summary();
+        if self.ignores_seed(programs)? {
+            self.context.warn(format!(
+                "{} prints the same input for every seed; seed it with its first argument",
+                programs.inputs.title()
+            ));
+        }
+        self.context.emit(Event::Survived {
+            subject: programs.solution.plan.subject(),
+            inputs: progress.passed,
+            tests: progress.tests,
+            seed: self.schedule.seed,
+            message,
+        });
+        Ok(())
+    }
+
+    fn summary(&self) -> String {
+        let progress = &self.progress;
+        let mut text = count(progress.passed, "input");
+        if progress.tests > progress.passed {
+            text += &format!(" with {}", count(progress.tests, "test"));
+        }
+        let time = show_duration(self.started.elapsed());
+        text += &format!(
+            " passed in {time}, at sizes up to {}",
+            progress.largest_passed
+        );
+        if self.schedule.size_cap.is_some() {
+            text += ", where brute gets slow";
+        }
+        if progress.illegal > 0 {
+            text += &format!("; {} more skipped as illegal", progress.illegal);
+        }
+        format!("{text} (--seed {})", self.schedule.seed)
     }
 
     /// Whether the seed makes no difference to the generator.
-    pub fn ignores_seed(&self, progress: &Progress) -> Result<bool> {
+    fn ignores_seed(&self, programs: &Programs) -> Result<bool> {
         const PROBES: usize = 6;
-        if progress.has_varied || progress.passed == 0 || self.programs.inputs.generator.is_none() {
+        let progress = &self.progress;
+        if progress.has_varied || progress.passed == 0 || programs.inputs.generator.is_none() {
             return Ok(false);
         }
         let input = |round: usize| {
-            let args = GeneratorArgs::new(self.seed, round, progress.largest_passed);
-            self.programs.slots.with(|slot| {
-                slot.read(
-                    &self
-                        .programs
-                        .inputs
-                        .generate(args, slot, self.context.cancel)?
-                        .path,
-                )
-            })
+            let args = GeneratorArgs::for_round(self.schedule.seed, round, progress.largest_passed);
+            let cancel = self.context.cancel;
+            programs
+                .slots
+                .with(|slot| slot.read(&programs.inputs.generate(args, slot, cancel)?.path))
         };
         let first = input(0)?;
         for round in 1..PROBES {
@@ -329,28 +304,79 @@ impl InputSearch<'_> {
     }
 }
 
-impl Progress {
-    fn pass_over(&mut self, reason: anyhow::Error) {
-        self.illegal = Some((
-            reason,
-            self.illegal.as_ref().map_or(1, |illegal| illegal.1 + 1),
-        ));
+impl Schedule {
+    fn is_over(&self) -> bool {
+        self.deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
     }
 
-    fn count(&mut self, size: u32, tests: u64, brute_time: Option<Duration>) {
-        self.tests += tests;
-        self.passed += 1;
-        self.largest_passed = self.largest_passed.max(size);
-        let Some(time) = brute_time else {
-            return;
-        };
-        // A runtime that is slow to start is as slow on the smallest input.
-        let quickest = *self.quickest_brute.insert(
-            self.quickest_brute
-                .map_or(time, |quickest| quickest.min(time)),
-        );
-        if time > quickest + SLOW_BRUTE && self.size_cap.is_none() {
-            self.size_cap = Some(size);
+    fn size(&self, round: usize) -> u32 {
+        let cap = self.size_cap.unwrap_or(LARGEST_SIZE);
+        let ramp = self.rounds.min(RAMP_ROUNDS);
+        if round < ramp {
+            let rising = 1 + round as u32 * (LARGEST_SIZE - 1) / (ramp as u32 - 1).max(1);
+            if rising <= cap {
+                return rising;
+            }
         }
+        let random = GeneratorArgs::for_round(!self.seed, round, 0).seed >> 8;
+        // Small inputs are cheap, and hold most of the corner cases.
+        if round.is_multiple_of(2) {
+            1 + random % cap.min(10)
+        } else {
+            1 + random % cap
+        }
+    }
+
+    fn args(&self, programs: &Programs, round: usize) -> GeneratorArgs {
+        let mut args = GeneratorArgs::for_round(self.seed, round, self.size(round));
+        // One illegal test spoils its whole input. If that can happen, only half of the inputs are packed.
+        let may_be_illegal = programs.inputs.are_guessed() || programs.inputs.validator.is_some();
+        if args.size <= LARGEST_PACKED_SIZE && (!may_be_illegal || round % 4 >= 2) {
+            args.tests = Some(PACKED_TESTS);
+        }
+        args
+    }
+
+    /// Generates the input of round `number`, and tries it.
+    fn play(
+        &self,
+        programs: &Programs,
+        number: usize,
+        wants_hash: bool,
+        slot: &Slot,
+        cancel: &Cancel,
+    ) -> Result<Round> {
+        let args = self.args(programs, number);
+        let mut round = Round {
+            size: args.size,
+            tests: 0,
+            hash: None,
+            attempt: None,
+        };
+        let Some(input) = programs.inputs.generate_legal(args, slot, cancel)? else {
+            return Ok(round);
+        };
+        round.tests = input.tests;
+        if wants_hash && number < RAMP_ROUNDS {
+            round.hash = Some(blake3::hash(&slot.read(&input.path)?));
+        }
+        let with_checks = (number < CHECKED_ROUNDS || number.is_multiple_of(CHECKED_SHARE))
+            && input.path.metadata()?.len() <= LARGEST_CHECKED;
+        round.attempt = Some(programs.attempt(&input.path, args, with_checks, slot, cancel)?);
+        Ok(round)
+    }
+}
+
+impl Progress {
+    fn pass(&mut self, size: u32, tests: u64) {
+        self.passed += 1;
+        self.tests += tests;
+        self.largest_passed = self.largest_passed.max(size);
+    }
+
+    fn skip(&mut self, reason: anyhow::Error) {
+        self.illegal += 1;
+        self.last_illegal = Some(reason);
     }
 }

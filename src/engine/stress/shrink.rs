@@ -1,237 +1,179 @@
 //! Makes a failing input smaller, for as long as the verdict stays the same.
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
-use super::edits::{Document, Edit, Pass};
-use super::inputs::{GeneratorArgs, Input};
-use super::programs::Programs;
-use super::search::{Attempt, Failure};
+use super::candidates::{BlindEdits, Candidate, Candidates, FormatEdits, List, SmallerSizes};
+use super::programs::{Attempt, Failure, Programs};
 use crate::cache::Slot;
-use crate::engine::{Context, in_order};
-use crate::format::Format;
-use crate::model::{ByteSize, Cancel, is_cancelled, lock};
+use crate::engine::context::Context;
+use crate::engine::parallel::{in_order, stop_if};
+use crate::model::{Budget, ByteSize, Cancel, is_cancelled};
 
-/// For each stage.
-const BUDGET: Duration = Duration::from_secs(10);
-const SEEDS_FOR_A_SIZE: usize = 100;
-const EDITS_AT_ONCE: usize = 128;
+/// The budget of each source of candidates. A step is one candidate.
+const TIME: Duration = Duration::from_secs(10);
+const STEPS: u64 = 5000;
 
-/// A search for a smaller failure.
-pub struct Shrinker<'a> {
-    pub context: Context<'a>,
-    pub programs: &'a Programs,
-    pub seed: u64,
-    /// It is sound at every moment, so that an interruption loses nothing.
-    pub best: Failure,
+/// The smallest failure that is found. After Ctrl-C, it is the smallest so far.
+pub fn shrink(context: Context, programs: &Programs, seed: u64, mut best: Failure) -> Failure {
+    let inputs = &programs.inputs;
+    let shrinker = || Shrinker::new(context, programs, Budget::new(TIME, STEPS));
+    if inputs.generator.is_some() {
+        best = shrinker().run(SmallerSizes { seed }, best);
+    }
+    if let Some(format) = &inputs.format {
+        best = shrinker().run(FormatEdits::new(&format.format), best);
+    }
+    if inputs.validator.is_some() {
+        best = shrinker().run(BlindEdits::default(), best);
+    }
+    best
 }
 
-impl Shrinker<'_> {
-    /// Improves `best`, until nothing helps or the time is up.
-    pub fn run(&mut self) {
-        // Whatever stops a stage, the best so far still stands.
-        let inputs = &self.programs.inputs;
-        if inputs.generator.is_some() {
-            let _ = self.try_smaller_sizes(Instant::now() + BUDGET);
-        }
-        if let Some(format) = &inputs.format {
-            let _ = self.try_format(&format.format, Instant::now() + BUDGET);
-        }
-        if inputs.validator.is_some() {
-            let _ = self.try_edits(Instant::now() + BUDGET);
+/// Shrinks a failure with one source of candidates.
+pub struct Shrinker<'a> {
+    context: Context<'a>,
+    programs: &'a Programs,
+    budget: Budget,
+    /// No candidate is tried twice.
+    tried: HashSet<blake3::Hash>,
+}
+
+impl<'a> Shrinker<'a> {
+    /// It stops when `budget` is spent.
+    pub fn new(context: Context<'a>, programs: &'a Programs, budget: Budget) -> Self {
+        Self {
+            context,
+            programs,
+            budget,
+            tried: HashSet::new(),
         }
     }
 
-    /// Tries `count` inputs in order. Each that fails alike and is no longer becomes the best, and
-    /// `wants_more` says whether to go on. Returns the place of the last such input.
-    fn try_each(
+    /// Improves `best`, until no candidate in a whole list fails as it does.
+    pub fn run(mut self, mut source: impl Candidates, mut best: Failure) -> Failure {
+        let mut start = None;
+        while !self.budget.is_spent() {
+            match self.first_failing(source.list(&best, start), &best) {
+                Ok(Some((position, smaller))) => {
+                    let kept = smaller.input.len() as f64 / best.input.len() as f64;
+                    start = source.resume(position, kept);
+                    best = smaller;
+                }
+                Ok(None) if start.is_some() => start = None,
+                // After an error, the best failure so far is still valid.
+                Ok(None) | Err(_) => break,
+            }
+        }
+        best
+    }
+
+    /// The first new candidate in `list` that gets the verdict of `best`.
+    fn first_failing<P: Send>(
         &mut self,
-        count: usize,
-        deadline: Instant,
-        wants_more: bool,
-        attempt: impl Fn(usize, &Slot, &Cancel) -> Result<Option<Attempt>> + Sync,
-    ) -> Result<Option<usize>> {
-        let (context, programs) = (self.context, self.programs);
-        let work = |place: usize, cancel: &Cancel| match programs
-            .slots
-            .with(|slot| attempt(place, slot, cancel))
-        {
-            // An input that breaks a helper is simply of no use.
-            Err(error) if !is_cancelled(&error) => Ok(None),
-            attempt => attempt,
+        list: List<P>,
+        best: &Failure,
+    ) -> Result<Option<(P, Failure)>> {
+        let Self {
+            context, programs, ..
+        } = *self;
+        // The workers read ahead, so `tried` changes only afterwards. Then timing changes no result.
+        let mut listed = HashSet::new();
+        let list = list.map(|(position, candidate)| {
+            let hashed = candidate.map(|candidate| (hash(&candidate), candidate));
+            let new = hashed.filter(|(hash, _)| !self.tried.contains(hash) && listed.insert(*hash));
+            (position, new)
+        });
+        let work = |(position, new), cancel: &Cancel| match new {
+            Some((hash, candidate)) => {
+                let failure = try_candidate(programs, &candidate, best, cancel)?;
+                Ok(Some((position, hash, failure)))
+            }
+            None => Ok(None),
         };
-        let mut adopted = None;
+        let mut taken = Vec::new();
+        let mut found = None;
         in_order(
-            0..count,
+            list,
             context.jobs,
             context.cancel,
             work,
-            |place, attempt, workers| {
-                if let Some(Attempt::Failed(failure)) = attempt
-                    && (!wants_more || failure.input.len() < self.best.input.len())
-                    && let Some(failure) = failure.confirmed(context, programs, workers)?
-                    && failure.report.verdict == self.best.report.verdict
-                {
-                    self.best = failure;
-                    adopted = Some(place);
+            |result, workers| {
+                if let Some((position, hash, failure)) = result {
+                    self.budget.spend();
+                    taken.push(hash);
+                    announce(context, best);
+                    if let Some(failure) = failure
+                        && let Some(failure) = programs.confirm(context, failure, workers)?
+                        && failure.report.verdict == best.report.verdict
+                    {
+                        found = Some((position, failure));
+                    }
                 }
-                context.announce(format!(
-                    "found {}; shrinking it, now {}",
-                    self.best.report.verdict,
-                    ByteSize(self.best.input.len() as u64)
-                ));
-                let goes_on = (wants_more || adopted.is_none()) && Instant::now() < deadline;
-                Ok(if goes_on {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                })
+                stop_if(found.is_some() || self.budget.is_spent())
             },
         )?;
-        Ok(adopted)
+        self.tried.extend(taken);
+        Ok(found)
     }
+}
 
-    fn try_smaller_sizes(&mut self, deadline: Instant) -> Result<()> {
-        let (programs, seed, found_at) = (self.programs, self.seed, self.best.args.size);
-        let sizes = std::iter::successors(Some(1), |&size| {
-            (size < found_at).then(|| (size + 1 + size / 3).min(found_at))
-        });
-        for size in sizes.take_while(|_| Instant::now() < deadline) {
-            let (longest, with_checks) = (self.best.input.len() as u64, self.best.needs_checks);
-            let shorter =
-                self.try_each(SEEDS_FOR_A_SIZE, deadline, true, |place, slot, cancel| {
-                    let args =
-                        GeneratorArgs::new(seed.wrapping_add(u64::from(size) << 32), place, size);
-                    let Some(Input { path, .. }) =
-                        programs.inputs.generate_legal(args, slot, cancel)?
-                    else {
-                        return Ok(None);
-                    };
-                    (path.metadata()?.len() < longest)
-                        .then(|| Attempt::on(programs, &path, args, with_checks, slot, cancel))
-                        .transpose()
-                })?;
-            if shorter.is_some() {
-                break;
-            }
-        }
-        Ok(())
+fn hash(candidate: &Candidate) -> blake3::Hash {
+    match candidate {
+        Candidate::Generated(args) => blake3::hash(args.to_string().as_bytes()),
+        Candidate::Text(text) => blake3::hash(text),
     }
+}
 
-    /// After a step that holds, it goes on from the same place; and ends once a whole round brings nothing.
-    fn try_format(&mut self, format: &Format, deadline: Instant) -> Result<()> {
-        let (programs, useless, mut from) = (self.programs, Mutex::new(HashSet::new()), 0);
-        while Instant::now() < deadline {
-            let (input, args, with_checks) = (
-                String::from_utf8_lossy(&self.best.input).into_owned(),
-                self.best.args,
-                self.best.needs_checks,
-            );
-            let Some(shrinks): Option<crate::format::Shrinks> = format.shrinks(&input) else {
-                break;
-            };
-            let count = shrinks.count();
-            let adopted = self.try_each(count, deadline, false, |place, slot, cancel| {
-                let Some(text) = shrinks.get((from + place) % count) else {
-                    return Ok(None);
-                };
-                let hash = blake3::hash(text.as_bytes());
-                if lock(&useless).contains(&hash) {
-                    return Ok(None);
-                }
-                let legal = programs.inputs.propose(text.as_bytes(), slot, cancel)?;
-                let attempt = legal
-                    .map(|input| Attempt::on(programs, &input, args, with_checks, slot, cancel))
-                    .transpose()?;
-                lock(&useless)
-                    .extend((!matches!(attempt, Some(Attempt::Failed(_)))).then_some(hash));
-                Ok(attempt)
-            })?;
-            let Some(place) = adopted else { break };
-            // A step that gains much changes what is worth trying.
-            from = if self.best.input.len() * 8 < input.len() * 7 {
-                0
-            } else {
-                (from + place) % count
-            };
-        }
-        Ok(())
-    }
+fn announce(context: Context, best: &Failure) {
+    let size = ByteSize(best.input.len() as u64);
+    context.announce(format!(
+        "found {}; shrinking it, now {size}",
+        best.report.verdict
+    ));
+}
 
-    fn try_edits(&mut self, deadline: Instant) -> Result<()> {
-        let mut tried = HashSet::new();
-        loop {
-            let before = self.best.input.clone();
-            for pass in Pass::ALL {
-                for stride in Document::new(&self.best.input).strides(pass) {
-                    self.sweep(pass, stride, deadline, &mut tried)?;
-                }
-            }
-            if self.best.input == before {
-                return Ok(());
-            }
-        }
+/// A candidate on which a helper breaks is only useless, and not an error.
+fn try_candidate(
+    programs: &Programs,
+    candidate: &Candidate,
+    best: &Failure,
+    cancel: &Cancel,
+) -> Result<Option<Failure>> {
+    match programs
+        .slots
+        .with(|slot| attempt(programs, candidate, best, slot, cancel))
+    {
+        Ok(Some(Attempt::Failed(failure))) => Ok(Some(failure)),
+        Err(error) if is_cancelled(&error) => Err(error),
+        _ => Ok(None),
     }
+}
 
-    /// After an edit that holds, what follows has moved up, so the sweep goes on from near there.
-    fn sweep(
-        &mut self,
-        pass: Pass,
-        stride: usize,
-        deadline: Instant,
-        tried: &mut HashSet<blake3::Hash>,
-    ) -> Result<()> {
-        const STEP_BACK: usize = 12;
-        let (programs, mut from) = (self.programs, 0);
-        'documents: while Instant::now() < deadline {
-            let (input, args, with_checks) = (
-                self.best.input.clone(),
-                self.best.args,
-                self.best.needs_checks,
-            );
-            let document = Document::new(&input);
-            let mut edits = document.edits(pass, stride).enumerate().skip(from);
-            while Instant::now() < deadline {
-                let batch: Vec<(usize, Edit)> = edits.by_ref().take(EDITS_AT_ONCE).collect();
-                if batch.is_empty() {
-                    return Ok(());
-                }
-                let mut fresh = HashSet::new();
-                let hashed = batch
-                    .into_iter()
-                    .map(|(at, edit)| (at, blake3::hash(&document.apply(&edit)), edit));
-                let batch: Vec<_> = hashed
-                    .filter(|(_, hash, _)| !tried.contains(hash) && fresh.insert(*hash))
-                    .collect();
-                let adopted =
-                    self.try_each(batch.len(), deadline, false, |place, slot, cancel| {
-                        let legal = programs.inputs.propose(
-                            &document.apply(&batch[place].2),
-                            slot,
-                            cancel,
-                        )?;
-                        legal
-                            .map(|input| {
-                                Attempt::on(programs, &input, args, with_checks, slot, cancel)
-                            })
-                            .transpose()
-                    })?;
-                tried.extend(
-                    batch
-                        .iter()
-                        .take(adopted.map_or(batch.len(), |place| place + 1))
-                        .map(|(_, hash, _)| *hash),
-                );
-                if let Some(place) = adopted {
-                    from = batch[place].0.saturating_sub(STEP_BACK);
-                    continue 'documents;
-                }
+/// `None` if the candidate is illegal, or is a generated one that is no shorter than `best`.
+fn attempt(
+    programs: &Programs,
+    candidate: &Candidate,
+    best: &Failure,
+    slot: &Slot,
+    cancel: &Cancel,
+) -> Result<Option<Attempt>> {
+    let inputs = &programs.inputs;
+    let (path, args) = match candidate {
+        Candidate::Text(text) => match inputs.write_legal(text, slot, cancel)? {
+            Some(path) => (path, best.args),
+            None => return Ok(None),
+        },
+        Candidate::Generated(args) => match inputs.generate_legal(*args, slot, cancel)? {
+            Some(input) if input.path.metadata()?.len() < best.input.len() as u64 => {
+                (input.path, *args)
             }
-        }
-        Ok(())
-    }
+            _ => return Ok(None),
+        },
+    };
+    programs
+        .attempt(&path, args, best.needs_checks, slot, cancel)
+        .map(Some)
 }

@@ -1,67 +1,76 @@
-//! From a folder that was found to a problem that can be judged.
+//! The first steps of every task: from a folder that was found to a plan.
 
-use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
-use super::calibration::calibrate;
-use super::context::Context;
-use crate::config::{WORKSPACE_FILE, Workspace};
+use crate::config::WORKSPACE_FILE;
+use crate::engine::context::Context;
+use crate::engine::judging::time_limit;
+use crate::engine::named_files::NamedFiles;
+use crate::engine::plan::Plan;
 use crate::files::{Fingerprint, stem};
-use crate::problem::{Found, Problem, submissions};
+use crate::problem::{Found, Problem};
 use crate::text::encoding_warning;
 
-/// Which of a problem's programs a command is about.
-#[derive(Clone, Copy)]
-pub enum Target<'a> {
-    /// The one at this path, or else the problem's own.
-    Solution(Option<&'a Path>),
-    /// The same, in a run that needs no time limit to be measured.
-    Untimed(Option<&'a Path>),
-    Submissions,
+/// Reads a problem, and emits its warnings.
+pub fn load(context: Context, found: &Found) -> Result<Arc<Problem>> {
+    let problem = found.load(context.workspace)?;
+    let mut warnings = problem.warnings.clone();
+    for path in &problem.descriptions {
+        if stem(path) == "problem" {
+            warnings.extend(encoding_warning(path));
+        }
+    }
+    warnings.extend(encoding_warning(
+        &context.workspace.root.join(WORKSPACE_FILE),
+    ));
+    warnings.extend(found.leftover_warning());
+    for warning in warnings {
+        context.warn(warning);
+    }
+    Ok(Arc::new(problem))
 }
 
-/// Reads a problem, emits its warnings, and measures its time limit if there is something to judge.
-pub fn prepare(context: Context, found: &Found, target: Target) -> Result<Problem> {
-    let mut problem = found.load(context.workspace)?;
-    problem
-        .warnings
-        .iter()
-        .for_each(|warning| context.warn(warning.clone()));
-    let settings = problem
-        .descriptions
-        .iter()
-        .filter(|path| stem(path) == "problem");
-    settings
-        .chain([&context.workspace.root.join(WORKSPACE_FILE)])
-        .filter_map(|path| encoding_warning(path))
-        .for_each(|warning| context.warn(warning));
-    found
-        .leftover_warning()
-        .into_iter()
-        .for_each(|warning| context.warn(warning));
-    if let Target::Solution(path) | Target::Untimed(path) = target {
-        path.or(found.solution.as_deref())
-            .map_or(Ok(()), |path| problem.use_solution(path))?;
-        problem.serve_named_files();
-    }
-    let is_timed = match target {
-        Target::Solution(_) => problem.solution()?.is_some(),
-        Target::Untimed(_) => false,
-        Target::Submissions => !submissions(&problem)?.is_empty(),
+/// The plan for the solution that the user named, or else the problem's own. `None` if it has none.
+/// A time limit that must be measured is not measured yet.
+pub fn choose_solution(problem: &Arc<Problem>, found: &Found) -> Result<Option<Plan>> {
+    let source = match &found.solution {
+        Some(path) => problem.source_at(path)?,
+        None => match problem.solution()? {
+            Some(source) => source.clone(),
+            None => return Ok(None),
+        },
     };
-    if is_timed {
-        calibrate(context, &mut problem)?;
+    let mut plan = Plan::new(problem, source);
+    if let Some(language) = &plan.language {
+        plan.named_files = NamedFiles::named_by(&plan.source, language, problem);
     }
-    Ok(problem)
+    Ok(Some(plan))
 }
 
-/// The files that a verdict on `problem` rests on, as far as is known without building.
-pub fn verdict_basis(workspace: &Workspace, problem: &Problem) -> Fingerprint {
-    Fingerprint::skim(
-        problem
-            .files()
-            .into_iter()
-            .chain([workspace.root.join(WORKSPACE_FILE)]),
-    )
+/// The plan for a task that needs a solution, but no measured time limit.
+pub fn untimed_plan(context: Context, found: &Found) -> Result<Plan> {
+    let problem = load(context, found)?;
+    let plan = choose_solution(&problem, found)?;
+    plan.ok_or_else(|| anyhow!("{} has {}", problem.id, problem.no_solution()))
+}
+
+/// The plan for a task that needs a solution and the time limit.
+pub fn timed_plan(context: Context, found: &Found) -> Result<Plan> {
+    let mut plan = untimed_plan(context, found)?;
+    plan.time_limit = time_limit(context, &plan.problem)?.time;
+    Ok(plan)
+}
+
+/// The files that the problem's recorded verdict will rest on, as far as is known without building.
+/// `None` if the plan's solution is not the problem's own, so that its verdict is not recorded.
+pub fn verdict_basis(context: Context, found: &Found, plan: &Plan) -> Option<Fingerprint> {
+    if found.solution.is_some() && !found.pairing.stands_for_problem(&plan.source.path) {
+        return None;
+    }
+    let mut files = plan.problem.files();
+    files.extend(plan.source.files());
+    files.push(context.workspace.root.join(WORKSPACE_FILE));
+    Some(Fingerprint::skim(files))
 }

@@ -1,184 +1,194 @@
-//! From a problem's folder to its result.
+//! `test`: one result for a solution, and then what can be found out about its failure.
 
-use std::path::Path;
+use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-use super::context::{Context, Stray};
-use super::draft;
-use super::explain::explain;
-use super::judging::{Judging, Outcome};
-use super::prepare::{Target, prepare, verdict_basis};
+use super::load::{choose_solution, load, verdict_basis};
+use crate::engine::context::{Context, NothingToJudge};
+use crate::engine::explain::{Explaining, explain};
+use crate::engine::judging::{Judging, Outcome, judge_with_draft, time_limit};
+use crate::engine::plan::Plan;
 use crate::model::{
-    Cancelled, CaseReport, Event, Profile, Source, Status, Subject, Summary, Verdict, is_cancelled,
+    Cancelled, CaseReport, Event, Profile, Status, Subject, Summary, Verdict, is_cancelled,
 };
-use crate::problem::{Found, Problem, is_untouched};
+use crate::problem::{Found, is_untouched};
 use crate::text::shown;
 
 /// What the user asked of a test.
 #[derive(Clone, Copy)]
-pub struct Options<'a> {
+pub struct TestOptions<'a> {
     pub profile: Profile,
-    pub solution: Option<&'a Path>,
     pub case: Option<&'a str>,
     pub fail_fast: bool,
     /// Whether a draft build gives a provisional result first.
     pub with_draft: bool,
-    pub visualize: bool,
-    /// Whether a failure is looked into after the verdict.
-    pub explains: bool,
+    pub explaining: Explaining,
     /// Whether a solution is built even if there is no case to run it on.
     pub always_builds: bool,
 }
 
-impl Options<'_> {
-    /// The problem's own solution, on all its cases.
-    pub fn new(profile: Profile) -> Self {
+impl Default for TestOptions<'_> {
+    /// The judge build, on all the cases.
+    fn default() -> Self {
         Self {
-            profile,
-            solution: None,
+            profile: Profile::Judge,
             case: None,
             fail_fast: false,
             with_draft: false,
-            visualize: false,
-            explains: false,
+            explaining: Explaining::default(),
             always_builds: true,
         }
     }
 }
 
 /// Emits exactly one result for the profile, whatever is wrong with the problem.
-pub fn test(context: Context, found: &Found, options: Options) -> Result<Status, Cancelled> {
+pub fn test(context: Context, found: &Found, options: TestOptions) -> Result<Status, Cancelled> {
+    let (_, outcome) = test_solution(context, found, options)?;
+    Ok(outcome.status())
+}
+
+/// Tests each of `solutions`, and then emits a table that compares them.
+pub fn test_each(
+    context: Context,
+    found: &Found,
+    solutions: &[PathBuf],
+    mut options: TestOptions,
+) -> Result<Status, Cancelled> {
+    options.explaining.finds_cause = false;
+    let mut worst = Status::Success;
+    let mut columns = Vec::new();
+    for solution in solutions {
+        let found = found.with_solution(Some(solution));
+        let (subject, outcome) = test_solution(context, &found, options)?;
+        worst = worst.max(outcome.status());
+        columns.push((subject, outcome.summary.verdict, outcome.cases));
+    }
+    context.emit(Event::Compared(columns));
+    Ok(worst)
+}
+
+/// Turns an error into the result.
+fn test_solution(
+    context: Context,
+    found: &Found,
+    options: TestOptions,
+) -> Result<(Subject, Outcome), Cancelled> {
     let mut subject = Subject {
         problem: found.id.clone(),
         solution: None,
         profile: options.profile,
         has_alternatives: false,
     };
-    match try_test(context, found, options, &mut subject) {
-        Ok(status) => Ok(status),
-        Err(error) if is_cancelled(&error) || context.cancel.is_cancelled() => Err(Cancelled),
-        Err(error) if error.is::<Stray>() => {
-            (context.emit)(Event::Result {
-                subject,
-                summary: Summary::new(Verdict::NotJudged, error.to_string()),
-            });
-            Ok(Status::Rejected)
+    let outcome = plan_test(context, found, options).and_then(|plan| {
+        subject = plan.problem.subject(&plan.source, options.profile);
+        check_worth_running(context, &plan, options)?;
+        judge(context, found, plan, options)
+    });
+    let summary = match outcome {
+        Ok(outcome) => return Ok((subject, outcome)),
+        Err(error) if is_cancelled(&error) || context.cancel.is_cancelled() => {
+            return Err(Cancelled);
+        }
+        Err(error) if error.is::<NothingToJudge>() => {
+            Summary::new(Verdict::NotJudged, error.to_string())
         }
         Err(error) => {
-            (context.emit)(Event::error(&error));
-            (context.emit)(Event::Result {
-                subject,
-                summary: Summary::new(Verdict::JudgeError, format!("{error:#}")),
-            });
-            Ok(Status::Error)
+            context.emit(Event::error(&error));
+            Summary::new(Verdict::JudgeError, format!("{error:#}"))
         }
-    }
+    };
+    context.emit(Event::Result {
+        subject: subject.clone(),
+        summary: summary.clone(),
+    });
+    Ok((subject, summary.into()))
 }
 
-fn try_test(
-    context: Context,
-    found: &Found,
-    options: Options,
-    subject: &mut Subject,
-) -> Result<Status> {
-    let mut problem = prepare(context, found, Target::Solution(options.solution))?;
-    let chosen_case = options
-        .case
-        .map(|name| problem.case(name).cloned())
-        .transpose()?;
-    let Some(source) = problem.solution()?.cloned() else {
-        (context.emit)(Event::Result {
-            subject: subject.clone(),
-            summary: Summary::new(Verdict::NotJudged, problem.no_solution()),
-        });
-        return Ok(Status::Rejected);
-    };
-    *subject = problem.subject(&source, options.profile);
-
-    if problem.cases.is_empty() && !options.always_builds {
-        (context.emit)(Event::Result {
-            subject: subject.clone(),
-            summary: Summary::new(Verdict::NotJudged, problem.no_cases()),
-        });
-        return Ok(Status::Rejected);
+/// The judge build, on all the cases.
+fn plan_test(context: Context, found: &Found, options: TestOptions) -> Result<Plan> {
+    let problem = load(context, found)?;
+    let plan = choose_solution(&problem, found)?;
+    // A wrong name is an error, even where there is nothing to judge.
+    if let Some(name) = options.case {
+        problem.case(name)?;
     }
-    if is_untouched(context.workspace, &problem, &source)
-        && !passes_quietly(context, &problem, &source)?
+    let Some(mut plan) = plan else {
+        bail!(NothingToJudge(problem.no_solution()));
+    };
+    plan.time_limit = time_limit(context, &problem)?.time;
+    Ok(plan)
+}
+
+fn check_worth_running(context: Context, plan: &Plan, options: TestOptions) -> Result<()> {
+    if plan.cases.is_empty() && !options.always_builds {
+        bail!(NothingToJudge(plan.problem.no_cases()));
+    }
+    if is_untouched(context.workspace, &plan.problem, &plan.source)
+        && !is_passing_template(context, plan)?
     {
-        let message = format!(
+        bail!(NothingToJudge(format!(
             "{} is still the template; write your solution there",
-            shown(&source.path)
-        );
-        (context.emit)(Event::Result {
-            subject: subject.clone(),
-            summary: Summary::new(Verdict::NotJudged, message),
-        });
-        return Ok(Status::Rejected);
+            shown(&plan.source.path)
+        )));
     }
-    if options.profile == Profile::Debug {
-        problem.serve_local_files();
-    }
-    if let Some(case) = chosen_case {
-        problem.cases = vec![case];
-    }
-
-    let is_own = (options.solution.is_none() && found.solution.is_none())
-        || found.pairing.stands_for_problem(&source.path);
-    let is_whole = options.profile == Profile::Judge && is_own && options.case.is_none();
-    let judged = is_whole.then(|| verdict_basis(context.workspace, &problem));
-    let deliver = |outcome: Outcome| {
-        if let Some(mut files) = judged {
-            files.absorb(&outcome.inputs);
-            context
-                .cache()
-                .record_verdict(&found.key(), outcome.summary.verdict, &files);
-        }
-        (context.emit)(Event::Result {
-            subject: subject.clone(),
-            summary: outcome.summary.clone(),
-        });
-        outcome
-    };
-    let judging = Judging {
-        context,
-        problem: &problem,
-        source: &source,
-        profile: options.profile,
-
-        draft: None,
-        skips_decided: false,
-        stops_at: &|report: &CaseReport| options.fail_fast && report.verdict.is_failure(),
-    };
-    let language = problem.language_of(&source);
-    let has_profile = |profile| language.is_some_and(|language| language.has_profile(profile));
-    if let Some(language) = language.filter(|_| !has_profile(options.profile)) {
-        context.warn(format!(
-            "{} has no {} build, so it runs as usual",
-            language.name,
-            options.profile.name()
-        ));
-    }
-    let outcome = match options.with_draft && has_profile(Profile::Draft) {
-        true => draft::race(judging, deliver)?,
-        false => deliver(judging.run()?),
-    };
-    explain(judging, &outcome, options)?;
-    Ok(outcome.status)
+    Ok(())
 }
 
 /// A template of the user's own may be a whole solution.
-fn passes_quietly(context: Context, problem: &Problem, source: &Source) -> Result<bool> {
-    let quiet = Judging {
-        stops_at: &|report| report.verdict.is_failure(),
-        ..Judging::new(
-            Context {
-                emit: &drop,
-                ..context
-            },
-            problem,
-            source,
-        )
+fn is_passing_template(context: Context, plan: &Plan) -> Result<bool> {
+    if !context.workspace.templates().is_dir() {
+        return Ok(false);
+    }
+    let is_failure = |report: &CaseReport| report.verdict.is_failure();
+    let outcome = Judging::new(context.silent(), plan)
+        .until(&is_failure)
+        .run()?;
+    (context.on_build)(&outcome.inputs);
+    Ok(outcome.summary.verdict == Verdict::Accepted)
+}
+
+/// Emits the result as soon as it is known, and then the findings.
+fn judge(context: Context, found: &Found, plan: Plan, options: TestOptions) -> Result<Outcome> {
+    let mut plan = plan.with_profile(options.profile);
+    let mut basis = None;
+    if let Some(name) = options.case {
+        plan = plan.with_cases([plan.problem.case(name)?]);
+    } else if options.profile == Profile::Judge {
+        basis = verdict_basis(context, found, &plan);
+    }
+    warn_of_missing_profile(context, &plan);
+
+    let deliver = |outcome: &Outcome| {
+        let summary = outcome.summary.clone();
+        if let Some(mut files) = basis {
+            files.absorb(&outcome.inputs);
+            context
+                .cache()
+                .record_verdict(&found.key(), summary.verdict, &files);
+        }
+        let subject = plan.subject();
+        context.emit(Event::Result { subject, summary });
     };
-    Ok(context.workspace.templates().is_dir() && quiet.run()?.summary.verdict == Verdict::Accepted)
+    let is_last = |report: &CaseReport| options.fail_fast && report.verdict.is_failure();
+    let judging = Judging::new(context, &plan).until(&is_last);
+    let outcome = if options.with_draft && plan.has_profile(Profile::Draft) {
+        judge_with_draft(judging, deliver)?
+    } else {
+        judging.run().inspect(deliver)?
+    };
+    explain(context, &plan, &outcome, options.explaining)?;
+    Ok(outcome)
+}
+
+fn warn_of_missing_profile(context: Context, plan: &Plan) {
+    if let Some(language) = &plan.language
+        && !language.has_profile(plan.profile)
+    {
+        context.warn(format!(
+            "{} has no {} build, so it runs as usual",
+            language.name,
+            plan.profile.name()
+        ));
+    }
 }

@@ -1,0 +1,144 @@
+//! What one run chooses. A `Problem` never changes, so all that varies between runs is here.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::context::Context;
+use super::named_files::NamedFiles;
+use crate::build::Build;
+use crate::language::Language;
+use crate::model::{ByteSize, Limits, Profile, Source, Subject};
+use crate::problem::{Case, Problem, Scoring};
+
+/// A solution of a problem, and how to run it. It is cheap to clone.
+#[derive(Clone)]
+pub struct Plan {
+    pub problem: Arc<Problem>,
+    pub source: Source,
+    /// `None` if the source is in no known language, which its build will report.
+    pub language: Option<Arc<Language>>,
+    pub profile: Profile,
+    pub purpose: Purpose,
+    pub cases: Arc<[Case]>,
+    /// For the cases that have none of their own.
+    pub time_limit: Duration,
+    /// The files that the solution opens by name, in place of stdin and stdout.
+    pub named_files: Option<NamedFiles>,
+}
+
+/// Why a solution is run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Verdict,
+    /// A verdict from an inexact build. A case is stopped at half of its time limit, since from
+    /// there on only the exact build can decide.
+    QuickVerdict,
+    /// To measure a package's time limit. Points do not count.
+    Calibration,
+    /// To measure time and memory. No checker is built.
+    Scaling,
+    /// To see where it crashes. A crash prints the stack.
+    Diagnosis,
+}
+
+impl Plan {
+    /// The judge build of `source`, on every case.
+    pub fn new(problem: &Arc<Problem>, source: Source) -> Self {
+        Self {
+            problem: problem.clone(),
+            language: problem.language_of(&source).cloned().map(Arc::new),
+            source,
+            profile: Profile::Judge,
+            purpose: Purpose::Verdict,
+            cases: problem.cases.as_slice().into(),
+            time_limit: problem.settings.limits.time,
+            named_files: None,
+        }
+    }
+
+    /// The same plan, in another profile. A debug build also gets the files that it reads locally.
+    pub fn with_profile(&self, profile: Profile) -> Self {
+        let mut plan = self.clone();
+        plan.profile = profile;
+        if profile == Profile::Debug
+            && plan.named_files.is_none()
+            && let Some(language) = &self.language
+        {
+            plan.named_files = NamedFiles::reopened_by(&self.source, language);
+        }
+        plan
+    }
+
+    /// The same plan, for another purpose.
+    pub fn with_purpose(&self, purpose: Purpose) -> Self {
+        Self {
+            purpose,
+            ..self.clone()
+        }
+    }
+
+    /// The same plan, on other cases.
+    pub fn with_cases<'a>(&self, cases: impl IntoIterator<Item = &'a Case>) -> Self {
+        Self {
+            cases: cases.into_iter().cloned().collect(),
+            ..self.clone()
+        }
+    }
+
+    /// Builds the solution, unless the cache has it.
+    pub fn build(&self, context: Context) -> Build {
+        let language = self.language.as_deref();
+        context.build(&self.problem, &self.source, language, self.profile)
+    }
+
+    /// Whether the solution's language has a build of its own for `profile`.
+    pub fn has_profile(&self, profile: Profile) -> bool {
+        let language = self.language.as_ref();
+        language.is_some_and(|language| language.has_profile(profile))
+    }
+
+    /// What the run's events are about.
+    pub fn subject(&self) -> Subject {
+        self.problem.subject(&self.source, self.profile)
+    }
+
+    /// How points are given, if they count.
+    pub fn scoring(&self) -> Option<&Scoring> {
+        if self.purpose == Purpose::Calibration {
+            return None;
+        }
+        self.problem.scoring.as_ref()
+    }
+
+    /// The limits on `case`. A build with checks is slower and larger, so it gets more.
+    pub fn limits(&self, case: &Case) -> Limits {
+        let mut limits = self.problem.settings.limits;
+        limits.time = case.time_limit.unwrap_or(self.time_limit);
+        if self.profile != Profile::Judge && self.has_profile(self.profile) {
+            limits.time *= self.profile.time_factor();
+            limits.memory = ByteSize(limits.memory.0 * 3 + ByteSize::mib(512).0);
+        }
+        limits
+    }
+
+    /// The limits at which the solution fails `case` in this run.
+    pub fn enforced_limits(&self, case: &Case) -> Limits {
+        let mut limits = self.limits(case);
+        if self.purpose == Purpose::QuickVerdict {
+            limits.time /= 2;
+        }
+        limits
+    }
+
+    /// The user's files that the run depends on, as far as is known without building.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files = self.problem.descriptions.clone();
+        files.extend(self.source.files());
+        for (_, helper) in &self.problem.helpers {
+            files.extend(helper.files());
+        }
+        files.extend(self.cases.iter().flat_map(Case::files).map(Path::to_owned));
+        files
+    }
+}

@@ -1,0 +1,27 @@
+//! A solution that is ready to run, and the other programs of its problem.
+
+mod batch;
+mod brute;
+mod checker;
+mod compare;
+mod confinement;
+mod executor;
+mod faults;
+mod forked;
+mod helper;
+mod interactive;
+mod pipes;
+mod prepared;
+mod runner;
+#[cfg(test)]
+pub mod scripted;
+#[cfg(test)]
+mod tests;
+
+pub use brute::{Brute, NoAnswer};
+pub use confinement::{check_unchanged, exposed_files, refusal_hint};
+pub use executor::Decision;
+pub use faults::cpu_bound;
+pub use helper::Helper;
+pub use prepared::{BuildReport, Checkers, Prepared, Solution};
+pub use runner::Runner;

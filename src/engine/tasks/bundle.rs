@@ -1,0 +1,118 @@
+//! `bundle`: one file to submit. Nothing is written, copied or returned unless it is proved.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::load::timed_plan;
+use super::proof::{JudgedBundle, prove};
+use crate::engine::context::Context;
+use crate::engine::judging::Outcome;
+use crate::engine::plan::Plan;
+use crate::files::{normalize, resolve, rewrite};
+use crate::language::SOURCE_LIMIT;
+use crate::model::{ByteSize, Status};
+use crate::problem::{Found, is_unedited_bundle, mark_bundle};
+use crate::process::copy_to_clipboard;
+use crate::text::{count, read_limited, shown};
+
+/// Many online judges take no larger source.
+const COMMON_LIMIT: ByteSize = ByteSize(64_000);
+
+/// What the user asked of a bundle.
+#[derive(Default)]
+pub struct BundleOptions<'a> {
+    /// The file to write it to.
+    pub output: Option<&'a Path>,
+    /// Whether to put it on the clipboard.
+    pub copy: bool,
+    /// The registry crates to include.
+    pub inline: &'a [String],
+}
+
+/// Returns the bundle, and the status of its verdict.
+pub fn bundle(
+    context: Context,
+    found: &Found,
+    options: BundleOptions,
+) -> Result<(Vec<u8>, Status)> {
+    let plan = timed_plan(context, found)?;
+    let target = match options.output {
+        Some(path) => Some(normalize(&std::path::absolute(path)?)),
+        None => None,
+    };
+    check_replaceable(context, &plan, target.as_deref())?;
+    let mut bundle = prove(context, &plan, options.inline)?;
+    // The proof takes a while, and the file may have been edited since.
+    check_replaceable(context, &plan, target.as_deref())?;
+
+    let mut done = String::new();
+    if options.copy {
+        done += &format!("; copied to {}", copy_to_clipboard(&bundle.bytes)?);
+    }
+    if let Some(target) = &target {
+        write(context, &plan, &mut bundle, target)?;
+        done += &format!("; written to {}", shown(target));
+    }
+    for note in bundle.notes {
+        context.note(note);
+    }
+    let size = ByteSize(bundle.bytes.len() as u64);
+    if size > COMMON_LIMIT {
+        context.warn(format!(
+            "the bundle has {} bytes, and many judges take 64 kB at most",
+            size.0
+        ));
+    }
+    let id = &plan.problem.id;
+    let verdict = describe_verdict(&bundle.outcome);
+    context.note(format!(
+        "the bundle of {id} has {size}, and is {verdict}{done}"
+    ));
+    Ok((bundle.bytes, bundle.outcome.status()))
+}
+
+/// Only a bundle that nobody has edited may be replaced.
+fn check_replaceable(context: Context, plan: &Plan, target: Option<&Path>) -> Result<()> {
+    let Some(target) = target.filter(|path| path.symlink_metadata().is_ok()) else {
+        return Ok(());
+    };
+    let old = read_limited(target, SOURCE_LIMIT)?;
+    let recorded = context.cache().recall(&("bundle", target.as_os_str()));
+    let is_recorded = recorded == Some(*blake3::hash(&old).as_bytes());
+    let is_solution = resolve(target) == resolve(&plan.source.path);
+    ensure!(
+        !is_solution && (is_recorded || is_unedited_bundle(&old) == Some(true)),
+        "{} is not an earlier bundle, or has been edited since, so it is left as it is; \
+         give -o another name",
+        shown(target)
+    );
+    Ok(())
+}
+
+fn write(context: Context, plan: &Plan, bundle: &mut JudgedBundle, target: &Path) -> Result<()> {
+    // Among the problems, a copy with no mark would count as a second solution.
+    if bundle.is_unchanged
+        && target.starts_with(&context.workspace.problems)
+        && is_unedited_bundle(&bundle.bytes).is_none()
+    {
+        bundle.bytes = mark_bundle(&bundle.bytes, &plan.source.path);
+    }
+    rewrite(target, &bundle.bytes)?;
+    let hash = blake3::hash(&bundle.bytes);
+    context
+        .cache()
+        .note(&("bundle", target.as_os_str()), hash.as_bytes());
+    Ok(())
+}
+
+fn describe_verdict(outcome: &Outcome) -> String {
+    let verdict = outcome.summary.verdict;
+    match &outcome.summary.message {
+        Some(message) => {
+            let reason = message.lines().next().unwrap_or_default();
+            format!("{verdict}, as the solution is ({reason})")
+        }
+        None => format!("{verdict} on {}", count(outcome.cases.len(), "case")),
+    }
+}
