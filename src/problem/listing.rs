@@ -3,7 +3,10 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::{Found, Problem, Reason};
+use super::definition::Problem;
+use super::found::Found;
+use super::layouts::Package;
+use super::pairing::Reason;
 use crate::config::Workspace;
 use crate::model::{Listed, PracticeState, Source};
 use crate::text::count;
@@ -78,8 +81,8 @@ pub fn explanation(found: &Found, problem: &Problem) -> Vec<String> {
             "module {file}: not a program, or an untouched template"
         ));
     }
-    if let Some(package) = &pairing.package {
-        lines.push(format!("cases: as the {package:?} package says"));
+    if let Some(Package::Known(layout)) = pairing.package {
+        lines.push(format!("cases: as the {} package says", layout.name));
     }
     for path in &pairing.data {
         let file = name(path);
@@ -121,5 +124,22 @@ fn why_solution(found: &Found, problem: &Problem, index: usize) -> &'static str 
         Some(Reason::LikeFolder) => "the default, as it is named like its folder",
         Some(Reason::None) => "the default, by its language",
         Some(Reason::Chosen) | None => "the default, as the settings or a tool's files say",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::discover::problems_under;
+
+    #[test]
+    fn the_explanation_names_a_packages_layout() {
+        for (file, name) in [("problem.yaml", "Kattis"), ("problem.xml", "Polygon")] {
+            let folder = tempfile::tempdir().unwrap();
+            std::fs::write(folder.path().join(file), "").unwrap();
+            let found = problems_under(&Workspace::with_defaults(folder.path()), folder.path());
+            let lines = explanation(&found[0], &Problem::default());
+            assert_eq!(lines, [format!("cases: as the {name} package says")]);
+        }
     }
 }

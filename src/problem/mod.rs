@@ -35,7 +35,6 @@ pub use folder::{CPH_FOLDER, PROBLEM_FILE};
 pub use found::Found;
 pub use layouts::companion::CompanionProblem;
 pub use new_cases::{add_case, add_numbered_case, check_name, keep_counterexample};
-pub use pairing::Reason;
 pub use role::Role;
 pub use scoring::Scoring;
 #[cfg(test)]
