@@ -43,9 +43,10 @@ pub fn parse_duration(text: &str) -> Option<Duration> {
         rest = tail;
         last_unit = unit;
     }
-    (0.001..=MAX_SECONDS)
-        .contains(&seconds)
-        .then(|| Duration::from_micros((seconds * 1e6).round() as u64))
+    if !(0.001..=MAX_SECONDS).contains(&seconds) {
+        return None;
+    }
+    Some(Duration::from_micros((seconds * 1e6).round() as u64))
 }
 
 /// `256`, `256 MB` or `1GiB`: from a byte to a tebibyte. MB means MiB, as on judges.
@@ -59,7 +60,10 @@ pub fn parse_size(text: &str) -> Option<ByteSize> {
         _ => return None,
     };
     let bytes = number * (1_u64 << shift) as f64;
-    (rest.is_empty() && (1.0..=MAX_BYTES).contains(&bytes)).then_some(ByteSize(bytes as u64))
+    if !rest.is_empty() || !(1.0..=MAX_BYTES).contains(&bytes) {
+        return None;
+    }
+    Some(ByteSize(bytes as u64))
 }
 
 #[cfg(test)]
