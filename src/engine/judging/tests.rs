@@ -134,6 +134,7 @@ fn with_subtasks(mut problem: Problem) -> Problem {
             members: cases.map(case).into(),
             aggregation: Aggregation::Min,
             max: Some(points),
+            stops_at_failure: true,
             ..Group::default()
         })
     };

@@ -79,8 +79,8 @@ fn blind_edits_shrink_through_the_same_loop() {
     let (best, _) = fixture.run(2, |context| {
         Shrinker::new(context, &programs, Budget::Steps(5000)).run(BlindEdits::default(), found)
     });
-    // With no validator, the count is free to drop to 0.
-    assert_eq!(str::from_utf8(&best.input).unwrap(), "0\n500 500\n");
+    // With no validator, the line with the count goes, and the script skips the first value instead.
+    assert_eq!(str::from_utf8(&best.input).unwrap(), "0 500 500\n");
 }
 
 #[test]
