@@ -16,19 +16,7 @@ use super::wire;
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
 pub enum Event {
-    Build {
-        #[serde(flatten)]
-        subject: Subject,
-        #[serde(rename = "wall_ms", serialize_with = "wire::milliseconds")]
-        wall: Duration,
-        cached: bool,
-        /// The names of the cases that will run.
-        #[serde(skip)]
-        cases: Vec<String>,
-        /// Each of the compiler's warnings.
-        #[serde(serialize_with = "wire::lines", skip_serializing_if = "Vec::is_empty")]
-        warnings: Vec<String>,
-    },
+    Build(BuildReport),
     Case {
         #[serde(flatten)]
         subject: Subject,
@@ -52,9 +40,9 @@ pub enum Event {
     /// `verify` did not run a submission.
     #[serde(rename = "warning")]
     Skipped(Skipped),
-    /// Several solutions of one problem, each with its verdict and its cases.
+    /// Several solutions of one problem.
     #[serde(skip)]
-    Compared(Vec<(Subject, Verdict, Vec<CaseReport>)>),
+    Compared(Vec<Tested>),
     #[serde(rename = "problem")]
     Listed(Listed),
     #[serde(rename = "problem")]
@@ -132,6 +120,47 @@ pub struct Subject {
     /// The problem has other solutions.
     #[serde(skip)]
     pub has_alternatives: bool,
+}
+
+/// How a solution's build went.
+#[derive(Clone, Debug, Serialize)]
+pub struct BuildReport {
+    #[serde(flatten)]
+    pub subject: Subject,
+    #[serde(rename = "wall_ms", serialize_with = "wire::milliseconds")]
+    pub wall: Duration,
+    pub cached: bool,
+    /// Each of the compiler's warnings.
+    #[serde(serialize_with = "wire::lines", skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// The names of the cases that will run.
+    #[serde(skip)]
+    pub cases: Vec<String>,
+    /// The standard that it was built in, if it does not compile in the default one.
+    #[serde(skip)]
+    pub fallback_standard: Option<String>,
+}
+
+impl BuildReport {
+    /// A build that was not cached, and has no warnings.
+    pub fn new(subject: Subject, wall: Duration, cases: Vec<String>) -> Self {
+        Self {
+            subject,
+            wall,
+            cached: false,
+            warnings: Vec::new(),
+            cases,
+            fallback_standard: None,
+        }
+    }
+}
+
+/// One of several solutions that are compared.
+#[derive(Clone, Debug)]
+pub struct Tested {
+    pub subject: Subject,
+    pub verdict: Verdict,
+    pub cases: Vec<CaseReport>,
 }
 
 /// A solution's verdict on a problem.

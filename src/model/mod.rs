@@ -18,7 +18,8 @@ pub use cancel::{Cancel, Cancelled, Latch, is_cancelled, lock};
 pub use case::{CaseReport, GeneratedInput};
 pub use comparison::{Comparison, Mode, Tolerance};
 pub use event::{
-    Counterexample, Event, Growth, Listed, PracticeState, Skipped, Subject, Summary, Verified,
+    BuildReport, Counterexample, Event, Growth, Listed, PracticeState, Skipped, Subject, Summary,
+    Tested, Verified,
 };
 pub use evidence::{Capture, Evidence, Line, Mismatch, Position, Speaker, Transcript, Window};
 pub use finding::{Diagnosis, Finding, Frame, Hint, Located};

@@ -8,7 +8,8 @@ use super::paint::{BOLD, DIM, Page, YELLOW, badge, cell, column_width, cut, pain
 use super::{details, messages, quote};
 use crate::files::file_name;
 use crate::model::{
-    CaseReport, Finding, GroupReport, Profile, Subject, Summary, Verdict, rounded, show_duration,
+    BuildReport, CaseReport, Finding, GroupReport, Profile, Subject, Summary, Verdict, rounded,
+    show_duration,
 };
 use crate::text::{count, escape, escape_lines};
 
@@ -55,24 +56,18 @@ impl Block {
         }
     }
 
-    /// From the fields of a build event.
-    pub fn built(
-        subject: Subject,
-        wall: Duration,
-        cached: bool,
-        case_names: Vec<String>,
-        warnings: Vec<String>,
-    ) -> Self {
-        let build = if cached {
+    /// For a run that starts with a build event.
+    pub fn built(report: BuildReport) -> Self {
+        let build = if report.cached {
             "build cached".to_owned()
         } else {
-            format!("built in {}", show_duration(wall))
+            format!("built in {}", show_duration(report.wall))
         };
         Self {
             build: Some(build),
-            warnings,
-            case_names,
-            ..Self::new(subject)
+            warnings: report.warnings,
+            case_names: report.cases,
+            ..Self::new(report.subject)
         }
     }
 

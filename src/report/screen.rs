@@ -75,13 +75,7 @@ impl Screen {
     pub fn report(&mut self, event: Event) {
         let page = self.console.page();
         match event {
-            Event::Build {
-                subject,
-                wall,
-                cached,
-                cases,
-                warnings,
-            } => self.build(Block::built(subject, wall, cached, cases, warnings)),
+            Event::Build(build) => self.build(Block::built(build)),
             Event::Case { subject, report } => {
                 if let Some(block) = self.block_of(subject.profile) {
                     block.add(*report);

@@ -49,13 +49,7 @@ impl Stream {
     pub fn report(&mut self, event: Event) {
         let page = self.console.page();
         match event {
-            Event::Build {
-                subject,
-                wall,
-                cached,
-                cases,
-                warnings,
-            } => self.build(page, Block::built(subject, wall, cached, cases, warnings)),
+            Event::Build(build) => self.build(page, Block::built(build)),
             Event::Case { report, .. } if report.generated.is_some() => self.measured.push(*report),
             Event::Case { report, .. } => self.case(page, *report),
             Event::Group { group, .. } => {

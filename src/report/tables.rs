@@ -3,12 +3,9 @@
 use super::paint::{BOLD, DIM, GREEN, Page, RED, YELLOW, badge, cell, column_width, cut, paint};
 use super::quote;
 use crate::model::{
-    CaseReport, Listed, PracticeState, Skipped, Subject, Verdict, Verified, show_duration,
+    Listed, PracticeState, Skipped, Subject, Tested, Verdict, Verified, show_duration,
 };
 use crate::text::{count, escape, list};
-
-/// One of the solutions that are compared, with its verdict and its cases.
-type Column = (Subject, Verdict, Vec<CaseReport>);
 
 /// Counts the problems in each state, from their last verdicts.
 pub fn progress(verdicts: &[Option<Verdict>]) -> String {
@@ -175,8 +172,8 @@ pub fn toolchains(page: Page, languages: &[(String, Result<String, String>)]) ->
 const COLUMN_WIDTH: usize = 19;
 
 /// A column for each solution and a row for each case. Columns that do not fit go in a table below.
-pub fn comparison(page: Page, columns: &[Column]) -> Vec<String> {
-    let all_cases = columns.iter().map(|(_, _, cases)| cases.as_slice());
+pub fn comparison(page: Page, columns: &[Tested]) -> Vec<String> {
+    let all_cases = columns.iter().map(|column| column.cases.as_slice());
     let cases = all_cases.max_by_key(|cases| cases.len()).unwrap_or(&[]);
     let mut labels = vec![""];
     labels.extend(cases.iter().map(|case| case.name.as_str()));
@@ -198,15 +195,15 @@ pub fn comparison(page: Page, columns: &[Column]) -> Vec<String> {
 }
 
 /// The solution's name, a cell for each of `rows` cases, and the verdict.
-fn column_cells((subject, verdict, cases): &Column, rows: usize) -> Vec<String> {
-    let name = subject.solution.as_deref().unwrap_or_default();
+fn column_cells(column: &Tested, rows: usize) -> Vec<String> {
+    let name = column.subject.solution.as_deref().unwrap_or_default();
     let mut cells = vec![cell(name, COLUMN_WIDTH)];
-    for case in cases {
+    for case in &column.cases {
         let time = show_duration(case.usage.cpu);
         let memory = case.usage.memory;
         cells.push(format!("{} {time:>7} {memory:>7}", badge(case.verdict)));
     }
     cells.resize(1 + rows, cell("-", COLUMN_WIDTH));
-    cells.push(badge(*verdict) + &" ".repeat(COLUMN_WIDTH - 3));
+    cells.push(badge(column.verdict) + &" ".repeat(COLUMN_WIDTH - 3));
     cells
 }

@@ -11,11 +11,11 @@ use crate::cache::{Cache, Slots};
 use crate::engine::context::Context;
 use crate::engine::parallel::{Workers, in_order, stop_if};
 use crate::engine::plan::Plan;
-use crate::engine::solution::{BuildReport, Prepared, Solution, check_unchanged, exposed_files};
+use crate::engine::solution::{Prepared, Solution, check_unchanged, exposed_files};
 use crate::files::Fingerprint;
 use crate::language::BuildKind;
 use crate::model::{
-    ByteSize, Cancel, Capture, CaseReport, Event, Summary, Verdict, is_cancelled, lock,
+    BuildReport, ByteSize, Cancel, Capture, CaseReport, Event, Summary, Verdict, is_cancelled, lock,
 };
 use crate::problem::Case;
 use crate::text::{command_line, shown};
@@ -135,19 +135,9 @@ impl<'a> Judging<'a> {
     }
 
     fn report_build(&self, build: BuildReport) {
-        self.context.emit(Event::Build {
-            subject: self.plan.subject(),
-            wall: build.wall,
-            cached: build.was_cached,
-            cases: self
-                .plan
-                .cases
-                .iter()
-                .map(|case| case.name.clone())
-                .collect(),
-            warnings: build.warnings,
-        });
-        if let Some(standard) = build.fallback_standard
+        let standard = build.fallback_standard.clone();
+        self.context.emit(Event::Build(build));
+        if let Some(standard) = standard
             && let Some(language) = &self.plan.language
         {
             self.note_unless_draft(format!(

@@ -23,5 +23,5 @@ pub use confinement::{check_unchanged, exposed_files, refusal_hint};
 pub use executor::Decision;
 pub use faults::cpu_bound;
 pub use helper::Helper;
-pub use prepared::{BuildReport, Checkers, Prepared, Solution};
+pub use prepared::{Checkers, Prepared, Solution};
 pub use runner::Runner;

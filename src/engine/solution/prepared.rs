@@ -1,7 +1,7 @@
 //! A solution that is built and ready to run. Every command grades its cases with this.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
@@ -21,7 +21,9 @@ use crate::engine::parallel::both;
 use crate::engine::plan::{Plan, Purpose};
 use crate::files::Fingerprint;
 use crate::language::{cause, tells_of_exception};
-use crate::model::{ByteSize, Cancel, CaseReport, Data, Evidence, Profile, Source, Verdict};
+use crate::model::{
+    BuildReport, ByteSize, Cancel, CaseReport, Data, Evidence, Profile, Source, Verdict,
+};
 use crate::problem::{Case, Problem, Role};
 use crate::process;
 
@@ -50,16 +52,6 @@ pub enum Prepared {
     CompileError(String),
     /// The problem is interactive, and has no interactor.
     NoInteractor,
-}
-
-/// How a solution's build went.
-#[derive(Default)]
-pub struct BuildReport {
-    pub wall: Duration,
-    pub was_cached: bool,
-    pub warnings: Vec<String>,
-    /// The standard that it was built in, if it does not compile in the default one.
-    pub fallback_standard: Option<String>,
 }
 
 /// A problem's checker and interactor.
@@ -108,15 +100,13 @@ impl Solution {
             || Checkers::for_plan(context, plan),
         );
         let mut inputs = build.inputs;
-        let mut report = BuildReport {
-            wall,
-            ..BuildReport::default()
-        };
+        let cases = plan.cases.iter().map(|case| case.name.clone()).collect();
+        let mut report = BuildReport::new(plan.subject(), wall, cases);
         let (outcome, build) = match build.outcome {
             Err(error) => (Err(error), None),
             Ok(Built::CompileError(errors)) => (Ok(Prepared::CompileError(errors)), Some(report)),
             Ok(Built::Ready(program)) => {
-                report.was_cached = program.was_cached;
+                report.cached = program.was_cached;
                 report.warnings = program.warnings();
                 report.fallback_standard = program.fallback_standard().map(str::to_owned);
                 let prepared = checkers.map(|checkers| {

@@ -10,7 +10,7 @@ use crate::engine::explain::{Explaining, explain};
 use crate::engine::judging::{Judging, Outcome, judge_with_draft, time_limit};
 use crate::engine::plan::Plan;
 use crate::model::{
-    Cancelled, CaseReport, Event, Profile, Status, Subject, Summary, Verdict, is_cancelled,
+    Cancelled, CaseReport, Event, Profile, Status, Subject, Summary, Tested, Verdict, is_cancelled,
 };
 use crate::problem::{Found, is_untouched};
 use crate::text::shown;
@@ -62,7 +62,11 @@ pub fn test_each(
         let found = found.with_solution(Some(solution));
         let (subject, outcome) = test_solution(context, &found, options)?;
         worst = worst.max(outcome.status());
-        columns.push((subject, outcome.summary.verdict, outcome.cases));
+        columns.push(Tested {
+            subject,
+            verdict: outcome.summary.verdict,
+            cases: outcome.cases,
+        });
     }
     context.emit(Event::Compared(columns));
     Ok(worst)

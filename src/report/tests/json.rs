@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use super::{case, diagnosis, group, score, subject, wrong_answer};
 use crate::model::{
-    ByteSize, CaseReport, Counterexample, Event, Finding, GeneratedInput, Growth, Hint, Listed,
-    Located, Position, PracticeState, Profile, Score, Skipped, Subject, Summary, Verdict, Verified,
+    BuildReport, ByteSize, CaseReport, Counterexample, Event, Finding, GeneratedInput, Growth,
+    Hint, Listed, Located, Position, PracticeState, Profile, Score, Skipped, Subject, Summary,
+    Verdict, Verified,
 };
 use crate::report::json::line;
 
@@ -37,12 +38,16 @@ fn finding_event(finding: Finding) -> Event {
 
 #[test]
 fn a_build_has_warnings_only_if_there_were_any() {
-    let build = |warnings| Event::Build {
-        subject: subject(),
-        wall: Duration::from_micros(250_900),
-        cached: false,
-        cases: vec!["sample".into()],
-        warnings,
+    let plain = BuildReport::new(
+        subject(),
+        Duration::from_micros(250_900),
+        vec!["sample".into()],
+    );
+    let build = |warnings| {
+        Event::Build(BuildReport {
+            warnings,
+            ..plain.clone()
+        })
     };
     assert_line(
         build(Vec::new()),

@@ -6,7 +6,7 @@ use insta::assert_snapshot;
 use unicode_width::UnicodeWidthStr;
 
 use super::{case, diagnosis, evidence, group, page, plain, score, subject, wrong_answer};
-use crate::model::{CaseReport, Event, Finding, Summary, Verdict};
+use crate::model::{BuildReport, CaseReport, Event, Finding, Summary, Verdict};
 use crate::report::block::Block;
 use crate::report::{messages, quote, screen};
 
@@ -14,7 +14,7 @@ fn block(cases: impl IntoIterator<Item = CaseReport>) -> Block {
     let cases = Vec::from_iter(cases);
     let names = cases.iter().map(|case| case.name.clone()).collect();
     let wall = Duration::from_millis(250);
-    let mut block = Block::built(subject(), wall, false, names, Vec::new());
+    let mut block = Block::built(BuildReport::new(subject(), wall, names));
     for case in cases {
         block.add(case);
     }
