@@ -55,35 +55,24 @@ pub fn stress(context: Context, found: &Found, options: StressOptions) -> Result
     };
     let seed = options.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
     let mut search = Search::new(context, seed, options.runs, options.duration);
-    let (failure, origin) = match case {
-        Some(case) => (
-            failure_on(context, &programs, case)?,
-            format!("taken from {}", case.name),
-        ),
-        None => match search.run(&mut programs)? {
-            Some(failure) => (
-                failure,
-                format!("found after {}", count(search.passed() + 1, "input")),
-            ),
-            None => return Ok(Status::Success),
-        },
+    let failure = match case {
+        Some(case) => Some(failure_on(context, &programs, case)?),
+        None => search.run(&mut programs)?,
     };
-
+    let Some(failure) = failure else {
+        return Ok(Status::Success);
+    };
+    let origin = match case {
+        Some(case) => format!("taken from {}", case.name),
+        None => format!("found after {}", count(search.passed() + 1, "input")),
+    };
     let found_size = failure.input.len();
     let failure = shrink(context, &programs, seed, failure);
     let saved = save(context, &programs, &failure)?;
     if let Some(basis) = basis {
         record_verdict(context, found, &programs, &failure, &saved, basis);
     }
-    let case = Case {
-        input: Data::File(saved.path.clone()),
-        ..failure.case(saved.name.clone())
-    };
-    let report = run_again(context, &programs, &case, &failure);
-    let mut findings = Vec::new();
-    if options.explains {
-        findings = explain(context, &programs, &case, &report);
-    }
+    let (report, findings) = examine(context, &programs, &failure, &saved, options.explains);
     context.emit(Event::Counterexample(Box::new(Counterexample {
         subject: plan.subject(),
         case: report,
@@ -203,21 +192,27 @@ fn run_again(context: Context, programs: &Programs, case: &Case, failure: &Failu
     CaseReport::new(case.name.clone(), verdict, limits, Some(message.to_owned()))
 }
 
-/// Findings are optional, so an error only leaves one out.
-fn explain(
+/// The report on the saved case, and the findings. Those are optional, so an error only leaves one out.
+fn examine(
     context: Context,
     programs: &Programs,
-    case: &Case,
-    report: &CaseReport,
-) -> Vec<Finding> {
+    failure: &Failure,
+    saved: &Saved,
+    explains: bool,
+) -> (CaseReport, Vec<Finding>) {
     let plan = &programs.solution.plan;
+    let mut case = failure.case(saved.name.clone());
+    case.input = Data::File(saved.path.clone());
+    let report = run_again(context, programs, &case, failure);
     let mut findings = Vec::new();
-    if report.verdict == Verdict::RuntimeError {
-        let diagnosis = diagnose(context.silent(), plan, case, report, &programs.sources);
+    if explains && report.verdict == Verdict::RuntimeError {
+        let diagnosis = diagnose(context.silent(), plan, &case, &report, &programs.sources);
         findings.extend(diagnosis.unwrap_or_default());
     }
-    findings.extend(draw_failure(context, plan, report).unwrap_or_default());
-    findings
+    if explains {
+        findings.extend(draw_failure(context, plan, &report).unwrap_or_default());
+    }
+    (report, findings)
 }
 
 /// How the counterexample was found, shrunk and saved.
