@@ -101,7 +101,7 @@ fn read_verdict(
         (Testlib, 7) if is_scored => Ok(Verdict::Accepted),
         (Testlib, 7) => Err("gave points (exit code 7), and the problem has no scores".to_owned()),
         (Kattis, _) => Err(format!(
-            "exited with code {code}, where 42 accepts and 43 refuses"
+            "exited with code {code}, but must exit with 42 to accept or 43 to reject"
         )),
         _ => Err(run.describe_exit()),
     }
@@ -136,6 +136,8 @@ fn read_points(
 fn parse_score(text: &str) -> Result<f64, String> {
     match text.parse::<f64>() {
         Ok(score) if score.is_finite() => Ok(score),
-        _ => Err(format!("gave the score `{text:.40}`, which is no number")),
+        _ => Err(format!(
+            "gave the score `{text:.40}`, which is not a number"
+        )),
     }
 }

@@ -31,7 +31,7 @@ pub struct Generated {
 }
 
 impl Format {
-    /// The input for `seed` and `size`. With `tests`, it has that many, as far as the format allows.
+    /// The input for `seed` and `size`. It has so many `tests`, if the format allows that.
     pub fn generate(
         &self,
         seed: u64,
@@ -56,7 +56,7 @@ impl Format {
             }),
             Err(Stop::DeadEnd(error)) => Err(error),
             Err(Stop::SumExceeded(location)) => {
-                let message = "even the smallest input passes this bound; raise it";
+                let message = "even the smallest input exceeds this bound; raise it";
                 Err(SyntaxError::new(location, message))
             }
             Err(Stop::TooLong(location)) => {
@@ -100,7 +100,7 @@ fn dead_end<T>(location: Location, message: impl Into<String>) -> Result<T, Stop
 
 fn non_empty(location: Location, range: Interval) -> Result<Interval, Stop> {
     if range.is_empty() {
-        let message = format!("the range comes to {range}, which is empty; correct its bounds");
+        let message = format!("the range evaluates to {range}, which is empty; correct its bounds");
         return dead_end(location, message);
     }
     Ok(range)
@@ -108,7 +108,8 @@ fn non_empty(location: Location, range: Interval) -> Result<Interval, Stop> {
 
 fn too_few_values<T>(field: &Field, length: usize) -> Result<T, Stop> {
     let message = format!(
-        "there are too few values for {length} `distinct` ones; widen the range, or shorten the list"
+        "there are too few values for {length} `distinct` ones; widen the range, or shorten \
+         the list"
     );
     dead_end(field.location, message)
 }
@@ -312,7 +313,8 @@ impl Generator<'_> {
         let count = edges.count.value(&self.values);
         if !self.possible_edge_counts(edges).contains(count) {
             let message = format!(
-                "{vertices} vertices cannot have {count} such edges; bound the count by them"
+                "{vertices} vertices cannot have {count} such edges; limit the number of edges \
+                 by the number of vertices"
             );
             return dead_end(edges.location, message);
         }

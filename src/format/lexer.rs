@@ -5,7 +5,7 @@ use super::syntax::{Location, MAX_DECIMALS, SyntaxError};
 
 const UNCLOSED_TEXT: &str =
     "this text has no closing quote; add one, and write `\\\\` for a backslash";
-const BAD_NUMBER: &str = "this is no number up to 1e36; write one as 200000, 2e5 or 0.50, and a \
+const BAD_NUMBER: &str = "this is not a number up to 1e36; write one as 200000, 2e5 or 0.50, and a \
                           product as `2 * n`";
 
 #[derive(Clone, Debug, PartialEq)]

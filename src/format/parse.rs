@@ -27,7 +27,7 @@ impl Format {
         };
         let steps = parser.steps()?;
         if *parser.peek(0) != Token::End {
-            return parser.fail("this `}` closes nothing; remove it");
+            return parser.fail("this `}` has no matching `{`; remove it");
         }
         Ok(Self {
             text: text.trim_matches(['\n', '\r']).to_owned(),
@@ -364,7 +364,7 @@ impl Parser {
                 let longest = |part: &WordPart| part.length.extent(&self.ranges).high;
                 Interval::new(0, parts.iter().map(longest).sum())
             }
-            _ => return Binding::Unusable("no whole number"),
+            _ => return Binding::Unusable("not a whole number"),
         };
         self.ranges.push(range);
         Binding::Number(self.ranges.len() - 1)
@@ -403,8 +403,8 @@ impl Parser {
             .filter(|next| next.is_whitespace())
             .count();
         if spaces == characters.len() || (spaces > 0 && !may_have_space) {
-            let message = "a word needs some characters, and no space among them; use `line` for \
-                           text with spaces";
+            let message = "a word needs at least one character, and cannot have spaces; use \
+                           `line` for text with spaces";
             return Err(SyntaxError::new(location, message));
         }
         Ok(characters)
@@ -540,7 +540,7 @@ impl Parser {
                 "`{word}` is {what}, so it cannot be a bound; use a number's name"
             )),
             None if word.starts_with(char::is_alphabetic) => self.fail(format!(
-                "`{word}` has no value here; give it a field earlier, outside any block \
+                "`{word}` is not defined here; define it in an earlier field, outside any block \
                  that has ended"
             )),
             None => self.fail("expected a whole number or an earlier name"),
@@ -580,7 +580,7 @@ fn expand_ranges(mut text: &[Character], location: Location) -> Parsed<Vec<char>
         }
         if last < first {
             let message = format!(
-                "the range `{first}-{last}` is empty; turn it round, or write `\\-` for a dash"
+                "the range `{first}-{last}` is empty; swap its ends, or write `\\-` for a dash"
             );
             return Err(SyntaxError::new(location, message));
         }

@@ -91,7 +91,7 @@ fn a_syntax_error_names_its_line_and_column() {
         ("n: 1..9\nx: 5..4", "line 2, column 4: this range is empty"),
         (
             "a[n]: 1..9; n: 1..9",
-            "line 1, column 3: `n` has no value here",
+            "line 1, column 3: `n` is not defined here",
         ),
         (
             "n: 1..20\n  a[n]: 1..9 distinct",

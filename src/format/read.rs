@@ -145,7 +145,7 @@ impl<'a> Reader<'a> {
     fn read_all(&mut self, steps: &[Step]) -> Read<Vec<Node<'a>>> {
         let nodes = self.steps(steps)?;
         if !self.next_non_blank_line().is_empty() {
-            return self.fail("the input goes on after the format has ended");
+            return self.fail("the input has more lines than the format describes");
         }
         Ok(nodes)
     }
@@ -243,7 +243,7 @@ impl<'a> Reader<'a> {
         let total = self.totals.entry(sum.location).or_default();
         *total = total.saturating_add(sum.term.value(&self.values));
         if self.is_strict && *total > limit {
-            let message = format!("the sum comes to {total}, over {limit}");
+            let message = format!("the sum is {total}, which exceeds {limit}");
             return self.fail(message);
         }
         Ok(Node::Nothing)
@@ -261,7 +261,7 @@ impl<'a> Reader<'a> {
         let mut done = 0;
         while times.is_none_or(|times| done < times) && !self.take_end(&repeat.count) {
             if done > self.split.input.len() as i128 {
-                return self.fail("this block reads nothing, again and again");
+                return self.fail("this block repeats without reading any input");
             }
             done += 1;
             self.values[INDEX] = done;
@@ -294,7 +294,7 @@ impl<'a> Reader<'a> {
         let start = self.read.bytes;
         let line = self.next_non_blank_line();
         let Ok(count) = line.parse::<u64>() else {
-            let message = format!("expected the number of tests alone, got `{line:.30}`");
+            let message = format!("expected only the number of tests, got `{line:.30}`");
             return self.fail(message);
         };
         let allowed = bounds.value(&self.values);
@@ -338,11 +338,11 @@ impl<'a> Reader<'a> {
         self.location = edges.location;
         if let Some(at) = first_invalid(&graph) {
             self.read.lines -= graph.len() - at - 1;
-            return self.fail("the edge is a loop, or is there twice");
+            return self.fail("the edge is a self-loop or a duplicate");
         }
         let vertices = edges.vertices.value(&self.values).clamp(0, 1 << 60) as usize;
         if self.is_strict && edges.is_connected && !is_connected(vertices, &graph) {
-            return self.fail("the edges do not join all the vertices");
+            return self.fail("the edges do not connect all the vertices");
         }
         Ok(Node::Blocks(blocks))
     }
@@ -364,7 +364,7 @@ impl<'a> Reader<'a> {
             });
         }
         if !rest.is_empty() {
-            return self.fail(format!("the line goes on with `{rest:.30}`"));
+            return self.fail(format!("expected the end of the line, got `{rest:.30}`"));
         }
         Ok(line)
     }
@@ -478,9 +478,7 @@ impl<'a> Reader<'a> {
                 ));
             }
             if self.is_strict && !run.chars().all(|next| part.characters.contains(&next)) {
-                return self.fail(format!(
-                    "`{text:.30}` has other characters than those allowed"
-                ));
+                return self.fail(format!("`{text:.30}` has a character that is not allowed"));
             }
         }
         Ok(())

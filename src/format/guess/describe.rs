@@ -347,7 +347,7 @@ impl<'a> Describer<'a> {
         let is_bound = |&slot: &usize| {
             let counts_block = self.block.is_some_and(|block| block.count == slot);
             let is_length = self.sizes_using(slot).next().is_some() && !counts_block;
-            // The first number of a test may be a bound without being a length: a count of vertices.
+            // A test's first number, such as a count of vertices, may be a bound and not a length.
             is_length || (slot == 0 && (is_list || is_in_block))
         };
         Evidence {
