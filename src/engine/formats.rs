@@ -80,7 +80,10 @@ impl InputFormat {
             (None, None) => return Ok(None),
         };
         let format = Format::parse(text).map_err(|error| {
-            let line = text.lines().nth(error.0.line - 1).unwrap_or_default();
+            let line = text
+                .lines()
+                .nth(error.location.line - 1)
+                .unwrap_or_default();
             anyhow!("{title}, {error}\n{line}")
         })?;
         Ok(Some(Self {

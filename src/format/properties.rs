@@ -44,7 +44,7 @@ fn a_format_accepts_what_it_generates_and_the_tests_joined_are_the_input() {
                 split
                     .tests
                     .windows(2)
-                    .all(|pair| pair[0].0.end == pair[1].0.start)
+                    .all(|pair| pair[0].bytes.end == pair[1].bytes.start)
             );
         }
     });

@@ -57,8 +57,16 @@ pub struct Split<'a> {
     input: &'a str,
     /// The bytes of the line that counts the tests, if there is one.
     count_line: Option<Range<usize>>,
-    /// Each test's bytes, with any blank lines before it; and its first and last line.
-    pub tests: Vec<(Range<usize>, [usize; 2])>,
+    pub tests: Vec<TestSpan>,
+}
+
+/// Where one test is in an input.
+#[derive(Debug)]
+pub struct TestSpan {
+    /// They include any blank lines before it.
+    pub bytes: Range<usize>,
+    pub first_line: usize,
+    pub last_line: usize,
 }
 
 impl Split<'_> {
@@ -73,7 +81,7 @@ impl Split<'_> {
     }
 
     fn bytes_of(&self, tests: Range<usize>) -> Range<usize> {
-        self.tests[tests.start].0.start..self.tests[tests.end - 1].0.end
+        self.tests[tests.start].bytes.start..self.tests[tests.end - 1].bytes.end
     }
 }
 
@@ -307,12 +315,14 @@ impl<'a> Reader<'a> {
 
     /// Records what was read since `start` as a test.
     fn add_test(&mut self, start: Progress) {
-        let bytes = start.bytes..self.read.bytes;
         let lines = self.split.input[start.bytes..].split_inclusive('\n');
         let blank_lines = lines.take_while(|line| line.trim_ascii().is_empty());
-        let last_line = self.read.lines;
-        let first_line = last_line.min(start.lines + blank_lines.count() + 1);
-        self.split.tests.push((bytes, [first_line, last_line]));
+        let first_line = start.lines + blank_lines.count() + 1;
+        self.split.tests.push(TestSpan {
+            bytes: start.bytes..self.read.bytes,
+            first_line: first_line.min(self.read.lines),
+            last_line: self.read.lines,
+        });
     }
 
     fn edges(&mut self, edges: &Edges) -> Read<Node<'a>> {

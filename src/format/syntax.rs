@@ -44,17 +44,21 @@ impl fmt::Display for Location {
 
 /// What is wrong with a format, and where.
 #[derive(Debug)]
-pub struct SyntaxError(pub Location, String);
+pub struct SyntaxError {
+    pub location: Location,
+    message: String,
+}
 
 impl SyntaxError {
     pub(super) fn new(location: Location, message: impl Into<String>) -> Self {
-        Self(location, message.into())
+        let message = message.into();
+        Self { location, message }
     }
 }
 
 impl fmt::Display for SyntaxError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}: {}", self.0, self.1)
+        write!(formatter, "{}: {}", self.location, self.message)
     }
 }
 

@@ -295,7 +295,7 @@ impl Search<'_> {
     fn describe(&self, context: Context, suspect: &Suspect, passes_alone: bool) -> Result<Located> {
         const SHOWN_LINES: usize = 200;
         let index = suspect.index;
-        let (bytes, [first_line, last_line]) = self.split.tests[index].clone();
+        let span = &self.split.tests[index];
         let alone = Data::Bytes(self.split.with_only(index..index + 1).into());
         let path = context.cache().keep_output(
             &self.solution.plan.subject(),
@@ -303,7 +303,7 @@ impl Search<'_> {
             &format!("test-{}.in", index + 1),
             &self.slot.clean(&alone, "alone")?,
         )?;
-        let input = self.input[bytes]
+        let input = self.input[span.bytes.clone()]
             .trim_matches('\n')
             .lines()
             .take(SHOWN_LINES);
@@ -316,8 +316,8 @@ impl Search<'_> {
             case: self.case.name.clone(),
             test: index + 1,
             tests: self.split.tests.len(),
-            first_line,
-            last_line,
+            first_line: span.first_line,
+            last_line: span.last_line,
             passes_alone,
             path,
             lines: input.map(|line| format!("{line:.500}\n")).collect(),
