@@ -1,24 +1,21 @@
 //! Finds a build in the cache, or has it made.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
-
 use anyhow::{Result, bail};
 
 use super::compile::{Compiled, compile};
 use super::program::Program;
 use crate::cache::{Entry, digest};
-use crate::files::{Fingerprint, extension};
+use crate::files::Fingerprint;
 use crate::language::{
-    Additions, BuildContext, BuildKind, Language, Recipe, Refusal, SOURCE_LIMIT, Unit, is_system,
-    scan,
+    Additions, BuildContext, BuildKind, Language, LibraryCompileError, Recipe, SOURCE_LIMIT, Unit,
+    is_system, scan,
 };
 use crate::model::{Event, Profile, Source};
 use crate::text::{encoding_warning, list, read_limited, shown};
 
-/// What came of building a source.
+/// The result of building a source.
 pub struct Build {
-    /// An error is a fault on the judge's side; a source that does not compile is none.
+    /// An error is a fault on the judge's side. A source that does not compile is not an error.
     pub outcome: Result<Built>,
     /// The user's files that went into it, as they were then.
     pub inputs: Fingerprint,
@@ -27,7 +24,7 @@ pub struct Build {
 /// What the compiler made of a source.
 pub enum Built {
     Ready(Box<Program>),
-    /// Holds what the compiler said.
+    /// Holds the compiler's output.
     CompileError(String),
 }
 
@@ -50,45 +47,33 @@ pub fn build(source: &Source, language: &Language, profile: Profile, tools: Buil
 fn build_unit(unit: Unit, inputs: &mut Fingerprint) -> Result<Built> {
     /// A source that is saved faster than it compiles is not worth waiting for.
     const TRIES: usize = 8;
-    let mut wants_all = false;
+    let family = unit.family();
+    let mut wants_all_libraries = false;
     for _ in 0..TRIES {
-        *inputs = Fingerprint::take(scan(unit));
-        if !unit.source.path.is_dir() {
-            read_limited(&unit.source.path, SOURCE_LIMIT)?;
-        }
-        let sources = inputs.paths().filter(|path| {
-            !unit.is_data(path)
-                && (unit.recipe.language.owns(path) || extension(path).starts_with('h'))
-        });
-        sources
-            .filter_map(encoding_warning)
-            .for_each(|warning| (unit.tools.emit)(Event::Warning(warning)));
-        let libraries = match unit.recipe.family().libraries(unit, inputs, wants_all) {
+        *inputs = scan(unit, family);
+        check_sources(unit, inputs)?;
+        let libraries = match family.libraries(unit, inputs, wants_all_libraries) {
             Ok(libraries) => libraries,
             Err(error) => {
-                return error
-                    .downcast()
-                    .map(|Refusal(said)| Built::CompileError(said));
+                let LibraryCompileError(output) = error.downcast()?;
+                return Ok(Built::CompileError(output));
             }
         };
-        match in_some_standard(unit, inputs, &libraries)? {
+        match find_or_compile(unit, inputs, &libraries)? {
             Some(Built::Ready(program)) => {
-                libraries
-                    .entries
-                    .iter()
-                    .chain([&program.entry])
-                    .for_each(|read| inputs.absorb(&read.inputs));
-                unit.tools
-                    .cache
-                    .note_standard(&unit.source.path, program.fallback_standard());
+                for entry in libraries.entries.iter().chain([&program.entry]) {
+                    inputs.absorb(&entry.inputs);
+                }
+                let cache = unit.tools.cache;
+                cache.note_standard(&unit.source.path, program.fallback_standard());
                 return Ok(Built::Ready(program));
             }
-            Some(Built::CompileError(said))
-                if !wants_all && unit.recipe.family().lacks_library(unit, &said) =>
+            Some(Built::CompileError(output))
+                if !wants_all_libraries && family.lacks_library(unit, &output) =>
             {
-                wants_all = true
+                wants_all_libraries = true;
             }
-            Some(refused) => return Ok(refused),
+            Some(failure) => return Ok(failure),
             None => {}
         }
     }
@@ -98,78 +83,75 @@ fn build_unit(unit: Unit, inputs: &mut Fingerprint) -> Result<Built> {
     )
 }
 
-/// Tries the default standard, then the one that the source last needed, then the rest. The order
-/// alone is remembered, so that the cache cannot change a verdict. `None` if a file changed meanwhile.
-fn in_some_standard(
+/// Fails if the main file cannot be read, and warns of sources in a wrong encoding.
+fn check_sources(unit: Unit, inputs: &Fingerprint) -> Result<()> {
+    if !unit.source.path.is_dir() {
+        read_limited(&unit.source.path, SOURCE_LIMIT)?;
+    }
+    let sources = inputs.paths().filter(|path| unit.is_code(path));
+    for warning in sources.filter_map(encoding_warning) {
+        (unit.tools.emit)(Event::Warning(warning));
+    }
+    Ok(())
+}
+
+/// Tries the default standard, then the one that the source last needed, then the rest. Only the
+/// order is remembered, so that the cache cannot change a verdict. `None` if a file changed meanwhile.
+fn find_or_compile(
     unit: Unit,
     inputs: &Fingerprint,
     libraries: &Additions,
 ) -> Result<Option<Built>> {
-    let Unit {
-        source,
-        recipe,
-        tools,
-    } = unit;
-    let needed = tools.cache.needed_standard(&source.path);
-    let (likely, unlikely): (Vec<&String>, Vec<&String>) = recipe
-        .other_standards()
-        .partition(|other| Some(*other) == needed.as_ref());
-    let likely = likely.first().map(|standard| recipe.in_standard(standard));
-    let ready = |unit: Unit, entry: Entry, was_cached: bool| {
-        Ok(Some(Built::Ready(Box::new(Program::new(
-            unit, entry, was_cached,
-        )))))
-    };
-    for recipe in [recipe]
-        .into_iter()
-        .chain(&likely)
-        .filter(|recipe| recipe.knows_inputs())
-    {
+    let default = unit.recipe;
+    let last_needed = default.last_fallback(&unit.source.path, unit.tools.cache);
+    let mut likely = vec![default.clone()];
+    likely.extend(last_needed.iter().map(|name| default.in_standard(name)));
+    for recipe in &likely {
         let unit = Unit { recipe, ..unit };
-        // An exact build that is there already is the quickest of all.
-        let mut exact = unit;
-        if tools.kind == BuildKind::Incremental {
-            exact.tools.kind = tools.kind.without_shortcut();
-        }
-        if let Some(entry) = [exact, unit]
-            .into_iter()
-            .find_map(|unit| tools.cache.find(&key(unit, inputs, libraries)))
-        {
-            log::info!(
-                "{}: reused, since nothing that went into it has changed",
-                title(unit)
-            );
-            return ready(unit, entry, true);
+        if let Some(entry) = find_cached(unit, inputs, libraries) {
+            let mut program = Program::new(unit, entry);
+            program.was_cached = true;
+            return Ok(Some(Built::Ready(program)));
         }
     }
-    explain_build(unit, inputs);
-    let unlikely = unlikely
-        .into_iter()
-        .filter(|_| tools.kind != BuildKind::Draft)
-        .map(|standard| recipe.in_standard(standard));
-    let mut refusal = None;
-    for (recipe, is_guess) in [recipe.clone()]
-        .into_iter()
-        .chain(likely)
-        .map(|recipe| (recipe, false))
-        .chain(unlikely.map(|recipe| (recipe, true)))
-    {
-        let unit = Unit {
-            recipe: &recipe,
-            ..unit
-        };
+    log_reason_to_build(unit, inputs);
+    let mut unlikely = Vec::new();
+    for standard in default.other_standards() {
+        if unit.tools.kind != BuildKind::Draft && Some(standard) != last_needed.as_ref() {
+            unlikely.push(default.in_standard(standard));
+        }
+    }
+    let mut failure = None;
+    for (index, recipe) in likely.iter().chain(&unlikely).enumerate() {
+        let unit = Unit { recipe, ..unit };
         match compile(unit, &key(unit, inputs, libraries), inputs, libraries)? {
-            Compiled::Done(entry) => return ready(unit, entry, false),
-            Compiled::Refused(said) if !recipe.is_fallback && recipe.is_plain_error(&said) => {
-                return Ok(Some(Built::CompileError(said)));
+            Compiled::Done(entry) => return Ok(Some(Built::Ready(Program::new(unit, entry)))),
+            Compiled::Failed(output) if !recipe.is_fallback && recipe.is_plain_error(&output) => {
+                return Ok(Some(Built::CompileError(output)));
             }
-            // What the source's own standard says of it is the more useful.
-            Compiled::Refused(said) if !is_guess => refusal = Some(said),
-            Compiled::Refused(_) => {}
-            Compiled::Overtaken => return Ok(None),
+            // The errors in the source's own standard are the most useful.
+            Compiled::Failed(output) if index < likely.len() => failure = Some(output),
+            Compiled::Failed(_) => {}
+            Compiled::InputChanged => return Ok(None),
         }
     }
-    Ok(refusal.map(Built::CompileError))
+    Ok(failure.map(Built::CompileError))
+}
+
+fn find_cached(unit: Unit, inputs: &Fingerprint, libraries: &Additions) -> Option<Entry> {
+    if !unit.recipe.knows_inputs() {
+        return None;
+    }
+    // An exact build that is there already is the quickest of all.
+    let mut exact = unit;
+    if unit.tools.kind == BuildKind::Incremental {
+        exact.tools.kind = unit.tools.kind.without_shortcut();
+    }
+    let find = |unit: Unit| unit.tools.cache.find(&key(unit, inputs, libraries));
+    let entry = find(exact).or_else(|| find(unit))?;
+    let title = title(unit);
+    log::info!("{title}: reused, since nothing that went into it has changed");
+    Some(entry)
 }
 
 fn title(Unit { source, recipe, .. }: Unit) -> String {
@@ -177,17 +159,13 @@ fn title(Unit { source, recipe, .. }: Unit) -> String {
 }
 
 /// Logs how a build that is about to start differs from the last.
-fn explain_build(unit: Unit, inputs: &Fingerprint) {
-    let (cache, commands) = (unit.tools.cache, digest(&unit.recipe.identity()));
-    let key = (
-        "last build",
-        unit.source.path.as_os_str(),
-        unit.recipe.profile,
-    );
+fn log_reason_to_build(unit: Unit, inputs: &Fingerprint) {
+    let Unit { source, recipe, .. } = unit;
+    let cache = unit.tools.cache;
+    let commands = digest(&recipe.identity());
+    let key = ("last build", source.path.as_os_str(), recipe.profile);
     let reason = || match cache.recall::<(String, Fingerprint)>(&key) {
-        _ if !unit.recipe.knows_inputs() => {
-            "its language has no `{depfile}` or `inputs`".to_owned()
-        }
+        _ if !recipe.knows_inputs() => "its language has no `{depfile}` or `inputs`".to_owned(),
         None => "it has not been built yet".to_owned(),
         Some((old, _)) if old != commands => "its compiler or flags changed".to_owned(),
         Some((_, old)) => match list(inputs.differences(&old).map(shown)).as_str() {
@@ -199,29 +177,22 @@ fn explain_build(unit: Unit, inputs: &Fingerprint) {
     cache.note(&key, &(commands, inputs));
 }
 
-/// Stands for all that is known of a build before the compiler runs.
-fn key(
-    unit @ Unit { source, recipe, .. }: Unit,
-    inputs: &Fingerprint,
-    libraries: &Additions,
-) -> String {
-    let names = |paths: &[PathBuf]| paths.iter().map(OsString::from).collect::<Vec<_>>();
-    let described = (
+/// A digest of all that is known of a build before the compiler runs.
+fn key(unit: Unit, inputs: &Fingerprint, libraries: &Additions) -> String {
+    let source = unit.source;
+    // A path that is not UTF-8 can be serialised only as an `OsStr`.
+    let companions = source.companions.iter().map(|path| path.as_os_str());
+    let folders = source.include_folders.iter().map(|path| path.as_os_str());
+    let included = source.included.iter();
+    let included = included.map(|(path, name)| (path.as_os_str(), name.as_os_str()));
+    digest(&(
+        unit.recipe.identity(),
+        unit.shortcut(),
         source.path.as_os_str(),
         &source.constants,
-        names(&source.companions),
-        names(&source.include_folders),
-        Vec::from_iter(
-            source
-                .included
-                .iter()
-                .map(|(path, name)| (path.as_os_str(), name.as_os_str())),
-        ),
-    );
-    digest(&(
-        recipe.identity(),
-        unit.shortcut(),
-        described,
+        Vec::from_iter(companions),
+        Vec::from_iter(folders),
+        Vec::from_iter(included),
         inputs.contents(),
         &libraries.flags,
     ))

@@ -9,7 +9,10 @@ use anyhow::{Context, Result, bail, ensure};
 use super::program::COMPILER_OUTPUT;
 use crate::cache::{BuildScratch, Entry};
 use crate::files::{Fingerprint, resolve};
-use crate::language::{Additions, BuildContext, Stage, Unit, Value, read_depfile, value};
+use crate::language::{
+    Additions, Depfile, Placeholder, Shortcuts, Stage, Unit, blames_source, placeholder,
+    tells_of_incomplete_compiler,
+};
 use crate::model::show_duration;
 use crate::process::{self, Bounds, Execution, ExitReason, Request, Streams, blame_memory_limit};
 use crate::text::decode;
@@ -17,133 +20,158 @@ use crate::text::decode;
 /// How a run of the compiler ended.
 pub enum Compiled {
     Done(Entry),
-    Refused(String),
-    /// A file changed under the compiler, so its result belongs to neither version.
-    Overtaken,
+    /// Holds the compiler's output.
+    Failed(String),
+    /// A file changed while the compiler ran, so its result belongs to neither version.
+    InputChanged,
 }
 
-/// `before` holds the files that the compiler is expected to read.
+/// `expected` holds the files that the compiler is expected to read.
 pub fn compile(
     unit: Unit,
     key: &str,
-    before: &Fingerprint,
+    expected: &Fingerprint,
     libraries: &Additions,
 ) -> Result<Compiled> {
-    let BuildContext { cache, root, .. } = unit.tools;
-    let (lease, bench) = (cache.begin(key)?, BuildScratch::new(cache)?);
-    let stage = Stage::prepare(unit, before, lease.path()).with_context(|| cache.cannot_write())?;
-    let added = unit
-        .recipe
-        .family()
-        .additions(unit, &stage, lease.path(), before)
-        .with_context(|| cache.cannot_write())?;
+    let cache = unit.tools.cache;
+    let lease = cache.begin(key)?;
+    let entry = lease.path();
+    let scratch = BuildScratch::new(cache)?;
+    let stage = Stage::prepare(unit, expected, entry).with_context(|| cache.cannot_write())?;
+    let added = unit.family().additions(unit, &stage, entry, expected);
+    let added = added.with_context(|| cache.cannot_write())?;
     let compiler = Compiler {
         unit,
         stage: &stage,
-        bench: &bench,
+        scratch: &scratch,
         flags: [&libraries.flags[..], &added.flags].concat(),
     };
-    let run = unit
-        .recipe
-        .compiles()
-        .then(|| compiler.run_quickly(lease.path()))
-        .transpose()?;
-    if !before.is_untouched() {
-        return Ok(Compiled::Overtaken);
+    let run = compiler.run(entry)?;
+    if !expected.is_untouched() {
+        return Ok(Compiled::InputChanged);
     }
-    if !bench.folder.path().is_dir()
-        || !lease.path().is_dir()
-        || !added.entries.iter().all(Entry::is_present)
-    {
+    let has_folders = scratch.folder.path().is_dir() && entry.is_dir();
+    if !has_folders || !added.entries.iter().all(Entry::is_present) {
         return Err(cache.vanished());
     }
-    if let Some(failure) = run.as_ref().filter(|run| !run.succeeded()) {
-        return compiler.refusal(failure).map(Compiled::Refused);
-    }
-    if let Some(run) = run.filter(|run| !run.stderr.is_empty()) {
-        let said = stage.restore_names(&run.stderr.bytes(), unit.source, root);
-        fs::write(lease.path().join(COMPILER_OUTPUT), said)
-            .with_context(|| cache.cannot_write())?;
+    match run {
+        Some(run) if !run.succeeded() => return Ok(Compiled::Failed(compiler.errors(&run)?)),
+        Some(run) if !run.stderr.is_empty() => {
+            fs::write(entry.join(COMPILER_OUTPUT), compiler.output(&run))
+                .with_context(|| cache.cannot_write())?;
+        }
+        _ => {}
     }
 
-    let (mut read, variables) = read_depfile(&fs::read(bench.depfile()).unwrap_or_default(), root);
-    read.extend(compiler.listed_inputs()?);
-    read.retain(|path| !path.starts_with(cache.path()) && !before.contains(path));
-    let Some(mut inputs) = bench.fingerprint(read) else {
-        return Ok(Compiled::Overtaken);
+    let read = compiler.unexpected_inputs(expected)?;
+    let Some(mut inputs) = scratch.fingerprint(read.files) else {
+        return Ok(Compiled::InputChanged);
     };
-    added
-        .entries
-        .iter()
-        .for_each(|entry| inputs.absorb(&entry.inputs));
-    cache.finish(lease, inputs, &variables).map(Compiled::Done)
+    for entry in &added.entries {
+        inputs.absorb(&entry.inputs);
+    }
+    Ok(Compiled::Done(cache.finish(
+        lease,
+        inputs,
+        &read.variables,
+    )?))
+}
+
+/// The files that the compiler writes.
+#[derive(Clone, Default)]
+struct Targets {
+    program: PathBuf,
+    depfile: PathBuf,
+}
+
+impl Targets {
+    fn move_to(&self, other: &Self) -> std::io::Result<()> {
+        fs::rename(&self.program, &other.program)?;
+        fs::rename(&self.depfile, &other.depfile)
+    }
 }
 
 struct Compiler<'a> {
     unit: Unit<'a>,
     stage: &'a Stage,
-    bench: &'a BuildScratch,
-    /// Flags of ours, after the user's.
+    scratch: &'a BuildScratch,
+    /// The flags that we add after the user's.
     flags: Vec<OsString>,
 }
 
 impl Compiler<'_> {
-    /// Tries the short cuts first. They must never be why a build fails.
-    fn run_quickly(&self, entry: &Path) -> Result<Execution> {
-        let (recipe, targets) = (
-            self.unit.recipe,
-            [entry.join("program"), self.bench.depfile()],
-        );
-        if self.unit.shortcut().is_some()
-            && let Some(short_cuts) = recipe.family().short_cuts(self.unit)?
-        {
-            let fixed = short_cuts.folder.as_ref().map(|(folder, _)| folder.path());
-            let written = fixed.map_or(targets.clone(), |folder| {
-                ["program", "inputs.d"].map(|name| folder.join(name))
-            });
-            let attempt = self.run(&written, &short_cuts.flags)?;
-            let collect = || {
-                written
-                    .iter()
-                    .zip(&targets)
-                    .all(|(from, to)| fs::rename(from, to).is_ok())
-            };
-
-            match attempt.exit {
-                ExitReason::Exited(0) if collect() => return Ok(attempt),
-                ExitReason::Exited(1) if blames_source(&attempt.stderr.text()) => {
-                    return Ok(attempt);
-                }
-                ExitReason::OverWall => return Ok(attempt),
-                _ => drop(fixed.map(fs::remove_dir_all)),
-            }
+    /// Builds into `entry`. `None` if the language has no build command.
+    fn run(&self, entry: &Path) -> Result<Option<Execution>> {
+        if !self.unit.recipe.compiles() {
+            return Ok(None);
         }
-        self.run(&targets, &[])
+        let targets = Targets {
+            program: entry.join("program"),
+            depfile: self.scratch.depfile(),
+        };
+        if self.unit.shortcut().is_some()
+            && let Some(shortcuts) = self.unit.family().shortcuts(self.unit)?
+            && let Some(run) = self.try_shortcuts(&shortcuts, &targets)?
+        {
+            return Ok(Some(run));
+        }
+        self.run_with(&[], &targets).map(Some)
     }
 
-    fn run(&self, targets: &[PathBuf; 2], short_cuts: &[OsString]) -> Result<Execution> {
-        let command = self
-            .unit
-            .recipe
-            .build_command(&[&self.flags, short_cuts].concat(), &self.values(targets));
+    /// `None` if the build failed, and the shortcuts may be the reason.
+    fn try_shortcuts(&self, shortcuts: &Shortcuts, targets: &Targets) -> Result<Option<Execution>> {
+        let written = match &shortcuts.folder {
+            Some(folder) => Targets {
+                program: folder.path().join("program"),
+                depfile: folder.path().join("inputs.d"),
+            },
+            None => targets.clone(),
+        };
+        let run = self.run_with(&shortcuts.flags, &written)?;
+        let is_final = match run.exit {
+            ExitReason::Exited(0) => written.move_to(targets).is_ok(),
+            ExitReason::Exited(1) => blames_source(&run.stderr.text()),
+            ExitReason::OverWall => true,
+            _ => false,
+        };
+        if is_final {
+            return Ok(Some(run));
+        }
+        if let Some(folder) = &shortcuts.folder {
+            let _ = fs::remove_dir_all(folder.path());
+        }
+        Ok(None)
+    }
+
+    fn run_with(&self, more_flags: &[OsString], targets: &Targets) -> Result<Execution> {
+        let flags = [&self.flags, more_flags].concat();
+        let values = self.placeholders(targets);
+        let command = self.unit.recipe.build_command(&flags, &values);
         self.execute(command, Streams::default())
+    }
+
+    /// What the compiler has read, apart from `expected` and the cache's own files.
+    fn unexpected_inputs(&self, expected: &Fingerprint) -> Result<Depfile> {
+        let tools = self.unit.tools;
+        let mut read = Depfile::read(&self.scratch.depfile(), tools.root);
+        read.files.extend(self.listed_inputs()?);
+        read.files
+            .retain(|path| !path.starts_with(tools.cache.path()) && !expected.contains(path));
+        Ok(read)
     }
 
     /// The files that the language's `inputs` command names, one on a line.
     fn listed_inputs(&self) -> Result<Vec<PathBuf>> {
-        let command = self
-            .unit
-            .recipe
-            .inputs_command(&self.values(&Default::default()));
-        if command.is_empty() {
+        let values = self.placeholders(&Targets::default());
+        let Some(command) = self.unit.recipe.inputs_command(&values) else {
             return Ok(Vec::new());
-        }
-        let list = self.bench.folder.path().join("listed");
+        };
+        let list = self.scratch.folder.path().join("listed");
         let run = self.execute(command, Streams::to(File::create(&list)?))?;
         ensure!(
             run.succeeded(),
             "the `inputs` command of {} {}; correct it\n{}",
-            self.unit.recipe.language.name,
+            self.unit.language().name,
             run.describe_exit(),
             run.stderr.text()
         );
@@ -154,94 +182,79 @@ impl Compiler<'_> {
             .collect())
     }
 
-    fn values(&self, [program, depfile]: &[PathBuf; 2]) -> [Value; 4] {
-        let (Unit { source, tools, .. }, stage) = (self.unit, self.stage);
-        let root = tools.root;
-
-        // Short paths make short messages; but one that starts with a dash would be an option.
-        let relative = |path: PathBuf| match path.strip_prefix(root) {
-            Ok(inside) if !stage.is_copy() && !inside.to_string_lossy().starts_with(['-', '@']) => {
-                inside.to_owned()
-            }
-            _ => path,
-        };
+    fn placeholders(&self, Targets { program, depfile }: &Targets) -> [Placeholder; 4] {
+        let sources = [&self.stage.main].into_iter().chain(&self.stage.linked);
+        // `rustc` splits the option that holds this path at commas, and the root may have one.
+        let depfile = depfile
+            .strip_prefix(self.unit.tools.root)
+            .unwrap_or(depfile);
         [
-            value(
-                "source",
-                [stage.main.clone()]
-                    .into_iter()
-                    .chain(stage.linked.clone())
-                    .map(relative),
-            ),
-            value("program", [program]),
-            value("dir", [source.home()]),
-            // `rustc` splits the option that holds this path at commas.
-            value("depfile", [depfile.strip_prefix(root).unwrap_or(depfile)]),
+            placeholder("source", sources.map(|path| self.shortened(path))),
+            placeholder("program", [program]),
+            placeholder("dir", [self.unit.source.home()]),
+            placeholder("depfile", [depfile]),
         ]
+    }
+
+    /// Short paths make short messages. But one that starts with `-` or `@` would be an option.
+    fn shortened<'a>(&self, source: &'a Path) -> &'a Path {
+        if !self.stage.is_copy()
+            && let Ok(relative) = source.strip_prefix(self.unit.tools.root)
+            && !relative.to_string_lossy().starts_with(['-', '@'])
+        {
+            return relative;
+        }
+        source
     }
 
     fn execute(&self, command: Vec<OsString>, streams: Streams) -> Result<Execution> {
         let Unit { recipe, tools, .. } = self.unit;
-        let folder = if recipe.family().litters() {
-            self.bench.folder.path()
-        } else {
-            tools.root
-        };
+        let scratch = self.scratch.folder.path();
+        let writes_to_cwd = self.unit.family().writes_to_cwd();
+        let folder = if writes_to_cwd { scratch } else { tools.root };
         let mut request = Request::new(command, folder, Bounds::for_tool(tools.time_limit));
         request.priority = tools.kind.priority();
-        recipe.clear_surroundings(&mut request);
-        request.set("TMPDIR", self.bench.folder.path());
+        recipe.clean_environment(&mut request);
+        request.set("TMPDIR", scratch);
         process::run(request, streams, tools.cancel)
     }
 
-    /// What the compiler said against the source; or an error if the fault is not the source's.
-    fn refusal(&self, failure: &Execution) -> Result<String> {
-        let BuildContext {
-            cache,
-            root,
-            time_limit,
-            ..
-        } = self.unit.tools;
-        let said = self
-            .stage
-            .restore_names(&failure.stderr.bytes(), self.unit.source, root);
-        let said = String::from_utf8_lossy(&said).trim_end().to_owned();
-        if said.contains("No space left on device") || process::is_full(cache.path()) {
-            return Err(cache.disk_full());
+    /// What the compiler printed, with the names of the user's own files.
+    fn output(&self, run: &Execution) -> Vec<u8> {
+        let Unit { source, tools, .. } = self.unit;
+        self.stage
+            .restore_names(&run.stderr.bytes(), source, tools.root)
+    }
+
+    /// The text of the compile error. It fails if the fault is not the source's.
+    fn errors(&self, run: &Execution) -> Result<String> {
+        let tools = self.unit.tools;
+        let output = self.output(run);
+        let output = String::from_utf8_lossy(&output).trim_end().to_owned();
+        if output.contains("No space left on device") || process::is_full(tools.cache.path()) {
+            return Err(tools.cache.disk_full());
         }
-        if said.starts_with("error: linker `") || said.contains("fatal error: cannot execute") {
+        if tells_of_incomplete_compiler(&output) {
             bail!(
                 "the compiler lacks one of its parts; \
-                 install gcc and g++ (`apt install build-essential`)\n{said}"
+                 install gcc and g++ (`apt install build-essential`)\n{output}"
             );
         }
-        if let Some(blame) = blame_memory_limit(|_| !blames_source(&said)) {
-            bail!("{blame}\n{said}");
+        if let Some(blame) = blame_memory_limit(|_| !blames_source(&output)) {
+            bail!("{blame}\n{output}");
         }
-        Ok(match failure.exit {
+        Ok(match run.exit {
             ExitReason::OverWall => format!(
                 "the compiler hung, and was stopped after {}; \
                  if it only needs longer, raise `build_time_limit`",
-                show_duration(time_limit)
+                show_duration(tools.time_limit)
             ),
-            ExitReason::Exited(_) if !said.is_empty() => {
-                said.clone() + self.unit.recipe.family().advice(&said)
-            }
-            _ => format!("the compiler {}\n{said}", failure.describe_exit())
-                .trim_end()
-                .to_owned(),
+            _ if output.is_empty() => format!("the compiler {}", run.describe_exit()),
+            ExitReason::Exited(_) => match self.unit.family().advice(&output) {
+                Some(advice) => format!("{output}\n{advice}"),
+                None => output,
+            },
+            _ => format!("the compiler {}\n{output}", run.describe_exit()),
         })
     }
-}
-
-/// A complaint about the source names a line. One from a linker, or from a compiler that failed, does not.
-fn blames_source(said: &str) -> bool {
-    let has_place = |line: &str| {
-        let place = line
-            .split_once(": ")
-            .filter(|(_, rest)| !rest.starts_with("undefined reference"))
-            .map_or("", |(place, _)| place);
-        place.contains(':') && place.ends_with(|last: char| last.is_ascii_digit())
-    };
-    said.contains(" --> ") || said.contains("SyntaxError") || said.lines().any(has_place)
 }

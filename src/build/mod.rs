@@ -3,6 +3,6 @@
 mod builder;
 mod compile;
 mod program;
-pub use builder::build;
-pub use builder::{Build, Built};
+
+pub use builder::{Build, Built, build};
 pub use program::Program;

@@ -7,16 +7,14 @@ use anyhow::Result;
 
 use crate::cache::Entry;
 use crate::language::{
-    BuildContext, BuildShortcut, Bundle, BundleOptions, Language, Recipe, STACK_VARIABLES, Stage,
-    Unit, read_source, value,
+    BuildContext, BuildShortcut, Bundle, BundleOptions, DEBUGGER_VARIABLES, Language,
+    PROGRAM_FILES, Recipe, STACK_VARIABLES, Stage, Unit, memory_placeholders, placeholder,
+    read_source,
 };
 use crate::model::{ByteSize, Capture, Profile, Source};
 use crate::process::{Bounds, Request};
 
-/// The JVM refuses more, and a thread's stack must fit in the address space many times over.
-const LARGEST_THREAD_STACK: ByteSize = ByteSize::mib(1024);
-
-/// The file of an entry that holds what the compiler said.
+/// The file of an entry that holds the compiler's output.
 pub const COMPILER_OUTPUT: &str = "said";
 
 /// A built program. Its files stay in the cache for as long as this lives.
@@ -27,7 +25,7 @@ pub struct Program {
     stage: Stage,
     pub(super) entry: Entry,
     root: PathBuf,
-    /// Tracing only words a crash better, and slows every start.
+    /// Tracing only improves the message about a crash, and it slows every start.
     may_be_traced: bool,
     pub was_cached: bool,
     /// Whether a crash is to print the stack.
@@ -36,22 +34,17 @@ pub struct Program {
 
 impl Program {
     /// The program that `entry` holds.
-    pub(super) fn new(unit: Unit, entry: Entry, was_cached: bool) -> Self {
-        let (source, recipe, root) = (
-            unit.source.clone(),
-            unit.recipe.clone(),
-            unit.tools.root.to_owned(),
-        );
-        Self {
-            source,
-            recipe,
+    pub(super) fn new(unit: Unit, entry: Entry) -> Box<Self> {
+        Box::new(Self {
+            source: unit.source.clone(),
+            recipe: unit.recipe.clone(),
             stage: Stage::of(unit, entry.path()),
             entry,
-            root,
+            root: unit.tools.root.to_owned(),
             may_be_traced: unit.shortcut() != Some(BuildShortcut::QuickStart),
-            was_cached,
+            was_cached: false,
             prints_stack: false,
-        }
+        })
     }
 
     /// The language that it was built in.
@@ -66,28 +59,23 @@ impl Program {
 
     /// The compiler's warnings.
     pub fn warnings(&self) -> Vec<String> {
-        self.language()
-            .warnings_in(&read_source(&self.entry.path().join(COMPILER_OUTPUT)))
+        let output = read_source(&self.entry.path().join(COMPILER_OUTPUT));
+        self.language().warnings_in(&output)
     }
 
     /// What was built; or the source, if that is what runs.
     pub fn path(&self) -> PathBuf {
-        let built = ["program", "program.jar"].map(|name| self.entry.path().join(name));
-        built
-            .into_iter()
-            .find(|path| path.exists())
-            .unwrap_or(self.source.path.clone())
+        let candidates = PROGRAM_FILES.map(|name| self.entry.path().join(name));
+        let built = candidates.into_iter().find(|path| path.exists());
+        built.unwrap_or(self.source.path.clone())
     }
 
     /// Turns a request to run it into one that opens it in a debugger.
     pub fn debug(&self, request: &mut Request, will_crash: bool) -> Result<()> {
-        request.command =
-            self.recipe
-                .family()
-                .debugger(&request.command, &self.stage.main, will_crash)?;
-        // A sanitizer exits by itself, unless it is told to stop where a debugger can see.
-        for variable in ["ASAN_OPTIONS", "UBSAN_OPTIONS"] {
-            request.set(variable, "detect_leaks=0:abort_on_error=1");
+        let family = self.language().family();
+        request.command = family.debugger(&request.command, &self.stage.main, will_crash)?;
+        for (name, value) in DEBUGGER_VARIABLES {
+            request.set(name, value);
         }
         Ok(())
     }
@@ -103,28 +91,24 @@ impl Program {
             recipe: &self.recipe,
             tools,
         };
-        let bundle = self.recipe.family().bundle(unit, options)?;
+        let bundle = unit.family().bundle(unit, options)?;
         let language = self.language().for_bundle(&bundle);
         Ok((bundle, language))
     }
 
-    /// Turns a request to run it into one for a server that runs it again and again, if its language has one.
+    /// Turns a request to run it into one for its language's fork server, if there is one.
     pub fn fork_server(&self, request: Request) -> Option<Request> {
-        Some(Request {
-            command: self
-                .recipe
-                .family()
-                .fork_server(&request.command, &self.stage.main)?,
-            ..request
-        })
+        let family = self.language().family();
+        let command = family.fork_server(&request.command, &self.stage.main)?;
+        Some(Request { command, ..request })
     }
 
-    /// The standard that it was built in, if the default refused it.
+    /// The standard that it was built in, if it did not compile in the default one.
     pub fn fallback_standard(&self) -> Option<&str> {
-        self.recipe
-            .standard
-            .as_deref()
-            .filter(|_| self.recipe.is_fallback)
+        if !self.recipe.is_fallback {
+            return None;
+        }
+        self.recipe.standard.as_deref()
     }
 
     /// How it was built.
@@ -145,23 +129,18 @@ impl Program {
         bounds: Bounds,
         memory: ByteSize,
     ) -> Request {
-        let thread_stack = memory.min(LARGEST_THREAD_STACK);
-        let values = [
-            value("source", [&self.stage.main]),
-            value("program", [self.entry.path().join("program")]),
-            value("dir", [self.source.home()]),
-            value("class", [&self.stage.class]),
-            value("memory_mib", [(memory.0 >> 20).to_string()]),
-            value("stack_mib", [(thread_stack.0 >> 20).to_string()]),
-            value("stack_bytes", [thread_stack.0.to_string()]),
+        let mut values = vec![
+            placeholder("source", [&self.stage.main]),
+            placeholder("program", [self.entry.path().join("program")]),
+            placeholder("dir", [self.source.home()]),
+            placeholder("class", [&self.stage.class]),
         ];
+        values.extend(memory_placeholders(memory));
         let mut command = self.recipe.run_command(&values);
-        // The program runs in a scratch folder, where a path from the workspace would not lead.
-        for word in command
-            .iter_mut()
-            .filter(|word| word.as_encoded_bytes().contains(&b'/'))
-        {
-            if Path::new(word).is_relative() && self.root.join(&word).is_file() {
+        // The program runs in a scratch folder, so a path from the workspace must become absolute.
+        for word in &mut command {
+            let is_path = word.as_encoded_bytes().contains(&b'/');
+            if is_path && Path::new(word).is_relative() && self.root.join(&word).is_file() {
                 *word = self.root.join(&word).into();
             }
         }
@@ -169,12 +148,14 @@ impl Program {
 
         let mut request = Request::new(command, folder, bounds);
         request.bounds.stack = Some(memory);
-        request.trace = self.may_be_traced && self.recipe.family().needs_tracing(self.profile());
+        let family = self.language().family();
+        request.trace = self.may_be_traced && family.needs_tracing(self.profile());
         self.recipe.set_environment(&mut request, &values);
-        STACK_VARIABLES
-            .iter()
-            .filter(|_| self.prints_stack)
-            .for_each(|(name, value)| request.set(name, value));
+        if self.prints_stack {
+            for (name, value) in STACK_VARIABLES {
+                request.set(name, value);
+            }
+        }
         request
     }
 

@@ -12,17 +12,24 @@ use crate::process::Priority;
 
 /// The threads of such work. They are cancelled when it is dropped.
 pub struct Background {
-    /// By key: what each does, and a thread that ends by saying whether it is worth starting again.
-    started: Mutex<HashMap<String, (String, JoinHandle<bool>)>>,
+    /// By key.
+    jobs: Mutex<HashMap<String, Job>>,
     priority: Priority,
     cancel: Cancel,
+}
+
+struct Job {
+    /// What it does, for a message.
+    activity: String,
+    /// It returns whether the work is worth starting again.
+    thread: JoinHandle<bool>,
 }
 
 impl Background {
     /// Its commands will run at `priority`.
     pub fn new(priority: Priority, cancel: &Cancel) -> Self {
         Self {
-            started: Mutex::default(),
+            jobs: Mutex::default(),
             priority,
             cancel: cancel.child(),
         }
@@ -49,30 +56,32 @@ impl Background {
         activity: String,
         work: impl FnOnce(Priority, &Cancel) -> Result<()> + Send + 'static,
     ) {
-        let mut started = lock(&self.started);
-        if self.cancel.is_cancelled()
-            || started
-                .get(&key)
-                .is_some_and(|(_, thread)| !thread.is_finished())
-        {
+        let mut jobs = lock(&self.jobs);
+        let is_running = jobs.get(&key).is_some_and(|job| !job.thread.is_finished());
+        if is_running || self.cancel.is_cancelled() {
             return;
         }
-        let may_start = started
-            .remove(&key)
-            .is_none_or(|(_, ended)| ended.join().unwrap_or(false));
-        let (priority, cancel) = (self.priority, self.cancel.clone());
+        let has_failed = match jobs.remove(&key) {
+            Some(last) => !last.thread.join().unwrap_or(false),
+            None => false,
+        };
+        let priority = self.priority;
+        let cancel = self.cancel.clone();
         let thread = thread::spawn(move || {
-            may_start
-                && work(priority, &cancel)
-                    .err()
-                    .is_none_or(|error| Cache::may_have_vanished(&error))
+            if has_failed {
+                return false;
+            }
+            match work(priority, &cancel) {
+                Ok(()) => true,
+                Err(error) => Cache::may_have_vanished(&error),
+            }
         });
-        started.insert(key, (activity, thread));
+        jobs.insert(key, Job { activity, thread });
     }
 
     /// Waits for all the work, and tells `announce` what it waits for.
     pub fn wait(&self, announce: impl Fn(String)) {
-        for (_, (activity, thread)) in lock(&self.started).drain() {
+        for (_, Job { activity, thread }) in lock(&self.jobs).drain() {
             if !thread.is_finished() {
                 announce(activity);
             }

@@ -1,18 +1,41 @@
-//! One file that holds a solution and all of the user's that it needs. Each family makes its own.
+//! One file that holds a solution and the user's code that it needs. Each family makes its own.
 
-use std::ops::Range;
 use std::path::Path;
 
+use anyhow::{Result, ensure};
+
 use super::definition::Language;
-use super::lexer::{Kind, Syntax};
-use crate::files::Fingerprint;
+use super::source_file::{is_system, read_source};
+use super::unit::Unit;
+use crate::files::{Fingerprint, resolve};
+use crate::text::{list, shown};
+
+/// How a family's sources are bundled. By default, only a single file can be.
+pub trait Bundler {
+    /// The source as one file, with all of the user's code that it needs.
+    fn bundle(&self, unit: Unit, options: BundleOptions) -> Result<Bundle> {
+        let main = resolve(&unit.source.path);
+        let others = options
+            .inputs
+            .paths()
+            .filter(|path| unit.is_other_source(path));
+        let others = list(others.map(shown));
+        ensure!(
+            others.is_empty(),
+            "{} uses {others}, and {} cannot be bundled; copy that code into it",
+            shown(&main),
+            unit.language().name
+        );
+        Ok(read_source(&main).into())
+    }
+}
 
 /// What is asked of a bundle.
 #[derive(Clone, Copy)]
 pub struct BundleOptions<'a> {
     /// The files that the solution's build read.
     pub inputs: &'a Fingerprint,
-    /// The registry crates to take in.
+    /// The registry crates to inline.
     pub inline: &'a [String],
     /// Whether to keep every module of a library, since a smaller bundle did not build.
     pub keeps_all: bool,
@@ -36,72 +59,6 @@ impl From<String> for Bundle {
     }
 }
 
-/// Changes to a text, by its byte offsets.
-#[derive(Default)]
-pub struct Edits(Vec<(Range<usize>, String)>);
-
-impl Edits {
-    /// Of two changes that overlap, the one that starts first counts, or else the longer.
-    pub fn replace(&mut self, place: Range<usize>, new: impl Into<String>) {
-        self.0.push((place, new.into()));
-    }
-
-    /// Removes a part of `text`, with its lines if it has them to itself.
-    pub fn remove(&mut self, text: &str, place: Range<usize>) {
-        let before = text[..place.start].trim_end_matches([' ', '\t']);
-        let after = text[place.end..].trim_start_matches([' ', '\t', '\r']);
-        match (before.is_empty() || before.ends_with('\n')) && after.starts_with('\n') {
-            true => self.replace(before.len()..text.len() - after.len() + 1, ""),
-            false => self.replace(place, ""),
-        }
-    }
-
-    /// That part of `text`, changed.
-    pub fn apply(mut self, text: &str, part: Range<usize>) -> String {
-        self.0
-            .sort_by_key(|(place, _)| (place.start, std::cmp::Reverse(place.end)));
-        let (mut changed, mut at) = (String::new(), part.start);
-        for (place, new) in self.0 {
-            if place.start >= at {
-                changed.extend([&text[at..place.start], &new]);
-            }
-            at = at.max(place.end);
-        }
-        changed + &text[at.min(part.end)..part.end]
-    }
-}
-
-/// `text` without the `///` and `/** */` comments that start a line. A licence notice stays.
-pub fn without_doc_comments(text: &str, syntax: Syntax) -> String {
-    let mut edits = Edits::default();
-    for token in syntax.tokens(text) {
-        let is_doc = token.text.starts_with("///") || token.text.starts_with("/**");
-        if token.kind != Kind::Comment || !is_doc {
-            continue;
-        }
-        let before = text[..token.start].trim_end_matches([' ', '\t']);
-        let lowercase = token.text.to_lowercase();
-        let is_licence = lowercase.contains("copyright") || lowercase.contains("licen");
-        if !is_licence && (before.is_empty() || before.ends_with('\n')) {
-            edits.remove(text, before.len()..token.span().end);
-        }
-    }
-    edits.apply(text, 0..text.len())
-}
-
-/// Whether the file or folder is a part of the system, which an online judge has too.
-pub fn is_system(path: &Path) -> bool {
-    const SYSTEM: [&str; 6] = [
-        "/usr/include",
-        "/usr/lib",
-        "/usr/local/lib",
-        "/nix",
-        "/Library",
-        "/Applications",
-    ];
-    SYSTEM.iter().any(|folder| path.starts_with(folder))
-}
-
 /// Whether a flag turns on code that is meant for the user's own machine.
 pub fn is_local_define(flag: &str) -> bool {
     flag.starts_with("-D")
@@ -110,70 +67,48 @@ pub fn is_local_define(flag: &str) -> bool {
 }
 
 impl Language {
-    /// The language as an online judge has it: with no way to the user's own files.
+    /// The language as an online judge has it, where the user's own files cannot be found.
     pub fn for_bundle(&self, bundle: &Bundle) -> Self {
-        const SEARCH_FLAGS: [&str; 10] = [
-            "-I",
-            "-iquote",
-            "-isystem",
-            "-idirafter",
-            "-include",
-            "-L",
-            "-cp",
-            "-classpath",
-            "--class-path",
-            "-sourcepath",
-        ];
+        const SEARCH_VARIABLES: &str =
+            "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH PYTHONPATH NODE_PATH";
         let mut language = self.clone();
         language.name += " bundle";
-        let profiles = language.profiles.values_mut().map(|flags| &mut flags.0);
-        for words in profiles.chain([&mut language.flags, &mut language.build]) {
-            let mut old = std::mem::take(words).into_iter();
-            while let Some(word) = old.next() {
-                let attached = SEARCH_FLAGS.iter().find_map(|flag| word.strip_prefix(flag));
-                let apart = attached
-                    .filter(|value| value.is_empty())
-                    .and_then(|_| old.next());
-                let is_ours = |value: &str| {
-                    is_system(Path::new(value)) || ["{program}", "bits/stdc++.h"].contains(&value)
-                };
-                if apart.as_deref().or(attached).is_none_or(is_ours) && !is_local_define(&word) {
-                    words.extend([word].into_iter().chain(apart));
-                }
-            }
+        language.flags = without_local_flags(&self.flags);
+        language.build = without_local_flags(&self.build);
+        for flags in language.profiles.values_mut() {
+            flags.0 = without_local_flags(&flags.0);
         }
-        for variable in [
-            "CPATH",
-            "C_INCLUDE_PATH",
-            "CPLUS_INCLUDE_PATH",
-            "PYTHONPATH",
-            "NODE_PATH",
-        ] {
-            language
-                .environment
-                .insert(variable.to_owned(), String::new());
+        for name in SEARCH_VARIABLES.split(' ') {
+            language.environment.insert(name.to_owned(), String::new());
         }
-        language
-            .dependencies
-            .retain(|_, one| one.get("path").is_none());
-        language.dependencies = bundle
-            .crates
-            .clone()
-            .into_iter()
-            .chain(language.dependencies)
-            .collect();
+        let mut from_registry = self.dependencies.clone();
+        from_registry.retain(|_, dependency| dependency.get("path").is_none());
+        language.dependencies = bundle.crates.clone();
+        language.dependencies.extend(from_registry);
         language
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_doc_comments_that_start_a_line_are_removed() {
-        let kept = "/** Licence */\nint a; /// b\nauto s = R\"(\n/// c\n/** d */\n)\";\n";
-        let text = format!("  /// one\r\n/** two\n */\n{kept}");
-        assert_eq!(without_doc_comments(&text, Syntax::C), kept);
+/// `words` without the flags that lead to the user's files, or that turn on local code.
+fn without_local_flags(words: &[String]) -> Vec<String> {
+    const SEARCH_FLAGS: &str =
+        "-I -iquote -isystem -idirafter -include -L -cp -classpath --class-path -sourcepath";
+    let is_on_judge =
+        |path: &str| is_system(Path::new(path)) || ["{program}", "bits/stdc++.h"].contains(&path);
+    let mut kept = Vec::new();
+    let mut words = words.iter().map(String::as_str);
+    while let Some(word) = words.next() {
+        let attached = SEARCH_FLAGS
+            .split(' ')
+            .find_map(|flag| word.strip_prefix(flag));
+        let separate = match attached {
+            Some("") => words.next(),
+            _ => None,
+        };
+        if separate.or(attached).is_none_or(is_on_judge) && !is_local_define(word) {
+            kept.push(word.to_owned());
+            kept.extend(separate.map(str::to_owned));
+        }
     }
+    kept
 }

@@ -1,61 +1,204 @@
-//! Reading what a runtime says as a program dies.
+//! Reading what a runtime prints when a program crashes: where its report starts, the cause, and
+//! the stack trace.
 
-use super::definition::Language;
+use std::path::Path;
+
+use super::definition::{Language, has_any_mark};
+use crate::files::file_name;
+
+/// Variables under which a crashing program prints its stack.
+pub const STACK_VARIABLES: [(&str, &str); 3] = [
+    ("RUST_BACKTRACE", "1"),
+    (
+        "ASAN_OPTIONS",
+        "detect_leaks=0:print_legend=0:color=never:handle_abort=1:handle_sigill=1:allow_addr2line=1",
+    ),
+    (
+        "UBSAN_OPTIONS",
+        "print_stacktrace=1:color=never:allow_addr2line=1",
+    ),
+];
+
+const PYTHON_TRACE: &str = "Traceback (most recent call last):";
+const JAVA_EXCEPTION: &str = "Exception in thread \"";
+const UNDEFINED_BEHAVIOUR: &str = ": runtime error: ";
+const ASSERTION: &str = "Assertion ";
+
+/// The first line of a crash report has one of these.
+const REPORT_STARTS: [&str; 11] = [
+    PYTHON_TRACE,
+    JAVA_EXCEPTION,
+    UNDEFINED_BEHAVIOUR,
+    ASSERTION,
+    "' panicked at ",
+    ") panicked at ",
+    "has overflowed its stack",
+    "terminate called",
+    "AddressSanitizer",
+    "=========",
+    "panic: ",
+];
 
 impl Language {
-    /// Whether `said` tells of a stack overflow.
-    pub fn tells_of_overflow(&self, said: &str) -> bool {
-        has_any(said, &self.stack_overflow)
+    /// Whether `stderr` reports a stack overflow.
+    pub fn tells_of_overflow(&self, stderr: &str) -> bool {
+        has_any_mark(stderr, &self.stack_overflow)
     }
 
-    /// Whether `said` tells that the heap ran out.
-    pub fn tells_of_no_memory(&self, said: &str) -> bool {
-        has_any(said, &self.out_of_memory)
+    /// Whether `stderr` reports that the heap ran out.
+    pub fn tells_of_no_memory(&self, stderr: &str) -> bool {
+        has_any_mark(stderr, &self.out_of_memory)
     }
 }
 
-/// A mark that starts with `^` must start a line, since a traceback quotes the source too.
-pub fn has_any(said: &str, marks: &[String]) -> bool {
-    marks.iter().any(|mark| match mark.strip_prefix('^') {
-        Some(start) => said.lines().any(|line| line.starts_with(start)),
-        None => said.contains(mark),
+/// Whether `stderr` reports an uncaught error. Python and Java then exit with testlib's code for WA.
+pub fn tells_of_exception(stderr: &str) -> bool {
+    stderr.contains(PYTHON_TRACE) || stderr.contains(JAVA_EXCEPTION)
+}
+
+/// What the program itself wrote, before the crash report.
+pub fn before_crash(stderr: &str) -> &str {
+    let marks = REPORT_STARTS.iter().filter_map(|mark| stderr.find(mark));
+    match marks.min() {
+        Some(at) => &stderr[..stderr[..at].rfind('\n').map_or(0, |end| end + 1)],
+        // Node's report has no first line that can be recognised.
+        None if stderr.contains("\n    at ") => "",
+        None => stderr,
+    }
+}
+
+/// The line of a crash report that says what went wrong.
+pub fn cause(stderr: &str) -> Option<String> {
+    if let Some((_, panic)) = stderr.rsplit_once(" panicked at ") {
+        let location_and_reason: Vec<&str> = panic.lines().take(2).collect();
+        return Some(format!("panicked at {}", location_and_reason.join(" ")));
+    }
+    if stderr.contains(PYTHON_TRACE) {
+        return stderr.lines().last().map(str::to_owned);
+    }
+    stderr.lines().find_map(cause_in_line)
+}
+
+fn cause_in_line(line: &str) -> Option<String> {
+    // A failed check in the C++ library starts with the long name of a template.
+    if let Some(at) = line.find(ASSERTION) {
+        if line.contains("operator[]") {
+            return Some(format!("index out of range: {}", &line[at..]));
+        }
+        return Some(line[at..].to_owned());
+    }
+    let is_thrown = line.split_once(": ").is_some_and(|(kind, _)| {
+        !kind.contains(' ') && (kind.ends_with("Error") || kind == "panic")
+    });
+    if is_thrown || line.contains(UNDEFINED_BEHAVIOUR) {
+        return Some(line.to_owned());
+    }
+    let (_, cause) = line
+        .split_once("SUMMARY: ")
+        .or_else(|| line.split_once("what():"))
+        .or_else(|| line.strip_prefix(JAVA_EXCEPTION)?.split_once("\" "))?;
+    Some(cause.trim().to_owned())
+}
+
+/// The files among `own` that the stack trace names, each with its line number, innermost first.
+/// The trace's paths may be relative to `root`.
+pub fn frames<'a>(stderr: &str, own: &[&'a Path], root: &Path) -> Vec<(&'a Path, usize)> {
+    const MAX_FRAMES: usize = 8;
+    let mut frames = Vec::new();
+    for line in trace_lines(stderr) {
+        let mentions = own.iter().filter_map(|path| find_mention(line, path, root));
+        if let Some(first) = mentions.min()
+            && !frames.contains(&(first.path, first.line_number))
+        {
+            frames.push((first.path, first.line_number));
+        }
+    }
+    frames.truncate(MAX_FRAMES);
+    frames
+}
+
+/// The lines of the crash report, with the innermost call first.
+fn trace_lines(stderr: &str) -> Vec<&str> {
+    let report = &stderr[before_crash(stderr).len()..];
+    let mut lines: Vec<&str> = match report.rsplit_once(PYTHON_TRACE) {
+        Some((_, last)) => last.lines().rev().collect(),
+        // A sanitizer goes on to say where the memory was allocated.
+        None => report
+            .lines()
+            .take_while(|line| !line.contains(" is located "))
+            .collect(),
+    };
+    // In Java, the exception that caused another is the inner one.
+    let inner = lines
+        .iter()
+        .rposition(|line| line.starts_with("Caused by: "));
+    lines.rotate_left(inner.unwrap_or(0));
+    lines
+}
+
+/// A file that a line of a trace names. The leftmost one sorts first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Mention<'a> {
+    offset: usize,
+    path: &'a Path,
+    line_number: usize,
+}
+
+fn find_mention<'a>(line: &str, path: &'a Path, root: &Path) -> Option<Mention<'a>> {
+    let relative = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
+    let is_name_part = |last: char| last.is_alphanumeric() || "_-".contains(last);
+    let split_at_path = |suffix: &str| {
+        let parts = line.rsplit_once(&format!("{relative}{suffix}"));
+        parts.filter(|(before, _)| !before.ends_with(is_name_part))
+    };
+    // Python writes `"path", line 1`, and Java `(name:1)`.
+    let (before, after) = split_at_path(":")
+        .or_else(|| split_at_path("\", line "))
+        .or_else(|| line.rsplit_once(&format!("({}:", file_name(path))))?;
+    let digits = after.split(|next: char| !next.is_ascii_digit()).next()?;
+    Some(Mention {
+        offset: before.len(),
+        path,
+        line_number: digits.parse().ok()?,
     })
 }
 
-/// Whether `said` tells of an uncaught error. Python and Java then exit with testlib's code for WA.
-pub fn tells_of_exception(said: &str) -> bool {
-    said.contains("Traceback (most recent call last):") || said.contains("Exception in thread \"")
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// The line of a runtime's dying words that says what went wrong.
-pub fn cause(said: &str) -> Option<String> {
-    if let Some((_, panic)) = said.rsplit_once(" panicked at ") {
-        let place_and_reason: Vec<&str> = panic.lines().take(2).collect();
-        return Some(format!("panicked at {}", place_and_reason.join(" ")));
+    #[test]
+    fn each_runtimes_trace_gives_the_users_own_lines_innermost_first() {
+        let own = ["/w/a/main.x", "/w/lib/main.x", "/w/a/Main.java"].map(Path::new);
+        for (stderr, wanted) in [
+            (
+                "a/main.x:1 printed\n/usr/vector.h:9: Assertion failed\n #0 f \
+                 /usr/vector.h:9\n #1 g lib/main.x:4\n #2 g lib/main.x:4\n #3 main \
+                 a/main.x:7:3\n0x1 is located here\n #0 a/main.x:2",
+                vec![(1, 4), (0, 7)],
+            ),
+            (
+                "thread 'main' panicked at a/main.x:3:5:\n  at ../../a/main.x:3:5\n  at \
+                 /rustc/data/main.x:8\n  at a/main.x:9:1",
+                vec![(0, 3), (0, 9)],
+            ),
+            (
+                "Traceback (most recent call last):\n  File \"a/main.x\", line 9, in \
+                 <module>\n  File \"lib/main.x\", line 2, in f\nKeyError",
+                vec![(1, 2), (0, 9)],
+            ),
+            (
+                "Exception in thread \"main\" E\n\tat \
+                 java.util.List.get(List.java:4)\n\tat Main.main(Main.java:5)\nCaused \
+                 by: F\n\tat Main.f(Main.java:8)",
+                vec![(2, 8), (2, 5)],
+            ),
+        ] {
+            assert_eq!(
+                frames(stderr, &own, Path::new("/w")),
+                Vec::from_iter(wanted.into_iter().map(|(file, line)| (own[file], line))),
+                "{stderr}"
+            );
+        }
     }
-    if said.contains("Traceback (most recent call last):") {
-        return said.lines().last().map(str::to_owned);
-    }
-    said.lines().find_map(|line| {
-        // A failed check in the C++ library quotes a long template before it.
-        let assertion = line
-            .find("Assertion ")
-            .map(|at| match line.contains("operator[]") {
-                true => format!("index out of range: {}", &line[at..]),
-                false => line[at..].to_owned(),
-            });
-        let after = ["SUMMARY: ", "what():"]
-            .iter()
-            .find_map(|mark| line.split_once(mark));
-        let after = after.or(line
-            .strip_prefix("Exception in thread \"")
-            .and_then(|rest| rest.split_once("\" ")));
-        let is_thrown = line.split_once(": ").is_some_and(|(kind, _)| {
-            !kind.contains(' ') && (kind.ends_with("Error") || kind == "panic")
-        });
-        let whole = (is_thrown || line.contains(": runtime error: ")).then(|| line.to_owned());
-        assertion
-            .or(whole)
-            .or(after.map(|(_, rest)| rest.trim().to_owned()))
-    })
 }

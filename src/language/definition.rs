@@ -2,27 +2,35 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::Result;
 use serde::Deserialize;
 
 use super::build_kind::BuildShortcut;
-use super::family::{Family, FamilyName};
 use super::lexer::Syntax;
-use super::source_file::read_source;
 use super::values::{self, Flags};
 use crate::files::{expand_home, extension, normalize};
-use crate::model::{Profile, Source};
-use crate::text::suggestion;
+use crate::model::Profile;
 
-/// How to build and run the sources with some endings. `docs/languages.md` explains each key.
+/// The value of a language's `family` key.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FamilyName {
+    Rust,
+    C,
+    Java,
+    Python,
+    #[default]
+    Generic,
+}
+
+/// How to build and run the sources of a language. `docs/languages.md` explains each key.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Language {
     pub name: String,
     pub(super) family: FamilyName,
-    #[serde(deserialize_with = "values::endings")]
+    #[serde(deserialize_with = "values::extensions")]
     pub extensions: Vec<String>,
     pub(super) compiler: String,
     #[serde(deserialize_with = "values::command")]
@@ -46,13 +54,13 @@ pub struct Language {
     pub(super) version: Option<Flags>,
     pub(super) warnings: Flags,
     pub(super) harmless_warnings: Vec<String>,
-    /// Those of `sites` that apply to the problem in hand.
+    /// The flags from `sites` that apply to the current problem.
     #[serde(skip)]
     pub(super) site_flags: Vec<String>,
     pub(super) shebang: Option<String>,
     /// The language whose keys it starts from.
     pub(super) like: Option<String>,
-    /// It came after the first release, so it gives way to what users already had.
+    /// It was added after the first release, so a user's own language or solution wins over it.
     pub yields: bool,
     pub(super) environment: BTreeMap<String, String>,
     #[serde(deserialize_with = "values::crates")]
@@ -69,25 +77,24 @@ pub struct Language {
     /// Pins the versions of `dependencies`.
     #[serde(skip)]
     pub(super) lock_file: Option<PathBuf>,
-    /// The keys as they were written, for a later file to write over.
+    /// The keys as they were written, so that a later settings file can override them.
     #[serde(skip)]
     pub(super) written: toml::Table,
 }
 
 impl Language {
-    /// The code for what its data cannot say.
-    pub fn family(&self) -> &'static dyn Family {
-        self.family.get()
-    }
-
     /// Whether `profile` has a build of its own.
     pub fn has_profile(&self, profile: Profile) -> bool {
         profile == Profile::Judge || self.profiles.contains_key(&profile)
     }
 
-    /// Whether its judge build has short cuts for `aim`. A user's own command may not take them.
-    pub fn has_shortcut(&self, aim: BuildShortcut) -> bool {
-        self.family().judge_shortcut() == Some(aim) && self.has_profile(Profile::Draft)
+    /// Whether its judge build can take `shortcut`. A user's own build command may not allow it.
+    pub fn has_shortcut(&self, shortcut: BuildShortcut) -> bool {
+        let is_offered = match shortcut {
+            BuildShortcut::QuickBuild => self.family == FamilyName::Rust,
+            BuildShortcut::QuickStart => self.family == FamilyName::C,
+        };
+        is_offered && self.has_profile(Profile::Draft)
     }
 
     /// Whether the sources of both may be parts of one program.
@@ -114,13 +121,13 @@ impl Language {
         self.name == name || self.like.as_deref() == Some(name)
     }
 
-    /// Whether the file has one of its endings.
+    /// Whether the file has one of its extensions.
     pub fn owns(&self, path: &Path) -> bool {
         self.extensions.contains(&extension(path))
     }
 
-    /// For a Kattis program with scripts of its own. Archives often lose the right to execute them.
-    fn scripted() -> Self {
+    /// For a Kattis program with its own scripts. Archives often lose their execute permission.
+    pub(super) fn scripted() -> Self {
         const BUILD: &str =
             "cd \"$0\" && chmod -f +x build run; test ! -f build || ./build && chmod +x run";
         Self {
@@ -132,192 +139,57 @@ impl Language {
         }
     }
 
-    /// This row under the keys of `table`. Flags, profiles, variables and crates add up.
-    fn changed_by(&self, table: &toml::Table, folder: &Path) -> Result<Self> {
+    /// This row with the keys of `table` in place of its own. Flags, profiles, variables and
+    /// crates are added to its own instead.
+    pub(super) fn changed_by(&self, table: &toml::Table, folder: &Path) -> Result<Self> {
+        let mut changes: Self = table.clone().try_into()?;
+        anchor_paths(&mut changes.dependencies, folder);
         let mut written = self.written.clone();
         written.extend(table.clone());
-        let (mut own, mut row): (Self, Self) =
-            (table.clone().try_into()?, written.clone().try_into()?);
-        anchor_paths(&mut own.dependencies, folder);
-        row.flags = [self.flags.clone(), own.flags].concat();
-        row.environment = self
-            .environment
-            .clone()
-            .into_iter()
-            .chain(own.environment)
-            .collect();
-        row.dependencies = self
-            .dependencies
-            .clone()
-            .into_iter()
-            .chain(own.dependencies)
-            .collect();
-        // The inherited profiles are flags for the inherited command.
-        let drops_profiles =
-            table.contains_key("build") && !row.build.iter().any(|word| word == "{profile}");
-        row.profiles = if drops_profiles {
-            BTreeMap::new()
-        } else {
-            self.profiles.clone()
+        let mut row = Self {
+            written: written.clone(),
+            flags: [self.flags.clone(), changes.flags].concat(),
+            environment: self.environment.clone(),
+            dependencies: self.dependencies.clone(),
+            profiles: self.profiles.clone(),
+            ..written.try_into()?
         };
-        for (profile, flags) in own.profiles {
-            row.profiles.entry(profile).or_default().0.extend(flags.0);
-        }
+        row.environment.extend(changes.environment);
+        row.dependencies.extend(changes.dependencies);
+        // These keys were written for the inherited build command.
         if table.contains_key("build") {
-            (row.inputs, row.sites, row.warnings) = (own.inputs, own.sites, own.warnings);
+            row.inputs = changes.inputs;
+            row.sites = changes.sites;
+            row.warnings = changes.warnings;
+            if !row.build.iter().any(|word| word == "{profile}") {
+                row.profiles.clear();
+            }
+        }
+        for (profile, flags) in changes.profiles {
+            row.profiles.entry(profile).or_default().0.extend(flags.0);
         }
         if row.run.is_empty() && !row.build.is_empty() {
             row.run = vec!["{program}".to_owned()];
         }
-        Ok(Self { written, ..row })
+        Ok(row)
     }
 }
 
-/// The languages in force. Cheap to clone: every problem holds one.
-#[derive(Clone, Debug)]
-pub struct Languages(Vec<Arc<Language>>);
-
-impl Languages {
-    /// Those of `languages.toml`.
-    pub fn built_in() -> Self {
-        static BUILT_IN: LazyLock<Languages> = LazyLock::new(|| {
-            let read = || {
-                let mut file: BTreeMap<String, Vec<toml::Table>> =
-                    toml::from_str(include_str!("languages.toml"))?;
-                let mut languages = Languages(Vec::new());
-                for mut row in file.remove("language").unwrap_or_default() {
-                    let name: String = row.remove("name").context("no name")?.try_into()?;
-                    languages.change(&name, &row, Path::new(""))?;
-                }
-                anyhow::Ok(languages)
-            };
-            read().expect("languages.toml is valid")
-        });
-        BUILT_IN.clone()
-    }
-
-    /// The built-in ones first.
-    pub fn all(&self) -> impl DoubleEndedIterator<Item = &Language> {
-        self.0.iter().map(Arc::as_ref)
-    }
-
-    /// Their names, for a message.
-    pub fn names(&self) -> String {
-        let names: Vec<&str> = self.all().map(|language| language.name.as_str()).collect();
-        names.join(", ")
-    }
-
-    /// The one called `name`.
-    pub fn named(&self, name: &str) -> Option<&Language> {
-        self.all().find(|language| language.name == name)
-    }
-
-    /// The language of a source file. One that the user defines wins over a built-in one.
-    pub fn of(&self, path: &Path) -> Option<&Language> {
-        let ending = extension(path);
-        self.all()
-            .rfind(|language| language.shebang.is_none() && language.extensions.contains(&ending))
-    }
-
-    /// The language that the file's `#!` line asks for.
-    fn of_first_line(&self, path: &Path) -> Option<&Language> {
-        self.all()
-            .filter(|language| language.owns(path))
-            .find(|language| {
-                language.shebang.as_ref().is_some_and(|word| {
-                    read_source(path)
-                        .lines()
-                        .next()
-                        .is_some_and(|line| line.starts_with("#!") && line.contains(word))
-                })
-            })
-    }
-
-    /// Adds the flags with which the online judge at `url` builds.
-    pub fn use_site(&mut self, url: &str) {
-        let host = url
-            .split("://")
-            .last()
-            .and_then(|rest| rest.split(['/', ':', '?']).next())
-            .unwrap_or_default();
-        for row in &mut self.0 {
-            let site = row
-                .sites
-                .iter()
-                .find(|(site, _)| host == *site || host.ends_with(&format!(".{site}")));
-            if let Some(flags) = site.map(|(_, flags)| flags.0.clone()) {
-                Arc::make_mut(row).site_flags = flags;
-            }
-        }
-    }
-
-    /// The language that `source` is built in.
-    pub fn of_source(&self, source: &Source) -> Option<&Language> {
-        static SCRIPTED: LazyLock<Language> = LazyLock::new(Language::scripted);
-        match &source.language {
-            _ if source.path.is_dir() => Some(&SCRIPTED),
-            Some(name) => self.named(name),
-            None => self.of(&source.path).map(|own| {
-                self.of_first_line(&source.path)
-                    .filter(|other| other.like.as_ref() == Some(&own.name))
-                    .unwrap_or(own)
-            }),
-        }
-    }
-
-    /// Takes a `[languages.NAME]` table from a settings file in `folder`.
-    pub fn change(&mut self, name: &str, table: &toml::Table, folder: &Path) -> Result<()> {
-        let is_whole = table.contains_key("extensions")
-            && (table.contains_key("run") || table.contains_key("build"));
-        self.0
-            .retain(|row| !(row.name == name && row.yields && is_whole));
-        let like = table.get("like").and_then(toml::Value::as_str);
-        let model = like.map(|like| {
-            self.named(like).with_context(|| {
-                format!(
-                    "`like` cannot be `{like}`; it must be one of {}",
-                    self.names()
-                )
-            })
-        });
-        let inherited = model
-            .transpose()?
-            .or(self.named(name))
-            .cloned()
-            .unwrap_or_default();
-        let row = Language {
-            name: name.to_owned(),
-            ..inherited.changed_by(table, folder)?
-        };
-        ensure!(
-            !row.extensions.is_empty() && !row.run.is_empty(),
-            "unknown language `{name}`; {}A new one needs `extensions` and `run`",
-            suggestion(name, self.all().map(|language| language.name.as_str()))
-        );
-        ensure!(
-            row.dependencies.is_empty() || row.family == FamilyName::Rust,
-            "`dependencies` works for rust alone; remove it"
-        );
-        self.put(row);
-        Ok(())
-    }
-
-    /// Adds a language, or replaces the one of its name.
-    pub(super) fn put(&mut self, language: Language) {
-        match self.0.iter_mut().find(|row| row.name == language.name) {
-            Some(row) => *row = Arc::new(language),
-            None => self.0.push(Arc::new(language)),
-        }
-    }
+/// Whether `output` has one of the marks that a row lists. A mark that starts with `^` must start
+/// a line, since a traceback quotes the source too.
+pub fn has_any_mark(output: &str, marks: &[String]) -> bool {
+    marks.iter().any(|mark| match mark.strip_prefix('^') {
+        Some(start) => output.lines().any(|line| line.starts_with(start)),
+        None => output.contains(mark),
+    })
 }
 
 /// Makes the `path` of each crate absolute, since the crates are built in another folder.
 pub fn anchor_paths(crates: &mut toml::Table, folder: &Path) {
     for (_, dependency) in crates.iter_mut() {
         if let Some(toml::Value::String(path)) = dependency.get_mut("path") {
-            *path = normalize(&folder.join(expand_home(path)))
-                .display()
-                .to_string();
+            let absolute = normalize(&folder.join(expand_home(path)));
+            *path = absolute.display().to_string();
         }
     }
 }

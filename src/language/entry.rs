@@ -57,17 +57,19 @@ impl Language {
 
 /// The offset of each `main(` in `code`, which comes from `Syntax::code`.
 pub fn main_offsets(code: &str) -> impl Iterator<Item = usize> {
-    code.match_indices("main").filter_map(|(at, name)| {
-        let is_function = code[at + name.len()..].trim_start().starts_with('(');
-        let is_suffix = code[..at].ends_with(|last: char| last.is_alphanumeric() || last == '_');
-        if !is_function || is_suffix {
-            return None;
-        }
-        // An unknown syntax still has its comments and strings, so skip the usual kinds.
-        let before = code[..at].rsplit('\n').next()?;
-        let is_hidden = before.ends_with('"') || before.contains("//");
-        (!is_hidden && !before.ends_with('.')).then_some(at)
-    })
+    let offsets = code.match_indices("main").map(|(at, _)| at);
+    offsets.filter(|&at| is_main_function(&code[..at], &code[at + "main".len()..]))
+}
+
+/// Whether a `main` between these two texts is the name of a function, and not of a method.
+fn is_main_function(before: &str, after: &str) -> bool {
+    let is_name_part = |last: char| last.is_alphanumeric() || last == '_' || last == '.';
+    if !after.trim_start().starts_with('(') || before.ends_with(is_name_part) {
+        return false;
+    }
+    // An unknown syntax still has its comments and strings, so skip the usual kinds.
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    !line.ends_with('"') && !line.contains("//")
 }
 
 #[cfg(test)]

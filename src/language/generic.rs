@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::definition::Language;
-use super::family::{Family, Unit};
+use super::bundle::Bundler;
+use super::debugger::Debugger;
+use super::family::{Family, Runtime};
 use super::inputs::{files_named, modules_named};
+use super::unit::Unit;
 use crate::text::words;
 
 /// The family of a language that names none.
@@ -13,18 +15,16 @@ pub struct Generic;
 impl Family for Generic {
     fn references(&self, unit: Unit, path: &Path, text: &str) -> Vec<PathBuf> {
         let folder = path.parent().unwrap_or(path);
-        let with_strings = unit.recipe.language.syntax().without_comments(text);
+        let with_strings = unit.language().syntax().without_comments(text);
         let names = words(&with_strings).collect();
         // A path counts even in a comment, as in `//go:embed data.txt`.
-        [
-            files_named(unit, folder, text),
-            modules_named(unit, folder, &names),
-            modules_named(unit, unit.source.home(), &names),
-        ]
-        .concat()
-    }
-
-    fn is_data(&self, language: &Language, path: &Path) -> bool {
-        !language.owns(path)
+        let mut paths = files_named(unit, folder, text);
+        paths.extend(modules_named(unit, folder, &names));
+        paths.extend(modules_named(unit, unit.source.home(), &names));
+        paths
     }
 }
+
+impl Runtime for Generic {}
+impl Bundler for Generic {}
+impl Debugger for Generic {}

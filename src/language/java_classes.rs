@@ -1,35 +1,72 @@
 //! The names that a Java source declares. They decide its file's name, and the class to run.
 
 use std::ops::Range;
+use std::path::Path;
 
+use super::definition::{FamilyName, Language};
 use super::entry::main_offsets;
 use super::lexer::{Kind, Syntax};
+use super::source_file::read_source;
+use crate::files::stem;
+
+/// The names that a language requires for a program's main file.
+pub struct MainClass {
+    pub file_stem: String,
+    /// The class to run, with its package.
+    pub name: String,
+}
+
+impl Language {
+    /// `None` if the language has no such rules.
+    pub(super) fn main_class(&self, path: &Path) -> Option<MainClass> {
+        if self.family != FamilyName::Java {
+            return None;
+        }
+        let classes = Classes::of(&read_source(path));
+        let file_stem = classes.public.unwrap_or_else(|| stem(path));
+        let name = classes.main.unwrap_or_else(|| file_stem.clone());
+        Some(MainClass { file_stem, name })
+    }
+}
 
 /// The words that declare a class.
 pub const CLASS_KEYWORDS: [&str; 4] = ["class", "interface", "enum", "record"];
 
-/// The names and symbols of a source's code, with their spans. A name includes its dots.
-pub fn java_tokens(text: &str) -> Vec<(&str, Range<usize>)> {
-    let mut spans: Vec<Range<usize>> = Vec::new();
+/// A symbol, or a name with its dots.
+#[derive(Clone)]
+pub struct JavaToken<'a> {
+    pub text: &'a str,
+    pub span: Range<usize>,
+}
+
+/// The tokens of a source's code.
+pub fn java_tokens(source: &str) -> Vec<JavaToken<'_>> {
+    let mut tokens: Vec<JavaToken> = Vec::new();
     let mut is_in_name = false;
-    for token in Syntax::Java.tokens(text) {
+    for token in Syntax::Java.tokens(source) {
         let is_name_part =
             matches!(token.kind, Kind::Word | Kind::Number) || matches!(token.text, "." | "$");
-        match spans.last_mut() {
-            Some(name) if is_in_name && is_name_part => name.end = token.span().end,
-            _ if is_name_part || token.kind == Kind::Punctuation => spans.push(token.span()),
-            _ => {}
+        if is_in_name
+            && is_name_part
+            && let Some(name) = tokens.last_mut()
+        {
+            name.span.end = token.span().end;
+            name.text = &source[name.span.clone()];
+        } else if is_name_part || token.kind == Kind::Punctuation {
+            tokens.push(JavaToken {
+                text: token.text,
+                span: token.span(),
+            });
         }
         is_in_name = is_name_part;
     }
-    let with_text = |span: Range<usize>| (&text[span.clone()], span);
-    spans.into_iter().map(with_text).collect()
+    tokens
 }
 
 /// The package that a source declares.
-pub fn package_name(text: &str) -> Option<&str> {
-    match java_tokens(text)[..] {
-        [("package", _), (name, _), ..] => Some(name),
+pub fn package_name(source: &str) -> Option<&str> {
+    match &java_tokens(source)[..] {
+        [keyword, name, ..] if keyword.text == "package" => Some(name.text),
         _ => None,
     }
 }
@@ -54,8 +91,8 @@ impl Classes {
         let mut previous = "";
         let mut declared = None;
         let mut is_public = false;
-        for (token, span) in java_tokens(text) {
-            match token {
+        for token in java_tokens(text) {
+            match token.text {
                 "{" => {
                     scopes.push(declared.take());
                     is_public = false;
@@ -69,13 +106,13 @@ impl Classes {
                         classes.public = Some(name.to_owned());
                     }
                 }
-                _ if previous == "void" && mains.contains(&span.start) => {
+                _ if previous == "void" && mains.contains(&token.span.start) => {
                     let path: Vec<&str> = scopes.iter().flatten().copied().collect();
                     classes.add_main(&package, path.join("$"));
                 }
                 _ => {}
             }
-            previous = token;
+            previous = token.text;
         }
         classes
     }

@@ -1,49 +1,72 @@
 //! All that depends on a language. A language is a row of data, and names its `Family`.
+//!
+//! The modules below are in layers. Each layer uses only those that are listed before it.
 
+// Text and values that need no language's row.
 mod background;
 mod build_kind;
-mod bundle;
-mod c;
-mod crash;
-mod debugger;
-mod definition;
-mod entry;
-mod family;
-mod frames;
-mod generic;
-mod inputs;
-mod java;
-mod java_classes;
+mod depfile;
+mod edits;
 mod lexer;
 mod others;
-mod python;
-mod recipe;
-mod rust;
-mod source_facts;
+mod placeholders;
 mod source_file;
+mod values;
+
+// The rows, and what they tell about a text.
+mod crash;
+mod definition;
+mod diagnostics;
+mod entry;
+mod java_classes;
+mod languages;
+mod source_facts;
+mod templates;
+
+// What describes one build.
+mod recipe;
 mod stage;
 mod standards;
-mod templates;
 mod toolchain;
-mod values;
-mod warnings;
+mod unit;
+
+// The traits that a family implements, and the code that families share.
+mod bundle;
+mod debugger;
+mod family;
+mod inputs;
+
+// The families.
+mod c;
+mod generic;
+mod java;
+mod python;
+mod rust;
+
+// Choosing a language's family, and what needs that choice.
+mod rust_analyzer;
+mod setup;
 
 pub use background::Background;
 pub use build_kind::{BuildKind, BuildShortcut};
-pub use bundle::{Bundle, BundleOptions, is_system};
-pub use crash::{cause, tells_of_exception};
-pub use debugger::DEBUGGER_INPUT;
-pub use definition::{Language, Languages};
+pub use bundle::{Bundle, BundleOptions};
+pub use crash::{STACK_VARIABLES, before_crash, cause, frames, tells_of_exception};
+pub use debugger::{DEBUGGER_INPUT, DEBUGGER_VARIABLES};
+pub use definition::Language;
+pub use depfile::Depfile;
+pub use diagnostics::{blames_source, tells_of_incomplete_compiler};
 pub use entry::EntryPoint;
-pub use family::{Additions, Refusal, Unit};
-pub use frames::{STACK_VARIABLES, before_crash, frames};
-pub use inputs::{read_depfile, scan};
+pub use family::{Additions, LibraryCompileError, Shortcuts};
+pub use inputs::scan;
+pub use languages::Languages;
 pub use others::not_set_up;
-pub use recipe::{Recipe, Value, value};
-pub use rust::describe_to_editor;
+pub use placeholders::{Placeholder, memory_placeholders, placeholder};
+pub use recipe::{PROGRAM_FILES, Recipe};
+pub use rust_analyzer::describe_to_editor;
 pub use source_file::{
-    SOURCE_LIMIT, as_comment, is_header, is_main_module, is_plain_c, read_source,
+    SOURCE_LIMIT, as_comment, is_header, is_main_module, is_plain_c, is_system, read_source,
 };
 pub use stage::Stage;
 pub use templates::rename_main_class;
 pub use toolchain::{BuildContext, MissingTool};
+pub use unit::Unit;

@@ -38,14 +38,14 @@ const OTHERS: [(&str, &str); 30] = [
     ("zig", "Zig"),
 ];
 
-/// What to tell the user of a source in such a language.
+/// What to tell the user about a source in such a language.
 pub fn not_set_up(path: &Path) -> Option<String> {
-    let ending = extension(path);
-    let (_, name) = OTHERS.iter().find(|other| other.0 == ending)?;
+    let extension = extension(path);
+    let (_, name) = OTHERS.iter().find(|(other, _)| *other == extension)?;
     let table = name.to_lowercase().replace('#', "sharp").replace(' ', "");
     Some(format!(
         "{} is {name}, which is not set up; add [languages.{table}] to judge.toml, with \
-         `extensions = [\"{ending}\"]` and a `build` or `run` command",
+         `extensions = [\"{extension}\"]` and a `build` or `run` command",
         shown(path)
     ))
 }

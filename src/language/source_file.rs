@@ -40,9 +40,15 @@ pub fn as_comment(text: &str, path: &Path) -> Option<String> {
     Some(format!("{start} {text}"))
 }
 
-/// The first text between `open` and `close`.
-pub fn between(text: &str, open: char, close: char) -> Option<&str> {
-    let (_, rest) = text.split_once(open)?;
-    let (inside, _) = rest.split_once(close)?;
-    Some(inside)
+/// Whether the file or folder is a part of the system, which an online judge has too.
+pub fn is_system(path: &Path) -> bool {
+    const SYSTEM: [&str; 6] = [
+        "/usr/include",
+        "/usr/lib",
+        "/usr/local/lib",
+        "/nix",
+        "/Library",
+        "/Applications",
+    ];
+    SYSTEM.iter().any(|folder| path.starts_with(folder))
 }

@@ -1,8 +1,8 @@
-//! Copies of sources: for a program that runs from its source, so that it cannot find the user's
-//! files from its own path; and for a source that a compiler would refuse as it was saved.
+//! Copies of sources. A program that runs from its source gets them so that it cannot find the
+//! user's files from its own path. So does a source that a compiler would reject as it was saved.
 //!
 //! The copies keep their absolute paths under the build's `source` folder, so relative includes
-//! still meet.
+//! still work.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,138 +11,80 @@ use anyhow::Result;
 
 use super::definition::Language;
 use super::entry::EntryPoint;
-use super::family::Unit;
+use super::recipe::mentions;
 use super::source_file::{SOURCE_LIMIT, read_source};
+use super::unit::Unit;
 use crate::files::{Fingerprint, extension, file_name, resolve, stem};
 use crate::model::Source;
 use crate::text::{decode, fill_constants, has_mark, read_limited, replace_bytes};
 
 /// Where a build's sources are, as the compiler and the runtime see them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Stage {
     /// Set if the sources were copied.
     folder: Option<PathBuf>,
     pub main: PathBuf,
     pub class: String,
-    /// The other sources that the compiler is told of.
+    /// The other sources that the compiler is given.
     pub linked: Vec<PathBuf>,
-}
-
-fn under(folder: &Path, path: &Path) -> PathBuf {
-    folder.join(path.strip_prefix("/").unwrap_or(path))
-}
-
-/// The text to compile, if it is not the file's own.
-fn rewritten(path: &Path, unit: Unit) -> Option<Vec<u8>> {
-    let bytes = read_limited(path, SOURCE_LIMIT)
-        .ok()
-        .filter(|_| !unit.is_data(path))?;
-    let decoded = has_mark(&bytes).then(|| decode(&bytes).into_bytes());
-    Some(fill_constants(
-        decoded.as_ref().unwrap_or(&bytes),
-        &unit.source.constants,
-    ))
-    .filter(|text| *text != bytes)
-}
-
-/// Whether a package's source is the one to start from.
-fn is_driver(language: &Language, path: &Path) -> bool {
-    match language.entry_point(&read_source(path)) {
-        EntryPoint::Script(_) => ["__main__", "main", "grader"].contains(&stem(path).as_str()),
-        entry => entry == EntryPoint::Main,
-    }
 }
 
 impl Stage {
     /// Describes the build in `entry`, by what `prepare` left there.
     pub fn of(unit: Unit, entry: &Path) -> Self {
-        let folder = Some(entry.join("source")).filter(|folder| folder.is_dir());
         let mut stage = Self {
-            folder,
-            main: PathBuf::new(),
-            class: String::new(),
-            linked: Vec::new(),
+            folder: Some(entry.join("source")).filter(|folder| folder.is_dir()),
+            ..Self::default()
         };
         stage.main = stage.copy_of(&unit.source.path);
-        if let Some((stem, class)) = unit.recipe.family().main_class(&stage.main) {
-            stage
-                .main
-                .set_file_name(format!("{stem}.{}", extension(&stage.main)));
-            stage.class = class;
+        if let Some(class) = unit.language().main_class(&stage.main) {
+            stage.main = with_stem(&stage.main, &class.file_stem);
+            stage.class = class.name;
         }
-        let (source, language) = (unit.source, &unit.recipe.language);
-        let included = source
-            .included
-            .iter()
-            .map(|(_, name)| stage.copy_of(&source.home().join(name)))
-            .filter(|path| language.owns(path));
-        let included: Vec<PathBuf> = included.filter(|path| *path != stage.main).collect();
-        let driver = included
-            .iter()
-            .find(|path| is_driver(language, path))
-            .cloned();
-        if language.links_sources {
-            stage.linked = source
-                .companions
-                .iter()
-                .map(|path| stage.copy_of(path))
-                .filter(|path| !included.contains(path))
-                .collect();
-            stage.linked.extend(included);
-            stage.class = driver
-                .and_then(|driver| unit.recipe.family().main_class(&driver))
-                .map_or(stage.class, |(_, class)| class);
-        } else if let Some(driver) = driver {
-            stage.main = driver;
-        }
+        stage.add_other_sources(unit.source, unit.language());
         stage
+    }
+
+    fn add_other_sources(&mut self, source: &Source, language: &Language) {
+        let mut included = self.included(source);
+        included.retain(|path| language.owns(path) && *path != self.main);
+        let driver = included.iter().find(|path| is_driver(language, path));
+        if language.links_sources {
+            if let Some(class) = driver.and_then(|driver| language.main_class(driver)) {
+                self.class = class.name;
+            }
+            let companions = source.companions.iter().map(|path| self.copy_of(path));
+            self.linked = companions.filter(|path| !included.contains(path)).collect();
+            self.linked.extend(included);
+        } else if let Some(driver) = driver {
+            self.main = driver.clone();
+        }
     }
 
     /// Copies `files` into `entry`, if any of them needs it.
     pub fn prepare(unit: Unit, files: &Fingerprint, entry: &Path) -> Result<Self> {
-        let Unit { source, recipe, .. } = unit;
+        let source = unit.source;
         let files = files.paths().filter(|path| path.is_file());
-        let copies: Vec<_> = files.map(|path| (path, rewritten(path, unit))).collect();
-        let is_renamed = recipe.family().main_class(&source.path).is_some();
-        let runs_source = recipe
-            .language
-            .run
-            .iter()
-            .any(|word| word.contains("{source}"));
-        if !is_renamed
-            && !runs_source
-            && source.included.is_empty()
-            && copies.iter().all(|copy| copy.1.is_none())
-        {
+        let texts: Vec<_> = files.map(|path| (path, rewritten(path, unit))).collect();
+        let needs_copies = unit.language().main_class(&source.path).is_some()
+            || mentions(&unit.language().run, "{source}")
+            || !source.included.is_empty()
+            || texts.iter().any(|(_, text)| text.is_some());
+        if !needs_copies {
             return Ok(Self::of(unit, entry));
         }
         let folder = entry.join("source");
-        for (path, text) in copies {
-            let target = under(&folder, path);
-            fs::create_dir_all(target.parent().unwrap_or(&folder))?;
+        for (path, text) in texts {
+            let target = make_room(&folder, path)?;
             match text {
                 Some(text) => fs::write(target, text)?,
-                None => drop(fs::copy(path, target)?),
+                None => _ = fs::copy(path, target)?,
             }
         }
-
-        let copy = under(&folder, &source.path);
-        // The file that the language wants for it; or the module that a driver imports.
-        let stem = recipe
-            .family()
-            .main_class(&copy)
-            .map(|(stem, _)| stem)
-            .or((!source.included.is_empty()).then(|| "solution".to_owned()));
-        if let Some(other) = stem
-            .map(|stem| copy.with_file_name(format!("{stem}.{}", extension(&copy))))
-            .filter(|other| *other != copy)
-        {
-            fs::copy(&copy, other)?;
-        }
+        copy_under_required_name(unit, &under(&folder, &source.path))?;
         for (path, name) in &source.included {
-            let target = under(&folder, &source.home().join(name));
-            fs::create_dir_all(target.parent().unwrap_or(&folder))?;
-            fs::write(target, fs::read(under(&folder, &resolve(path)))?)?;
+            let text = fs::read(under(&folder, &resolve(path)))?;
+            fs::write(make_room(&folder, &source.home().join(name))?, text)?;
         }
         Ok(Self::of(unit, entry))
     }
@@ -154,29 +96,88 @@ impl Stage {
 
     /// Where the build sees `path`.
     pub fn copy_of(&self, path: &Path) -> PathBuf {
-        self.folder
-            .as_ref()
-            .map_or(path.to_owned(), |folder| under(folder, path))
+        match &self.folder {
+            Some(folder) => under(folder, path),
+            None => path.to_owned(),
+        }
+    }
+
+    /// Where the build sees the files that a package puts beside `source`.
+    pub(super) fn included(&self, source: &Source) -> Vec<PathBuf> {
+        let names = source.included.iter().map(|(_, name)| name);
+        names
+            .map(|name| self.copy_of(&source.home().join(name)))
+            .collect()
     }
 
     /// Rewrites a compiler's or a runtime's message to name the user's own files.
     pub fn restore_names(&self, message: &[u8], source: &Source, root: &Path) -> Vec<u8> {
-        let text = |path: &Path| path.to_string_lossy().into_owned();
-        let mut changes = vec![(
-            format!("({}:", file_name(&self.main)),
-            format!("({}:", file_name(&source.path)),
-        )];
+        let in_java_trace = |path: &Path| format!("({}:", file_name(path));
+        let mut message = replace_bytes(
+            message,
+            &in_java_trace(&self.main),
+            &in_java_trace(&source.path),
+        );
+        let mut replace = |from: &Path, to: &Path| {
+            message = replace_bytes(&message, &from.to_string_lossy(), &to.to_string_lossy());
+        };
         if let Some(folder) = &self.folder {
-            changes.push((text(&self.main), text(&source.path)));
-            changes.push((text(folder), String::new()));
+            replace(&self.main, &source.path);
+            replace(folder, Path::new(""));
         }
         if root.parent().is_some() {
-            changes.push((text(&root.join("")), String::new()));
+            replace(&root.join(""), Path::new(""));
         }
-        changes
-            .iter()
-            .fold(message.to_vec(), |message, (from, to)| {
-                replace_bytes(&message, from, to)
-            })
+        message
+    }
+}
+
+fn under(folder: &Path, path: &Path) -> PathBuf {
+    folder.join(path.strip_prefix("/").unwrap_or(path))
+}
+
+/// Where the copy of `path` goes in `folder`. Creates the folders above it.
+fn make_room(folder: &Path, path: &Path) -> Result<PathBuf> {
+    let target = under(folder, path);
+    fs::create_dir_all(target.parent().unwrap_or(folder))?;
+    Ok(target)
+}
+
+fn with_stem(path: &Path, stem: &str) -> PathBuf {
+    path.with_file_name(format!("{stem}.{}", extension(path)))
+}
+
+/// Copies the main file to the name that its language requires, or that a package's driver imports.
+fn copy_under_required_name(unit: Unit, main: &Path) -> Result<()> {
+    let renamed = match unit.language().main_class(main) {
+        Some(class) => with_stem(main, &class.file_stem),
+        None if unit.source.included.is_empty() => return Ok(()),
+        None => with_stem(main, "solution"),
+    };
+    if renamed != main {
+        fs::copy(main, renamed)?;
+    }
+    Ok(())
+}
+
+/// The text to compile, if it differs from the file's.
+fn rewritten(path: &Path, unit: Unit) -> Option<Vec<u8>> {
+    if unit.is_data(path) {
+        return None;
+    }
+    let saved = read_limited(path, SOURCE_LIMIT).ok()?;
+    let text = if has_mark(&saved) {
+        fill_constants(decode(&saved).as_bytes(), &unit.source.constants)
+    } else {
+        fill_constants(&saved, &unit.source.constants)
+    };
+    Some(text).filter(|text| *text != saved)
+}
+
+/// Whether a package's source is the one that the program starts from.
+fn is_driver(language: &Language, path: &Path) -> bool {
+    match language.entry_point(&read_source(path)) {
+        EntryPoint::Script(_) => ["__main__", "main", "grader"].contains(&stem(path).as_str()),
+        entry => entry == EntryPoint::Main,
     }
 }

@@ -2,73 +2,41 @@
 
 use std::path::Path;
 
-use anyhow::Result;
-
-use super::crash::has_any;
-use super::definition::Language;
+use super::definition::{Language, has_any_mark};
 use super::recipe::Recipe;
-use super::toolchain::BuildContext;
 use crate::cache::Cache;
 
 impl Recipe {
-    /// What the user's own flags ask for.
-    fn flagged_standard(&self) -> Option<&str> {
+    /// The standard that the user's own flags ask for.
+    pub(super) fn standard_in_flags(&self) -> Option<&str> {
         let flag = self.language.standard_flag.trim_end_matches('=');
-        self.flag_values(flag)
-            .last()
-            .filter(|_| !flag.is_empty())
-            .map(|value| value.trim_start_matches('='))
-    }
-
-    /// The standard that is pinned, or else the first that the compiler knows.
-    pub(super) fn first_standard(&self, tools: BuildContext) -> Result<Option<String>> {
-        let language = &self.language;
-        if self.flagged_standard().is_some() {
-            return Ok(None);
+        if flag.is_empty() {
+            return None;
         }
-        if let Some(pinned) = &language.standard {
-            return Ok(Some(
-                pinned
-                    .strip_prefix(&language.standard_flag)
-                    .unwrap_or(pinned)
-                    .to_owned(),
-            ));
-        }
-        for standard in &language.standards {
-            if let Some(compiler) = &self.compiler
-                && self.family().knows_standard(
-                    compiler,
-                    &format!("{}{standard}", language.standard_flag),
-                    tools,
-                )?
-            {
-                return Ok(Some(standard.clone()));
-            }
-        }
-        Ok(None)
+        Some(self.flag_values(flag).pop()?.trim_start_matches('='))
     }
 
     /// The standard that it builds in, however that was chosen.
     pub fn standard_in_use(&self) -> Option<&str> {
-        self.standard.as_deref().or(self.flagged_standard())
+        self.standard.as_deref().or(self.standard_in_flags())
     }
 
-    /// The word that tells the compiler of `standard`.
-    pub(super) fn standard_word(&self) -> Option<String> {
-        self.standard
-            .as_ref()
-            .map(|standard| format!("{}{standard}", self.language.standard_flag))
-    }
-
-    /// The standards to try if this one refuses a source. There is none if one is pinned.
-    pub fn other_standards(&self) -> impl Iterator<Item = &String> {
-        let all = self
-            .language
-            .standards
+    /// The standards to try if a source does not compile in this one. A pinned standard has none.
+    pub fn other_standards(&self) -> &[String] {
+        let all = &self.language.standards;
+        match all
             .iter()
-            .filter(|_| self.language.standard.is_none());
-        all.skip_while(|standard| Some(*standard) != self.standard.as_ref())
-            .skip(1)
+            .position(|one| Some(one) == self.standard.as_ref())
+        {
+            Some(index) if self.language.standard.is_none() => &all[index + 1..],
+            _ => &[],
+        }
+    }
+
+    /// The other standard that `source` needed in its last build, if it may still be tried.
+    pub fn last_fallback(&self, source: &Path, cache: &Cache) -> Option<String> {
+        let standard = cache.needed_standard(source)?;
+        Some(standard).filter(|standard| self.other_standards().contains(standard))
     }
 
     /// The same recipe, in another standard.
@@ -80,25 +48,23 @@ impl Recipe {
         }
     }
 
-    /// Whether the compiler's first error is one in every standard.
-    pub fn is_plain_error(&self, said: &str) -> bool {
-        let first = said
-            .lines()
-            .find(|line| line.contains("error:") || line.starts_with("error["))
-            .unwrap_or_default();
-        let complaint = &first[first.find("error:").unwrap_or(0)..];
-        has_any(complaint, &self.language.plain_errors)
-            && !has_any(complaint, &self.language.standard_errors)
+    /// Whether the compiler's first error would be an error in every standard.
+    pub fn is_plain_error(&self, output: &str) -> bool {
+        let mut lines = output.lines();
+        let first = lines.find(|line| line.contains("error:") || line.starts_with("error["));
+        let first = first.unwrap_or_default();
+        let message = &first[first.find("error:").unwrap_or(0)..];
+        has_any_mark(message, &self.language.plain_errors)
+            && !has_any_mark(message, &self.language.standard_errors)
     }
 }
 
 impl Cache {
-    /// The standard that a source last needed, if that was not the default.
-    pub fn needed_standard(&self, source: &Path) -> Option<String> {
+    fn needed_standard(&self, source: &Path) -> Option<String> {
         self.recall(&("standard", source.as_os_str())).flatten()
     }
 
-    /// Sets what `needed_standard` gives.
+    /// Remembers the standard that `source` needed, if that was not the default.
     pub fn note_standard(&self, source: &Path, standard: Option<&str>) {
         if self.needed_standard(source).as_deref() != standard {
             self.note(&("standard", source.as_os_str()), &standard);
@@ -107,15 +73,13 @@ impl Cache {
 }
 
 impl Language {
-    /// The same language, with `standard` as its default if it has such a one.
+    /// The same language, with `standard` as its default if that is one of its standards.
     pub fn starting_at(&self, standard: Option<&str>) -> Self {
         let mut language = self.clone();
-        if let Some(place) = self
-            .standards
-            .iter()
-            .position(|own| Some(own.as_str()) == standard)
+        if let Some(standard) = standard
+            && let Some(index) = self.standards.iter().position(|own| own == standard)
         {
-            language.standards.rotate_left(place);
+            language.standards.rotate_left(index);
             language.standard = None;
         }
         language

@@ -3,7 +3,7 @@
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
-use super::recipe::PLACEHOLDERS;
+use super::placeholders::is_misspelt;
 
 /// A list of strings, or one string that is split as a shell would. No shell runs it.
 pub fn word_list<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<String>, D::Error> {
@@ -14,43 +14,36 @@ pub fn word_list<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<String>, D::
     words.ok_or_else(|| D::Error::custom("expected a list of strings, such as [\"a\", \"b\"]"))
 }
 
-/// Endings in lower case, without their dots.
-pub fn endings<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<String>, D::Error> {
-    let plain = |ending: &String| ending.trim_start_matches('.').to_lowercase();
+/// File extensions, in lower case and without their dots.
+pub fn extensions<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<String>, D::Error> {
+    let plain = |extension: &String| extension.trim_start_matches('.').to_lowercase();
     Ok(word_list(value)?.iter().map(plain).collect())
 }
 
-/// A command's words. Braces in an inline script are no placeholders, so only a near miss is refused.
+/// A command's words. An inline script may have braces, so only a misspelt placeholder is an error.
 pub fn command<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<String>, D::Error> {
-    const SYNONYMS: [&str; 6] = ["src", "file", "exe", "bin", "out", "output"];
     let words = word_list(value)?;
-    let is_slip = |name: &&str| {
-        let is_near = |known: &&str| strsim::damerau_levenshtein(name, known) <= 2;
-        !PLACEHOLDERS.contains(name)
-            && (SYNONYMS.contains(name)
-                || (name.len() > 2 && PLACEHOLDERS[..11].iter().any(is_near)))
-    };
-    let placeholders = words.iter().flat_map(|word| word.split('{').skip(1));
-    match placeholders
-        .filter_map(|rest| Some(rest.split_once('}')?.0))
-        .find(is_slip)
-    {
-        Some(name) => Err(D::Error::custom(format!(
-            "unknown placeholder {{{name}}}; use {{source}}, {{program}} or {{dir}}"
-        ))),
-        None => Ok(words),
+    for after_brace in words.iter().flat_map(|word| word.split('{').skip(1)) {
+        if let Some((name, _)) = after_brace.split_once('}')
+            && is_misspelt(name)
+        {
+            return Err(D::Error::custom(format!(
+                "unknown placeholder {{{name}}}; use {{source}}, {{program}} or {{dir}}"
+            )));
+        }
     }
+    Ok(words)
 }
 
 /// Crates, as Cargo takes them.
 pub fn crates<'de, D: Deserializer<'de>>(value: D) -> Result<toml::Table, D::Error> {
     let crates = toml::Table::deserialize(value)?;
-    match crates.values().all(|one| one.is_str() || one.is_table()) {
-        true => Ok(crates),
-        false => Err(D::Error::custom(
+    if !crates.values().all(|one| one.is_str() || one.is_table()) {
+        return Err(D::Error::custom(
             "expected versions in quotes or tables, as in Cargo.toml",
-        )),
+        ));
     }
+    Ok(crates)
 }
 
 /// The flags of one profile.

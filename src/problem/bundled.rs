@@ -23,7 +23,8 @@ pub fn is_unedited_bundle(text: &[u8]) -> Option<bool> {
     let text = text.trim_ascii_end();
     let (body, last_line) = text.split_at(memchr::memrchr(b'\n', text)?);
     let (start, stated) = str::from_utf8(last_line).ok()?.split_once(MARK)?;
-    start
-        .ends_with(' ')
-        .then(|| stated.starts_with(&checksum(body)))
+    if !start.ends_with(' ') {
+        return None;
+    }
+    Some(stated.starts_with(&checksum(body)))
 }

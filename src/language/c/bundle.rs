@@ -2,20 +2,21 @@
 //! which includes are active, and where each leads.
 
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::includes::{Include, includes};
-use super::precompiled;
+use super::{precompiled, search_flags};
 use crate::files::{Fingerprint, resolve};
-use crate::language::bundle::{is_local_define, is_system, without_doc_comments};
-use crate::language::family::Unit;
-use crate::language::inputs::scan;
+use crate::language::bundle::is_local_define;
+use crate::language::edits::without_doc_comments;
 use crate::language::lexer::Syntax;
-use crate::language::recipe::value;
-use crate::language::source_file::read_source;
+use crate::language::placeholders::placeholder;
+use crate::language::source_file::{is_system, read_source};
 use crate::language::stage::Stage;
+use crate::language::unit::Unit;
 
 /// One time that the preprocessor read a file.
 #[derive(Default)]
@@ -30,25 +31,16 @@ struct Visit {
 }
 
 /// The main file, and any others of its program, with their headers in them.
-pub fn bundle(unit: Unit) -> Result<String> {
-    let (files, scratch) = (Fingerprint::take(scan(unit)), unit.tools.cache.scratch()?);
-    let stage = Stage::prepare(unit, &files, scratch.path())?;
-    let mut recipe = unit.recipe.clone();
-    recipe.flags.retain(|flag| !is_local_define(flag));
-    let added = recipe
-        .family()
-        .additions(unit, &stage, scratch.path(), &files)?;
+pub fn bundle(unit: Unit, files: &Fingerprint) -> Result<String> {
+    let scratch = unit.tools.cache.scratch()?;
+    let stage = Stage::prepare(unit, files, scratch.path())?;
+    let added = search_flags::additions(unit, &stage, scratch.path(), files)?;
+    let own = files
+        .paths()
+        .flat_map(|path| [path.to_owned(), stage.copy_of(path)]);
     let mut inliner = Inliner {
-        own: files
-            .paths()
-            .flat_map(|path| [path.to_owned(), stage.copy_of(path)])
-            .collect(),
-        given: unit
-            .source
-            .included
-            .iter()
-            .map(|(_, name)| stage.copy_of(&unit.source.home().join(name)))
-            .collect(),
+        own: own.collect(),
+        given: stage.included(unit.source),
         inlined: HashSet::new(),
     };
     let mut text = String::new();
@@ -56,75 +48,95 @@ pub fn bundle(unit: Unit) -> Result<String> {
         .into_iter()
         .chain(&unit.source.companions)
     {
-        let (source, output) = (stage.copy_of(source), scratch.path().join("preprocessed"));
-        let values = [
-            value("source", [&source]),
-            value("program", [&output]),
-            value("dir", [unit.source.home()]),
-            value("depfile", [output.with_extension("d")]),
-        ];
-        let command = recipe.build_command(
-            &[&added.flags[..], &["-E".into(), "-dI".into()]].concat(),
-            &values,
-        );
-        let run = unit.tools.ask(Path::new(&command[0]), &command[1..])?;
-        ensure!(
-            run.succeeded(),
-            "the compiler cannot preprocess the solution as an online judge would; correct it\n{}",
-            run.stderr.text()
-        );
-        let visit = Visit {
-            path: source,
-            ..follow(&read_source(&output), unit.tools.root)
-        };
-        text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
+        let source = stage.copy_of(source);
+        let preprocessed = preprocess(unit, &source, &added.flags, scratch.path())?;
+        let mut visit = follow(&preprocessed, unit.tools.root);
+        visit.path = source;
+        if !text.is_empty() && !text.ends_with('\n') {
+            text.push('\n');
+        }
         text += &inliner.expand(&visit);
     }
     Ok(text)
 }
 
+fn preprocess(unit: Unit, source: &Path, flags: &[OsString], scratch: &Path) -> Result<String> {
+    let mut recipe = unit.recipe.clone();
+    recipe.flags.retain(|flag| !is_local_define(flag));
+    let output = scratch.join("preprocessed");
+    let values = [
+        placeholder("source", [source]),
+        placeholder("program", [&output]),
+        placeholder("dir", [unit.source.home()]),
+        placeholder("depfile", [output.with_extension("d")]),
+    ];
+    let command = recipe.build_command(&[flags, &["-E".into(), "-dI".into()]].concat(), &values);
+    let (compiler, arguments) = command
+        .split_first()
+        .context("the language has no `build` command")?;
+    let run = unit.tools.ask(Path::new(compiler), arguments)?;
+    ensure!(
+        run.succeeded(),
+        "the compiler cannot preprocess the solution as an online judge would; correct it\n{}",
+        run.stderr.text()
+    );
+    Ok(read_source(&output))
+}
+
+/// A line such as `# 12 "a.h" 1 3`, which says where the next line of preprocessed text is from.
+struct LineMarker<'a> {
+    line: usize,
+    file: &'a str,
+    /// 1 enters a file, 2 returns to one, and 3 marks a system header.
+    flags: &'a str,
+}
+
+impl<'a> LineMarker<'a> {
+    fn parse(text: &'a str) -> Option<Self> {
+        let (line, rest) = text.strip_prefix("# ")?.split_once(" \"")?;
+        let (file, flags) = rest.rsplit_once('"')?;
+        let line = line.parse().ok()?;
+        Some(Self { line, file, flags })
+    }
+}
+
 /// Reads the line markers and the `#include` lines of preprocessed text.
 fn follow(preprocessed: &str, root: &Path) -> Visit {
-    let (mut visit, mut above) = (Visit::default(), Vec::new());
+    let mut visit = Visit::default();
+    let mut outer_visits = Vec::new();
     for line in preprocessed.lines() {
-        let marker = line.strip_prefix("# ").and_then(|rest| {
-            let (number, rest) = rest.split_once(" \"")?;
-            Some((number.parse::<usize>().ok()?, rest.rsplit_once('"')?))
-        });
-        let Some((number, (name, flags))) = marker else {
-            visit
-                .includes
-                .extend(line.starts_with("#include").then_some((visit.line, None)));
+        let Some(marker) = LineMarker::parse(line) else {
+            if line.starts_with("#include") {
+                visit.includes.push((visit.line, None));
+            }
             visit.has_content |= !line.trim().is_empty();
             visit.line += 1;
             continue;
         };
-        if flags.starts_with(" 1") {
-            let path = resolve(&root.join(unquote(name)));
-            above.push(std::mem::replace(
-                &mut visit,
-                Visit {
-                    path,
-                    is_marked_system: flags.contains('3'),
-                    ..Visit::default()
-                },
-            ));
-        } else if flags.starts_with(" 2")
-            && let Some(outer) = above.pop()
+        if marker.flags.starts_with(" 1") {
+            outer_visits.push(visit);
+            visit = Visit {
+                path: resolve(&root.join(unquote(marker.file))),
+                is_marked_system: marker.flags.contains('3'),
+                ..Visit::default()
+            };
+        } else if marker.flags.starts_with(" 2")
+            && let Some(mut outer) = outer_visits.pop()
         {
-            let inner = std::mem::replace(&mut visit, outer);
-            if let Some((_, target @ None)) = visit.includes.last_mut() {
-                *target = Some(inner);
+            if let Some((_, target @ None)) = outer.includes.last_mut() {
+                *target = Some(visit);
             }
+            visit = outer;
         }
-        visit.line = number;
+        visit.line = marker.line;
     }
     visit
 }
 
 /// A marker's file name, in which a backslash starts three octal digits or stands before a character.
 fn unquote(name: &str) -> String {
-    let (mut bytes, mut rest) = (Vec::new(), name.as_bytes());
+    let mut bytes = Vec::new();
+    let mut rest = name.as_bytes();
     loop {
         let (byte, length) = match *rest {
             [] => return String::from_utf8_lossy(&bytes).into_owned(),
@@ -143,20 +155,14 @@ struct Inliner {
     /// The user's headers, which some search paths mark as the system's.
     own: HashSet<PathBuf>,
     /// A grader's headers, which the judge has.
-    given: HashSet<PathBuf>,
+    given: Vec<PathBuf>,
     inlined: HashSet<PathBuf>,
 }
 
 impl Inliner {
-    fn is_own(
-        &self,
-        Visit {
-            path,
-            is_marked_system,
-            ..
-        }: &Visit,
-    ) -> bool {
-        (!is_marked_system || self.own.contains(path))
+    fn is_own(&self, header: &Visit) -> bool {
+        let path = &header.path;
+        (!header.is_marked_system || self.own.contains(path))
             && !is_system(path)
             && !path.ends_with(precompiled::HEADER)
             && !self.given.contains(path)

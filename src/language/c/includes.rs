@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::language::lexer::{Kind, Syntax, Token, precedes_header_name};
+use crate::language::source_file::is_system;
+use crate::language::unit::Unit;
 
 /// A header that a source names.
 #[derive(Debug)]
@@ -27,6 +29,42 @@ pub fn includes(text: &str) -> Vec<Include> {
         previous = [previous[1], token.text];
     }
     found
+}
+
+/// Where the headers that `text`, at `path`, includes may be.
+pub fn named_files(unit: Unit, path: &Path, text: &str) -> Vec<PathBuf> {
+    let search_path = search_path(unit);
+    let mut paths = Vec::new();
+    for include in includes(text) {
+        if include.is_quoted {
+            paths.push(path.with_file_name(&include.name));
+        }
+        paths.extend(search_path.iter().map(|folder| folder.join(&include.name)));
+        for folder in include.folders_above(unit.source.home()) {
+            // A header that appears in the workspace later may fix a failed build.
+            let header = folder.join(&include.name);
+            if header.is_file() || header.starts_with(unit.tools.root) {
+                paths.push(header);
+            }
+        }
+    }
+    paths
+}
+
+/// The user's folders that the compiler is told to search.
+fn search_path(unit: Unit) -> Vec<PathBuf> {
+    let mut folders = unit.source.include_folders.clone();
+    for flag in ["-I", "-iquote", "-isystem"] {
+        for folder in unit.recipe.flag_values(flag) {
+            folders.push(unit.tools.root.join(folder));
+        }
+    }
+    for variable in ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"] {
+        let list = std::env::var_os(variable).unwrap_or_default();
+        let listed = std::env::split_paths(&list);
+        folders.extend(listed.filter(|folder| folder.is_absolute() && !is_system(folder)));
+    }
+    folders
 }
 
 impl Include {

@@ -1,26 +1,24 @@
 //! A precompiled `bits/stdc++.h`, made in the background on first use.
 //!
 //! It is used only where that include is the first thing in the file, and is made with the same
-//! compiler and flags, so the compiler is in the very state that reading the header would give.
-//! A draft's lacks the costly parts that its sources do not name.
+//! compiler and flags, so the compiler is in exactly the state that reading the header would give.
+//! For a draft, it lacks the costly parts that the sources do not name.
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::cache::{BuildScratch, Cache, Entry, digest};
-use crate::files::Fingerprint;
-use crate::language::definition::Languages;
-use crate::language::family::Unit;
-use crate::language::inputs::read_depfile;
-use crate::language::lexer::Syntax;
+use crate::language::depfile::Depfile;
+use crate::language::languages::Languages;
+use crate::language::lexer::{Syntax, Token};
 use crate::language::recipe::{Recipe, joined};
 use crate::language::source_file::read_source;
 use crate::language::stage::Stage;
-use crate::language::toolchain::Tool;
+use crate::language::unit::Unit;
 use crate::model::{Cancel, Profile};
 use crate::process::{self, Bounds, Priority, Request, Streams};
 
@@ -28,72 +26,71 @@ use crate::process::{self, Bounds, Priority, Request, Streams};
 pub const HEADER: &str = "bits/stdc++.h";
 
 /// The folder to search for the header, if it is ready. If it is not, starts making it.
-pub fn header_for(unit: Unit, stage: &Stage, sources: &Fingerprint) -> Option<Entry> {
+pub fn header_for(unit: Unit, stage: &Stage, texts: &[String]) -> Option<Entry> {
     let Unit { recipe, tools, .. } = unit;
-    if !is_worth_it(unit, stage) {
+    if !can_use_header(unit, stage) {
         return None;
     }
-    let omitted = needless_headers(recipe, sources);
+    let omitted = needless_headers(recipe, texts);
     let key = digest(&(HEADER, recipe.identity(), omitted));
     if let Some(entry) = tools.cache.find(&key) {
         return Some(entry);
     }
-    let (cache, root, recipe) = (tools.cache.clone(), tools.root.to_owned(), recipe.clone());
+    let job = Job {
+        cache: tools.cache.clone(),
+        key: key.clone(),
+        recipe: recipe.clone(),
+        root: tools.root.to_owned(),
+    };
+    let work = move |priority, cancel: &Cancel| match job.run(omitted, priority, cancel) {
+        // In another version of the library, the rest may need what is omitted.
+        Err(_) if !omitted.is_empty() => job.run(&[], priority, cancel),
+        result => result,
+    };
     let activity = format!("precompiling {HEADER}, to make later builds quicker");
-    tools
-        .background
-        .start(key.clone(), activity, move |priority, cancel| {
-            let attempt =
-                |omitted| precompile(&cache, &key, &recipe, omitted, &root, priority, cancel);
-            match attempt(omitted) {
-                // In another version of the library, the rest may need what is omitted.
-                Err(_) if !omitted.is_empty() => attempt(&[]),
-                made => made,
-            }
-        });
+    tools.background.start(key, activity, work);
     None
 }
 
-fn is_worth_it(Unit { recipe, tools, .. }: Unit, stage: &Stage) -> bool {
+fn can_use_header(unit: Unit, stage: &Stage) -> bool {
     // These put text before the file's first line, or may hide other flags that do.
     const PRELUDES: [&str; 5] = ["-include", "-imacros", "--include", "@", "-Wp,"];
-    let is_gcc = |compiler: &Tool| {
-        let said = tools.fact(compiler, &["-print-prog-name=cc1plus"]);
-        said.ok()
-            .flatten()
-            .is_some_and(|path| Path::new(&path).is_absolute())
-    };
-    Languages::built_in()
+    let is_prelude = |flag: &String| PRELUDES.iter().any(|start| flag.starts_with(start));
+    let built_in = Languages::built_in();
+    built_in
         .named("cpp")
-        .is_some_and(|cpp| cpp.build == recipe.language.build)
-        && !recipe
-            .flags
-            .iter()
-            .any(|flag| PRELUDES.iter().any(|start| flag.starts_with(start)))
+        .is_some_and(|cpp| cpp.build == unit.language().build)
+        && !unit.recipe.flags.iter().any(is_prelude)
         && stage.linked.is_empty()
         && opens_with_header(&read_source(&stage.main))
-        && recipe.compiler.as_ref().is_some_and(is_gcc)
+        && is_gcc(unit)
 }
 
-/// The parts of `bits/stdc++.h` that a draft can do without. Even precompiled, these two have
-/// their templates instantiated in every build.
-fn needless_headers(recipe: &Recipe, sources: &Fingerprint) -> &'static [&'static str] {
-    /// Every name that they declare holds one of these.
-    const MARKS: [&str; 6] = [
-        "filesystem",
-        "future",
-        "promise",
-        "packaged_task",
-        "async",
-        "launch",
-    ];
-    let has_mark = |text: &str| MARKS.iter().any(|mark| text.contains(mark));
+fn is_gcc(Unit { recipe, tools, .. }: Unit) -> bool {
+    let Some(compiler) = &recipe.compiler else {
+        return false;
+    };
+    let answer = tools.cached_query(compiler, &["-print-prog-name=cc1plus"]);
+    matches!(answer, Ok(Some(path)) if Path::new(&path).is_absolute())
+}
 
+fn opens_with_header(text: &str) -> bool {
+    let tokens = Syntax::C.tokens(text).filter(Token::is_significant);
+    let start: String = tokens.take(3).map(|token| token.text).collect();
+    start == format!("#include<{HEADER}>") || start == format!("#include\"{HEADER}\"")
+}
+
+/// The parts of `bits/stdc++.h` that a draft does not need. Even precompiled, these two have
+/// their templates instantiated in every build.
+fn needless_headers(recipe: &Recipe, texts: &[String]) -> &'static [&'static str] {
+    /// Every name that they declare holds one of these.
+    const MARKS: &str = "filesystem future promise packaged_task async launch";
+    let has_mark = |text: &str| MARKS.split(' ').any(|mark| text.contains(mark));
     if recipe.profile != Profile::Draft
         || recipe.flags.iter().any(|flag| has_mark(flag))
-        || sources
-            .paths()
-            .any(|path| has_mark(&Syntax::C.without_comments(&read_source(path))))
+        || texts
+            .iter()
+            .any(|text| has_mark(&Syntax::C.without_comments(text)))
     {
         &[]
     } else {
@@ -101,91 +98,82 @@ fn needless_headers(recipe: &Recipe, sources: &Fingerprint) -> &'static [&'stati
     }
 }
 
-fn opens_with_header(text: &str) -> bool {
-    let line: String = Syntax::C
-        .without_comments(text)
-        .trim_start()
-        .lines()
-        .next()
-        .unwrap_or_default()
-        .split_whitespace()
-        .collect();
-    [
-        format!("#include<{HEADER}>"),
-        format!("#include\"{HEADER}\""),
-    ]
-    .iter()
-    .any(|include| line.starts_with(include))
+/// What the background thread needs to precompile the header.
+struct Job {
+    cache: Cache,
+    key: String,
+    recipe: Recipe,
+    root: PathBuf,
 }
 
-fn precompile(
-    cache: &Cache,
-    key: &str,
-    recipe: &Recipe,
-    omitted: &[&str],
-    root: &Path,
-    priority: Priority,
-    cancel: &Cancel,
-) -> Result<()> {
-    /// At idle priority, it may wait long for its turn.
-    const TIME_LIMIT: Duration = Duration::from_secs(600);
-    let lease = cache.begin(key)?;
-    let bench = BuildScratch::new(cache)?;
-    // The compiler reads this one if it turns the precompiled one down, and on a second include.
-    let stand_in = lease.path().join(HEADER);
-    fs::create_dir_all(lease.path().join("bits"))?;
-    fs::write(
-        &stand_in,
-        format!("#pragma GCC system_header\n#include_next <{HEADER}>\n"),
-    )?;
-    let source = bench.folder.path().join("all.h");
-    fs::write(&source, format!("#include <{HEADER}>\n"))?;
+impl Job {
+    fn run(&self, omitted: &[&str], priority: Priority, cancel: &Cancel) -> Result<()> {
+        /// At idle priority, it may wait long for its turn.
+        const TIME_LIMIT: Duration = Duration::from_secs(600);
+        let lease = self.cache.begin(&self.key)?;
+        let scratch = BuildScratch::new(&self.cache)?;
+        // The compiler reads this one if it rejects the precompiled one, and on a second include.
+        let fallback = lease.path().join(HEADER);
+        fs::create_dir_all(lease.path().join("bits"))?;
+        let text = format!("#pragma GCC system_header\n#include_next <{HEADER}>\n");
+        fs::write(&fallback, text)?;
 
-    let compiler = recipe.compiler.as_ref().context("no compiler")?;
-    let mut command: Vec<OsString> = vec![compiler.path.clone().into()];
-    command.extend(
-        recipe
-            .standard_word()
-            .iter()
-            .chain(&recipe.profile_flags())
-            .map(OsString::from),
-    );
-    command.extend([&format!("-D{}", recipe.macro_name()), "-c", "-MD", "-MF"].map(OsString::from));
-    command.extend([
-        bench.depfile().into(),
-        "-xc++-header".into(),
-        source.into(),
-        "-xnone".into(),
-    ]);
-    if !omitted.is_empty() {
-        let blanks = bench.folder.path().join("blanks");
-        fs::create_dir(&blanks)?;
-        for name in omitted {
-            fs::write(blanks.join(name), "")?;
-        }
-        command.push(joined("-I", &blanks));
+        let command = self.command(&scratch, omitted, fallback.with_extension("h.gch"))?;
+        let mut request = Request::new(command, &self.root, Bounds::for_tool(TIME_LIMIT));
+        request.priority = priority;
+        request.set("TMPDIR", scratch.folder.path());
+        let run = process::run(request, Streams::default(), cancel)?;
+        // If someone deleted the cache meanwhile, this error lets the job start again.
+        fs::metadata(scratch.depfile())?;
+        ensure!(run.succeeded(), "the header does not compile");
+        let inputs = scratch.fingerprint(self.inputs(&scratch));
+        self.cache
+            .finish(lease, inputs.context("a header changed")?, &[])?;
+        Ok(())
     }
-    command.extend(recipe.flags.iter().map(OsString::from));
-    command.extend(["-o".into(), stand_in.with_extension("h.gch").into()]);
-    let mut request = Request::new(command, root, Bounds::for_tool(TIME_LIMIT));
-    request.priority = priority;
-    request.set("TMPDIR", bench.folder.path());
-    let compiled = process::run(request, Streams::default(), cancel)?;
 
-    let (mut read, _) = read_depfile(&fs::read(bench.depfile())?, root);
-    ensure!(compiled.succeeded(), "the header does not compile");
-    read.retain(|path| !path.starts_with(cache.path()));
-    // A header that appears in a folder of the user's would be read in place of the system's.
-    let searched = ["-I", "-isystem"]
-        .into_iter()
-        .flat_map(|flag| recipe.flag_values(flag));
-    let names: Vec<OsString> = read
-        .iter()
-        .filter_map(|path| Some(path.file_name()?.to_owned()))
-        .collect();
-    read.extend(
-        searched.flat_map(|folder| names.iter().map(move |name| root.join(folder).join(name))),
-    );
-    let inputs = bench.fingerprint(read).context("a header changed")?;
-    cache.finish(lease, inputs, &[]).map(drop)
+    /// Writes the files to compile into `scratch`, and returns the command.
+    fn command(
+        &self,
+        scratch: &BuildScratch,
+        omitted: &[&str],
+        output: PathBuf,
+    ) -> Result<Vec<OsString>> {
+        let recipe = &self.recipe;
+        let source = scratch.folder.path().join("all.h");
+        fs::write(&source, format!("#include <{HEADER}>\n"))?;
+        let mut command = vec![recipe.compiler_path().context("no compiler")?.into()];
+        command.extend(recipe.standard_flag().map(OsString::from));
+        command.extend(recipe.profile_flags().iter().map(OsString::from));
+        command.push(format!("-D{}", recipe.macro_name()).into());
+        command.extend(["-c", "-MD", "-MF"].map(OsString::from));
+        command.push(scratch.depfile().into());
+        command.extend(["-xc++-header".into(), source.into(), "-xnone".into()]);
+        if !omitted.is_empty() {
+            let blanks = scratch.folder.path().join("blanks");
+            fs::create_dir(&blanks)?;
+            for name in omitted {
+                fs::write(blanks.join(name), "")?;
+            }
+            command.push(joined("-I", &blanks));
+        }
+        command.extend(recipe.flags.iter().map(OsString::from));
+        command.extend(["-o".into(), output.into()]);
+        Ok(command)
+    }
+
+    /// The headers that were read, and the user's that would be read instead if they appeared.
+    fn inputs(&self, scratch: &BuildScratch) -> Vec<PathBuf> {
+        let mut headers = Depfile::read(&scratch.depfile(), &self.root).files;
+        headers.retain(|path| !path.starts_with(self.cache.path()));
+        let mut inputs = headers.clone();
+        for folder in ["-I", "-isystem"]
+            .map(|flag| self.recipe.flag_values(flag))
+            .concat()
+        {
+            let names = headers.iter().filter_map(|path| path.file_name());
+            inputs.extend(names.map(|name| self.root.join(folder).join(name)));
+        }
+        inputs
+    }
 }

@@ -1,6 +1,5 @@
 //! One run of Cargo, which builds a language's crates into an entry of the cache.
 
-use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -8,13 +7,15 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
 use cargo_metadata::diagnostic::DiagnosticLevel;
-use cargo_metadata::{Artifact, BuildScript, Message, MetadataCommand, PackageId, Resolve};
+use cargo_metadata::{
+    Artifact, BuildScript, Message, Metadata, MetadataCommand, Package, PackageId,
+};
 
-use super::crates::{Crate, GRAPH};
+use super::graph::{GRAPH, collect};
 use crate::cache::{BuildScratch, Entry, Lease, store};
-use crate::files::{children, extension, file_name, stem, walk};
-use crate::language::family::Refusal;
-use crate::language::inputs::read_depfile;
+use crate::files::{children, extension, stem, walk};
+use crate::language::depfile::Depfile;
+use crate::language::family::LibraryCompileError;
 use crate::language::recipe::Recipe;
 use crate::language::source_file::read_source;
 use crate::language::toolchain::BuildContext;
@@ -31,14 +32,7 @@ pub struct Cargo<'a> {
     pub rustc: &'a Path,
     /// Holds our package and Cargo's work, which later builds share.
     pub folder: &'a Path,
-    pub bench: BuildScratch,
-}
-
-/// The files and the variables that went into the user's own crates.
-#[derive(Default)]
-struct Inputs {
-    files: Vec<PathBuf>,
-    variables: Vec<String>,
+    pub scratch: BuildScratch,
 }
 
 impl Cargo<'_> {
@@ -47,122 +41,37 @@ impl Cargo<'_> {
         fs::write(self.folder.join("Cargo.toml"), manifest)?;
         fs::write(self.folder.join("lib.rs"), "")?;
         let _ = fs::remove_file(self.folder.join("Cargo.lock"));
-        lock.map_or(Ok(()), |lock| {
-            fs::write(self.folder.join("Cargo.lock"), lock)
-        })
-    }
-
-    /// What Cargo prints.
-    fn run(&self, arguments: &[&str], more: &[String]) -> Result<String> {
-        let beside_rustc = Some(self.rustc.with_file_name("cargo")).filter(|path| path.is_file());
-        let cargo =
-            beside_rustc.map_or_else(|| self.tools.locate("cargo", &self.recipe.language), Ok)?;
-        let words = arguments
-            .iter()
-            .map(OsStr::new)
-            .chain(more.iter().map(OsStr::new));
-        let mut request = Request::new(
-            [cargo.as_os_str()].into_iter().chain(words),
-            self.folder,
-            Bounds::for_tool(TIME_LIMIT),
-        );
-        request.bounds.memory = ByteSize(u64::MAX);
-        request.set("RUSTC", self.rustc);
-        request.set("CARGO_TARGET_DIR", self.folder.join("target"));
-        request.set("CARGO_TERM_COLOR", "never");
-        request.set("CARGO_TERM_QUIET", "true");
-        let printed = self.bench.folder.path().join("printed.json");
-        let run = process::run(
-            request,
-            Streams::to(File::create(&printed)?),
-            self.tools.cancel,
-        )?;
-        let printed = fs::read_to_string(printed)?;
-        if run.succeeded() {
-            return Ok(printed);
+        if let Some(lock) = lock {
+            fs::write(self.folder.join("Cargo.lock"), lock)?;
         }
-        let errors = |own: bool| -> String {
-            let rendered = messages(&printed).filter_map(|message| match message {
-                Message::CompilerMessage(said)
-                    if said.message.level == DiagnosticLevel::Error
-                        && is_own(&said.package_id) == own =>
-                {
-                    said.message.rendered
-                }
-                _ => None,
-            });
-            rendered
-                .collect::<String>()
-                .replace(&*self.tools.root.join("").to_string_lossy(), "")
-        };
-        match errors(true).trim_end() {
-            "" => bail!(
-                "Cargo cannot build the crates; check [languages.rust.dependencies], \
-                 and the network\n{}{}",
-                errors(false),
-                run.stderr.text().trim_end()
-            ),
-            said => bail!(Refusal(said.to_owned())),
-        }
+        Ok(())
     }
 
     /// Builds into `lease`. With `is_checked`, the user's own crates check for overflows.
     pub fn build(&self, lease: Lease, is_checked: bool) -> Result<Entry> {
         let cache = self.tools.cache;
-        let metadata = MetadataCommand::parse(self.run(
-            &["metadata", "--format-version=1", "--filter-platform"],
-            &[self.host()?],
-        )?)?;
+        let metadata = self.metadata()?;
         let resolve = metadata
             .resolve
             .context("Cargo printed no metadata; update Cargo")?;
-        let own: Vec<_> = metadata
-            .packages
-            .iter()
-            .filter(|package| is_own(&package.id) && Some(&package.id) != resolve.root.as_ref())
-            .collect();
-        if !own.is_empty() {
-            // Cargo goes by modification times, which miss a file that is put back.
-            self.run(
-                &["clean", "--release"],
-                &Vec::from_iter(
-                    own.iter()
-                        .map(|package| format!("--package={}", package.name)),
-                ),
-            )?;
-        }
-        let checks = own.iter().filter(|_| is_checked).flat_map(|package| {
-            ["overflow-checks", "debug-assertions", "debug"].map(|key| {
-                format!(
-                    "--config=profile.release.package.{}.{key}=true",
-                    package.name
-                )
-            })
-        });
-        let printed = self.run(
-            &["build", "--release", "--message-format=json"],
-            &Vec::from_iter(checks),
-        )?;
+        let is_root = |id: &PackageId| Some(id) == resolve.root.as_ref();
+        let mut own = metadata.packages;
+        own.retain(|package| is_own(&package.id) && !is_root(&package.id));
 
-        let (mut inputs, mut artifacts) = (Inputs::default(), Vec::new());
-        for message in messages(&printed) {
+        let mut artifacts = Vec::new();
+        let mut inputs = Depfile::default();
+        for message in messages(&self.compile(&own, is_checked)?) {
             match message {
-                Message::CompilerArtifact(artifact)
-                    if Some(&artifact.package_id) != resolve.root.as_ref() =>
-                {
+                Message::CompilerArtifact(artifact) if !is_root(&artifact.package_id) => {
                     if is_own(&artifact.package_id) {
-                        inputs.add_artifact(&artifact, self.folder);
+                        add_inputs_of_artifact(&mut inputs, &artifact, self.folder);
                     }
                     artifacts.push(artifact);
                 }
                 Message::BuildScriptExecuted(script) => {
-                    let package = own.iter().find(|package| package.id == script.package_id);
-                    package.inspect(|package| {
-                        inputs.add_script(
-                            &script,
-                            package.manifest_path.with_file_name("").as_std_path(),
-                        )
-                    });
+                    if let Some(package) = own.iter().find(|one| one.id == script.package_id) {
+                        add_inputs_of_script(&mut inputs, &script, package);
+                    }
                 }
                 _ => {}
             }
@@ -171,115 +80,136 @@ impl Cargo<'_> {
             collect(artifacts, &resolve, lease.path()).with_context(|| cache.cannot_write())?;
         store(&lease.path().join(GRAPH), &graph)?;
         inputs.files.retain(|path| !path.starts_with(cache.path()));
-        let files = self
-            .bench
-            .fingerprint(inputs.files)
-            .context("a crate changed while it was built; try again")?;
+        let files = self.scratch.fingerprint(inputs.files);
+        let files = files.context("a crate changed while it was built; try again")?;
         cache.finish(lease, files, &inputs.variables)
     }
 
-    fn host(&self) -> Result<String> {
-        let said = self.tools.ask(self.rustc, &["-vV"])?.stderr.text();
-        let host = said.lines().find_map(|line| line.strip_prefix("host: "));
-        host.map(str::to_owned)
-            .context("`rustc -vV` names no host; check that rustc works")
+    fn metadata(&self) -> Result<Metadata> {
+        let version = self.tools.ask(self.rustc, &["-vV"])?.stderr.text();
+        let host = version.lines().find_map(|line| line.strip_prefix("host: "));
+        let host = host.context("`rustc -vV` names no host; check that rustc works")?;
+        let output = self.run(&["metadata", "--format-version=1", "--filter-platform", host])?;
+        Ok(MetadataCommand::parse(output)?)
+    }
+
+    /// Runs `cargo build`, and returns its messages.
+    fn compile(&self, own: &[Package], is_checked: bool) -> Result<String> {
+        let mut clean = ["clean", "--release"].map(str::to_owned).to_vec();
+        let mut build = ["build", "--release", "--message-format=json"]
+            .map(str::to_owned)
+            .to_vec();
+        for Package { name, .. } in own {
+            clean.push(format!("--package={name}"));
+            if is_checked {
+                for key in ["overflow-checks", "debug-assertions", "debug"] {
+                    build.push(format!(
+                        "--config=profile.release.package.{name}.{key}=true"
+                    ));
+                }
+            }
+        }
+        // Cargo compares modification times, and so misses a file that is restored.
+        if !own.is_empty() {
+            self.run(&clean)?;
+        }
+        self.run(&build)
+    }
+
+    /// Runs Cargo, and returns its stdout.
+    fn run(&self, arguments: &[impl AsRef<OsStr>]) -> Result<String> {
+        let mut cargo = self.rustc.with_file_name("cargo");
+        if !cargo.is_file() {
+            cargo = self.tools.locate("cargo", &self.recipe.language)?;
+        }
+        let mut command = vec![cargo.as_os_str()];
+        command.extend(arguments.iter().map(OsStr::new));
+        let mut request = Request::new(command, self.folder, Bounds::for_tool(TIME_LIMIT));
+        request.bounds.memory = ByteSize(u64::MAX);
+        request.set("RUSTC", self.rustc);
+        request.set("CARGO_TARGET_DIR", self.folder.join("target"));
+        request.set("CARGO_TERM_COLOR", "never");
+        request.set("CARGO_TERM_QUIET", "true");
+        let file = self.scratch.folder.path().join("printed.json");
+        let streams = Streams::to(File::create(&file)?);
+        let run = process::run(request, streams, self.tools.cancel)?;
+        let stdout = fs::read_to_string(file)?;
+        if run.succeeded() {
+            return Ok(stdout);
+        }
+        let own_errors = self.errors(&stdout, is_own).trim_end().to_owned();
+        if !own_errors.is_empty() {
+            bail!(LibraryCompileError(own_errors));
+        }
+        bail!(
+            "Cargo cannot build the crates; check [languages.rust.dependencies], \
+             and the network\n{}{}",
+            self.errors(&stdout, |package| !is_own(package)),
+            run.stderr.text().trim_end()
+        )
+    }
+
+    /// The compile errors of some packages, with paths from the workspace's folder.
+    fn errors(&self, stdout: &str, is_wanted: impl Fn(&PackageId) -> bool) -> String {
+        let mut errors = String::new();
+        for message in messages(stdout) {
+            if let Message::CompilerMessage(report) = message
+                && report.message.level == DiagnosticLevel::Error
+                && is_wanted(&report.package_id)
+            {
+                errors.extend(report.message.rendered);
+            }
+        }
+        errors.replace(&*self.tools.root.join("").to_string_lossy(), "")
     }
 }
 
-fn messages(printed: &str) -> impl Iterator<Item = Message> {
-    Message::parse_stream(printed.as_bytes()).flatten()
+fn messages(stdout: &str) -> impl Iterator<Item = Message> {
+    Message::parse_stream(stdout.as_bytes()).flatten()
 }
 
 fn is_own(package: &PackageId) -> bool {
     package.repr.contains("path+file:")
 }
 
-impl Inputs {
-    /// `libNAME-HASH.rlib` has its list in `NAME-HASH.d`, and a build script in the only such file beside it.
-    fn add_artifact(&mut self, artifact: &Artifact, folder: &Path) {
-        let manifest = artifact.manifest_path.as_std_path();
-        self.files
-            .extend([manifest.to_owned(), manifest.with_file_name("build.rs")]);
-        for built in artifact.filenames.iter().map(|path| path.as_std_path()) {
-            let name = stem(built);
-            let is_its_list = |path: &PathBuf| {
-                extension(path) == "d"
-                    && (artifact.target.is_custom_build() || name.ends_with(&stem(path)))
-            };
-            for list in children(&built.with_file_name("")).filter(is_its_list) {
-                let (files, variables) = read_depfile(&fs::read(list).unwrap_or_default(), folder);
-                self.files.extend(files);
-                self.variables.extend(variables);
+/// The dependency file of `libNAME-HASH.rlib` is `NAME-HASH.d`. That of a build script is the only
+/// one beside it.
+fn add_inputs_of_artifact(inputs: &mut Depfile, artifact: &Artifact, folder: &Path) {
+    let manifest = artifact.manifest_path.as_std_path();
+    inputs.files.push(manifest.to_owned());
+    inputs.files.push(manifest.with_file_name("build.rs"));
+    for built in artifact.filenames.iter().map(|path| path.as_std_path()) {
+        for path in children(&built.with_file_name("")).filter(|path| extension(path) == "d") {
+            if artifact.target.is_custom_build() || stem(built).ends_with(&stem(&path)) {
+                let depfile = Depfile::read(&path, folder);
+                inputs.files.extend(depfile.files);
+                inputs.variables.extend(depfile.variables);
             }
-        }
-    }
-
-    /// As for Cargo, a script that names nothing may have read anything in its package.
-    fn add_script(&mut self, script: &BuildScript, package: &Path) {
-        let said = read_source(script.out_dir.with_file_name("output").as_std_path());
-        let named = |key: &'static str| {
-            said.lines()
-                .filter_map(move |line| Some(line.split_once(key)?.1))
-        };
-        self.variables
-            .extend(named(":rerun-if-env-changed=").map(str::to_owned));
-        let mut places: Vec<PathBuf> = named(":rerun-if-changed=")
-            .map(|name| package.join(name))
-            .collect();
-        places.extend(places.is_empty().then(|| package.to_owned()));
-        for place in places {
-            self.files.extend(
-                walk(&place)
-                    .unwrap_or_default()
-                    .into_iter()
-                    .filter(|path| !path.starts_with(package.join("target"))),
-            );
-            self.files.extend((!place.exists()).then_some(place));
         }
     }
 }
 
-/// Copies the libraries into `entry`, and says which depends on which.
-fn collect(
-    artifacts: Vec<Artifact>,
-    resolve: &Resolve,
-    entry: &Path,
-) -> std::io::Result<Vec<Crate>> {
-    let (mut graph, mut places) = (Vec::new(), HashMap::new());
-    for artifact in artifacts {
-        let mut outputs = artifact.filenames.iter().map(|path| path.as_std_path());
-        let Some(built) =
-            outputs.find(|path| ["rlib", "so", "dylib"].contains(&extension(path).as_str()))
-        else {
-            continue;
-        };
-        let library = entry.join(file_name(built));
-        fs::copy(built, &library)?;
-        // Cargo optimises a crate only in the copy that is meant for the program.
-        if artifact.profile.opt_level != "0" || !places.contains_key(&artifact.package_id) {
-            places.insert(artifact.package_id, graph.len());
-        }
-        graph.push(Crate {
-            root_module: artifact.target.src_path.into(),
-            edition: artifact.target.edition.to_string(),
-            features: artifact.features,
-            is_proc_macro: extension(&library) != "rlib",
-            library,
-            ..Crate::default()
-        });
-    }
-    for node in &resolve.nodes {
-        let edges = node
-            .deps
-            .iter()
-            .filter_map(|edge| Some((edge.name.clone(), *places.get(&edge.pkg)?)));
-        match places.get(&node.id) {
-            Some(&place) => graph[place].dependencies = edges.collect(),
-            None if Some(&node.id) == resolve.root.as_ref() => {
-                edges.for_each(|(name, place)| graph[place].direct_name = Some(name))
-            }
-            None => {}
+/// As in Cargo, a build script that names no file may have read anything in its package.
+fn add_inputs_of_script(inputs: &mut Depfile, script: &BuildScript, package: &Package) {
+    let folder = PathBuf::from(package.manifest_path.with_file_name(""));
+    let output = read_source(script.out_dir.with_file_name("output").as_std_path());
+    let mut watched = Vec::new();
+    for line in output.lines() {
+        if let Some((_, name)) = line.split_once(":rerun-if-env-changed=") {
+            inputs.variables.push(name.to_owned());
+        } else if let Some((_, name)) = line.split_once(":rerun-if-changed=") {
+            watched.push(folder.join(name));
         }
     }
-    Ok(graph)
+    if watched.is_empty() {
+        watched.push(folder.clone());
+    }
+    for path in watched {
+        let mut files = walk(&path).unwrap_or_default();
+        files.retain(|file| !file.starts_with(folder.join("target")));
+        inputs.files.extend(files);
+        if !path.exists() {
+            inputs.files.push(path);
+        }
+    }
 }

@@ -2,42 +2,26 @@
 
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::TryLockError;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
-use toml::Table;
+use toml::{Table, Value};
 
 use super::cargo::Cargo;
+use super::graph::{Crate, GRAPH, direct_dependencies};
 use super::package::library_name;
-use crate::cache::{BuildScratch, Entry, Lease, digest, load};
-use crate::files::{self, Fingerprint};
+use crate::cache::{BuildScratch, Entry, digest, load};
+use crate::files::{Fingerprint, walk};
 use crate::language::definition::Language;
-use crate::language::family::Unit;
+use crate::language::family::WorkFolder;
 use crate::language::lexer::Syntax;
 use crate::language::recipe::{Recipe, joined};
 use crate::language::source_file::read_source;
+use crate::language::toolchain::BuildContext;
 use crate::model::Profile;
 use crate::text::{list, read_settings, words};
-
-/// The file of an entry that holds its list of crates.
-pub const GRAPH: &str = "graph";
-
-/// One built crate.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Crate {
-    /// The name that solutions know it by, if they may use it directly.
-    pub direct_name: Option<String>,
-    pub root_module: PathBuf,
-    pub edition: String,
-    pub features: Vec<String>,
-    /// Names, and places in the same list.
-    pub dependencies: Vec<(String, usize)>,
-    pub library: PathBuf,
-    pub is_proc_macro: bool,
-}
 
 /// A language's crates, built.
 pub struct Crates {
@@ -45,79 +29,99 @@ pub struct Crates {
     pub graph: Vec<Crate>,
 }
 
-fn own_folders(dependencies: &Table) -> impl Iterator<Item = &Path> {
-    dependencies
-        .values()
-        .filter_map(|one| Some(Path::new(one.get("path")?.as_str()?)))
+impl Crates {
+    /// The flags that give them to `rustc`.
+    pub fn flags(&self) -> Vec<OsString> {
+        let mut flags = Vec::new();
+        for direct in direct_dependencies(&self.graph) {
+            let library = &self.graph[direct.index].library;
+            flags.push(joined(&format!("--extern={}=", direct.name), library));
+        }
+        flags.push(joined("-Ldependency=", self.entry.path()));
+        flags
+    }
 }
 
-/// The sources of the user's own crates. Any of them may mend a build that fails.
+/// The folder of a dependency that is the user's own.
+fn own_folder(dependency: &Value) -> Option<&Path> {
+    dependency.get("path")?.as_str().map(Path::new)
+}
+
+/// The sources of the user's own crates. A change in any of them may fix a build that fails.
 pub fn own_sources(language: &Language) -> Vec<PathBuf> {
-    let of_crate = |folder: &Path| {
-        let mut sources = files::walk(&folder.join("src")).unwrap_or_default();
-        sources.retain(|path| !path.starts_with(folder.join("src/bin")));
-        sources
-            .into_iter()
-            .chain(["Cargo.toml", "build.rs"].map(|name| folder.join(name)))
-    };
-    own_folders(&language.dependencies)
-        .flat_map(of_crate)
-        .collect()
+    let mut sources = Vec::new();
+    for folder in language.dependencies.values().filter_map(own_folder) {
+        let files = walk(&folder.join("src")).unwrap_or_default().into_iter();
+        sources.extend(files.filter(|path| !path.starts_with(folder.join("src/bin"))));
+        sources.extend([folder.join("Cargo.toml"), folder.join("build.rs")]);
+    }
+    sources
 }
 
 /// The language's crates that `sources` name. A judge's full set takes minutes to build.
 pub fn used(language: &Language, sources: &Fingerprint) -> Table {
+    let mut used = language.dependencies.clone();
+    if used.is_empty() {
+        return used;
+    }
     let own = own_sources(language);
     let texts: Vec<String> = sources
         .paths()
-        .filter(|path| !language.dependencies.is_empty() && !own.iter().any(|other| other == path))
+        .filter(|path| !own.iter().any(|other| other == path))
         .map(|path| Syntax::Rust.code(&read_source(path)))
         .collect();
-    let named: HashSet<&str> = texts.iter().flat_map(|text| words(text)).collect();
-    // A library's name may differ from its package's, as `ac_library` does from `ac-library-rs`.
-    let is_named = |name: &str, crate_: &toml::Value| {
-        let name = name.to_lowercase().replace('-', "_");
-        let short = name.trim_start_matches("rust_").trim_end_matches("_rs");
-        let own_name = crate_
-            .get("path")
-            .and_then(|path| library_name(Path::new(path.as_str()?)));
-        named.iter().any(|word| {
-            [&name, short, &short.replace('_', "")]
-                .iter()
-                .any(|form| word.eq_ignore_ascii_case(form))
-                || Some(*word) == own_name.as_deref()
-        })
-    };
-    language
-        .dependencies
-        .clone()
-        .into_iter()
-        .filter(|(name, crate_)| is_named(name, crate_))
-        .collect()
+    let words: HashSet<&str> = texts.iter().flat_map(|text| words(text)).collect();
+    used.retain(|package, dependency| is_named(package, dependency, &words));
+    used
+}
+
+/// A library's name may differ from its package's, as `ac_library` does from `ac-library-rs`.
+fn is_named(package: &str, dependency: &Value, words: &HashSet<&str>) -> bool {
+    let name = package.to_lowercase().replace('-', "_");
+    let short = name.trim_start_matches("rust_").trim_end_matches("_rs");
+    let forms = [&name, short, &short.replace('_', "")];
+    let stated = own_folder(dependency).and_then(library_name);
+    stated.is_some_and(|name| words.contains(name.as_str()))
+        || words
+            .iter()
+            .any(|word| forms.iter().any(|form| word.eq_ignore_ascii_case(form)))
+}
+
+/// Whether `rustc`'s output asks for a crate that may be one of the language's. It may be if
+/// either name contains the other.
+pub fn may_be_missing(language: &Language, output: &str) -> bool {
+    const MARKS: [&str; 3] = ["unlinked crate `", "undeclared crate", "find crate for"];
+    let plain = |name: &str| name.to_lowercase().replace(['-', '_'], "");
+    for line in output.lines() {
+        if !MARKS.iter().any(|mark| line.contains(mark)) {
+            continue;
+        }
+        let missing = plain(line.split('`').nth(1).unwrap_or_default());
+        let mut names = language.dependencies.keys().map(|name| plain(name));
+        if missing.len() > 2 && names.any(|name| name.contains(&missing) || missing.contains(&name))
+        {
+            return true;
+        }
+    }
+    false
 }
 
 /// Builds `dependencies`. `None` if there is none.
-pub fn build(Unit { recipe, tools, .. }: Unit, dependencies: &Table) -> Result<Option<Crates>> {
+pub fn build(recipe: &Recipe, tools: BuildContext, dependencies: &Table) -> Result<Option<Crates>> {
     let cache = tools.cache;
-    let Some(rustc) = recipe
-        .compiler
-        .as_ref()
-        .filter(|_| !dependencies.is_empty())
-    else {
-        return Ok(None);
+    let rustc = match &recipe.compiler {
+        Some(rustc) if !dependencies.is_empty() => rustc,
+        _ => return Ok(None),
     };
-    let (manifest, lock) = (manifest(dependencies), locked_versions(recipe)?);
-    let is_checked = recipe.profile != Profile::Judge && own_folders(dependencies).next().is_some();
+    let manifest = manifest(dependencies);
+    let lock = locked_versions(recipe)?;
+    let has_own = dependencies.values().any(|one| own_folder(one).is_some());
+    let is_checked = has_own && recipe.profile != Profile::Judge;
     let toolchain = digest(&(&rustc.identity, std::env::var_os("RUSTFLAGS")));
     let key = digest(&(&toolchain, &manifest, &lock, is_checked));
-    let make = || {
-        let mut folder = Lease::open(&cache.folder(Path::new("incremental").join(&toolchain))?)?;
-        folder.keep();
+    let run_cargo = || {
         // A draft and a judge build ask at the same moment, and one Cargo run may serve both.
-        let turn = File::create(folder.path().join("lock"))?;
-        while matches!(turn.try_lock(), Err(fs::TryLockError::WouldBlock)) {
-            tools.cancel.sleep(Duration::from_millis(2))?;
-        }
+        let folder = wait_for_folder(tools, &toolchain)?;
         if let Some(entry) = cache.find(&key) {
             return Ok(entry);
         }
@@ -127,31 +131,24 @@ pub fn build(Unit { recipe, tools, .. }: Unit, dependencies: &Table) -> Result<O
             recipe,
             rustc: &rustc.path,
             folder: folder.path(),
-            bench: BuildScratch::new(cache)?,
+            scratch: BuildScratch::new(cache)?,
         };
         cargo
             .write_package(&manifest, lock.as_deref())
             .with_context(|| cache.cannot_write())?;
         cargo.build(cache.begin(&key)?, is_checked)
     };
-    let entry = cache.find(&key).map_or_else(make, Ok)?;
+    let entry = cache.find(&key).map_or_else(run_cargo, Ok)?;
     let graph = load(&entry.path().join(GRAPH)).ok_or_else(|| cache.vanished())?;
     Ok(Some(Crates { entry, graph }))
 }
 
-impl Crates {
-    /// What tells `rustc` of them.
-    pub fn flags(&self) -> Vec<OsString> {
-        let direct = self.graph.iter().filter_map(|one| {
-            Some(joined(
-                &format!("--extern={}=", one.direct_name.as_ref()?),
-                &one.library,
-            ))
-        });
-        direct
-            .chain([joined("-Ldependency=", self.entry.path())])
-            .collect()
+fn wait_for_folder(tools: BuildContext, name: &str) -> Result<WorkFolder> {
+    let folder = WorkFolder::open(tools.cache, name)?;
+    while matches!(folder.try_lock(), Err(TryLockError::WouldBlock)) {
+        tools.cancel.sleep(Duration::from_millis(2))?;
     }
+    Ok(folder)
 }
 
 fn manifest(dependencies: &Table) -> String {
@@ -168,7 +165,7 @@ fn locked_versions(recipe: &Recipe) -> Result<Option<String>> {
         return Ok(None);
     };
     let mut lock: Table = read_settings(path)?.parse().unwrap_or_default();
-    if let Some(toml::Value::Array(packages)) = lock.get_mut("package") {
+    if let Some(Value::Array(packages)) = lock.get_mut("package") {
         packages.retain(|package| package.get("source").is_some());
     }
     Ok(Some(lock.to_string()))

@@ -6,12 +6,12 @@ use anyhow::Result;
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use crate::language::definition::{Languages, anchor_paths};
-use crate::language::family::FamilyName;
+use crate::language::definition::{FamilyName, anchor_paths};
+use crate::language::languages::Languages;
 use crate::model::Source;
 use crate::text::read_toml;
 
-/// As much of a `Cargo.toml` as bears on a solution.
+/// The parts of a `Cargo.toml` that affect a solution.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Manifest {
@@ -41,65 +41,62 @@ impl Manifest {
         }
         Ok(manifest)
     }
+
+    /// Fills in the keys that say `workspace = true`.
+    fn inherit_from(&mut self, workspace: Self) {
+        for (name, own) in self
+            .dependencies
+            .iter_mut()
+            .chain(&mut self.dev_dependencies)
+        {
+            if own.get("workspace").is_some() {
+                *own = inherit(workspace.dependencies.get(name), own);
+            }
+        }
+        if self.package.edition.as_ref().is_some_and(Value::is_table) {
+            self.package.edition = workspace.package.edition;
+        }
+    }
 }
 
 impl Languages {
     /// The folder of the Cargo package that `source` is a part of.
     pub fn package_of(&self, source: &Source) -> Option<PathBuf> {
-        let is_rust = self.of(&source.path)?.family == FamilyName::Rust;
-        let folder = source
-            .home()
-            .ancestors()
-            .take(4)
-            .find(|folder| is_rust && folder.join("Cargo.toml").is_file())?;
-        let first = source.home().strip_prefix(folder).ok()?.iter().next();
-        first
-            .is_none_or(|first| ["src", "tests", "examples"].iter().any(|own| first == *own))
-            .then(|| folder.to_owned())
+        if self.of(&source.path)?.family != FamilyName::Rust {
+            return None;
+        }
+        let mut nearby = source.home().ancestors().take(4);
+        let folder = nearby.find(|folder| folder.join("Cargo.toml").is_file())?;
+        match source.home().strip_prefix(folder).ok()?.iter().next() {
+            Some(top) if top != "src" && top != "tests" && top != "examples" => None,
+            _ => Some(folder.to_owned()),
+        }
     }
 
     /// Gives Rust the edition, crates and library of the package in `folder`. Returns the files read.
     pub fn use_package(&mut self, folder: &Path) -> Result<Vec<PathBuf>> {
-        let Manifest {
-            package,
-            dependencies: needed,
-            dev_dependencies: mut dependencies,
-            lib,
-            ..
-        } = Manifest::read(folder)?;
-        dependencies.extend(needed);
-        let (mut edition, mut files) = (package.edition, vec![folder.join("Cargo.toml")]);
-        if let Some((above, workspace)) = folder
-            .ancestors()
-            .find_map(|above| Some((above, Manifest::read(above).ok()?.workspace?)))
-        {
-            for (name, own) in dependencies
-                .iter_mut()
-                .filter(|entry| entry.1.get("workspace").is_some())
-            {
-                *own = inherit(workspace.dependencies.get(name), own);
+        let mut manifest = Manifest::read(folder)?;
+        let mut files = vec![folder.join("Cargo.toml")];
+        for above in folder.ancestors() {
+            if let Some(workspace) = Manifest::read(above).ok().and_then(|one| one.workspace) {
+                manifest.inherit_from(*workspace);
+                files.push(above.join("Cargo.toml"));
+                break;
             }
-            if edition.as_ref().is_some_and(Value::is_table) {
-                edition = workspace.package.edition;
-            }
-            files.push(above.join("Cargo.toml"));
-        }
-        if let Some(name) = package
-            .name
-            .filter(|_| lib.is_some() || folder.join("src/lib.rs").is_file())
-        {
-            let own = Table::from_iter([("path".into(), folder.display().to_string().into())]);
-            dependencies.insert(name, own.into());
         }
         let mut rust = self.named("rust").cloned().unwrap_or_default();
-        rust.dependencies.extend(dependencies);
-        rust.lock_file = files
-            .iter()
-            .map(|manifest| manifest.with_file_name("Cargo.lock"))
-            .rfind(|path| path.is_file());
+        rust.dependencies.extend(manifest.dev_dependencies);
+        rust.dependencies.extend(manifest.dependencies);
+        let has_library = manifest.lib.is_some() || folder.join("src/lib.rs").is_file();
+        if has_library && let Some(name) = manifest.package.name {
+            let own = Table::from_iter([("path".into(), folder.display().to_string().into())]);
+            rust.dependencies.insert(name, own.into());
+        }
+        let mut lock_files = files.iter().map(|file| file.with_file_name("Cargo.lock"));
+        rust.lock_file = lock_files.rfind(|path| path.is_file());
         files.extend(rust.lock_file.clone());
-        if let Some(edition) = edition.as_ref().and_then(Value::as_str) {
-            rust.standard = Some(edition.to_owned());
+        if let Some(Value::String(edition)) = manifest.package.edition {
+            rust.standard = Some(edition);
         }
         self.put(rust);
         Ok(files)
@@ -113,26 +110,18 @@ fn inherit(shared: Option<&Value>, own: &Value) -> Value {
         Some(version) => Table::from_iter([("version".to_owned(), version.clone())]),
         None => return own.clone(),
     };
-    let lists = [merged.get("features"), own.get("features")];
-    let features: Vec<Value> = lists
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_array)
-        .flatten()
-        .cloned()
-        .collect();
+    let mut features = Vec::new();
+    for list in [merged.get("features"), own.get("features")] {
+        if let Some(Value::Array(list)) = list {
+            features.extend_from_slice(list);
+        }
+    }
     merged.insert("features".to_owned(), features.into());
     merged.into()
 }
 
 /// The name that the package in `folder` gives its library, if it gives one.
 pub fn library_name(folder: &Path) -> Option<String> {
-    Some(
-        Manifest::read(folder)
-            .ok()?
-            .lib?
-            .get("name")?
-            .as_str()?
-            .to_owned(),
-    )
+    let library = Manifest::read(folder).ok()?.lib?;
+    library.get("name")?.as_str().map(str::to_owned)
 }

@@ -98,8 +98,15 @@ pub struct Modules {
 }
 
 impl Modules {
+    /// Reads all the modules of a library, from its root file.
+    pub fn load_root(&mut self, library: usize, path: &Path) -> Result<()> {
+        let root = self.load(path, path.with_file_name(""), library, None)?;
+        self.libraries[library].root = Some(root);
+        Ok(())
+    }
+
     /// Reads the module in `path`, whose own modules are in `folder`.
-    pub fn load(
+    fn load(
         &mut self,
         path: &Path,
         folder: PathBuf,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::modules::{Id, Modules, Trail};
 use super::needs::{Needs, is_macro_use};
 use super::tokens::{Item, Token, text_at};
-use crate::language::bundle::Edits;
+use crate::language::edits::Edits;
 
 /// Turns modules into text.
 pub struct Printer<'a> {

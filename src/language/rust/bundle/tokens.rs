@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
-use crate::language::bundle::Edits;
+use crate::language::edits::Edits;
 use crate::language::source_file::{SOURCE_LIMIT, read_source};
 use crate::text::{read_limited, shown};
 

@@ -1,0 +1,146 @@
+//! The languages of a workspace: the built-in rows, as its settings change them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Context as _, Result, bail, ensure};
+
+use super::definition::{FamilyName, Language};
+use super::source_file::read_source;
+use crate::files::extension;
+use crate::model::Source;
+use crate::text::suggestion;
+
+/// A list of languages. It is cheap to clone, since every problem holds one.
+#[derive(Clone, Debug)]
+pub struct Languages(Vec<Arc<Language>>);
+
+impl Languages {
+    /// Those of `languages.toml`.
+    pub fn built_in() -> Self {
+        static BUILT_IN: LazyLock<Languages> =
+            LazyLock::new(|| Languages::parse_built_in().expect("languages.toml is valid"));
+        BUILT_IN.clone()
+    }
+
+    fn parse_built_in() -> Result<Self> {
+        let mut file: BTreeMap<String, Vec<toml::Table>> =
+            toml::from_str(include_str!("languages.toml"))?;
+        let mut languages = Self(Vec::new());
+        for mut row in file.remove("language").unwrap_or_default() {
+            let name: String = row.remove("name").context("no name")?.try_into()?;
+            languages.change(&name, &row, Path::new(""))?;
+        }
+        Ok(languages)
+    }
+
+    /// The built-in ones come first.
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = &Language> {
+        self.0.iter().map(Arc::as_ref)
+    }
+
+    /// Their names, for a message.
+    pub fn names(&self) -> String {
+        let names: Vec<&str> = self.all().map(|language| language.name.as_str()).collect();
+        names.join(", ")
+    }
+
+    /// The one called `name`.
+    pub fn named(&self, name: &str) -> Option<&Language> {
+        self.all().find(|language| language.name == name)
+    }
+
+    /// The language of a file, by its extension. One that the user defines wins over a built-in one.
+    pub fn of(&self, path: &Path) -> Option<&Language> {
+        let extension = extension(path);
+        self.all().rfind(|language| {
+            language.shebang.is_none() && language.extensions.contains(&extension)
+        })
+    }
+
+    /// The language that `source` is built in.
+    pub fn of_source(&self, source: &Source) -> Option<&Language> {
+        static SCRIPTED: LazyLock<Language> = LazyLock::new(Language::scripted);
+        if source.path.is_dir() {
+            return Some(&SCRIPTED);
+        }
+        if let Some(name) = &source.language {
+            return self.named(name);
+        }
+        let by_extension = self.of(&source.path)?;
+        match self.all().find(|other| is_in_shebang(other, &source.path)) {
+            Some(other) if other.like.as_ref() == Some(&by_extension.name) => Some(other),
+            _ => Some(by_extension),
+        }
+    }
+
+    /// Adds the flags with which the online judge at `url` builds.
+    pub fn use_site(&mut self, url: &str) {
+        let address = url.rsplit("://").next().unwrap_or_default();
+        let host = address.split(['/', ':', '?']).next().unwrap_or_default();
+        for row in &mut self.0 {
+            let mut sites = row.sites.iter();
+            let site = sites.find(|(site, _)| host == *site || host.ends_with(&format!(".{site}")));
+            if let Some((_, flags)) = site {
+                let flags = flags.0.clone();
+                Arc::make_mut(row).site_flags = flags;
+            }
+        }
+    }
+
+    /// Applies a `[languages.NAME]` table from a settings file in `folder`.
+    pub fn change(&mut self, name: &str, table: &toml::Table, folder: &Path) -> Result<()> {
+        let has_command = table.contains_key("run") || table.contains_key("build");
+        if has_command && table.contains_key("extensions") {
+            self.0.retain(|row| !(row.name == name && row.yields));
+        }
+        let mut row = self.inherited(name, table)?.changed_by(table, folder)?;
+        row.name = name.to_owned();
+        ensure!(
+            !row.extensions.is_empty() && !row.run.is_empty(),
+            "unknown language `{name}`; {}A new one needs `extensions` and `run`",
+            suggestion(name, self.all().map(|language| language.name.as_str()))
+        );
+        ensure!(
+            row.dependencies.is_empty() || row.family == FamilyName::Rust,
+            "`dependencies` works only for rust; remove it"
+        );
+        self.put(row);
+        Ok(())
+    }
+
+    /// The row that the table for `name` starts from.
+    fn inherited(&self, name: &str, table: &toml::Table) -> Result<Language> {
+        let Some(like) = table.get("like").and_then(toml::Value::as_str) else {
+            return Ok(self.named(name).cloned().unwrap_or_default());
+        };
+        match self.named(like) {
+            Some(language) => Ok(language.clone()),
+            None => bail!(
+                "`like` cannot be `{like}`; it must be one of {}",
+                self.names()
+            ),
+        }
+    }
+
+    /// Adds a language, or replaces the one with its name.
+    pub(super) fn put(&mut self, language: Language) {
+        match self.0.iter_mut().find(|row| row.name == language.name) {
+            Some(row) => *row = Arc::new(language),
+            None => self.0.push(Arc::new(language)),
+        }
+    }
+}
+
+/// Whether the file's `#!` line asks for `language`.
+fn is_in_shebang(language: &Language, path: &Path) -> bool {
+    match &language.shebang {
+        Some(word) if language.owns(path) => {
+            let text = read_source(path);
+            let line = text.lines().next().unwrap_or_default();
+            line.starts_with("#!") && line.contains(word)
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,132 @@
+//! What a bundle needs to know from a crate's manifest and folder.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use toml::{Table, Value};
+
+use crate::files::{Fingerprint, children, file_name};
+use crate::language::rust::graph::Crate;
+use crate::language::source_file::read_source;
+use crate::text::read_toml;
+
+/// A built crate, with the `[package]` of its manifest.
+pub struct Package<'a> {
+    pub built: &'a Crate,
+    folder: PathBuf,
+    keys: Table,
+    pub is_own: bool,
+    pub is_inlined: bool,
+}
+
+impl<'a> Package<'a> {
+    pub fn read(built: &'a Crate, own_files: &Fingerprint) -> Result<Self> {
+        let mut above = built.root_module.ancestors();
+        let folder = above.find(|folder| folder.join("Cargo.toml").is_file());
+        let folder = folder.context("cannot find a crate's Cargo.toml any more; try again")?;
+        let manifest = folder.join("Cargo.toml");
+        let keys = match read_toml::<Table>(&manifest)?.remove("package") {
+            Some(Value::Table(keys)) => keys,
+            _ => Table::new(),
+        };
+        let is_own = own_files.contains(&manifest);
+        Ok(Self {
+            built,
+            folder: folder.to_owned(),
+            keys,
+            is_own,
+            is_inlined: is_own,
+        })
+    }
+
+    fn key(&self, name: &str) -> &str {
+        self.keys
+            .get(name)
+            .and_then(Value::as_str)
+            .unwrap_or_default()
+    }
+
+    pub fn name(&self) -> &str {
+        self.key("name")
+    }
+
+    fn is_called(&self, name: &str) -> bool {
+        let direct_name = self.built.direct_name.as_ref();
+        is_same_name(self.name(), name) || direct_name.is_some_and(|own| is_same_name(own, name))
+    }
+
+    /// The entry in a table of dependencies that gives exactly this crate.
+    pub fn as_dependency(&self) -> Value {
+        let mut keys = Table::new();
+        keys.insert("package".into(), self.name().into());
+        keys.insert("version".into(), format!("={}", self.key("version")).into());
+        keys.insert("features".into(), self.built.features.clone().into());
+        keys.into()
+    }
+
+    /// Why it cannot be a module, if it cannot.
+    pub fn obstacle(&self) -> Option<&'static str> {
+        let has_script = match self.keys.get("build") {
+            Some(script) => script.is_str(),
+            None => self.folder.join("build.rs").is_file(),
+        };
+        if self.built.is_proc_macro {
+            Some("is a procedural macro")
+        } else if has_script {
+            Some("has a build script")
+        } else {
+            None
+        }
+    }
+
+    /// A comment with its shortest licence file, or with the copyright lines of a long one.
+    pub fn notice(&self) -> String {
+        let is_licence = |path: &PathBuf| {
+            let name = file_name(path).to_uppercase();
+            name.starts_with("LICEN") || name.starts_with("COPYING")
+        };
+        let files = children(&self.folder).filter(is_licence);
+        let shortest = files.map(|path| read_source(&path)).min_by_key(String::len);
+        let text = shortest.unwrap_or_default();
+        let licence = match self.key("license") {
+            "" => "its own licence",
+            name => name,
+        };
+        let mut notice = format!(
+            "// {} {}, under {licence}\n",
+            self.name(),
+            self.key("version")
+        );
+        for line in text.lines() {
+            if text.len() < 2000 || line.trim_start().starts_with("Copyright") {
+                notice += &format!("// {line}\n");
+            }
+        }
+        notice
+    }
+}
+
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    one.replace('-', "_")
+        .eq_ignore_ascii_case(&other.replace('-', "_"))
+}
+
+/// Marks the crates called `names` as inlined, and all that those depend on.
+pub fn mark_inlined(packages: &mut [Package], names: &[String]) -> Result<()> {
+    let mut waiting = Vec::new();
+    for name in names {
+        ensure!(
+            packages.iter().any(|package| package.is_called(name)),
+            "the solution uses no crate `{name}`; check the name after --inline"
+        );
+        waiting.extend((0..packages.len()).filter(|&index| packages[index].is_called(name)));
+    }
+    while let Some(index) = waiting.pop() {
+        let package = &mut packages[index];
+        if !package.is_inlined {
+            package.is_inlined = true;
+            waiting.extend(package.built.dependencies.iter().map(|one| one.index));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! The crates that Cargo has built, and which depends on which.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use cargo_metadata::{Artifact, PackageId, Resolve};
+use serde::{Deserialize, Serialize};
+
+use crate::files::{extension, file_name};
+
+/// The file of a cache entry that holds its list of crates.
+pub const GRAPH: &str = "graph";
+
+/// One built crate.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Crate {
+    /// The name that solutions know it by, if they may use it directly.
+    pub direct_name: Option<String>,
+    pub root_module: PathBuf,
+    pub edition: String,
+    pub features: Vec<String>,
+    pub dependencies: Vec<Dependency>,
+    pub library: PathBuf,
+    pub is_proc_macro: bool,
+}
+
+/// A crate, as another knows it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Dependency {
+    pub name: String,
+    /// Its index in the list of crates.
+    pub index: usize,
+}
+
+/// The crates of `graph` that solutions may use directly.
+pub fn direct_dependencies(graph: &[Crate]) -> Vec<Dependency> {
+    let mut direct = Vec::new();
+    for (index, one) in graph.iter().enumerate() {
+        if let Some(name) = one.direct_name.clone() {
+            direct.push(Dependency { name, index });
+        }
+    }
+    direct
+}
+
+/// Copies the libraries into `entry`, and lists them.
+pub fn collect(
+    artifacts: Vec<Artifact>,
+    resolve: &Resolve,
+    entry: &Path,
+) -> io::Result<Vec<Crate>> {
+    let is_library = |path: &&Path| ["rlib", "so", "dylib"].contains(&extension(path).as_str());
+    let mut graph = Vec::new();
+    let mut indexes = HashMap::new();
+    for artifact in artifacts {
+        let mut outputs = artifact.filenames.iter().map(|path| path.as_std_path());
+        let Some(built) = outputs.find(is_library) else {
+            continue;
+        };
+        let library = entry.join(file_name(built));
+        fs::copy(built, &library)?;
+        // Cargo optimises a crate only in the copy that is meant for the program.
+        if artifact.profile.opt_level != "0" || !indexes.contains_key(&artifact.package_id) {
+            indexes.insert(artifact.package_id, graph.len());
+        }
+        graph.push(Crate {
+            root_module: artifact.target.src_path.into(),
+            edition: artifact.target.edition.to_string(),
+            features: artifact.features,
+            is_proc_macro: extension(&library) != "rlib",
+            library,
+            ..Crate::default()
+        });
+    }
+    link(&mut graph, &indexes, resolve);
+    Ok(graph)
+}
+
+/// Fills in the dependencies and the direct names.
+fn link(graph: &mut [Crate], indexes: &HashMap<PackageId, usize>, resolve: &Resolve) {
+    for node in &resolve.nodes {
+        for edge in &node.deps {
+            let Some(&index) = indexes.get(&edge.pkg) else {
+                continue;
+            };
+            let name = edge.name.clone();
+            if let Some(&user) = indexes.get(&node.id) {
+                graph[user].dependencies.push(Dependency { name, index });
+            } else if Some(&node.id) == resolve.root.as_ref() {
+                graph[index].direct_name = Some(name);
+            }
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Turns a language's row into a recipe: chooses its family, finds its tools and picks a standard.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::definition::{FamilyName, Language};
+use super::family::Family;
+use super::recipe::Recipe;
+use super::toolchain::{BuildContext, Tool, is_native};
+use super::unit::Unit;
+use super::{c, generic, java, python, rust};
+use crate::cache::digest;
+use crate::files::{Stamp, expand_home, file_name};
+use crate::model::Profile;
+use crate::process;
+
+impl Language {
+    /// The code for what its row cannot say.
+    pub fn family(&self) -> &'static dyn Family {
+        match self.family {
+            FamilyName::Rust => &rust::Rust,
+            FamilyName::C => &c::C,
+            FamilyName::Java => &java::Java,
+            FamilyName::Python => &python::Python,
+            FamilyName::Generic => &generic::Generic,
+        }
+    }
+
+    /// The same language, with each `~` in its commands and flags expanded.
+    fn with_home_expanded(&self) -> Self {
+        let mut language = self.clone();
+        let mut lists = vec![&mut language.build, &mut language.run, &mut language.flags];
+        lists.extend(language.profiles.values_mut().map(|flags| &mut flags.0));
+        for word in lists.into_iter().flatten().chain([&mut language.compiler]) {
+            *word = expand_home(word);
+        }
+        language
+    }
+
+    /// The name of the tool that starts `command`, unless that is a built program.
+    fn tool_of<'a>(&'a self, command: &'a [String]) -> Option<&'a str> {
+        match command.first()?.as_str() {
+            "{compiler}" => Some(&self.compiler),
+            word if word.contains('{') => None,
+            word => Some(word),
+        }
+    }
+}
+
+impl Unit<'_> {
+    /// The family of its language.
+    pub fn family(&self) -> &'static dyn Family {
+        self.language().family()
+    }
+}
+
+impl Recipe {
+    /// Finds the tools. `folder` is the source's.
+    pub fn new(
+        language: &Language,
+        profile: Profile,
+        folder: &Path,
+        tools: BuildContext,
+    ) -> Result<Self> {
+        let language = language.with_home_expanded();
+        let build_tool = language.tool_of(&language.build);
+        let compiler = match build_tool {
+            Some(name) => Some(tools.identify(name, &language)?),
+            None => None,
+        };
+        let runner = match (language.tool_of(&language.run), &compiler) {
+            (name, Some(compiler)) if name == build_tool => Some(compiler.path.clone()),
+            (Some(name), _) => Some(tools.locate(name, &language)?),
+            (None, _) => None,
+        };
+        let fill_in = |flag: &String| flag.replace("{dir}", &folder.to_string_lossy());
+        let mut recipe = Self {
+            profile,
+            standard: None,
+            is_fallback: false,
+            flags: language.flags.iter().map(fill_in).collect(),
+            language,
+            compiler,
+            runner,
+        };
+        if !recipe.language.has_profile(profile) {
+            recipe.profile = Profile::Judge;
+        }
+        recipe.standard = recipe.default_standard(tools)?;
+        recipe.language.family().adjust(&mut recipe, tools.root);
+        Ok(recipe)
+    }
+
+    /// The standard that the settings pin, or else the first that the compiler knows.
+    fn default_standard(&self, tools: BuildContext) -> Result<Option<String>> {
+        let language = &self.language;
+        if self.standard_in_flags().is_some() {
+            return Ok(None);
+        }
+        if let Some(pinned) = &language.standard {
+            let name = pinned.strip_prefix(&language.standard_flag);
+            return Ok(Some(name.unwrap_or(pinned).to_owned()));
+        }
+        let Some(compiler) = &self.compiler else {
+            return Ok(None);
+        };
+        for standard in &language.standards {
+            let flag = format!("{}{standard}", language.standard_flag);
+            if language.family().knows_standard(compiler, &flag, tools)? {
+                return Ok(Some(standard.clone()));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl BuildContext<'_> {
+    /// Finds a compiler, and what distinguishes it from any other.
+    fn identify(&self, name: &str, language: &Language) -> Result<Tool> {
+        let on_path = self.locate(name, language)?;
+        let path = language.family().real_tool(on_path, language, *self)?;
+        let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+        // A script, ccache or one of Apple's shims may start any compiler at all.
+        let is_launcher = process::HAS_SHIMS
+            || !is_native(&real)
+            || !file_name(&real).contains(&file_name(Path::new(name)));
+        // A language has a `version` key if asking is too slow for every build.
+        let mut version = None;
+        if is_launcher && language.version.is_none() {
+            version = Some(self.ask(&path, &["--version"])?.stderr.text());
+        }
+        let identity = digest(&(real.as_os_str(), Stamp::of(&real), version));
+        Ok(Tool { path, identity })
+    }
+
+    /// The version of a language's first tool, and the standard that it is asked for.
+    pub fn describe(&self, language: &Language) -> Result<String> {
+        let recipe = Recipe::new(language, Profile::Judge, self.root, *self)?;
+        let tool = recipe.compiler_path().or(recipe.runner.as_deref());
+        let tool = tool.unwrap_or(Path::new(""));
+        let version = self.version(tool, language);
+        let version = version.unwrap_or_else(|| tool.display().to_string());
+        Ok(match recipe.standard_flag() {
+            Some(standard) => format!("{version}, {standard}"),
+            None => version,
+        })
+    }
+
+    fn version(&self, tool: &Path, language: &Language) -> Option<String> {
+        let answer = match &language.version {
+            Some(arguments) => self.ask(tool, &arguments.0).ok()?,
+            None => self.ask(tool, &["--version"]).ok()?,
+        };
+        if !answer.succeeded() {
+            return None;
+        }
+        let has_digit = |line: &&str| line.contains(|next: char| next.is_ascii_digit());
+        answer
+            .stderr
+            .text()
+            .lines()
+            .find(has_digit)
+            .map(str::to_owned)
+    }
+}

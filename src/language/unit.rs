@@ -1,0 +1,54 @@
+//! The subject of one build.
+
+use std::path::Path;
+
+use super::build_kind::BuildShortcut;
+use super::definition::{FamilyName, Language};
+use super::recipe::Recipe;
+use super::toolchain::BuildContext;
+use crate::files::{extension, resolve};
+use crate::model::{Profile, Source};
+
+/// A source, with all that is needed to build it.
+#[derive(Clone, Copy)]
+pub struct Unit<'a> {
+    pub source: &'a Source,
+    pub recipe: &'a Recipe,
+    pub tools: BuildContext<'a>,
+}
+
+impl<'a> Unit<'a> {
+    pub fn language(&self) -> &'a Language {
+        &self.recipe.language
+    }
+
+    /// The shortcut that its build takes.
+    pub fn shortcut(&self) -> Option<BuildShortcut> {
+        match (self.recipe.profile, self.tools.kind.shortcut()) {
+            (Profile::Draft, _) => Some(BuildShortcut::QuickBuild),
+            (Profile::Judge, Some(asked)) if self.language().has_shortcut(asked) => Some(asked),
+            _ => None,
+        }
+    }
+
+    /// Whether the file is read as data. Data names no other file, and must stay as it is.
+    pub fn is_data(&self, path: &Path) -> bool {
+        // A header, for example, may have any extension.
+        let reads_only_code = matches!(self.language().family, FamilyName::C | FamilyName::Java);
+        !reads_only_code && path != self.source.path && !self.language().owns(path)
+    }
+
+    /// Whether the file is named like a source or a header of its language.
+    pub fn is_code(&self, path: &Path) -> bool {
+        self.language().owns(path) || (!self.is_data(path) && extension(path).starts_with('h'))
+    }
+
+    /// Whether the file is another source of the user's. The online judge has a package's files.
+    pub(super) fn is_other_source(&self, path: &Path) -> bool {
+        let mut from_package = self.source.included.iter();
+        self.language().owns(path)
+            && path.is_file()
+            && path != resolve(&self.source.path)
+            && !from_package.any(|(file, _)| resolve(file) == path)
+    }
+}
