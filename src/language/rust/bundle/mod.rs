@@ -1,5 +1,8 @@
 //! A Rust solution, followed by the modules and the crates that it needs.
 
+mod includes;
+mod items;
+mod load;
 mod modules;
 mod needs;
 mod package;
@@ -18,6 +21,7 @@ use crate::language::bundle::{Bundle, BundleOptions};
 use crate::language::definition::Language;
 use crate::language::unit::Unit;
 use crate::text::list;
+use load::load_library;
 use modules::{Library, Modules};
 use needs::Needs;
 use package::{Package, is_same_name, mark_inlined};
@@ -56,7 +60,7 @@ fn load(main: &Path, direct: &[Dependency], packages: &[Package]) -> Result<Modu
         externs: externs(direct),
         ..Library::default()
     });
-    modules.load_root(0, main)?;
+    load_library(&mut modules, 0, main)?;
     for (index, package) in packages.iter().enumerate() {
         let built = package.built;
         modules.libraries.push(Library {
@@ -67,7 +71,7 @@ fn load(main: &Path, direct: &[Dependency], packages: &[Package]) -> Result<Modu
             externs: externs(&built.dependencies),
         });
         if package.is_inlined && package.obstacle().is_none() {
-            modules.load_root(index + 1, &built.root_module)?;
+            load_library(&mut modules, index + 1, &built.root_module)?;
         }
     }
     Ok(modules)

@@ -1,9 +1,10 @@
-//! Which modules and re-exports a solution needs. It goes by names alone, and errs towards keeping.
+//! Which modules and re-exports a solution needs. It goes by names alone, and keeps what is in doubt.
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::modules::{Id, Modules, Trail, is_macro_call};
-use super::tokens::{Item, Token, each_level, items, text_at, words_in};
+use super::items::{Item, items};
+use super::modules::{Id, Modules, Trail};
+use super::tokens::{Token, last_text, levels, text_at, words_in};
 
 /// What goes into a bundle.
 #[derive(Default)]
@@ -12,275 +13,258 @@ pub struct Needs {
     pub live: BTreeSet<Id>,
     /// Those, and the ones that only hold or re-export them.
     pub present: BTreeSet<Id>,
+    /// Each is a module, and an index in its imports.
     pub imports: HashSet<(Id, usize)>,
     /// The crates that stay outside.
     pub outside: BTreeSet<usize>,
-    /// Every word of the live modules.
-    words: HashSet<String>,
-    waiting: Vec<Id>,
-}
-
-/// The names of the functions, constants and types in the braces that end `tokens`.
-fn members(tokens: &[Token]) -> Vec<String> {
-    let inner = items(
-        tokens
-            .last()
-            .map(|body| body.inner.clone())
-            .unwrap_or_default(),
-    );
-    let name = |item: &Item| {
-        item.name()
-            .map_or(is_macro_call(item).then_some("fn"), Some)
-            .map(str::to_owned)
-    };
-    inner.iter().filter_map(name).collect()
 }
 
 impl Needs {
     /// With `keeps_all`, every module of a crate that is used at all is needed.
     pub fn of(modules: &Modules, keeps_all: bool) -> Self {
         let ids = || 0..modules.all.len();
-        let traits = modules
-            .all
-            .iter()
-            .flat_map(|module| module.code())
-            .filter(|item| item.keyword() == "trait");
-        let traits: Vec<(String, Vec<String>)> = traits
-            .filter_map(|item| Some((item.name()?.to_owned(), members(item.bare()))))
-            .collect();
-        let mut needs = Self {
+        let mut search = Search {
+            modules,
+            keeps_all,
+            traits: traits(modules),
+            needs: Self::default(),
+            words: HashSet::new(),
             waiting: ids().filter(|&id| modules.all[id].is_solution).collect(),
-            ..Self::default()
         };
-        while !needs.waiting.is_empty() {
-            while let Some(id) = needs.waiting.pop() {
-                if needs.live.insert(id) {
-                    needs.read(modules, id, &traits, keeps_all);
+        while !search.waiting.is_empty() {
+            while let Some(id) = search.waiting.pop() {
+                if search.needs.live.insert(id) {
+                    search.read_code(id);
+                    search.read_imports(id);
                 }
             }
-            let is_used = |id: Id| {
-                modules
-                    .library_of(id)
-                    .root
-                    .is_some_and(|root| needs.present.contains(&root))
-            };
-            needs.waiting = ids()
-                .filter(|&id| {
-                    !needs.live.contains(&id)
-                        && is_used(id)
-                        && (keeps_all || needs.wants_impl_in(modules, id))
-                })
-                .collect();
+            search.waiting = ids().filter(|&id| search.is_needed_unnamed(id)).collect();
         }
-        needs
+        search.needs
     }
+}
 
-    fn take(&mut self, modules: &Modules, trail: Trail) {
-        for id in trail
-            .passed
-            .iter()
-            .chain(&trail.owners)
-            .chain(trail.imports.iter().map(|(id, _)| id))
+struct Trait<'a> {
+    name: &'a str,
+    members: Vec<String>,
+}
+
+fn traits(modules: &Modules) -> Vec<Trait<'_>> {
+    let mut traits = Vec::new();
+    for item in modules.all.iter().flat_map(|module| module.code()) {
+        if item.keyword() == "trait"
+            && let Some(name) = item.name()
         {
-            self.present.extend(modules.ancestors(Some(*id)));
+            let members = members(item.bare().last());
+            traits.push(Trait { name, members });
+        }
+    }
+    traits
+}
+
+/// The names of the functions, constants and types in the braces of a trait or an `impl`.
+fn members(braces: Option<&Token>) -> Vec<String> {
+    let mut names = Vec::new();
+    for item in items(braces.map_or(Vec::new(), |braces| braces.inner.clone())) {
+        if let Some(name) = item.name() {
+            names.push(name.to_owned());
+        } else if item.is_macro_call() {
+            // It may define anything, so give it a word that all code has.
+            names.push("fn".to_owned());
+        }
+    }
+    names
+}
+
+struct Search<'a> {
+    modules: &'a Modules,
+    keeps_all: bool,
+    traits: Vec<Trait<'a>>,
+    needs: Needs,
+    /// Every word of the live modules.
+    words: HashSet<&'a str>,
+    waiting: Vec<Id>,
+}
+
+impl Search<'_> {
+    fn take(&mut self, trail: Trail) {
+        let importers = trail.imports.iter().map(|(id, _)| id);
+        for &id in trail.passed.iter().chain(&trail.owners).chain(importers) {
+            self.needs.present.extend(self.modules.ancestors(Some(id)));
         }
         self.waiting.extend(trail.owners);
-        self.imports.extend(trail.imports);
-        self.outside.extend(trail.outside);
+        self.needs.imports.extend(trail.imports);
+        self.needs.outside.extend(trail.outside);
     }
 
     /// Takes all that the code of module `id` names.
-    fn read(
-        &mut self,
-        modules: &Modules,
-        id: Id,
-        traits: &[(String, Vec<String>)],
-        keeps_all: bool,
-    ) {
-        let module = &modules.all[id];
-        self.present.extend(modules.ancestors(Some(id)));
-        let (mut paths, mut words) = (HashSet::<Vec<String>>::new(), HashSet::new());
-        for tokens in module
+    fn read_code(&mut self, id: Id) {
+        let modules = self.modules;
+        self.needs.present.extend(modules.ancestors(Some(id)));
+        let mut paths = HashSet::new();
+        let mut words = HashSet::new();
+        for tokens in modules.all[id]
             .code()
             .flat_map(|item| [&item.attributes, &item.body])
         {
             words.extend(words_in(tokens));
-            each_level(tokens, &mut |level| {
-                let is_path = |pair: &[Token]| {
-                    pair[0].is_word() != pair[1].is_word()
-                        && pair.iter().any(|token| token.text == "::")
-                };
-                for at in (0..level.len())
-                    .filter(|&at| level[at].is_word() && text_at(level, at.wrapping_sub(1)) != ".")
-                {
-                    let continues = at > 1
-                        && level[at - 1].text == "::"
-                        && level[at - 2].is_word()
-                        && !["use", "in", "return", "as", "mut", "for", "impl"]
-                            .contains(&text_at(level, at - 2));
-                    let end = at
-                        + 1
-                        + level[at..]
-                            .windows(2)
-                            .take_while(|pair| is_path(pair))
-                            .count();
-                    let path: Vec<String> = level[at..end]
-                        .iter()
-                        .filter(|token| token.is_word())
-                        .map(|token| token.text.clone())
-                        .collect();
-                    let is_call = text_at(level, end) == "!";
-                    // A macro can be in scope with no import.
-                    if is_call
-                        && end == at + 1
-                        && !continues
-                        && modules.trail(id, &path).owners.is_empty()
-                    {
-                        let definers = modules.macros.get(&path[0]).into_iter().flatten();
-                        self.waiting.extend(definers.filter(|&&other| {
-                            modules.all[other].library == module.library
-                                || is_macro_use(modules, id, other)
-                        }));
-                    }
-                    // A lone word that is a module's or a crate's name is a variable.
-                    if !continues
-                        && (path.len() > 1
-                            || is_call
-                            || !modules.library_of(id).externs.contains_key(&path[0]))
-                    {
-                        paths.insert(path);
-                    }
+            for level in levels(tokens) {
+                for at in (0..level.len()).filter(|&at| starts_path(level, at)) {
+                    paths.extend(self.read_path(id, &level[at..]));
                 }
-            });
+            }
         }
         // A trait is used through its methods.
-        let used = traits
-            .iter()
-            .filter(|(_, members)| members.iter().any(|member| words.contains(member.as_str())));
-        paths.extend(used.map(|(name, _)| vec![name.clone()]));
-        paths
-            .iter()
-            .for_each(|path| self.take(modules, modules.trail(id, path)));
-        self.words.extend(words.into_iter().map(str::to_owned));
+        for Trait { name, members } in &self.traits {
+            if members.iter().any(|member| words.contains(member.as_str())) {
+                paths.insert(vec![name.to_string()]);
+            }
+        }
+        for path in paths {
+            self.take(modules.trail(id, &path));
+        }
+        self.words.extend(words);
+    }
 
-        for (at, import) in module.imports.iter().enumerate() {
+    /// The path at the start of `tokens`, unless it is a variable. Takes the macro that it calls.
+    fn read_path(&mut self, id: Id, tokens: &[Token]) -> Option<Vec<String>> {
+        let modules = self.modules;
+        let is_linked = |pair: &&[Token]| {
+            pair[0].is_word() != pair[1].is_word() && pair.iter().any(|token| token.text == "::")
+        };
+        let length = 1 + tokens.windows(2).take_while(is_linked).count();
+        let words = tokens[..length].iter().filter(|token| token.is_word());
+        let path: Vec<String> = words.map(|token| token.text.clone()).collect();
+        let is_call = text_at(tokens, length) == "!";
+        // A macro can be in scope with no import.
+        if is_call && length == 1 && modules.trail(id, &path).owners.is_empty() {
+            let definers = modules.macros.get(&path[0]).into_iter().flatten();
+            self.waiting
+                .extend(definers.filter(|&&other| modules.sees_macros_of(id, other)));
+        }
+        // A lone word that is a crate's name is a variable.
+        if path.len() == 1 && !is_call && modules.library_of(id).externs.contains_key(&path[0]) {
+            return None;
+        }
+        Some(path)
+    }
+
+    /// Takes the imports of module `id`, except for a library's re-exports.
+    fn read_imports(&mut self, id: Id) {
+        let module = &self.modules.all[id];
+        for (index, import) in module.imports.iter().enumerate() {
             let is_export = import
                 .item
                 .is_some_and(|item| text_at(&module.items[item].body, 0) == "pub");
-            if keeps_all
-                || module.is_solution
-                || !is_export
-                || import.alias == "_"
-                || ["std", "core", "alloc"].contains(&import.path[0].as_str())
-            {
-                let mut trail = Trail::default();
-                trail.imports.push((id, at));
-                let target = modules.follow(id, &import.path, &mut trail);
-                trail.owners.extend(target.filter(|_| import.alias == "*"));
-                self.take(modules, trail);
+            let is_standard = matches!(import.path[0].as_str(), "std" | "core" | "alloc");
+            let is_optional = is_export && !is_standard && import.alias != "_";
+            if is_optional && !self.keeps_all && !module.is_solution {
+                continue;
             }
+            let mut trail = Trail::default();
+            trail.imports.push((id, index));
+            let target = self.modules.follow(id, &import.path, &mut trail);
+            if import.alias == "*" {
+                trail.owners.extend(target);
+            }
+            self.take(trail);
         }
     }
 
-    /// Whether module `id`, which nothing names, has an `impl` for things that are needed.
-    fn wants_impl_in(&self, modules: &Modules, id: Id) -> bool {
-        let module = &modules.all[id];
-        let is_dropped = |name: &str| {
-            let owners = modules.trail(id, &[name.to_owned()]).owners;
-            !owners.is_empty()
-                && !owners.iter().any(|owner| {
-                    self.live.contains(owner) || (*owner == id && !module.defined.contains(name))
-                })
-        };
-        let is_wanted = |tokens: &[Token]| {
-            let header = &tokens[..tokens
-                .iter()
-                .position(|token| token.text == "{")
-                .unwrap_or(tokens.len())];
-            let is_inherent = header.iter().all(|token| token.text != "for");
-            let is_path_dropped = || {
-                header.windows(3).any(|three| {
-                    three[1].text == "::"
-                        && ends_in_dropped(modules, id, header, &three[2], &self.live)
-                })
-            };
-            !words_in(header).into_iter().any(is_dropped)
-                && !is_path_dropped()
-                && (!is_inherent
-                    || members(&tokens[..tokens.len().min(header.len() + 1)])
-                        .iter()
-                        .any(|name| self.words.contains(name)))
-        };
-        let impls_in = |tokens: &[Token]| {
-            let mut is_any = false;
-            each_level(tokens, &mut |level| {
-                is_any |=
-                    (0..level.len()).any(|at| level[at].text == "impl" && is_wanted(&level[at..]))
-            });
-            is_any
-        };
-        module.code().any(|item| match item.keyword() {
-            "impl" => is_wanted(item.bare()),
-            "const" => item.name() == Some("_") && impls_in(item.bare()),
-            _ if is_macro_call(item) => {
-                let name = item
-                    .bare()
-                    .iter()
-                    .take_while(|token| token.text != "!")
-                    .last()
-                    .map_or("", |name| &name.text);
-                let mut definitions = modules
-                    .macros
-                    .get(name)
-                    .into_iter()
-                    .flatten()
-                    .filter(|&&other| other == id || module.macro_named(name).is_none())
-                    .filter_map(|&other| modules.all[other].macro_named(name));
-                let arguments = words_in(&item.bare()[1..]);
-                !arguments.iter().any(|word| module.defined.contains(*word))
-                    && (impls_in(item.bare())
-                        || definitions.any(|definition| impls_in(definition.bare())))
-            }
-            _ => false,
+    /// Whether module `id` is needed although nothing names it.
+    fn is_needed_unnamed(&self, id: Id) -> bool {
+        let root = self.modules.library_of(id).root;
+        let mut items = self.modules.all[id].code();
+        !self.needs.live.contains(&id)
+            && root.is_some_and(|root| self.needs.present.contains(&root))
+            && (self.keeps_all || items.any(|item| self.gives_wanted_impl(id, item)))
+    }
+
+    /// Whether an item of module `id` is, or makes, an `impl` for things that are needed.
+    fn gives_wanted_impl(&self, id: Id, item: &Item) -> bool {
+        match item.keyword() {
+            "impl" => self.is_wanted_impl(id, item.bare()),
+            "const" => item.name() == Some("_") && self.holds_wanted_impl(id, item),
+            _ => item.is_macro_call() && self.call_makes_wanted_impl(id, item),
+        }
+    }
+
+    fn call_makes_wanted_impl(&self, id: Id, call: &Item) -> bool {
+        let module = &self.modules.all[id];
+        if words_in(&call.bare()[1..]).any(|word| module.defined.contains(word)) {
+            return false;
+        }
+        let path = call.bare().split(|token| token.text == "!").next();
+        let name = last_text(path.unwrap_or_default());
+        let mut definitions = (self.modules.macros.get(name).into_iter().flatten())
+            .filter(|&&other| other == id || module.macro_named(name).is_none())
+            .filter_map(|&other| self.modules.all[other].macro_named(name));
+        self.holds_wanted_impl(id, call) || definitions.any(|item| self.holds_wanted_impl(id, item))
+    }
+
+    fn holds_wanted_impl(&self, id: Id, item: &Item) -> bool {
+        levels(item.bare()).iter().any(|level| {
+            let mut starts = (0..level.len()).filter(|&at| level[at].text == "impl");
+            starts.any(|at| self.is_wanted_impl(id, &level[at..]))
         })
+    }
+
+    /// Whether the `impl` at the start of `tokens` names nothing that is dropped. One that has no
+    /// trait must also have a member that is used.
+    fn is_wanted_impl(&self, id: Id, tokens: &[Token]) -> bool {
+        let header = tokens
+            .split(|token| token.text == "{")
+            .next()
+            .unwrap_or_default();
+        let mut path_ends = (2..header.len()).filter(|&at| header[at - 1].text == "::");
+        if words_in(header).any(|name| self.is_name_dropped(id, name))
+            || path_ends.any(|at| self.is_path_dropped(id, &path_at_end(&header[..=at])))
+        {
+            return false;
+        }
+        let braces = tokens.get(header.len()).or(tokens.last());
+        header.iter().any(|token| token.text == "for")
+            || members(braces)
+                .iter()
+                .any(|name| self.words.contains(name.as_str()))
+    }
+
+    fn is_name_dropped(&self, id: Id, name: &str) -> bool {
+        let owners = self.modules.trail(id, &[name.to_owned()]).owners;
+        let may_come_from_own_macro =
+            owners.contains(&id) && !self.modules.all[id].defined.contains(name);
+        self.are_all_dropped(&owners) && !may_come_from_own_macro
+    }
+
+    fn is_path_dropped(&self, id: Id, path: &[String]) -> bool {
+        self.are_all_dropped(&self.modules.trail(id, path).owners)
+    }
+
+    fn are_all_dropped(&self, owners: &[Id]) -> bool {
+        !owners.is_empty() && !owners.iter().any(|owner| self.needs.live.contains(owner))
     }
 }
 
-/// Whether the path in `header` that has `last` in it leads to a module that is not live.
-fn ends_in_dropped(
-    modules: &Modules,
-    id: Id,
-    header: &[Token],
-    last: &Token,
-    live: &BTreeSet<Id>,
-) -> bool {
-    let before = header
-        .iter()
-        .rev()
-        .skip_while(|token| token.place != last.place)
-        .collect::<Vec<_>>();
-    let mut path: Vec<String> = before
-        .chunks(2)
-        .scan(true, |goes_on, pair| {
-            std::mem::replace(goes_on, pair.get(1).is_some_and(|token| token.text == "::"))
-                .then(|| pair[0].text.clone())
-        })
-        .collect();
-    path.reverse();
-    let owners = modules.trail(id, &path).owners;
-    !owners.is_empty() && !owners.iter().any(|owner| live.contains(owner))
+/// Whether the token at `at` is the first word of a path, and not a field or a later word.
+fn starts_path(level: &[Token], at: usize) -> bool {
+    const KEYWORDS: [&str; 7] = ["use", "in", "return", "as", "mut", "for", "impl"];
+    let is_continued = match &level[..at] {
+        [.., last] if last.text == "." => true,
+        [.., word, last] if last.text == "::" => word.is_word() && !KEYWORDS.contains(&&*word.text),
+        _ => false,
+    };
+    level[at].is_word() && !is_continued
 }
 
-/// Whether the crate of `user` says `#[macro_use] extern crate` of the crate of `definer`.
-pub fn is_macro_use(modules: &Modules, user: Id, definer: Id) -> bool {
-    let library = modules.library_of(user);
-    let mut items = library
-        .root
-        .into_iter()
-        .flat_map(|root| modules.all[root].code());
-    items.any(|item| {
-        item.keyword() == "extern"
-            && item.has("macro_use")
-            && library.externs.get(text_at(item.bare(), 2)) == Some(&modules.all[definer].library)
-    })
+/// The words of the path that `tokens` end with.
+fn path_at_end(tokens: &[Token]) -> Vec<String> {
+    let mut start = tokens.len() - 1;
+    while start >= 2 && tokens[start - 1].text == "::" {
+        start -= 2;
+    }
+    tokens[start..]
+        .iter()
+        .step_by(2)
+        .map(|token| token.text.clone())
+        .collect()
 }

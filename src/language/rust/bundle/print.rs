@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::modules::{Id, Modules, Trail};
-use super::needs::{Needs, is_macro_use};
-use super::tokens::{Item, Token, text_at};
+use super::items::Item;
+use super::modules::{Id, Import, Meaning, Modules, Trail};
+use super::needs::Needs;
+use super::tokens::{Token, last_text, levels, text_at};
 use crate::language::edits::Edits;
 
 /// Turns modules into text.
@@ -20,318 +21,358 @@ pub struct Printer<'a> {
 impl Printer<'_> {
     /// What is between the braces of module `id`.
     pub fn module(&mut self, id: Id) -> String {
-        let (modules, mut edits) = (self.modules, Edits::default());
-        let module = &modules.all[id];
-        let (text, mut previous_end) = (&*module.text, module.part.start);
-        for (at, item) in module.items.iter().enumerate() {
-            let is_kept = match (module.children.get(&at), item.keyword()) {
-                _ if module.inactive.contains(&at) => module.is_solution,
-                (Some(child), _) => self.child(id, item, *child, &mut edits),
-                (None, "use") => self.import(id, at, &mut edits),
-                (None, "extern") if text_at(item.bare(), 1) == "crate" => {
-                    self.extern_crate(id, at, &mut edits)
-                }
-                (None, "") if item.body.is_empty() => {
-                    module.is_solution
-                        || ["allow", "cfg", "macro_use"]
-                            .iter()
-                            .any(|name| item.has(name))
-                }
-                _ => self.needs.live.contains(&id),
+        let module = &self.modules.all[id];
+        let mut edits = Edits::default();
+        let mut previous_end = module.span.start;
+        for (index, item) in module.items.iter().enumerate() {
+            let is_kept = if module.inactive.contains(&index) {
+                module.is_solution
+            } else {
+                self.item(id, index, &mut edits)
             };
-            if is_kept && !module.inactive.contains(&at) {
-                self.export(id, item, &mut edits);
-                self.rewrite(id, &item.attributes, false, &mut edits);
-                let own = item.body.len() - usize::from(module.children.contains_key(&at));
-                self.rewrite(id, &item.body[..own], false, &mut edits);
-            } else if !is_kept && (module.is_solution || at == 0) {
-                edits.remove(text, item.place.clone());
+            if !is_kept && (module.is_solution || index == 0) {
+                edits.remove(&module.text, item.span.clone());
             } else if !is_kept {
-                edits.replace(previous_end..item.place.end, "");
+                edits.replace(previous_end..item.span.end, "");
             }
-            previous_end = item.place.end;
+            previous_end = item.span.end;
         }
-        edits.apply(text, module.part.clone())
+        edits.apply(&module.text, module.span.clone())
+    }
+
+    /// Rewrites an active item. Returns whether it stays.
+    fn item(&mut self, id: Id, index: usize, edits: &mut Edits) -> bool {
+        let module = &self.modules.all[id];
+        let item = &module.items[index];
+        let child = module.children.get(&index);
+        let is_kept = if let Some(&child) = child {
+            self.child(id, item, child, edits)
+        } else if item.keyword() == "use" {
+            self.import(id, index, edits)
+        } else if let Some(name) = item.extern_crate() {
+            self.extern_crate(id, index, name, edits)
+        } else if item.body.is_empty() {
+            module.is_solution || item.has("allow") || item.has("cfg") || item.has("macro_use")
+        } else {
+            self.needs.live.contains(&id)
+        };
+        if is_kept {
+            self.export(id, item, edits);
+            self.rewrite(id, &item.attributes, false, edits);
+            let own = item.body.len() - usize::from(child.is_some());
+            self.rewrite(id, &item.body[..own], false, edits);
+        }
+        is_kept
     }
 
     /// Puts a module in place of its declaration. Returns whether that stays.
     fn child(&mut self, id: Id, item: &Item, child: Id, edits: &mut Edits) -> bool {
-        let (module, inner) = (&self.modules.all[id], &self.modules.all[child]);
-        let Some(last) = item
-            .body
-            .last()
-            .filter(|_| self.needs.present.contains(&child))
-        else {
+        if !self.needs.present.contains(&child) {
             return false;
-        };
+        }
+        let text = &self.modules.all[id].text;
+        let inner = &self.modules.all[child];
         let body = self.module(child);
         if inner.is_solution {
-            edits.replace(inner.part.clone(), body);
+            edits.replace(inner.span.clone(), body);
             return true;
         }
-        // Macros are seen only below their definitions.
-        let is_movable = id == 0
-            && !item.has("macro_use")
-            && !inner
+        // Macros are seen only below their definitions, so a module that shares them cannot move.
+        let shares_macros = item.has("macro_use")
+            || inner
                 .items
                 .iter()
                 .any(|item| item.has("macro_use") && item.body.is_empty());
-        let mut own = Edits::default();
-        let target = if is_movable { &mut own } else { &mut *edits };
-        target.replace(
-            last.place.clone(),
-            format!(
-                "{}{{\n{}\n}}",
-                if last.text == ";" { " " } else { "" },
-                body.trim()
-            ),
-        );
-        for pair in item
-            .attributes
-            .windows(2)
-            .filter(|pair| text_at(&pair[1].inner, 0) == "path")
-        {
-            target.replace(
-                pair[0].place.start
-                    ..module.text.len() - module.text[pair[1].place.end..].trim_start().len(),
-                "",
-            );
+        if id != 0 || shares_macros {
+            fill_declaration(item, &body, text, edits);
+            return true;
         }
-        self.moved
-            .extend(is_movable.then(|| own.apply(&module.text, item.place.clone())));
-        !is_movable
+        let mut own = Edits::default();
+        fill_declaration(item, &body, text, &mut own);
+        self.moved.push(own.apply(text, item.span.clone()));
+        false
+    }
+
+    /// The imports of an item of module `id` that are needed.
+    fn needed_imports(&self, id: Id, item: usize) -> Vec<&Import> {
+        let mut needed = Vec::new();
+        for (index, import) in self.modules.all[id].imports.iter().enumerate() {
+            if import.item == Some(item) && self.needs.imports.contains(&(id, index)) {
+                needed.push(import);
+            }
+        }
+        needed
     }
 
     /// Writes a `use` with only its needed paths. Returns whether it has any.
-    fn import(&mut self, id: Id, at: usize, edits: &mut Edits) -> bool {
+    fn import(&self, id: Id, index: usize, edits: &mut Edits) -> bool {
         let module = &self.modules.all[id];
-        let item = &module.items[at];
-        let all: Vec<usize> = (0..module.imports.len())
-            .filter(|&import| module.imports[import].item == Some(at))
-            .collect();
-        let (mut paths, mut is_changed) = (Vec::new(), false);
-        for import in all
+        let item = &module.items[index];
+        let needed = self.needed_imports(id, index);
+        let trees: Vec<String> = needed
             .iter()
-            .filter(|&&import| self.needs.imports.contains(&(id, import)))
-            .map(|&import| &module.imports[import])
-        {
-            let (mut path, name) = (import.path.clone(), &import.path[import.path.len() - 1]);
-            if let (1, Some(exported)) = (path.len(), self.exported_path(id, name, true)) {
-                is_changed = true;
-                path = Vec::from_iter(
-                    (module.parent.is_some() || import.alias != *name).then_some(exported),
-                );
-            } else if let Some(start) = self.start_of_path(id, &path[0]) {
-                path[0] = start;
-            } else if id == 0
-                && path.len() == 1
-                && import.alias == *name
-                && self.bundled_crate(id, name).is_some()
-            {
-                (path, is_changed) = (Vec::new(), true);
-            }
-            paths.extend((!path.is_empty()).then(|| match import.alias.as_str() {
-                "*" => format!("{}::*", path.join("::")),
-                alias if alias == name => path.join("::"),
-                alias => format!("{} as {alias}", path.join("::")),
-            }));
-        }
-        if let (true, [_, first, ..]) = (is_changed || paths.len() < all.len(), item.bare()) {
-            let list = if paths.len() == 1 {
-                paths.concat()
-            } else {
-                format!("{{{}}}", paths.join(", "))
+            .filter_map(|one| self.use_tree(id, one))
+            .collect();
+        let all = module.imports.iter().filter(|one| one.item == Some(index));
+        let is_changed = trees.len() < all.count()
+            || needed
+                .iter()
+                .any(|one| self.imported_macro(id, one).is_some());
+        if is_changed && let [_, first, ..] = item.bare() {
+            let list = match &trees[..] {
+                [only] => format!("{only};"),
+                _ => format!("{{{}}};", trees.join(", ")),
             };
-            edits.replace(first.place.start..item.place.end, list + ";");
+            edits.replace(first.span.start..item.span.end, list);
         }
-        !paths.is_empty()
+        !trees.is_empty()
     }
 
-    /// A bundled crate needs no such item, and any other needs it at the root.
-    fn extern_crate(&mut self, id: Id, at: usize, edits: &mut Edits) -> bool {
-        let module = &self.modules.all[id];
-        let (item, name) = (&module.items[at], text_at(module.items[at].bare(), 2));
-        let alias = Some(text_at(item.bare(), 4))
-            .filter(|alias| !alias.is_empty())
-            .unwrap_or(name);
-        let is_needed = module.imports.iter().enumerate().any(|(place, import)| {
-            import.item == Some(at) && self.needs.imports.contains(&(id, place))
-        });
-        match self.bundled_crate(id, name) {
-            Some(own) => {
-                let place = item.bare()[0].place.start..item.place.end;
-                edits.replace(place, format!("use crate::{own} as {alias};"));
-                item.attributes
-                    .windows(2)
-                    .filter(|pair| text_at(&pair[1].inner, 0) == "macro_use")
-                    .for_each(|pair| edits.replace(pair[0].place.start..pair[1].place.end, ""));
-                is_needed && (id != 0 || alias != own)
+    /// The text of one import in the bundle. `None` if the module has that name already.
+    fn use_tree(&self, id: Id, import: &Import) -> Option<String> {
+        let mut path = import.path.clone();
+        let is_renamed = path.last() != Some(&import.alias);
+        if let Some(exported) = self.imported_macro(id, import) {
+            if self.modules.all[id].parent.is_none() && !is_renamed {
+                return None;
             }
-            None if module.library == 0 => true,
-            None => {
-                let is_wanted = !["std", "core"].contains(&name)
-                    && !self.modules.all[0]
-                        .code()
-                        .any(|own| own.keyword() == "extern" && text_at(own.bare(), 2) == name);
-                self.root_lines
-                    .extend(is_wanted.then(|| module.text[item.place.clone()].to_owned()));
-                false
-            }
-        }
-    }
-
-    /// An exported macro lands at the bundle's root, so it gets a name of its own there.
-    fn export(&mut self, id: Id, item: &Item, edits: &mut Edits) {
-        let library = &self.modules.library_of(id).name;
-        if let ([_, _, name, ..], true) =
-            (item.bare(), item.has("macro_export") && !library.is_empty())
+            path[0] = exported;
+        } else if let Some(start) = self.start_of_path(id, &path[0]) {
+            path[0] = start;
+        } else if id == 0
+            && path.len() == 1
+            && !is_renamed
+            && self.bundled_crate(id, &path[0]).is_some()
         {
-            edits.replace(
-                name.place.clone(),
-                format!("__{library}_{}", name.text.trim_start_matches("r#")),
-            );
-            item.attributes_named("macro_export")
-                .for_each(|attribute| edits.replace(attribute.place.clone(), "[macro_export]"));
+            return None;
+        }
+        let path = path.join("::");
+        Some(match import.alias.as_str() {
+            "*" => format!("{path}::*"),
+            alias if is_renamed => format!("{path} as {alias}"),
+            _ => path,
+        })
+    }
+
+    /// The new path of an import that is the bare name of a macro that its own crate exports.
+    fn imported_macro(&self, id: Id, import: &Import) -> Option<String> {
+        let [name] = &import.path[..] else {
+            return None;
+        };
+        let library = self.modules.all[id].library;
+        self.exported_path(id, name, |definer| {
+            self.modules.all[definer].library == library
+        })
+    }
+
+    /// A bundled crate needs no such item, and any other needs it at the root. Returns whether it stays.
+    fn extern_crate(&mut self, id: Id, index: usize, name: &str, edits: &mut Edits) -> bool {
+        let module = &self.modules.all[id];
+        let item = &module.items[index];
+        if let Some(own) = self.bundled_crate(id, name) {
+            let alias = item.bare().get(4).map_or(name, |alias| &alias.text);
+            let span = item.bare()[0].span.start..item.span.end;
+            edits.replace(span, format!("use crate::{own} as {alias};"));
+            for attribute in item.attribute_spans("macro_use") {
+                edits.replace(attribute, "");
+            }
+            return !self.needed_imports(id, index).is_empty() && (id != 0 || alias != own);
+        }
+        if module.library == 0 {
+            return true;
+        }
+        let is_at_root = matches!(name, "std" | "core")
+            || self.modules.all[0]
+                .code()
+                .any(|own| own.extern_crate() == Some(name));
+        if !is_at_root {
+            self.root_lines
+                .insert(module.text[item.span.clone()].to_owned());
+        }
+        false
+    }
+
+    /// An exported macro lands at the bundle's root, so it gets a unique name there.
+    fn export(&self, id: Id, item: &Item, edits: &mut Edits) {
+        let library = &self.modules.library_of(id).name;
+        if item.has("macro_export")
+            && !library.is_empty()
+            && let [_, _, name, ..] = item.bare()
+        {
+            edits.replace(name.span.clone(), unique_macro_name(library, &name.text));
+            for attribute in item.attributes_named("macro_export") {
+                edits.replace(attribute.span.clone(), "[macro_export]");
+            }
         }
     }
 
     /// The lines that give a library's exported macros their names again.
     pub fn exports(&self, library: usize) -> String {
-        let prefix = &self.modules.libraries[library].name;
-        let is_exported = |name: &&String| {
-            self.modules
-                .exporter(library, name)
-                .is_some_and(|id| self.needs.live.contains(&id))
-        };
-        let names: BTreeSet<&String> = self.modules.macros.keys().filter(is_exported).collect();
-        names
-            .iter()
-            .map(|name| {
-                format!(
-                    "pub use crate::__{prefix}_{} as {name};\n",
-                    name.trim_start_matches("r#")
-                )
-            })
-            .collect()
+        let mut lines = String::new();
+        for name in BTreeSet::from_iter(self.modules.macros.keys()) {
+            let exporter = self.modules.exporter(library, name);
+            if exporter.is_some_and(|id| self.needs.live.contains(&id)) {
+                let unique = unique_macro_name(&self.modules.libraries[library].name, name);
+                lines += &format!("pub use crate::{unique} as {name};\n");
+            }
+        }
+        lines
     }
 
     /// The path of the exported macro that a bare `name` means in module `id`.
-    fn exported_path(&self, id: Id, name: &str, is_own_only: bool) -> Option<String> {
-        let (modules, module) = (self.modules, &self.modules.all[id]);
-        let is_exporter = |&other: &Id| {
-            let library = modules.all[other].library;
-            let is_in_scope =
-                library == module.library || (!is_own_only && is_macro_use(modules, id, other));
+    fn exported_path(
+        &self,
+        id: Id,
+        name: &str,
+        is_in_scope: impl Fn(Id) -> bool,
+    ) -> Option<String> {
+        let modules = self.modules;
+        let exporter = modules.macros.get(name)?.iter().copied().find(|&definer| {
+            let library = modules.all[definer].library;
             library != 0
-                && is_in_scope
-                && self.needs.live.contains(&other)
-                && modules.exporter(library, name) == Some(other)
-        };
-        let exporter = modules
-            .macros
-            .get(name)?
-            .iter()
-            .copied()
-            .find(is_exporter)?;
-        (exporter == id || module.macro_named(name).is_none())
-            .then(|| format!("crate::{}::{name}", modules.library_of(exporter).name))
+                && is_in_scope(definer)
+                && self.needs.live.contains(&definer)
+                && modules.exporter(library, name) == Some(definer)
+        })?;
+        if exporter != id && modules.all[id].macro_named(name).is_some() {
+            return None;
+        }
+        Some(format!(
+            "crate::{}::{name}",
+            modules.library_of(exporter).name
+        ))
     }
 
     /// The bundle's name for the crate that module `id` calls `name`.
     fn bundled_crate(&self, id: Id, name: &str) -> Option<&str> {
-        let library = &self.modules.libraries[*self.modules.library_of(id).externs.get(name)?];
+        let index = self.modules.library_of(id).externs.get(name)?;
+        let library = &self.modules.libraries[*index];
         library.root.map(|_| library.name.as_str())
     }
 
     /// What the first word of a path becomes, if it changes.
     fn start_of_path(&self, id: Id, word: &str) -> Option<String> {
         let library = &self.modules.library_of(id).name;
-        if word == "crate" {
-            return (!library.is_empty()).then(|| format!("crate::{library}"));
+        if word == "crate" && !library.is_empty() {
+            return Some(format!("crate::{library}"));
         }
-        let own = self
-            .bundled_crate(id, word)
-            .filter(|own| id != 0 || *own != word)?;
-        let shadow = self.modules.find(id, word, &mut Trail::default()).flatten();
-        shadow
-            .is_none_or(|shadow| self.modules.all[shadow].parent.is_none())
-            .then(|| format!("crate::{own}"))
+        let own = self.bundled_crate(id, word)?;
+        if id == 0 && own == word {
+            return None;
+        }
+        match self.modules.find(id, word, &mut Trail::default()) {
+            // A module with the crate's name hides the crate.
+            Meaning::Module(module) if self.modules.all[module].parent.is_some() => None,
+            _ => Some(format!("crate::{own}")),
+        }
     }
 
-    /// Mends paths, macros' names and features, and drops a library's doc comments. `is_tail` says
+    /// Updates paths, macros' names and features, and drops a library's doc comments. `is_tail` says
     /// that the tokens are in the braces after a `::`.
     fn rewrite(&mut self, id: Id, tokens: &[Token], is_tail: bool, edits: &mut Edits) {
-        let (module, library) = (&self.modules.all[id], self.modules.library_of(id));
+        let module = &self.modules.all[id];
+        let library = self.modules.library_of(id);
         for (at, token) in tokens.iter().enumerate() {
-            let [earlier, before, after] =
-                [at.wrapping_sub(2), at.wrapping_sub(1), at + 1].map(|at| text_at(tokens, at));
-            let is_absolute = before == "::"
-                && (at < 2 || earlier == "use" || !(tokens[at - 2].is_word() || earlier == ">"));
-            let is_first = !is_tail
-                && before != "."
-                && (before != "::" || is_absolute)
-                && (before != "$" || token.text == "crate");
+            let before = last_text(&tokens[..at]);
             match token.text.as_str() {
-                "[" if !module.is_solution
-                    && before == "#"
-                    && text_at(&token.inner, 0) == "doc"
-                    && token.inner.iter().all(|inner| inner.text != "$") =>
-                {
-                    edits.remove(&module.text, tokens[at - 1].place.start..token.place.end);
+                "[" if !module.is_solution && before == "#" && is_plain_doc(token) => {
+                    edits.remove(&module.text, tokens[at - 1].span.start..token.span.end);
                 }
-                "(" if module.library != 0
-                    && (["cfg", "cfg_attr"].contains(&before)
-                        || (earlier, before) == ("cfg", "!")) =>
-                {
-                    super::tokens::each_level(&token.inner, &mut |level| {
-                        for three in level
-                            .windows(3)
-                            .filter(|three| three[0].text == "feature" && three[1].text == "=")
-                        {
-                            let is_on = library
-                                .features
-                                .iter()
-                                .any(|name| Some(name.as_str()) == three[2].string());
-                            edits.replace(
-                                three[0].place.start..three[2].place.end,
-                                if is_on { "all()" } else { "any()" },
-                            );
-                        }
-                    });
+                "(" if module.library != 0 && ends_with_cfg(&tokens[..at]) => {
+                    resolve_features(&token.inner, &library.features, edits);
                 }
                 "(" | "[" | "{" => {
-                    self.rewrite(id, &token.inner, token.text == "{" && before == "::", edits)
+                    self.rewrite(id, &token.inner, token.text == "{" && before == "::", edits);
                 }
                 "gen" if library.is_before_2024 && before != "$" => {
-                    edits.replace(token.place.clone(), "r#gen")
+                    edits.replace(token.span.clone(), "r#gen");
                 }
-                word if is_first && (after == "::" || before == "use") => {
-                    let absolute = self
-                        .bundled_crate(id, word)
-                        .filter(|_| is_absolute)
-                        .map(|own| format!("crate::{own}"));
-                    if let Some(start) = absolute.or(self.start_of_path(id, word)) {
-                        edits.replace(
-                            tokens[at - usize::from(is_absolute)].place.start..token.place.end,
-                            start,
-                        );
-                    }
-                }
-                word if is_first
-                    && after == "!"
-                    && ["(", "[", "{"].contains(&text_at(tokens, at + 2)) =>
-                {
-                    let is_imported = module.imports.iter().any(|import| import.alias == word);
-                    match self.exported_path(id, word, false) {
-                        Some(path) if id != 0 => edits.replace(token.place.clone(), path),
-                        Some(path) if !is_imported => {
-                            self.root_lines.extend([format!("use {path};")])
-                        }
-                        _ => {}
-                    }
-                }
+                _ if !is_tail => self.rewrite_word(id, tokens, at, edits),
                 _ => {}
             }
+        }
+    }
+
+    /// Rewrites the token at `at`, if it starts a path or calls a macro.
+    fn rewrite_word(&mut self, id: Id, tokens: &[Token], at: usize, edits: &mut Edits) {
+        let Token {
+            text: word, span, ..
+        } = &tokens[at];
+        let before = last_text(&tokens[..at]);
+        let after = text_at(tokens, at + 1);
+        let is_absolute = before == "::" && !ends_with_path(&tokens[..at - 1]);
+        if before == "." || (before == "::" && !is_absolute) || (before == "$" && word != "crate") {
+            return;
+        }
+        if after == "::" || before == "use" {
+            let start = match self.bundled_crate(id, word) {
+                Some(own) if is_absolute => Some(format!("crate::{own}")),
+                _ => self.start_of_path(id, word),
+            };
+            if let Some(start) = start {
+                let first = &tokens[at - usize::from(is_absolute)];
+                edits.replace(first.span.start..span.end, start);
+            }
+        } else if after == "!" && matches!(text_at(tokens, at + 2), "(" | "[" | "{") {
+            let modules = self.modules;
+            let is_imported = modules.all[id].imports.iter().any(|one| one.alias == *word);
+            match self.exported_path(id, word, |definer| modules.sees_macros_of(id, definer)) {
+                Some(path) if id != 0 => edits.replace(span.clone(), path),
+                Some(path) if !is_imported => _ = self.root_lines.insert(format!("use {path};")),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Gives the `mod` item its `body`, and removes its `#[path]`.
+fn fill_declaration(item: &Item, body: &str, text: &str, edits: &mut Edits) {
+    if let Some(last) = item.body.last() {
+        let space = if last.text == ";" { " " } else { "" };
+        edits.replace(last.span.clone(), format!("{space}{{\n{}\n}}", body.trim()));
+    }
+    for attribute in item.attribute_spans("path") {
+        edits.remove_with_space(text, attribute);
+    }
+}
+
+fn unique_macro_name(library: &str, name: &str) -> String {
+    format!("__{library}_{}", name.trim_start_matches("r#"))
+}
+
+/// Whether the brackets of an attribute hold a doc comment with no macro variable in it.
+fn is_plain_doc(brackets: &Token) -> bool {
+    text_at(&brackets.inner, 0) == "doc" && brackets.inner.iter().all(|token| token.text != "$")
+}
+
+fn ends_with_cfg(tokens: &[Token]) -> bool {
+    match tokens {
+        [.., name, bang] if bang.text == "!" => name.text == "cfg",
+        _ => matches!(last_text(tokens), "cfg" | "cfg_attr"),
+    }
+}
+
+/// Whether a `::` after `tokens` continues a path, and does not start one.
+fn ends_with_path(tokens: &[Token]) -> bool {
+    tokens
+        .last()
+        .is_some_and(|last| last.text == ">" || (last.is_word() && last.text != "use"))
+}
+
+/// Replaces each `feature = "name"` in a condition by one that is always true, or always false.
+fn resolve_features(condition: &[Token], features: &[String], edits: &mut Edits) {
+    for three in levels(condition).iter().flat_map(|level| level.windows(3)) {
+        if let [key, equals, name] = three
+            && key.text == "feature"
+            && equals.text == "="
+        {
+            let is_on = features
+                .iter()
+                .any(|own| Some(own.as_str()) == name.string());
+            edits.replace(
+                key.span.start..name.span.end,
+                if is_on { "all()" } else { "any()" },
+            );
         }
     }
 }

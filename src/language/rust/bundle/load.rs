@@ -1,0 +1,172 @@
+//! Reads the files of a crate into modules.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::includes::{Expanded, expand};
+use super::items::{Item, items};
+use super::modules::{Id, Import, Module, Modules};
+use super::tokens::{Token, last_text, levels, list_parts, words_in};
+use crate::text::shown;
+
+/// Reads all the modules of a library, from its root file.
+pub fn load_library(modules: &mut Modules, library: usize, root: &Path) -> Result<()> {
+    let mut loader = Loader { modules, library };
+    let root = loader.load_file(root, &root.with_file_name(""), None)?;
+    modules.libraries[library].root = Some(root);
+    Ok(())
+}
+
+struct Loader<'a> {
+    modules: &'a mut Modules,
+    library: usize,
+}
+
+/// Where the files of a module's children are.
+#[derive(Clone, Copy)]
+struct Folders<'a> {
+    usual: &'a Path,
+    /// A `#[path]` starts from here.
+    of_stated_paths: &'a Path,
+}
+
+impl Loader<'_> {
+    /// Reads the module in `path`, whose own modules are in `folder`.
+    fn load_file(&mut self, path: &Path, folder: &Path, parent: Option<Id>) -> Result<Id> {
+        ensure!(
+            self.modules.ancestors(parent).count() < 64,
+            "{} is a module of itself; correct it",
+            shown(path)
+        );
+        let Expanded { text, tokens } = expand(path, 0)?;
+        let module = Module {
+            library: self.library,
+            parent,
+            span: 0..text.len(),
+            text: text.into(),
+            is_solution: self.modules.all.is_empty(),
+            ..Module::default()
+        };
+        let folders = Folders {
+            usual: folder,
+            of_stated_paths: &path.with_file_name(""),
+        };
+        self.add(module, tokens, folders)
+    }
+
+    fn add(&mut self, module: Module, tokens: Vec<Token>, folders: Folders) -> Result<Id> {
+        let id = self.modules.all.len();
+        self.modules.all.push(module);
+        let items = items(tokens);
+        for (index, item) in items.iter().enumerate() {
+            if item.is_inactive(&self.modules.libraries[self.library].features) {
+                self.modules.all[id].inactive.insert(index);
+            } else if item.keyword() != "mod" {
+                self.add_names(id, index, item);
+            } else if let Some(child) = self.load_child(id, item, folders)? {
+                self.modules.all[id].children.insert(index, child);
+            }
+        }
+        self.modules.all[id].items = items;
+        Ok(id)
+    }
+
+    /// Reads the module that `item` declares. `None` if its file is missing.
+    fn load_child(&mut self, parent: Id, item: &Item, folders: Folders) -> Result<Option<Id>> {
+        let stated = item
+            .attributes_named("path")
+            .find_map(|path| path.inner.get(2)?.string());
+        let stated = stated.map(|path| folders.of_stated_paths.join(path));
+        let name = item.name().unwrap_or_default().trim_start_matches("r#");
+        let usual = folders.usual.join(name);
+        if let Some(body) = item.body.last().filter(|last| last.text == "{") {
+            let outer = &self.modules.all[parent];
+            let inline = Module {
+                library: self.library,
+                parent: Some(parent),
+                text: outer.text.clone(),
+                span: body.span.start + 1..body.span.end - 1,
+                is_solution: outer.is_solution,
+                ..Module::default()
+            };
+            let folder = &stated.unwrap_or(usual);
+            let folders = Folders {
+                usual: folder,
+                of_stated_paths: folder,
+            };
+            return self.add(inline, body.inner.clone(), folders).map(Some);
+        }
+        if let Some(file) = stated.filter(|file| file.is_file()) {
+            return self
+                .load_file(&file, &file.with_file_name(""), Some(parent))
+                .map(Some);
+        }
+        let files = [usual.with_extension("rs"), usual.join("mod.rs")];
+        match files.iter().find(|file| file.is_file()) {
+            Some(file) => self.load_file(file, &usual, Some(parent)).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// Records what the item at `index` of module `id` imports and defines.
+    fn add_names(&mut self, id: Id, index: usize, item: &Item) {
+        let module = &mut self.modules.all[id];
+        let is_import = item.keyword() == "use" || item.extern_crate().is_some();
+        for mut import in imports_in(item.bare()) {
+            if is_import {
+                import.item = Some(index);
+            }
+            module.imports.push(import);
+        }
+        module.defined.extend(item.name().map(str::to_owned));
+        if item.keyword() == "macro_rules" {
+            let name = item.name().unwrap_or_default().to_owned();
+            self.modules.macros.entry(name).or_default().push(id);
+        } else if item.is_macro_call() {
+            module
+                .macro_arguments
+                .extend(words_in(item.bare()).map(str::to_owned));
+        }
+    }
+}
+
+/// The paths of each `use` and `extern crate` in `tokens`, at any depth.
+fn imports_in(tokens: &[Token]) -> Vec<Import> {
+    let mut imports = Vec::new();
+    for level in levels(tokens) {
+        for (at, token) in level.iter().enumerate() {
+            let is_extern = token.text == "crate" && last_text(&level[..at]) == "extern";
+            if token.text == "use" || is_extern {
+                let tree = level[at + 1..].split(|token| token.text == ";").next();
+                add_use_tree(tree.unwrap_or_default(), &[], &mut imports);
+            }
+        }
+    }
+    imports.retain(|import| !import.path.is_empty());
+    imports
+}
+
+fn add_use_tree(tree: &[Token], prefix: &[String], imports: &mut Vec<Import>) {
+    for part in list_parts(tree) {
+        let mut path = prefix.to_vec();
+        for token in part.iter().take_while(|token| token.text != "as") {
+            if token.is_word() && (token.text != "self" || prefix.is_empty()) {
+                path.push(token.text.clone());
+            }
+        }
+        let alias = match part {
+            [.., group] if group.text == "{" => {
+                add_use_tree(&group.inner, &path, imports);
+                continue;
+            }
+            [only] if only.text == "self" => prefix.last().cloned().unwrap_or_default(),
+            _ => last_text(part).to_owned(),
+        };
+        imports.push(Import {
+            path,
+            alias,
+            item: None,
+        });
+    }
+}
