@@ -376,7 +376,7 @@ fn with_no_brute_a_hidden_fault_is_still_found() {
     folder
         .judge(&format!("{stress} --profile judge"))
         .exits(0)
-        .says("a wrong answer goes unseen");
+        .says("a wrong answer is not noticed");
     folder
         .judge(stress)
         .exits(1)

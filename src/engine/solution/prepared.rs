@@ -244,7 +244,10 @@ impl Solution {
         if !self.executor.is_present() || !job.output.exists() {
             return Err(self.cache.vanished());
         }
-        ensure!(!process::is_full(&job.output), self.cache.disk_full());
+        ensure!(
+            !process::is_full(&job.slot.path("")),
+            self.cache.disk_full()
+        );
         Ok(())
     }
 
