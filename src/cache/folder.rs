@@ -1,4 +1,4 @@
-//! The cache's folder, its error messages, and small stored values.
+//! The cache's folder, and its error messages.
 
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -7,12 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::lease::Lease;
-use super::sealed::{digest, load, store};
-use crate::files::Fingerprint;
 use crate::text::shown;
 
 /// A workspace's `.judge`. Cheap to clone.
@@ -92,36 +88,5 @@ impl Cache {
     /// A temporary folder.
     pub fn scratch(&self) -> Result<Lease> {
         Lease::create(&self.folder("scratch")?).with_context(|| self.cannot_write())
-    }
-
-    /// What was last stored under `key`.
-    pub fn recall<T: DeserializeOwned>(&self, key: &impl Serialize) -> Option<T> {
-        load(&self.folder.join("facts").join(digest(key)))
-    }
-
-    /// Stores a small value. A failure is ignored, since the value can be computed again.
-    pub fn note(&self, key: &impl Serialize, value: &impl Serialize) {
-        if let Ok(folder) = self.folder("facts") {
-            let _ = store(&folder.join(digest(key)), value);
-        }
-    }
-
-    /// Caches the result of `compute`, for as long as `key` and the files in `inputs` are the same.
-    /// An error is not cached, since its cause may be temporary.
-    pub fn remember<T: Serialize + DeserializeOwned, E>(
-        &self,
-        key: &impl Serialize,
-        inputs: impl FnOnce() -> Vec<PathBuf>,
-        compute: impl FnOnce() -> Result<T, E>,
-    ) -> Result<T, E> {
-        if let Some((inputs, answer)) = self.recall::<(Fingerprint, T)>(key)
-            && inputs.is_current()
-        {
-            return Ok(answer);
-        }
-        let inputs = Fingerprint::take(inputs());
-        let answer = compute()?;
-        self.note(key, &(inputs, &answer));
-        Ok(answer)
     }
 }

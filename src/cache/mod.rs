@@ -3,8 +3,8 @@
 
 mod builds;
 mod eviction;
+mod facts;
 mod folder;
-mod history;
 mod lease;
 mod outputs;
 mod sealed;

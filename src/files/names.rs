@@ -71,7 +71,10 @@ pub fn safe_name(title: &str) -> Option<String> {
         .collect();
     let name = words.join("-");
     let name = name[..name.floor_char_boundary(MAX_BYTES)].trim_end_matches('-');
-    (!name.is_empty()).then(|| name.to_owned())
+    if name.is_empty() {
+        return None;
+    }
+    Some(name.to_owned())
 }
 
 /// As `normalize`, but it follows symbolic links where they change the meaning of a `..`.
