@@ -228,7 +228,7 @@ fn chosen_solution(folder: &Folder, languages: &mut Languages) -> Option<PathBuf
     Some(normalize(&folder.path.join(name)))
 }
 
-/// The names or stems of other tools' checkers, which lie where a solution would.
+/// The names or stems of other tools' checkers, which would otherwise be taken for solutions.
 fn checker_names(listing: &Listing) -> Vec<String> {
     let cph_files = listing.files.iter();
     let mut names: Vec<String> = cph_files

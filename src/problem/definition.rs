@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::folder::PROBLEM_FILE;
+use super::folder::{Folder, PROBLEM_FILE};
 use super::role::Role;
 use super::scoring::Scoring;
 use super::sources::program_at;
@@ -15,6 +15,16 @@ use crate::files::{children, file_name, normalize};
 use crate::language::Language;
 use crate::model::{Comparison, Data, Profile, Source, Subject};
 use crate::text::{list, natural, shown, suggestion};
+
+const STATEMENTS: [&str; 7] = [
+    "statement.md",
+    "statement.txt",
+    "statement.html",
+    "statement.htm",
+    "statement.tex",
+    "statement.pdf",
+    "README.md",
+];
 
 /// A problem that has been loaded.
 #[derive(Clone, Debug, Default)]
@@ -241,6 +251,27 @@ impl Problem {
         existing.cloned().unwrap_or(self.folder.join(name))
     }
 
+    /// The file that says how to solve it, if it has one.
+    pub fn find_editorial(&self) -> Option<PathBuf> {
+        let folder = Folder::read(&self.folder).ok()?;
+        folder.file("editorial.md").cloned()
+    }
+
+    /// The file of its statement, if it has one.
+    pub fn find_statement(&self) -> Option<PathBuf> {
+        let folder = Folder::read(&self.folder).ok()?;
+        if self.statement.is_some() {
+            return self.statement.clone();
+        }
+        let mut names = Vec::new();
+        if let Some(stem) = &self.stem {
+            names.extend([format!("{stem}.md"), format!("{stem}.pdf")]);
+        }
+        names.extend(STATEMENTS.map(str::to_owned));
+        let mut paths = names.iter().filter_map(|name| folder.file(name));
+        paths.find(|path| path.is_file()).cloned()
+    }
+
     /// Where new cases go, in any layout.
     pub fn cases_folder(&self) -> PathBuf {
         let existing = children(&self.folder)
@@ -308,9 +339,14 @@ impl Problem {
 
     /// A source's path, from the problem's folder.
     pub fn name_of(&self, source: &Source) -> String {
-        match source.path.strip_prefix(&self.folder) {
+        self.relative_name(&source.path)
+    }
+
+    /// `path`, from the problem's folder if it is in there.
+    pub fn relative_name(&self, path: &Path) -> String {
+        match path.strip_prefix(&self.folder) {
             Ok(inside) => inside.display().to_string(),
-            Err(_) => shown(&source.path),
+            Err(_) => shown(path),
         }
     }
 

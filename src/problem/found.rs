@@ -16,7 +16,7 @@ pub struct Found {
     pub folder: PathBuf,
     /// The user named this problem, and not a set that it is in.
     pub is_named: bool,
-    /// The source whose path the user gave as its name.
+    /// Set if the user chose the problem by the path of this source.
     pub solution: Option<PathBuf>,
     pub pairing: Arc<Pairing>,
 }

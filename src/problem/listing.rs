@@ -8,7 +8,7 @@ use super::found::Found;
 use super::layouts::Package;
 use super::pairing::Reason;
 use crate::config::Workspace;
-use crate::model::{Listed, PracticeState, Source};
+use crate::model::{Listed, PracticeState};
 use crate::text::count;
 
 /// A problem's row, with no explanation. `problem` is `None` if it cannot be read.
@@ -44,7 +44,7 @@ pub fn row(workspace: &Workspace, found: &Found, problem: Option<&Problem>) -> L
     row
 }
 
-/// A warning for each folder with files that pair with nothing. Those after `most` are counted.
+/// A warning for each of the first `most` folders with unpaired files, and one for all the rest.
 pub fn leftover_warnings(problems: &[Found], most: usize) -> Vec<String> {
     let mut folders = HashSet::new();
     let mut warnings: Vec<String> = problems
@@ -62,10 +62,10 @@ pub fn leftover_warnings(problems: &[Found], most: usize) -> Vec<String> {
     warnings
 }
 
-/// A line for each of the problem's files, which says what it was taken for and why.
+/// A line for each of the problem's files, which gives its role and the reason.
 pub fn explanation(found: &Found, problem: &Problem) -> Vec<String> {
     let pairing = &*found.pairing;
-    let name = |path: &Path| problem.name_of(&Source::file(path.to_owned()));
+    let name = |path: &Path| problem.relative_name(path);
     let mut lines = Vec::new();
     for (index, source) in problem.solutions.iter().enumerate() {
         let why = why_solution(found, problem, index);
@@ -75,20 +75,16 @@ pub fn explanation(found: &Found, problem: &Problem) -> Vec<String> {
     for (role, source) in &problem.helpers {
         lines.push(format!("{} {}", role.name(), name(&source.path)));
     }
+    let why = "not a program, or an untouched template";
     for path in &pairing.modules {
-        let file = name(path);
-        lines.push(format!(
-            "module {file}: not a program, or an untouched template"
-        ));
+        lines.push(format!("module {}: {why}", name(path)));
     }
     if let Some(Package::Known(layout)) = pairing.package {
         lines.push(format!("cases: as the {} package says", layout.name));
     }
+    let why = "another tool stores them there for this source";
     for path in &pairing.data {
-        let file = name(path);
-        lines.push(format!(
-            "cases in {file}: another tool stores them there for this source"
-        ));
+        lines.push(format!("cases in {}: {why}", name(path)));
     }
     let why = match found.stem() {
         Some(_) => "its name has the program's stem",

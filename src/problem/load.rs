@@ -99,13 +99,8 @@ fn add_solutions(pairing: &Pairing, problem: &mut Problem) {
 
 /// In a folder of several problems, `A_brute.cpp` takes the place of `brute.cpp`.
 fn add_helpers(pairing: &Pairing, problem: &mut Problem) {
-    let has_own = |role: Role| {
-        let mut names = pairing
-            .helpers
-            .iter()
-            .filter_map(|path| HelperName::of(path));
-        names.any(|name| name.role == role && name.owner.is_some())
-    };
+    let names = || pairing.helpers.iter().flat_map(|path| HelperName::of(path));
+    let has_own = |role: Role| names().any(|name| name.role == role && name.owner.is_some());
     for path in &pairing.helpers {
         if let Some(name) = HelperName::of(path)
             && (name.owner.is_some() || !has_own(name.role))

@@ -22,7 +22,6 @@ mod role;
 mod scoring;
 mod select;
 mod sources;
-mod statement;
 mod submissions;
 mod untouched;
 

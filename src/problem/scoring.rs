@@ -245,7 +245,9 @@ impl Scoring {
         if *verdict != Verdict::Accepted {
             *points = None;
         }
-        let worths = self.worths_of(case);
+        // A case may be in several groups, and be worth a different amount in each.
+        let places = self.root.all_cases().filter(|(name, _)| *name == case);
+        let worths: Vec<Worth> = places.map(|(_, worth)| worth).collect();
         if self.fails_partial
             && points.is_some()
             && let Some(&worth @ Worth::UpTo(max)) = worths.first()
@@ -267,12 +269,6 @@ impl Scoring {
             }
         }
         Ok(None)
-    }
-
-    /// What `case` is worth in each group that it is in.
-    fn worths_of(&self, case: &str) -> Vec<Worth> {
-        let places = self.root.all_cases().filter(|(name, _)| *name == case);
-        places.map(|(_, worth)| worth).collect()
     }
 
     /// Whether the result of `case` cannot change any score, given the cases that have failed.

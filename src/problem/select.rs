@@ -88,7 +88,7 @@ fn is_in_set(found: &Found, set: &str) -> bool {
     rest.is_some_and(|rest| rest.starts_with('/'))
 }
 
-/// Whether the file is a program that answers the problem, and not a module, a helper or a case.
+/// Whether the file is a program that solves the problem, and not a module, a helper or a case.
 fn is_solution(workspace: &Workspace, found: &Found, path: &Path) -> bool {
     if !path.is_file() {
         return false;

@@ -58,7 +58,7 @@ pub fn group_by_stem<'a>(sources: &Sources<'a>, contents: &Contents) -> Groups<'
     groups
 }
 
-/// Gives each case to the group whose stem it carries, and returns the rest.
+/// Gives each case to the group whose stem is in its name, and returns the rest.
 /// `prefix` is the path from the groups' folder to the one that the cases are named from.
 pub fn claim(cases: Vec<CaseFiles>, prefix: &str, groups: &mut Groups) -> Vec<CaseFiles> {
     let mut unclaimed = Vec::new();

@@ -39,7 +39,7 @@ pub struct Pairing {
     pub is_tool_made: bool,
     /// That tool keeps its cases in the folder itself. At the root, ids then start with its name.
     pub has_data_beside: bool,
-    /// It has no cases, and lies among problems that do not need it.
+    /// It has no cases, and is among real problems, so it is probably not a problem.
     pub is_extra: bool,
 }
 

@@ -112,7 +112,7 @@ impl<'a> FolderState<'a> {
         }
     }
 
-    /// Gives each group the cases that carry its stem, from here and from subfolders with no
+    /// Gives each group the cases named after its stem, from here and from subfolders with no
     /// program. Then drops the groups that cannot be problems.
     fn claim_cases(&mut self) {
         self.shared = claim(take(&mut self.shared), "", &mut self.groups);
@@ -332,7 +332,7 @@ fn merge_with_src(own: &mut Pairing, below: &mut Vec<Pairing>) -> bool {
     true
 }
 
-/// Moves each case of a folder with no program to the only child problem whose name it carries.
+/// Moves each case of a folder with no program to the only child problem that it is named after.
 fn assign_cases_to_children(own: &mut Pairing, below: &mut [Pairing]) {
     let mut children: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (index, child) in below.iter().enumerate() {

@@ -44,7 +44,7 @@ impl Submission {
     ) -> Self {
         let source = source.and_then(|source| verifiable(problem, source, &expectations));
         Self {
-            name: problem.name_of(&Source::file(path.to_owned())),
+            name: problem.relative_name(path),
             source: source.map_err(|error| format!("{error:#}")),
             expectations,
         }

@@ -41,11 +41,8 @@ pub fn read(data: &Path, metadata: &Metadata, problem: &mut Problem) -> Result<(
 }
 
 fn data_files(data: &Path) -> Result<Vec<PathBuf>> {
-    let mut paths: Vec<PathBuf> = GROUP_FILES
-        .iter()
-        .rev()
-        .map(|name| data.join(name))
-        .collect();
+    let mut paths = GROUP_FILES.map(|name| data.join(name)).to_vec();
+    paths.reverse();
     paths.retain(|path| path.is_file());
     paths.extend(walk(&data.join("sample"))?);
     paths.extend(walk(&data.join("secret"))?);

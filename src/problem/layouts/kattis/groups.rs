@@ -248,9 +248,8 @@ impl Reader<'_> {
             group.members.push(case_member(name, worth));
         }
         for path in subgroups {
-            group
-                .members
-                .push(Member::Group(self.current_group(&path)?));
+            let inner = self.current_group(&path)?;
+            group.members.push(Member::Group(inner));
         }
         Ok(group)
     }

@@ -7,6 +7,8 @@ use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::files::walk;
+use crate::problem::folder::Folder;
 use crate::problem::layouts::yaml::{self, is_listed};
 
 const VERSIONS: &str = "draft legacy legacy-icpc 2023-07-draft 2023-07 2025-09 2025-09-draft";
@@ -49,8 +51,8 @@ impl Metadata {
         yaml::read(&path)
     }
 
-    /// Refuses a version of the format or a type of problem that we cannot judge.
-    pub fn check_support(&self) -> Result<()> {
+    /// Refuses a version of the format, a type of problem or a validator that we cannot judge.
+    pub fn check_support(&self, package: &Folder) -> Result<()> {
         if let Some(version) = &self.problem_format_version {
             ensure!(
                 is_listed(version, VERSIONS),
@@ -61,6 +63,12 @@ impl Metadata {
             ensure!(
                 is_listed(&word, TYPES),
                 "`{word}` problems are not supported; pass-fail, scoring and interactive ones are"
+            );
+        }
+        if let Some(validator) = package.folder("static_validator") {
+            ensure!(
+                walk(validator).unwrap_or_default().is_empty(),
+                "the package has `static_validator/`, which is not supported"
             );
         }
         Ok(())
@@ -122,7 +130,7 @@ impl Metadata {
         warnings.into_iter().flatten()
     }
 
-    /// The value of `key` under `limits`. A dot in `key` leads into a table.
+    /// The value of `key` under `limits`. `a.b` is the key `b` in the table `a`.
     pub fn limit<T>(&self, key: &str, parse: fn(&str) -> Option<T>) -> Result<Option<T>> {
         let Some(limits) = &self.limits else {
             return Ok(None);

@@ -9,7 +9,7 @@ mod validator;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::layout::PackageLayout;
 use crate::files::{children, extension, file_name, walk};
@@ -36,7 +36,9 @@ pub fn is_package(folder: &Folder) -> bool {
 fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
     let path = folder.path.join("problem.yaml");
     let metadata = Metadata::read(&folder.path)?;
-    check_support(folder, &metadata).with_context(|| shown(&path))?;
+    metadata
+        .check_support(folder)
+        .with_context(|| shown(&path))?;
     limits::read(&metadata, problem).with_context(|| shown(&path))?;
     limits::read_domjudge_time_limit(folder, problem)?;
     problem.warnings.extend(metadata.unknown_keys(&path));
@@ -54,17 +56,6 @@ fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
     problem.settings.output_file = None;
     validator::read(folder, &metadata, problem)?;
     cases::read(&folder.path.join("data"), &metadata, problem)
-}
-
-fn check_support(folder: &Folder, metadata: &Metadata) -> Result<()> {
-    metadata.check_support()?;
-    if let Some(validator) = folder.folder("static_validator") {
-        ensure!(
-            walk(validator).unwrap_or_default().is_empty(),
-            "the package has `static_validator/`, which is not supported"
-        );
-    }
-    Ok(())
 }
 
 /// `include/` has a folder for each language, and `default` for all the others.

@@ -65,7 +65,7 @@ fn find_program(package: &Folder, languages: &Languages) -> Result<Source> {
     program_at(program, languages, None).map(with_kattis_language)
 }
 
-/// To Kattis, `.C` is C++.
+/// In Kattis packages, the extension `.C` means C++.
 pub fn with_kattis_language(mut source: Source) -> Source {
     if source.path.extension().is_some_and(|own| own == "C") {
         source.language = Some("cpp".to_owned());

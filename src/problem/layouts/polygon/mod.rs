@@ -14,9 +14,8 @@ use super::layout::PackageLayout;
 use crate::problem::definition::Problem;
 use crate::problem::folder::Folder;
 use crate::text::{read_settings, shown};
-use xml::{elements, resolve};
-
 use programs::TaggedSolution;
+use xml::{elements, resolve};
 
 const DESCRIPTOR: &str = "problem.xml";
 
