@@ -83,7 +83,8 @@ impl Block {
         }
     }
 
-    /// A long run keeps the first reports that have something to show, and the smallest failure.
+    /// A long run keeps only its first failures, its first other cases with something to show,
+    /// and the failure with the smallest input.
     fn should_keep(&self, report: &CaseReport) -> bool {
         if !self.is_long() {
             return true;
@@ -295,10 +296,8 @@ impl Block {
             let name = cell(&group.name, width);
             let mut row = format!("  {} {name}  {:>10}", badge(group.verdict), group.score);
             if let Some(other) = &group.blocked_by {
-                row += &paint(
-                    format!("  depends on {}, which did not pass", escape(other)),
-                    DIM,
-                );
+                let reason = format!("  depends on {}, which did not pass", escape(other));
+                row += &paint(reason, DIM);
             }
             rows.push(row);
         }

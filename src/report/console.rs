@@ -9,7 +9,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::messages;
 use super::paint::Page;
-use super::verbose::is_verbose;
 use crate::model::Event;
 use crate::process::{self, terminal_size};
 use crate::text::{copy_escaped, escape};
@@ -128,7 +127,7 @@ pub fn write_stdout(bytes: &[u8]) {
     check_write(stdout.write_all(bytes).and_then(|()| stdout.flush()));
 }
 
-/// Writes a command's product, such as a bundle, to stdout. Only a terminal gets it escaped.
+/// Writes what a command made, such as a bundle, to stdout. It is escaped only for a terminal.
 pub fn print_made(bytes: &[u8]) {
     if io::stdout().is_terminal() {
         check_write(copy_escaped(bytes, &mut io::stdout()));
@@ -145,4 +144,33 @@ pub fn output_failure() -> Option<&'static io::Error> {
 /// Writes an error to stderr, when no spinner is shown.
 pub fn print_error(message: &str) {
     Console::default().eprint(&Event::Error(message.to_owned()));
+}
+
+/// Prints the lines of `--verbose`.
+struct Logger;
+
+impl log::Log for Logger {
+    fn enabled(&self, metadata: &log::Metadata) -> bool {
+        metadata.target().starts_with(env!("CARGO_CRATE_NAME"))
+    }
+
+    fn log(&self, record: &log::Record) {
+        if self.enabled(record.metadata()) {
+            let _ = writeln!(io::stderr(), "{}", escape(record.args().to_string()));
+        }
+    }
+
+    fn flush(&self) {}
+}
+
+/// Prints our own log on stderr from now on.
+pub fn show_log() {
+    if log::set_logger(&Logger).is_ok() {
+        log::set_max_level(log::LevelFilter::Info);
+    }
+}
+
+/// Whether the log is shown. The screen must then not be cleared or overwritten.
+fn is_verbose() -> bool {
+    log::max_level() != log::LevelFilter::Off
 }

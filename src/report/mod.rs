@@ -19,7 +19,6 @@ mod stream;
 mod tables;
 #[cfg(test)]
 mod tests;
-mod verbose;
 mod view;
 
 use std::collections::HashSet;
@@ -29,11 +28,10 @@ use crate::model::{Event, lock};
 use screen::Screen;
 use stream::Stream;
 
-pub use console::{Console, output_failure, print_error, print_made};
+pub use console::{Console, output_failure, print_error, print_made, show_log};
 pub use screen::Redraw;
 pub use statement::{Sample, Sheet};
 pub use tables::toolchains;
-pub use verbose::show_log;
 pub use view::View;
 
 enum Format {

@@ -8,7 +8,7 @@ pub enum View {
     Cases,
     /// One line for each submission.
     Submissions,
-    /// Only notes, warnings and errors, on stderr, since stdout is for the command's product.
+    /// Only notes, warnings and errors, on stderr, since stdout is for what the command makes.
     Aside,
     /// Only the last run. `has_keys` says whether to list the keys.
     Watch { has_keys: bool },
