@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use crate::support::programs::{SUM, main_of, on_numbers};
-use crate::support::{Folder, JUDGE, Outcome, wait_until};
+use crate::support::{Folder, Outcome, wait_until};
 use crate::user_files::UNCONFINED;
 
 /// A core that is kept busy for as long as this lives.
@@ -31,23 +31,16 @@ impl BusyCore {
         // Each also ends by itself if the tests are killed.
         let spin = "while kill -0 $PPID; do :; done";
         for _ in 0..count {
-            let spinner = core.command(&["sh", "-c", spin]).spawn().unwrap();
-            core.spinners.push(spinner);
+            let mut spinner = Command::new("taskset");
+            spinner.args(["-c", &core.number, "sh", "-c", spin]);
+            core.spinners.push(spinner.spawn().unwrap());
         }
         core
     }
 
-    fn command(&self, words: &[&str]) -> Command {
-        let mut command = Command::new("taskset");
-        command.args(["-c", &self.number]).args(words);
-        command
-    }
-
     fn test(&self, folder: &Folder) -> Outcome {
-        Outcome::of(
-            self.command(&[JUDGE, "test", "--json"])
-                .current_dir(&folder.root),
-        )
+        let mut command = folder.launch(&["taskset", "-c", &self.number]);
+        Outcome::of(command.args(["test", "--json"]))
     }
 }
 
@@ -164,11 +157,7 @@ fn a_long_dialogue_passes() {
 
 fn under_ulimit(folder: &Folder, limit: &str) -> Outcome {
     let script = format!("ulimit {limit} && exec \"$0\" test --json");
-    Outcome::of(
-        Command::new("sh")
-            .args(["-c", &script, JUDGE])
-            .current_dir(&folder.root),
-    )
+    Outcome::of(&mut folder.launch(&["sh", "-c", &script]))
 }
 
 #[test]

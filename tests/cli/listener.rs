@@ -236,10 +236,7 @@ fn a_second_listener_takes_the_next_known_port() {
     let folder = Folder::new();
     let script = r#"trap 'kill $(jobs -p)' EXIT
         for turn in 1 2; do mkfifo $turn; "$0" listen --json > $turn & head -n 1 $turn; done"#;
-    let mut command = std::process::Command::new("unshare");
-    command
-        .args(["-Urn", "bash", "-ec", script, crate::support::JUDGE])
-        .current_dir(&folder.root);
+    let mut command = folder.launch(&["unshare", "-Urn", "bash", "-ec", script]);
     let ports: Vec<Value> = crate::support::Outcome::of(&mut command)
         .events("listening")
         .iter()

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 /// Only a test that has failed waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(180);
 
@@ -204,9 +204,17 @@ impl Folder {
     }
 
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(JUDGE);
+        let mut command = self.launch(&[]);
+        command.args(shlex::split(arguments).unwrap());
         command
-            .args(shlex::split(arguments).unwrap())
+    }
+
+    /// The binary, after the words of a `launcher` such as `taskset`. Every test starts it this way.
+    pub fn launch(&self, launcher: &[&str]) -> Command {
+        let words = [launcher, &[JUDGE]].concat();
+        let mut command = Command::new(words[0]);
+        command
+            .args(&words[1..])
             .current_dir(&self.root)
             .env("JUDGE_STEP_BUDGET", "1")
             .stdin(Stdio::null());
@@ -238,11 +246,7 @@ impl Folder {
 
     /// Runs a shell script as the root of namespaces of its own, with the binary as `$0`.
     pub fn in_namespace(&self, script: &str) -> Command {
-        let mut command = Command::new("unshare");
-        command
-            .args(["-Urm", "sh", "-ec", script, JUDGE])
-            .current_dir(&self.root);
-        command
+        self.launch(&["unshare", "-Urm", "sh", "-ec", script])
     }
 }
 
