@@ -11,6 +11,7 @@ use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, LocalModes, Winsize};
 
 use crate::support::programs::{ECHO, PRODUCT, SUM, main_of};
+use crate::support::running::reset_signals;
 use crate::support::{Folder, PATIENCE, wait_until};
 
 struct Terminal {
@@ -57,6 +58,7 @@ impl Terminal {
             .stdin(stream())
             .stdout(stream())
             .stderr(stream());
+        reset_signals(&mut command);
         // SAFETY: both calls are plain system calls.
         unsafe {
             command.pre_exec(|| {

@@ -1,6 +1,7 @@
 //! A `judge` that goes on running while the test acts.
 
 use std::io::{BufRead, BufReader, Write};
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 
@@ -14,6 +15,20 @@ pub struct Running {
     lines: Receiver<String>,
     /// Every event so far.
     pub seen: Vec<Value>,
+}
+
+/// A process inherits which signals are ignored. `nohup` ignores the first of these, and a shell
+/// ignores the others for a job in the background.
+pub fn reset_signals(command: &mut Command) {
+    // SAFETY: `signal` may be called between `fork` and `exec`.
+    unsafe {
+        command.pre_exec(|| {
+            for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT] {
+                libc::signal(signal, libc::SIG_DFL);
+            }
+            Ok(())
+        });
+    }
 }
 
 impl Folder {
@@ -34,6 +49,7 @@ impl Folder {
 
 impl Running {
     pub fn start(command: &mut Command) -> Self {
+        reset_signals(command);
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let (sender, lines) = channel();
         let stdout = BufReader::new(child.stdout.take().unwrap());
