@@ -112,9 +112,8 @@ fn headers_are_followed_even_when_a_new_one_hides_the_old() {
 }
 
 #[test]
-fn python_and_java_modules_are_followed() {
+fn python_modules_are_followed() {
     needs!("python3");
-    needs!("javac");
     let folder = Folder::new();
     folder
         .case("a", "1", "", "3")
@@ -122,6 +121,11 @@ fn python_and_java_modules_are_followed() {
         .write("problems/a/n.py", "N = 3");
     goes_stale(&folder, |folder| folder.write("problems/a/n.py", "N = 4"));
     assert!(!folder.path("problems/a/__pycache__").exists());
+}
+
+#[test]
+fn java_classes_are_followed() {
+    needs!("javac");
     let folder = Folder::new();
     folder
         .case("a", "1", "", "3")

@@ -1,7 +1,7 @@
 //! No encoding is guessed: bytes pass as they are, and a file that is not UTF-8 gets one warning.
 
 use crate::support::programs::{SUM, main_of};
-use crate::support::{Folder, Outcome, text};
+use crate::support::{Folder, Outcome, text, works};
 
 /// `£5` in Latin-1, and `是` in GBK.
 const FOREIGN: [&[u8]; 2] = [b"\xa35", b"\xca\xc7"];
@@ -28,11 +28,13 @@ pub fn warns_once(outcome: &Outcome, words: &[&str]) {
 
 #[test]
 fn a_source_that_its_compiler_refuses_is_not_rewritten_by_a_guess() {
-    needs!("python3");
-    for (file, before, after) in [
-        ("main.py", "print(\"", "\")"),
-        ("main.rs", "fn main() { println!(\"", "\"); }"),
+    for (tool, file, before, after) in [
+        ("python3", "main.py", "print(\"", "\")"),
+        ("rustc", "main.rs", "fn main() { println!(\"", "\"); }"),
     ] {
+        if !works(&[tool]) {
+            continue;
+        }
         for bytes in FOREIGN {
             let source = [before.as_bytes(), bytes, after.as_bytes()].concat();
             let outcome = Folder::new()

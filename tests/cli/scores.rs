@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::support::programs::{SUM, helper, main_of, on_numbers};
-use crate::support::{Folder, Outcome, text};
+use crate::support::{Folder, Outcome, text, works};
 
 const NEW: &str = "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 5}\n";
 
@@ -331,7 +331,9 @@ fn a_packages_included_files_are_built_with_the_solution() {
             ],
         ),
     ] {
-        needs!(tool);
+        if !works(&[tool]) {
+            continue;
+        }
         let folder = package("", files);
         folder.json("test").is("AC");
         folder

@@ -322,7 +322,9 @@ fn saving_one_source_of_a_flat_folder_reruns_that_one() {
         ("perl", ["A.pl", "B.pl"], "print 3"),
         ("javac", ["A.java", "B.java"], java),
     ] {
-        needs!(tool);
+        if !works(&[tool]) {
+            continue;
+        }
         let folder = flat([(a, source), (b, source)]);
         folder.write(
             "judge.toml",

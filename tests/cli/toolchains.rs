@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::encodings::warns_once;
 use crate::support::programs::{PRODUCT, SUM};
 use crate::support::running::Running;
-use crate::support::{Folder, Outcome, text};
+use crate::support::{Folder, Outcome, text, works};
 
 const RUST_2024: &str = "fn main() { if let Some(n) = Some(3) && n > 0 { println!(\"{n}\"); } }";
 const WITH_GETS: &str = "#include <cstdio>\nchar line[9];\nint main() { gets(line); puts(\"3\"); }";
@@ -131,13 +131,16 @@ fn pypy_has_templates_and_is_chosen_by_the_first_line_or_the_settings() {
 
 #[test]
 fn doctor_finds_the_tools() {
-    needs!("go", "version");
-    needs!("kotlinc", "-version");
-    needs!("node");
-    needs!("pypy3");
     let outcome = Folder::new().judge("doctor");
-    for language in ["go", "kotlin", "javascript", "pypy"] {
-        outcome.says(&format!("{language} ok"));
+    for (language, probe) in [
+        ("go", &["go", "version"][..]),
+        ("kotlin", &["kotlinc", "-version"]),
+        ("javascript", &["node"]),
+        ("pypy", &["pypy3"]),
+    ] {
+        if works(probe) {
+            outcome.says(&format!("{language} ok"));
+        }
     }
 }
 
@@ -308,34 +311,21 @@ fn new_rust_gets_its_edition_and_so_does_the_editor() {
 
 #[test]
 fn a_pinned_standard_is_the_only_one_tried() {
+    let settings = "languages.rust.standard = '2021'";
+    project(settings, "main.rs", RUST_2024)
+        .json("test")
+        .is("CE");
     needs!("g++");
-    for (settings, file, source, verdict) in [
-        (
-            "languages.rust.standard = '2021'",
-            "main.rs",
-            RUST_2024,
-            "CE",
-        ),
-        (
-            "languages.cpp.standard = 'gnu++17'",
-            "main.cpp",
-            WITH_GETS,
-            "CE",
-        ),
-        (
-            "languages.cpp.standard = 'gnu++11'",
-            "main.cpp",
-            WITH_GETS,
-            "AC",
-        ),
-    ] {
-        project(settings, file, source).json("test").is(verdict);
+    for (standard, verdict) in [("gnu++17", "CE"), ("gnu++11", "AC")] {
+        let settings = format!("languages.cpp.standard = '{standard}'");
+        project(&settings, "main.cpp", WITH_GETS)
+            .json("test")
+            .is(verdict);
     }
 }
 
 #[test]
 fn a_plain_syntax_error_is_compiled_once() {
-    needs!("g++");
     for (language, tool, file, source) in [
         (
             "rust",
@@ -345,6 +335,9 @@ fn a_plain_syntax_error_is_compiled_once() {
         ),
         ("cpp", "g++", "main.cpp", "int main() { return 0 }"),
     ] {
+        if !works(&[tool]) {
+            continue;
+        }
         let folder = project(
             &format!("languages.{language}.compiler = './counted'"),
             file,
@@ -367,17 +360,21 @@ fn a_plain_syntax_error_is_compiled_once() {
 
 #[test]
 fn a_problem_from_atcoder_is_built_as_there() {
-    needs!("g++");
-    for (file, source) in [
+    for (tool, file, source) in [
         (
+            "rustc",
             "main.rs",
             "fn main() { if cfg!(atcoder) { println!(\"3\"); } }",
         ),
         (
+            "g++",
             "main.cpp",
             "#include <cstdio>\nint main() {\n#ifdef ATCODER\nputs(\"3\");\n#endif\n}",
         ),
     ] {
+        if !works(&[tool]) {
+            continue;
+        }
         let folder = project("", file, source);
         for (url, verdict) in [
             ("https://atcoder.jp/contests/abc001/tasks/abc001_1", "AC"),

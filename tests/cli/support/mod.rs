@@ -16,6 +16,7 @@ const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 pub const PATIENCE: Duration = Duration::from_secs(180);
 
 /// Ends the test unless the command works. In CI, that is a failure.
+/// A test of several languages calls `works` for each, so that it skips only the missing one.
 macro_rules! needs {
     ($($word:expr),+) => {
         if !$crate::support::works(&[$($word),+]) {
