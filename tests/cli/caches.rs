@@ -14,7 +14,7 @@ fn goes_stale(folder: &Folder, change: impl FnOnce(&Folder) -> &Folder) {
 }
 
 fn printing(constant: &str, before: &str) -> Folder {
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     folder.problem(
         "a",
         &format!("{before} fn main() {{ println!(\"{{}}\", {constant}); }}"),
@@ -86,7 +86,7 @@ fn flags_and_the_compiler_and_the_environment_are_part_of_the_key() {
 
 #[test]
 fn a_checker_is_rebuilt_too() {
-    let folder = Folder::with_sum();
+    let folder = Folder::with_sum().cold();
     folder.write("problems/a/checker.rs", main_of(""));
     goes_stale(&folder, |folder| {
         folder.write("problems/a/checker.rs", main_of("process::exit(1);"))
@@ -96,7 +96,7 @@ fn a_checker_is_rebuilt_too() {
 #[test]
 fn headers_are_followed_even_when_a_new_one_hides_the_old() {
     needs!("gcc");
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     folder
         .write("judge.toml", "languages.c.flags = ['-Ilib']")
         .case("a", "1", "", "3")
@@ -114,7 +114,7 @@ fn headers_are_followed_even_when_a_new_one_hides_the_old() {
 #[test]
 fn python_modules_are_followed() {
     needs!("python3");
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     folder
         .case("a", "1", "", "3")
         .write("problems/a/main.py", "import n\nprint(n.N)")
@@ -126,7 +126,7 @@ fn python_modules_are_followed() {
 #[test]
 fn java_classes_are_followed() {
     needs!("javac");
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     folder
         .case("a", "1", "", "3")
         .write("problems/a/N.java", "class N { static int n = 3; }");
@@ -142,7 +142,7 @@ fn java_classes_are_followed() {
 #[test]
 fn the_precompiled_header_changes_nothing_but_the_wait() {
     needs!("g++");
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     let source = |before: &str, body: &str| {
         format!("{before}#include <bits/stdc++.h>\nint main() {{ {body} std::cout << 3; }}")
     };
@@ -182,7 +182,7 @@ fn the_precompiled_header_changes_nothing_but_the_wait() {
 #[test]
 fn a_draft_has_every_part_of_the_header_that_it_names() {
     needs!("g++");
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     folder.write("judge.toml", "languages.cpp.standard = 'gnu++20'");
     folder.case("a", "1", "", "3");
     let draft = |declarations: &str, value: &str| {
@@ -209,7 +209,7 @@ fn a_draft_has_every_part_of_the_header_that_it_names() {
 
 #[test]
 fn crates_are_built_once_for_all_problems_and_told_to_the_editor() {
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     let solution = "fn main() { proconio::input! { a: u8, b: u8 } println!(\"{}\", a + b); }";
     folder
         .write(
@@ -264,7 +264,7 @@ fn a_crate_of_the_users_own_is_followed() {
 
 #[test]
 fn a_damaged_cache_is_rebuilt() {
-    let folder = Folder::with_sum();
+    let folder = Folder::with_sum().cold();
     folder.json("test").is("AC");
     for name in ["/program", "/manifest", ""] {
         files_named(&folder, name)
@@ -276,7 +276,7 @@ fn a_damaged_cache_is_rebuilt() {
 
 #[test]
 fn the_cache_may_be_deleted_in_the_middle_of_a_run() {
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     folder.write("judge.toml", "confine = false");
     let (mark, cache) = (folder.path("done"), folder.path(".judge"));
     folder.problem("a", &main_of(&format!("if fs::File::create_new({mark:?}).is_ok() {{ fs::remove_dir_all({cache:?}); }} println!(\"3\");")));
@@ -289,7 +289,7 @@ fn the_cache_may_be_deleted_in_the_middle_of_a_run() {
 
 #[test]
 fn several_processes_share_a_cache() {
-    let folder = Folder::with_sum();
+    let folder = Folder::with_sum().cold();
     folder
         .problem("b", PRODUCT)
         .write("judge.toml", "cache_limit = 1");
@@ -304,7 +304,7 @@ fn several_processes_share_a_cache() {
 
 #[test]
 fn the_cache_stays_under_its_limit() {
-    let folder = Folder::with_sum();
+    let folder = Folder::with_sum().cold();
     folder.write("judge.toml", "cache_limit = 1");
     for edit in 0..5 {
         folder

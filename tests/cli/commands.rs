@@ -7,7 +7,7 @@ use crate::support::{Folder, Outcome, text};
 
 #[test]
 fn init_then_test_passes_in_an_empty_folder() {
-    let folder = Folder::with_starters();
+    let folder = Folder::with_starters().cold();
     folder
         .json("test")
         .exits(0)

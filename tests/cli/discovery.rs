@@ -114,7 +114,7 @@ fn awkward_names_work_and_reach_no_shell() {
         ("$(touch x); 'a\"", "-O.rs"),
         ("a,b=c#:", "@a b.rs"),
     ] {
-        let folder = Folder::new();
+        let folder = Folder::new().cold();
         folder
             .case(id, "例 1", "1 2", "3")
             .write(&format!("problems/{id}/{source}"), SUM);

@@ -170,7 +170,7 @@ fn a_low_hard_limit_on_the_stack_is_a_judge_error() {
 
 #[test]
 fn a_low_hard_limit_on_memory_is_a_judge_error_in_a_build() {
-    let folder = Folder::with_sum();
+    let folder = Folder::with_sum().cold();
     folder.json("test").is("AC");
     folder.write("problems/a/solution.rs", format!("{SUM}// edited"));
     under_ulimit(&folder, "-v 250000")

@@ -6,7 +6,7 @@ const VERDICTS: [&str; 8] = ["AC", "CE", "MLE", "OLE", "PE", "RE", "TLE", "WA"];
 
 /// `bodies` go with `VERDICTS`, each in place of BODY. The right output is `3`.
 fn check(file: &str, frame: &str, bodies: [&str; 8]) {
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     folder.write(
         "judge.toml",
         "time_limit = 10\nmemory_limit = 128\noutput_limit = 1\nbuild_time_limit = 170",
@@ -191,7 +191,7 @@ fn a_java_class_may_be_named_unlike_its_file_and_recurse_deeply() {
     needs!("javac");
     let source = "package x.y;\nclass Deep { static int f(int n) { return n == 0 ? 3 : f(n - 1) ^ 0; } }\n\
         public class Other { public static void main(String[] a) { System.out.println(Deep.f(1000000)); } }";
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     folder
         .write("judge.toml", "time_limit = 20")
         .case("a", "1", "", "3")
@@ -208,7 +208,7 @@ fn a_java_class_may_be_named_unlike_its_file_and_recurse_deeply() {
 #[test]
 fn a_user_adds_a_language_in_the_settings() {
     needs!("perl");
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     folder.write("judge.toml", "[languages.perl]\nextensions = ['pl']\nbuild = ['perl', '-c', '{source}']\nrun = ['perl', '{source}']");
     folder.case("a", "1", "1 2", "3").write(
         "problems/a/solution.pl",
@@ -229,7 +229,7 @@ fn a_user_adds_a_language_in_the_settings() {
 #[test]
 fn an_older_compiler_gets_an_older_standard() {
     needs!("g++");
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     folder.script(
         "old-g++",
         "case \"$*\" in *-std=gnu++2*) exit 1;; esac; exec g++ \"$@\"",
@@ -249,7 +249,7 @@ fn an_older_compiler_gets_an_older_standard() {
 #[test]
 fn the_sanitize_profile_finds_what_the_judge_build_hides() {
     needs!("g++");
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     folder
         .write("judge.toml", "memory_limit = 16")
         .case("a", "1", "", "3")

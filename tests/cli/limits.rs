@@ -235,7 +235,7 @@ fn a_hung_compiler_is_reported() {
 #[test]
 fn a_full_or_read_only_disk_is_a_judge_error() {
     needs!("unshare", "-Urm", "true");
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     folder.problem("a", &main_of("let _ = io::stdout().write_all(&vec![b' '; 30 << 20]); let _ = writeln!(io::stdout(), \"3\");"));
     folder
         .write("judge.toml", "compare = 'tokens'")

@@ -15,7 +15,7 @@ const PRINTS_N: &str =
 
 /// With the problem `a`, whose answer is 3.
 fn project(settings: &str, file: &str, source: &str) -> Folder {
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     folder
         .write("judge.toml", settings)
         .case("a", "1", "", "3")
@@ -125,7 +125,7 @@ fn a_failed_probe_of_the_standard_is_not_remembered() {
 #[test]
 fn a_failed_calibration_is_not_remembered() {
     needs!("python3");
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     folder
         .write("judge.toml", "languages.python.compiler = './later'")
         .write("problems/p/problem.yaml", "name: Sum")
@@ -144,7 +144,7 @@ fn a_failed_calibration_is_not_remembered() {
 /// `import` gets `N` from `module`, and `list` and `watch` see an edit to that.
 fn follows_python_module(import: &str, module: &str) {
     needs!("python3");
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     let import = import.replace("ROOT", folder.root.to_str().unwrap());
     folder
         .case("a", "1", "", "3")
@@ -215,7 +215,7 @@ fn watch_sees_a_header_whose_parent_folder_was_replaced() {
 
 #[test]
 fn watch_goes_on_in_a_renamed_workspace() {
-    let folder = Folder::with_sum();
+    let folder = Folder::with_sum().cold();
     let mut watch = start_watch(&mut folder.command("watch --json"));
     watch.next_is("a:AC");
     let renamed = folder.root.with_file_name("renamed");
@@ -273,7 +273,7 @@ fn after_stress_list_sees_an_edited_header() {
 
 /// A folder in which each source is a problem, whose answer is 3.
 fn flat(sources: [(&str, &str); 2]) -> Folder {
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     for (file, source) in sources {
         let (stem, _) = file.split_once('.').unwrap();
         folder
@@ -422,7 +422,7 @@ fn after_random_edits_the_cached_verdict_is_the_fresh_one() {
         (state >> 33) as usize % bound
     };
     for sample in SAMPLES.iter().filter(|sample| works(&[sample.tool])) {
-        let (cached, fresh) = (Folder::new(), Folder::new());
+        let (cached, fresh) = (Folder::new().cold(), Folder::new().cold());
         // The source, the module and the flag. Few values, so that old states come back.
         let (mut digits, bounds) = ([0; 3], [3, 3, 2]);
         let first = next(3);

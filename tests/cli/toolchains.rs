@@ -16,7 +16,7 @@ const PRINTS_N: &str = "#include <stdio.h>\n#include <n.h>\nint main(void) { pri
 
 /// With the problem `a`, whose answer is 3.
 fn project(settings: &str, file: &str, source: &str) -> Folder {
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     folder
         .write("judge.toml", settings)
         .case("a", "1", "1 2", "3")
@@ -42,7 +42,7 @@ fn editors_edition(folder: &Folder) -> String {
 }
 
 fn templates_can_be_stressed(language: &str) {
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     folder
         .judge(&format!("new a --language {language} --stress"))
         .exits(0);
@@ -70,7 +70,7 @@ fn go_has_templates_and_is_cached() {
 #[test]
 fn kotlin_has_templates_and_is_cached() {
     needs!("kotlinc", "-version");
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     folder.write("judge.toml", "build_time_limit = 170\ntime_limit = 10");
     folder
         .judge("new a --language kotlin --stress")
@@ -131,7 +131,7 @@ fn pypy_has_templates_and_is_chosen_by_the_first_line_or_the_settings() {
 
 #[test]
 fn doctor_finds_the_tools() {
-    let outcome = Folder::new().judge("doctor");
+    let outcome = Folder::new().cold().judge("doctor");
     for (language, probe) in [
         ("go", &["go", "version"][..]),
         ("kotlin", &["kotlinc", "-version"]),
@@ -430,7 +430,7 @@ fn an_uncaught_exception_in_a_java_thread_is_named() {
 #[test]
 fn a_pinned_toolchain_that_is_not_installed_gets_one_warning() {
     needs!("rustup");
-    let folder = Folder::with_sum();
+    let folder = Folder::with_sum().cold();
     folder.problem("b", SUM).write("rust-toolchain", "1.42.0\n");
     let mut command = folder.command("test --json");
     command
@@ -479,7 +479,7 @@ fn verbose_says_why_a_build_was_reused_or_redone() {
 
 #[test]
 fn verbose_says_why_watch_reran() {
-    let folder = Folder::new();
+    let folder = Folder::new().cold();
     let log = tempfile::NamedTempFile::new().unwrap();
     let mut command = folder.problem("a", PRODUCT).command("-v watch --json");
     let mut watch = Running::start(

@@ -47,7 +47,7 @@ fn it_starts_with_the_problem_named_or_else_the_one_edited_last() {
 
 #[test]
 fn each_way_of_saving_gives_one_run_on_the_new_text() {
-    let folder = with_sentinel();
+    let folder = with_sentinel().cold();
     let mut watch = folder.watch("a");
     folder.write(SOLUTION, PRODUCT);
     watch.next_is("a:WA");
@@ -87,7 +87,7 @@ fn a_change_that_changes_nothing_starts_no_run() {
 
 #[test]
 fn a_burst_of_saves_ends_on_the_last() {
-    let folder = with_sentinel();
+    let folder = with_sentinel().cold();
     let mut watch = folder.watch("a");
     for edit in 0..30 {
         folder.write(SOLUTION, format!("{SUM}// {edit}"));
@@ -402,7 +402,7 @@ fn with_stdin_closed_it_keeps_watching() {
 
 #[test]
 fn near_a_limit_the_exact_build_gives_the_verdict() {
-    let folder = Folder::with_sum();
+    let folder = Folder::with_sum().cold();
     let mut watch = folder.write("judge.toml", "memory_limit = 64").watch("");
     assert!(!folder.json("test").was_cached());
     let heavy = SUM.replace(

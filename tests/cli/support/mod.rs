@@ -1,5 +1,9 @@
+// A program of its own. It is listed here so that `cargo fmt` and `cargo clippy` check it.
+#[allow(dead_code)]
+mod caching_rustc;
 pub mod programs;
 pub mod running;
+mod shared_tools;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -73,6 +77,7 @@ pub fn is_alive(pid: &str) -> bool {
 /// A user's folder.
 pub struct Folder {
     pub root: PathBuf,
+    is_cold: bool,
     _keep: TempDir,
 }
 
@@ -81,7 +86,11 @@ impl Folder {
         let keep = TempDir::new().unwrap();
         let root = keep.path().canonicalize().unwrap().join("here");
         fs::create_dir(&root).unwrap();
-        Self { root, _keep: keep }
+        Self {
+            root,
+            is_cold: false,
+            _keep: keep,
+        }
     }
 
     pub fn new() -> Self {
@@ -101,6 +110,13 @@ impl Folder {
         let folder = Self::bare();
         folder.judge("init").exits(0);
         folder
+    }
+
+    /// Uses the tools on the user's `PATH`, and shares no build with other tests.
+    /// Tests of caches, compilers and flags need this.
+    pub fn cold(mut self) -> Self {
+        self.is_cold = true;
+        self
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -227,6 +243,9 @@ impl Folder {
             "RUST_BACKTRACE",
         ] {
             command.env_remove(variable);
+        }
+        if !self.is_cold {
+            command.env("PATH", shared_tools::search_path());
         }
         command
     }
