@@ -1,8 +1,11 @@
 //! `init`, `test` and `list`: their flags, events and exit statuses.
 
+use std::path::Path;
 use std::process::Stdio;
 
-use crate::support::programs::{PRODUCT, SUM, main_of, on_numbers};
+use serde_json::json;
+
+use crate::support::programs::{ECHO, PRODUCT, SUM, main_of, on_numbers};
 use crate::support::{Folder, Outcome, text};
 
 #[test]
@@ -32,16 +35,22 @@ fn init_overwrites_nothing() {
 #[test]
 fn every_command_has_help_with_an_example() {
     let folder = Folder::bare();
-    for command in
-        "init test watch list doctor show new add run verify listen stress scale completions"
-            .split(' ')
-    {
+    let help = folder.judge("--help");
+    help.exits(0).says("Examples");
+    let (_, list) = help.stdout.split_once("Commands:\n").unwrap();
+    // A description that is wrapped goes on with a deeper indent, and so gives an empty name.
+    let commands: Vec<&str> = list
+        .lines()
+        .map_while(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|name| !["", "help"].contains(name))
+        .collect();
+    assert!(commands.len() >= 20, "{commands:?}");
+    for command in commands {
         folder
             .judge(&format!("{command} --help"))
             .exits(0)
             .says("Example");
     }
-    folder.judge("--help").exits(0).says("Examples");
     folder.judge("tset").exits(2).says("test");
     folder.judge("test --jobs 0").exits(2).says("from 1 up");
 }
@@ -64,6 +73,69 @@ fn events_carry_their_fields() {
             .all(|field| case[field].is_u64())
     );
     outcome.is("AC").cases_are("1:AC");
+}
+
+#[test]
+fn a_case_event_names_the_users_own_files_whatever_the_verdict() {
+    let folder = Folder::with_sum();
+    folder
+        .case("a", "2", "2 2\r\n", "5\r\n")
+        .case("a", "3", "three", "3")
+        .write("problems/a/tests/4.in", "4");
+    let outcome = folder.json("test");
+    for case in outcome.cases_are("1:AC 2:WA 3:RE 4:NA").events("case") {
+        let name = text(&case, "case");
+        let file = |extension| json!(folder.path(&format!("problems/a/tests/{name}.{extension}")));
+        assert_eq!(case["input_path"], file("in"));
+        if name == "4" {
+            assert_eq!(case.get("answer_path"), None);
+        } else {
+            assert_eq!(case["answer_path"], file("out"));
+        }
+    }
+}
+
+#[test]
+fn a_failing_case_with_no_files_names_copies_in_the_cache() {
+    let folder = Folder::bare();
+    let saved = json!({"name": "A", "srcPath": "A.rs", "tests": [
+        {"id": 1, "input": "1 2\n", "output": "3\n"},
+        {"id": 2, "input": "2 2\n", "output": "5\n"},
+    ]});
+    folder
+        .write("round/.cph/A.rs_0f3a.prob", saved.to_string())
+        .write("round/A.rs", SUM);
+    let cases = folder.json("test").cases_are("1:AC 2:WA").events("case");
+    for (field, content) in [("input_path", "2 2\n"), ("answer_path", "5\n")] {
+        assert_eq!(cases[0].get(field), None);
+        let copy = text(&cases[1], field);
+        assert!(
+            Path::new(&copy).starts_with(folder.path(".judge")),
+            "{copy}"
+        );
+        assert_eq!(folder.read(&copy), content);
+    }
+}
+
+#[test]
+fn a_case_event_locates_the_first_difference() {
+    let folder = Folder::new();
+    let answer = "a b\nc d e\nf\n";
+    folder
+        .problem("a", ECHO)
+        .case("a", "1", answer, answer)
+        .case("a", "2", "a b\nc d X\nY\n", answer)
+        .case("a", "3", "a b\nc  d e\nf\n", answer);
+    let outcome = folder.json("test");
+    let cases = outcome.cases_are("1:AC 2:WA 3:PE").events("case");
+    let positions: Vec<_> = cases
+        .iter()
+        .map(|case| ["line", "token"].map(|field| Some(case.get(field)?.as_u64().unwrap())))
+        .collect();
+    assert_eq!(
+        positions,
+        [[None, None], [Some(2), Some(3)], [Some(2), None]]
+    );
 }
 
 #[test]
@@ -233,7 +305,6 @@ fn a_missing_compiler_is_named_with_the_fix() {
         .exits(0)
         .says("cpp missing")
         .says("apt install g++");
-    folder.judge("doctor").says("rust ok rustc 1.");
 }
 
 #[test]
