@@ -143,6 +143,9 @@ fn java_classes_are_followed() {
 fn the_precompiled_header_changes_nothing_but_the_wait() {
     needs!("g++");
     let folder = Folder::new().cold();
+    // The oldest standard has the smallest header.
+    let settings = "[languages.cpp]\nstandard = 'gnu++98'";
+    folder.write("judge.toml", settings);
     let source = |before: &str, body: &str| {
         format!("{before}#include <bits/stdc++.h>\nint main() {{ {body} std::cout << 3; }}")
     };
@@ -172,7 +175,7 @@ fn the_precompiled_header_changes_nothing_but_the_wait() {
         .write("problems/a/main.cpp", source("", "assert(true);"))
         .json("test")
         .is("AC");
-    folder.write("judge.toml", "languages.cpp.flags = ['-DNDEBUG']");
+    folder.write("judge.toml", format!("{settings}\nflags = ['-DNDEBUG']"));
     folder
         .write("problems/a/main.cpp", source("", "assert(false);"))
         .json("test")
@@ -183,7 +186,8 @@ fn the_precompiled_header_changes_nothing_but_the_wait() {
 fn a_draft_has_every_part_of_the_header_that_it_names() {
     needs!("g++");
     let folder = Folder::new().cold();
-    folder.write("judge.toml", "languages.cpp.standard = 'gnu++20'");
+    // This is the oldest standard that has `<filesystem>`, and so the quickest.
+    folder.write("judge.toml", "languages.cpp.standard = 'gnu++17'");
     folder.case("a", "1", "", "3");
     let draft = |declarations: &str, value: &str| {
         let source = format!(
@@ -304,19 +308,22 @@ fn several_processes_share_a_cache() {
 
 #[test]
 fn the_cache_stays_under_its_limit() {
+    const LIMIT: u64 = 1 << 20;
     let folder = Folder::with_sum().cold();
     folder.write("judge.toml", "cache_limit = 1");
+    let mut built = 0;
     for edit in 0..5 {
-        folder
+        let outcome = folder
             .write("problems/a/solution.rs", format!("{SUM}// {edit}"))
-            .json("test")
-            .is("AC");
-    }
-    assert!(
-        files_named(&folder, "/program")
+            .json("test");
+        assert!(!outcome.is("AC").was_cached());
+        let sizes: Vec<u64> = files_named(&folder, "/program")
             .iter()
             .map(|path| path.metadata().unwrap().len())
-            .sum::<u64>()
-            <= 1 << 20
-    );
+            .collect();
+        assert!(sizes.iter().sum::<u64>() <= LIMIT, "{sizes:?}");
+        built += sizes.first().expect("the cache is empty");
+    }
+    assert!(built > LIMIT, "nothing had to be removed");
+    assert!(folder.json("test").was_cached(), "the newest build is gone");
 }
