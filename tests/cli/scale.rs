@@ -3,7 +3,7 @@ use crate::support::programs::{SUM, generator, on_numbers};
 
 #[test]
 fn a_linear_solution_passes_and_a_quadratic_one_fails() {
-    let folder = Folder::with_sum();
+    let folder = Folder::with_sum().cold();
     let numbers = r#"print!("{}", (0..size * 3000).map(|_| format!("{} ", next(1000))).collect::<String>());"#;
     folder
         .write("judge.toml", "time_limit = 0.5")

@@ -1,5 +1,7 @@
 //! A program that stands in for `rustc`, so that the same build is done once in a run of the suite.
 //! `shared_tools` compiles it. It passes whatever it cannot safely reuse to the real `rustc`.
+//!
+//! It also has a tiny program built without optimisation, which halves the time of its build.
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -7,6 +9,9 @@ use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{self, Command, ExitCode};
+
+/// The most bytes in the source of a tiny program. The shipped solutions are longer.
+const TINY: u64 = 1500;
 
 /// A build of one source file.
 struct Build<'a> {
@@ -30,14 +35,16 @@ impl<'a> Build<'a> {
                 depfile = Some(path);
             } else if argument.starts_with("--extern") || argument.starts_with("-L") {
                 return None;
-            } else if argument.starts_with("-Cincremental=") {
-                options.push("-Cincremental");
-            } else {
+            } else if !argument.starts_with("-Cincremental=") {
                 options.push(argument.as_str());
             }
         }
         if output_flag != "-o" || !options.contains(&"-Cstrip=debuginfo") {
             return None;
+        }
+        if options.contains(&"-Copt-level=3") && fs::metadata(source).ok()?.len() <= TINY {
+            // Without the second flag, the first would turn on the checks of a draft.
+            options.extend(["-Copt-level=0", "-Cdebug-assertions=off"]);
         }
         Some(Self {
             source,
@@ -74,14 +81,18 @@ impl<'a> Build<'a> {
         fs::rename(unfinished, entry)
     }
 
-    fn run(&self, rustc: &mut Command, store: &Path) -> io::Result<ExitCode> {
+    fn run(&self, rustc: &Path, store: &Path) -> io::Result<ExitCode> {
         let modified = fs::metadata(self.source)?.modified()?;
         let key = self.key()?;
         let entry = store.join(&key);
         if self.restore(&entry).is_ok() {
             return Ok(ExitCode::SUCCESS);
         }
-        let output = rustc.output()?;
+        let output = Command::new(rustc)
+            .args(&self.options)
+            .arg(format!("--emit=link,dep-info={}", self.depfile))
+            .args([self.source, "-o", self.program])
+            .output()?;
         // Tests of `watch` edit the source during a build.
         let is_unchanged = self.key()? == key && fs::metadata(self.source)?.modified()? == modified;
         if output.status.success() && is_unchanged {
@@ -96,12 +107,11 @@ impl<'a> Build<'a> {
 fn main() -> io::Result<ExitCode> {
     let tools = std::env::current_exe()?.with_file_name("");
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let mut rustc = Command::new(fs::read_link(tools.join("real-rustc"))?);
-    rustc.args(&arguments);
+    let rustc = fs::read_link(tools.join("real-rustc"))?;
     if let Some(build) = Build::parse(&arguments)
-        && let Ok(code) = build.run(&mut rustc, &tools.join("builds"))
+        && let Ok(code) = build.run(&rustc, &tools.join("builds"))
     {
         return Ok(code);
     }
-    Err(rustc.exec())
+    Err(Command::new(rustc).args(&arguments).exec())
 }

@@ -113,7 +113,7 @@ impl Folder {
     }
 
     /// Uses the tools on the user's `PATH`, and shares no build with other tests.
-    /// Tests of caches, compilers and flags need this.
+    /// Tests of caches, compilers and flags need this, and so does a tiny program that must be fast.
     pub fn cold(mut self) -> Self {
         self.is_cold = true;
         self
