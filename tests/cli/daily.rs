@@ -14,6 +14,11 @@ fn each_built_in_template_compiles_and_can_be_stressed() {
     ] {
         if works(&[tool]) {
             let folder = Folder::new();
+            // With this flag, no time goes on a precompiled header that nothing would use.
+            folder.write(
+                "judge.toml",
+                "languages.cpp.flags = ['-include', '/dev/null']",
+            );
             folder
                 .judge(&format!("new a --language {language} --stress"))
                 .exits(0);

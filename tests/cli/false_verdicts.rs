@@ -3,11 +3,10 @@
 use std::fs::{self, File};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use crate::support::programs::{SUM, main_of, on_numbers};
+use crate::support::programs::{PERL, SUM, main_of, on_numbers};
 use crate::support::{Folder, Outcome, wait_until};
 use crate::user_files::UNCONFINED;
 
@@ -15,18 +14,15 @@ use crate::user_files::UNCONFINED;
 struct BusyCore {
     number: String,
     spinners: Vec<Child>,
-    _turn: MutexGuard<'static, ()>,
 }
 
 impl BusyCore {
     fn with_spinners(count: usize) -> Self {
-        static TURN: Mutex<()> = Mutex::new(());
         let status = fs::read_to_string("/proc/self/status").unwrap();
         let (_, allowed) = status.split_once("Cpus_allowed_list:\t").unwrap();
         let mut core = Self {
             number: allowed.chars().take_while(char::is_ascii_digit).collect(),
             spinners: Vec::new(),
-            _turn: TURN.lock().unwrap_or_else(PoisonError::into_inner),
         };
         // Each also ends by itself if the tests are killed.
         let spin = "while kill -0 $PPID; do :; done";
@@ -56,10 +52,7 @@ impl Drop for BusyCore {
 /// Perl starts at once even on a busy core. Each problem is an id, a `problem.toml` and a solution.
 fn in_perl(problems: &[(&str, &str, &str)]) -> Folder {
     let folder = Folder::new();
-    folder.write(
-        "judge.toml",
-        "[languages.perl]\nextensions = ['pl']\nbuild = ['perl', '-c', '{source}']\nrun = ['perl', '{source}']",
-    );
+    folder.write("judge.toml", PERL);
     for (id, settings, source) in problems {
         folder
             .case(id, "1", "", "3")
@@ -69,10 +62,19 @@ fn in_perl(problems: &[(&str, &str, &str)]) -> Folder {
     folder
 }
 
+/// The two checks share one busy core, since it is lost to the other tests while they last.
 #[test]
-fn waiting_for_a_core_counts_against_no_program() {
+fn a_busy_core_gives_no_false_verdict() {
     needs!("taskset");
     needs!("perl");
+    let core = BusyCore::with_spinners(6);
+    std::thread::scope(|scope| {
+        scope.spawn(|| waiting_for_a_core_counts_against_no_program(&core));
+        a_machine_too_busy_to_tell_is_a_judge_error(&core);
+    });
+}
+
+fn waiting_for_a_core_counts_against_no_program(core: &BusyCore) {
     let burn = |seconds: f64| format!("1 while (times)[0] + (times)[1] < {seconds};");
     let slow_build = format!("BEGIN {{ if ($^C) {{ {} }} }} print 3", burn(0.3));
     let folder = in_perl(&[
@@ -82,21 +84,14 @@ fn waiting_for_a_core_counts_against_no_program() {
         ("solution", "time_limit = 0.8", &(burn(0.6) + "print 3")),
     ]);
     folder.write("problems/checker/checker.pl", burn(0.3));
-    BusyCore::with_spinners(6)
-        .test(&folder)
+    core.test(&folder)
         .results_are("asleep:TLE checker:AC compiler:AC solution:AC");
 }
 
-#[test]
-fn a_machine_too_busy_to_tell_is_a_judge_error() {
-    needs!("taskset");
-    needs!("perl");
+fn a_machine_too_busy_to_tell_is_a_judge_error(core: &BusyCore) {
     // At the lowest priority it gets under a hundredth of the core.
     let folder = in_perl(&[("a", "time_limit = 0.2", "setpriority 0, 0, 19; 1 while 1")]);
-    BusyCore::with_spinners(2)
-        .test(&folder)
-        .is("JE")
-        .says("too busy");
+    core.test(&folder).is("JE").says("too busy");
 }
 
 #[test]

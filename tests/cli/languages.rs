@@ -1,16 +1,22 @@
 //! A real program for each verdict, in each language.
 
-use crate::support::Folder;
+use crate::support::programs::PERL;
+use crate::support::{Folder, Outcome};
 
 const VERDICTS: [&str; 8] = ["AC", "CE", "MLE", "OLE", "PE", "RE", "TLE", "WA"];
 
-/// `bodies` go with `VERDICTS`, each in place of BODY. The right output is `3`.
-fn check(file: &str, frame: &str, bodies: [&str; 8]) {
+fn with_limits() -> Folder {
     let folder = Folder::new().cold();
     folder.write(
         "judge.toml",
         "time_limit = 10\nmemory_limit = 128\noutput_limit = 1\nbuild_time_limit = 170",
     );
+    folder
+}
+
+/// `bodies` go with `VERDICTS`, each in place of BODY. The right output is `3`.
+fn check(file: &str, frame: &str, bodies: [&str; 8]) {
+    let folder = with_limits();
     for (verdict, body) in VERDICTS.iter().zip(bodies) {
         folder.case(verdict, "1", "1 2\n", "3\n").write(
             &format!("problems/{verdict}/{file}"),
@@ -23,6 +29,33 @@ fn check(file: &str, frame: &str, bodies: [&str; 8]) {
             .map(|verdict| format!("{verdict}:{verdict}"))
             .join(" "),
     );
+}
+
+/// As `check`, for Java and Kotlin, whose compilers are slow. The bodies that compile become the
+/// branches of one program, and an environment variable chooses the branch.
+fn check_in_one_program(folder: &Folder, file: &str, frame: &str, bodies: [&str; 8]) {
+    let path = format!("problems/a/{file}");
+    folder.case("a", "1", "1 2\n", "3\n");
+    let mut branches = String::new();
+    for (verdict, body) in VERDICTS.into_iter().zip(bodies) {
+        if verdict == "CE" {
+            folder.write(&path, frame.replace("BODY", body));
+            folder.json("test").is("CE");
+        } else {
+            let condition = format!(r#"System.getenv("WANTED").equals("{verdict}")"#);
+            branches += &format!("if ({condition}) {{ {body} }}\n");
+        }
+    }
+    folder.write(&path, frame.replace("BODY", &branches));
+    for verdict in VERDICTS.into_iter().filter(|verdict| *verdict != "CE") {
+        let settings = if verdict == "TLE" {
+            "time_limit = 0.5"
+        } else {
+            ""
+        };
+        folder.write("problems/a/problem.toml", settings);
+        Outcome::of(folder.command("test --json").env("WANTED", verdict)).is(verdict);
+    }
 }
 
 #[test]
@@ -113,7 +146,8 @@ fn check_python(frame: &str) {
 #[test]
 fn java() {
     needs!("javac");
-    check(
+    check_in_one_program(
+        &with_limits(),
         "Main.java",
         "public class Main { public static void main(String[] a) { BODY } }",
         [
@@ -149,10 +183,25 @@ fn go() {
 }
 
 #[test]
-fn kotlin() {
-    needs!("kotlinc", "-version");
-    check(
-        "main.kt",
+fn kotlin_from_its_template_to_each_verdict() {
+    // Asking it for its version takes as long as a build.
+    needs!("which", "kotlinc");
+    let folder = with_limits();
+    folder
+        .judge("new a --language kotlin --stress")
+        .exits(0)
+        .says("generator.kt")
+        .says("brute.kt");
+    folder.write("problems/a/tests/1.in", "1 2");
+    folder.write(
+        "problems/a/solution.kt",
+        folder.read("problems/a/solution.kt") + "// mine\n",
+    );
+    assert!(!folder.json("test").cases_are("1:NA").was_cached());
+    assert!(folder.json("test").cases_are("1:NA").was_cached());
+    check_in_one_program(
+        &folder,
+        "solution.kt",
         "fun main() { BODY }",
         [
             "println(readln().split(' ').sumOf { it.toInt() })",
@@ -209,7 +258,7 @@ fn a_java_class_may_be_named_unlike_its_file_and_recurse_deeply() {
 fn a_user_adds_a_language_in_the_settings() {
     needs!("perl");
     let folder = Folder::new().cold();
-    folder.write("judge.toml", "[languages.perl]\nextensions = ['pl']\nbuild = ['perl', '-c', '{source}']\nrun = ['perl', '{source}']");
+    folder.write("judge.toml", PERL);
     folder.case("a", "1", "1 2", "3").write(
         "problems/a/solution.pl",
         "my ($a, $b) = split ' ', <>; print $a + $b;",
@@ -223,7 +272,6 @@ fn a_user_adds_a_language_in_the_settings() {
         .write("problems/a/solution.pl", "print (;")
         .json("test")
         .is("CE");
-    folder.judge("doctor").says("perl ok");
 }
 
 #[test]

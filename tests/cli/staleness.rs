@@ -422,6 +422,11 @@ fn after_random_edits_the_cached_verdict_is_the_fresh_one() {
         (state >> 33) as usize % bound
     };
     for sample in SAMPLES.iter().filter(|sample| works(&[sample.tool])) {
+        let passes = |folder: &Folder, answer: &str| {
+            let outcome = folder.case("a", "1", "", answer).json("test");
+            let results = outcome.pairs("result", "problem");
+            assert_eq!(results, "a:AC", "{} at {answer}", sample.files[0].0);
+        };
         let (cached, fresh) = (Folder::new().cold(), Folder::new().cold());
         // The source, the module and the flag. Few values, so that old states come back.
         let (mut digits, bounds) = ([0; 3], [3, 3, 2]);
@@ -429,6 +434,7 @@ fn after_random_edits_the_cached_verdict_is_the_fresh_one() {
         let mut edits = vec![vec![0, 1, 2]];
         edits.extend((0..3).map(|turn| vec![(first + turn) % 3]));
         edits.extend((0..2).map(|_| vec![next(3)]));
+        let mut answer = String::new();
         for parts in edits {
             for part in parts {
                 digits[part] = (digits[part] + 1 + next(bounds[part] - 1)) % bounds[part];
@@ -446,15 +452,9 @@ fn after_random_edits_the_cached_verdict_is_the_fresh_one() {
                 fresh.write(path, &text);
             }
             // Any build but that of the present files prints something else.
-            let answer = digits.map(|digit| digit.to_string()).join(" ");
-            let verdicts = [&cached, &fresh].map(|folder| {
-                folder
-                    .case("a", "1", "", &answer)
-                    .json("test")
-                    .pairs("result", "problem")
-            });
-            assert_eq!(verdicts, ["a:AC"; 2], "{} at {answer}", sample.files[0].0);
-            fresh.remove(".judge");
+            answer = digits.map(|digit| digit.to_string()).join(" ");
+            passes(&cached, &answer);
         }
+        passes(&fresh, &answer);
     }
 }

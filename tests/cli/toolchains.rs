@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 
 use crate::encodings::warns_once;
-use crate::support::programs::{PRODUCT, SUM};
+use crate::support::programs::{PERL, PRODUCT, SUM};
 use crate::support::running::Running;
 use crate::support::{Folder, Outcome, text, works};
 
@@ -68,30 +68,6 @@ fn go_has_templates_and_is_cached() {
 }
 
 #[test]
-fn kotlin_has_templates_and_is_cached() {
-    needs!("kotlinc", "-version");
-    let folder = Folder::new().cold();
-    folder.write("judge.toml", "build_time_limit = 170\ntime_limit = 10");
-    folder
-        .judge("new a --language kotlin --stress")
-        .exits(0)
-        .says("generator.kt")
-        .says("brute.kt");
-    folder.write("problems/a/tests/1.in", "1 2");
-    folder.write(
-        "problems/a/solution.kt",
-        folder.read("problems/a/solution.kt") + "// mine\n",
-    );
-    assert!(!folder.json("test").cases_are("1:NA").was_cached());
-    assert!(folder.json("test").cases_are("1:NA").was_cached());
-    folder
-        .write("problems/a/tests/1.out", "3")
-        .write("problems/a/solution.kt", "fun main() = println(3)")
-        .json("test")
-        .is("AC");
-}
-
-#[test]
 fn javascript_has_templates_and_follows_its_modules() {
     needs!("node");
     templates_can_be_stressed("javascript");
@@ -131,10 +107,14 @@ fn pypy_has_templates_and_is_chosen_by_the_first_line_or_the_settings() {
 
 #[test]
 fn doctor_finds_the_tools() {
-    let outcome = Folder::new().cold().judge("doctor");
+    let folder = Folder::new().cold();
+    folder.write("judge.toml", PERL);
+    let outcome = folder.judge("doctor");
+    outcome.says("rust ok rustc 1.");
     for (language, probe) in [
-        ("go", &["go", "version"][..]),
-        ("kotlin", &["kotlinc", "-version"]),
+        ("perl", &["perl"][..]),
+        ("go", &["go", "version"]),
+        ("kotlin", &["which", "kotlinc"]),
         ("javascript", &["node"]),
         ("pypy", &["pypy3"]),
     ] {

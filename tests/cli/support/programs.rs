@@ -17,6 +17,9 @@ pub const ECHO: &str =
     "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
 pub const ENDLESS: &str = "fn main() { loop { std::hint::spin_loop(); } }";
 
+/// Settings that add Perl as a language of the user's own.
+pub const PERL: &str = "[languages.perl]\nextensions = ['pl']\nbuild = ['perl', '-c', '{source}']\nrun = ['perl', '{source}']";
+
 /// A program in which `v` holds the numbers of the input.
 pub fn on_numbers(body: &str) -> String {
     with_numbers!("BODY").replace("BODY", body)
