@@ -126,7 +126,7 @@ fn an_interactive_validator_talks_to_the_solution() {
 
 #[test]
 fn verify_holds_each_submission_to_its_folder() {
-    let folder = package(NEW);
+    let folder = package(&NEW.replace("0.5", "0.2"));
     folder
         .write("p/submissions/accepted/a.rs", SUM)
         .write("p/submissions/accepted/b/main.rs", SUM)

@@ -83,7 +83,7 @@ fn a_million_deep_recursion_passes_and_an_endless_one_is_named() {
         ),
     )
     .is("AC");
-    judge("time_limit = 10", &recurse("-1"))
+    judge("time_limit = 10\nmemory_limit = 64", &recurse("-1"))
         .is("RE")
         .says("stack overflow");
 }
@@ -101,7 +101,7 @@ fn a_crash_in_c_is_named_in_plain_words() {
             "int f(int n) {{ volatile char pad[99]; pad[0] = n; return f(n + 1) + pad[0]; }}\nint main(int n, char **v) {{ {body} }}"
         );
         Folder::new()
-            .write("judge.toml", "time_limit = 10")
+            .write("judge.toml", "time_limit = 10\nmemory_limit = 64")
             .case("a", "1", "", "")
             .write("problems/a/main.c", source)
             .json("test")

@@ -138,26 +138,23 @@ fn two_equal_neighbours_shrink_to_two_numbers() {
 
 #[test]
 fn a_crash_and_each_limit_count_and_keep_their_verdict() {
+    let shrunk = |fault: &str, settings: &str, verdict: &str| {
+        let folder = rises(&format!("{fault} {RISES}"));
+        // Each step of shrinking meets the limit, so the search starts from fewer numbers.
+        folder
+            .replace("problems/a/generator.rs", "0..50", "0..12")
+            .replace("problems/a/generator.rs", "\"50", "\"12");
+        hunt(folder.write("judge.toml", settings), "a", verdict)
+    };
     for (fault, verdict) in [
         ("panic!()", "RE"),
-        ("std::hint::black_box(vec![1_u8; 40 << 20])", "MLE"),
+        ("std::hint::black_box(vec![1_u8; 20 << 20])", "MLE"),
     ] {
-        let folder = rises(&format!(
-            "if v.iter().any(|&x| x >= 990) {{ {fault}; }} {RISES}"
-        ));
-        assert_eq!(
-            hunt(
-                folder.write("judge.toml", "memory_limit = 16"),
-                "a",
-                verdict
-            ),
-            "1\n990\n"
-        );
+        let fault = format!("if v.iter().any(|&x| x >= 990) {{ {fault}; }}");
+        assert_eq!(shrunk(&fault, "memory_limit = 16", verdict), "1\n990\n");
     }
-    let folder = rises(&format!(
-        "while v.len() > 9 {{ std::hint::spin_loop(); }} {RISES}"
-    ));
-    assert!(hunt(folder.write("judge.toml", "time_limit = 0.05"), "a", "TLE").starts_with("9\n"));
+    let endless = "while v.len() > 9 { std::hint::spin_loop(); }";
+    assert!(shrunk(endless, "time_limit = 0.05", "TLE").starts_with("9\n"));
 }
 
 #[test]
