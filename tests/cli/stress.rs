@@ -217,6 +217,24 @@ fn a_right_solution_passes_and_nothing_is_saved() {
 }
 
 #[test]
+fn another_solution_is_named_and_the_default_one_is_not_blamed() {
+    let folder = sums(PAIR);
+    folder.write("problems/a/other.rs", PRODUCT);
+    folder.json("test a").is("AC");
+    let mut stress = "stress problems/a/other.rs --seed 1".to_owned();
+    // The second time, it is the command that the first gave to repeat it.
+    for _ in 0..2 {
+        let outcome = folder.json(&stress);
+        let found = outcome.exits(1).events("counterexample").remove(0);
+        assert_eq!(text(&found, "solution"), "other.rs");
+        outcome.never_says("solution.rs");
+        stress = text(&found, "command").replacen("judge ", "", 1);
+        assert!(stress.contains("other.rs"), "{stress}");
+        assert_eq!(folder.json("list").pairs("problem", "problem"), "a:AC");
+    }
+}
+
+#[test]
 fn sizes_stop_growing_where_brute_gets_slow() {
     let folder = sums(PAIR);
     let slow = "extern \"C\" { fn clock() -> i64; } while v[0] >= 12 && unsafe { clock() } < 300_000 {} println";
