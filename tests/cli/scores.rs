@@ -303,7 +303,7 @@ fn a_packages_included_files_are_built_with_the_solution() {
             &[
                 (
                     "include/cpp/grader.cpp",
-                    "#include <cstdio>\n#include \"f.h\"\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\", f(n + 0)); }",
+                    "#include <cstdio>\n#include \"f.h\"\nint main() { putchar(f(getchar())); }",
                 ),
                 ("include/cpp/f.h", "int f(int);"),
                 ("a.cpp", "#include \"f.h\"\nint f(int n) { return n; }"),
