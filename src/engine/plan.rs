@@ -98,6 +98,15 @@ impl Plan {
         language.is_some_and(|language| language.has_profile(profile))
     }
 
+    /// The profile that the solution is really built in. A language may have only the judge build.
+    pub fn built_profile(&self) -> Profile {
+        if self.has_profile(self.profile) {
+            self.profile
+        } else {
+            Profile::Judge
+        }
+    }
+
     /// What the run's events are about.
     pub fn subject(&self) -> Subject {
         self.problem.subject(&self.source, self.profile)
@@ -115,7 +124,7 @@ impl Plan {
     pub fn limits(&self, case: &Case) -> Limits {
         let mut limits = self.problem.settings.limits;
         limits.time = case.time_limit.unwrap_or(self.time_limit);
-        if self.profile != Profile::Judge && self.has_profile(self.profile) {
+        if self.built_profile() != Profile::Judge {
             limits.time *= self.profile.time_factor();
             limits.memory = ByteSize(limits.memory.0 * 3 + ByteSize::mib(512).0);
         }

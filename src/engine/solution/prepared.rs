@@ -271,7 +271,7 @@ impl Solution {
     }
 
     fn report(&self, case: &Case, mut decision: Decision, executed: Executed) -> CaseReport {
-        let is_inconclusive = decision.is_exhaustion && self.plan.profile == Profile::Draft;
+        let is_inconclusive = decision.is_exhaustion && self.plan.built_profile() == Profile::Draft;
         if is_inconclusive {
             let message = "too heavy for the draft build".to_owned();
             decision = Decision::new(Verdict::NotJudged, message);

@@ -1,12 +1,13 @@
 //! Grading one case, with a scripted solution.
 
 use std::fs;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::scripted::{Act, Fixture};
 use crate::cache::Slots;
 use crate::engine::plan::{Plan, Purpose};
-use crate::model::{CaseReport, Data, Position, Profile, Verdict};
+use crate::model::{CaseReport, Data, Position, Profile, Source, Verdict};
 
 fn grade(
     fixture: &Fixture,
@@ -82,6 +83,17 @@ fn a_draft_that_runs_out_of_time_decides_nothing() {
         (crash.verdict, crash.is_inconclusive),
         (Verdict::RuntimeError, false)
     );
+}
+
+#[test]
+fn a_language_with_no_draft_build_keeps_its_limits_and_its_verdict() {
+    let fixture = Fixture::new();
+    let problem = Arc::new(fixture.problem(&[("1\n", Some("1\n"))]));
+    let plan = Plan::new(&problem, Source::file("solution.py".into()));
+    let draft = plan.with_profile(Profile::Draft);
+    let slow = grade(&fixture, &draft, |_| Act::Fail(Verdict::TimeLimit));
+    assert_eq!(slow.verdict, Verdict::TimeLimit);
+    assert_eq!(slow.limits.time, Duration::from_secs(2));
 }
 
 #[test]
