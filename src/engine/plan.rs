@@ -16,6 +16,8 @@ use crate::problem::{Case, Problem, Scoring};
 pub struct Plan {
     pub problem: Arc<Problem>,
     pub source: Source,
+    /// Where the user keeps the solution. No program may write there.
+    pub solution_folder: PathBuf,
     /// `None` if the source is in no known language, which its build will report.
     pub language: Option<Arc<Language>>,
     pub profile: Profile,
@@ -48,6 +50,7 @@ impl Plan {
         Self {
             problem: problem.clone(),
             language: problem.language_of(&source).cloned().map(Arc::new),
+            solution_folder: source.home().to_owned(),
             source,
             profile: Profile::Judge,
             purpose: Purpose::Verdict,

@@ -1,6 +1,6 @@
 //! One file to submit.
 
-use crate::support::programs::{PRODUCT, SUM, on_numbers};
+use crate::support::programs::{PRODUCT, SUM, main_of, on_numbers};
 use crate::support::{Folder, Outcome};
 
 fn with_files(settings: &str, files: &[(&str, &str)]) -> Folder {
@@ -40,6 +40,18 @@ fn a_solution_that_needs_nothing_comes_out_unchanged() {
     assert_eq!(folder.judge("bundle a").exits(0).stdout, SUM);
     folder.write("problems/a/solution.rs", PRODUCT);
     assert_eq!(folder.judge("bundle a").exits(1).says("WA").stdout, PRODUCT);
+}
+
+#[test]
+fn a_bundle_may_write_temporary_files_as_its_solution_may() {
+    let temporary = tempfile::tempdir().unwrap();
+    let path = temporary.path().join("scratch");
+    let body = format!("fs::write({path:?}, \"\").unwrap(); println!(\"3\");");
+    let folder = Folder::new();
+    folder.problem("a", &main_of(&body));
+    Outcome::of(folder.command("bundle a").env("TMPDIR", temporary.path()))
+        .exits(0)
+        .says("AC on 1 case");
 }
 
 #[test]

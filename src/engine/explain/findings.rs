@@ -84,6 +84,12 @@ fn draw_test(context: Context, plan: &Plan, test: Located) -> Result<Option<Find
         answer: Data::Bytes(test.answer.into()),
     };
     let case = test.case;
-    let bytes = draw(context, &plan.problem, Some(&plan.source), &case, &files)?;
+    let bytes = draw(
+        context,
+        &plan.problem,
+        Some(&plan.solution_folder),
+        &case,
+        &files,
+    )?;
     Ok(bytes.map(|bytes| Finding::Drawing { case, bytes }))
 }

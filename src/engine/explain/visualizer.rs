@@ -1,12 +1,14 @@
 //! Drawings of a case, by the problem's visualizer.
 
+use std::path::Path;
+
 use anyhow::{Context as _, Result, ensure};
 
 use crate::cache::{Slot, Slots};
 use crate::engine::context::Context;
 use crate::engine::plan::Plan;
 use crate::engine::solution::Helper;
-use crate::model::{ByteSize, Cancel, Cancelled, CaseReport, Data, Finding, Source, is_cancelled};
+use crate::model::{ByteSize, Cancel, Cancelled, CaseReport, Data, Finding, is_cancelled};
 use crate::problem::{Problem, Role};
 use crate::process::Streams;
 use crate::text::read_limited;
@@ -25,7 +27,7 @@ pub struct DrawnFiles {
 pub fn draw(
     context: Context,
     problem: &Problem,
-    solution: Option<&Source>,
+    solution_folder: Option<&Path>,
     name: &str,
     files: &DrawnFiles,
 ) -> Result<Option<Vec<u8>>, Cancelled> {
@@ -34,7 +36,8 @@ pub fn draw(
             return Ok(None);
         };
         context.announce(format!("drawing {name}"));
-        let visualizer = Helper::build_from(context, problem, Role::Visualizer, source, solution)?;
+        let visualizer =
+            Helper::build_from(context, problem, Role::Visualizer, source, solution_folder)?;
         let slots = Slots::new(context.cache());
         slots.with(|slot| run(&visualizer, files, slot, context.cancel).map(Some))
     });
@@ -66,7 +69,13 @@ pub fn draw_failure(
         },
     };
     let case = report.name.clone();
-    let bytes = draw(context, &plan.problem, Some(&plan.source), &case, &files)?;
+    let bytes = draw(
+        context,
+        &plan.problem,
+        Some(&plan.solution_folder),
+        &case,
+        &files,
+    )?;
     Ok(bytes.map(|bytes| Finding::Drawing { case, bytes }))
 }
 

@@ -53,8 +53,13 @@ impl Brute {
             );
         }
         let source = problem.with_included(source.clone());
-        let helper =
-            Helper::build_from(context, problem, Role::Brute, &source, Some(&plan.source))?;
+        let helper = Helper::build_from(
+            context,
+            problem,
+            Role::Brute,
+            &source,
+            Some(&plan.solution_folder),
+        )?;
         let uses_files = problem.settings.input_file.is_some()
             || problem.settings.output_file.is_some()
             || plan.named_files.is_some();

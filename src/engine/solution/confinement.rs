@@ -14,10 +14,10 @@ use crate::process;
 use crate::text::shown;
 
 /// The real folders that a problem's programs must not write in. `None` if they are not confined.
-/// `solution` is the one being judged, which may be in any folder.
+/// The solution being judged may be outside the workspace, in `solution_folder`.
 pub fn protected_folders(
     problem: &Problem,
-    solution: Option<&Source>,
+    solution_folder: Option<&Path>,
     cache: &Cache,
 ) -> Option<Vec<PathBuf>> {
     if !is_confined(problem) {
@@ -25,7 +25,8 @@ pub fn protected_folders(
     }
     let mut folders = vec![problem.folder.as_path()];
     folders.extend(cache.path().parent());
-    folders.extend(problem.solutions.iter().chain(solution).map(Source::home));
+    folders.extend(problem.solutions.iter().map(Source::home));
+    folders.extend(solution_folder);
     let real = folders.iter().filter_map(|path| path.canonicalize().ok());
     Some(real.collect())
 }

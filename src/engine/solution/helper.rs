@@ -36,15 +36,17 @@ impl Helper {
     /// For the stack, and for a runtime that must be told how much it may use.
     pub const MEMORY: ByteSize = ByteSize::mib(1024);
 
-    /// `None` if the problem has no program in that role. It may not write beside `solution`.
+    /// `None` if the problem has no program in that role. It may not write in `solution_folder`.
     pub fn build(
         context: Context,
         problem: &Problem,
         role: Role,
-        solution: Option<&Source>,
+        solution_folder: Option<&Path>,
     ) -> Result<Option<Self>> {
         match problem.helper(role)? {
-            Some(source) => Self::build_from(context, problem, role, source, solution).map(Some),
+            Some(source) => {
+                Self::build_from(context, problem, role, source, solution_folder).map(Some)
+            }
             None => Ok(None),
         }
     }
@@ -55,7 +57,7 @@ impl Helper {
         problem: &Problem,
         role: Role,
         source: &Source,
-        solution: Option<&Source>,
+        solution_folder: Option<&Path>,
     ) -> Result<Self> {
         // A draft and a judge run need the same checker at once, and one build serves both.
         static TURNS: [Mutex<()>; Role::ALL.len()] = [const { Mutex::new(()) }; Role::ALL.len()];
@@ -72,7 +74,7 @@ impl Helper {
             program,
             inputs: build.inputs,
             time_limit: problem.settings.helper_time_limit,
-            protected: protected_folders(problem, solution, context.cache()),
+            protected: protected_folders(problem, solution_folder, context.cache()),
             cache: context.cache().clone(),
         })
     }

@@ -21,9 +21,7 @@ use crate::engine::parallel::both;
 use crate::engine::plan::{Plan, Purpose};
 use crate::files::Fingerprint;
 use crate::language::{cause, tells_of_exception};
-use crate::model::{
-    BuildReport, ByteSize, Cancel, CaseReport, Data, Evidence, Profile, Source, Verdict,
-};
+use crate::model::{BuildReport, ByteSize, Cancel, CaseReport, Data, Evidence, Profile, Verdict};
 use crate::problem::{Case, Problem, Role};
 use crate::process;
 
@@ -63,13 +61,18 @@ pub struct Checkers {
 
 impl Checkers {
     /// Builds those that the problem has.
-    pub fn build(context: Context, problem: &Problem, solution: Option<&Source>) -> Result<Self> {
+    pub fn build(
+        context: Context,
+        problem: &Problem,
+        solution_folder: Option<&Path>,
+    ) -> Result<Self> {
         let context = context.with_build_kind(context.build_kind.without_shortcut());
         let mut checkers = Self::default();
         if problem.interactive {
-            checkers.interactor = Helper::build(context, problem, Role::Interactor, solution)?;
+            checkers.interactor =
+                Helper::build(context, problem, Role::Interactor, solution_folder)?;
         }
-        checkers.checker = Helper::build(context, problem, Role::Checker, solution)?;
+        checkers.checker = Helper::build(context, problem, Role::Checker, solution_folder)?;
         Ok(checkers)
     }
 
@@ -77,7 +80,7 @@ impl Checkers {
         if plan.purpose == Purpose::Scaling && !plan.problem.interactive {
             return Ok(Self::default());
         }
-        Self::build(context, &plan.problem, Some(&plan.source))
+        Self::build(context, &plan.problem, Some(&plan.solution_folder))
     }
 }
 

@@ -43,7 +43,7 @@ impl Runner {
             plan: plan.clone(),
             program,
             cache: cache.clone(),
-            protected: protected_folders(&plan.problem, Some(&plan.source), cache),
+            protected: protected_folders(&plan.problem, Some(&plan.solution_folder), cache),
         }
     }
 

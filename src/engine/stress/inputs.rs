@@ -11,7 +11,7 @@ use crate::engine::formats::{InputFormat, Origin, text_of};
 use crate::engine::solution::Helper;
 use crate::files::{children, stem};
 use crate::format::Strictness;
-use crate::model::{Cancel, Data, Event, Source};
+use crate::model::{Cancel, Data, Event};
 use crate::problem::{Problem, Role, is_untouched};
 use crate::process::{Execution, ExitReason, Streams};
 use crate::text::shown;
@@ -61,8 +61,8 @@ pub struct InputOptions<'a> {
     pub format: Option<&'a str>,
     /// The case to shrink. A guessed format must fit it.
     pub case: Option<&'a str>,
-    /// The solution being tested.
-    pub solution: Option<&'a Source>,
+    /// As in a `Plan`.
+    pub solution_folder: Option<&'a Path>,
 }
 
 /// A problem's ways to make an input and to check one. It has a generator, a format, or both.
@@ -85,12 +85,12 @@ impl Inputs {
     pub fn find(context: Context, problem: &Problem, options: InputOptions) -> Result<Self> {
         let mut generator = None;
         if options.format.is_none() {
-            generator = Helper::build(context, problem, Role::Generator, options.solution)?;
+            generator = Helper::build(context, problem, Role::Generator, options.solution_folder)?;
         }
         let mut inputs = Self {
             generator,
             format: InputFormat::written(problem, options.format)?,
-            validator: Helper::build(context, problem, Role::Validator, options.solution)?,
+            validator: Helper::build(context, problem, Role::Validator, options.solution_folder)?,
             are_trusted: true,
         };
         // A case can be shrunk only by a format or under a validator.

@@ -260,7 +260,7 @@ fn find_inputs(context: Context, plan: &Plan, setup: Setup) -> Result<Inputs> {
     let options = InputOptions {
         format: setup.format,
         case: setup.case,
-        solution: Some(&plan.source),
+        solution_folder: Some(&plan.solution_folder),
     };
     Inputs::find(context, &plan.problem, options)
 }
