@@ -48,12 +48,19 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// The same context, for runs that are not the verdict. Their events and builds are not reported.
-    pub fn silent(self) -> Self {
+    /// The same context, with no events. `watch` still learns which files its builds read.
+    pub fn without_events(self) -> Self {
         Self {
             emit: &drop,
-            on_build: &|_| (),
             ..self
+        }
+    }
+
+    /// The same context, for runs that decide nothing. Their events and builds are not reported.
+    pub fn silent(self) -> Self {
+        Self {
+            on_build: &|_| (),
+            ..self.without_events()
         }
     }
 

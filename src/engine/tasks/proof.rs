@@ -26,8 +26,7 @@ pub struct JudgedBundle {
 /// A bundle that gets the solution's verdict on every case. `inline` names the crates to include.
 pub fn prove(context: Context, plan: &Plan, inline: &[String]) -> Result<JudgedBundle> {
     let silent = context.silent();
-    let original = Judging::new(silent, plan).run()?;
-    (context.on_build)(&original.inputs);
+    let original = Judging::new(context.without_events(), plan).run()?;
     let build = plan.build(silent);
     let program = match build.outcome? {
         Built::Ready(program) => program,

@@ -145,10 +145,9 @@ fn is_passing_template(context: Context, plan: &Plan) -> Result<bool> {
         return Ok(false);
     }
     let is_failure = |report: &CaseReport| report.verdict.is_failure();
-    let outcome = Judging::new(context.silent(), plan)
+    let outcome = Judging::new(context.without_events(), plan)
         .until(&is_failure)
         .run()?;
-    (context.on_build)(&outcome.inputs);
     Ok(outcome.summary.verdict == Verdict::Accepted)
 }
 
