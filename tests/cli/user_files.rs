@@ -157,6 +157,19 @@ fn a_case_that_changes_during_its_run_is_no_pass() {
 }
 
 #[test]
+fn a_program_that_deletes_its_case_is_named_as_the_cause() {
+    let folder = Folder::new();
+    let input = folder.path("problems/a/tests/1.in");
+    let body = format!("fs::remove_file({input:?}).unwrap();");
+    folder
+        .write("judge.toml", UNCONFINED)
+        .problem("a", &main_of(&body))
+        .json("test")
+        .is("JE")
+        .says("changed while");
+}
+
+#[test]
 fn watch_says_once_that_a_program_changes_its_case() {
     let folder = Folder::new();
     let input = folder.path("problems/a/tests/1.in");

@@ -225,6 +225,8 @@ impl<'a> Grader<'a> {
         let is_wanted = |report: &CaseReport, input_size| {
             report.verdict != Verdict::Accepted
                 && !report.is_inconclusive
+                // A deleted file cannot be kept, and that error would hide the real one.
+                && check_unchanged(case, &self.exposed).is_ok()
                 && lock(&self.kept).admit(index, input_size)
         };
         let graded = self.slots.with(|slot| {
