@@ -54,15 +54,17 @@ impl fmt::Display for GeneratorArgs {
     }
 }
 
-/// What changes the choice of inputs.
+/// Which inputs and programs a stress test uses.
 #[derive(Clone, Copy, Default)]
-pub struct InputOptions<'a> {
+pub struct Setup<'a> {
     /// The text after `--format`. It replaces the generator.
     pub format: Option<&'a str>,
     /// The case to shrink. A guessed format must fit it.
     pub case: Option<&'a str>,
-    /// As in a `Plan`.
-    pub solution_folder: Option<&'a Path>,
+    /// Replaces the problem's `brute`.
+    pub brute: Option<&'a Path>,
+    /// Whether the solution is also built with checks.
+    pub with_checks: bool,
 }
 
 /// A problem's ways to make an input and to check one. It has a generator, a format, or both.
@@ -82,19 +84,24 @@ pub struct Input {
 
 impl Inputs {
     /// Builds the helpers, and reads the format. With no generator and no format, it guesses one.
-    pub fn find(context: Context, problem: &Problem, options: InputOptions) -> Result<Self> {
+    pub fn find(
+        context: Context,
+        problem: &Problem,
+        setup: Setup,
+        solution_folder: Option<&Path>,
+    ) -> Result<Self> {
         let mut generator = None;
-        if options.format.is_none() {
-            generator = Helper::build(context, problem, Role::Generator, options.solution_folder)?;
+        if setup.format.is_none() {
+            generator = Helper::build(context, problem, Role::Generator, solution_folder)?;
         }
         let mut inputs = Self {
             generator,
-            format: InputFormat::written(problem, options.format)?,
-            validator: Helper::build(context, problem, Role::Validator, options.solution_folder)?,
+            format: InputFormat::written(problem, setup.format)?,
+            validator: Helper::build(context, problem, Role::Validator, solution_folder)?,
             are_trusted: true,
         };
         // A case can be shrunk only by a format or under a validator.
-        let needs_format = options.case.is_some() && inputs.validator.is_none();
+        let needs_format = setup.case.is_some() && inputs.validator.is_none();
         if inputs.has_unfit_template(context, problem)? || needs_format {
             inputs.generator = None;
         }
@@ -102,7 +109,7 @@ impl Inputs {
             inputs.are_trusted = check_against_cases(context, problem, format)?;
         } else if inputs.generator.is_none() {
             warn_of_misnamed_generator(context, problem);
-            let guess = InputFormat::guessed(problem, options.case, context.cancel)?;
+            let guess = InputFormat::guessed(problem, setup.case, context.cancel)?;
             context.emit(Event::Guess {
                 format: guess.format.text.clone(),
                 message: guess.guess_note(problem),

@@ -11,7 +11,7 @@ mod shrink;
 mod tests;
 
 pub use growth::estimate_growth;
-pub use inputs::{GeneratorArgs, InputOptions, Inputs};
-pub use programs::{Failure, Programs, Setup};
+pub use inputs::{GeneratorArgs, Inputs, Setup};
+pub use programs::{Failure, Programs};
 pub use search::{RAMP_ROUNDS, Search};
 pub use shrink::shrink;

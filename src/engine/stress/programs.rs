@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::inputs::{GeneratorArgs, InputOptions, Inputs};
+use super::inputs::{GeneratorArgs, Inputs, Setup};
 use crate::cache::{Slot, Slots};
 use crate::check::FAULT_IN_ANSWER;
 use crate::engine::context::Context;
@@ -18,18 +18,6 @@ use crate::language::BuildKind;
 use crate::model::{Cancel, CaseReport, Data, Event, Profile, Summary, Verdict};
 use crate::problem::{Case, Role};
 use crate::text::{command_line, shown};
-
-/// Which programs a stress test uses.
-#[derive(Clone, Copy, Default)]
-pub struct Setup<'a> {
-    /// Replaces the problem's `brute`.
-    pub brute: Option<&'a Path>,
-    /// As in `InputOptions`.
-    pub format: Option<&'a str>,
-    pub case: Option<&'a str>,
-    /// Whether the solution is also built with checks.
-    pub with_checks: bool,
-}
 
 /// A problem's solution and helpers, built.
 pub struct Programs {
@@ -82,23 +70,17 @@ impl Programs {
         if plan.purpose != Purpose::Scaling && setup.case.is_none() {
             context = context.with_build_kind(BuildKind::QuickStart);
         }
-        let ((preparation, brute), (inputs, checked)) = both(
-            || {
-                (
-                    Solution::prepare(context, plan),
-                    build_brute(context, plan, setup),
-                )
-            },
-            || {
-                (
-                    find_inputs(context, plan, setup),
-                    build_checked(context, plan, setup),
-                )
-            },
-        );
+        let build_solutions = || {
+            let preparation = Solution::prepare(context, plan);
+            (preparation, build_brute(context, plan, setup))
+        };
+        let build_others = || {
+            let inputs = Inputs::find(context, &plan.problem, setup, Some(&plan.solution_folder))?;
+            anyhow::Ok((inputs, build_checked(context, plan, setup)?))
+        };
+        let ((preparation, brute), others) = both(build_solutions, build_others);
         let brute = brute?;
-        let inputs = inputs?;
-        let checked = checked?;
+        let (inputs, checked) = others?;
         let solution = match preparation.outcome? {
             Prepared::Ready(solution) => *solution,
             Prepared::NoInteractor => return Err(no_interactor(plan)),
@@ -256,24 +238,12 @@ impl Programs {
     }
 }
 
-fn find_inputs(context: Context, plan: &Plan, setup: Setup) -> Result<Inputs> {
-    let options = InputOptions {
-        format: setup.format,
-        case: setup.case,
-        solution_folder: Some(&plan.solution_folder),
-    };
-    Inputs::find(context, &plan.problem, options)
-}
-
 fn build_checked(context: Context, plan: &Plan, setup: Setup) -> Result<Option<Solution>> {
     if !setup.with_checks || !plan.has_profile(Profile::Sanitize) {
         return Ok(None);
     }
-    Solution::prepare(
-        context.for_one_build(),
-        &plan.with_profile(Profile::Sanitize),
-    )
-    .ready()
+    let checked = plan.with_profile(Profile::Sanitize);
+    Solution::prepare(context.for_one_build(), &checked).ready()
 }
 
 fn needs_brute(plan: &Plan) -> bool {

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use crate::cache::Slots;
 use crate::engine::context::Context;
-use crate::engine::stress::{GeneratorArgs, InputOptions, Inputs};
+use crate::engine::stress::{GeneratorArgs, Inputs, Setup};
 use crate::problem::Problem;
 
 /// How many inputs a validator may refuse before this gives up.
@@ -18,11 +18,11 @@ pub fn generate(
     seed: u64,
     size: u32,
 ) -> Result<Vec<u8>> {
-    let options = InputOptions {
+    let setup = Setup {
         format,
-        ..InputOptions::default()
+        ..Setup::default()
     };
-    let inputs = Inputs::find(context, problem, options)?;
+    let inputs = Inputs::find(context, problem, setup, None)?;
     Slots::new(context.cache()).with(|slot| {
         for round in 0..TRIES {
             let args = match round {
