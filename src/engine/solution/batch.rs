@@ -18,11 +18,16 @@ impl Executor for Batch {
         run.stderr = runner.program.restore_names(run.stderr);
         let output = job.output.metadata();
         let printed = output.with_context(|| runner.cache.cannot_write())?.len();
-        let decision = match runner.find_fault(&run, limits, ByteSize(printed)) {
-            Some(fault) => Some(fault.into()),
-            None if file_use == FileUse::NoOutput => self.missing_output(),
-            None => None,
-        };
+        let mut decision = runner.find_fault(&run, limits, ByteSize(printed));
+        if decision.is_none()
+            && file_use == FileUse::NoOutput
+            && let Some(name) = &runner.plan.problem.settings.output_file
+        {
+            let message = format!(
+                "wrote no file {name}; this problem takes the output from there, not from stdout"
+            );
+            decision = Some(Decision::new(Verdict::WrongAnswer, message));
+        }
         Ok(Executed {
             usage: run.usage,
             stderr: run.stderr,
@@ -34,15 +39,5 @@ impl Executor for Batch {
 
     fn is_present(&self) -> bool {
         self.0.program.is_present()
-    }
-}
-
-impl Batch {
-    fn missing_output(&self) -> Option<Decision> {
-        let name = self.0.plan.problem.settings.output_file.as_ref()?;
-        let message = format!(
-            "wrote no file {name}; this problem takes the output from there, not from stdout"
-        );
-        Some(Decision::new(Verdict::WrongAnswer, message))
     }
 }

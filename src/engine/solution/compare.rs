@@ -20,12 +20,10 @@ const TOLERANCES: [(&str, f64); 3] = [("1e-6", 1e-6), ("1e-4", 1e-4), ("1e-3", 1
 pub fn compare(problem: &Problem, job: &Job, answer: &Path) -> Result<Decision> {
     let rules = job.case.comparison.unwrap_or(problem.settings.comparison);
     let difference = check::compare(open(job, answer)?, open(job, &job.output)?, rules)?;
-    let Some(difference) = difference else {
-        return Ok(Decision::new(Verdict::Accepted, None));
+    let difference = match difference {
+        Some(difference) if !equals_saved_answer(job) => difference,
+        _ => return Ok(Decision::new(Verdict::Accepted, None)),
     };
-    if equals_saved_answer(job) {
-        return Ok(Decision::new(Verdict::Accepted, None));
-    }
     let (message, mut mismatch) = check::explain(answer, &job.output, difference)?;
     let mut decision = Decision::new(difference.verdict, message);
     if job.output.metadata()?.len() <= LARGEST_TO_STUDY.0 {

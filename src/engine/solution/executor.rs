@@ -1,10 +1,9 @@
-//! The seam between grading and real processes: one way to run a solution on a case.
+//! The interface between grading and the code that starts processes.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::faults::Fault;
 use crate::cache::Slot;
 use crate::model::{Cancel, Capture, Hint, Mismatch, Points, Transcript, Usage, Verdict};
 use crate::problem::Case;
@@ -65,7 +64,7 @@ pub struct Decision {
     pub mismatch: Option<Mismatch>,
     pub points: Option<Points>,
     pub hint: Option<Hint>,
-    /// As for a `Fault`.
+    /// The program ran out of time, memory or stack, which a build with checks does sooner.
     pub is_exhaustion: bool,
 }
 
@@ -81,13 +80,12 @@ impl Decision {
             is_exhaustion: false,
         }
     }
-}
 
-impl From<Fault> for Decision {
-    fn from(fault: Fault) -> Self {
+    /// For a program that ran out of time, memory or stack.
+    pub fn exhaustion(verdict: Verdict, message: String) -> Self {
         Self {
-            is_exhaustion: fault.is_exhaustion,
-            ..Self::new(fault.verdict, fault.message)
+            is_exhaustion: true,
+            ..Self::new(verdict, message)
         }
     }
 }

@@ -2,36 +2,12 @@
 
 use std::time::Duration;
 
+use super::executor::Decision;
 use crate::language::{Language, cause};
 use crate::model::{ByteSize, Limits, Profile, Verdict, show_duration};
 use crate::process::{
     Bounds, Crash, Execution, ExitReason, blame_inherited_limit, describe_signal,
 };
-
-/// What went wrong with a run.
-pub struct Fault {
-    pub verdict: Verdict,
-    pub message: String,
-    /// It ran out of time, memory or stack, which a build with checks does sooner.
-    pub is_exhaustion: bool,
-}
-
-impl Fault {
-    fn new(verdict: Verdict, message: String) -> Self {
-        Self {
-            verdict,
-            message,
-            is_exhaustion: false,
-        }
-    }
-
-    fn exhaustion(verdict: Verdict, message: String) -> Self {
-        Self {
-            is_exhaustion: true,
-            ..Self::new(verdict, message)
-        }
-    }
-}
 
 /// A program is stopped a little past its limits, so that a near miss shows how near it was, and
 /// so that a stack as large as the memory limit overflows before the program is stopped.
@@ -67,7 +43,7 @@ pub struct FinishedRun<'a> {
 
 impl FinishedRun<'_> {
     /// The first fault that the run has, in this order.
-    pub fn find_fault(&self) -> Option<Fault> {
+    pub fn find_fault(&self) -> Option<Decision> {
         let stderr = if self.has_crashed() {
             self.run.stderr.text()
         } else {
@@ -89,7 +65,7 @@ impl FinishedRun<'_> {
     }
 
     /// A `ulimit` of the user's shell is not the solution's fault.
-    fn inherited_limit(&self, stderr: &str) -> Option<Fault> {
+    fn inherited_limit(&self, stderr: &str) -> Option<Decision> {
         let exit = self.run.exit;
         let is_traced = self.language.family().needs_tracing(self.profile);
         let may_be_overflow = exit == ExitReason::StackOverflow
@@ -99,19 +75,19 @@ impl FinishedRun<'_> {
             return None;
         }
         let message = blame_inherited_limit(self.run, self.limits, may_be_overflow)?;
-        Some(Fault::new(Verdict::JudgeError, message))
+        Some(Decision::new(Verdict::JudgeError, message))
     }
 
-    fn stack_overflow(&self, stderr: &str) -> Option<Fault> {
+    fn stack_overflow(&self, stderr: &str) -> Option<Decision> {
         if self.run.exit != ExitReason::StackOverflow && !self.language.tells_of_overflow(stderr) {
             return None;
         }
         let advice = self.language.family().stack_advice(self.limits.memory);
         let message = format!("stack overflow: the recursion is endless, or {advice}");
-        Some(Fault::exhaustion(Verdict::RuntimeError, message))
+        Some(Decision::exhaustion(Verdict::RuntimeError, message))
     }
 
-    fn memory_limit(&self, stderr: &str) -> Option<Fault> {
+    fn memory_limit(&self, stderr: &str) -> Option<Decision> {
         let used = self.run.usage.memory;
         let limit = self.limits.memory;
         let message = if self.run.exit == ExitReason::OverMemory {
@@ -123,10 +99,10 @@ impl FinishedRun<'_> {
         } else {
             return None;
         };
-        Some(Fault::exhaustion(Verdict::MemoryLimit, message))
+        Some(Decision::exhaustion(Verdict::MemoryLimit, message))
     }
 
-    fn output_limit(&self) -> Option<Fault> {
+    fn output_limit(&self) -> Option<Decision> {
         let limit = self.limits.output;
         let message = if self.printed > limit || self.run.exit == ExitReason::OverOutput {
             format!("printed more than the output limit of {limit}")
@@ -135,10 +111,10 @@ impl FinishedRun<'_> {
         } else {
             return None;
         };
-        Some(Fault::new(Verdict::OutputLimit, message))
+        Some(Decision::new(Verdict::OutputLimit, message))
     }
 
-    fn time_limit(&self) -> Option<Fault> {
+    fn time_limit(&self) -> Option<Decision> {
         let Execution { exit, usage, .. } = *self.run;
         let is_over_cpu = usage.cpu > self.limits.time || exit == ExitReason::OverCpu;
         if !is_over_cpu && exit != ExitReason::OverWall {
@@ -154,10 +130,10 @@ impl FinishedRun<'_> {
         } else {
             format!("was still computing after {cpu}; the time limit is {limit}")
         };
-        Some(Fault::exhaustion(Verdict::TimeLimit, message))
+        Some(Decision::exhaustion(Verdict::TimeLimit, message))
     }
 
-    fn crash(&self, stderr: &str) -> Option<Fault> {
+    fn crash(&self, stderr: &str) -> Option<Decision> {
         let mut message = match self.run.exit {
             ExitReason::Signalled(signal) => describe_signal(signal),
             ExitReason::Exited(code @ 1..) => format!("exit code {code}"),
@@ -171,7 +147,7 @@ impl FinishedRun<'_> {
         if let Some(cause) = cause(stderr) {
             message += &format!(": {cause:.300}");
         }
-        Some(Fault::new(Verdict::RuntimeError, message))
+        Some(Decision::new(Verdict::RuntimeError, message))
     }
 }
 
@@ -206,7 +182,7 @@ mod tests {
             printed: ByteSize::mib(printed_mib),
         };
         match finished.find_fault() {
-            Some(fault) => format!("{} {}", fault.verdict, fault.message),
+            Some(fault) => format!("{} {}", fault.verdict, fault.message.unwrap()),
             None => "none".to_owned(),
         }
     }

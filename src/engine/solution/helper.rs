@@ -19,7 +19,7 @@ use crate::text::shown;
 
 const OUTPUT_LIMIT: ByteSize = ByteSize::mib(512);
 
-/// One of them, built.
+/// A helper program, built.
 pub struct Helper {
     pub role: Role,
     /// Such as "the checker a/checker.rs".

@@ -13,7 +13,6 @@ use anyhow::{Result, ensure};
 
 use super::checker::{CheckerCall, read_decision};
 use super::executor::{Decision, Executed, Executor, Job};
-use super::faults::Fault;
 use super::helper::Helper;
 use super::pipes::Link;
 use super::runner::Runner;
@@ -57,8 +56,8 @@ struct Reply {
 /// What happened after the solution ended.
 enum Finish {
     /// The interactor ended by itself, so its refusal counts for more than the solution's fault.
-    InteractorEnded(Option<Fault>),
-    SolutionFailed(Fault),
+    InteractorEnded(Option<Decision>),
+    SolutionFailed(Decision),
     InteractorHung,
 }
 
@@ -95,7 +94,7 @@ impl Interactive {
             return Ok(direct);
         }
         let relayed = self.interact(job, Connection::Relayed)?;
-        if is_direct_run_truer(direct.decision.verdict, relayed.decision.verdict) {
+        if should_keep_direct_run(direct.decision.verdict, relayed.decision.verdict) {
             Ok(direct)
         } else {
             Ok(relayed)
@@ -108,11 +107,11 @@ impl Interactive {
         let mut request = self.runner.request(job.case, None, limits, job.slot)?;
         request.is_interactive = true;
         let interactor_request = self.interactor_request(job, limits)?;
-        let link = Link::new(job.cancel);
+        let link = Link::new(job.cancel, limits.output);
         let (solution, reply) = thread::scope(|scope| {
             let ends = match connection {
                 Connection::Direct => link.connect(scope)?,
-                Connection::Relayed => link.connect_by_relay(scope, limits.output)?,
+                Connection::Relayed => link.connect_by_relay(scope)?,
             };
             anyhow::Ok(both(
                 || self.run_solution(request, ends.solution, limits, &link),
@@ -214,9 +213,9 @@ impl Interactive {
         if was_waiting && link.traffic() == traffic {
             link.end_input.set();
             if ended.wait_timeout(TIME_TO_WAKE) {
-                fault.message = "the solution and the interactor were both waiting; \
-                    flush the output after each line"
-                    .to_owned();
+                let message = "the solution and the interactor were both waiting; \
+                    flush the output after each line";
+                fault.message = Some(message.to_owned());
             } else if link.traffic() == traffic {
                 return Finish::InteractorHung;
             }
@@ -226,11 +225,9 @@ impl Interactive {
 
     fn decide(&self, finish: Finish, reply: Decision) -> Decision {
         match finish {
-            Finish::InteractorEnded(Some(fault)) if reply.verdict == Verdict::Accepted => {
-                fault.into()
-            }
+            Finish::InteractorEnded(Some(fault)) if reply.verdict == Verdict::Accepted => fault,
             Finish::InteractorEnded(_) => reply,
-            Finish::SolutionFailed(fault) => fault.into(),
+            Finish::SolutionFailed(fault) => fault,
             Finish::InteractorHung => {
                 let title = &self.interactor.title;
                 let message =
@@ -243,7 +240,7 @@ impl Interactive {
 
 /// A pass on the second run does not undo a failure, and a solution is not blamed for the time
 /// that the relay takes.
-fn is_direct_run_truer(direct: Verdict, relayed: Verdict) -> bool {
+fn should_keep_direct_run(direct: Verdict, relayed: Verdict) -> bool {
     match relayed {
         Verdict::Accepted => direct != Verdict::Accepted,
         Verdict::TimeLimit => !matches!(direct, Verdict::TimeLimit | Verdict::JudgeError),

@@ -20,6 +20,7 @@ pub struct Link {
     pub interactor_ended: Latch,
     /// Lets the interactor see the end of its input.
     pub end_input: Latch,
+    output_limit: ByteSize,
     /// These three stay empty unless the interaction is relayed.
     solution_bytes: AtomicU64,
     interactor_bytes: AtomicU64,
@@ -34,10 +35,11 @@ pub struct Ends {
 
 impl Link {
     /// Both sides stop when `cancel` is cancelled.
-    pub fn new(cancel: &Cancel) -> Self {
+    pub fn new(cancel: &Cancel, output_limit: ByteSize) -> Self {
         Self {
             stop_solution: cancel.child(),
             stop_interactor: cancel.child(),
+            output_limit,
             ..Self::default()
         }
     }
@@ -61,31 +63,17 @@ impl Link {
     }
 
     /// Joins the two sides through threads that record a transcript, and enforce the output limit.
-    pub fn connect_by_relay<'s>(
-        &'s self,
-        scope: &'s Scope<'s, '_>,
-        output_limit: ByteSize,
-    ) -> io::Result<Ends> {
+    pub fn connect_by_relay<'s>(&'s self, scope: &'s Scope<'s, '_>) -> io::Result<Ends> {
         let (from_solution, solution_out) = io::pipe()?;
         let (from_interactor, interactor_out) = io::pipe()?;
         let (solution_in, mut to_solution) = io::pipe()?;
         let (interactor_in, mut to_interactor) = io::pipe()?;
         scope.spawn(move || {
-            self.relay(
-                Speaker::Solution,
-                from_solution,
-                &mut to_interactor,
-                output_limit,
-            );
+            self.relay(Speaker::Solution, from_solution, &mut to_interactor);
             self.end_input.wait();
         });
         scope.spawn(move || {
-            self.relay(
-                Speaker::Interactor,
-                from_interactor,
-                &mut to_solution,
-                output_limit,
-            );
+            self.relay(Speaker::Interactor, from_interactor, &mut to_solution);
         });
         Ok(Ends {
             solution: Streams::new(solution_in, solution_out),
@@ -109,7 +97,7 @@ impl Link {
     }
 
     /// Goes on reading after the other side has ended, so that the speaker sees no broken pipe.
-    fn relay(&self, speaker: Speaker, mut from: PipeReader, to: &mut PipeWriter, limit: ByteSize) {
+    fn relay(&self, speaker: Speaker, mut from: PipeReader, to: &mut PipeWriter) {
         let sent = match speaker {
             Speaker::Solution => &self.solution_bytes,
             Speaker::Interactor => &self.interactor_bytes,
@@ -119,7 +107,7 @@ impl Link {
             lock(&self.transcript).push(speaker, &chunk[..length]);
             let _ = to.write_all(&chunk[..length]);
             sent.fetch_add(length as u64, Ordering::Relaxed);
-            if self.printed() > limit {
+            if self.printed() > self.output_limit {
                 self.stop_solution.cancel();
             }
         }

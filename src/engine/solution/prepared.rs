@@ -28,9 +28,9 @@ use crate::process;
 /// A built solution, with the programs that judge it.
 pub struct Solution {
     pub plan: Plan,
-    executor: Box<dyn Executor>,
-    checker: Option<Helper>,
-    cache: Cache,
+    pub(super) executor: Box<dyn Executor>,
+    pub(super) checker: Option<Helper>,
+    pub(super) cache: Cache,
 }
 
 /// The result of preparing a solution.
@@ -137,21 +137,12 @@ impl Solution {
             None if plan.problem.interactive => return Prepared::NoInteractor,
             None => Box::new(Batch(runner)),
         };
-        Prepared::Ready(Box::new(Self::new(plan, executor, checkers.checker, cache)))
-    }
-
-    pub(super) fn new(
-        plan: &Plan,
-        executor: Box<dyn Executor>,
-        checker: Option<Helper>,
-        cache: &Cache,
-    ) -> Self {
-        Self {
+        Prepared::Ready(Box::new(Self {
             plan: plan.clone(),
             executor,
-            checker,
+            checker: checkers.checker,
             cache: cache.clone(),
-        }
+        }))
     }
 
     /// Whether a checker decides on its outputs.

@@ -9,7 +9,8 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result};
 
 use super::confinement::protected_folders;
-use super::faults::{self, Fault, FinishedRun};
+use super::executor::Decision;
+use super::faults::{self, FinishedRun};
 use crate::build::Program;
 use crate::cache::{Cache, Slot};
 use crate::engine::plan::Plan;
@@ -129,15 +130,19 @@ impl Runner {
     /// The file that a program in `folder` has written in place of stdout.
     pub fn written_file(&self, folder: &Path) -> Option<PathBuf> {
         let path = folder.join(self.output_name()?);
-        if path.symlink_metadata().ok()?.is_file() {
-            Some(path)
-        } else {
-            None
+        if !path.symlink_metadata().ok()?.is_file() {
+            return None;
         }
+        Some(path)
     }
 
     /// What went wrong with a run of the program, if anything did.
-    pub fn find_fault(&self, run: &Execution, limits: Limits, printed: ByteSize) -> Option<Fault> {
+    pub fn find_fault(
+        &self,
+        run: &Execution,
+        limits: Limits,
+        printed: ByteSize,
+    ) -> Option<Decision> {
         let finished = FinishedRun {
             run,
             language: self.program.language(),

@@ -96,12 +96,12 @@ impl Fixture {
         plan: &Plan,
         script: impl Fn(&str) -> Act + Send + Sync + 'static,
     ) -> Solution {
-        Solution::new(
-            plan,
-            Box::new(Scripted(script)),
-            None,
-            &self.workspace.cache,
-        )
+        Solution {
+            plan: plan.clone(),
+            executor: Box::new(Scripted(script)),
+            checker: None,
+            cache: self.workspace.cache.clone(),
+        }
     }
 
     /// What `work` returns, and the events that it emits.

@@ -144,13 +144,12 @@ fn report_fault(context: Context, runner: &Runner, run: &Execution, limits: Limi
         Some(fault) if run.exit.crash() != Some(Crash::ClosedPipe) => fault,
         _ => return Status::Success,
     };
-    let advice = match fault.verdict {
+    let verdict = fault.verdict;
+    let message = fault.message.unwrap_or_default();
+    let advice = match verdict {
         Verdict::TimeLimit => "; --no-time-limit lets it finish",
         _ => refusal_hint(&runner.plan, &run.stderr.text()),
     };
-    context.emit(Event::Error(format!(
-        "{}: {}{advice}",
-        fault.verdict, fault.message
-    )));
-    fault.verdict.into()
+    context.emit(Event::Error(format!("{verdict}: {message}{advice}")));
+    verdict.into()
 }
