@@ -6,12 +6,11 @@ use std::sync::Mutex;
 use anyhow::Result;
 
 use super::outcome::Outcome;
-use super::timing::{Company, should_time_alone};
 use crate::cache::{Cache, Slots};
 use crate::engine::context::Context;
 use crate::engine::parallel::{Workers, in_order, stop_if};
 use crate::engine::plan::Plan;
-use crate::engine::solution::{Prepared, Solution, check_unchanged, exposed_files};
+use crate::engine::solution::{Prepared, Solution, check_unchanged, cpu_bound, exposed_files};
 use crate::files::Fingerprint;
 use crate::language::BuildKind;
 use crate::model::{
@@ -108,30 +107,22 @@ impl<'a> Judging<'a> {
         let grader = Grader::new(*self, solution);
         let indexes = reports.len()..self.plan.cases.len();
         let work = |index, cancel: &Cancel| grader.grade(index, cancel);
-        in_order(
-            indexes,
-            context.jobs,
-            context.cancel,
-            work,
-            |report, workers| {
-                let report = grader.confirm(report, reports, workers)?;
-                let is_last = (self.stops_at)(&report);
-                reports.push(without_unused_stderr(&report));
-                context.emit(Event::Case {
-                    subject: self.plan.subject(),
-                    report: Box::new(report),
-                });
-                stop_if(is_last)
-            },
-        )?;
+        let take = |report, workers: &Workers| {
+            let report = grader.confirm(report, reports, workers)?;
+            let is_last = (self.stops_at)(&report);
+            reports.push(without_unused_stderr(&report));
+            context.emit(Event::Case {
+                subject: self.plan.subject(),
+                report: Box::new(report),
+            });
+            stop_if(is_last)
+        };
+        in_order(indexes, context.jobs, context.cancel, work, take)?;
         if reports.iter().any(|report| report.used_named_files) {
             self.report_named_files();
         }
-        Ok(Outcome::of_cases(
-            context,
-            self.plan,
-            std::mem::take(reports),
-        ))
+        let cases = std::mem::take(reports);
+        Ok(Outcome::of_cases(context, self.plan, cases))
     }
 
     fn report_build(&self, build: BuildReport) {
@@ -162,7 +153,7 @@ impl<'a> Judging<'a> {
         ));
     }
 
-    /// The judge build beside a draft says the same.
+    /// The judge build that runs beside a draft gives the same note, and one is enough.
     fn note_unless_draft(&self, message: String) {
         if self.context.build_kind != BuildKind::Draft {
             self.context.note(message);
@@ -261,9 +252,9 @@ impl<'a> Grader<'a> {
         workers: &Workers,
     ) -> Result<CaseReport> {
         let Judging { context, draft, .. } = self.judging;
-        let is_slow = |report: &CaseReport| report.verdict == Verdict::TimeLimit;
-        let is_first = is_slow(&report) && !earlier.iter().any(is_slow);
-        if should_time_alone(&report, is_first, Company { workers, draft }) {
+        let ran_with_others =
+            workers.are_several() || draft.is_some_and(|draft| !draft.is_cancelled());
+        if ran_with_others && is_doubtful_tle(&report, earlier) {
             context.announce(format!("timing {} alone", report.name));
             if let Some(draft) = draft {
                 draft.cancel();
@@ -275,6 +266,16 @@ impl<'a> Grader<'a> {
         }
         Ok(report)
     }
+}
+
+/// Programs that run at the same time slow each other down. The first `TLE` decides a verdict, so
+/// it is always in doubt; a later one only if it was close to the limit.
+fn is_doubtful_tle(report: &CaseReport, earlier: &[CaseReport]) -> bool {
+    let is_slow = |report: &CaseReport| report.verdict == Verdict::TimeLimit;
+    let used = report.usage.cpu;
+    let limit = report.limits.time;
+    let is_close = limit / 10 < used && used < cpu_bound(limit);
+    is_slow(report) && (is_close || !earlier.iter().any(is_slow))
 }
 
 /// Chooses the cases whose outputs are kept.

@@ -7,10 +7,8 @@ mod incremental;
 mod outcome;
 #[cfg(test)]
 mod tests;
-mod timing;
 
 pub use calibration::{TimeLimit, time_limit};
 pub use cases::Judging;
 pub use draft::judge_with_draft;
 pub use outcome::Outcome;
-pub use timing::{Company, should_time_alone};

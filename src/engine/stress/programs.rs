@@ -9,7 +9,6 @@ use super::inputs::{GeneratorArgs, Inputs, Setup};
 use crate::cache::{Slot, Slots};
 use crate::check::FAULT_IN_ANSWER;
 use crate::engine::context::Context;
-use crate::engine::judging::{Company, should_time_alone};
 use crate::engine::parallel::{Workers, both};
 use crate::engine::plan::{Plan, Purpose};
 use crate::engine::solution::{Brute, NoAnswer, Prepared, Solution};
@@ -199,8 +198,7 @@ impl Programs {
         mut failure: Failure,
         workers: &Workers,
     ) -> Result<Option<Failure>> {
-        let draft = None;
-        if !should_time_alone(&failure.report, true, Company { workers, draft }) {
+        if failure.report.verdict != Verdict::TimeLimit || !workers.are_several() {
             return Ok(Some(failure));
         }
         context.announce(format!("timing {} alone", failure.report.name));
