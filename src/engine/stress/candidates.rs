@@ -39,14 +39,10 @@ pub struct SmallerSizes {
 }
 
 impl Candidates for SmallerSizes {
-    /// A size, and a round at that size.
-    type Position = (u32, usize);
+    /// The list is cheap to make, so it always starts from the first candidate.
+    type Position = ();
 
-    fn list<'a>(
-        &'a mut self,
-        best: &'a Failure,
-        start: Option<(u32, usize)>,
-    ) -> List<'a, (u32, usize)> {
+    fn list<'a>(&'a mut self, best: &'a Failure, _: Option<()>) -> List<'a, ()> {
         const ROUNDS_FOR_A_SIZE: usize = 100;
         let mut sizes = vec![1];
         while let Some(&size) = sizes.last()
@@ -54,18 +50,17 @@ impl Candidates for SmallerSizes {
         {
             sizes.push((size + 1 + size / 3).min(best.args.size));
         }
-        let rounds = |size| (0..ROUNDS_FOR_A_SIZE).map(move |round| (size, round));
-        let positions = sizes.into_iter().flat_map(rounds);
-        let rest = positions.filter(move |&position| Some(position) >= start);
-        Box::new(rest.map(|(size, round)| {
+        Box::new(sizes.into_iter().flat_map(|size| {
             let seed = self.seed.wrapping_add(u64::from(size) << 32);
-            let args = GeneratorArgs::for_round(seed, round, size);
-            ((size, round), Some(Candidate::Generated(args)))
+            (0..ROUNDS_FOR_A_SIZE).map(move |round| {
+                let args = GeneratorArgs::for_round(seed, round, size);
+                ((), Some(Candidate::Generated(args)))
+            })
         }))
     }
 
-    fn resume(&self, accepted: (u32, usize), _: f64) -> Option<(u32, usize)> {
-        Some(accepted)
+    fn resume(&self, _: (), _: f64) -> Option<()> {
+        None
     }
 }
 
@@ -97,13 +92,12 @@ impl Candidates for FormatEdits<'_> {
         }))
     }
 
-    /// After a large gain, the bold edits at the start of the list are worth trying again.
+    /// After a large gain, the large edits at the start of the list are worth trying again.
     fn resume(&self, accepted: usize, kept: f64) -> Option<usize> {
         if kept < 7.0 / 8.0 {
-            None
-        } else {
-            Some(accepted)
+            return None;
         }
+        Some(accepted)
     }
 }
 

@@ -180,7 +180,7 @@ impl Document {
         )
     }
 
-    /// The numbers near the start of `lines`, nearest line first.
+    /// The first few numbers of each of `lines`, from the last line to the first.
     fn counts(&self, lines: Range<usize>) -> impl Iterator<Item = Count<'_>> {
         const COUNTS_IN_A_LINE: usize = 5;
         lines.rev().flat_map(|line| {
@@ -219,12 +219,13 @@ impl Document {
         let dropped = lines.len();
         let all = self.lines.len();
         // A tree has one line fewer than its count, and other lines may come between.
-        let announces = |count: &Count| count.value >= dropped && count.value <= all - count.line;
+        let may_count_them =
+            |count: &Count| count.value >= dropped && count.value <= all - count.line;
         let covers = |count: &Count| lines.end <= count.line + count.value + 3;
         let near = self
             .counts(lines.start.saturating_sub(2000).max(1)..lines.start)
-            .filter(|count| announces(count) && covers(count));
-        let first = self.counts(0..lines.start.min(1)).filter(announces);
+            .filter(|count| may_count_them(count) && covers(count));
+        let first = self.counts(0..lines.start.min(1)).filter(may_count_them);
         with_counts(
             Edit(vec![self.removal(lines.clone())]),
             near.take(COUNTS_TRIED - 1).chain(first),

@@ -160,11 +160,11 @@ impl<'a> Search<'a> {
             let rounds = rounds.take_while(|&round| round == 0 || !schedule.is_over());
             let work = |round, cancel: &Cancel| {
                 let slots = &programs.slots;
-                slots.with(|slot| schedule.play(programs, round, wants_hash, slot, cancel))
+                slots.with(|slot| schedule.try_round(programs, round, wants_hash, slot, cancel))
             };
             let mut found = None;
             in_order(rounds, jobs, cancel, work, |round, workers| {
-                found = self.take(programs, round, workers)?;
+                found = self.record(programs, round, workers)?;
                 stop_if(found.is_some() || self.schedule.size_cap != schedule.size_cap)
             })?;
             if found.is_some() || self.schedule.size_cap == schedule.size_cap {
@@ -174,7 +174,7 @@ impl<'a> Search<'a> {
     }
 
     /// Counts a round, and returns its failure.
-    fn take(
+    fn record(
         &mut self,
         programs: &Programs,
         round: Round,
@@ -198,7 +198,7 @@ impl<'a> Search<'a> {
                 }
             }
             Some(Attempt::Unanswered(reason)) => {
-                self.take_unanswered(programs, round.size, reason)?
+                self.record_unanswered(programs, round.size, reason)?
             }
         }
         let passed = count(self.progress.passed, "input");
@@ -218,7 +218,12 @@ impl<'a> Search<'a> {
     }
 
     /// It is an error if `brute` fails, unless the input is too large for it or may be illegal.
-    fn take_unanswered(&mut self, programs: &Programs, size: u32, reason: NoAnswer) -> Result<()> {
+    fn record_unanswered(
+        &mut self,
+        programs: &Programs,
+        size: u32,
+        reason: NoAnswer,
+    ) -> Result<()> {
         let largest = self.progress.largest_passed;
         let error = reason.error;
         if reason.was_too_slow && (1..size).contains(&largest) {
@@ -339,7 +344,7 @@ impl Schedule {
     }
 
     /// Generates the input of round `number`, and tries it.
-    fn play(
+    fn try_round(
         &self,
         programs: &Programs,
         number: usize,

@@ -76,9 +76,11 @@ impl<'a> Shrinker<'a> {
         list: List<P>,
         best: &Failure,
     ) -> Result<Option<(P, Failure)>> {
-        let Self {
-            context, programs, ..
-        } = *self;
+        let context = self.context;
+        let programs = self.programs;
+        let Context { jobs, cancel, .. } = context;
+        let verdict = best.report.verdict;
+        let size = ByteSize(best.input.len() as u64);
         // The workers read ahead, so `tried` changes only afterwards. Then timing changes no result.
         let mut listed = HashSet::new();
         let list = list.map(|(position, candidate)| {
@@ -95,26 +97,20 @@ impl<'a> Shrinker<'a> {
         };
         let mut taken = Vec::new();
         let mut found = None;
-        in_order(
-            list,
-            context.jobs,
-            context.cancel,
-            work,
-            |result, workers| {
-                if let Some((position, hash, failure)) = result {
-                    self.budget.spend();
-                    taken.push(hash);
-                    announce(context, best);
-                    if let Some(failure) = failure
-                        && let Some(failure) = programs.confirm(context, failure, workers)?
-                        && failure.report.verdict == best.report.verdict
-                    {
-                        found = Some((position, failure));
-                    }
+        in_order(list, jobs, cancel, work, |result, workers| {
+            if let Some((position, hash, failure)) = result {
+                self.budget.spend();
+                taken.push(hash);
+                context.announce(format!("found {verdict}; shrinking it, now {size}"));
+                if let Some(failure) = failure
+                    && let Some(failure) = programs.confirm(context, failure, workers)?
+                    && failure.report.verdict == verdict
+                {
+                    found = Some((position, failure));
                 }
-                stop_if(found.is_some() || self.budget.is_spent())
-            },
-        )?;
+            }
+            stop_if(found.is_some() || self.budget.is_spent())
+        })?;
         self.tried.extend(taken);
         Ok(found)
     }
@@ -127,14 +123,6 @@ fn hash(candidate: &Candidate) -> blake3::Hash {
     }
 }
 
-fn announce(context: Context, best: &Failure) {
-    let size = ByteSize(best.input.len() as u64);
-    context.announce(format!(
-        "found {}; shrinking it, now {size}",
-        best.report.verdict
-    ));
-}
-
 /// A candidate on which a helper breaks is only useless, and not an error.
 fn try_candidate(
     programs: &Programs,
@@ -142,10 +130,8 @@ fn try_candidate(
     best: &Failure,
     cancel: &Cancel,
 ) -> Result<Option<Failure>> {
-    match programs
-        .slots
-        .with(|slot| attempt(programs, candidate, best, slot, cancel))
-    {
+    let slots = &programs.slots;
+    match slots.with(|slot| attempt(programs, candidate, best, slot, cancel)) {
         Ok(Some(Attempt::Failed(failure))) => Ok(Some(failure)),
         Err(error) if is_cancelled(&error) => Err(error),
         _ => Ok(None),

@@ -77,7 +77,7 @@ pub fn stress(context: Context, found: &Found, options: StressOptions) -> Result
         subject: plan.subject(),
         case: report,
         findings,
-        message: describe(&origin, found_size, &failure, &saved),
+        message: describe(&programs, &origin, found_size, &failure, &saved),
         command: command_to_repeat(&plan, options, setup.case, seed, search.rounds_done()),
         path: saved.path,
         seed,
@@ -111,25 +111,19 @@ fn failure_on(context: Context, programs: &Programs, case: &Case) -> Result<Fail
 struct Saved {
     name: String,
     path: PathBuf,
-    /// Whether it is among the problem's cases, and not under `.judge`.
-    is_case: bool,
 }
 
-/// An input that may be illegal does not become a case. Only a `brute`'s answer is saved.
+/// An input that may be illegal is kept under `.judge`, and does not become a case.
+/// Only a `brute`'s answer is saved.
 fn save(context: Context, programs: &Programs, failure: &Failure) -> Result<Saved> {
     let plan = &programs.solution.plan;
     let answer = match &failure.answer {
         Some(answer) if programs.has_brute() => Some(answer.as_slice()),
         _ => None,
     };
-    let is_case = programs.inputs.are_trusted;
-    if is_case {
+    if programs.inputs.are_trusted {
         let (name, path) = keep_counterexample(&plan.problem, &failure.input, answer)?;
-        return Ok(Saved {
-            name,
-            path,
-            is_case,
-        });
+        return Ok(Saved { name, path });
     }
     let name = "counterexample".to_owned();
     let keep = |bytes: &[u8], extension: &str| {
@@ -144,11 +138,7 @@ fn save(context: Context, programs: &Programs, failure: &Failure) -> Result<Save
         keep(answer, "ans")?;
     }
     let path = keep(&failure.input, "in")?;
-    Ok(Saved {
-        name,
-        path,
-        is_case,
-    })
+    Ok(Saved { name, path })
 }
 
 /// The problem is now failing, if `judge test` would fail on the new case too.
@@ -161,7 +151,7 @@ fn record_verdict(
     mut basis: Fingerprint,
 ) {
     let lacks_its_answer = failure.answer.is_some() && !programs.has_brute();
-    if !saved.is_case || failure.needs_checks || lacks_its_answer {
+    if !programs.inputs.are_trusted || failure.needs_checks || lacks_its_answer {
         return;
     }
     let mut files = vec![saved.path.clone()];
@@ -216,7 +206,13 @@ fn examine(
 }
 
 /// How the counterexample was found, shrunk and saved.
-fn describe(origin: &str, found_size: usize, failure: &Failure, saved: &Saved) -> String {
+fn describe(
+    programs: &Programs,
+    origin: &str,
+    found_size: usize,
+    failure: &Failure,
+    saved: &Saved,
+) -> String {
     let mut message = format!("{origin}, ");
     if failure.input.len() < found_size {
         let before = ByteSize(found_size as u64);
@@ -224,7 +220,7 @@ fn describe(origin: &str, found_size: usize, failure: &Failure, saved: &Saved) -
         message += &format!("shrunk from {before} to {after}, ");
     }
     let path = shown(&saved.path);
-    if saved.is_case {
+    if programs.inputs.are_trusted {
         message += &format!("saved as {path}");
     } else {
         message += &format!(
@@ -248,7 +244,7 @@ fn command_to_repeat(
 ) -> String {
     let problem = &plan.problem;
     let runs = match options.runs {
-        // So few runs change the sizes.
+        // With so few runs, their number decides the size of each input.
         Some(runs) if runs < RAMP_ROUNDS => Some(runs),
         // A slower machine could run out of time before it gets this far.
         _ if rounds > RAMP_ROUNDS => Some(rounds),
@@ -258,22 +254,16 @@ fn command_to_repeat(
         Ok(Some(default)) if default.path == plan.source.path => None,
         _ => Some(problem.name_of(&plan.source)),
     };
+    let brute = options.brute.map(|path| path.display().to_string());
+    let format = options.format.map(|text| text.replace('\n', "; "));
+    let profile = options.profile.map(|profile| profile.name().to_owned());
     let flags = [
         ("--seed", Some(seed.to_string())),
         ("--runs", runs.map(|runs| runs.to_string())),
         ("--solution", solution),
-        (
-            "--brute",
-            options.brute.map(|path| path.display().to_string()),
-        ),
-        (
-            "--format",
-            options.format.map(|text| text.replace('\n', "; ")),
-        ),
-        (
-            "--profile",
-            options.profile.map(|profile| profile.name().to_owned()),
-        ),
+        ("--brute", brute),
+        ("--format", format),
+        ("--profile", profile),
         ("--case", case.map(str::to_owned)),
     ];
     let mut words = vec!["judge", "stress", &problem.id];
