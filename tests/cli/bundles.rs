@@ -21,7 +21,7 @@ fn bundled(folder: &Folder, name: &str) -> String {
     outcome
         .exits(0)
         .says("AC on 1 case")
-        .never_says("the smallest bundle will not do");
+        .never_says("the smallest bundle does not work");
     with_files("", &[(&format!("problems/a/{name}"), &outcome.stdout)])
         .json("test")
         .is("AC");
