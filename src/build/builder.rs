@@ -29,14 +29,19 @@ pub enum Built {
 }
 
 /// Builds `source`, unless the cache has it.
-pub fn build(source: &Source, language: &Language, profile: Profile, tools: BuildContext) -> Build {
+pub fn build(
+    source: &Source,
+    language: &Language,
+    profile: Profile,
+    context: BuildContext,
+) -> Build {
     let mut inputs = Fingerprint::default();
     let language = language.starting_at(source.standard.as_deref());
-    let outcome = Recipe::new(&language, profile, source.home(), tools).and_then(|recipe| {
+    let outcome = Recipe::new(&language, profile, source.home(), context).and_then(|recipe| {
         let unit = Unit {
             source,
             recipe: &recipe,
-            tools,
+            context,
         };
         build_unit(unit, &mut inputs)
     });
@@ -64,7 +69,7 @@ fn build_unit(unit: Unit, inputs: &mut Fingerprint) -> Result<Built> {
                 for entry in libraries.entries.iter().chain([&program.entry]) {
                     inputs.absorb(&entry.inputs);
                 }
-                let cache = unit.tools.cache;
+                let cache = unit.context.cache;
                 cache.note_standard(&unit.source.path, program.fallback_standard());
                 return Ok(Built::Ready(program));
             }
@@ -90,7 +95,7 @@ fn check_sources(unit: Unit, inputs: &Fingerprint) -> Result<()> {
     }
     let sources = inputs.paths().filter(|path| unit.is_code(path));
     for warning in sources.filter_map(encoding_warning) {
-        (unit.tools.emit)(Event::Warning(warning));
+        (unit.context.emit)(Event::Warning(warning));
     }
     Ok(())
 }
@@ -103,7 +108,7 @@ fn find_or_compile(
     libraries: &Additions,
 ) -> Result<Option<Built>> {
     let default = unit.recipe;
-    let last_needed = default.last_fallback(&unit.source.path, unit.tools.cache);
+    let last_needed = default.last_fallback(&unit.source.path, unit.context.cache);
     let mut likely = vec![default.clone()];
     likely.extend(last_needed.iter().map(|name| default.in_standard(name)));
     for recipe in &likely {
@@ -117,7 +122,7 @@ fn find_or_compile(
     log_reason_to_build(unit, inputs);
     let mut unlikely = Vec::new();
     for standard in default.other_standards() {
-        if unit.tools.kind != BuildKind::Draft && Some(standard) != last_needed.as_ref() {
+        if unit.context.kind != BuildKind::Draft && Some(standard) != last_needed.as_ref() {
             unlikely.push(default.in_standard(standard));
         }
     }
@@ -144,10 +149,10 @@ fn find_cached(unit: Unit, inputs: &Fingerprint, libraries: &Additions) -> Optio
     }
     // An exact build that is there already is the quickest of all.
     let mut exact = unit;
-    if unit.tools.kind == BuildKind::Incremental {
-        exact.tools.kind = unit.tools.kind.without_shortcut();
+    if unit.context.kind == BuildKind::Incremental {
+        exact.context.kind = unit.context.kind.without_shortcut();
     }
-    let find = |unit: Unit| unit.tools.cache.find(&key(unit, inputs, libraries));
+    let find = |unit: Unit| unit.context.cache.find(&key(unit, inputs, libraries));
     let entry = find(exact).or_else(|| find(unit))?;
     let title = title(unit);
     log::info!("{title}: reused, since nothing that went into it has changed");
@@ -161,7 +166,7 @@ fn title(Unit { source, recipe, .. }: Unit) -> String {
 /// Logs how a build that is about to start differs from the last.
 fn log_reason_to_build(unit: Unit, inputs: &Fingerprint) {
     let Unit { source, recipe, .. } = unit;
-    let cache = unit.tools.cache;
+    let cache = unit.context.cache;
     let commands = digest(&recipe.identity());
     let key = ("last build", source.path.as_os_str(), recipe.profile);
     let reason = || match cache.recall::<(String, Fingerprint)>(&key) {

@@ -33,7 +33,7 @@ pub fn compile(
     expected: &Fingerprint,
     libraries: &Additions,
 ) -> Result<Compiled> {
-    let cache = unit.tools.cache;
+    let cache = unit.context.cache;
     let lease = cache.begin(key)?;
     let entry = lease.path();
     let scratch = BuildScratch::new(cache)?;
@@ -152,11 +152,11 @@ impl Compiler<'_> {
 
     /// What the compiler has read, apart from `expected` and the cache's own files.
     fn unexpected_inputs(&self, expected: &Fingerprint) -> Result<Depfile> {
-        let tools = self.unit.tools;
-        let mut read = Depfile::read(&self.scratch.depfile(), tools.root);
+        let context = self.unit.context;
+        let mut read = Depfile::read(&self.scratch.depfile(), context.root);
         read.files.extend(self.listed_inputs()?);
         read.files
-            .retain(|path| !path.starts_with(tools.cache.path()) && !expected.contains(path));
+            .retain(|path| !path.starts_with(context.cache.path()) && !expected.contains(path));
         Ok(read)
     }
 
@@ -178,7 +178,7 @@ impl Compiler<'_> {
         Ok(decode(&fs::read(list)?)
             .lines()
             .filter(|line| !line.is_empty())
-            .map(|line| resolve(&self.unit.tools.root.join(line)))
+            .map(|line| resolve(&self.unit.context.root.join(line)))
             .collect())
     }
 
@@ -186,7 +186,7 @@ impl Compiler<'_> {
         let sources = [&self.stage.main].into_iter().chain(&self.stage.linked);
         // `rustc` splits the option that holds this path at commas, and the root may have one.
         let depfile = depfile
-            .strip_prefix(self.unit.tools.root)
+            .strip_prefix(self.unit.context.root)
             .unwrap_or(depfile);
         [
             placeholder("source", sources.map(|path| self.shortened(path))),
@@ -199,7 +199,7 @@ impl Compiler<'_> {
     /// Short paths make short messages. But one that starts with `-` or `@` would be an option.
     fn shortened<'a>(&self, source: &'a Path) -> &'a Path {
         if !self.stage.is_copy()
-            && let Ok(relative) = source.strip_prefix(self.unit.tools.root)
+            && let Ok(relative) = source.strip_prefix(self.unit.context.root)
             && !relative.to_string_lossy().starts_with(['-', '@'])
         {
             return relative;
@@ -208,31 +208,35 @@ impl Compiler<'_> {
     }
 
     fn execute(&self, command: Vec<OsString>, streams: Streams) -> Result<Execution> {
-        let Unit { recipe, tools, .. } = self.unit;
+        let Unit {
+            recipe, context, ..
+        } = self.unit;
         let scratch = self.scratch.folder.path();
         let writes_to_cwd = self.unit.family().writes_to_cwd();
-        let folder = if writes_to_cwd { scratch } else { tools.root };
-        let mut request = Request::new(command, folder, Bounds::for_tool(tools.time_limit));
-        request.priority = tools.kind.priority();
+        let folder = if writes_to_cwd { scratch } else { context.root };
+        let mut request = Request::new(command, folder, Bounds::for_tool(context.time_limit));
+        request.priority = context.kind.priority();
         recipe.clean_environment(&mut request);
         request.set("TMPDIR", scratch);
-        process::run(request, streams, tools.cancel)
+        process::run(request, streams, context.cancel)
     }
 
     /// What the compiler printed, with the names of the user's own files.
     fn output(&self, run: &Execution) -> Vec<u8> {
-        let Unit { source, tools, .. } = self.unit;
+        let Unit {
+            source, context, ..
+        } = self.unit;
         self.stage
-            .restore_names(&run.stderr.bytes(), source, tools.root)
+            .restore_names(&run.stderr.bytes(), source, context.root)
     }
 
     /// The text of the compile error. It fails if the fault is not the source's.
     fn errors(&self, run: &Execution) -> Result<String> {
-        let tools = self.unit.tools;
+        let context = self.unit.context;
         let output = self.output(run);
         let output = String::from_utf8_lossy(&output).trim_end().to_owned();
-        if output.contains("No space left on device") || process::is_full(tools.cache.path()) {
-            return Err(tools.cache.disk_full());
+        if output.contains("No space left on device") || process::is_full(context.cache.path()) {
+            return Err(context.cache.disk_full());
         }
         if tells_of_incomplete_compiler(&output) {
             bail!(
@@ -247,7 +251,7 @@ impl Compiler<'_> {
             ExitReason::OverWall => format!(
                 "the compiler hung, and was stopped after {}; \
                  if it only needs longer, raise `build_time_limit`",
-                show_duration(tools.time_limit)
+                show_duration(context.time_limit)
             ),
             _ if output.is_empty() => format!("the compiler {}", run.describe_exit()),
             ExitReason::Exited(_) => match self.unit.family().advice(&output) {

@@ -40,7 +40,7 @@ impl Program {
             recipe: unit.recipe.clone(),
             stage: Stage::of(unit, entry.path()),
             entry,
-            root: unit.tools.root.to_owned(),
+            root: unit.context.root.to_owned(),
             may_be_traced: unit.shortcut() != Some(BuildShortcut::QuickStart),
             was_cached: false,
             prints_stack: false,
@@ -83,13 +83,13 @@ impl Program {
     /// Its source as one file, and the language that an online judge would build that in.
     pub fn bundle(
         &self,
-        tools: BuildContext,
+        context: BuildContext,
         options: BundleOptions,
     ) -> Result<(Bundle, Language)> {
         let unit = Unit {
             source: &self.source,
             recipe: &self.recipe,
-            tools,
+            context,
         };
         let bundle = unit.family().bundle(unit, options)?;
         let language = self.language().for_bundle(&bundle);

@@ -18,10 +18,10 @@ pub fn doctor() -> Result<Status> {
     workspace.cache = Cache::new(scratch.path());
     let reporter = Reporter::new(View::Cases, false);
     with_context(&workspace, &reporter, None, |context| {
-        let tools = context.build_context(&workspace.settings);
+        let build_context = context.build_context(&workspace.settings);
         let mut rows = Vec::new();
         for language in workspace.settings.languages.all() {
-            let found = tools
+            let found = build_context
                 .describe(language)
                 .map_err(|error| format!("{error:#}"));
             rows.push((language.name.clone(), found));

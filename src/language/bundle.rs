@@ -38,7 +38,7 @@ pub struct BundleOptions<'a> {
     /// The registry crates to inline.
     pub inline: &'a [String],
     /// Whether to keep every module of a library, since a smaller bundle did not build.
-    pub keeps_all: bool,
+    pub keeps_all_modules: bool,
 }
 
 /// A source that stands alone.

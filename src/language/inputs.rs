@@ -17,7 +17,7 @@ use crate::model::ATTEMPTS;
 /// The source's files and all that they name, present or not, as they are now.
 pub fn scan(unit: Unit, family: &dyn Family) -> Fingerprint {
     let source = unit.source;
-    let mut found = named_in_commands(unit.recipe, unit.tools.root);
+    let mut found = named_in_commands(unit.recipe, unit.context.root);
     let mut waiting = vec![source.path.clone()];
     waiting.extend_from_slice(&source.companions);
     waiting.extend(source.included.iter().map(|(path, _)| path.clone()));

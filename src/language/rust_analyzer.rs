@@ -39,20 +39,20 @@ struct Program {
 
 /// Brings the description up to date for `programs`. Judging does not need it, so a failure is silent.
 pub fn describe_to_editor(
-    tools: BuildContext,
+    context: BuildContext,
     programs: impl Iterator<Item = (Source, Languages)>,
 ) {
-    let cache = tools.cache;
+    let cache = context.cache;
     let mut project: Project = cache.recall(&PROJECT_FILE).unwrap_or_default();
     let before = digest(&project);
     let mut refreshed = HashSet::new();
     for (source, languages) in programs {
-        let Some(recipe) = recipe_to_describe(&source, &languages, tools) else {
+        let Some(recipe) = recipe_to_describe(&source, &languages, context) else {
             continue;
         };
         let graph = digest(&recipe.language.dependencies.to_string());
         if refreshed.insert(graph.clone()) {
-            let _ = project.refresh(&graph, &recipe, tools);
+            let _ = project.refresh(&graph, &recipe, context);
         }
         let default = recipe.standard_in_use().unwrap_or("2021").to_owned();
         let edition = recipe.last_fallback(&source.path, cache).unwrap_or(default);
@@ -75,7 +75,7 @@ pub fn describe_to_editor(
 fn recipe_to_describe(
     source: &Source,
     languages: &Languages,
-    tools: BuildContext,
+    context: BuildContext,
 ) -> Option<Recipe> {
     let language = languages.of_source(source)?;
     if language.family != FamilyName::Rust
@@ -84,13 +84,13 @@ fn recipe_to_describe(
     {
         return None;
     }
-    Recipe::new(language, Profile::Judge, tools.root, tools).ok()
+    Recipe::new(language, Profile::Judge, context.root, context).ok()
 }
 
 impl Project {
-    fn refresh(&mut self, key: &str, recipe: &Recipe, tools: BuildContext) -> Result<()> {
-        self.sysroot = printed_path(recipe, tools, "sysroot")?;
-        let built = crates::build(recipe, tools, &recipe.language.dependencies)?;
+    fn refresh(&mut self, key: &str, recipe: &Recipe, context: BuildContext) -> Result<()> {
+        self.sysroot = printed_path(recipe, context, "sysroot")?;
+        let built = crates::build(recipe, context, &recipe.language.dependencies)?;
         let graph = built.map(|built| built.graph).unwrap_or_default();
         self.graphs.insert(key.to_owned(), graph);
         Ok(())

@@ -61,17 +61,17 @@ impl Recipe {
         language: &Language,
         profile: Profile,
         folder: &Path,
-        tools: BuildContext,
+        context: BuildContext,
     ) -> Result<Self> {
         let language = language.with_home_expanded();
         let build_tool = language.tool_of(&language.build);
         let compiler = match build_tool {
-            Some(name) => Some(tools.identify(name, &language)?),
+            Some(name) => Some(context.identify(name, &language)?),
             None => None,
         };
         let runner = match (language.tool_of(&language.run), &compiler) {
             (name, Some(compiler)) if name == build_tool => Some(compiler.path.clone()),
-            (Some(name), _) => Some(tools.locate(name, &language)?),
+            (Some(name), _) => Some(context.locate(name, &language)?),
             (None, _) => None,
         };
         let fill_in = |flag: &String| flag.replace("{dir}", &folder.to_string_lossy());
@@ -87,13 +87,13 @@ impl Recipe {
         if !recipe.language.has_profile(profile) {
             recipe.profile = Profile::Judge;
         }
-        recipe.standard = recipe.default_standard(tools)?;
-        recipe.language.family().adjust(&mut recipe, tools.root);
+        recipe.standard = recipe.default_standard(context)?;
+        recipe.language.family().adjust(&mut recipe, context.root);
         Ok(recipe)
     }
 
     /// The standard that the settings pin, or else the first that the compiler knows.
-    fn default_standard(&self, tools: BuildContext) -> Result<Option<String>> {
+    fn default_standard(&self, context: BuildContext) -> Result<Option<String>> {
         let language = &self.language;
         if self.standard_in_flags().is_some() {
             return Ok(None);
@@ -107,7 +107,7 @@ impl Recipe {
         };
         for standard in &language.standards {
             let flag = format!("{}{standard}", language.standard_flag);
-            if language.family().knows_standard(compiler, &flag, tools)? {
+            if language.family().knows_standard(compiler, &flag, context)? {
                 return Ok(Some(standard.clone()));
             }
         }

@@ -14,7 +14,7 @@ use crate::model::{Profile, Source};
 pub struct Unit<'a> {
     pub source: &'a Source,
     pub recipe: &'a Recipe,
-    pub tools: BuildContext<'a>,
+    pub context: BuildContext<'a>,
 }
 
 impl<'a> Unit<'a> {
@@ -24,7 +24,7 @@ impl<'a> Unit<'a> {
 
     /// The shortcut that its build takes.
     pub fn shortcut(&self) -> Option<BuildShortcut> {
-        match (self.recipe.profile, self.tools.kind.shortcut()) {
+        match (self.recipe.profile, self.context.kind.shortcut()) {
             (Profile::Draft, _) => Some(BuildShortcut::QuickBuild),
             (Profile::Judge, Some(asked)) if self.language().has_shortcut(asked) => Some(asked),
             _ => None,

@@ -35,11 +35,11 @@ pub fn prove(context: Context, plan: &Plan, inline: &[String]) -> Result<JudgedB
             shown(&plan.source.path)
         ),
     };
-    let make = |keeps_all: bool| {
+    let make = |keeps_all_modules: bool| {
         let options = BundleOptions {
             inputs: &build.inputs,
             inline,
-            keeps_all,
+            keeps_all_modules,
         };
         program.bundle(silent.build_context(&plan.problem.settings), options)
     };

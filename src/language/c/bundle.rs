@@ -32,7 +32,7 @@ struct Visit {
 
 /// The main file, and any others of its program, with their headers in them.
 pub fn bundle(unit: Unit, files: &Fingerprint) -> Result<String> {
-    let scratch = unit.tools.cache.scratch()?;
+    let scratch = unit.context.cache.scratch()?;
     let stage = Stage::prepare(unit, files, scratch.path())?;
     let added = search_flags::additions(unit, &stage, scratch.path(), files)?;
     let own = files
@@ -50,7 +50,7 @@ pub fn bundle(unit: Unit, files: &Fingerprint) -> Result<String> {
     {
         let source = stage.copy_of(source);
         let preprocessed = preprocess(unit, &source, &added.flags, scratch.path())?;
-        let mut visit = follow(&preprocessed, unit.tools.root);
+        let mut visit = follow(&preprocessed, unit.context.root);
         visit.path = source;
         if !text.is_empty() && !text.ends_with('\n') {
             text.push('\n');
@@ -74,7 +74,7 @@ fn preprocess(unit: Unit, source: &Path, flags: &[OsString], scratch: &Path) -> 
     let (compiler, arguments) = command
         .split_first()
         .context("the language has no `build` command")?;
-    let run = unit.tools.ask(Path::new(compiler), arguments)?;
+    let run = unit.context.ask(Path::new(compiler), arguments)?;
     ensure!(
         run.succeeded(),
         "the compiler cannot preprocess the solution as an online judge would; correct it\n{}",

@@ -43,7 +43,7 @@ pub fn named_files(unit: Unit, path: &Path, text: &str) -> Vec<PathBuf> {
         for folder in include.folders_above(unit.source.home()) {
             // A header that appears in the workspace later may fix a failed build.
             let header = folder.join(&include.name);
-            if header.is_file() || header.starts_with(unit.tools.root) {
+            if header.is_file() || header.starts_with(unit.context.root) {
                 paths.push(header);
             }
         }
@@ -56,7 +56,7 @@ fn search_path(unit: Unit) -> Vec<PathBuf> {
     let mut folders = unit.source.include_folders.clone();
     for flag in ["-I", "-iquote", "-isystem"] {
         for folder in unit.recipe.flag_values(flag) {
-            folders.push(unit.tools.root.join(folder));
+            folders.push(unit.context.root.join(folder));
         }
     }
     for variable in ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"] {

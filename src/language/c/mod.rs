@@ -28,10 +28,10 @@ impl Family for C {
         includes::named_files(unit, path, text)
     }
 
-    fn knows_standard(&self, compiler: &Tool, flag: &str, tools: BuildContext) -> Result<bool> {
+    fn knows_standard(&self, compiler: &Tool, flag: &str, context: BuildContext) -> Result<bool> {
         let language = if flag.contains("++") { "c++" } else { "c" };
         let arguments = [flag, "-x", language, "-fsyntax-only", "/dev/null"];
-        Ok(tools.cached_query(compiler, &arguments)?.is_some())
+        Ok(context.cached_query(compiler, &arguments)?.is_some())
     }
 
     fn additions(

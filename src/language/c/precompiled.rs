@@ -27,20 +27,22 @@ pub const HEADER: &str = "bits/stdc++.h";
 
 /// The folder to search for the header, if it is ready. If it is not, starts making it.
 pub fn header_for(unit: Unit, stage: &Stage, texts: &[String]) -> Option<Entry> {
-    let Unit { recipe, tools, .. } = unit;
+    let Unit {
+        recipe, context, ..
+    } = unit;
     if !can_use_header(unit, stage) {
         return None;
     }
     let omitted = needless_headers(recipe, texts);
     let key = digest(&(HEADER, recipe.identity(), omitted));
-    if let Some(entry) = tools.cache.find(&key) {
+    if let Some(entry) = context.cache.find(&key) {
         return Some(entry);
     }
     let job = Job {
-        cache: tools.cache.clone(),
+        cache: context.cache.clone(),
         key: key.clone(),
         recipe: recipe.clone(),
-        root: tools.root.to_owned(),
+        root: context.root.to_owned(),
     };
     let work = move |priority, cancel: &Cancel| match job.run(omitted, priority, cancel) {
         // In another version of the library, the rest may need what is omitted.
@@ -48,7 +50,7 @@ pub fn header_for(unit: Unit, stage: &Stage, texts: &[String]) -> Option<Entry> 
         result => result,
     };
     let activity = format!("precompiling {HEADER}, to make later builds quicker");
-    tools.background.start(key, activity, work);
+    context.background.start(key, activity, work);
     None
 }
 
@@ -66,11 +68,15 @@ fn can_use_header(unit: Unit, stage: &Stage) -> bool {
         && is_gcc(unit)
 }
 
-fn is_gcc(Unit { recipe, tools, .. }: Unit) -> bool {
+fn is_gcc(
+    Unit {
+        recipe, context, ..
+    }: Unit,
+) -> bool {
     let Some(compiler) = &recipe.compiler else {
         return false;
     };
-    let answer = tools.cached_query(compiler, &["-print-prog-name=cc1plus"]);
+    let answer = context.cached_query(compiler, &["-print-prog-name=cc1plus"]);
     matches!(answer, Ok(Some(path)) if Path::new(&path).is_absolute())
 }
 

@@ -34,7 +34,7 @@ pub fn bundle(unit: Unit, inputs: &Fingerprint) -> String {
 /// The solution's text, then that of each class that it names, and so on.
 fn needed_texts(unit: Unit, inputs: &Fingerprint) -> Vec<String> {
     let mut paths: Vec<PathBuf> = inputs.paths().map(Into::into).collect();
-    paths.extend(files_on_class_path(unit.recipe, unit.tools.root));
+    paths.extend(files_on_class_path(unit.recipe, unit.context.root));
     paths.retain(|path| unit.is_other_source(path));
     let mut others: Vec<_> = paths
         .iter()

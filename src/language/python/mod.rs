@@ -31,12 +31,12 @@ impl Family for Python {
         &self,
         path: PathBuf,
         language: &Language,
-        tools: BuildContext,
+        context: BuildContext,
     ) -> Result<PathBuf> {
         if is_native(&path) {
             return Ok(path);
         }
-        let answer = tools.ask(&path, &["-c", "import sys; print(sys.executable)"])?;
+        let answer = context.ask(&path, &["-c", "import sys; print(sys.executable)"])?;
         ensure!(
             answer.succeeded(),
             MissingTool::new(&file_name(&path), language)
@@ -76,14 +76,14 @@ impl Bundler for Python {
         }
         folders.sort_by_key(|folder| folder != home);
 
-        let scratch = unit.tools.cache.scratch()?;
+        let scratch = unit.context.cache.scratch()?;
         let file = scratch.path().join("bundle.py");
         std::fs::write(&file, read_source(main))?;
         let python = unit.recipe.runner.as_deref();
         let python = python.context("the `run` command names no Python")?;
         let script = ["-I", "-c", include_str!("bundle.py")].map(PathBuf::from);
         let arguments = [script.to_vec(), vec![file.clone()], folders].concat();
-        let run = unit.tools.ask(python, &arguments)?;
+        let run = unit.context.ask(python, &arguments)?;
         ensure!(
             run.succeeded(),
             "cannot follow the imports of {}; correct this\n{}",

@@ -27,7 +27,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(1800);
 
 /// What Cargo is run with.
 pub struct Cargo<'a> {
-    pub tools: BuildContext<'a>,
+    pub context: BuildContext<'a>,
     pub recipe: &'a Recipe,
     pub rustc: &'a Path,
     /// Holds our package and Cargo's work, which later builds share.
@@ -49,7 +49,7 @@ impl Cargo<'_> {
 
     /// Builds into `lease`. With `is_checked`, the user's own crates check for overflows.
     pub fn build(&self, lease: Lease, is_checked: bool) -> Result<Entry> {
-        let cache = self.tools.cache;
+        let cache = self.context.cache;
         let metadata = self.metadata()?;
         let resolve = metadata
             .resolve
@@ -86,7 +86,7 @@ impl Cargo<'_> {
     }
 
     fn metadata(&self) -> Result<Metadata> {
-        let version = self.tools.ask(self.rustc, &["-vV"])?.stderr.text();
+        let version = self.context.ask(self.rustc, &["-vV"])?.stderr.text();
         let host = version.lines().find_map(|line| line.strip_prefix("host: "));
         let host = host.context("`rustc -vV` names no host; check that rustc works")?;
         let output = self.run(&["metadata", "--format-version=1", "--filter-platform", host])?;
@@ -120,7 +120,7 @@ impl Cargo<'_> {
     fn run(&self, arguments: &[impl AsRef<OsStr>]) -> Result<String> {
         let mut cargo = self.rustc.with_file_name("cargo");
         if !cargo.is_file() {
-            cargo = self.tools.locate("cargo", &self.recipe.language)?;
+            cargo = self.context.locate("cargo", &self.recipe.language)?;
         }
         let mut command = vec![cargo.as_os_str()];
         command.extend(arguments.iter().map(OsStr::new));
@@ -132,7 +132,7 @@ impl Cargo<'_> {
         request.set("CARGO_TERM_QUIET", "true");
         let file = self.scratch.folder.path().join("printed.json");
         let streams = Streams::to(File::create(&file)?);
-        let run = process::run(request, streams, self.tools.cancel)?;
+        let run = process::run(request, streams, self.context.cancel)?;
         let stdout = fs::read_to_string(file)?;
         if run.succeeded() {
             return Ok(stdout);
@@ -160,7 +160,7 @@ impl Cargo<'_> {
                 errors.extend(report.message.rendered);
             }
         }
-        errors.replace(&*self.tools.root.join("").to_string_lossy(), "")
+        errors.replace(&*self.context.root.join("").to_string_lossy(), "")
     }
 }
 

@@ -107,8 +107,12 @@ pub fn may_be_missing(language: &Language, output: &str) -> bool {
 }
 
 /// Builds `dependencies`. `None` if there is none.
-pub fn build(recipe: &Recipe, tools: BuildContext, dependencies: &Table) -> Result<Option<Crates>> {
-    let cache = tools.cache;
+pub fn build(
+    recipe: &Recipe,
+    context: BuildContext,
+    dependencies: &Table,
+) -> Result<Option<Crates>> {
+    let cache = context.cache;
     let rustc = match &recipe.compiler {
         Some(rustc) if !dependencies.is_empty() => rustc,
         _ => return Ok(None),
@@ -121,13 +125,13 @@ pub fn build(recipe: &Recipe, tools: BuildContext, dependencies: &Table) -> Resu
     let key = digest(&(&toolchain, &manifest, &lock, is_checked));
     let run_cargo = || {
         // A draft and a judge build ask at the same moment, and one Cargo run may serve both.
-        let folder = wait_for_folder(tools, &toolchain)?;
+        let folder = wait_for_folder(context, &toolchain)?;
         if let Some(entry) = cache.find(&key) {
             return Ok(entry);
         }
-        (tools.announce)(format!("building crates: {}", list(dependencies.keys())));
+        (context.announce)(format!("building crates: {}", list(dependencies.keys())));
         let cargo = Cargo {
-            tools,
+            context,
             recipe,
             rustc: &rustc.path,
             folder: folder.path(),
@@ -143,10 +147,10 @@ pub fn build(recipe: &Recipe, tools: BuildContext, dependencies: &Table) -> Resu
     Ok(Some(Crates { entry, graph }))
 }
 
-fn wait_for_folder(tools: BuildContext, name: &str) -> Result<WorkFolder> {
-    let folder = WorkFolder::open(tools.cache, name)?;
+fn wait_for_folder(context: BuildContext, name: &str) -> Result<WorkFolder> {
+    let folder = WorkFolder::open(context.cache, name)?;
     while matches!(folder.try_lock(), Err(TryLockError::WouldBlock)) {
-        tools.cancel.sleep(Duration::from_millis(2))?;
+        context.cancel.sleep(Duration::from_millis(2))?;
     }
     Ok(folder)
 }

@@ -39,9 +39,9 @@ impl Family for Rust {
         &self,
         path: PathBuf,
         language: &Language,
-        tools: BuildContext,
+        context: BuildContext,
     ) -> Result<PathBuf> {
-        toolchain::bypass_rustup(path, language, tools)
+        toolchain::bypass_rustup(path, language, context)
     }
 
     fn libraries(&self, unit: Unit, sources: &Fingerprint, wants_all: bool) -> Result<Additions> {
@@ -50,7 +50,7 @@ impl Family for Rust {
         } else {
             crates::used(unit.language(), sources)
         };
-        let Some(crates) = crates::build(unit.recipe, unit.tools, &wanted)? else {
+        let Some(crates) = crates::build(unit.recipe, unit.context, &wanted)? else {
             return Ok(Additions::default());
         };
         Ok(Additions {
@@ -66,7 +66,7 @@ impl Family for Rust {
     /// `None` while another process builds the same source in the same way.
     fn shortcuts(&self, unit: Unit) -> Result<Option<Shortcuts>> {
         let name = digest(&(unit.source.path.as_os_str(), unit.recipe.identity()));
-        let folder = match WorkFolder::open(unit.tools.cache, &name) {
+        let folder = match WorkFolder::open(unit.context.cache, &name) {
             Ok(folder) if folder.try_lock().is_ok() => folder,
             _ => return Ok(None),
         };
@@ -77,7 +77,8 @@ impl Family for Rust {
         ];
         // A shared standard library need not be linked in.
         let is_shared = |file: PathBuf| ["so", "dylib"].contains(&extension(&file).as_str());
-        if let Some(libraries) = toolchain::printed_path(unit.recipe, unit.tools, "target-libdir")?
+        if let Some(libraries) =
+            toolchain::printed_path(unit.recipe, unit.context, "target-libdir")?
             && children(&libraries).any(is_shared)
         {
             flags.push("-Cprefer-dynamic".into());

@@ -22,7 +22,11 @@ struct Choice {
 
 /// The `rustc` that `proxy` would start. Going through rustup takes longer than all the rest of a
 /// cached run.
-pub fn bypass_rustup(proxy: PathBuf, language: &Language, tools: BuildContext) -> Result<PathBuf> {
+pub fn bypass_rustup(
+    proxy: PathBuf,
+    language: &Language,
+    context: BuildContext,
+) -> Result<PathBuf> {
     if !is_rustup_proxy(&proxy) {
         return Ok(proxy);
     }
@@ -30,18 +34,18 @@ pub fn bypass_rustup(proxy: PathBuf, language: &Language, tools: BuildContext) -
     let key = (
         proxy.as_os_str(),
         Stamp::of(&proxy),
-        tools.root.as_os_str(),
+        context.root.as_os_str(),
         variables,
     );
-    let inputs = || rustup_settings(tools.root);
-    let choice = tools
+    let inputs = || rustup_settings(context.root);
+    let choice = context
         .cache
-        .remember(&key, inputs, || ask_rustup(&proxy, tools))?;
+        .remember(&key, inputs, || ask_rustup(&proxy, context))?;
     let sysroot = Path::new(&choice.sysroot);
     if choice.is_fallback
-        && let Some(file) = toolchain_files(tools.root).find(|file| file.is_file())
+        && let Some(file) = toolchain_files(context.root).find(|file| file.is_file())
     {
-        (tools.emit)(Event::Warning(format!(
+        (context.emit)(Event::Warning(format!(
             "{} asks for a toolchain that is not installed, so {} is used; `rustup \
              toolchain install` gets it",
             shown(&file),
@@ -77,10 +81,11 @@ fn rustup_settings(root: &Path) -> Vec<PathBuf> {
     toolchain_files(root).chain(own).collect()
 }
 
-fn ask_rustup(proxy: &Path, tools: BuildContext) -> Result<Choice> {
-    let ask_in = |root| BuildContext { root, ..tools }.ask(proxy, &["--print", "sysroot"]);
-    let mut answer = ask_in(tools.root)?;
-    let is_fallback = !answer.succeeded() && toolchain_files(tools.root).any(|file| file.is_file());
+fn ask_rustup(proxy: &Path, context: BuildContext) -> Result<Choice> {
+    let ask_in = |root| BuildContext { root, ..context }.ask(proxy, &["--print", "sysroot"]);
+    let mut answer = ask_in(context.root)?;
+    let is_fallback =
+        !answer.succeeded() && toolchain_files(context.root).any(|file| file.is_file());
     if is_fallback {
         answer = ask_in(Path::new("/"))?;
     }
@@ -98,11 +103,11 @@ fn ask_rustup(proxy: &Path, tools: BuildContext) -> Result<Choice> {
 }
 
 /// The answer to `rustc --print WHAT`.
-pub fn printed_path(recipe: &Recipe, tools: BuildContext, what: &str) -> Result<Option<PathBuf>> {
+pub fn printed_path(recipe: &Recipe, context: BuildContext, what: &str) -> Result<Option<PathBuf>> {
     let Some(rustc) = &recipe.compiler else {
         return Ok(None);
     };
-    Ok(tools
+    Ok(context
         .cached_query(rustc, &["--print", what])?
         .map(PathBuf::from))
 }

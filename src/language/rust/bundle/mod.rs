@@ -36,7 +36,7 @@ pub fn bundle(unit: Unit, sources: &Fingerprint, options: BundleOptions) -> Resu
             wanted.insert(name.clone(), dependency.clone());
         }
     }
-    let built = crates::build(unit.recipe, unit.tools, &wanted)?;
+    let built = crates::build(unit.recipe, unit.context, &wanted)?;
     let mut graph: &[Crate] = &[];
     let mut packages = Vec::new();
     if let Some(built) = &built {
@@ -47,7 +47,7 @@ pub fn bundle(unit: Unit, sources: &Fingerprint, options: BundleOptions) -> Resu
     }
     mark_inlined(&mut packages, options.inline)?;
     let modules = load(&unit.source.path, &direct_dependencies(graph), &packages)?;
-    let needs = Needs::of(&modules, options.keeps_all);
+    let needs = Needs::of(&modules, options.keeps_all_modules);
     let mut bundle = Bundle::from(print(&modules, &needs, &packages));
     add_outside_crates(&mut bundle, language, &modules, &needs, &packages)?;
     Ok(bundle)

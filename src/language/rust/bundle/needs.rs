@@ -20,12 +20,12 @@ pub struct Needs {
 }
 
 impl Needs {
-    /// With `keeps_all`, every module of a crate that is used at all is needed.
-    pub fn of(modules: &Modules, keeps_all: bool) -> Self {
+    /// With `keeps_all_modules`, every module of a crate that is used at all is needed.
+    pub fn of(modules: &Modules, keeps_all_modules: bool) -> Self {
         let ids = || 0..modules.all.len();
         let mut search = Search {
             modules,
-            keeps_all,
+            keeps_all_modules,
             traits: traits(modules),
             needs: Self::default(),
             words: HashSet::new(),
@@ -78,7 +78,7 @@ fn members(braces: Option<&Token>) -> Vec<String> {
 
 struct Search<'a> {
     modules: &'a Modules,
-    keeps_all: bool,
+    keeps_all_modules: bool,
     traits: Vec<Trait<'a>>,
     needs: Needs,
     /// Every word of the live modules.
@@ -158,7 +158,7 @@ impl Search<'_> {
                 .is_some_and(|item| text_at(&module.items[item].body, 0) == "pub");
             let is_standard = matches!(import.path[0].as_str(), "std" | "core" | "alloc");
             let is_optional = is_export && !is_standard && import.alias != "_";
-            if is_optional && !self.keeps_all && !module.is_solution {
+            if is_optional && !self.keeps_all_modules && !module.is_solution {
                 continue;
             }
             let mut trail = Trail::default();
@@ -177,7 +177,7 @@ impl Search<'_> {
         let mut items = self.modules.all[id].code();
         !self.needs.live.contains(&id)
             && root.is_some_and(|root| self.needs.present.contains(&root))
-            && (self.keeps_all || items.any(|item| self.gives_wanted_impl(id, item)))
+            && (self.keeps_all_modules || items.any(|item| self.gives_wanted_impl(id, item)))
     }
 
     /// Whether an item of module `id` is, or makes, an `impl` for things that are needed.
