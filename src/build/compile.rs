@@ -10,8 +10,8 @@ use super::program::COMPILER_OUTPUT;
 use crate::cache::{BuildScratch, Entry};
 use crate::files::{Fingerprint, resolve};
 use crate::language::{
-    Additions, Depfile, Placeholder, Shortcuts, Stage, Unit, blames_source, placeholder,
-    tells_of_incomplete_compiler,
+    Additions, Depfile, Placeholder, Shortcuts, Stage, Unit, blames_source,
+    ensure_compiler_is_complete, placeholder,
 };
 use crate::model::show_duration;
 use crate::process::{self, Bounds, Execution, ExitReason, Request, Streams, blame_memory_limit};
@@ -238,12 +238,7 @@ impl Compiler<'_> {
         if output.contains("No space left on device") || process::is_full(context.cache.path()) {
             return Err(context.cache.disk_full());
         }
-        if tells_of_incomplete_compiler(&output) {
-            bail!(
-                "the compiler lacks one of its parts; \
-                 install gcc and g++ (`apt install build-essential`)\n{output}"
-            );
-        }
+        ensure_compiler_is_complete(&output)?;
         if let Some(blame) = blame_memory_limit(|_| !blames_source(&output)) {
             bail!("{blame}\n{output}");
         }

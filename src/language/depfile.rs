@@ -1,11 +1,9 @@
 //! The dependency files that `rustc` and `gcc` write.
 
-use std::ffi::OsStr;
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use crate::files::resolve;
+use crate::files::{path_from_bytes, resolve};
 
 /// What went into a build.
 #[derive(Debug, Default, PartialEq)]
@@ -24,7 +22,7 @@ impl Depfile {
     fn parse(text: &[u8], root: &Path) -> Self {
         let mut depfile = Self::default();
         for name in prerequisites(text) {
-            let path = root.join(OsStr::from_bytes(&name));
+            let path = root.join(path_from_bytes(&name));
             depfile.files.push(resolve(&path));
         }
         for line in String::from_utf8_lossy(text).lines() {

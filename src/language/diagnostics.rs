@@ -1,5 +1,7 @@
 //! Reading a compiler's errors and warnings.
 
+use anyhow::{Result, bail};
+
 use super::definition::{Language, has_any_mark};
 
 impl Language {
@@ -67,7 +69,13 @@ fn has_location(line: &str) -> bool {
         && !message.starts_with("undefined reference")
 }
 
-/// Whether the compiler could not start its linker, or another of its own programs.
-pub fn tells_of_incomplete_compiler(output: &str) -> bool {
-    output.starts_with("error: linker `") || output.contains("fatal error: cannot execute")
+/// Fails if the compiler could not start its linker, or another of its own programs.
+pub fn ensure_compiler_is_complete(output: &str) -> Result<()> {
+    if output.starts_with("error: linker `") || output.contains("fatal error: cannot execute") {
+        bail!(
+            "the compiler lacks one of its parts; \
+             install gcc and g++ (`apt install build-essential`)\n{output}"
+        );
+    }
+    Ok(())
 }

@@ -54,7 +54,7 @@ pub use crash::{STACK_VARIABLES, before_crash, cause, frames, tells_of_exception
 pub use debugger::{DEBUGGER_INPUT, DEBUGGER_VARIABLES};
 pub use definition::Language;
 pub use depfile::Depfile;
-pub use diagnostics::{blames_source, tells_of_incomplete_compiler};
+pub use diagnostics::{blames_source, ensure_compiler_is_complete};
 pub use entry::EntryPoint;
 pub use family::{Additions, LibraryCompileError, Shortcuts};
 pub use inputs::scan;

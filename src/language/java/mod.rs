@@ -4,7 +4,6 @@ mod bundle;
 mod outline;
 
 use std::fs;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -18,7 +17,7 @@ use super::recipe::Recipe;
 use super::source_file::read_source;
 use super::stage::Stage;
 use super::unit::Unit;
-use crate::files::Fingerprint;
+use crate::files::{Fingerprint, link_folder};
 use crate::text::words;
 
 /// The family of Java.
@@ -66,10 +65,11 @@ impl Family for Java {
     ) -> Result<Additions> {
         fs::create_dir(entry.join("program"))?;
         // The source path names links, because a colon in a folder's own path would split it.
-        symlink(stage.main.parent().unwrap_or(entry), entry.join(".sources"))?;
-        let mut source_path = entry.join(".sources").into_os_string();
+        let sources = entry.join(".sources");
+        link_folder(stage.main.parent().unwrap_or(entry), &sources)?;
+        let mut source_path = sources.into_os_string();
         if let Some(root) = package_root(&stage.main) {
-            symlink(root, entry.join(".packages"))?;
+            link_folder(root, &entry.join(".packages"))?;
             source_path.push(":");
             source_path.push(entry.join(".packages"));
         }
