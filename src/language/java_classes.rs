@@ -44,8 +44,7 @@ pub fn java_tokens(source: &str) -> Vec<JavaToken<'_>> {
     let mut tokens: Vec<JavaToken> = Vec::new();
     let mut is_in_name = false;
     for token in Syntax::Java.tokens(source) {
-        let is_name_part =
-            matches!(token.kind, Kind::Word | Kind::Number) || matches!(token.text, "." | "$");
+        let is_name_part = token.kind == Kind::Word || matches!(token.text, "." | "$");
         if is_in_name
             && is_name_part
             && let Some(name) = tokens.last_mut()

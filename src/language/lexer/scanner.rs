@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::syntax::{BlockComments, Quote, Syntax};
+use super::syntax::{Quote, Syntax};
 
 /// How many bytes are searched for the end of something that may turn out to be plain text.
 /// The limit keeps the time linear on broken source.
@@ -16,8 +16,8 @@ pub enum Kind {
     Comment,
     /// Also a character, a regular expression, or the `<name>` of an `#include`.
     String,
+    /// A name, a keyword or a run of digits.
     Word,
-    Number,
     /// One character.
     Punctuation,
 }
@@ -121,7 +121,7 @@ impl Scanner<'_> {
             return (Kind::Space, run_length(self.rest, char::is_whitespace));
         }
         if first.is_ascii_digit() {
-            return (Kind::Number, self.number());
+            return (Kind::Word, self.digits());
         }
         if is_word_part(first) {
             let length = run_length(self.rest, is_word_part);
@@ -140,26 +140,23 @@ impl Scanner<'_> {
         }
     }
 
-    fn number(&self) -> usize {
-        let mut length = 0;
-        loop {
-            length += run_length(&self.rest[length..], is_word_part);
-            match self.rest.as_bytes()[length..] {
-                [b'.', next, ..] if next.is_ascii_digit() => {}
-                // A digit separator, as in `1'000`.
-                [b'\'', next, ..] if self.syntax == Syntax::C && next.is_ascii_hexdigit() => {}
-                _ => return length,
-            }
-            length += 1;
-        }
+    /// In C, a `'` may separate digits, as in `1'000`.
+    fn digits(&self) -> usize {
+        let has_separators = self.syntax == Syntax::C;
+        run_length(self.rest, |next| {
+            is_word_part(next) || (has_separators && next == '\'')
+        })
     }
 
     fn comment(&self) -> Option<usize> {
-        let rules = self.syntax.rules();
-        if rules.block_comments != BlockComments::None && self.rest.starts_with("/*") {
-            return Some(block_comment(self.rest, rules.block_comments));
+        if self.rest.starts_with("/*") {
+            return match self.syntax {
+                Syntax::Python | Syntax::Unknown => None,
+                Syntax::Rust | Syntax::Kotlin => Some(nested_comment(self.rest)),
+                _ => Some(length_through(self.rest, 2, "*/")),
+            };
         }
-        if !self.rest.starts_with(rules.line_comment?) {
+        if !self.rest.starts_with(self.syntax.line_comment()?) {
             return None;
         }
         let mut length = 0;
@@ -181,34 +178,21 @@ impl Scanner<'_> {
             (Syntax::C, '<') => self.header_name(),
             (Syntax::Rust, '\'') if is_lifetime(self.rest) => None,
             (Syntax::JavaScript, '/') if self.expects_value() => regular_expression(self.rest),
-            (_, '"' | '\'' | '`') => Some(string(self.rest, self.quote_at(self.rest)?)),
+            (_, '"' | '\'' | '`') => Some(string(self.rest, self.syntax.quote_at(self.rest)?)),
             _ => None,
         }
     }
 
-    /// The length of the string at the start of `text`, if `prefix` is a part of that string.
+    /// The length of the string at the start of `text`, if `prefix` changes how it ends.
     fn string_after(&self, prefix: &str, text: &str) -> Option<usize> {
         match (self.syntax, prefix) {
-            _ if !text.starts_with(['"', '\'', '#']) => return None,
-            (Syntax::C, "R" | "LR" | "uR" | "UR" | "u8R") => return cpp_raw_string(text),
-            (Syntax::Rust, "r" | "br" | "cr") => return rust_raw_string(text),
-            _ => {}
+            (Syntax::C, "R" | "LR" | "uR" | "UR" | "u8R") => cpp_raw_string(text),
+            (Syntax::Rust, "r" | "br" | "cr") => rust_raw_string(text),
+            (Syntax::Python, _) if is_format_prefix(prefix) => {
+                Some(string(text, self.syntax.quote_at(text)?.interpolated("{")))
+            }
+            _ => None,
         }
-        let prefix = prefix.to_ascii_lowercase();
-        if !self.syntax.rules().string_prefixes.contains(&&*prefix) {
-            return None;
-        }
-        let mut quote = self.quote_at(text)?;
-        // Python's f-strings and t-strings.
-        if prefix.contains(['f', 't']) {
-            quote = quote.interpolated("{");
-        }
-        Some(string(text, quote))
-    }
-
-    fn quote_at(&self, text: &str) -> Option<Quote> {
-        let mut quotes = self.syntax.rules().quotes.iter();
-        quotes.find(|quote| text.starts_with(quote.mark)).copied()
     }
 
     fn header_name(&self) -> Option<usize> {
@@ -240,6 +224,11 @@ pub fn precedes_header_name(tokens: [&str; 2]) -> bool {
     )
 }
 
+/// Whether `word` starts an f-string or a t-string in Python.
+fn is_format_prefix(word: &str) -> bool {
+    matches!(word.trim_matches(['r', 'R']), "f" | "F" | "t" | "T")
+}
+
 fn is_word_part(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
@@ -266,10 +255,7 @@ fn length_through(text: &str, start: usize, close: &str) -> usize {
     }
 }
 
-fn block_comment(text: &str, style: BlockComments) -> usize {
-    if style == BlockComments::Flat {
-        return length_through(text, 2, "*/");
-    }
+fn nested_comment(text: &str) -> usize {
     let mut depth = 1_usize;
     let mut at = 2;
     while depth > 0 && at < text.len() {

@@ -15,24 +15,6 @@ pub enum Syntax {
     Unknown,
 }
 
-/// The part of a syntax that fits in a table. The scanner has the rest, such as raw strings.
-pub struct Rules {
-    pub line_comment: Option<&'static str>,
-    pub block_comments: BlockComments,
-    /// A longer mark comes before a shorter one that it starts with.
-    pub quotes: &'static [Quote],
-    /// The words that may start a string, in lower case.
-    pub string_prefixes: &'static [&'static str],
-}
-
-/// How `/* */` works.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum BlockComments {
-    None,
-    Flat,
-    Nested,
-}
-
 /// One kind of string or character literal.
 #[derive(Clone, Copy)]
 pub struct Quote {
@@ -45,7 +27,7 @@ pub struct Quote {
 }
 
 impl Quote {
-    const fn new(mark: &'static str) -> Self {
+    fn new(mark: &'static str) -> Self {
         Self {
             mark,
             is_multiline: false,
@@ -54,82 +36,21 @@ impl Quote {
         }
     }
 
-    const fn multiline(mut self) -> Self {
+    fn multiline(mut self) -> Self {
         self.is_multiline = true;
         self
     }
 
-    const fn raw(mut self) -> Self {
+    fn raw(mut self) -> Self {
         self.has_escapes = false;
         self
     }
 
-    pub const fn interpolated(mut self, open: &'static str) -> Self {
+    pub fn interpolated(mut self, open: &'static str) -> Self {
         self.interpolation = Some(open);
         self
     }
 }
-
-const SINGLE: Quote = Quote::new("'");
-const DOUBLE: Quote = Quote::new("\"");
-const TRIPLE: Quote = Quote::new("\"\"\"").multiline();
-const BACKTICK: Quote = Quote::new("`").multiline();
-
-const C: Rules = Rules {
-    line_comment: Some("//"),
-    block_comments: BlockComments::Flat,
-    quotes: &[DOUBLE, SINGLE],
-    string_prefixes: &["l", "u", "u8"],
-};
-
-const RUST: Rules = Rules {
-    line_comment: Some("//"),
-    block_comments: BlockComments::Nested,
-    quotes: &[DOUBLE.multiline(), SINGLE],
-    string_prefixes: &["b", "c"],
-};
-
-const JAVA: Rules = Rules {
-    line_comment: Some("//"),
-    block_comments: BlockComments::Flat,
-    quotes: &[TRIPLE, DOUBLE, SINGLE],
-    string_prefixes: &[],
-};
-
-const KOTLIN: Rules = Rules {
-    line_comment: Some("//"),
-    block_comments: BlockComments::Nested,
-    quotes: &[
-        TRIPLE.raw().interpolated("${"),
-        DOUBLE.interpolated("${"),
-        SINGLE,
-    ],
-    string_prefixes: &[],
-};
-
-const PYTHON: Rules = Rules {
-    line_comment: Some("#"),
-    block_comments: BlockComments::None,
-    quotes: &[TRIPLE, Quote::new("'''").multiline(), DOUBLE, SINGLE],
-    string_prefixes: &["b", "f", "r", "t", "u", "br", "fr", "tr", "rb", "rf", "rt"],
-};
-
-const GO: Rules = Rules {
-    quotes: &[DOUBLE, SINGLE, BACKTICK.raw()],
-    ..JAVA
-};
-
-const JAVASCRIPT: Rules = Rules {
-    quotes: &[DOUBLE, SINGLE, BACKTICK.interpolated("${")],
-    ..JAVA
-};
-
-const UNKNOWN: Rules = Rules {
-    line_comment: None,
-    block_comments: BlockComments::None,
-    quotes: &[],
-    string_prefixes: &[],
-};
 
 impl Syntax {
     /// The syntax of the sources with this file extension, if it is a well-known one.
@@ -148,19 +69,37 @@ impl Syntax {
 
     /// What starts a comment that runs to the end of the line.
     pub fn line_comment(self) -> Option<&'static str> {
-        self.rules().line_comment
+        match self {
+            Self::Python => Some("#"),
+            Self::Unknown => None,
+            _ => Some("//"),
+        }
     }
 
-    pub(super) fn rules(self) -> &'static Rules {
-        match self {
-            Self::C => &C,
-            Self::Rust => &RUST,
-            Self::Java => &JAVA,
-            Self::Kotlin => &KOTLIN,
-            Self::Python => &PYTHON,
-            Self::Go => &GO,
-            Self::JavaScript => &JAVASCRIPT,
-            Self::Unknown => &UNKNOWN,
-        }
+    /// The kind of literal that `text` starts with. The scanner knows raw strings itself.
+    pub(super) fn quote_at(self, text: &str) -> Option<Quote> {
+        let single = Quote::new("'");
+        let double = Quote::new("\"");
+        let triple = Quote::new("\"\"\"").multiline();
+        let backtick = Quote::new("`").multiline();
+        // A longer mark comes before a shorter one that it starts with.
+        let quotes: &[Quote] = match self {
+            Self::C => &[double, single],
+            Self::Rust => &[double.multiline(), single],
+            Self::Java => &[triple, double, single],
+            Self::Kotlin => &[
+                triple.raw().interpolated("${"),
+                double.interpolated("${"),
+                single,
+            ],
+            Self::Python => &[triple, Quote::new("'''").multiline(), double, single],
+            Self::Go => &[double, single, backtick.raw()],
+            Self::JavaScript => &[double, single, backtick.interpolated("${")],
+            Self::Unknown => &[],
+        };
+        quotes
+            .iter()
+            .copied()
+            .find(|quote| text.starts_with(quote.mark))
     }
 }

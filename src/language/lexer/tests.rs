@@ -22,16 +22,16 @@ fn comments_and_strings_are_found_in_each_syntax() {
     let table = [
         (C, "a «// \"b»\nc «/* /* */» d ‹\"// \\\" e\"› ‹'\"'› f"),
         (C, "«// a \\\r\nb»\r\nc ‹\"d\\\ne\"› «/*/ f»"),
-        (C, "1'000'000 + 0xF'F + ‹L'x'› + ‹u8\"y\"›"),
+        (C, "1'000'000 + 0xF'F + L‹'x'› + u8‹\"y\"›"),
         (C, "‹R\"x(a)\" // \n)x\"› b FOR‹\"(\"› R‹\"no tag\"›"),
         (C, "# include ‹<a//b's.h>›\n#if __has_include(‹<c>›) < d >"),
         (C, "#error it‹'s wrong›\nint a;"),
         (Rust, "«/* /* a */ b */» c «// d \\»\ne"),
-        (Rust, "&'a str, ‹'a'›, ‹'\\''›, ‹'\"'›, ‹b'é'›, 'b: loop"),
+        (Rust, "&'a str, ‹'a'›, ‹'\\''›, ‹'\"'›, b‹'é'›, 'b: loop"),
         (Rust, "‹r#\"a\"b\"#› r#type ‹br\"\\\"› ‹\"c\nd\"›"),
         (Java, "‹\"\"\"\n a \" \\\"\"\" b\"\"\"› ‹\"\"› ‹'\\\\'› c"),
         (Kotlin, "‹\"\"\"a\\\"\"\"› ‹\"${f(\"//\")}\"› «/*/**/*/» b"),
-        (Python, "a // b «# it's»\r‹'''c\n'd'''› ‹rb'\\''› if‹\"#\"›"),
+        (Python, "a // b «# it's»\r‹'''c\n'd'''› rb‹'\\''› if‹\"#\"›"),
         (
             Python,
             "‹f\"{a[\"#\"]}\"› ‹F'{{'› b ‹'}}'› ‹f\"{c:'>9}\"› d",
@@ -56,14 +56,14 @@ fn comments_and_strings_are_found_in_each_syntax() {
 }
 
 #[test]
-fn code_is_cut_into_words_numbers_and_punctuation() {
-    let tokens = C.tokens("größe_2=1.5e3;");
+fn code_is_cut_into_words_and_punctuation() {
+    let tokens = C.tokens("größe_2=1'5e3;");
     assert_eq!(
         Vec::from_iter(tokens.map(|token| (token.kind, token.span()))),
         [
             (Kind::Word, 0..9),
             (Kind::Punctuation, 9..10),
-            (Kind::Number, 10..15),
+            (Kind::Word, 10..15),
             (Kind::Punctuation, 15..16),
         ]
     );
@@ -73,7 +73,7 @@ fn code_is_cut_into_words_numbers_and_punctuation() {
 fn a_string_has_the_value_between_its_quotes() {
     for (syntax, text, expected) in [
         (C, "\"a.in\"", Some("a.in")),
-        (Python, "rb'''\"a\"'''", Some("\"a\"")),
+        (Python, "rf'''\"a\"'''", Some("\"a\"")),
         (Rust, "r#\"#a\"#", Some("#a")),
         (Rust, "a", None),
     ] {
