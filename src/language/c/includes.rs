@@ -91,11 +91,16 @@ mod tests {
     #[test]
     fn only_directives_in_code_include_a_header() {
         let text = "#include \"a.h\" // \"no.h\"\n/*\n#include <no>\n*/ # include<include/b>\n\
-                    auto s = R\"(\n#include <no>\n)\";\n#if __has_include(<c>)\n";
+                    auto s = R\"(\n#include <no>\n)\";\n#if __has_include(<c>) || __has_include_next(<d>)\n";
         let found = includes(text);
         assert_eq!(
             Vec::from_iter(found.iter().map(|one| (&*one.name, one.is_quoted))),
-            [("a.h", true), ("include/b", false), ("c", false)]
+            [
+                ("a.h", true),
+                ("include/b", false),
+                ("c", false),
+                ("d", false)
+            ]
         );
     }
 }

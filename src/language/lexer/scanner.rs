@@ -220,7 +220,7 @@ impl Scanner<'_> {
 pub fn precedes_header_name(tokens: [&str; 2]) -> bool {
     matches!(
         tokens,
-        ["#", "include" | "include_next"] | ["__has_include", "("]
+        ["#", "include" | "include_next"] | ["__has_include" | "__has_include_next", "("]
     )
 }
 
