@@ -30,7 +30,9 @@ impl Language {
     }
 
     fn defines_main(&self, text: &str) -> bool {
-        main_offsets(&self.syntax().code(text)).next().is_some()
+        let code = self.syntax().code(text);
+        let mut found = code.match_indices("main");
+        found.any(|(at, name)| is_main_function(&code[..at], &code[at + name.len()..]))
     }
 
     /// The words of the lines that import. Those in strings count, as in `require("./lib")`.
@@ -53,12 +55,6 @@ impl Language {
         }
         imported
     }
-}
-
-/// The offset of each `main(` in `code`, which comes from `Syntax::code`.
-pub fn main_offsets(code: &str) -> impl Iterator<Item = usize> {
-    let offsets = code.match_indices("main").map(|(at, _)| at);
-    offsets.filter(|&at| is_main_function(&code[..at], &code[at + "main".len()..]))
 }
 
 /// Whether a `main` between these two texts is the name of a function, and not of a method.

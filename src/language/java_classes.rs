@@ -1,11 +1,9 @@
 //! The names that a Java source declares. They decide its file's name, and the class to run.
 
-use std::ops::Range;
 use std::path::Path;
 
 use super::definition::{FamilyName, Language};
-use super::entry::main_offsets;
-use super::lexer::{Kind, Syntax};
+use super::lexer::{Kind, Syntax, Token};
 use super::source_file::read_source;
 use crate::files::stem;
 
@@ -32,16 +30,9 @@ impl Language {
 /// The words that declare a class.
 pub const CLASS_KEYWORDS: [&str; 4] = ["class", "interface", "enum", "record"];
 
-/// A symbol, or a name with its dots.
-#[derive(Clone)]
-pub struct JavaToken<'a> {
-    pub text: &'a str,
-    pub span: Range<usize>,
-}
-
-/// The tokens of a source's code.
-pub fn java_tokens(source: &str) -> Vec<JavaToken<'_>> {
-    let mut tokens: Vec<JavaToken> = Vec::new();
+/// The tokens of a source's code. A name with dots is one token.
+pub fn java_tokens(source: &str) -> Vec<Token<'_>> {
+    let mut tokens: Vec<Token> = Vec::new();
     let mut is_in_name = false;
     for token in Syntax::Java.tokens(source) {
         let is_name_part = token.kind == Kind::Word || matches!(token.text, "." | "$");
@@ -49,25 +40,24 @@ pub fn java_tokens(source: &str) -> Vec<JavaToken<'_>> {
             && is_name_part
             && let Some(name) = tokens.last_mut()
         {
-            name.span.end = token.span().end;
-            name.text = &source[name.span.clone()];
-        } else if is_name_part || token.kind == Kind::Punctuation {
-            tokens.push(JavaToken {
-                text: token.text,
-                span: token.span(),
-            });
+            name.text = &source[name.start..token.span().end];
+        } else if matches!(token.kind, Kind::Word | Kind::Punctuation) {
+            tokens.push(token);
         }
         is_in_name = is_name_part;
     }
     tokens
 }
 
-/// The package that a source declares.
-pub fn package_name(source: &str) -> Option<&str> {
-    match &java_tokens(source)[..] {
-        [keyword, name, ..] if keyword.text == "package" => Some(name.text),
-        _ => None,
+/// The package that a source declares. Only its first statement is read.
+pub fn package_name(source: &str) -> Option<String> {
+    let mut tokens = Syntax::Java
+        .significant_tokens(source)
+        .map(|token| token.text);
+    if tokens.next()? != "package" {
+        return None;
     }
+    Some(tokens.take_while(|text| *text != ";").collect())
 }
 
 /// The classes of a source that matter to its build.
@@ -82,9 +72,8 @@ pub struct Classes {
 impl Classes {
     /// Those of `text`. Of several classes with a `main`, the public one or else the first runs.
     pub fn of(text: &str) -> Self {
-        let mains: Vec<usize> = main_offsets(&Syntax::Java.code(text)).collect();
         let mut classes = Self::default();
-        let mut package = String::new();
+        let package = package_name(text).map_or(String::new(), |name| name + ".");
         // For each open brace, the class that it opens, if it opens one.
         let mut scopes: Vec<Option<&str>> = Vec::new();
         let mut previous = "";
@@ -98,14 +87,13 @@ impl Classes {
                 }
                 "}" => _ = scopes.pop(),
                 "public" if scopes.is_empty() => is_public = true,
-                name if previous == "package" => package = format!("{name}."),
                 name if CLASS_KEYWORDS.contains(&previous) => {
                     declared = Some(name);
                     if is_public {
                         classes.public = Some(name.to_owned());
                     }
                 }
-                _ if previous == "void" && mains.contains(&token.span.start) => {
+                "main" if previous == "void" => {
                     let path: Vec<&str> = scopes.iter().flatten().copied().collect();
                     classes.add_main(&package, path.join("$"));
                 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::language::lexer::{Kind, Syntax, Token, precedes_header_name};
+use crate::language::lexer::{Kind, Syntax, precedes_header_name};
 use crate::language::source_file::is_system;
 use crate::language::unit::Unit;
 
@@ -19,7 +19,7 @@ pub struct Include {
 pub fn includes(text: &str) -> Vec<Include> {
     let mut found = Vec::new();
     let mut previous = ["", ""];
-    for token in Syntax::C.tokens(text).filter(Token::is_significant) {
+    for token in Syntax::C.significant_tokens(text) {
         if token.kind == Kind::String && precedes_header_name(previous) {
             found.push(Include {
                 name: token.text.trim_matches(['"', '<', '>']).to_owned(),

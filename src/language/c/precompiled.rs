@@ -14,7 +14,7 @@ use anyhow::{Context, Result, ensure};
 use crate::cache::{BuildScratch, Cache, Entry, digest};
 use crate::language::depfile::Depfile;
 use crate::language::languages::Languages;
-use crate::language::lexer::{Syntax, Token};
+use crate::language::lexer::Syntax;
 use crate::language::recipe::{Recipe, joined};
 use crate::language::source_file::read_source;
 use crate::language::stage::Stage;
@@ -81,7 +81,7 @@ fn is_gcc(
 }
 
 fn opens_with_header(text: &str) -> bool {
-    let tokens = Syntax::C.tokens(text).filter(Token::is_significant);
+    let tokens = Syntax::C.significant_tokens(text);
     let start: String = tokens.take(3).map(|token| token.text).collect();
     start == format!("#include<{HEADER}>") || start == format!("#include\"{HEADER}\"")
 }

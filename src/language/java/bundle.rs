@@ -45,10 +45,9 @@ fn needed_texts(unit: Unit, inputs: &Fingerprint) -> Vec<String> {
         let outlines: Vec<Outline> = texts.iter().map(|text| Outline::of(text)).collect();
         let next = others.iter().position(|(name, text)| {
             let package = package_name(text);
-            !outlines
-                .iter()
-                .any(|one| one.classes.contains_key(name.as_str()))
-                && outlines.iter().any(|one| one.uses_class(package, name))
+            let defines_it = |one: &Outline| one.classes.contains_key(name.as_str());
+            let uses_it = |one: &Outline| one.uses_class(package.as_deref(), name);
+            !outlines.iter().any(defines_it) && outlines.iter().any(uses_it)
         });
         let Some(index) = next else {
             return texts;
@@ -126,14 +125,14 @@ impl<'a> Joiner<'a> {
                 .resolve(token.text)
                 .map_or(token.text, |(_, short)| short);
             let first = first_part(short);
-            let is_method_reference = source.text[..token.span.start].ends_with("::");
+            let is_method_reference = source.text[..token.start].ends_with("::");
             let new = match classes.get(first) {
                 Some(class) if !is_method_reference => format!("{class}.{short}"),
                 _ if first == self.main && !first.is_empty() => short.replacen(first, "Main", 1),
                 _ => short.to_owned(),
             };
             if new != token.text {
-                edits.replace(token.span, new);
+                edits.replace(token.span(), new);
             }
         }
     }

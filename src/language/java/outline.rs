@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::language::java_classes::{CLASS_KEYWORDS, JavaToken, java_tokens};
+use crate::language::java_classes::{CLASS_KEYWORDS, java_tokens};
+use crate::language::lexer::Token;
 
 /// A `package` or an `import` statement.
 pub struct Declaration<'a> {
@@ -52,7 +53,7 @@ impl<'a> Outline<'a> {
     }
 
     /// `before` holds the earlier tokens of the same statement.
-    fn read_top_level(&mut self, before: &[JavaToken<'a>], token: &JavaToken<'a>) {
+    fn read_top_level(&mut self, before: &[Token<'a>], token: &Token<'a>) {
         match before {
             [keyword, rest @ ..] if matches!(keyword.text, "package" | "import") => {
                 if token.text == ";"
@@ -60,7 +61,7 @@ impl<'a> Outline<'a> {
                 {
                     let declaration = Declaration {
                         name: name.text,
-                        span: keyword.span.start..token.span.end,
+                        span: keyword.start..token.span().end,
                     };
                     match keyword.text {
                         "package" => self.package = Some(declaration),
@@ -68,19 +69,19 @@ impl<'a> Outline<'a> {
                     }
                 }
             }
-            _ if token.text == "public" => self.publics.push(token.span.clone()),
+            _ if token.text == "public" => self.publics.push(token.span()),
             [modifiers @ .., keyword] if CLASS_KEYWORDS.contains(&keyword.text) => {
                 let mut modifiers = modifiers.iter();
                 let first =
                     modifiers.find(|word| matches!(word.text, "public" | "final" | "abstract"));
                 self.classes
-                    .insert(token.text, first.unwrap_or(keyword).span.start);
+                    .insert(token.text, first.unwrap_or(keyword).start);
             }
             _ => self.words.push(token.text),
         }
     }
 
-    fn read_member(&mut self, before: &[JavaToken<'a>], token: &'a str) {
+    fn read_member(&mut self, before: &[Token<'a>], token: &'a str) {
         let has = |text: &str| before.iter().any(|earlier| earlier.text == text);
         let last = before.last().map_or("", |last| last.text);
         let is_class = CLASS_KEYWORDS.contains(&last);

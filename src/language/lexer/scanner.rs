@@ -37,8 +37,7 @@ impl<'a> Token<'a> {
         self.start..self.start + self.text.len()
     }
 
-    /// Whether it is neither space nor a comment.
-    pub fn is_significant(&self) -> bool {
+    fn is_significant(&self) -> bool {
         !matches!(self.kind, Kind::Space | Kind::Comment)
     }
 
@@ -61,6 +60,11 @@ impl Syntax {
             offset: 0,
             previous: ["", ""],
         }
+    }
+
+    /// The tokens of `text`, without space and comments.
+    pub fn significant_tokens(self, text: &str) -> impl Iterator<Item = Token<'_>> {
+        self.tokens(text).filter(Token::is_significant)
     }
 
     /// `text` with spaces in place of its comments and strings. Offsets and lines stay the same.

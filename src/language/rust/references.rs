@@ -2,16 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::language::lexer::{Syntax, Token};
+use crate::language::lexer::Syntax;
 
 /// Where the modules and the included files of `text`, at `path`, may be.
 pub fn named_files(text: &str, path: &Path) -> Vec<PathBuf> {
     let folder = path.parent().unwrap_or(path);
-    let tokens = Syntax::Rust.tokens(text).filter(Token::is_significant);
     let mut paths = Vec::new();
     let mut previous = ["", ""];
     let mut expects_path = false;
-    for token in tokens {
+    for token in Syntax::Rust.significant_tokens(text) {
         match (previous, token.text) {
             (["#", "["], "path") => expects_path = true,
             ([_, name], "!") if is_include_macro(name) => expects_path = true,
