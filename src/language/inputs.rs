@@ -39,8 +39,8 @@ fn named_in_commands(recipe: &Recipe, root: &Path) -> BTreeSet<PathBuf> {
         let parts = word.split(['=', '@', ',', ':']).map(|part| root.join(part));
         paths.extend(parts.filter(|path| path.is_file()));
     }
-    for folder in recipe.flag_values("-L") {
-        for name in recipe.flag_values("-l") {
+    for folder in recipe.flag_values(&["-L"]) {
+        for name in recipe.flag_values(&["-l"]) {
             paths.push(root.join(folder).join(format!("lib{name}.a")));
         }
     }
@@ -51,17 +51,10 @@ fn named_in_commands(recipe: &Recipe, root: &Path) -> BTreeSet<PathBuf> {
 
 /// The folders and archives of a class path among the flags. A `*` gives its folder.
 pub fn class_path(recipe: &Recipe, root: &Path) -> Vec<PathBuf> {
-    let mut entries = Vec::new();
-    for flag in ["-cp", "-classpath", "--class-path"] {
-        for entry in recipe
-            .flag_values(flag)
-            .iter()
-            .flat_map(|list| list.split(':'))
-        {
-            entries.push(root.join(entry.trim_start_matches('=').trim_end_matches('*')));
-        }
-    }
-    entries
+    let lists = recipe.flag_values(&["-cp", "-classpath", "--class-path"]);
+    let entries = lists.iter().flat_map(|list| list.split(':'));
+    let names = entries.map(|entry| entry.trim_start_matches('=').trim_end_matches('*'));
+    names.map(|name| root.join(name)).collect()
 }
 
 /// The files in the folders of `class_path`.

@@ -111,14 +111,16 @@ impl Recipe {
         }
     }
 
-    /// The values of a flag such as `-I`, whether they are attached to it or follow it.
-    pub fn flag_values(&self, name: &str) -> Vec<&str> {
+    /// The values of flags such as `-I`, whether a value is attached to its flag or follows it.
+    pub(super) fn flag_values(&self, names: &[&str]) -> Vec<&str> {
         let mut values = Vec::new();
-        for (index, flag) in self.flags.iter().enumerate() {
-            match flag.strip_prefix(name) {
-                Some("") => values.extend(self.flags.get(index + 1).map(String::as_str)),
-                Some(attached) => values.push(attached),
-                None => {}
+        for name in names {
+            for (index, flag) in self.flags.iter().enumerate() {
+                match flag.strip_prefix(name) {
+                    Some("") => values.extend(self.flags.get(index + 1).map(String::as_str)),
+                    Some(attached) => values.push(attached),
+                    None => {}
+                }
             }
         }
         values

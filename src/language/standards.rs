@@ -13,7 +13,7 @@ impl Recipe {
         if flag.is_empty() {
             return None;
         }
-        Some(self.flag_values(flag).pop()?.trim_start_matches('='))
+        Some(self.flag_values(&[flag]).pop()?.trim_start_matches('='))
     }
 
     /// The standard that it builds in, however that was chosen.

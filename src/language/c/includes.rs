@@ -54,10 +54,8 @@ pub fn named_files(unit: Unit, path: &Path, text: &str) -> Vec<PathBuf> {
 /// The user's folders that the compiler is told to search.
 fn search_path(unit: Unit) -> Vec<PathBuf> {
     let mut folders = unit.source.include_folders.clone();
-    for flag in ["-I", "-iquote", "-isystem"] {
-        for folder in unit.recipe.flag_values(flag) {
-            folders.push(unit.context.root.join(folder));
-        }
+    for folder in unit.recipe.flag_values(&["-I", "-iquote", "-isystem"]) {
+        folders.push(unit.context.root.join(folder));
     }
     for variable in ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"] {
         let list = std::env::var_os(variable).unwrap_or_default();

@@ -22,10 +22,11 @@ use crate::language::unit::Unit;
 use crate::model::{Cancel, Profile};
 use crate::process::{self, Bounds, Priority, Request, Streams};
 
-/// The header of all headers.
+/// The header that includes the whole standard library.
 pub const HEADER: &str = "bits/stdc++.h";
 
 /// The folder to search for the header, if it is ready. If it is not, starts making it.
+/// `texts` are the sources, without their comments.
 pub fn header_for(unit: Unit, stage: &Stage, texts: &[String]) -> Option<Entry> {
     let Unit {
         recipe, context, ..
@@ -91,13 +92,8 @@ fn opens_with_header(text: &str) -> bool {
 fn needless_headers(recipe: &Recipe, texts: &[String]) -> &'static [&'static str] {
     /// Every name that they declare holds one of these.
     const MARKS: &str = "filesystem future promise packaged_task async launch";
-    let has_mark = |text: &str| MARKS.split(' ').any(|mark| text.contains(mark));
-    if recipe.profile != Profile::Draft
-        || recipe.flags.iter().any(|flag| has_mark(flag))
-        || texts
-            .iter()
-            .any(|text| has_mark(&Syntax::C.without_comments(text)))
-    {
+    let has_mark = |text: &String| MARKS.split(' ').any(|mark| text.contains(mark));
+    if recipe.profile != Profile::Draft || recipe.flags.iter().chain(texts).any(has_mark) {
         &[]
     } else {
         &["filesystem", "future"]
@@ -173,10 +169,7 @@ impl Job {
         let mut headers = Depfile::read(&scratch.depfile(), &self.root).files;
         headers.retain(|path| !path.starts_with(self.cache.path()));
         let mut inputs = headers.clone();
-        for folder in ["-I", "-isystem"]
-            .map(|flag| self.recipe.flag_values(flag))
-            .concat()
-        {
+        for folder in self.recipe.flag_values(&["-I", "-isystem"]) {
             let names = headers.iter().filter_map(|path| path.file_name());
             inputs.extend(names.map(|name| self.root.join(folder).join(name)));
         }

@@ -24,7 +24,8 @@ pub fn additions(
     sources: &Fingerprint,
 ) -> Result<Additions> {
     let home = unit.source.home();
-    let texts: Vec<String> = sources.paths().map(read_source).collect();
+    let read = |path| Syntax::C.without_comments(&read_source(path));
+    let texts: Vec<String> = sources.paths().map(read).collect();
     let includes: Vec<Include> = texts.iter().flat_map(|text| includes(text)).collect();
     let mut flags = Vec::new();
     for folder in &unit.source.include_folders {
@@ -48,13 +49,10 @@ pub fn additions(
         flags.push(joined("-I", &stage.copy_of(home)));
     }
     // A macro may hold the name. Our header is searched last, so the compiler's own wins.
-    if texts
-        .iter()
-        .any(|text| Syntax::C.without_comments(text).contains(HEADER))
-    {
+    if texts.iter().any(|text| text.contains(HEADER)) {
         let folder = entry.join("include");
         fs::create_dir_all(folder.join("bits"))?;
-        fs::write(folder.join(HEADER), header_of_all_headers())?;
+        fs::write(folder.join(HEADER), substitute_header())?;
         flags.push(joined("-idirafter", &folder));
     }
     Ok(Additions { flags, entries })
@@ -71,7 +69,7 @@ fn folders_with_headers(includes: &[Include], home: &Path) -> BTreeSet<PathBuf> 
 }
 
 /// A `bits/stdc++.h` for a library that has none.
-fn header_of_all_headers() -> String {
+fn substitute_header() -> String {
     const NAMES: &str = "algorithm any array atomic bit bitset cassert cctype cerrno cfenv cfloat charconv chrono \
         cinttypes climits clocale cmath compare complex concepts condition_variable csetjmp csignal \
         cstdarg cstddef cstdint cstdio cstdlib cstring ctime cwchar cwctype deque exception expected \
