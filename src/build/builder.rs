@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::compile::{Compiled, compile};
+use super::compile::{Built, compile};
 use super::program::Program;
 use crate::cache::{Entry, digest};
 use crate::files::Fingerprint;
@@ -19,13 +19,6 @@ pub struct Build {
     pub outcome: Result<Built>,
     /// The user's files that went into it, as they were then.
     pub inputs: Fingerprint,
-}
-
-/// What the compiler made of a source.
-pub enum Built {
-    Ready(Box<Program>),
-    /// Holds the compiler's output.
-    CompileError(String),
 }
 
 /// Builds `source`, unless the cache has it.
@@ -109,9 +102,9 @@ fn find_or_compile(
 ) -> Result<Option<Built>> {
     let default = unit.recipe;
     let last_needed = default.last_fallback(&unit.source.path, unit.context.cache);
-    let mut likely = vec![default.clone()];
-    likely.extend(last_needed.iter().map(|name| default.in_standard(name)));
-    for recipe in &likely {
+    let mut recipes = vec![default.clone()];
+    recipes.extend(last_needed.iter().map(|name| default.in_standard(name)));
+    for recipe in &recipes {
         let unit = Unit { recipe, ..unit };
         if let Some(entry) = find_cached(unit, inputs, libraries) {
             let mut program = Program::new(unit, entry);
@@ -120,27 +113,27 @@ fn find_or_compile(
         }
     }
     log_reason_to_build(unit, inputs);
-    let mut unlikely = Vec::new();
+    let likely_count = recipes.len();
     for standard in default.other_standards() {
         if unit.context.kind != BuildKind::Draft && Some(standard) != last_needed.as_ref() {
-            unlikely.push(default.in_standard(standard));
+            recipes.push(default.in_standard(standard));
         }
     }
     let mut failure = None;
-    for (index, recipe) in likely.iter().chain(&unlikely).enumerate() {
+    for (index, recipe) in recipes.iter().enumerate() {
         let unit = Unit { recipe, ..unit };
-        match compile(unit, &key(unit, inputs, libraries), inputs, libraries)? {
-            Compiled::Done(entry) => return Ok(Some(Built::Ready(Program::new(unit, entry)))),
-            Compiled::Failed(output) if !recipe.is_fallback && recipe.is_plain_error(&output) => {
-                return Ok(Some(Built::CompileError(output)));
-            }
-            // The errors in the source's own standard are the most useful.
-            Compiled::Failed(output) if index < likely.len() => failure = Some(output),
-            Compiled::Failed(_) => {}
-            Compiled::InputChanged => return Ok(None),
+        let built = compile(unit, &key(unit, inputs, libraries), inputs, libraries)?;
+        match &built {
+            Some(Built::CompileError(output))
+                if recipe.is_fallback || !recipe.is_plain_error(output) => {}
+            _ => return Ok(built),
+        }
+        // The errors in the source's own standard are the most useful.
+        if index < likely_count {
+            failure = built;
         }
     }
-    Ok(failure.map(Built::CompileError))
+    Ok(failure)
 }
 
 fn find_cached(unit: Unit, inputs: &Fingerprint, libraries: &Additions) -> Option<Entry> {
@@ -150,7 +143,7 @@ fn find_cached(unit: Unit, inputs: &Fingerprint, libraries: &Additions) -> Optio
     // An exact build that is there already is the quickest of all.
     let mut exact = unit;
     if unit.context.kind == BuildKind::Incremental {
-        exact.context.kind = unit.context.kind.without_shortcut();
+        exact.context.kind = BuildKind::BesideDraft;
     }
     let find = |unit: Unit| unit.context.cache.find(&key(unit, inputs, libraries));
     let entry = find(exact).or_else(|| find(unit))?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::program::COMPILER_OUTPUT;
+use super::program::{COMPILER_OUTPUT, Program};
 use crate::cache::{BuildScratch, Entry};
 use crate::files::{Fingerprint, resolve};
 use crate::language::{
@@ -17,22 +17,21 @@ use crate::model::show_duration;
 use crate::process::{self, Bounds, Execution, ExitReason, Request, Streams, blame_memory_limit};
 use crate::text::decode;
 
-/// How a run of the compiler ended.
-pub enum Compiled {
-    Done(Entry),
+/// What the compiler made of a source.
+pub enum Built {
+    Ready(Box<Program>),
     /// Holds the compiler's output.
-    Failed(String),
-    /// A file changed while the compiler ran, so its result belongs to neither version.
-    InputChanged,
+    CompileError(String),
 }
 
-/// `expected` holds the files that the compiler is expected to read.
+/// `expected` holds the files that the compiler is expected to read. `None` if a file changed
+/// while the compiler ran, so that its result belongs to neither version.
 pub fn compile(
     unit: Unit,
     key: &str,
     expected: &Fingerprint,
     libraries: &Additions,
-) -> Result<Compiled> {
+) -> Result<Option<Built>> {
     let cache = unit.context.cache;
     let lease = cache.begin(key)?;
     let entry = lease.path();
@@ -48,33 +47,31 @@ pub fn compile(
     };
     let run = compiler.run(entry)?;
     if !expected.is_untouched() {
-        return Ok(Compiled::InputChanged);
+        return Ok(None);
     }
     let has_folders = scratch.folder.path().is_dir() && entry.is_dir();
     if !has_folders || !added.entries.iter().all(Entry::is_present) {
         return Err(cache.vanished());
     }
-    match run {
-        Some(run) if !run.succeeded() => return Ok(Compiled::Failed(compiler.errors(&run)?)),
-        Some(run) if !run.stderr.is_empty() => {
-            fs::write(entry.join(COMPILER_OUTPUT), compiler.output(&run))
-                .with_context(|| cache.cannot_write())?;
+    if let Some(run) = run {
+        if !run.succeeded() {
+            return Ok(Some(Built::CompileError(compiler.errors(&run)?)));
         }
-        _ => {}
+        if !run.stderr.is_empty() {
+            let saved = fs::write(entry.join(COMPILER_OUTPUT), compiler.output(&run));
+            saved.with_context(|| cache.cannot_write())?;
+        }
     }
 
     let read = compiler.unexpected_inputs(expected)?;
     let Some(mut inputs) = scratch.fingerprint(read.files) else {
-        return Ok(Compiled::InputChanged);
+        return Ok(None);
     };
     for entry in &added.entries {
         inputs.absorb(&entry.inputs);
     }
-    Ok(Compiled::Done(cache.finish(
-        lease,
-        inputs,
-        &read.variables,
-    )?))
+    let entry = cache.finish(lease, inputs, &read.variables)?;
+    Ok(Some(Built::Ready(Program::new(unit, entry))))
 }
 
 /// The files that the compiler writes.

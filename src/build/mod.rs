@@ -4,5 +4,6 @@ mod builder;
 mod compile;
 mod program;
 
-pub use builder::{Build, Built, build};
+pub use builder::{Build, build};
+pub use compile::Built;
 pub use program::Program;

@@ -22,9 +22,8 @@ pub fn mark_bundle(text: &[u8], source: &Path) -> Vec<u8> {
 pub fn is_unedited_bundle(text: &[u8]) -> Option<bool> {
     let text = text.trim_ascii_end();
     let (body, last_line) = text.split_at(memchr::memrchr(b'\n', text)?);
-    let (start, stated) = str::from_utf8(last_line).ok()?.split_once(MARK)?;
-    if !start.ends_with(' ') {
-        return None;
-    }
+    let (_, stated) = str::from_utf8(last_line)
+        .ok()?
+        .split_once(&format!(" {MARK}"))?;
     Some(stated.starts_with(&checksum(body)))
 }
