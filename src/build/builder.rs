@@ -43,7 +43,7 @@ pub fn build(
 }
 
 fn build_unit(unit: Unit, inputs: &mut Fingerprint) -> Result<Built> {
-    /// A source that is saved faster than it compiles is not worth waiting for.
+    /// Stop waiting for a source that is saved again during every compile.
     const TRIES: usize = 8;
     let family = unit.family();
     let mut wants_all_libraries = false;

@@ -35,7 +35,7 @@ impl Background {
         }
     }
 
-    /// Itself if nobody will wait for it, and otherwise one that does no work.
+    /// Itself at idle priority, where nobody waits for it. Otherwise, one that does no work.
     pub fn unless_awaited(&self) -> &Self {
         static NONE: LazyLock<Background> = LazyLock::new(|| {
             let none = Background::new(Priority::Idle, &Cancel::default());
@@ -49,7 +49,7 @@ impl Background {
         }
     }
 
-    /// Starts `work`, unless that for `key` is running or has failed.
+    /// Starts `work`, unless the job with this `key` is running or has failed.
     pub(super) fn start(
         &self,
         key: String,

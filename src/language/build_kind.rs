@@ -9,7 +9,7 @@ use crate::process::Priority;
 pub enum BuildKind {
     /// The program that an online judge would build.
     Exact,
-    /// The first look in `watch`. It does not search for a standard that accepts the source.
+    /// The quick first build in `watch`. It does not search for a standard that accepts the source.
     Draft,
     /// An exact build at a lower priority, so that the draft beside it ends first.
     BesideDraft,

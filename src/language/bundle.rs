@@ -30,7 +30,7 @@ pub trait Bundler {
     }
 }
 
-/// What is asked of a bundle.
+/// What goes into a bundle.
 #[derive(Clone, Copy)]
 pub struct BundleOptions<'a> {
     /// The files that the solution's build read.
@@ -41,7 +41,7 @@ pub struct BundleOptions<'a> {
     pub keeps_all_modules: bool,
 }
 
-/// A source that stands alone.
+/// A source that needs none of the user's other files.
 #[derive(Default)]
 pub struct Bundle {
     pub text: String,

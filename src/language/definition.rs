@@ -116,7 +116,7 @@ impl Language {
         })
     }
 
-    /// Whether it is the language `name`, or is like that one.
+    /// Whether it is the language `name`, or its `like` key names that one.
     pub fn goes_by(&self, name: &str) -> bool {
         self.name == name || self.like.as_deref() == Some(name)
     }

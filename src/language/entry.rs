@@ -1,4 +1,4 @@
-//! What tells a program from a module.
+//! Distinguishes a program from a module.
 
 use super::definition::Language;
 use crate::text::words;
@@ -13,7 +13,7 @@ pub enum EntryPoint {
 }
 
 impl Language {
-    /// What `text`, a source of this language, has to start from.
+    /// How `text`, a source of this language, can be started.
     pub fn entry_point(&self, text: &str) -> EntryPoint {
         if !self.has_main {
             EntryPoint::Script(self.imported_words(text))
@@ -98,7 +98,7 @@ mod tests {
     #[test]
     fn only_an_import_in_code_names_a_module() {
         for (language, text, expected) in [
-            ("python", "# use a faster formula\nprint(1)", ""),
+            ("python", "# load the grid\nprint(1)", ""),
             (
                 "python",
                 "'''\nimport a\n'''\nimport b  # not c",

@@ -8,7 +8,6 @@ mod build_kind;
 mod depfile;
 mod edits;
 mod lexer;
-mod others;
 mod placeholders;
 mod source_file;
 mod values;
@@ -59,12 +58,12 @@ pub use entry::EntryPoint;
 pub use family::{Additions, LibraryCompileError, Shortcuts};
 pub use inputs::scan;
 pub use languages::Languages;
-pub use others::not_set_up;
 pub use placeholders::{Placeholder, memory_placeholders, placeholder};
 pub use recipe::{PROGRAM_FILES, Recipe};
 pub use rust_analyzer::describe_to_editor;
 pub use source_file::{
-    SOURCE_LIMIT, as_comment, is_header, is_main_module, is_plain_c, is_system, read_source,
+    SOURCE_LIMIT, as_comment, is_header, is_main_module, is_plain_c, is_system, not_set_up,
+    read_source,
 };
 pub use stage::Stage;
 pub use templates::rename_main_class;

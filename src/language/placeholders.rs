@@ -12,11 +12,7 @@ const RARE_NAMES: [&str; 2] = ["stack_bytes", "macro"];
 /// Whether `name` is not a placeholder, but was probably meant to be one.
 pub fn is_misspelt(name: &str) -> bool {
     const SYNONYMS: [&str; 6] = ["src", "file", "exe", "bin", "out", "output"];
-    if NAMES
-        .split(' ')
-        .chain(RARE_NAMES)
-        .any(|known| known == name)
-    {
+    if RARE_NAMES.contains(&name) || NAMES.split(' ').any(|known| known == name) {
         return false;
     }
     let is_close = |known| name.len() > 2 && strsim::damerau_levenshtein(name, known) <= 2;

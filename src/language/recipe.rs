@@ -28,7 +28,7 @@ pub const PROGRAM_FILES: [&str; 2] = ["program", "program.jar"];
 #[derive(Clone, Debug)]
 pub struct Recipe {
     pub language: Language,
-    /// `Judge` if the language has nothing else to offer.
+    /// `Judge` if the language lacks the profile that was asked for.
     pub profile: Profile,
     pub compiler: Option<Tool>,
     /// `None` if the language has none, or the user's flags choose it.
@@ -103,7 +103,7 @@ impl Recipe {
         flags
     }
 
-    /// The name that tells a source where it runs.
+    /// The macro that tells a source whether it runs locally or on a judge.
     pub(super) fn macro_name(&self) -> &'static str {
         match self.profile {
             Profile::Debug => "LOCAL",

@@ -16,7 +16,7 @@ use crate::model::Profile;
 use crate::process;
 
 impl Language {
-    /// The code for what its row cannot say.
+    /// The code that handles what its row of data cannot express.
     pub fn family(&self) -> &'static dyn Family {
         match self.family {
             FamilyName::Rust => &rust::Rust,
@@ -156,11 +156,7 @@ impl BuildContext<'_> {
             return None;
         }
         let has_digit = |line: &&str| line.contains(|next: char| next.is_ascii_digit());
-        answer
-            .stderr
-            .text()
-            .lines()
-            .find(has_digit)
-            .map(str::to_owned)
+        let output = answer.stderr.text();
+        output.lines().find(has_digit).map(str::to_owned)
     }
 }

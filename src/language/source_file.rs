@@ -1,11 +1,11 @@
-//! Reading a source, and what its name tells.
+//! Reading a source, and what its file name says about it.
 
 use std::path::Path;
 
 use super::lexer::Syntax;
 use crate::files::{extension, stem};
 use crate::model::ByteSize;
-use crate::text::{decode, read_limited};
+use crate::text::{decode, read_limited, shown};
 
 /// No larger source is read.
 pub const SOURCE_LIMIT: ByteSize = ByteSize::mib(256);
@@ -51,4 +51,52 @@ pub fn is_system(path: &Path) -> bool {
         "/Applications",
     ];
     SYSTEM.iter().any(|folder| path.starts_with(folder))
+}
+
+/// Programming languages that are not built in, so that their sources are not taken for notes.
+const OTHER_LANGUAGES: [(&str, &str); 30] = [
+    ("adb", "Ada"),
+    ("bf", "Brainfuck"),
+    ("clj", "Clojure"),
+    ("cr", "Crystal"),
+    ("cs", "C#"),
+    ("d", "D"),
+    ("dart", "Dart"),
+    ("dpr", "Delphi"),
+    ("erl", "Erlang"),
+    ("ex", "Elixir"),
+    ("f90", "Fortran"),
+    ("fs", "F#"),
+    ("hs", "Haskell"),
+    ("jl", "Julia"),
+    ("lisp", "Lisp"),
+    ("lua", "Lua"),
+    ("ml", "OCaml"),
+    ("nim", "Nim"),
+    ("pas", "Pascal"),
+    ("php", "PHP"),
+    ("pl", "Perl"),
+    ("r", "R"),
+    ("rb", "Ruby"),
+    ("rkt", "Racket"),
+    ("scala", "Scala"),
+    ("scm", "Scheme"),
+    ("swift", "Swift"),
+    ("ts", "TypeScript"),
+    ("vb", "Visual Basic"),
+    ("zig", "Zig"),
+];
+
+/// What to tell the user about a source in a language that is not built in.
+pub fn not_set_up(path: &Path) -> Option<String> {
+    let extension = extension(path);
+    let (_, name) = OTHER_LANGUAGES
+        .iter()
+        .find(|(other, _)| *other == extension)?;
+    let table = name.to_lowercase().replace('#', "sharp").replace(' ', "");
+    Some(format!(
+        "{} is {name}, which is not set up; add [languages.{table}] to judge.toml, with \
+         `extensions = [\"{extension}\"]` and a `build` or `run` command",
+        shown(path)
+    ))
 }

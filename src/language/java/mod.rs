@@ -1,4 +1,4 @@
-//! Java. It ties a file's name to its public class, and online judges do not.
+//! Java. It requires a file to be named after its public class, and online judges do not.
 
 mod bundle;
 mod outline;

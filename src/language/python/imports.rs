@@ -84,12 +84,9 @@ fn added_to_sys_path(folder: &Path, text: &str) -> BTreeSet<PathBuf> {
         for base in folders.clone() {
             for name in &literals {
                 let paths = [base.join(name), base.join(name.trim_start_matches('/'))];
-                folders.extend(
-                    paths
-                        .iter()
-                        .filter(|path| path.is_dir())
-                        .map(|path| normalize(path)),
-                );
+                for path in paths.iter().filter(|path| path.is_dir()) {
+                    folders.insert(normalize(path));
+                }
             }
         }
     }

@@ -107,7 +107,6 @@ pub fn printed_path(recipe: &Recipe, context: BuildContext, what: &str) -> Resul
     let Some(rustc) = &recipe.compiler else {
         return Ok(None);
     };
-    Ok(context
-        .cached_query(rustc, &["--print", what])?
-        .map(PathBuf::from))
+    let line = context.cached_query(rustc, &["--print", what])?;
+    Ok(line.map(PathBuf::from))
 }

@@ -53,7 +53,7 @@ impl Item {
         !is_generic_argument && !matches!(self.keyword(), "const" | "static" | "type" | "use")
     }
 
-    /// Its body from the word that says what it is.
+    /// Its body without modifiers such as `pub`, so that it starts with its keyword.
     pub fn bare(&self) -> &[Token] {
         let mut rest = &self.body[..];
         while starts_with_modifier(rest) {

@@ -120,10 +120,7 @@ fn print(modules: &Modules, needs: &Needs, packages: &[Package]) -> String {
         let Some(root) = library.root.filter(|root| needs.present.contains(root)) else {
             continue;
         };
-        let mut notice = String::new();
-        if !package.is_own {
-            notice = package.notice();
-        }
+        let notice = package.notice();
         parts.push(format!(
             "{notice}#[allow(warnings)]\npub mod {} {{\n{}\n{}}}",
             library.name,

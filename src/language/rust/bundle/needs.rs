@@ -1,4 +1,4 @@
-//! Which modules and re-exports a solution needs. It goes by names alone, and keeps what is in doubt.
+//! Which modules and re-exports a solution needs. It looks only at names, and keeps a module when in doubt.
 
 use std::collections::{BTreeSet, HashSet};
 

@@ -15,7 +15,7 @@ pub struct Package<'a> {
     pub built: &'a Crate,
     folder: PathBuf,
     keys: Table,
-    pub is_own: bool,
+    is_own: bool,
     pub is_inlined: bool,
 }
 
@@ -80,7 +80,11 @@ impl<'a> Package<'a> {
     }
 
     /// A comment with its shortest licence file, or with the copyright lines of a long one.
+    /// The user's own crates need none.
     pub fn notice(&self) -> String {
+        if self.is_own {
+            return String::new();
+        }
         let is_licence = |path: &PathBuf| {
             let name = file_name(path).to_uppercase();
             name.starts_with("LICEN") || name.starts_with("COPYING")
