@@ -47,6 +47,22 @@ fn several_candidates_are_named_with_the_key_that_chooses() {
 }
 
 #[test]
+fn a_comment_or_a_string_does_not_make_a_script_a_module() {
+    let folder = Folder::new();
+    folder
+        .case("a", "1", "1 2", "3")
+        .write("problems/a/guess.py", "print(4)")
+        .write(
+            "problems/a/sum.py",
+            "'We do not import guess.'\nprint(3)  # Never use a guess.",
+        );
+    assert_eq!(
+        folder.json("test").exits(1).pairs("result", "solution"),
+        "guess.py:WA sum.py:AC"
+    );
+}
+
+#[test]
 fn other_sources_are_modules_and_their_folders_are_no_problems() {
     let folder = Folder::new();
     folder.problem(
