@@ -10,7 +10,7 @@ use crate::engine::plan::{Plan, Purpose};
 use crate::engine::solution::Solution;
 use crate::files::Fingerprint;
 use crate::language::{Language, before_crash, cause, frames, is_header, read_source};
-use crate::model::{CaseReport, Diagnosis, Finding, Frame, Profile, Source, Verdict};
+use crate::model::{CaseReport, Diagnosis, Finding, Frame, Profile, Verdict};
 use crate::problem::Case;
 
 /// `inputs` are the files that the solution was built from. `None` if there is nothing to add.
@@ -123,7 +123,7 @@ impl Search<'_> {
         let text = read_source(path);
         let source = text.lines().nth(line.checked_sub(1)?)?;
         Some(Frame {
-            file: self.plan.problem.name_of(&Source::file(path.to_owned())),
+            file: self.plan.problem.relative_name(path),
             line,
             source: source.trim().to_owned(),
         })
