@@ -143,9 +143,6 @@ fn java_classes_are_followed() {
 fn the_precompiled_header_changes_nothing_but_the_wait() {
     needs!("g++");
     let folder = Folder::new().cold();
-    // The oldest standard has the smallest header.
-    let settings = "[languages.cpp]\nstandard = 'gnu++98'";
-    folder.write("judge.toml", settings);
     let source = |before: &str, body: &str| {
         format!("{before}#include <bits/stdc++.h>\nint main() {{ {body} std::cout << 3; }}")
     };
@@ -175,7 +172,7 @@ fn the_precompiled_header_changes_nothing_but_the_wait() {
         .write("problems/a/main.cpp", source("", "assert(true);"))
         .json("test")
         .is("AC");
-    folder.write("judge.toml", format!("{settings}\nflags = ['-DNDEBUG']"));
+    folder.write("judge.toml", "languages.cpp.flags = ['-DNDEBUG']");
     folder
         .write("problems/a/main.cpp", source("", "assert(false);"))
         .json("test")

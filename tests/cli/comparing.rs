@@ -189,7 +189,7 @@ fn huge_unlike_outputs_give_a_bounded_diff() {
         lines(0, 1000) + &lines(5_000_000, 200_000),
         lines(0, 300_000),
     );
-    let line = "7 ".repeat(500_000);
+    let line = "7 ".repeat(2_000_000);
     folder.case(
         "a",
         "2",
@@ -200,7 +200,7 @@ fn huge_unlike_outputs_give_a_bounded_diff() {
     outcome
         .says("line 1001, token 1: expected 1000, got 5000000")
         .says("expected 300000 lines, got 201000");
-    outcome.says("line 1, token 500001: expected 9, got 8");
+    outcome.says("line 1, token 2000001: expected 9, got 8");
     folder.judge("test --case 2").says("7 7 8 7 7");
     assert!(outcome.stdout.len() < 4000, "{}", outcome.stdout);
 }

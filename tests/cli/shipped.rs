@@ -6,7 +6,7 @@ use crate::support::Folder;
 fn both_methods_pass_the_cases_and_agree_on_random_mazes() {
     let folder = Folder::with_starters();
     folder.json("test --solution brute.rs").exits(0);
-    let outcome = folder.json("stress --seed 1 --runs 40");
+    let outcome = folder.json("stress --seed 1 --runs 150");
     outcome
         .exits(0)
         .never_says("warning")

@@ -434,7 +434,6 @@ fn after_random_edits_the_cached_verdict_is_the_fresh_one() {
         let mut edits = vec![vec![0, 1, 2]];
         edits.extend((0..3).map(|turn| vec![(first + turn) % 3]));
         edits.extend((0..2).map(|_| vec![next(3)]));
-        let mut answer = String::new();
         for parts in edits {
             for part in parts {
                 digits[part] = (digits[part] + 1 + next(bounds[part] - 1)) % bounds[part];
@@ -452,9 +451,10 @@ fn after_random_edits_the_cached_verdict_is_the_fresh_one() {
                 fresh.write(path, &text);
             }
             // Any build but that of the present files prints something else.
-            answer = digits.map(|digit| digit.to_string()).join(" ");
+            let answer = digits.map(|digit| digit.to_string()).join(" ");
             passes(&cached, &answer);
+            passes(&fresh, &answer);
+            fresh.remove(".judge");
         }
-        passes(&fresh, &answer);
     }
 }
