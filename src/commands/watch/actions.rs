@@ -7,72 +7,71 @@ use super::job::Task;
 use super::keys;
 use super::message::Key;
 use super::session::Session;
-use crate::commands::driver::with_context;
 use crate::config::set_key;
-use crate::engine;
+use crate::engine::{self, Context};
 use crate::model::Event;
 use crate::problem::select;
-use crate::report::{Redraw, Reporter};
+use crate::process::interruption;
+use crate::report::Redraw;
 
 impl Session<'_> {
     /// Does what `key` asks for.
-    pub(super) fn press(&mut self, key: Key) {
-        let names: Vec<Name> = self
-            .index
-            .all()
-            .iter()
-            .map(|tracked| name_of(&tracked.found))
-            .collect();
-        let place = names
-            .iter()
-            .position(|name| Some(name) == self.current.as_ref());
-        let one = |place: usize| Vec::from_iter(names.iter().cycle().nth(place).cloned());
-        let outcome = match key {
-            Key::Rerun => return self.go(Task::Judge, one(place.unwrap_or(0))),
-            Key::Stress => return self.go(Task::Stress, one(place.unwrap_or(0))),
-            Key::Bundle => return self.go(Task::Bundle, one(place.unwrap_or(0))),
-            Key::Next => return self.go(Task::Judge, one(place.map_or(0, |place| place + 1))),
-            Key::Previous => {
-                return self.go(
-                    Task::Judge,
-                    one((place.unwrap_or(0) + names.len()).saturating_sub(1)),
-                );
+    pub fn press(&mut self, key: Key) {
+        if let Err(error) = self.try_press(key) {
+            self.show(Event::Error(format!("{error:#}")));
+        }
+    }
+
+    fn try_press(&mut self, key: Key) -> Result<()> {
+        let names = self.index.names();
+        let current = self.current.as_ref();
+        let place = names.iter().position(|name| Some(name) == current);
+        let this = place.unwrap_or(0);
+        let next = place.map_or(0, |place| place + 1);
+        let previous = (this + names.len()).saturating_sub(1);
+        let at = |place: usize| names.iter().cycle().nth(place).cloned();
+        match key {
+            Key::Rerun => self.replace_tasks(Task::Judge, at(this)),
+            Key::Stress => self.replace_tasks(Task::Stress, at(this)),
+            Key::Bundle => self.replace_tasks(Task::Bundle, at(this)),
+            Key::Next => self.replace_tasks(Task::Judge, at(next)),
+            Key::Previous => self.replace_tasks(Task::Judge, at(previous)),
+            Key::All => self.replace_tasks(Task::Judge, names),
+            Key::Expand => {
+                self.reporter.redraw(Redraw::Expand);
+                self.show_footer_if_idle();
             }
-            Key::All => return self.go(Task::Judge, names),
-            Key::Expand => return self.show(|reporter| reporter.redraw(Redraw::Expand)),
-            Key::Help => return self.show(|reporter| reporter.report(Event::Note(keys::help()))),
-            Key::Debug => self.debug(),
-            Key::TakeHint => self.take_hint(),
-            Key::Jump | Key::Quit => Ok(()),
-        };
-        self.complain(outcome);
+            Key::Help => self.show(Event::Note(keys::help())),
+            Key::Debug => self.debug()?,
+            Key::TakeHint => self.take_hint()?,
+            Key::Jump | Key::Quit => {}
+        }
+        Ok(())
     }
 
     /// Goes to the problem that `name` means on the command line.
-    pub(super) fn jump(&mut self, name: String) {
-        let found = select(&self.watched.workspace, &[name]);
-        let outcome =
-            found.map(|found| self.go(Task::Judge, found.iter().take(1).map(name_of).collect()));
-        self.complain(outcome);
+    pub fn jump(&mut self, name: String) {
+        match select(&self.watched.workspace, &[name]) {
+            Ok(found) => self.replace_tasks(Task::Judge, found.first().map(name_of)),
+            Err(error) => self.show(Event::Error(format!("{error:#}"))),
+        }
     }
 
-    fn go(&mut self, task: Task, names: Vec<Name>) {
+    fn replace_tasks(&mut self, task: Task, names: impl IntoIterator<Item = Name>) {
         self.job = None;
         self.queue.clear();
         self.schedule(names.into_iter().map(|name| (task, name)).collect());
     }
 
-    /// Shows something without disturbing the job in progress.
-    fn show(&self, show: impl FnOnce(&Reporter)) {
-        show(self.reporter);
-        if self.job.is_none() {
-            self.wait();
-        }
+    /// The job in progress continues.
+    fn show(&self, event: Event) {
+        self.reporter.report(event);
+        self.show_footer_if_idle();
     }
 
-    fn complain(&self, outcome: Result<()>) {
-        if let Err(error) = outcome {
-            self.show(|reporter| reporter.report(Event::Error(format!("{error:#}"))));
+    fn show_footer_if_idle(&self) {
+        if self.job.is_none() {
+            self.show_footer();
         }
     }
 
@@ -91,15 +90,19 @@ impl Session<'_> {
             .current
             .clone()
             .context("there is no problem to debug")?;
-        let (found, case) = (
-            self.found(&name).context("the problem is gone")?,
-            self.shown.as_ref().map(|shown| shown.name.clone()),
-        );
+        let found = self.found(&name).context("the problem is gone")?;
+        let case = self.shown.as_ref().map(|shown| shown.name.as_str());
         self.job = None;
-        with_context(&self.watched.workspace, self.reporter, None, |context| {
-            engine::debug(context, &found, case.as_deref(), || self.reporter.finish())
-        })?;
-        self.go(Task::Judge, vec![name]);
+        let cancel = interruption();
+        let context = Context {
+            emit: &|event| self.reporter.report(event),
+            announce: &|activity| self.reporter.announce(&activity),
+            ..Context::new(&self.watched.workspace, &self.background, &cancel)
+        };
+        let outcome = engine::debug(context, &found, case, || self.reporter.finish());
+        self.reporter.finish();
+        outcome?;
+        self.replace_tasks(Task::Judge, [name]);
         Ok(())
     }
 }

@@ -101,7 +101,7 @@ impl Session<'_> {
     /// The problem being judged, if a file that its job uses has changed since the job started.
     fn disturbed_problem(&mut self, paths: &[PathBuf]) -> Option<Name> {
         let job = self.job.as_ref()?;
-        if !job.awaits_verdict() || !paths.iter().any(|path| job.rests_on(path)) {
+        if !job.awaits_verdict() || !paths.iter().any(|path| job.depends_on(path)) {
             return None;
         }
         let disturbed = job.disturbed();
@@ -144,7 +144,7 @@ impl Session<'_> {
         if was_running {
             self.start_next();
         } else {
-            self.wait();
+            self.show_footer();
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::Sender;
 use std::thread::{self, JoinHandle};
 use std::time::SystemTime;
@@ -32,7 +32,7 @@ pub struct JobSpec {
     pub workspace: Workspace,
     pub background: Arc<Background>,
     pub visualize: bool,
-    /// Whether a failure is looked into, which would keep the next problem waiting.
+    /// Whether to search for the cause of a failure, which would keep the next problem waiting.
     pub explains: bool,
     /// The problems that the editor's project description does not cover yet.
     pub undescribed: Vec<Found>,
@@ -43,10 +43,11 @@ pub struct Job {
     pub number: u64,
     pub task: Task,
     pub name: Name,
-    /// Its updates, held back while a file that it rests on may be changing.
+    /// Its updates, held back while a file that it depends on may be changing.
     pub held: VecDeque<Update>,
     pub has_verdict: bool,
-    /// Files that changed under the last run. The program may be the cause, so this run goes on regardless.
+    /// Files that changed during the last run. The program itself may write them, so a change to
+    /// them does not restart this run.
     pub suspects: Vec<PathBuf>,
     started: SystemTime,
     /// The problem's files and the settings, as they were at the start.
@@ -66,8 +67,9 @@ impl Job {
         sender: Sender<Message>,
     ) -> Self {
         static STARTED: AtomicU64 = AtomicU64::new(0);
-        let number = STARTED.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
-        let (task, name) = (spec.task, name_of(&spec.found));
+        let number = STARTED.fetch_add(1, Ordering::Relaxed);
+        let task = spec.task;
+        let name = name_of(&spec.found);
         let shared_cancel = cancel.clone();
         let thread = thread::spawn(move || {
             let send = |update| drop(sender.send(Message::Job(number, update)));
@@ -77,7 +79,7 @@ impl Job {
                 on_build: &|inputs| send(Update::Read(inputs.clone())),
                 ..Context::new(&spec.workspace, &spec.background, &shared_cancel)
             };
-            spec.carry_out(context);
+            spec.run(context);
             send(Update::Ended);
         });
         Self {
@@ -95,8 +97,13 @@ impl Job {
         }
     }
 
+    /// Whether it is judging, and has no verdict yet.
+    pub fn awaits_verdict(&self) -> bool {
+        self.task == Task::Judge && !self.has_verdict
+    }
+
     /// Whether its verdict depends on what is at `path`.
-    pub fn rests_on(&self, path: &Path) -> bool {
+    pub fn depends_on(&self, path: &Path) -> bool {
         let covers = |files: &Fingerprint| {
             files.contains(path)
                 || (!path.is_file() && files.paths().any(|file| file.starts_with(path)))
@@ -106,30 +113,27 @@ impl Job {
 
     /// The files that it may have read half-written, or that are no longer what it read.
     pub fn disturbed(&self) -> Vec<PathBuf> {
-        let own = self
-            .files
-            .states()
-            .filter(|(path, state)| !state.is_untouched(path));
-        let read = self
-            .inputs
-            .states()
-            .filter(|(path, state)| !state.is_current(path));
-        // A folder that was away for a moment leaves its files as they were.
-        let folders: BTreeSet<&Path> = self
-            .files
-            .paths()
-            .chain(self.inputs.paths())
-            .flat_map(|path| path.ancestors().skip(1))
-            .collect();
-        let moved = folders.into_iter().filter(|folder| {
-            Stamp::of(folder).is_some_and(|stamp| stamp.was_moved_after(self.started))
-        });
-        let all = own
-            .chain(read)
-            .map(|(path, _)| path)
-            .chain(moved)
-            .map(Path::to_owned);
-        all.filter(|path| !self.suspects.contains(path)).collect()
+        let mut disturbed = Vec::new();
+        for (path, state) in self.files.states() {
+            if !state.is_untouched(path) {
+                disturbed.push(path.to_owned());
+            }
+        }
+        for (path, state) in self.inputs.states() {
+            if !state.is_current(path) {
+                disturbed.push(path.to_owned());
+            }
+        }
+        // Moving a folder away and back does not change its files, so check the folders too.
+        let files = self.files.paths().chain(self.inputs.paths());
+        let folders: BTreeSet<&Path> = files.flat_map(|path| path.ancestors().skip(1)).collect();
+        for folder in folders {
+            if Stamp::of(folder).is_some_and(|stamp| stamp.was_moved_after(self.started)) {
+                disturbed.push(folder.to_owned());
+            }
+        }
+        disturbed.retain(|path| !self.suspects.contains(path));
+        disturbed
     }
 }
 
@@ -137,12 +141,14 @@ impl Drop for Job {
     /// The old job ends before a new one starts, so that the two never share the cores.
     fn drop(&mut self) {
         self.cancel.cancel();
-        let _ = self.thread.take().map(JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
+        }
     }
 }
 
 impl JobSpec {
-    fn carry_out(&self, context: Context) {
+    fn run(&self, context: Context) {
         let outcome = match self.task {
             Task::Judge => {
                 let options = TestOptions {
@@ -164,8 +170,10 @@ impl JobSpec {
                 engine::bundle(context, &self.found, options).map(|(_, status)| status)
             }
         };
-        if let Some(error) = outcome.err().filter(|error| !is_cancelled(error)) {
-            (context.emit)(Event::error(&error));
+        if let Err(error) = outcome
+            && !is_cancelled(&error)
+        {
+            context.emit(Event::error(&error));
         }
         if !context.cancel.is_cancelled() {
             engine::describe_problems(context, &self.undescribed);

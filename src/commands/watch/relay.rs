@@ -45,7 +45,7 @@ impl Session<'_> {
         if !job.awaits_verdict() {
             return job.held.pop_front();
         }
-        if self.hints.pending.paths().any(|path| job.rests_on(path)) {
+        if self.hints.pending.paths().any(|path| job.depends_on(path)) {
             return None;
         }
         // Watch the inputs before checking them, so that no change falls between the two.

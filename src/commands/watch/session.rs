@@ -31,20 +31,13 @@ pub struct Session<'a> {
     has_judged: bool,
     /// The next job's `suspects`.
     pub suspects: Vec<PathBuf>,
-    background: Arc<Background>,
+    pub background: Arc<Background>,
     /// The problem last judged, which the keys act on.
     pub current: Option<Name>,
     /// The problems that the editor's project description does not cover yet.
     pub undescribed: BTreeSet<Name>,
     /// Of the last run's failures, the one that is shown in full.
     pub shown: Option<CaseReport>,
-}
-
-impl Job {
-    /// Whether it is judging, and has no verdict yet.
-    pub fn awaits_verdict(&self) -> bool {
-        self.task == Task::Judge && !self.has_verdict
-    }
 }
 
 impl<'a> Session<'a> {
@@ -113,7 +106,7 @@ impl<'a> Session<'a> {
                 return;
             }
         }
-        self.wait();
+        self.show_footer();
         self.reporter.report(Event::Idle);
     }
 
@@ -154,7 +147,7 @@ impl<'a> Session<'a> {
     }
 
     /// Shows the keys, and how many problems are solved.
-    pub fn wait(&self) {
+    pub fn show_footer(&self) {
         self.reporter.redraw(Redraw::Footer(self.index.verdicts()));
     }
 }
