@@ -17,6 +17,7 @@ mod process;
 mod report;
 mod scaffold;
 mod text;
+mod watch;
 
 use std::process::ExitCode;
 

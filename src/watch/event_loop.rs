@@ -9,11 +9,9 @@ use anyhow::Result;
 
 use super::keys;
 use super::message::{Key, Message};
-use super::session::Session;
+use super::session::{Options, Session};
 use super::workspace::WatchedWorkspace;
-use crate::cli::Watch;
 use crate::listener::Listener;
-use crate::model::Status;
 use crate::process::{KeyMode, interruption};
 use crate::report::{Redraw, Reporter, View};
 
@@ -28,16 +26,11 @@ enum End {
 }
 
 /// Runs until the user quits.
-pub fn watch(arguments: Watch) -> Result<Status> {
-    let listener = if arguments.listen {
-        Some(Listener::bind(arguments.port)?)
-    } else {
-        None
-    };
+pub fn run(options: &Options, listener: Option<Listener>) -> Result<()> {
     let key_mode = KeyMode::enter();
     let has_keys = key_mode.is_some();
-    let reporter = Reporter::new(View::Watch { has_keys }, arguments.output.json);
-    let mut watched = WatchedWorkspace::find(arguments.problem.clone())?;
+    let reporter = Reporter::new(View::Watch { has_keys }, options.json);
+    let mut watched = WatchedWorkspace::find(options.problem.clone())?;
 
     let (sender, messages) = mpsc::channel();
     // The system stops a background job that reads its terminal.
@@ -52,7 +45,7 @@ pub fn watch(arguments: Watch) -> Result<Status> {
 
     let mut last_judged = None;
     loop {
-        let mut session = Session::new(watched, &arguments, &reporter, sender.clone());
+        let mut session = Session::new(watched, options, &reporter, sender.clone());
         if serve(&mut session, &messages) == End::Quit {
             break;
         }
@@ -66,7 +59,7 @@ pub fn watch(arguments: Watch) -> Result<Status> {
         server.close();
     }
     interruption().check()?;
-    Ok(Status::Success)
+    Ok(())
 }
 
 fn forward_interruption(sender: Sender<Message>) {

@@ -11,12 +11,20 @@ use super::index::{Index, Name};
 use super::job::{Job, JobSpec, Task};
 use super::message::Message;
 use super::workspace::WatchedWorkspace;
-use crate::cli::Watch;
 use crate::language::Background;
 use crate::model::{CaseReport, Event};
 use crate::problem::{Found, no_problems};
 use crate::process::{Priority, interruption};
 use crate::report::{Redraw, Reporter};
+
+/// How to watch.
+pub struct Options {
+    /// The problem to start with.
+    pub problem: Option<String>,
+    /// Scan the folders, instead of waiting for file events.
+    pub poll: bool,
+    pub json: bool,
+}
 
 /// All that `watch` knows about one workspace.
 pub struct Session<'a> {
@@ -44,16 +52,16 @@ impl<'a> Session<'a> {
     /// Knows no problems yet. Hints and the jobs' updates will go to `sender`.
     pub fn new(
         watched: WatchedWorkspace,
-        arguments: &Watch,
+        options: &Options,
         reporter: &'a Reporter,
         sender: Sender<Message>,
     ) -> Self {
         let root = watched.workspace.root.clone();
         Self {
-            hints: Hints::new(Folders::new(root, sender.clone(), arguments.poll)),
+            hints: Hints::new(Folders::new(root, sender.clone(), options.poll)),
             watched,
             reporter,
-            visualize: !arguments.output.json,
+            visualize: !options.json,
             sender,
             index: Index::default(),
             queue: VecDeque::new(),

@@ -23,4 +23,5 @@ mod session;
 mod tracked;
 mod workspace;
 
-pub use event_loop::watch;
+pub use event_loop::run;
+pub use session::Options;
