@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, Read};
 use std::path::Path;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, anyhow};
 
 use super::driver::{say, with_context};
 use crate::cli::Add;
@@ -20,55 +20,47 @@ pub fn add(arguments: &Add) -> Result<Status> {
     let workspace = find_workspace()?;
     let problem = select_one(&workspace, arguments.problem.as_ref())?.load(&workspace)?;
     let name = arguments.name.as_deref();
-    name.map_or(Ok(()), |name| check_name(&problem, name))?;
+    if let Some(name) = name {
+        check_name(&problem, name)?;
+    }
     let has_brute = problem.helper(Role::Brute)?.is_some();
-    let given_answer = arguments
-        .answer
-        .as_deref()
-        .map(|path| read_file(path, "--answer"))
-        .transpose()?;
+    let mut answer = match &arguments.answer {
+        Some(path) => Some(read_file(path, "--answer")?),
+        None => None,
+    };
     let input = match &arguments.input {
         Some(path) => read_file(path, "--input")?,
         None => ask("input", "")?.context(
             "the input is empty, so no case was added; for an empty one, use --input /dev/null",
         )?,
     };
-    let answer = match given_answer {
-        None if std::io::stdin().is_terminal() => ask(
-            "answer",
-            if has_brute {
-                ", or none for brute's"
-            } else {
-                ", or none"
-            },
-        )?,
-        given => given,
-    };
-    match answer {
-        None if has_brute => match ask_brute(&workspace, &problem, &input) {
-            Ok(answer) => save(
-                &problem,
-                name,
-                &input,
-                Some(&answer),
-                " with brute's answer",
-            ),
-            Err(error) => {
-                // What was typed exists nowhere else.
-                if arguments.input.is_none() && !is_cancelled(&error) {
-                    save(&problem, name, &input, None, " with no answer")?;
-                }
-                Err(error)
-            }
-        },
-        None => save(
-            &problem,
-            name,
-            &input,
+    if answer.is_none() && std::io::stdin().is_terminal() {
+        let otherwise = if has_brute {
+            ", or none for brute's"
+        } else {
+            ", or none"
+        };
+        answer = ask("answer", otherwise)?;
+    }
+    let save = |answer: Option<&[u8]>, remark| save(&problem, name, &input, answer, remark);
+    if let Some(answer) = answer {
+        return save(Some(&answer), "");
+    }
+    if !has_brute {
+        return save(
             None,
             " with no answer; its output will be shown, and not judged",
-        ),
-        Some(answer) => save(&problem, name, &input, Some(&answer), ""),
+        );
+    }
+    match ask_brute(&workspace, &problem, &input) {
+        Ok(answer) => save(Some(&answer), " with brute's answer"),
+        Err(error) => {
+            // A typed input exists nowhere else, so keep it.
+            if arguments.input.is_none() && !is_cancelled(&error) {
+                save(None, " with no answer")?;
+            }
+            Err(error)
+        }
     }
 }
 
@@ -87,26 +79,21 @@ fn save(
 }
 
 fn ask_brute(workspace: &Workspace, problem: &Problem, input: &[u8]) -> Result<Vec<u8>> {
-    with_context(
-        workspace,
-        &Reporter::new(View::Cases, false),
-        None,
-        |context| engine::ask_brute(context, &problem.clone().into(), input),
-    )
+    let reporter = Reporter::new(View::Cases, false);
+    with_context(workspace, &reporter, None, |context| {
+        engine::ask_brute(context, &problem.clone().into(), input)
+    })
 }
 
 fn read_file(path: &Path, flag: &str) -> Result<Vec<u8>> {
-    match std::fs::read(if path == Path::new("-") {
+    let source = if path == Path::new("-") {
         Path::new("/dev/stdin")
     } else {
         path
-    }) {
-        Ok(bytes) => Ok(bytes),
-        Err(cause) => bail!(
-            "cannot read {}: {cause}; check the path after {flag}",
-            path.display()
-        ),
-    }
+    };
+    let name = path.display();
+    std::fs::read(source)
+        .map_err(|cause| anyhow!("cannot read {name}: {cause}; check the path after {flag}"))
 }
 
 /// `None` if nothing was typed.
@@ -120,5 +107,9 @@ fn ask(what: &str, otherwise: &str) -> Result<Option<Vec<u8>>> {
     std::io::stdin()
         .read_to_end(&mut bytes)
         .with_context(|| format!("cannot read the {what} from stdin; use --{what} FILE"))?;
-    Ok(Some(bytes).filter(|bytes| !bytes.is_empty()))
+    if bytes.is_empty() {
+        Ok(None)
+    } else {
+        Ok(Some(bytes))
+    }
 }

@@ -1,4 +1,4 @@
-//! One file or folder for each command.
+//! One file for each command. It reads its arguments, calls a lower module and prints.
 
 mod add;
 mod build;
@@ -59,7 +59,8 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(command: Command) -> Result<Status> {
-    // From here on Ctrl-C stops the work cleanly, and leaves no file half-written. `add` first waits for typing.
+    // From here on Ctrl-C stops the work cleanly, and leaves no file half-written.
+    // `add` first waits for typing.
     if !matches!(command, Command::Add(_) | Command::List { .. }) {
         interruption();
     }
