@@ -8,7 +8,7 @@ use super::{details, quote};
 use crate::model::{Counterexample, Event, Subject, Verdict};
 use crate::text::{escape, escape_lines};
 
-/// The lines of such an event. Any other event has none.
+/// The lines of such an event.
 pub fn lines(page: Page, event: &Event) -> Vec<String> {
     match event {
         Event::Note(message) | Event::Received { message, .. } => page.wrap("", message),
@@ -33,7 +33,18 @@ pub fn lines(page: Page, event: &Event) -> Vec<String> {
             lines.extend(conclusion(page, Verdict::Accepted, message));
             lines
         }
-        _ => Vec::new(),
+        // `stream` and `screen` show these. They are listed, so that a new event cannot be forgotten.
+        Event::Build(_)
+        | Event::Case { .. }
+        | Event::Group { .. }
+        | Event::Result { .. }
+        | Event::Verified(_)
+        | Event::Skipped(_)
+        | Event::Compared(_)
+        | Event::Listed(_)
+        | Event::Growth { .. }
+        | Event::Finding { .. }
+        | Event::Idle => Vec::new(),
     }
 }
 
