@@ -174,6 +174,15 @@ fn a_long_failure_fits_the_screen_and_a_key_shows_the_rest() {
 }
 
 #[test]
+fn a_key_after_a_long_paste_is_not_missed() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::open(folder.problem("a", PRODUCT), "watch", &[]);
+    terminal.shows(&["q quit"]);
+    terminal.press(&format!("{}?", "7".repeat(3000)));
+    terminal.shows(&["go to the previous problem"]);
+}
+
+#[test]
 fn no_color_is_honoured() {
     let folder = Folder::new();
     let terminal = Terminal::open(folder.problem("a", PRODUCT), "test", &[("NO_COLOR", "1")]);
