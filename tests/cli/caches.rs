@@ -139,44 +139,46 @@ fn java_classes_are_followed() {
     });
 }
 
+/// A solution that prints 3, with some text `before` its include and a `body` before it prints.
+fn with_header(before: &str, body: &str) -> String {
+    format!("{before}#include <bits/stdc++.h>\nint main() {{ {body} std::cout << 3; }}")
+}
+
+#[test]
+fn the_header_is_precompiled_once_under_the_default_settings() {
+    needs!("g++");
+    let folder = Folder::new().cold();
+    folder.case("a", "1", "", "3");
+    for body in ["", "assert(true);"] {
+        folder.write("problems/a/main.cpp", with_header("", body));
+        folder.json("test").is("AC");
+        assert_eq!(files_named(&folder, ".gch").len(), 1);
+    }
+}
+
 #[test]
 fn the_precompiled_header_changes_nothing_but_the_wait() {
     needs!("g++");
+    // The header is precompiled four times, and this standard's is much the smallest.
+    let standard = "languages.cpp.standard = 'gnu++11'";
     let folder = Folder::new().cold();
-    let source = |before: &str, body: &str| {
-        format!("{before}#include <bits/stdc++.h>\nint main() {{ {body} std::cout << 3; }}")
-    };
-    folder
-        .case("a", "1", "", "3")
-        .write("problems/a/main.cpp", source("", ""))
-        .json("test")
-        .is("AC");
+    folder.write("judge.toml", standard).case("a", "1", "", "3");
+    let test = |source: &str| folder.write("problems/a/main.cpp", source).json("test");
+
+    test(&with_header("", "")).is("AC");
     assert_eq!(files_named(&folder, ".gch").len(), 1);
-    folder
-        .write("problems/a/main.cpp", source("", "assert(false);"))
-        .json("test")
-        .is("RE");
-    folder
-        .write(
-            "problems/a/main.cpp",
-            source("#define NDEBUG\n", "assert(false);"),
-        )
-        .json("test")
-        .is("AC");
-    folder
-        .write("problems/a/main.cpp", "int main() { std::cout << 3; }")
-        .json("test")
-        .is("CE");
-    fs::write(&files_named(&folder, ".gch")[0], "damaged").unwrap();
-    folder
-        .write("problems/a/main.cpp", source("", "assert(true);"))
-        .json("test")
-        .is("AC");
-    folder.write("judge.toml", "languages.cpp.flags = ['-DNDEBUG']");
-    folder
-        .write("problems/a/main.cpp", source("", "assert(false);"))
-        .json("test")
-        .is("AC");
+    test(&with_header("", "assert(false);")).is("RE");
+    test(&with_header("#define NDEBUG\n", "assert(false);")).is("AC");
+    test("int main() { std::cout << 3; }").is("CE");
+
+    for header in files_named(&folder, ".gch") {
+        fs::write(header, "damaged").unwrap();
+    }
+    test(&with_header("", "assert(true);")).is("AC");
+
+    let settings = format!("{standard}\nlanguages.cpp.flags = ['-DNDEBUG']");
+    folder.write("judge.toml", settings);
+    test(&with_header("", "assert(false);")).is("AC");
 }
 
 #[test]
