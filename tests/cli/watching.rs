@@ -295,6 +295,20 @@ fn a_module_outside_the_problem_and_a_linked_source_are_watched() {
     watch.next_is("b:WA");
 }
 
+#[test]
+fn a_module_of_an_untouched_template_is_watched() {
+    let template = "#[path = \"../../lib/n.rs\"] mod n; fn main() { println!(\"{}\", n::N); }";
+    let folder = Folder::new();
+    folder
+        .write("templates/solution.rs", template)
+        .write("lib/n.rs", "pub const N: u8 = 4;")
+        .problem("a", template);
+    let mut watch = folder.watch("a");
+    assert_eq!(watch.results(0, "judge"), "a:NA");
+    folder.write("lib/n.rs", "pub const N: u8 = 3;");
+    watch.settles_on("a:AC");
+}
+
 /// Holds the judge build back until the test has seen the draft's result.
 fn with_gated_judge_build(solution: &str) -> (Folder, Running) {
     let folder = Folder::new();
