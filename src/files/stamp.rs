@@ -1,4 +1,4 @@
-//! A file's inode, size and times. This is the only Unix-specific code in `files`.
+//! A file's inode, size and times, as Unix gives them.
 
 use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;

@@ -1,4 +1,4 @@
-//! Running one command under limits, and cancelling it. All platform code lives here.
+//! Running one command under limits, and cancelling it. Nearly all platform code is here.
 //!
 //! Commands are started by a supervisor: this same binary, executed again. It is small, so a
 //! program's peak memory is its own, and it ends every descendant even if `judge` is killed.
