@@ -105,6 +105,7 @@ mod tests {
                 "import b",
             ),
             ("javascript", "'use strict'\nrequire('./a')", "require a"),
+            ("javascript", "`${require('./a')}`", "require a"),
         ] {
             let expected = words(expected).map(str::to_owned).collect();
             assert_eq!(entry_point(language, text), EntryPoint::Script(expected));

@@ -74,5 +74,8 @@ mod tests {
         assert!(!cpp.writes_outside(&comment));
         assert!(!cpp.has_local_prints(&[comment]));
         assert!(!cpp.has_string("puts(\"no 'a.in' here\");", "a.in"));
+
+        let python = languages.named("python").unwrap();
+        assert!(python.has_string("print(f\"{solve(open('a.in'))}\")", "a.in"));
     }
 }

@@ -1,9 +1,10 @@
 //! Cuts a source into tokens. It never fails: a comment or a string that is not closed runs to the
 //! end of its line, or of the text if it may have several lines.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::syntax::{Quote, Syntax};
+use super::syntax::{Quote, Syntax, is_format_prefix};
 
 /// How many bytes are searched for the end of something that may turn out to be plain text.
 /// The limit keeps the time linear on broken source.
@@ -14,7 +15,8 @@ const LOOKAHEAD: usize = 500;
 pub enum Kind {
     Space,
     Comment,
-    /// Also a character, a regular expression, or the `<name>` of an `#include`.
+    /// Also a character, a regular expression, or the `<name>` of an `#include`. An expression
+    /// inside a string, as in `f"{a}"`, is code between two of these.
     String,
     /// A name, a keyword or a run of digits.
     Word,
@@ -41,13 +43,17 @@ impl<'a> Token<'a> {
         !matches!(self.kind, Kind::Space | Kind::Comment)
     }
 
-    /// The text between the quotes of a string. Escapes stay as they are written.
+    /// The text between the quotes of a whole string. Escapes stay as they are written.
     pub fn string_value(&self) -> Option<&'a str> {
         if self.kind != Kind::String {
             return None;
         }
         let quoted = self.text.trim_start_matches(is_word_part).trim_matches('#');
-        Some(quoted.trim_matches(quoted.chars().next()?))
+        let mark = quoted.chars().next()?;
+        if !"\"'`".contains(mark) || !quoted.ends_with(mark) {
+            return None;
+        }
+        Some(quoted.trim_matches(mark))
     }
 }
 
@@ -59,6 +65,7 @@ impl Syntax {
             rest: text,
             offset: 0,
             previous: ["", ""],
+            pieces: VecDeque::new(),
         }
     }
 
@@ -97,12 +104,17 @@ struct Scanner<'a> {
     offset: usize,
     /// The last two significant tokens, in order.
     previous: [&'a str; 2],
+    /// What is left of a string with expressions in it.
+    pieces: VecDeque<Token<'a>>,
 }
 
 impl<'a> Iterator for Scanner<'a> {
     type Item = Token<'a>;
 
     fn next(&mut self) -> Option<Token<'a>> {
+        if let Some(piece) = self.pieces.pop_front() {
+            return Some(piece);
+        }
         let (kind, length) = self.measure(self.rest.chars().next()?);
         let token = Token {
             kind,
@@ -114,8 +126,37 @@ impl<'a> Iterator for Scanner<'a> {
         if token.is_significant() {
             self.previous = [self.previous[1], token.text];
         }
+        if kind == Kind::String && token.text.contains('{') {
+            self.pieces = split_string(self.syntax, token);
+            return self.pieces.pop_front();
+        }
         Some(token)
     }
+}
+
+/// The tokens of the expressions in a string, and the parts of the string around them.
+fn split_string(syntax: Syntax, whole: Token<'_>) -> VecDeque<Token<'_>> {
+    let part = |range: Range<usize>| Token {
+        kind: Kind::String,
+        start: whole.start + range.start,
+        text: &whole.text[range],
+    };
+    let (prefix, quoted) = whole.text.split_at(run_length(whole.text, is_word_part));
+    let mut pieces = VecDeque::new();
+    let mut done = 0;
+    if let Some(quote) = syntax.quote_after(prefix, quoted) {
+        for inner in string(quoted, quote).expressions {
+            let start = prefix.len() + inner.start;
+            pieces.push_back(part(done..start));
+            done = prefix.len() + inner.end;
+            for mut token in syntax.tokens(&quoted[inner]) {
+                token.start += whole.start + start;
+                pieces.push_back(token);
+            }
+        }
+    }
+    pieces.push_back(part(done..whole.text.len()));
+    pieces
 }
 
 impl Scanner<'_> {
@@ -182,7 +223,9 @@ impl Scanner<'_> {
             (Syntax::C, '<') => self.header_name(),
             (Syntax::Rust, '\'') if is_lifetime(self.rest) => None,
             (Syntax::JavaScript, '/') if self.expects_value() => regular_expression(self.rest),
-            (_, '"' | '\'' | '`') => Some(string(self.rest, self.syntax.quote_at(self.rest)?)),
+            (_, '"' | '\'' | '`') => {
+                Some(string(self.rest, self.syntax.quote_at(self.rest)?).length)
+            }
             _ => None,
         }
     }
@@ -193,7 +236,7 @@ impl Scanner<'_> {
             (Syntax::C, "R" | "LR" | "uR" | "UR" | "u8R") => cpp_raw_string(text),
             (Syntax::Rust, "r" | "br" | "cr") => rust_raw_string(text),
             (Syntax::Python, _) if is_format_prefix(prefix) => {
-                Some(string(text, self.syntax.quote_at(text)?.interpolated("{")))
+                Some(string(text, self.syntax.quote_after(prefix, text)?).length)
             }
             _ => None,
         }
@@ -226,11 +269,6 @@ pub fn precedes_header_name(tokens: [&str; 2]) -> bool {
         tokens,
         ["#", "include" | "include_next"] | ["__has_include" | "__has_include_next", "("]
     )
-}
-
-/// Whether `word` starts an f-string or a t-string in Python.
-fn is_format_prefix(word: &str) -> bool {
-    matches!(word.trim_matches(['r', 'R']), "f" | "F" | "t" | "T")
 }
 
 fn is_word_part(character: char) -> bool {
@@ -276,34 +314,53 @@ fn nested_comment(text: &str) -> usize {
     at
 }
 
-fn string(text: &str, quote: Quote) -> usize {
+/// The string at the start of a text.
+struct Literal {
+    length: usize,
+    /// The code inside it, without the braces.
+    expressions: Vec<Range<usize>>,
+}
+
+fn string(text: &str, quote: Quote) -> Literal {
+    let mut expressions = Vec::new();
     let mut at = quote.mark.len();
     while at < text.len() {
         let rest = &text.as_bytes()[at..];
         if rest.starts_with(quote.mark.as_bytes()) {
-            return at + quote.mark.len();
+            at += quote.mark.len();
+            break;
         }
         if !quote.is_multiline && line_break(rest) > 0 {
-            return at;
+            break;
         }
-        at += match quote.interpolation {
-            _ if quote.has_escapes && rest[0] == b'\\' => 1 + line_break(&rest[1..]).max(1),
-            Some("{") if rest.starts_with(b"{{") => 2,
-            Some(open) if rest.starts_with(open.as_bytes()) => interpolation(rest).unwrap_or(1),
-            _ => 1,
-        };
+        if quote.has_escapes && rest[0] == b'\\' {
+            at += 1 + line_break(&rest[1..]).max(1);
+        } else if quote.interpolation == Some("{") && rest.starts_with(b"{{") {
+            at += 2;
+        } else if let Some(open) = quote.interpolation
+            && rest.starts_with(open.as_bytes())
+            && let Some(length) = interpolation(rest, quote)
+        {
+            expressions.push(at + open.len()..at + length - 1);
+            at += length;
+        } else {
+            at += 1;
+        }
     }
-    text.len()
+    Literal {
+        length: at.min(text.len()),
+        expressions,
+    }
 }
 
-/// The length of an expression in braces inside a string, if it ends on the same line.
-fn interpolation(bytes: &[u8]) -> Option<usize> {
+/// The length of an expression inside a string, with its braces. `None` if it is not closed.
+fn interpolation(bytes: &[u8], quote: Quote) -> Option<usize> {
     let mut depth = 0;
     let mut open_quote = None;
     let mut bytes = bytes.iter().take(LOOKAHEAD).enumerate();
     while let Some((at, &byte)) = bytes.next() {
         match byte {
-            b'\n' => return None,
+            b'\n' if !quote.is_multiline => return None,
             b'\\' => _ = bytes.next(),
             _ if open_quote == Some(byte) => open_quote = None,
             _ if open_quote.is_some() => {}

@@ -30,14 +30,19 @@ fn comments_and_strings_are_found_in_each_syntax() {
         (Rust, "&'a str, ‹'a'›, ‹'\\''›, ‹'\"'›, b‹'é'›, 'b: loop"),
         (Rust, "‹r#\"a\"b\"#› r#type ‹br\"\\\"› ‹\"c\nd\"›"),
         (Java, "‹\"\"\"\n a \" \\\"\"\" b\"\"\"› ‹\"\"› ‹'\\\\'› c"),
-        (Kotlin, "‹\"\"\"a\\\"\"\"› ‹\"${f(\"//\")}\"› «/*/**/*/» b"),
+        (
+            Kotlin,
+            "‹\"\"\"a\\\"\"\"› ‹\"${›f(‹\"//\"›)‹}\"› «/*/**/*/» b",
+        ),
         (Python, "a // b «# it's»\r‹'''c\n'd'''› rb‹'\\''› if‹\"#\"›"),
         (
             Python,
-            "‹f\"{a[\"#\"]}\"› ‹F'{{'› b ‹'}}'› ‹f\"{c:'>9}\"› d",
+            "‹f\"{›a[‹\"#\"›]‹}\"› ‹F'{{'› b ‹'}}'› ‹f\"{c:'>9}\"› d",
         ),
         (Go, "‹`a\\`› b ‹`c\n// d`› ‹'`'›"),
-        (JavaScript, "‹`a${b ? `c` : '`'}\n`› d"),
+        (Python, "‹f\"{›open(‹'a.in'›)‹} {›n:«#x»‹}\"› ‹\"{b}\"›"),
+        (JavaScript, "‹`a${›b ? ‹`c${›e‹}`› : ‹'`'›‹}\n`› d"),
+        (JavaScript, "‹`${›\n require(‹'./a'›)\n‹}`› ‹'${b}'›"),
         (JavaScript, "s.split(‹/[/\"]\\/*/›); return ‹/'/›"),
         (JavaScript, "a / b / (c) / d[0] / e++ / 2 «// f»"),
         // What is not closed ends with its line, or with the text.
@@ -75,6 +80,7 @@ fn a_string_has_the_value_between_its_quotes() {
         (C, "\"a.in\"", Some("a.in")),
         (Python, "rf'''\"a\"'''", Some("\"a\"")),
         (Rust, "r#\"#a\"#", Some("#a")),
+        (Python, "f'a{b}'", None),
         (Rust, "a", None),
     ] {
         let token = syntax.tokens(text).next().unwrap();
