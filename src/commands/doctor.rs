@@ -37,7 +37,7 @@ pub fn doctor() -> Result<Status> {
 fn confinement(workspace: &Workspace) -> Result<String, String> {
     if !process::can_confine() {
         let reason = "programs can write anywhere; \
-                      confining them takes Linux 5.13 or later, with Landlock";
+                      confinement needs Linux 5.13 or later, with Landlock";
         Err(reason.to_owned())
     } else if workspace.settings.confine {
         Ok("Landlock keeps programs from writing among your files".to_owned())

@@ -174,7 +174,7 @@ impl InputFormat {
         let command = command_line(&["judge", "format", &problem.id, "--save"]);
         format!(
             "this format is a guess from the cases, which do not show the limits; \
-             `{command}` keeps it for you to correct"
+             `{command}` saves it, so that you can correct it"
         )
     }
 }

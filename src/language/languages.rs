@@ -99,7 +99,7 @@ impl Languages {
         row.name = name.to_owned();
         ensure!(
             !row.extensions.is_empty() && !row.run.is_empty(),
-            "unknown language `{name}`; {}A new one needs `extensions` and `run`",
+            "unknown language `{name}`; {}a new one needs `extensions` and `run`",
             suggestion(name, self.all().map(|language| language.name.as_str()))
         );
         ensure!(

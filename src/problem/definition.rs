@@ -303,7 +303,7 @@ impl Problem {
         }
         let names = self.cases.iter().map(|case| case.name.as_str());
         bail!(
-            "{} has no case `{name}`; {}Its cases are {}",
+            "{} has no case `{name}`; {}its cases are {}",
             self.id,
             suggestion(name, names.clone()),
             list(names)

@@ -82,7 +82,7 @@ impl Found {
                 Some(missing_input_warning(only))
             }
             _ => Some(format!(
-                "these pair with no program, or with no input or answer: {}; name each \
+                "these files have no matching program, input or answer: {}; name each \
                  after its source, or set `solution` in problem.toml",
                 list(files.iter().map(|path| shown(path)))
             )),

@@ -56,7 +56,7 @@ pub fn leftover_warnings(problems: &[Found], most: usize) -> Vec<String> {
         let rest = count(warnings.len() - most, "more folder");
         warnings.truncate(most);
         warnings.push(format!(
-            "files pair with nothing in {rest} too; --explain names them"
+            "there are unmatched files in {rest} too; --explain names them"
         ));
     }
     warnings

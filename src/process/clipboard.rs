@@ -36,7 +36,7 @@ pub fn copy_to_clipboard(bytes: &[u8]) -> Result<&'static str> {
             "there is no clipboard and no terminal to copy to; install wl-clipboard or \
              xclip, or use -o FILE",
         )?;
-    Ok("the terminal's clipboard, if it allows OSC 52")
+    Ok("the clipboard through the terminal (OSC 52), which some terminals ignore")
 }
 
 /// These programs keep running to serve the clipboard, so no supervisor may end them.

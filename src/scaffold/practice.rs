@@ -28,7 +28,7 @@ pub fn reset_solution(
         || is_untouched(workspace, problem, &Source::file(path.clone()));
     ensure!(
         is_free,
-        "{} is in the way, and is not a solution; rename it",
+        "{} exists already, and is not a solution; rename it",
         shown(&path)
     );
     all_or_nothing(|| {

@@ -90,7 +90,7 @@ impl<'a> Templates<'a> {
         else {
             let hint = suggestion(name, languages.all().map(|language| language.name.as_str()));
             let names = languages.names();
-            bail!("there is no language `{name}`; {hint}There are {names}");
+            bail!("there is no language `{name}`; {hint}the languages are {names}");
         };
         Ok(Self {
             language,

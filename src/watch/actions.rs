@@ -81,7 +81,7 @@ impl Session<'_> {
             .shown
             .as_ref()
             .and_then(|shown| shown.hint.as_ref())
-            .context("no setting would make the failure shown pass")?;
+            .context("there is no hint for this result, so no setting was added")?;
         set_key(&hint.file, hint.key, hint.value)
     }
 

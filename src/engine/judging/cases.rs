@@ -133,7 +133,7 @@ impl<'a> Judging<'a> {
         {
             self.note_unless_draft(format!(
                 "built as {standard}, since it does not compile in the default standard; \
-                 `standard = \"{standard}\"` under [languages.{}] pins that",
+                 `standard = \"{standard}\"` under [languages.{}] always uses it",
                 language.name
             ));
         }

@@ -36,7 +36,9 @@ pub fn judge_quickly(judging: Judging) -> Result<Outcome> {
         |event: &Event| matches!(event, Event::Case { report, .. } if is_in_doubt(report));
     if events.iter().any(has_doubt) {
         let id = &plan.problem.id;
-        log::info!("{id}: a case crashed or came near a limit, so the exact build decides");
+        log::info!(
+            "{id}: a case crashed or came near a limit, so a normal build gives the verdict"
+        );
         return judging.run();
     }
     for event in events {

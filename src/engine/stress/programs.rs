@@ -279,7 +279,7 @@ fn no_brute(solution: &Solution) -> String {
         "the checker is given the solution's own output as the answer, and an output that is \
          valid but not the best is not noticed"
     } else {
-        "only crashes and broken limits can be found, and a wrong answer is not noticed"
+        "only crashes and exceeded limits can be found, and a wrong answer is not noticed"
     };
     format!(
         "{} has no brute, so {consequence}; write {}.{}, or use --brute FILE",

@@ -67,7 +67,7 @@ pub fn bundle(
     let id = &plan.problem.id;
     let verdict = describe_verdict(&bundle.outcome);
     context.note(format!(
-        "the bundle of {id} has {size}, and is {verdict}{done}"
+        "the bundle of {id} is {size}, and gets {verdict}{done}"
     ));
     Ok((bundle.bytes, bundle.outcome.status()))
 }
@@ -111,7 +111,7 @@ fn describe_verdict(outcome: &Outcome) -> String {
     match &outcome.summary.message {
         Some(message) => {
             let reason = message.lines().next().unwrap_or_default();
-            format!("{verdict}, as the solution is ({reason})")
+            format!("{verdict}, as the solution does ({reason})")
         }
         None => format!("{verdict} on {}", count(outcome.cases.len(), "case")),
     }

@@ -224,8 +224,8 @@ fn describe(
         message += &format!("saved as {path}");
     } else {
         message += &format!(
-            "kept as {path}; it may break the problem's limits, so it becomes a case only \
-             once the format is saved"
+            "kept as {path}; it may be an invalid input, so it is not a case; save the \
+             format to get such inputs as cases"
         );
     }
     if failure.needs_checks {

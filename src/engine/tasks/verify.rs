@@ -201,8 +201,8 @@ impl Check<'_> {
                 .run()?;
             if again.cases.last().is_some_and(|last| !is_slow(last)) {
                 self.context.warn(format!(
-                    "no time limit fits {} on this machine: the others need {}, and {} \
-                     ends within {}; set `limits.time_limit`",
+                    "no time limit fits {} on this machine: the other submissions need {}, but \
+                     {} must be too slow, and it ends within {}; set `limits.time_limit`",
                     self.problem.id,
                     show_duration(plan.time_limit),
                     self.submission.name,
