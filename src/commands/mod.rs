@@ -1,4 +1,4 @@
-//! One file for each command. It reads its arguments, calls a lower module and prints.
+//! The commands. Each reads its arguments, calls a lower module and prints.
 
 mod add;
 mod build;
