@@ -14,8 +14,7 @@ const LABEL_WIDTH: usize = 5;
 const PITCH: i64 = 8;
 /// Without a bound, every maze would search all of a huge garbled output.
 const MOST_BYTES_SEARCHED: usize = 8192;
-const LEGEND: &str =
-    "S start, G goal, X illegal, o has signs. Numbers are steps; + means more.\n";
+const LEGEND: &str = "S start, G goal, X illegal, o has signs. Numbers are steps; + means more.\n";
 
 const PLAIN: &str = "0";
 const DIM: &str = "2";
