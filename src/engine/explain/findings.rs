@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::diagnosis::diagnose;
 use super::locate::locate;
-use super::visualizer::{DrawnFiles, draw, draw_failure};
+use super::visualizer::{DrawnFiles, draw_failure, draw_finding};
 use crate::engine::context::Context;
 use crate::engine::formats::InputFormat;
 use crate::engine::judging::Outcome;
@@ -83,13 +83,5 @@ fn draw_test(context: Context, plan: &Plan, test: Located) -> Result<Option<Find
         output: Data::Bytes(test.output.into()),
         answer: Data::Bytes(test.answer.into()),
     };
-    let case = test.case;
-    let bytes = draw(
-        context,
-        &plan.problem,
-        Some(&plan.solution_folder),
-        &case,
-        &files,
-    )?;
-    Ok(bytes.map(|bytes| Finding::Drawing { case, bytes }))
+    draw_finding(context, plan, test.case, &files)
 }

@@ -68,14 +68,18 @@ pub fn draw_failure(
             None => Data::Bytes(Vec::new()),
         },
     };
-    let case = report.name.clone();
-    let bytes = draw(
-        context,
-        &plan.problem,
-        Some(&plan.solution_folder),
-        &case,
-        &files,
-    )?;
+    draw_finding(context, plan, report.name.clone(), &files)
+}
+
+/// As `draw`, as a finding about the plan's solution.
+pub fn draw_finding(
+    context: Context,
+    plan: &Plan,
+    case: String,
+    files: &DrawnFiles,
+) -> Result<Option<Finding>, Cancelled> {
+    let folder = Some(plan.solution_folder.as_path());
+    let bytes = draw(context, &plan.problem, folder, &case, files)?;
     Ok(bytes.map(|bytes| Finding::Drawing { case, bytes }))
 }
 
