@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::syntax::{Quote, Syntax, is_format_prefix};
+use super::syntax::{Quote, Syntax};
 
 /// How many bytes are searched for the end of something that may turn out to be plain text.
 /// The limit keeps the time linear on broken source.
@@ -115,7 +115,11 @@ impl<'a> Iterator for Scanner<'a> {
         if let Some(piece) = self.pieces.pop_front() {
             return Some(piece);
         }
-        let (kind, length) = self.measure(self.rest.chars().next()?);
+        let Extent {
+            kind,
+            length,
+            expressions,
+        } = self.measure(self.rest.chars().next()?);
         let token = Token {
             kind,
             text: &self.rest[..length],
@@ -126,63 +130,77 @@ impl<'a> Iterator for Scanner<'a> {
         if token.is_significant() {
             self.previous = [self.previous[1], token.text];
         }
-        if kind == Kind::String && token.text.contains('{') {
-            self.pieces = split_string(self.syntax, token);
-            return self.pieces.pop_front();
+        if expressions.is_empty() {
+            return Some(token);
         }
-        Some(token)
+        self.pieces = split_string(self.syntax, token, expressions);
+        self.pieces.pop_front()
     }
 }
 
-/// The tokens of the expressions in a string, and the parts of the string around them.
-fn split_string(syntax: Syntax, whole: Token<'_>) -> VecDeque<Token<'_>> {
+/// What the next token is, and how long.
+struct Extent {
+    kind: Kind,
+    length: usize,
+    /// The code inside a string, without its braces.
+    expressions: Vec<Range<usize>>,
+}
+
+impl Extent {
+    fn new(kind: Kind, length: usize) -> Self {
+        Self {
+            kind,
+            length,
+            expressions: Vec::new(),
+        }
+    }
+}
+
+/// The tokens of the `expressions` in a string, and the parts of the string around them.
+fn split_string(
+    syntax: Syntax,
+    whole: Token<'_>,
+    expressions: Vec<Range<usize>>,
+) -> VecDeque<Token<'_>> {
     let part = |range: Range<usize>| Token {
         kind: Kind::String,
         start: whole.start + range.start,
         text: &whole.text[range],
     };
-    let (prefix, quoted) = whole.text.split_at(run_length(whole.text, is_word_part));
     let mut pieces = VecDeque::new();
     let mut done = 0;
-    if let Some(quote) = syntax.quote_after(prefix, quoted) {
-        for inner in string(quoted, quote).expressions {
-            let start = prefix.len() + inner.start;
-            pieces.push_back(part(done..start));
-            done = prefix.len() + inner.end;
-            for mut token in syntax.tokens(&quoted[inner]) {
-                token.start += whole.start + start;
-                pieces.push_back(token);
-            }
+    for Range { start, end } in expressions {
+        pieces.push_back(part(done..start));
+        for mut token in syntax.tokens(&whole.text[start..end]) {
+            token.start += whole.start + start;
+            pieces.push_back(token);
         }
+        done = end;
     }
     pieces.push_back(part(done..whole.text.len()));
     pieces
 }
 
 impl Scanner<'_> {
-    /// The kind and the length of the next token, which starts with `first`.
-    fn measure(&self, first: char) -> (Kind, usize) {
+    /// Measures the next token, which starts with `first`.
+    fn measure(&self, first: char) -> Extent {
         if first.is_whitespace() {
-            return (Kind::Space, run_length(self.rest, char::is_whitespace));
+            return Extent::new(Kind::Space, run_length(self.rest, char::is_whitespace));
         }
         if first.is_ascii_digit() {
-            return (Kind::Word, self.digits());
+            return Extent::new(Kind::Word, self.digits());
         }
         if is_word_part(first) {
             let length = run_length(self.rest, is_word_part);
-            let (word, after) = self.rest.split_at(length);
-            return match self.string_after(word, after) {
-                Some(string) => (Kind::String, length + string),
-                None => (Kind::Word, length),
-            };
+            return self
+                .prefixed_string(length)
+                .unwrap_or(Extent::new(Kind::Word, length));
         }
         if let Some(length) = self.comment() {
-            return (Kind::Comment, length);
+            return Extent::new(Kind::Comment, length);
         }
-        match self.literal(first) {
-            Some(length) => (Kind::String, length),
-            None => (Kind::Punctuation, first.len_utf8()),
-        }
+        self.literal(first)
+            .unwrap_or(Extent::new(Kind::Punctuation, first.len_utf8()))
     }
 
     /// In C, a `'` may separate digits, as in `1'000`.
@@ -217,29 +235,33 @@ impl Scanner<'_> {
         }
     }
 
-    /// The length of the literal that starts with the punctuation `first`, if one does.
-    fn literal(&self, first: char) -> Option<usize> {
-        match (self.syntax, first) {
-            (Syntax::C, '<') => self.header_name(),
-            (Syntax::Rust, '\'') if is_lifetime(self.rest) => None,
-            (Syntax::JavaScript, '/') if self.expects_value() => regular_expression(self.rest),
+    /// The literal that starts with the punctuation `first`, if one does.
+    fn literal(&self, first: char) -> Option<Extent> {
+        let length = match (self.syntax, first) {
+            (Syntax::C, '<') => self.header_name()?,
+            (Syntax::Rust, '\'') if is_lifetime(self.rest) => return None,
+            (Syntax::JavaScript, '/') if self.expects_value() => regular_expression(self.rest)?,
             (_, '"' | '\'' | '`') => {
-                Some(string(self.rest, self.syntax.quote_at(self.rest)?).length)
+                return Some(string(self.rest, 0, self.syntax.quote_at(self.rest)?));
             }
-            _ => None,
-        }
+            _ => return None,
+        };
+        Some(Extent::new(Kind::String, length))
     }
 
-    /// The length of the string at the start of `text`, if `prefix` changes how it ends.
-    fn string_after(&self, prefix: &str, text: &str) -> Option<usize> {
-        match (self.syntax, prefix) {
-            (Syntax::C, "R" | "LR" | "uR" | "UR" | "u8R") => cpp_raw_string(text),
-            (Syntax::Rust, "r" | "br" | "cr") => rust_raw_string(text),
+    /// The next word with the string after it, if that word changes how the string is read.
+    fn prefixed_string(&self, word_length: usize) -> Option<Extent> {
+        let (prefix, text) = self.rest.split_at(word_length);
+        let length = match (self.syntax, prefix) {
+            (Syntax::C, "R" | "LR" | "uR" | "UR" | "u8R") => cpp_raw_string(text)?,
+            (Syntax::Rust, "r" | "br" | "cr") => rust_raw_string(text)?,
             (Syntax::Python, _) if is_format_prefix(prefix) => {
-                Some(string(text, self.syntax.quote_after(prefix, text)?).length)
+                let quote = self.syntax.quote_at(text)?.interpolated("{");
+                return Some(string(self.rest, word_length, quote));
             }
-            _ => None,
-        }
+            _ => return None,
+        };
+        Some(Extent::new(Kind::String, word_length + length))
     }
 
     fn header_name(&self) -> Option<usize> {
@@ -269,6 +291,11 @@ pub fn precedes_header_name(tokens: [&str; 2]) -> bool {
         tokens,
         ["#", "include" | "include_next"] | ["__has_include" | "__has_include_next", "("]
     )
+}
+
+/// Whether `word` starts an f-string or a t-string in Python.
+fn is_format_prefix(word: &str) -> bool {
+    matches!(word.trim_matches(['r', 'R']), "f" | "F" | "t" | "T")
 }
 
 fn is_word_part(character: char) -> bool {
@@ -314,16 +341,10 @@ fn nested_comment(text: &str) -> usize {
     at
 }
 
-/// The string at the start of a text.
-struct Literal {
-    length: usize,
-    /// The code inside it, without the braces.
-    expressions: Vec<Range<usize>>,
-}
-
-fn string(text: &str, quote: Quote) -> Literal {
+/// The string that `text` starts with. Its opening `quote` comes after `prefix_length` bytes.
+fn string(text: &str, prefix_length: usize, quote: Quote) -> Extent {
     let mut expressions = Vec::new();
-    let mut at = quote.mark.len();
+    let mut at = prefix_length + quote.mark.len();
     while at < text.len() {
         let rest = &text.as_bytes()[at..];
         if rest.starts_with(quote.mark.as_bytes()) {
@@ -347,7 +368,8 @@ fn string(text: &str, quote: Quote) -> Literal {
             at += 1;
         }
     }
-    Literal {
+    Extent {
+        kind: Kind::String,
         length: at.min(text.len()),
         expressions,
     }

@@ -46,7 +46,7 @@ impl Quote {
         self
     }
 
-    fn interpolated(mut self, open: &'static str) -> Self {
+    pub fn interpolated(mut self, open: &'static str) -> Self {
         self.interpolation = Some(open);
         self
     }
@@ -76,15 +76,6 @@ impl Syntax {
         }
     }
 
-    /// As `quote_at`, where the letters `prefix` come just before `text`.
-    pub(super) fn quote_after(self, prefix: &str, text: &str) -> Option<Quote> {
-        let quote = self.quote_at(text)?;
-        if self == Self::Python && is_format_prefix(prefix) {
-            return Some(quote.interpolated("{"));
-        }
-        Some(quote)
-    }
-
     /// The kind of literal that `text` starts with. The scanner knows raw strings itself.
     pub(super) fn quote_at(self, text: &str) -> Option<Quote> {
         let single = Quote::new("'");
@@ -111,9 +102,4 @@ impl Syntax {
             .copied()
             .find(|quote| text.starts_with(quote.mark))
     }
-}
-
-/// Whether `word` starts an f-string or a t-string in Python.
-pub fn is_format_prefix(word: &str) -> bool {
-    matches!(word.trim_matches(['r', 'R']), "f" | "F" | "t" | "T")
 }
