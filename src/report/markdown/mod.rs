@@ -59,11 +59,19 @@ impl Renderer<'_> {
         // In `2*3*4` and `(a+b)**2**c`, the stars are part of a formula.
         let is_formula = source[..range.start]
             .ends_with(|last: char| last.is_ascii_alphanumeric() || ")]".contains(last));
+        // In `__gcd__` and `~5~`, the marks are part of a name or a range.
+        let rest = &source[range.start..];
+        let keeps_marks = is_formula || rest.starts_with('_');
         match event {
-            Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) if is_formula => {
+            Event::Start(Tag::Strikethrough) | Event::End(TagEnd::Strikethrough)
+                if !rest.starts_with("~~") =>
+            {
+                self.write("~")
+            }
+            Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) if keeps_marks => {
                 self.write(prefix(&source[range], 1));
             }
-            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) if is_formula => {
+            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) if keeps_marks => {
                 self.write(prefix(&source[range], 2));
             }
             Event::Start(tag) => self.start(tag),

@@ -38,6 +38,7 @@ fn blocks_are_wrapped_and_indented() {
 fn maths_links_and_html_are_shown_as_they_are_written() {
     for text in [
         "2*3*4 and 2**3**4",
+        "__gcd__ and _n_ and ~5~",
         r"$a_1 * b_1 * \{c\}$ and \(x_i * y_i\)",
         "f[i](x) and ![a maze](maze.png)",
         "[1]: https://example.com",
