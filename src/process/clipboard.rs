@@ -16,14 +16,14 @@ const COMMANDS: [(&str, &[&str]); 5] = [
     ("PATH", &["pbcopy"]),
 ];
 
-/// Copies `bytes`, and returns the name of the place that they went to.
+/// Copies `bytes`, and says what was done. A terminal does not tell whether it has copied them.
 pub fn copy_to_clipboard(bytes: &[u8]) -> Result<&'static str> {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     // Over SSH, only the terminal is on the user's own machine.
     if !is_set("SSH_TTY") && !is_set("SSH_CONNECTION") {
         for (variable, command) in COMMANDS {
             if is_set(variable) && pipe_to(command, bytes).is_ok() {
-                return Ok("the clipboard");
+                return Ok("copied to the clipboard");
             }
         }
     }
@@ -36,7 +36,7 @@ pub fn copy_to_clipboard(bytes: &[u8]) -> Result<&'static str> {
             "there is no clipboard and no terminal to copy to; install wl-clipboard or \
              xclip, or use -o FILE",
         )?;
-    Ok("the clipboard through the terminal (OSC 52), which some terminals ignore")
+    Ok("asked the terminal to copy it (OSC 52), which some terminals ignore")
 }
 
 /// These programs keep running to serve the clipboard, so no supervisor may end them.

@@ -48,7 +48,7 @@ pub fn bundle(
 
     let mut done = String::new();
     if options.copy {
-        done += &format!("; copied to {}", copy_to_clipboard(&bundle.bytes)?);
+        done += &format!("; {}", copy_to_clipboard(&bundle.bytes)?);
     }
     if let Some(target) = &target {
         write(context, &plan, &mut bundle, target)?;

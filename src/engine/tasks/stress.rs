@@ -224,8 +224,8 @@ fn describe(
         message += &format!("saved as {path}");
     } else {
         message += &format!(
-            "kept as {path}; it may be an invalid input, so it is not a case; save the \
-             format to get such inputs as cases"
+            "kept as {path}; it may be an invalid input, so it is not a case; once \
+             problem.toml has the correct format, counterexamples become cases"
         );
     }
     if failure.needs_checks {
