@@ -159,7 +159,7 @@ fn the_header_is_precompiled_once_under_the_default_settings() {
 #[test]
 fn the_precompiled_header_changes_nothing_but_the_wait() {
     needs!("g++");
-    // The header is precompiled four times, and this standard's is much the smallest.
+    // The header is precompiled several times, and that is quicker under an old standard.
     let standard = "languages.cpp.standard = 'gnu++11'";
     let folder = Folder::new().cold();
     folder.write("judge.toml", standard).case("a", "1", "", "3");
