@@ -18,13 +18,18 @@ pub fn format(name: Option<&String>, save: bool) -> Result<Status> {
     let format = InputFormat::of(&problem, None, &interruption())?;
     let text = &format.format.text;
     // Some errors, such as an empty range, show only when an input is generated.
-    format.generate(0, 1, None)?;
+    for size in 1..=10 {
+        format.generate(size.into(), size, None, &interruption())?;
+    }
     Console::default().print(&escape_lines(text));
-    if format.origin != Origin::Guessed {
-        if let Some(mismatch) = format.first_mismatch(&problem, Strictness::Legal)? {
-            bail!(mismatch);
-        }
-        return Ok(Status::Success);
+    let mismatch = format.first_mismatch(&problem.cases, Strictness::Legal, &interruption())?;
+    let reporter = Reporter::new(View::Aside, false);
+    match (mismatch, format.origin) {
+        // A guess comes from the smallest cases, so a larger one may not fit it.
+        (Some(mismatch), Origin::Guessed) => reporter.report(Event::Warning(mismatch)),
+        (Some(mismatch), _) => bail!(mismatch),
+        (None, Origin::Guessed) => {}
+        (None, _) => return Ok(Status::Success),
     }
     let note = if save {
         let file = problem.settings_file();
@@ -36,7 +41,7 @@ pub fn format(name: Option<&String>, save: bool) -> Result<Status> {
     } else {
         format.guess_note(&problem)
     };
-    Reporter::new(View::Aside, false).report(Event::Note(note));
+    reporter.report(Event::Note(note));
     Ok(Status::Success)
 }
 

@@ -6,7 +6,7 @@ use super::driver::with_context;
 use crate::cli::Generate;
 use crate::engine;
 use crate::format::Format;
-use crate::model::Status;
+use crate::model::{Cancel, Status};
 use crate::problem::{find_workspace, select_one};
 use crate::report::{Reporter, View, print_made};
 
@@ -21,7 +21,9 @@ pub fn generate(arguments: &Generate) -> Result<Status> {
         && let Some(text) = format
     {
         let input = Format::parse(text)
-            .and_then(|format| format.generate(seed % SEEDS, arguments.size, None))
+            .and_then(|format| {
+                format.generate(seed % SEEDS, arguments.size, None, &Cancel::default())
+            })
             .map_err(|error| anyhow!("the format after --format, {error}"))?;
         print_made(input.text.as_bytes());
         return Ok(Status::Success);

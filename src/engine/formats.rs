@@ -9,12 +9,8 @@ use crate::text::{command_line, decode, read_limited, shown};
 
 /// A guess uses the smallest cases, up to this many bytes in all.
 const ENOUGH_TO_GUESS: u64 = 200_000;
-/// A larger case is not checked against a stated format.
-const LARGEST_TO_CHECK: u64 = 2_000_000;
 /// A case's tokens take ten times its size in memory.
 const LARGEST_TO_GUESS: ByteSize = ByteSize::mib(32);
-/// No larger case is read whole.
-const LARGEST_CASE: ByteSize = ByteSize::mib(256);
 
 /// Where a format comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,13 +31,17 @@ pub struct InputFormat {
 /// A case's input or answer, as text.
 pub fn text_of(data: &Data) -> Result<String> {
     let text = match data {
-        Data::File(path) => decode(&read_limited(path, LARGEST_CASE)?),
+        Data::File(path) => decode(&read_limited(path, ByteSize(u64::MAX))?),
         Data::Bytes(bytes) => decode(bytes),
     };
-    Ok(text.replace("\r\n", "\n"))
+    if text.contains('\r') {
+        return Ok(text.replace("\r\n", "\n"));
+    }
+    Ok(text)
 }
 
-fn size_of(case: &Case) -> u64 {
+/// The length of a case's input.
+pub fn size_of(case: &Case) -> u64 {
     match &case.input {
         Data::File(path) => path.metadata().map_or(u64::MAX, |metadata| metadata.len()),
         Data::Bytes(bytes) => bytes.len() as u64,
@@ -143,16 +143,16 @@ impl InputFormat {
         }
     }
 
-    /// A message about the first case that does not fit the format, if there is one.
-    pub fn first_mismatch(
+    /// A message about the first of `cases` that does not fit the format, if there is one.
+    pub fn first_mismatch<'a>(
         &self,
-        problem: &Problem,
+        cases: impl IntoIterator<Item = &'a Case>,
         strictness: Strictness,
+        cancel: &Cancel,
     ) -> Result<Option<String>> {
-        for case in &problem.cases {
-            if size_of(case) <= LARGEST_TO_CHECK
-                && let Err(mismatch) = self.format.read(&text_of(&case.input)?, strictness)
-            {
+        for case in cases {
+            cancel.check()?;
+            if let Err(mismatch) = self.format.read(&text_of(&case.input)?, strictness) {
                 return Ok(Some(format!(
                     "case {} does not fit {}: {mismatch}; correct one of them",
                     case.name, self.title
@@ -163,10 +163,16 @@ impl InputFormat {
     }
 
     /// As `Format::generate`.
-    pub fn generate(&self, seed: u64, size: u32, tests: Option<u64>) -> Result<Generated> {
-        self.format
-            .generate(seed, size, tests)
-            .map_err(|error| anyhow!("{}, {error}", self.title))
+    pub fn generate(
+        &self,
+        seed: u64,
+        size: u32,
+        tests: Option<u64>,
+        cancel: &Cancel,
+    ) -> Result<Generated> {
+        let outcome = self.format.generate(seed, size, tests, cancel);
+        cancel.check()?;
+        outcome.map_err(|error| anyhow!("{}, {error}", self.title))
     }
 
     /// What to tell the user about a guess.

@@ -128,7 +128,7 @@ impl Bounds {
 }
 
 /// A range of numbers. Both ends are included.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Interval {
     pub low: i128,
     pub high: i128,

@@ -116,19 +116,29 @@ pub fn random_edges(random: &mut Rng, vertices: usize, count: usize, connected: 
         }
     }
     if random.u8(..4) > 0 {
-        shuffle(random, vertices, &mut edges);
+        // The ends of the other edges are random already, and there may be 1e9 vertices.
+        if connected {
+            renumber(random, vertices, &mut edges);
+        }
+        shuffle(random, &mut edges);
     }
     edges
 }
 
-/// Shuffles the vertices' numbers, the order of the edges, and the two ends of each.
-fn shuffle(random: &mut Rng, vertices: usize, edges: &mut [Edge]) {
+/// Shuffles the vertices' numbers.
+fn renumber(random: &mut Rng, vertices: usize, edges: &mut [Edge]) {
     let mut labels: Vec<usize> = (1..=vertices).collect();
     random.shuffle(&mut labels);
-    random.shuffle(edges);
     for edge in edges {
         *edge = Edge::new(labels[edge.from - 1], labels[edge.to - 1]);
-        if !random.bool() {
+    }
+}
+
+/// Shuffles the order of the edges, and the two ends of each.
+fn shuffle(random: &mut Rng, edges: &mut [Edge]) {
+    random.shuffle(edges);
+    for edge in edges {
+        if random.bool() {
             *edge = Edge::new(edge.to, edge.from);
         }
     }

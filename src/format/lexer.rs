@@ -54,6 +54,27 @@ pub fn tokenize(text: &str) -> Result<Vec<(Location, Token)>, SyntaxError> {
     Ok(tokens)
 }
 
+/// The same format as one line with no comments, so that it can be typed after `--format`.
+pub fn on_one_line(text: &str) -> String {
+    let lines = text.lines().map(|line| without_comment(line).trim());
+    let lines: Vec<&str> = lines.filter(|line| !line.is_empty()).collect();
+    lines.join("; ").replace('\t', " ")
+}
+
+fn without_comment(line: &str) -> &str {
+    let mut rest = line;
+    while let Some(at) = rest.find(['#', '"']) {
+        rest = &rest[at..];
+        if rest.starts_with('#') {
+            return &line[..line.len() - rest.len()];
+        }
+        if take_text(&mut rest).is_none() {
+            break;
+        }
+    }
+    line
+}
+
 fn take_word(rest: &mut &str, first: char) -> Token {
     let length = if rest.starts_with("..") || rest.starts_with("<=") {
         2

@@ -15,5 +15,6 @@ mod syntax;
 
 pub use generate::{Generated, LARGEST_SIZE};
 pub use guess::{Example, guess};
+pub use lexer::on_one_line;
 pub use read::{Split, Strictness};
 pub use syntax::Format;

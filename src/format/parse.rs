@@ -19,23 +19,32 @@ type Parsed<T> = Result<T, SyntaxError>;
 
 impl Format {
     pub fn parse(text: &str) -> Parsed<Self> {
-        let mut parser = Parser {
-            tokens: tokenize(text)?,
-            scope: HashMap::from([("index".to_owned(), Binding::Number(INDEX))]),
-            ranges: vec![Interval::new(1, 1 << 60)],
-            ..Parser::default()
-        };
-        let steps = parser.steps()?;
-        if *parser.peek(0) != Token::End {
-            return parser.fail("this `}` has no matching `{`; remove it");
+        let tokens = tokenize(text)?;
+        let mut parser = Parser::new(tokens.clone(), Vec::new());
+        let mut steps = parser.all_steps()?;
+        if !parser.loose_sums.is_empty() {
+            parser = Parser::new(tokens, parser.loose_sums);
+            steps = parser.all_steps()?;
+        }
+        let mut loose_sums = parser.loose_sums.into_iter();
+        if let Some(unplaced) = loose_sums.find(|sum| !parser.sum_starts.contains(&sum.start)) {
+            return Err(unplaced.error);
         }
         Ok(Self {
             text: text.trim_matches(['\n', '\r']).to_owned(),
             steps,
-            name_count: parser.ranges.len(),
+            ranges: parser.ranges,
+            sum_count: parser.sum_starts.len(),
             length_names: parser.length_names,
         })
     }
+}
+
+/// A `sum` that cannot be parsed where it stands. It counts wherever its names become defined.
+struct LooseSum {
+    /// The index of its first token.
+    start: usize,
+    error: SyntaxError,
 }
 
 /// What a field's label stands for in an expression.
@@ -77,9 +86,31 @@ struct Parser {
     /// How many terms the current expression has so far.
     terms: usize,
     has_tests: bool,
+    /// The first token of each sum that has been parsed.
+    sum_starts: Vec<usize>,
+    loose_sums: Vec<LooseSum>,
 }
 
 impl Parser {
+    /// `loose_sums` are those that an earlier pass has found.
+    fn new(tokens: Vec<(Location, Token)>, loose_sums: Vec<LooseSum>) -> Self {
+        Self {
+            tokens,
+            loose_sums,
+            scope: HashMap::from([("index".to_owned(), Binding::Number(INDEX))]),
+            ranges: vec![Interval::new(1, 1 << 60)],
+            ..Self::default()
+        }
+    }
+
+    fn all_steps(&mut self) -> Parsed<Vec<Step>> {
+        let steps = self.steps()?;
+        if *self.peek(0) != Token::End {
+            return self.fail("this `}` has no matching `{`; remove it");
+        }
+        Ok(steps)
+    }
+
     fn peek(&self, ahead: usize) -> &Token {
         let (_, token) = &self.tokens[(self.at + ahead).min(self.tokens.len() - 1)];
         token
@@ -157,7 +188,15 @@ impl Parser {
             if self.word(0) == "}" || *self.peek(0) == Token::End {
                 break;
             }
-            steps.push(self.step()?);
+            if self.word(0) == "sum" && !self.is_at_label() {
+                steps.extend(self.sum_in_place().map(Step::Sum));
+            } else {
+                let mut undefined: Vec<usize> = self.loose_sums.iter().map(|it| it.start).collect();
+                undefined.retain(|&start| self.sum_at(start).is_none());
+                steps.push(self.step()?);
+                let defined = undefined.into_iter().filter_map(|start| self.sum_at(start));
+                steps.extend(defined.map(Step::Sum));
+            }
             if !matches!(self.word(0), "}" | ";") {
                 return self.fail("expected the end of the line, or a comma before the next field");
             }
@@ -195,7 +234,6 @@ impl Parser {
             "repeat" | "tests" => self.repeat().map(Step::Repeat),
             "tree" | "graph" => self.edges().map(Step::Edges),
             "either" => self.either().map(Step::Either),
-            "sum" => self.sum().map(Step::Sum),
             _ => self.separated(",", Self::field).map(Step::Line),
         }
     }
@@ -223,6 +261,7 @@ impl Parser {
         Ok(Repeat {
             location,
             count,
+            first_name: self.ranges.len(),
             body: self.block()?,
             is_tests,
         })
@@ -242,15 +281,49 @@ impl Parser {
         }
     }
 
+    /// The sum that is next. `None` if it is a loose one, which is then skipped.
+    fn sum_in_place(&mut self) -> Option<Sum> {
+        let start = self.at;
+        let error = match self.sum() {
+            Ok(sum) => return Some(sum),
+            Err(error) => error,
+        };
+        if self.loose_sums.iter().all(|sum| sum.start != start) {
+            self.loose_sums.push(LooseSum { start, error });
+        }
+        while !matches!(self.word(0), ";" | "}") {
+            self.at += 1;
+        }
+        None
+    }
+
+    /// The sum whose first token is at `start`, if its names are defined here.
+    fn sum_at(&mut self, start: usize) -> Option<Sum> {
+        let here = std::mem::replace(&mut self.at, start);
+        let sum = self.sum().ok();
+        self.at = here;
+        sum
+    }
+
     fn sum(&mut self) -> Parsed<Sum> {
         let location = self.location();
+        let start = self.at;
         self.at += 1;
         let term = self.expression()?;
         self.expect("<=", "sum n <= 2e5")?;
+        let limit = self.expression()?;
+        if !matches!(self.word(0), ";" | "}") {
+            return self.fail("expected the end of the line");
+        }
+        if !self.sum_starts.contains(&start) {
+            self.sum_starts.push(start);
+        }
+        let earlier = self.sum_starts.iter().take_while(|&&other| other != start);
         Ok(Sum {
+            id: earlier.count(),
             location,
             term,
-            limit: self.expression()?,
+            limit,
         })
     }
 

@@ -1,6 +1,7 @@
 //! Seeded properties of formats, and tables of syntax errors and guesses.
 
-use super::{Example, Format, Strictness, guess};
+use super::{Example, Format, Strictness, guess, on_one_line};
+use crate::model::Cancel;
 
 const FORMATS: [&str; 12] = [
     "n: 1..50, k: 0..n; a[n]: -1e9..1e9",
@@ -23,7 +24,7 @@ fn each_input(seeds: u64, mut check: impl FnMut(&Format, &str)) {
         for seed in 0..seeds {
             let size = [1, 2, 3, 5, 9, 14, 40, 100][seed as usize % 8];
             let input = format
-                .generate(seed, size, None)
+                .generate(seed, size, None, &Cancel::default())
                 .unwrap_or_else(|error| panic!("{text} at {size}: {error}"))
                 .text;
             check(&format, &input);
@@ -62,7 +63,13 @@ fn shrinking_stays_legal_and_ends_as_short_as_the_smallest_inputs() {
             input = smaller;
         }
         let longest = (0..9)
-            .map(|seed| format.generate(seed, 1, None).unwrap().text.len())
+            .map(|seed| {
+                format
+                    .generate(seed, 1, None, &Cancel::default())
+                    .unwrap()
+                    .text
+                    .len()
+            })
             .max();
         assert!(Some(input.len()) <= longest, "{}\n{input}", format.text);
     });
@@ -79,10 +86,198 @@ fn no_damage_to_a_format_makes_it_panic() {
             .unwrap();
         if let Ok(format) = Format::parse(&String::from_iter(characters)) {
             let _ = format
-                .generate(1, 3, None)
+                .generate(1, 3, None, &Cancel::default())
                 .map(|input| format.read(&input.text, Strictness::Legal).is_ok());
         }
     }
+}
+
+fn generate(text: &str, seed: u64, size: u32) -> Result<String, String> {
+    let format = Format::parse(text).unwrap_or_else(|error| panic!("{text}: {error}"));
+    match format.generate(seed, size, None, &Cancel::default()) {
+        Ok(input) => Ok(input.text),
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+/// Random steps, which use `names` and add to them.
+fn random_steps(random: &mut fastrand::Rng, mut names: Vec<String>, depth: u32) -> String {
+    let mut steps = Vec::new();
+    for _ in 0..random.usize(1..4) {
+        let fields: Vec<String> = (0..random.usize(1..4))
+            .map(|_| random_field(random, &mut names))
+            .collect();
+        steps.push(fields.join(", "));
+        let n = random.choice(&names).unwrap().clone();
+        let m = random.choice(&names).unwrap().clone();
+        let kind = random.u8(..14);
+        let mut block = || random_steps(random, names.clone(), depth + 1);
+        steps.push(match kind {
+            0 => format!("sum {n} * {m} <= 300"),
+            1 => format!("graph({n} + 3, 2), w: 1..9"),
+            2 | 3 if depth < 2 => format!("repeat {n} {{ {} }}", block()),
+            4 if depth < 2 => format!("repeat until \"0\" {{ {} }}", block()),
+            5 if depth < 2 => format!("either {{ {} }} or {{ {} }}", block(), block()),
+            _ => String::new(),
+        });
+    }
+    steps.join("; ")
+}
+
+fn random_field(random: &mut fastrand::Rng, names: &mut Vec<String>) -> String {
+    let n = random.choice(names.iter()).unwrap().clone();
+    let new = format!("v{}", names.len());
+    let kind = random.u8(..16);
+    if kind < 8 {
+        names.push(new.clone());
+    }
+    match kind {
+        0..4 => format!("{new}: {}..6", random.u8(..3)),
+        4 => format!("{new}: 1..max({n}, 1)"),
+        5 => format!("{new}: word(\"ab\", {}..3)", random.u8(..2)),
+        6 => format!("{new}: word(\"a\", 1..2, \"ab\", 0..{n})"),
+        7 => format!("{new}: word(\"01\", {n})"),
+        8 | 9 => format!("a[{n}]: -9..9"),
+        10 => format!("a[{}..3]: 1..9", random.u8(..2)),
+        11 => "a[2]: 1..9 distinct sorted".to_owned(),
+        12 => "x: -1.5..1.5".to_owned(),
+        13 => "op: \"+\" | \"a b\" | \"#{index}\"".to_owned(),
+        14 => "s[2]: word(\"a-c\", 1..2) distinct".to_owned(),
+        _ => "t: line(\"ab \", 1..4)".to_owned(),
+    }
+}
+
+#[test]
+fn a_random_format_accepts_what_it_generates_or_is_refused() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut accepted = 0;
+    for seed in 0..400 {
+        let mut text = random_steps(&mut random, vec!["2".to_owned()], 0);
+        if seed % 3 == 0 {
+            text = format!("tests 1..4 {{ {text} }}");
+        }
+        match generate(&text, seed, [1, 4, 10, 100][seed as usize % 4]) {
+            Ok(input) => {
+                let read = Format::parse(&text)
+                    .unwrap()
+                    .read(&input, Strictness::Legal);
+                assert!(read.is_ok(), "{text}\n{input}");
+                accepted += 1;
+            }
+            Err(error) => assert!(
+                error.contains("is ambiguous") || error.contains("within this bound"),
+                "{text}: {error}"
+            ),
+        }
+    }
+    assert!((340..400).contains(&accepted), "{accepted}");
+}
+
+#[test]
+fn fields_of_no_fixed_width_are_told_apart_where_that_is_possible() {
+    for (text, input) in [
+        ("a[1..3]: 1..9, b[2]: 1..9", "1 2 3 4 5"),
+        ("a[1..3]: 1..9, b[1..3]: 1..9", "1 2 3 4 5 6"),
+        (r#"s: word("a-z", 0..2), k: 1..6"#, "4"),
+        (r#"n: 0..2, s: word("01", n), k: 1..6"#, "0 4"),
+        (r#"name: line("a-z ", 1..9), k: 1..6"#, "ab c 4"),
+        (r#"a[0..2]: 1..9, "THE END""#, "1 THE END"),
+        (
+            r#"either { n: 1..9; sum n <= 5; "a" } or { n: 1..9; "b" }"#,
+            "9\nb",
+        ),
+    ] {
+        let format = Format::parse(text).unwrap();
+        assert!(format.read(input, Strictness::Legal).is_ok(), "{text}");
+    }
+    let error = generate(r#"repeat until eof { x: 1..9 }; "END""#, 0, 5).unwrap_err();
+    assert!(error.contains("is ambiguous"), "{error}");
+}
+
+#[test]
+fn a_dead_end_is_tried_again_where_its_cause_was_drawn() {
+    for text in [
+        "tests 1..100 { n: 1..10, m: 1..10; repeat n { repeat m { repeat m { x: 2..n } } } }",
+        "tests 1..100 { n: 1..4; repeat 2 { k: 1..n; repeat 2 { repeat 2 { x: 3..k } } } }",
+        "tests 1..20 { n: 1..4; repeat 2 { repeat 2 { k: 1..n; x: 3..k } } }",
+        "tests 1..20 { n: 1..9; repeat n { x: index..5 } }",
+    ] {
+        for size in [1, 2, 5, 20] {
+            assert!(generate(text, 1, size).is_ok(), "{text} at {size}");
+        }
+    }
+}
+
+#[test]
+fn an_impossible_format_is_refused_and_does_not_hang() {
+    let nested = |step: &str| "repeat 9 { k: 1..9; ".repeat(7) + step + &" }".repeat(7);
+    for (text, cause) in [
+        (nested("x: k..k - min(k, 1)"), "is empty"),
+        (nested("sum 1 + k - k <= 5"), "within this bound"),
+        (
+            "repeat 1e9 { repeat 1e9 { repeat 0 { 1 } } }".into(),
+            "without a line",
+        ),
+        (
+            r#"n: 1..2e5; s[n]: word("a-z", 1..2e5)"#.into(),
+            "over 64 MiB",
+        ),
+        (
+            "n: 1..5000, m: 1..5000; a[n * m]: 1e8..1e9".into(),
+            "over 64 MiB",
+        ),
+        ("p[1e7]: 1..1e7 distinct".into(), "over 64 MiB"),
+        (
+            "repeat 1e4 { repeat 1e4 { x: 1..9 } }".into(),
+            "over 64 MiB",
+        ),
+        ("n: 1..1e7; tree(n)".into(), "over 64 MiB"),
+    ] {
+        let error = generate(&text, 1, 100).unwrap_err();
+        assert!(error.contains(cause), "{text}: {error}");
+    }
+    assert!(generate("n: 2..1e9, m: 1..9; graph(n, m)", 1, 100).is_ok());
+}
+
+#[test]
+fn generating_stops_when_it_is_cancelled() {
+    let cancel = Cancel::default();
+    cancel.cancel();
+    for text in ["a[9]: 1..9", "repeat 9 { 1 }", "tree(9)"] {
+        let format = Format::parse(text).unwrap();
+        assert!(format.generate(1, 5, None, &cancel).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn a_sum_bounds_a_product_wherever_it_stands() {
+    for text in [
+        "tests 1..1e4 { n: 1..2e5, m: 1..2e5; GRID; SUM }",
+        "tests 1..1e4 { n: 1..2e5, m: 1..2e5; SUM; GRID }",
+        "tests 1..1e4 { SUM; n: 1..2e5; m: 1..2e5; GRID }",
+        "tests 1..1e4 { n: 1..2e5, m: 1..2e5; GRID }; SUM",
+        "SUM; tests 3..3 { n: 1..2e5, m: 1..2e5; GRID }",
+        "n: 1..2e5, m: 1..2e5; GRID; SUM",
+        r#"n: 1..2e5, m: 1..2e5; repeat n { s: word("x", m); sum m <= 2000 }"#,
+        r#"n: 1..2e5; repeat n { s: word("x", 1..2e5); sum s <= 2000 }"#,
+    ] {
+        let text = text
+            .replace("GRID", r#"repeat n { s: word("x", m) }"#)
+            .replace("SUM", "sum n * m <= 2000");
+        for seed in 0..8 {
+            let cells = |size| generate(&text, seed, size).unwrap().matches('x').count();
+            assert!(cells(75) <= 2000, "{text}");
+            assert!((1900..=2000).contains(&cells(100)), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_format_on_one_line_loses_only_its_comments() {
+    let text = "n: 1..9 # \"rows\n\nrepeat n {\n\ts: word(\"\\\"#\", n) # cells\n}";
+    let line = on_one_line(text);
+    assert_eq!(line, r##"n: 1..9; repeat n {; s: word("\"#", n); }"##);
+    assert_eq!(generate(&line, 1, 9), generate(text, 1, 9));
 }
 
 #[test]
@@ -101,6 +296,10 @@ fn a_syntax_error_names_its_line_and_column() {
             "n: 1..9; a[n + 1]: 1..n distinct",
             "line 1, column 25: there are too few values",
         ),
+        (
+            "n: 1..9; sum k <= 9",
+            "line 1, column 14: `k` is not defined",
+        ),
         ("n: 1..9; repeat n {", "line 1, column 20: expected a line"),
         (
             "n: 1e9..1e9; a[n]: 1..2",
@@ -112,7 +311,7 @@ fn a_syntax_error_names_its_line_and_column() {
         ),
     ] {
         let error = Format::parse(text)
-            .and_then(|format| format.generate(0, 1, None))
+            .and_then(|format| format.generate(0, 1, None, &Cancel::default()))
             .err()
             .unwrap()
             .to_string();
@@ -169,7 +368,7 @@ fn guesses_keep_what_is_unlikely_to_be_chance() {
                     input,
                     answer: Some(answer)
                 }],
-                &crate::model::Cancel::default()
+                &Cancel::default()
             )
             .unwrap()
             .text,

@@ -1,15 +1,18 @@
 //! Reads an input by its format: to check it, to split it into its tests, or to shrink it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 
 use super::expression::{Bounds, INDEX};
 use super::graphs::{Edge, first_invalid, is_connected};
 use super::syntax::{
-    Count, Edges, Field, Format, Kind, Location, Repeat, Step, Sum, WordPart, fill_index,
-    number_text, number_units, split_word,
+    Count, Edges, Field, Format, Kind, Location, Repeat, Step, Sum, SyntaxError, WordPart,
+    fill_index, number_text, number_units, split_word,
 };
+
+/// So many more rounds than an input has bytes may read nothing.
+const MAX_EMPTY_ROUNDS: usize = 500_000;
 
 /// Where an input does not fit a format, and why.
 #[derive(Debug)]
@@ -26,6 +29,18 @@ impl fmt::Display for InputMismatch {
             "at its line {}, {} (the format's {})",
             self.input_line, self.message, self.location
         )
+    }
+}
+
+impl InputMismatch {
+    /// The error for a format that has generated this input itself.
+    pub(super) fn into_ambiguity(self) -> SyntaxError {
+        let message = format!(
+            "the format is ambiguous, since it misreads its own input here: {}; give each list \
+             its length, and each block a count or a closing line",
+            self.message
+        );
+        SyntaxError::new(self.location, message)
     }
 }
 
@@ -121,7 +136,9 @@ struct Reader<'a> {
     keeps_blocks: bool,
     values: Vec<i128>,
     /// The total so far of each `sum`.
-    totals: HashMap<Location, i128>,
+    totals: Vec<i128>,
+    /// How many rounds of any block have read nothing.
+    empty_rounds: usize,
 }
 
 /// Takes the first token off `rest`.
@@ -146,7 +163,8 @@ impl<'a> Reader<'a> {
     fn new(format: &Format, input: &'a str) -> Self {
         let mut reader = Self::default();
         reader.split.input = input;
-        reader.values = vec![1; format.name_count];
+        reader.values = vec![1; format.ranges.len()];
+        reader.totals = vec![0; format.sum_count];
         reader
     }
 
@@ -219,6 +237,8 @@ impl<'a> Reader<'a> {
 
     fn either(&mut self, alternatives: &[Vec<Step>]) -> Read<Node<'a>> {
         let before = self.read;
+        let totals = self.totals.clone();
+        let index = self.values[INDEX];
         let was_strict = self.is_strict;
         let mut furthest = InputMismatch {
             input_line: 0,
@@ -226,9 +246,12 @@ impl<'a> Reader<'a> {
             message: "no alternative fits".to_owned(),
         };
         // The first pass is always strict, since only the values may tell alternatives apart.
-        for is_strict in [true, was_strict] {
+        let passes: &[bool] = if was_strict { &[true] } else { &[true, false] };
+        for &is_strict in passes {
             for (alternative, steps) in alternatives.iter().enumerate() {
                 self.read = before;
+                self.totals.clone_from(&totals);
+                self.values[INDEX] = index;
                 self.is_strict = is_strict;
                 let outcome = self.steps(steps);
                 self.is_strict = was_strict;
@@ -248,7 +271,7 @@ impl<'a> Reader<'a> {
     fn sum(&mut self, sum: &Sum) -> Read<Node<'a>> {
         self.location = sum.location;
         let limit = sum.limit.value(&self.values);
-        let total = self.totals.entry(sum.location).or_default();
+        let total = &mut self.totals[sum.id];
         *total = total.saturating_add(sum.term.value(&self.values));
         if self.is_strict && *total > limit {
             let message = format!("the sum is {total}, which exceeds {limit}");
@@ -268,13 +291,14 @@ impl<'a> Reader<'a> {
         let mut blocks = Vec::new();
         let mut done = 0;
         while times.is_none_or(|times| done < times) && !self.take_end(&repeat.count) {
-            if done > self.split.input.len() as i128 {
-                return self.fail("this block repeats without reading any input");
-            }
             done += 1;
             self.values[INDEX] = done;
             let start = self.read;
             let nodes = self.steps(&repeat.body)?;
+            self.empty_rounds += usize::from(self.read.bytes == start.bytes);
+            if self.empty_rounds > self.split.input.len() + MAX_EMPTY_ROUNDS {
+                return self.fail("this block repeats without reading any input");
+            }
             if self.keeps_blocks {
                 blocks.push(nodes);
             }
@@ -368,9 +392,10 @@ impl<'a> Reader<'a> {
         let mut line = Vec::new();
         for (at, field) in fields.iter().enumerate() {
             self.location = field.location;
+            let later = &fields[at + 1..];
             line.push(match &field.length {
-                Some(length) => self.list(field, length, fields.len() - at - 1, &mut rest)?,
-                None => vec![self.value(field, &mut rest)?],
+                Some(length) => self.list(field, length, later, &mut rest)?,
+                None => vec![self.single(field, later, &mut rest)?],
             });
         }
         if !rest.is_empty() {
@@ -393,32 +418,84 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A list with no exact length leaves one token for each of the `later_fields`.
+    /// A text with spaces, or a word that may be empty, leaves the tokens that the `later` fields need.
+    fn single(&mut self, field: &Field, later: &[Field], rest: &mut &'a str) -> Read<&'a str> {
+        let Kind::Word { parts, is_line } = &field.kind else {
+            return self.value(field, rest);
+        };
+        let mut tokens = 1;
+        if parts
+            .iter()
+            .all(|it| it.length.high.value(&self.values) <= 0)
+        {
+            tokens = 0;
+        } else if *is_line {
+            tokens = self.spare_tokens(later, rest);
+        } else if self.fewest_tokens(field) == 0 {
+            tokens = self.spare_tokens(later, rest).min(1);
+        }
+        let whole = *rest;
+        for _ in 0..tokens {
+            next_token(rest);
+        }
+        self.value(
+            field,
+            &mut whole[..whole.len() - rest.len()].trim_ascii_end(),
+        )
+    }
+
+    /// How many tokens of `rest` are left, if the `later` fields take as few as they can.
+    fn spare_tokens(&self, later: &[Field], rest: &str) -> i128 {
+        let needed = later.iter().map(|field| self.fewest_tokens(field));
+        let tokens = rest.split_ascii_whitespace().count() as i128;
+        (tokens - needed.fold(0, i128::saturating_add)).max(0)
+    }
+
+    fn fewest_tokens(&self, field: &Field) -> i128 {
+        let least = |bounds: &Bounds| bounds.low.value(&self.values).max(0);
+        let each = match &field.kind {
+            Kind::Number { .. } => 1,
+            Kind::Word { parts, .. } => parts.iter().any(|part| least(&part.length) > 0).into(),
+            Kind::OneOf(texts) => {
+                let counts = texts.iter().map(|it| it.split_ascii_whitespace().count());
+                counts.min().unwrap_or(0) as i128
+            }
+        };
+        field.length.as_ref().map_or(1, least).saturating_mul(each)
+    }
+
+    /// A list with no exact length leaves the tokens that the `later` fields need.
     fn list(
         &mut self,
         field: &Field,
         bounds: &Bounds,
-        later_fields: usize,
+        later: &[Field],
         rest: &mut &'a str,
     ) -> Read<Vec<&'a str>> {
         let allowed = bounds.value(&self.values);
         let length = if bounds.exact().is_some() {
             allowed.low
+        } else if later.iter().any(Field::has_open_length) {
+            self.spare_tokens(later, rest).min(allowed.high)
         } else {
-            let tokens = rest.split_ascii_whitespace().count();
-            tokens.saturating_sub(later_fields) as i128
+            self.spare_tokens(later, rest)
         };
         if self.is_strict && !allowed.contains(length) {
             return self.fail(format!("the list has {length} values, outside {allowed}"));
         }
         let outer_index = self.values[INDEX];
+        // The values take more memory than the input itself, so they are kept only if needed.
+        let keeps_values = self.keeps_blocks || field.is_sorted || field.is_distinct;
         let mut list = Vec::new();
         for index in 1..=length {
             if rest.is_empty() {
-                return self.fail(format!("expected {length} values, got {}", list.len()));
+                return self.fail(format!("expected {length} values, got {}", index - 1));
             }
             self.values[INDEX] = index;
-            list.push(self.value(field, rest)?);
+            let value = self.value(field, rest)?;
+            if keeps_values {
+                list.push(value);
+            }
         }
         self.values[INDEX] = outer_index;
         if self.is_strict {

@@ -107,8 +107,8 @@ impl<'a> Writer<'a> {
             edit,
             lines: Vec::new(),
             site: 0,
-            values: vec![1; format.name_count],
-            positions: vec![WordPosition::default(); format.name_count],
+            values: vec![1; format.ranges.len()],
+            positions: vec![WordPosition::default(); format.ranges.len()],
             cut: None,
             survey: Survey::default(),
         };

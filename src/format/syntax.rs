@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use super::expression::{Bounds, Expression, HUGE, INDEX, Name};
+use super::expression::{Bounds, Expression, HUGE, INDEX, Interval, Name};
 
 /// The description of an input.
 #[derive(Clone, Debug)]
@@ -11,7 +11,9 @@ pub struct Format {
     /// As it was written.
     pub text: String,
     pub(super) steps: Vec<Step>,
-    pub(super) name_count: usize,
+    /// The least and the greatest value of each name.
+    pub(super) ranges: Vec<Interval>,
+    pub(super) sum_count: usize,
     /// The names that are used in some length or count.
     pub(super) length_names: HashSet<Name>,
 }
@@ -21,6 +23,11 @@ impl Format {
     pub fn has_tests(&self) -> bool {
         let is_tests = |step: &Step| matches!(step, Step::Repeat(repeat) if repeat.is_tests);
         self.steps.iter().any(is_tests)
+    }
+
+    /// Whether some length or count depends on `index`.
+    pub(super) fn has_length_by_index(&self) -> bool {
+        self.length_names.contains(&INDEX)
     }
 
     /// The name of `field`, if some length or count uses it.
@@ -78,6 +85,8 @@ pub enum Step {
 /// A limit on a total over the whole input.
 #[derive(Clone, Debug)]
 pub struct Sum {
+    /// The place of its total among those of the format, from 0.
+    pub id: usize,
     pub location: Location,
     pub term: Expression,
     pub limit: Expression,
@@ -89,6 +98,8 @@ pub struct Repeat {
     pub location: Location,
     pub count: Count,
     pub body: Vec<Step>,
+    /// The names that the body defines start here.
+    pub first_name: Name,
     /// Whether each repetition is an independent test.
     pub is_tests: bool,
 }
@@ -138,6 +149,11 @@ impl Field {
         }
     }
 
+    /// Whether it is a list whose length the input does not give.
+    pub fn has_open_length(&self) -> bool {
+        self.length.as_ref().is_some_and(|it| it.exact().is_none())
+    }
+
     /// Gives the field's name its `value`, if it has a name.
     pub fn bind(&self, value: i128, values: &mut [i128]) {
         if let Some(name) = self.name {
@@ -154,12 +170,24 @@ pub enum Kind {
         range: Bounds,
         decimals: u32,
     },
-    /// If it `is_line`, it is the rest of the line.
+    /// If it `is_line`, it may have spaces.
     Word {
         parts: Vec<WordPart>,
         is_line: bool,
     },
     OneOf(Vec<String>),
+}
+
+impl Kind {
+    /// The names in its bounds and lengths.
+    pub fn names(&self) -> Vec<Name> {
+        match self {
+            Self::Number { range, .. } => range.names(),
+            Self::Word { parts, .. } => parts.iter().flat_map(|it| it.length.names()).collect(),
+            Self::OneOf(texts) if texts.iter().any(|text| text.contains(INDEX_MARK)) => vec![INDEX],
+            Self::OneOf(_) => Vec::new(),
+        }
+    }
 }
 
 /// A run of characters in a word.
@@ -185,9 +213,11 @@ pub fn split_word<'a>(mut word: &'a str, parts: &[WordPart], values: &[i128]) ->
     runs
 }
 
+const INDEX_MARK: &str = "{index}";
+
 /// A fixed text, with `{index}` filled in.
 pub fn fill_index(text: &str, values: &[i128]) -> String {
-    text.replace("{index}", &values[INDEX].to_string())
+    text.replace(INDEX_MARK, &values[INDEX].to_string())
 }
 
 /// How many decimals a number may have.

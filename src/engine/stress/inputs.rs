@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result, bail};
 
 use crate::cache::{Slot, Slots};
 use crate::engine::context::Context;
-use crate::engine::formats::{InputFormat, Origin, text_of};
+use crate::engine::formats::{InputFormat, Origin, size_of, text_of};
 use crate::engine::solution::Helper;
 use crate::files::{children, stem};
 use crate::format::Strictness;
@@ -18,6 +18,8 @@ use crate::text::shown;
 
 /// The name of a generated input's file in a slot.
 const GENERATED: &str = "generated";
+/// Checking a larger case against the format would delay the search. `judge format` checks all.
+const LARGEST_TO_CHECK: u64 = 2_000_000;
 
 /// What is asked of a generator or a format.
 #[derive(Clone, Copy, Default)]
@@ -159,7 +161,7 @@ impl Inputs {
     pub fn generate(&self, args: GeneratorArgs, slot: &Slot, cancel: &Cancel) -> Result<Input> {
         let Some(generator) = &self.generator else {
             let format = self.format.as_ref().context("no format")?;
-            let generated = format.generate(args.seed.into(), args.size, args.tests)?;
+            let generated = format.generate(args.seed.into(), args.size, args.tests, cancel)?;
             return Ok(Input {
                 path: slot.write(GENERATED, generated.text.as_bytes())?,
                 tests: generated.tests,
@@ -235,14 +237,21 @@ impl Inputs {
 /// Whether the cases have the layout of `format`. For a stated format, it is an error if not.
 fn check_against_cases(context: Context, problem: &Problem, format: &InputFormat) -> Result<bool> {
     let is_stated = format.origin == Origin::Stated;
-    if let Some(mismatch) = format.first_mismatch(problem, Strictness::Layout)? {
+    let first_mismatch = |strictness| {
+        let small = problem
+            .cases
+            .iter()
+            .filter(|case| size_of(case) <= LARGEST_TO_CHECK);
+        format.first_mismatch(small, strictness, context.cancel)
+    };
+    if let Some(mismatch) = first_mismatch(Strictness::Layout)? {
         if is_stated {
             bail!(mismatch);
         }
         context.warn(mismatch);
         return Ok(false);
     }
-    if is_stated && let Some(mismatch) = format.first_mismatch(problem, Strictness::Legal)? {
+    if is_stated && let Some(mismatch) = first_mismatch(Strictness::Legal)? {
         context.warn(mismatch);
     }
     Ok(true)

@@ -11,6 +11,7 @@ use crate::engine::explain::{diagnose, draw_failure};
 use crate::engine::plan::Plan;
 use crate::engine::stress::{Failure, GeneratorArgs, Programs, RAMP_ROUNDS, Search, Setup, shrink};
 use crate::files::Fingerprint;
+use crate::format::on_one_line;
 use crate::model::{
     ByteSize, CaseReport, Counterexample, Data, Event, Finding, Profile, Status, Verdict,
 };
@@ -255,7 +256,7 @@ fn command_to_repeat(
         _ => Some(problem.name_of(&plan.source)),
     };
     let brute = options.brute.map(|path| path.display().to_string());
-    let format = options.format.map(|text| text.replace('\n', "; "));
+    let format = options.format.map(on_one_line);
     let profile = options.profile.map(|profile| profile.name().to_owned());
     let flags = [
         ("--seed", Some(seed.to_string())),

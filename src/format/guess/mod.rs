@@ -32,7 +32,7 @@ pub fn guess(examples: &[Example], cancel: &Cancel) -> Result<Format, NoGuess> {
     if found.stuck.is_none() {
         for is_loose in [false, true] {
             if let Ok(format) = Format::parse(&describe(&found.layout, &texts, is_loose))
-                && is_usable(&format, examples)
+                && is_usable(&format, examples, cancel)
             {
                 return Ok(format);
             }
@@ -52,7 +52,7 @@ pub fn guess(examples: &[Example], cancel: &Cancel) -> Result<Format, NoGuess> {
     })
 }
 
-fn is_usable(format: &Format, examples: &[Example]) -> bool {
+fn is_usable(format: &Format, examples: &[Example], cancel: &Cancel) -> bool {
     let fits = |example: &Example| format.read(example.input, Strictness::Legal).is_ok();
-    examples.iter().all(fits) && format.generate(0, 5, None).is_ok()
+    examples.iter().all(fits) && format.generate(0, 5, None, cancel).is_ok()
 }

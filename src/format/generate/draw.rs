@@ -1,0 +1,69 @@
+//! Random lengths and values.
+
+use super::state::{Generator, LARGEST_SIZE, SMALL, Style};
+use crate::format::expression::Interval;
+use crate::format::syntax::Field;
+
+impl Generator<'_> {
+    /// A length in `range`. With the size, it grows by ones at first, and then exponentially.
+    pub fn draw_length(&mut self, range: Interval) -> i128 {
+        let width = range.high - range.low;
+        let most = match self.size {
+            LARGEST_SIZE => return range.high,
+            size @ ..=SMALL => f64::from(size - 1),
+            size => {
+                let exponent = f64::from(size - SMALL) / f64::from(LARGEST_SIZE - SMALL);
+                10.0 * (width as f64 / 10.0).max(1.0).powf(exponent)
+            }
+        };
+        let most = (most as i128).min(width);
+        if self.random.u8(..3) == 0 {
+            return range.low + most;
+        }
+        let is_large = self.size > 3 * SMALL && most > 10;
+        let least = if is_large { most - most / 4 } else { 0 };
+        range.low + self.random.i128(least..=most)
+    }
+
+    /// A field's style is drawn when it is first needed.
+    pub fn style(&mut self, field: &Field) -> Style {
+        use Style::{Extremes, Falling, Large, Rising, Small, Uniform};
+        const EQUAL: Style = Style::Equal { first: None };
+        let styles: &[Style] = if self.size <= SMALL {
+            &[Small, Small, Small, Small, Small, EQUAL, Rising, Falling]
+        } else {
+            &[
+                Small, Small, Uniform, Uniform, Uniform, Extremes, Large, EQUAL, Rising, Falling,
+            ]
+        };
+        let draw = || styles[self.random.usize(..styles.len())];
+        *self.styles.entry(field.location).or_insert_with(draw)
+    }
+
+    /// A value in the range, in the field's style.
+    pub fn draw_value(&mut self, field: &Field, Interval { low, high }: Interval) -> i128 {
+        let style = self.style(field);
+        if let Style::Equal { first } = style
+            && self.random.u8(..8) > 0
+            && let Some(first) = first
+        {
+            return first.clamp(low, high);
+        }
+        let value = match style {
+            _ if style == Style::Small || self.size <= SMALL => {
+                let middle = 0.clamp(low, high);
+                let radius = i128::from(self.size.min(SMALL));
+                let near_zero = (middle - radius).max(low)..=(middle + radius).min(high);
+                self.random.i128(near_zero)
+            }
+            Style::Extremes => [low, high, low + 1, high - 1, 0][self.random.usize(..5)],
+            Style::Large => high - self.random.i128(0..=2),
+            _ => self.random.i128(low..=high),
+        };
+        if let Style::Equal { first: None } = style {
+            let first = Some(value);
+            self.styles.insert(field.location, Style::Equal { first });
+        }
+        value.clamp(low, high)
+    }
+}

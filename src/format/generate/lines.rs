@@ -1,0 +1,282 @@
+//! Writes one line of an input: its numbers, words and lists.
+
+use std::collections::HashSet;
+
+use super::state::{Generator, SMALL, Stop, Style};
+use crate::format::expression::{Bounds, Expression, INDEX, Interval, Name};
+use crate::format::syntax::{Edges, Field, Kind, Step, WordPart, fill_index, number_text};
+
+/// Sorting takes much memory, so a longer list is sorted only if the format says so.
+const LONGEST_TO_REORDER: usize = 2_000_000;
+
+impl Generator<'_> {
+    /// Writes `fields`, and ends the line. `later` are the steps from here to the end of the block.
+    pub fn line(&mut self, fields: &[Field], later: &[Step]) -> Result<(), Stop> {
+        for field in fields {
+            if let Some(length) = &field.length {
+                self.list(field, length)?;
+            } else {
+                let value = self.value(field, later)?;
+                self.push(&value);
+            }
+        }
+        if self.text.ends_with(' ') {
+            self.text.pop();
+        }
+        self.text.push('\n');
+        Ok(())
+    }
+
+    /// Writes a value, and a space after it.
+    pub fn push(&mut self, value: &str) {
+        let value = value.trim();
+        if !value.is_empty() {
+            self.text.extend([value, " "]);
+        }
+    }
+
+    fn list(&mut self, field: &Field, length: &Bounds) -> Result<(), Stop> {
+        let Interval { low, high } = length.value(&self.values);
+        let count = self.draw_length(Interval::new(low, high.max(low))).max(0);
+        self.check_room(field.location, 2.0 * count as f64)?;
+        // Values whose range depends on `index` must stay where they were drawn.
+        let may_reorder = !field.kind.names().contains(&INDEX);
+        let style = self.style(field);
+        let is_ordered = field.is_sorted
+            || (may_reorder
+                && matches!(style, Style::Rising | Style::Falling)
+                && count as usize <= LONGEST_TO_REORDER);
+        let start = self.text.len();
+        let outer_index = self.values[INDEX];
+        let mut seen = HashSet::new();
+        let mut ends = Vec::new();
+        for index in 1..=count {
+            self.values[INDEX] = index;
+            let value = if field.is_distinct {
+                self.new_value(field, count, &mut seen)?
+            } else {
+                self.value(field, &[])?
+            };
+            self.push(&value);
+            if is_ordered {
+                ends.push(self.text.len() - start);
+            }
+            self.check_rest(field.location, start, index, count - index)?;
+        }
+        self.values[INDEX] = outer_index;
+        if is_ordered {
+            let is_reversed = !field.is_sorted && style == Style::Falling;
+            self.sort(field, start, &ends, is_reversed);
+        }
+        Ok(())
+    }
+
+    /// Sorts the values that are written from byte `start` on. `ends` count from there.
+    fn sort(&mut self, field: &Field, start: usize, ends: &[usize], is_reversed: bool) {
+        let written = self.text.split_off(start);
+        let starts = [0].iter().chain(ends);
+        let mut values: Vec<&str> = starts
+            .zip(ends)
+            .map(|(&start, &end)| written[start..end].trim_end())
+            .collect();
+        values.sort_by_cached_key(|value| field.sort_key(*value));
+        if is_reversed {
+            values.reverse();
+        }
+        for value in values {
+            self.push(value);
+        }
+    }
+
+    /// A value that is not among the `seen` ones of a list of `count`.
+    fn new_value(
+        &mut self,
+        field: &Field,
+        count: i128,
+        seen: &mut HashSet<String>,
+    ) -> Result<String, Stop> {
+        // The last value of a permutation takes `count` tries on average.
+        for _ in 0..50 * (seen.len() + 1) {
+            let value = match &field.kind {
+                Kind::Number { range, decimals } => {
+                    let range = self.range_of_distinct(field, range, count)?;
+                    number_text(self.random.i128(range.low..=range.high), *decimals)
+                }
+                _ => self.value(field, &[])?,
+            };
+            if !seen.contains(&value) {
+                seen.insert(value.clone());
+                return Ok(value);
+            }
+            if !matches!(field.kind, Kind::Number { .. }) {
+                self.styles.insert(field.location, Style::Uniform);
+                self.waste(value.len());
+            }
+            self.check_room(field.location, 0.0)?;
+            if self.has_wasted_too_much() {
+                break;
+            }
+        }
+        Err(too_few_values(field, count))
+    }
+
+    /// The whole range, or a part near zero if the style is small.
+    fn range_of_distinct(
+        &mut self,
+        field: &Field,
+        bounds: &Bounds,
+        count: i128,
+    ) -> Result<Interval, Stop> {
+        let Interval { low, high } = self.non_empty(field, bounds)?;
+        if high - low + 1 < count && !bounds.names().contains(&INDEX) {
+            return Err(too_few_values(field, count));
+        }
+        let width = match self.style(field) {
+            Style::Small => 2 * count,
+            _ => high - low,
+        };
+        let start = (-width / 2).clamp(low, (high - width).max(low));
+        Ok(Interval::new(start, high.min(start + width)))
+    }
+
+    fn non_empty(&self, field: &Field, bounds: &Bounds) -> Result<Interval, Stop> {
+        let range = bounds.value(&self.values);
+        if range.is_empty() {
+            let message =
+                format!("the range evaluates to {range}, which is empty; correct its bounds");
+            return Err(Stop::dead_end(field.location, &bounds.names(), message));
+        }
+        Ok(range)
+    }
+
+    fn value(&mut self, field: &Field, later: &[Step]) -> Result<String, Stop> {
+        match &field.kind {
+            Kind::Number { range, decimals } => {
+                let units = self.number(field, range, *decimals, later)?;
+                field.bind(units, &mut self.values);
+                Ok(number_text(units, *decimals))
+            }
+            Kind::Word { parts, .. } => {
+                let mut word = String::new();
+                for part in parts {
+                    let length = self.part_length(field, part, word.chars().count(), later)?;
+                    self.extend_word(&mut word, field, part, length);
+                }
+                field.bind(word.chars().count() as i128, &mut self.values);
+                Ok(word)
+            }
+            Kind::OneOf(texts) => {
+                let text = &texts[self.random.usize(..texts.len())];
+                Ok(fill_index(text, &self.values))
+            }
+        }
+    }
+
+    fn number(
+        &mut self,
+        field: &Field,
+        bounds: &Bounds,
+        decimals: u32,
+        later: &[Step],
+    ) -> Result<i128, Stop> {
+        let mut range = self.non_empty(field, bounds)?;
+        if let Some(name) = field.name {
+            range = self.within_graphs(name, range, later)?;
+            range = self.within_sums(name, range, later)?;
+        }
+        if self.format.length_name(field).is_some() {
+            return Ok(self.draw_length(range));
+        }
+        // A small value is a few units of the last decimal, so all of them would be close to zero.
+        if decimals > 0 && self.random.bool() {
+            return Ok(self.random.i128(range.low..=range.high));
+        }
+        Ok(self.draw_value(field, range))
+    }
+
+    /// The part of `range` that suits the graphs in `later` whose edges `name` counts.
+    fn within_graphs(
+        &self,
+        name: Name,
+        mut range: Interval,
+        later: &[Step],
+    ) -> Result<Interval, Stop> {
+        for step in later {
+            if let Step::Edges(edges) = step
+                && edges.count == Expression::Name(name)
+                && edges.vertices.names().iter().all(|&other| other < name)
+            {
+                let wanted = range;
+                range = range.intersect(self.possible_edge_counts(edges));
+                if range.is_empty() {
+                    return Err(self.impossible_graph(edges, wanted.to_string()));
+                }
+            }
+        }
+        Ok(range)
+    }
+
+    /// How many edges a graph with its present number of vertices can have.
+    pub fn possible_edge_counts(&self, edges: &Edges) -> Interval {
+        let vertices = edges.vertices.value(&self.values);
+        let fewest = if edges.is_connected { vertices - 1 } else { 0 };
+        let most = vertices.max(0).saturating_mul(vertices - 1) / 2;
+        Interval::new(fewest.max(0), most)
+    }
+
+    /// For a graph that cannot have `count` edges.
+    pub fn impossible_graph(&self, edges: &Edges, count: String) -> Stop {
+        let message = format!(
+            "{} vertices cannot have {count} such edges; limit the number of edges by the number \
+             of vertices",
+            edges.vertices.value(&self.values)
+        );
+        let names = [edges.vertices.names(), edges.count.names()].concat();
+        Stop::dead_end(edges.location, &names, message)
+    }
+
+    /// The length of the next `part` of a word that has `earlier` characters.
+    fn part_length(
+        &mut self,
+        field: &Field,
+        part: &WordPart,
+        earlier: usize,
+        later: &[Step],
+    ) -> Result<usize, Stop> {
+        let earlier = earlier as i128;
+        let Interval { low, high } = self.non_empty(field, &part.length)?;
+        let mut whole = Interval::new(earlier + low.max(0), earlier + high.max(0));
+        if let Some(name) = field.name {
+            whole = self.within_sums(name, whole, later)?;
+        }
+        let length = self.draw_length(whole);
+        self.check_room(field.location, length as f64)?;
+        Ok((length - earlier) as usize)
+    }
+
+    fn extend_word(&mut self, word: &mut String, field: &Field, part: &WordPart, length: usize) {
+        let style = self.style(field);
+        let mut last = part.characters.len() - 1;
+        if last >= 4 && (self.size <= SMALL || style == Style::Small) {
+            // Use only a few letters, so that they repeat.
+            last = 1 + self.size.min(SMALL) as usize / 4;
+        }
+        for at in 0..length {
+            let chosen = if let Style::Equal { .. } = style {
+                self.draw_value(field, Interval::new(0, last as i128)) as usize
+            } else {
+                self.random.usize(..=last)
+            };
+            let may_be_space = at > 0 && at + 1 < length;
+            let mut candidates = part.characters[chosen..].iter().chain(&part.characters);
+            word.extend(candidates.find(|next| may_be_space || !next.is_whitespace()));
+        }
+    }
+}
+
+fn too_few_values(field: &Field, count: i128) -> Stop {
+    let message = format!(
+        "there are too few values for {count} `distinct` ones; widen the range, or shorten the list"
+    );
+    Stop::dead_end(field.location, &[Name::MAX], message)
+}

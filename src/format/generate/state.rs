@@ -1,0 +1,202 @@
+//! What the generator knows while it writes an input, and the reasons for which it stops.
+
+use std::collections::HashMap;
+
+use fastrand::Rng;
+
+use crate::format::expression::{INDEX, Name};
+use crate::format::syntax::{Format, Location, SyntaxError};
+use crate::model::Cancel;
+
+/// The size that stands for the problem's limits.
+pub const LARGEST_SIZE: u32 = 100;
+/// Up to this size, values are as small as lengths.
+pub const SMALL: u32 = 10;
+/// No input is longer.
+const MAX_BYTES: usize = 64 << 20;
+/// After this many bytes of a list or a block, the length of its rest can be estimated.
+const SAMPLE_BYTES: usize = 128 << 10;
+
+/// How one field's values are drawn, throughout a test.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Small,
+    Uniform,
+    Extremes,
+    Large,
+    /// Most values repeat the first.
+    Equal {
+        first: Option<i128>,
+    },
+    Rising,
+    Falling,
+}
+
+/// Why some steps could not be written.
+pub enum Stop {
+    /// The values drawn so far make the rest impossible. Other values may work.
+    DeadEnd {
+        error: SyntaxError,
+        /// The last of the names that led to it. `Name::MAX` if any choice may have.
+        cause: Name,
+    },
+    SumExceeded(Location),
+    TooLong(Location),
+    Cancelled,
+}
+
+impl Stop {
+    /// A dead end that other values of `names` may avoid.
+    pub fn dead_end(location: Location, names: &[Name], message: impl Into<String>) -> Self {
+        let mut cause = names.iter().copied().max().unwrap_or(INDEX);
+        if names.contains(&INDEX) {
+            cause = Name::MAX;
+        }
+        let error = SyntaxError::new(location, message);
+        Self::DeadEnd { error, cause }
+    }
+
+    /// The same stop, with `name` as its cause.
+    pub fn blame(mut self, name: Name) -> Self {
+        if let Self::DeadEnd { cause, .. } = &mut self {
+            *cause = name;
+        }
+        self
+    }
+
+    /// What to tell the user, who asked for an input of `size`.
+    pub fn into_error(self, size: u32) -> SyntaxError {
+        match self {
+            Self::DeadEnd { error, .. } => error,
+            Self::SumExceeded(location) => {
+                SyntaxError::new(location, "no input was found within this bound; raise it")
+            }
+            Self::TooLong(location) => {
+                let message = format!(
+                    "at size {size} the input would be over {} MiB; lower this bound, \
+                     or limit a total, as in `sum n * m <= 1e6`",
+                    MAX_BYTES >> 20
+                );
+                SyntaxError::new(location, message)
+            }
+            Self::Cancelled => SyntaxError::new(Location::default(), "cancelled"),
+        }
+    }
+}
+
+/// One input in progress.
+pub struct Generator<'a> {
+    pub format: &'a Format,
+    pub random: Rng,
+    pub size: u32,
+    pub wanted_tests: Option<u64>,
+    pub text: String,
+    pub tests: u64,
+    pub values: Vec<i128>,
+    /// The total so far of each `sum`.
+    pub totals: Vec<i128>,
+    /// The part of each `sum` that later rounds of the open blocks need.
+    pub reserved: Vec<i128>,
+    /// Whether the factors of a bounded product get similar values, or the first gets all it can.
+    pub is_balanced: bool,
+    pub styles: HashMap<Location, Style>,
+    /// How many more times the open blocks will write something like the current step.
+    pub copies: f64,
+    /// A measure of the work that added nothing to `text`.
+    wasted: usize,
+    longest_text: usize,
+    cancel: &'a Cancel,
+}
+
+/// A state of the generator to go back to.
+pub struct Checkpoint {
+    pub text_length: usize,
+    totals: Vec<i128>,
+    index: i128,
+}
+
+impl<'a> Generator<'a> {
+    /// One that has written nothing yet.
+    pub fn new(
+        format: &'a Format,
+        mut random: Rng,
+        size: u32,
+        wanted_tests: Option<u64>,
+        cancel: &'a Cancel,
+    ) -> Self {
+        Self {
+            format,
+            is_balanced: format.sum_count > 0 && random.u8(..4) > 0,
+            random,
+            size,
+            wanted_tests,
+            text: String::new(),
+            tests: 1,
+            values: vec![1; format.ranges.len()],
+            totals: vec![0; format.sum_count],
+            reserved: vec![0; format.sum_count],
+            styles: HashMap::new(),
+            copies: 1.0,
+            wasted: 0,
+            longest_text: 0,
+            cancel,
+        }
+    }
+
+    /// The state as it is now.
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            text_length: self.text.len(),
+            totals: self.totals.clone(),
+            index: self.values[INDEX],
+        }
+    }
+
+    /// Takes back all that was written since `checkpoint`.
+    pub fn restore(&mut self, checkpoint: &Checkpoint) {
+        self.waste(self.text.len() - checkpoint.text_length);
+        self.text.truncate(checkpoint.text_length);
+        self.totals.clone_from(&checkpoint.totals);
+        self.values[INDEX] = checkpoint.index;
+    }
+
+    /// Counts a try that wrote `bytes`, and of which nothing stays.
+    pub fn waste(&mut self, bytes: usize) {
+        self.longest_text = self.longest_text.max(self.text.len());
+        self.wasted += 1 + bytes / 4;
+    }
+
+    /// Whether to give up. All the blocks share one budget, so that nested tries do not multiply.
+    pub fn has_wasted_too_much(&self) -> bool {
+        self.wasted > 500_000 + 3 * self.longest_text
+    }
+
+    /// An error if `bytes` more, in each of the `copies`, would make the input too long.
+    pub fn check_room(&self, location: Location, bytes: f64) -> Result<(), Stop> {
+        if self.cancel.is_cancelled() {
+            return Err(Stop::Cancelled);
+        }
+        if self.text.len() as f64 + bytes * self.copies > MAX_BYTES as f64 {
+            return Err(Stop::TooLong(location));
+        }
+        Ok(())
+    }
+
+    /// As `check_room`, for a list or a block whose first `done` items start at byte `start`, and
+    /// that has `left` more like them. So an input that is too long is refused before it is built.
+    pub fn check_rest(
+        &self,
+        location: Location,
+        start: usize,
+        done: i128,
+        left: i128,
+    ) -> Result<(), Stop> {
+        let written = self.text.len() - start;
+        let mut bytes = 0.0;
+        if written >= SAMPLE_BYTES {
+            let whole = written as f64 * (done + left.max(0)) as f64 / done as f64;
+            bytes = whole - written as f64 / self.copies;
+        }
+        self.check_room(location, bytes)
+    }
+}
