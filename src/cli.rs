@@ -111,7 +111,7 @@ While it runs, press ? to list the keys.")]
     #[command(after_help = "\
 Examples:
   judge bundle 705 --copy
-  judge bundle 705 -o submit.rs --inline proconio")]
+  judge bundle 705 -o submit.rs")]
     Bundle(BundleArguments),
     /// Create a problem from a template, or from a zip archive
     #[command(after_help = "\

@@ -11,7 +11,7 @@ use crate::model::Status;
 use crate::problem::{Found, Problem, Role, all_problems, find_workspace, select_one};
 use crate::report::{Reporter, View};
 use crate::scaffold::{self, NewProblem, TemplateValues, Templates};
-use crate::text::{command_line, count, shown};
+use crate::text::{count, shown};
 
 /// Creates a problem, or adds helpers to one.
 pub fn new(arguments: &New) -> Result<Status> {
@@ -64,7 +64,7 @@ fn add_helpers(
         say(format!("created {}", shown(path)));
     }
     let verb = if arguments.stress { "stress" } else { "test" };
-    let next = command_line(&["judge", verb, &problem.id]);
+    let next = problem.target.command(verb);
     if written.is_empty() {
         say(format!("the problem already has those files; run `{next}`"));
     } else {
@@ -109,7 +109,7 @@ fn describe_created(problem: &Problem) -> String {
         None => shown(&problem.folder),
     };
     if problem.cases.is_empty() {
-        let add = command_line(&["judge", "add", &problem.id]);
+        let add = problem.target.command("add");
         return format!("created {path}; add a case with `{add}`");
     }
     format!(

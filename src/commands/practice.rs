@@ -7,7 +7,7 @@ use crate::files::Fingerprint;
 use crate::model::{Status, Verdict};
 use crate::problem::{find_workspace, select_one};
 use crate::scaffold::reset_solution;
-use crate::text::{command_line, shown};
+use crate::text::shown;
 
 /// Sets a problem's solutions aside, and puts a template in their place.
 pub fn practice(name: &String, language: Option<&str>) -> Result<Status> {
@@ -23,7 +23,7 @@ pub fn practice(name: &String, language: Option<&str>) -> Result<Status> {
     say(format!(
         "write your solution in {}; `{}` shows the statement",
         shown(&path),
-        command_line(&["judge", "show", &problem.id])
+        problem.target.command("show")
     ));
     Ok(Status::Success)
 }

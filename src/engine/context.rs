@@ -12,7 +12,7 @@ use crate::files::Fingerprint;
 use crate::language::{Background, BuildContext, BuildKind, Language};
 use crate::model::{Cancel, Event, Profile, Source};
 use crate::problem::Problem;
-use crate::text::{command_line, shown};
+use crate::text::shown;
 
 /// Takes the events of a run.
 type Sink<'a> = &'a (dyn Fn(Event) + Sync);
@@ -110,7 +110,7 @@ impl<'a> Context<'a> {
             inputs: Fingerprint::default(),
         };
         if problem.is_stray {
-            return failed(NothingToJudge::stray(&problem.id).into());
+            return failed(NothingToJudge::stray(problem).into());
         }
         let Some(language) = language else {
             let path = shown(&source.path);
@@ -151,8 +151,9 @@ pub struct NothingToJudge(pub String);
 
 impl NothingToJudge {
     /// For a program in a folder that may not be a problem at all.
-    fn stray(id: &str) -> Self {
-        let command = command_line(&["judge", "test", id]);
+    fn stray(problem: &Problem) -> Self {
+        let id = &problem.id;
+        let command = problem.target.command("test");
         Self(format!(
             "{id} was not run, since no case has an answer and nothing else says that it \
              is a problem; add an answer, or name it: `{command}`"

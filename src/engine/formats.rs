@@ -5,7 +5,7 @@ use anyhow::{Result, anyhow, bail};
 use crate::format::{Example, Format, Generated, Strictness, guess};
 use crate::model::{ByteSize, Cancel, Data};
 use crate::problem::{Case, Problem};
-use crate::text::{command_line, decode, read_limited, shown};
+use crate::text::{decode, read_limited, shown};
 
 /// A guess uses the smallest cases, up to this many bytes in all.
 const ENOUGH_TO_GUESS: u64 = 200_000;
@@ -177,7 +177,7 @@ impl InputFormat {
 
     /// What to tell the user about a guess.
     pub fn guess_note(&self, problem: &Problem) -> String {
-        let command = command_line(&["judge", "format", &problem.id, "--save"]);
+        let command = problem.target.command("format").flag("--save");
         format!(
             "this format is a guess from the cases, which do not show the limits; \
              `{command}` saves it, so that you can correct it"

@@ -26,8 +26,8 @@ pub trait Debugger {
         ensure!(
             run.first()
                 .is_some_and(|first| Path::new(first).ends_with("program")),
-            "no debugger is known for this language; build the program with \
-             `judge build --profile debug`, and open it in your own debugger"
+            "no debugger is known for this language; build the program with the `build` command and \
+             `--profile debug`, and open it in your own debugger"
         );
         if which::which("gdb").is_ok() {
             Ok(gdb(run, source, will_crash))

@@ -9,6 +9,7 @@ use serde_json::json;
 use super::case::CaseReport;
 use super::finding::Finding;
 use super::score::{GroupReport, Score};
+use super::target::{Suggestion, Target};
 use super::verdict::{Profile, Verdict};
 use super::wire;
 
@@ -112,7 +113,7 @@ impl Event {
 }
 
 /// What is being judged.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Subject {
     pub problem: String,
     pub solution: Option<String>,
@@ -120,6 +121,25 @@ pub struct Subject {
     /// The problem has other solutions.
     #[serde(skip)]
     pub has_alternatives: bool,
+    #[serde(skip)]
+    pub target: Target,
+    #[serde(skip)]
+    pub is_interactive: bool,
+}
+
+impl Subject {
+    /// The command that runs the solution on one case, and prints all that it writes.
+    /// `None` if that would need the interactor.
+    pub fn run_command(&self, profile: Profile, case: &str) -> Option<Suggestion> {
+        if self.is_interactive {
+            return None;
+        }
+        let command = self.target.command("run").option("--case", case);
+        if profile == Profile::Judge {
+            return Some(command);
+        }
+        Some(command.option("--profile", profile.name()))
+    }
 }
 
 /// How a solution's build went.

@@ -9,6 +9,7 @@ mod evidence;
 mod finding;
 mod score;
 mod source;
+mod target;
 mod units;
 mod verdict;
 mod wire;
@@ -25,5 +26,6 @@ pub use evidence::{Capture, Evidence, Line, Mismatch, Position, Speaker, Transcr
 pub use finding::{Diagnosis, Finding, Frame, Hint, Located};
 pub use score::{GroupReport, Points, Score, rounded};
 pub use source::{ATTEMPTS, Data, Source};
+pub use target::{Suggestion, Target};
 pub use units::{ByteSize, Limits, Usage, show_duration};
 pub use verdict::{Profile, Status, Verdict};

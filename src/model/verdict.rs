@@ -83,11 +83,22 @@ impl From<Verdict> for Status {
 
 /// A way to compile.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Profile {
     /// Compiled as online judges do
+    #[default]
     Judge,
     /// Unoptimised, with overflow and bounds checks
     Draft,

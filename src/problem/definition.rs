@@ -13,7 +13,7 @@ use super::sources::program_at;
 use crate::config::Settings;
 use crate::files::{children, file_name, normalize};
 use crate::language::Language;
-use crate::model::{Comparison, Data, Profile, Source, Subject};
+use crate::model::{Comparison, Data, Profile, Source, Subject, Target};
 use crate::text::{list, natural, shown, suggestion};
 
 const STATEMENTS: [&str; 7] = [
@@ -30,6 +30,8 @@ const STATEMENTS: [&str; 7] = [
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub id: String,
+    /// How a command names it.
+    pub target: Target,
     pub folder: PathBuf,
     /// Set if the folder holds several problems: the stem of this one's source.
     pub stem: Option<String>,
@@ -176,7 +178,8 @@ impl Problem {
     /// The message for a problem that has no cases.
     pub fn no_cases(&self) -> String {
         let [input, answer] = ["1.in", "1.out"].map(|name| shown(&self.cases_folder().join(name)));
-        format!("no cases; write {input} and {answer}, or run `judge add`")
+        let add = self.target.command("add");
+        format!("no cases; write {input} and {answer}, or run `{add}`")
     }
 
     /// The program at `path`, which is looked up in the problem's folder, then the current one.
@@ -285,7 +288,7 @@ impl Problem {
     /// The case with this name, or with this last part of one.
     pub fn case(&self, name: &str) -> Result<&Case> {
         if self.cases.is_empty() {
-            bail!("{} has no cases; add one with `judge add`", self.id);
+            bail!("{} has {}", self.id, self.no_cases());
         }
         let has_name = |case: &&Case| case.names().any(|own| own == name);
         if let Some(case) = self.cases.iter().find(has_name) {
@@ -357,7 +360,25 @@ impl Problem {
             solution: Some(self.name_of(source)),
             profile,
             has_alternatives: self.solutions.iter().any(|other| other.path != source.path),
+            target: Target {
+                solution: self.solution_argument(source),
+                ..self.target.clone()
+            },
+            is_interactive: self.interactive,
         }
+    }
+
+    /// The value of `--solution` that chooses `source`. `None` if no flag is needed.
+    fn solution_argument(&self, source: &Source) -> Option<String> {
+        if matches!(self.solution(), Ok(Some(default)) if default.path == source.path) {
+            return None;
+        }
+        let name = self.name_of(source);
+        // The flag looks in the problem's folder first, which may have another file of that name.
+        if !source.path.starts_with(&self.folder) && self.folder.join(&name).exists() {
+            return Some(source.path.display().to_string());
+        }
+        Some(name)
     }
 
     /// Every file whose change can change the verdict, as far as is known without building.

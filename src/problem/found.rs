@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::answers::{is_executable, missing_input_warning};
 use super::layouts::cph;
 use super::pairing::Pairing;
+use crate::config::Workspace;
 use crate::files::{extension, file_name, walk};
+use crate::model::Target;
 use crate::text::{list, shown};
 
 /// A problem that has been found but not loaded.
@@ -46,6 +48,22 @@ impl Found {
         let mut files = walk(&self.folder).unwrap_or_default();
         files.extend(cph::files(&self.folder));
         files
+    }
+
+    /// How a command names it: by its id, or by a path where the id would not work.
+    pub fn target(&self, workspace: &Workspace) -> Target {
+        let mut problem = self.id.clone();
+        if !self.folder.starts_with(&workspace.problems) || problem.starts_with('-') {
+            problem = match self.pairing.solutions.first() {
+                Some(solution) if self.stem().is_some() => shown(solution),
+                _ => shown(&self.folder),
+            };
+            if !problem.starts_with(['.', '/']) {
+                problem.insert_str(0, "./");
+            }
+        }
+        let solution = None;
+        Target { problem, solution }
     }
 
     /// A path that identifies this problem.

@@ -28,6 +28,7 @@ impl Found {
         }
         let mut problem = Problem {
             id: self.id.clone(),
+            target: self.target(workspace),
             folder: self.folder.clone(),
             stem: pairing.stem.clone(),
             settings: workspace.settings.clone(),

@@ -19,6 +19,7 @@ const FAILING_ROWS: usize = 12;
 const COMPILER_LINES: usize = 40;
 const WARNING_LINES: usize = 20;
 const KEPT_REPORTS: usize = 40;
+const SEE_JSON: &str = "use --json to see them all";
 
 /// What is known of one run.
 pub struct Block {
@@ -144,7 +145,7 @@ impl Block {
         let mut lines = self.heading(page);
         lines.extend(self.rows(page));
         lines.extend(self.ending(page, summary, shown_error));
-        lines.extend(findings_section(page, &self.findings));
+        lines.extend(findings_section(page, &self.subject, &self.findings));
         lines
     }
 
@@ -252,7 +253,7 @@ impl Block {
 
         let mut lines = Vec::new();
         for report in cases.iter().take(detailed) {
-            lines.extend(page.section(details::of_case(page, report)));
+            lines.extend(page.section(details::of_case(page, &self.subject, report)));
         }
         let mut stderr_sections = detailed.saturating_sub(self.not_passed());
         if !page.is_folded() {
@@ -267,7 +268,7 @@ impl Block {
         passes.retain(|report| !report.stderr.is_empty());
         for report in passes.iter().take(stderr_sections) {
             let label = format!("stderr of {}", report.name);
-            lines.extend(page.section(details::stderr(page, &label, report)));
+            lines.extend(page.section(details::stderr(page, &label, &self.subject, report)));
         }
         lines
     }
@@ -279,7 +280,7 @@ impl Block {
                 *line = cut(line, 2 * (page.width - 2));
             }
         }
-        quote::head(page, &text, WARNING_LINES, quote::SEE_JSON)
+        quote::head(page, &text, WARNING_LINES, Some(SEE_JSON))
     }
 
     fn group_rows(&self, page: Page) -> Vec<String> {
@@ -353,7 +354,7 @@ fn summary_message(mut page: Page, verdict: Verdict, message: &str) -> Vec<Strin
     let text = escape_lines(message);
     if let Some(height) = page.folded_height {
         let most = height.saturating_sub(5).max(8);
-        return quote::head(page, &text, most, "press d to see them all");
+        return quote::head(page, &text, most, Some("press d to see them all"));
     }
-    quote::head(page, &text, COMPILER_LINES, quote::SEE_JSON)
+    quote::head(page, &text, COMPILER_LINES, Some(SEE_JSON))
 }

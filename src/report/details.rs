@@ -6,7 +6,7 @@ use super::paint::{BOLD, CYAN, DIM, Page, YELLOW, cut, paint};
 use super::quote::INDENT;
 use super::{diff, quote};
 use crate::check::widen;
-use crate::model::{CaseReport, Evidence, Mismatch, Speaker, Transcript, Verdict, Window};
+use crate::model::{CaseReport, Evidence, Mismatch, Speaker, Subject, Transcript, Verdict, Window};
 use crate::text::{escape_lines, shown};
 
 const MESSAGE_LINES: usize = 12;
@@ -18,7 +18,7 @@ const PREVIEW_LINES: usize = 4;
 const CLOSING_LINES: usize = 12;
 
 /// Everything about a failed case, except its findings.
-pub fn of_case(page: Page, report: &CaseReport) -> Vec<String> {
+pub fn of_case(page: Page, subject: &Subject, report: &CaseReport) -> Vec<String> {
     let message = report.message.as_deref().unwrap_or_default();
     let headline = format!("{}: {}", report.name, quote::first_line(message));
     let mut lines = page.wrap_in(BOLD, "  ", &cut(&headline, 600));
@@ -31,14 +31,14 @@ pub fn of_case(page: Page, report: &CaseReport) -> Vec<String> {
         let text = format!("hint: it passes with `{hint}` in {}", shown(&hint.file));
         lines.extend(page.wrap_in(YELLOW, "  ", &text));
     }
-    lines.extend(stderr(page, "stderr", report));
+    lines.extend(stderr(page, "stderr", subject, report));
     lines
 }
 
 /// A case's stderr, if it has any.
-pub fn stderr(page: Page, label: &str, report: &CaseReport) -> Vec<String> {
-    let command = format!("judge run --case {}", report.name);
-    quote::head_and_tail(page, label, &report.stderr.bytes(), &command)
+pub fn stderr(page: Page, label: &str, subject: &Subject, report: &CaseReport) -> Vec<String> {
+    let command = subject.run_command(subject.profile, &report.name);
+    quote::head_and_tail(page, label, &report.stderr.bytes(), command)
 }
 
 /// The interaction, or else the diff, or else the start of the output.

@@ -2,7 +2,7 @@
 
 use super::paint::{BOLD, CYAN, Page, cell, column_width, cut, paint};
 use super::quote;
-use crate::model::{Diagnosis, Finding, Located};
+use crate::model::{Diagnosis, Finding, Located, Profile, Subject};
 use crate::text::{escape, escape_lines, shown};
 
 const DRAWING_LINES: usize = 100;
@@ -10,20 +10,21 @@ const TEST_LINES: usize = 12;
 const FRAMES: usize = 5;
 
 /// The findings, each as a section of its own.
-pub fn findings_section(page: Page, findings: &[Finding]) -> Vec<String> {
-    let section = |finding| page.section(finding_lines(page, finding));
+pub fn findings_section(page: Page, subject: &Subject, findings: &[Finding]) -> Vec<String> {
+    let section = |finding| page.section(finding_lines(page, subject, finding));
     findings.iter().flat_map(section).collect()
 }
 
-fn finding_lines(page: Page, finding: &Finding) -> Vec<String> {
+fn finding_lines(page: Page, subject: &Subject, finding: &Finding) -> Vec<String> {
     match finding {
         // Part of a drawing is less useful than the lines that it would push off the screen.
         Finding::Drawing { .. } if page.is_cramped() => Vec::new(),
         Finding::Drawing { case, bytes } => {
-            let see_more = format!("`judge show --case {case}` draws the case");
+            let command = subject.target.problem_command("show");
+            let see_more = format!("`{}` draws the case", command.option("--case", case));
             quote::drawing(page, bytes, DRAWING_LINES, &see_more)
         }
-        Finding::Diagnosis(diagnosis) => diagnosis_lines(page, diagnosis),
+        Finding::Diagnosis(diagnosis) => diagnosis_lines(page, subject, diagnosis),
         Finding::Located(located) => located_lines(page, located),
     }
 }
@@ -57,11 +58,11 @@ fn located_lines(page: Page, located: &Located) -> Vec<String> {
     lines
 }
 
-fn diagnosis_lines(page: Page, diagnosis: &Diagnosis) -> Vec<String> {
+fn diagnosis_lines(page: Page, subject: &Subject, diagnosis: &Diagnosis) -> Vec<String> {
     let Diagnosis { case, frames, .. } = diagnosis;
     let label = format!("debug prints of {case}");
-    let command = format!("judge run --profile debug --case {case}");
-    let mut lines = quote::head_and_tail(page, &label, diagnosis.prints.as_bytes(), &command);
+    let command = subject.run_command(Profile::Debug, case);
+    let mut lines = quote::head_and_tail(page, &label, diagnosis.prints.as_bytes(), command);
     if !frames.is_empty() || diagnosis.cause.is_some() {
         let cause = diagnosis.cause.as_deref().unwrap_or("it crashes");
         let most = page.line_limit(2) * (page.width - 10);

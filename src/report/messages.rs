@@ -68,8 +68,8 @@ fn heading(page: Page, subject: &Subject) -> Vec<String> {
 
 fn counterexample(page: Page, found: &Counterexample) -> Vec<String> {
     let mut lines = heading(page, &found.subject);
-    lines.extend(page.section(details::of_case(page, &found.case)));
-    lines.extend(findings_section(page, &found.findings));
+    lines.extend(page.section(details::of_case(page, &found.subject, &found.case)));
+    lines.extend(findings_section(page, &found.subject, &found.findings));
     lines.push(String::new());
     lines.extend(conclusion(page, found.case.verdict, &found.message));
     // The command is not wrapped, so that it can be pasted.

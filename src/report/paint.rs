@@ -67,14 +67,17 @@ impl Page {
         lines
     }
 
-    /// Prose, escaped and wrapped between words.
+    /// Prose, escaped and wrapped between words. A command stays on one line, so that it can be pasted.
     pub fn wrap(&self, indent: &str, text: &str) -> Vec<String> {
         let options = wrapping(self.width)
             .initial_indent(indent)
             .subsequent_indent(indent);
         let mut lines = Vec::new();
         for line in escape_lines(text) {
-            lines.extend(textwrap::wrap(&line, &options).into_iter().map(Into::into));
+            let glued = glue_commands(&line);
+            let options = options.clone().break_words(glued == line);
+            let wrapped = textwrap::wrap(&glued, options);
+            lines.extend(wrapped.iter().map(|line| line.replace(GLUE, " ")));
         }
         lines
     }
@@ -99,6 +102,22 @@ impl Page {
             vec![format!("{}  {}", paint(name, BOLD), paint(after, DIM))]
         }
     }
+}
+
+/// A space at which no line breaks. Escaped text has none of its own.
+const GLUE: &str = "\u{a0}";
+
+/// `text`, with `GLUE` between the words of each `judge` command in backquotes.
+fn glue_commands(text: &str) -> String {
+    let glue = |part: &str| {
+        if part.starts_with("judge ") {
+            return part.replace(' ', GLUE);
+        }
+        part.to_owned()
+    };
+    let mut parts = text.split_inclusive('`');
+    let first = parts.next().unwrap_or_default().to_owned();
+    first + &String::from_iter(parts.map(glue))
 }
 
 /// Wraps at spaces, and not at hyphens, so that names and flags stay whole.

@@ -2,7 +2,7 @@
 
 use super::paint::{CYAN, DIM, GREEN, Page, badge, paint};
 use super::{details, messages};
-use crate::model::{CaseReport, Growth, Summary, show_duration};
+use crate::model::{CaseReport, Growth, Subject, Summary, show_duration};
 
 /// A row of bars for each case, and the estimate.
 pub fn lines(page: Page, cases: &[CaseReport], growth: &Growth) -> Vec<String> {
@@ -47,10 +47,10 @@ fn bars(cases: &[CaseReport], width: usize, value: fn(&CaseReport) -> f64) -> Ve
 }
 
 /// The stderr of the last run if it failed, and the verdict.
-pub fn ending(page: Page, last: &CaseReport, summary: &Summary) -> Vec<String> {
+pub fn ending(page: Page, subject: &Subject, last: &CaseReport, summary: &Summary) -> Vec<String> {
     let mut lines = Vec::new();
     if last.verdict.is_failure() {
-        lines = details::stderr(page, "stderr", last);
+        lines = details::stderr(page, "stderr", subject, last);
     }
     lines.push(String::new());
     let message = summary.message.as_deref().unwrap_or_default();

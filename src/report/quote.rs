@@ -3,13 +3,11 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::paint::{DIM, Page, break_line, cut, paint, prefix};
-use crate::model::Window;
+use crate::model::{Suggestion, Window};
 use crate::text::{colour_code, count, escape_lines};
 
 /// The indent of quoted lines.
 pub const INDENT: &str = "    ";
-/// Tells where to find the lines that were left out.
-pub const SEE_JSON: &str = "use --json to see them all";
 
 /// An escaped line, indented and cut to the page.
 pub fn indented(page: Page, line: &str) -> String {
@@ -41,16 +39,19 @@ pub fn excerpt(page: Page, window: &Window, most: usize) -> Vec<String> {
 }
 
 /// The first of some escaped lines. `see_more` tells where to find the rest.
-pub fn head(page: Page, text: &[String], most: usize, see_more: &str) -> Vec<String> {
+pub fn head(page: Page, text: &[String], most: usize, see_more: Option<&str>) -> Vec<String> {
     let pieces = text
         .iter()
         .flat_map(|line| break_line(line, page.width - 2));
     let mut lines: Vec<String> = pieces.map(|piece| format!("  {piece}")).collect();
     let most = page.line_limit(most);
     if lines.len() > most {
-        let left_out = count(lines.len() - most, "more line");
+        let mut note = format!("  … {}", count(lines.len() - most, "more line"));
+        if let Some(see_more) = see_more {
+            note += &format!("; {see_more}");
+        }
         lines.truncate(most);
-        lines.push(paint(format!("  … {left_out}; {see_more}"), DIM));
+        lines.push(paint(note, DIM));
     }
     lines
 }
@@ -58,7 +59,12 @@ pub fn head(page: Page, text: &[String], most: usize, see_more: &str) -> Vec<Str
 /// The first and the last lines of a program's stderr. `command` prints all of it.
 ///
 /// Both ends are kept: a crash is at the end, and a debug print may be anywhere.
-pub fn head_and_tail(page: Page, label: &str, stderr: &[u8], command: &str) -> Vec<String> {
+pub fn head_and_tail(
+    page: Page,
+    label: &str,
+    stderr: &[u8],
+    command: Option<Suggestion>,
+) -> Vec<String> {
     const STDERR_LINES: usize = 12;
     let text: Vec<String> = escape_lines(stderr.trim_ascii_end())
         .into_iter()
@@ -75,7 +81,10 @@ pub fn head_and_tail(page: Page, label: &str, stderr: &[u8], command: &str) -> V
         return lines;
     }
     let left_out = count(text.len() - most, "more line");
-    let note = format!("… at least {left_out}; `{command}` prints them all");
+    let mut note = format!("… at least {left_out}");
+    if let Some(command) = command {
+        note += &format!("; `{command}` prints them all");
+    }
     lines.extend(broken_lines(page, &text[..most / 2]));
     lines.extend(page.wrap_in(DIM, INDENT, &note));
     lines.extend(broken_lines(page, &text[text.len() - most / 2..]));
@@ -102,7 +111,7 @@ pub fn first_line(message: &str) -> &str {
 /// A message's other lines, which a program printed.
 pub fn other_lines(page: Page, message: &str, most: usize) -> Vec<String> {
     let (_, rest) = message.split_once('\n').unwrap_or_default();
-    head(page, &escape_lines(rest), most, SEE_JSON)
+    head(page, &escape_lines(rest), most, None)
 }
 
 /// A visualizer's output. `see_more` tells where to find the rest.

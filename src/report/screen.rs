@@ -197,7 +197,7 @@ impl Screen {
         let Some((mut block, summary)) = self.last_result.take() else {
             return;
         };
-        let mut lines = findings_section(page, std::slice::from_ref(&finding));
+        let mut lines = findings_section(page, &block.subject, std::slice::from_ref(&finding));
         block.findings.push(finding);
         if self.console.can_clear() {
             self.kept.truncate(self.kept_before_result);
@@ -270,7 +270,8 @@ pub fn fit(
     }
     // As a last resort, remove the lines just above the verdict.
     if lines.len() > height {
-        let verdict = lines.len() - findings_section(page, &block.findings).len() - 1;
+        let verdict =
+            lines.len() - findings_section(page, &block.subject, &block.findings).len() - 1;
         lines.drain(verdict.saturating_sub(lines.len() - height).max(1)..verdict);
     }
     lines

@@ -53,7 +53,7 @@ impl Sheet<'_> {
         }
         if self.other_cases > 0 {
             let cases = count(self.other_cases, "other case");
-            let note = format!("{cases}; `judge show --case NAME` shows one");
+            let note = format!("{cases}; add --case NAME to see one");
             lines.extend([String::new(), paint(note, DIM)]);
         }
         lines

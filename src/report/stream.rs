@@ -63,7 +63,9 @@ impl Stream {
                 self.merge_last_results(columns.len());
                 self.print_paragraph(tables::comparison(page, &columns));
             }
-            Event::Finding { finding, .. } => self.print(&findings_section(page, &[finding])),
+            Event::Finding { finding, subject } => {
+                self.print(&findings_section(page, &subject, &[finding]))
+            }
             Event::Verified(row) => {
                 self.submission(page, &row.subject, &tables::submission(page, &row));
                 self.totals.verified.push(row);
@@ -138,7 +140,8 @@ impl Stream {
         });
         let shown_error = self.last_error.take();
         if let Some(last) = take(&mut self.measured).last() {
-            self.console.print(&plot::ending(page, last, summary));
+            self.console
+                .print(&plot::ending(page, &block.subject, last, summary));
         } else {
             let mut lines = block.last_rows();
             lines.extend(block.ending(page, summary, shown_error.as_deref()));

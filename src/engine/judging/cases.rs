@@ -17,7 +17,7 @@ use crate::model::{
     BuildReport, ByteSize, Cancel, Capture, CaseReport, Event, Summary, Verdict, is_cancelled, lock,
 };
 use crate::problem::Case;
-use crate::text::{command_line, shown};
+use crate::text::shown;
 
 /// Outputs can be large, so only those of the first few failures are kept, and of the smallest.
 const KEPT_OUTPUTS: usize = 20;
@@ -161,10 +161,12 @@ impl<'a> Judging<'a> {
     }
 
     fn no_interactor(&self) -> Summary {
-        let command = command_line(&["judge", "new", &self.plan.problem.id, "--interactor"]);
+        let target = self.plan.subject().target;
+        let new = target.problem_command("new").flag("--interactor");
+        let run = target.command("run");
         let message = format!(
-            "the problem is interactive, and has no interactor; `{command}` adds one to fill \
-             in, or try it by hand with `judge run`"
+            "the problem is interactive, and has no interactor; `{new}` adds one to fill \
+             in, or try it by hand with `{run}`"
         );
         Summary::new(Verdict::NotJudged, message)
     }

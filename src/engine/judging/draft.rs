@@ -11,7 +11,7 @@ use super::outcome::Outcome;
 use crate::engine::context::Context;
 use crate::engine::parallel::both;
 use crate::language::BuildKind;
-use crate::model::{Cancel, Event, Latch, Profile, Verdict, lock};
+use crate::model::{Cancel, Event, Latch, Profile, Target, Verdict, lock};
 
 /// The verdict waits briefly for the draft's result. When both builds are cached, they end together.
 const WAIT_BEFORE_VERDICT: Duration = Duration::from_millis(150);
@@ -81,11 +81,12 @@ impl Draft {
         })?;
         self.ended.wait_timeout(WAIT_BEFORE_VERDICT);
         lock(&self.results).is_too_late = true;
-        outcome.summary.draft_fault = lock(&self.results).fault_hidden_in(&outcome);
+        let target = judging.plan.subject().target;
+        outcome.summary.draft_fault = lock(&self.results).fault_hidden_in(&outcome, &target);
         deliver(&outcome);
         if outcome.summary.draft_fault.is_none() {
             self.ended.wait_timeout(WAIT_AFTER_VERDICT);
-            if let Some(fault) = lock(&self.results).fault_hidden_in(&outcome) {
+            if let Some(fault) = lock(&self.results).fault_hidden_in(&outcome, &target) {
                 judging.context.warn(fault);
             }
         }
@@ -115,7 +116,7 @@ impl DraftResults {
     }
 
     /// The first failure of the draft that the judge build did not have.
-    fn fault_hidden_in(&self, outcome: &Outcome) -> Option<String> {
+    fn fault_hidden_in(&self, outcome: &Outcome, target: &Target) -> Option<String> {
         if let Some(errors) = &self.compile_error
             && outcome.summary.verdict != Verdict::CompileError
             && !outcome.is_fallback
@@ -129,7 +130,10 @@ impl DraftResults {
                 _ => verdict.is_failure() && !judged.verdict.is_failure(),
             };
             if is_hidden {
-                return Some(format!("the draft build got {verdict} on {message}"));
+                let command = target.command("test").option("--profile", "sanitize");
+                return Some(format!(
+                    "the draft build got {verdict} on {message}; `{command}` may name the line"
+                ));
             }
         }
         None

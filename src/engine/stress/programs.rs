@@ -16,7 +16,7 @@ use crate::files::{Fingerprint, extension};
 use crate::language::BuildKind;
 use crate::model::{Cancel, CaseReport, Data, Event, Profile, Summary, Verdict};
 use crate::problem::{Case, Role};
-use crate::text::{command_line, shown};
+use crate::text::shown;
 
 /// A problem's solution and helpers, built.
 pub struct Programs {
@@ -267,7 +267,7 @@ fn build_brute(context: Context, plan: &Plan, setup: Setup) -> Result<Option<Bru
 
 fn no_interactor(plan: &Plan) -> anyhow::Error {
     let id = &plan.problem.id;
-    let command = command_line(&["judge", "new", id, "--interactor"]);
+    let command = plan.problem.target.command("new").flag("--interactor");
     anyhow::anyhow!("{id} has no interactor; `{command}` adds a template to fill in")
 }
 

@@ -27,8 +27,12 @@ pub fn debug(
     let mut plan = timed_plan(context, found)?;
     ensure!(
         !plan.problem.interactive,
-        "{} is interactive, so it has no input to debug on; try `judge run --profile debug`",
-        plan.problem.id
+        "{} is interactive, so it has no input to debug on; try `{}`",
+        plan.problem.id,
+        plan.subject()
+            .target
+            .command("run")
+            .option("--profile", "debug")
     );
     if let Some(name) = case {
         plan = plan.with_cases([plan.problem.case(name)?]);

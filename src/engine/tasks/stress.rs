@@ -16,7 +16,7 @@ use crate::model::{
     ByteSize, CaseReport, Counterexample, Data, Event, Finding, Profile, Status, Verdict,
 };
 use crate::problem::{Case, Found, keep_counterexample};
-use crate::text::{command_line, count, shown};
+use crate::text::{count, shown};
 
 /// What the user asked of a stress test.
 #[derive(Clone, Copy, Default)]
@@ -243,7 +243,6 @@ fn command_to_repeat(
     seed: u64,
     rounds: usize,
 ) -> String {
-    let problem = &plan.problem;
     let runs = match options.runs {
         // With so few runs, their number decides the size of each input.
         Some(runs) if runs < RAMP_ROUNDS => Some(runs),
@@ -251,27 +250,22 @@ fn command_to_repeat(
         _ if rounds > RAMP_ROUNDS => Some(rounds),
         _ => None,
     };
-    let solution = match problem.solution() {
-        Ok(Some(default)) if default.path == plan.source.path => None,
-        _ => Some(problem.name_of(&plan.source)),
-    };
-    let brute = options.brute.map(|path| path.display().to_string());
-    let format = options.format.map(on_one_line);
-    let profile = options.profile.map(|profile| profile.name().to_owned());
     let flags = [
         ("--seed", Some(seed.to_string())),
         ("--runs", runs.map(|runs| runs.to_string())),
-        ("--solution", solution),
-        ("--brute", brute),
-        ("--format", format),
-        ("--profile", profile),
+        (
+            "--brute",
+            options.brute.map(|path| path.display().to_string()),
+        ),
+        ("--format", options.format.map(on_one_line)),
+        ("--profile", options.profile.map(|it| it.name().to_owned())),
         ("--case", case.map(str::to_owned)),
     ];
-    let mut words = vec!["judge", "stress", &problem.id];
-    for (flag, value) in &flags {
+    let mut command = plan.subject().target.command("stress");
+    for (flag, value) in flags {
         if let Some(value) = value {
-            words.extend([flag, value.as_str()]);
+            command = command.option(flag, &value);
         }
     }
-    command_line(&words)
+    command.to_string()
 }

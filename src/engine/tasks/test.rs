@@ -80,9 +80,8 @@ fn test_solution(
 ) -> Result<(Subject, Outcome), Cancelled> {
     let mut subject = Subject {
         problem: found.id.clone(),
-        solution: None,
         profile: options.profile,
-        has_alternatives: false,
+        ..Subject::default()
     };
     let outcome = plan_test(context, found, options).and_then(|plan| {
         subject = plan.problem.subject(&plan.source, options.profile);

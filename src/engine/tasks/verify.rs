@@ -10,9 +10,7 @@ use crate::engine::judging::{Judging, Outcome, TimeLimit, time_limit};
 use crate::engine::plan::Plan;
 use crate::engine::solution::Checkers;
 use crate::language::MissingTool;
-use crate::model::{
-    CaseReport, Event, Profile, Skipped, Status, Subject, Verdict, Verified, show_duration,
-};
+use crate::model::{CaseReport, Event, Skipped, Status, Subject, Verdict, Verified, show_duration};
 use crate::problem::{Expectation, Found, Problem, Submission, submissions};
 
 /// Emits one row for each submission. `None` if the problem has none.
@@ -118,8 +116,8 @@ impl Check<'_> {
         Subject {
             problem: self.problem.id.clone(),
             solution: Some(self.submission.name.clone()),
-            profile: Profile::Judge,
             has_alternatives: true,
+            ..Subject::default()
         }
     }
 

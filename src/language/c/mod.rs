@@ -77,8 +77,8 @@ impl Runtime for C {
     fn trap_meaning(&self, profile: Profile) -> Option<&'static str> {
         match profile {
             Profile::Draft => Some(
-                "a signed integer overflow or an index out of range; \
-                 `judge test --profile sanitize` names the line",
+                "a check failed, such as for a signed integer overflow, an index out of range or \
+                 a missing return",
             ),
             _ => None,
         }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::paint::Page;
 use crate::model::{
     ByteSize, CaseReport, Diagnosis, Evidence, Frame, GroupReport, Limits, Line, Mismatch,
-    Position, Profile, Score, Subject, Usage, Verdict, Window,
+    Position, Score, Subject, Target, Usage, Verdict, Window,
 };
 
 fn page(width: usize) -> Page {
@@ -29,8 +29,11 @@ fn subject() -> Subject {
     Subject {
         problem: "sum".into(),
         solution: Some("a.rs".into()),
-        profile: Profile::Judge,
-        has_alternatives: false,
+        target: Target {
+            problem: "sum".into(),
+            solution: None,
+        },
+        ..Subject::default()
     }
 }
 
