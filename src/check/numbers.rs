@@ -1,6 +1,6 @@
 //! Compares numbers within a tolerance.
 
-use crate::model::Tolerance;
+use crate::model::{Integers, Tolerance};
 
 /// A finite decimal number. `nan`, `inf` and hexadecimal are text.
 fn parse(token: &[u8]) -> Option<f64> {
@@ -33,7 +33,10 @@ fn integer(token: &[u8]) -> Option<Integer<'_>> {
 
 /// Whether both tokens are numbers, and near enough.
 pub fn are_close(answer: &[u8], output: &[u8], tolerance: Tolerance) -> bool {
-    if !tolerance.covers_integers
+    if tolerance.integers == Integers::SameText && integer(answer).is_some() {
+        return answer == output;
+    }
+    if tolerance.integers == Integers::SameOrReal
         && let Some(answer) = integer(answer)
         && let Some(output) = integer(output)
     {

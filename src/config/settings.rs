@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::file::SettingsFile;
 use crate::language::Languages;
-use crate::model::{Comparison, Limits, Mode, Tolerance};
+use crate::model::{Comparison, Integers, Limits, Mode, Tolerance};
 
 /// The settings in force for a problem: the defaults, overridden by each file that applies.
 #[derive(Clone, Debug)]
@@ -72,7 +72,7 @@ impl SettingsFile {
         let tolerance = self.tolerance.map(|error| Tolerance {
             absolute: error,
             relative: error,
-            covers_integers: false,
+            integers: Integers::SameOrReal,
         });
         Comparison {
             mode: self.compare.unwrap_or(comparison.mode),

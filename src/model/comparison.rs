@@ -24,8 +24,19 @@ pub enum Mode {
 pub struct Tolerance {
     pub absolute: f64,
     pub relative: f64,
-    /// Kattis and cargo-compete let two integers differ too.
-    pub covers_integers: bool,
+    pub integers: Integers,
+}
+
+/// What may stand for an integer in the answer, under a tolerance.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Integers {
+    /// Any number that is near enough, as Kattis and cargo-compete have it.
+    AnyNumber,
+    /// The same integer, or a real number that is near enough.
+    #[default]
+    SameOrReal,
+    /// Only the same text.
+    SameText,
 }
 
 /// What may differ in an accepted output.

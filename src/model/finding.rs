@@ -73,6 +73,8 @@ pub struct Frame {
 pub struct Hint {
     pub key: &'static str,
     pub value: &'static str,
+    /// What the user must make sure of, since only the site knows it.
+    pub condition: &'static str,
     /// The file that it belongs in.
     pub file: PathBuf,
 }

@@ -17,7 +17,7 @@ mod wire;
 pub use budget::Budget;
 pub use cancel::{Cancel, Cancelled, Latch, is_cancelled, lock};
 pub use case::{CaseReport, GeneratedInput};
-pub use comparison::{Comparison, Mode, Tolerance};
+pub use comparison::{Comparison, Integers, Mode, Tolerance};
 pub use event::{
     BuildReport, Counterexample, Event, Growth, Listed, PracticeState, Skipped, Subject, Summary,
     Tested, Verified,

@@ -28,7 +28,11 @@ pub fn of_case(page: Page, subject: &Subject, report: &CaseReport) -> Vec<String
         lines.extend(input(page, evidence));
     }
     if let Some(hint) = &report.hint {
-        let text = format!("hint: it passes with `{hint}` in {}", shown(&hint.file));
+        let text = format!(
+            "hint: it passes with `{hint}` in {}; {}",
+            shown(&hint.file),
+            hint.condition
+        );
         lines.extend(page.wrap_in(YELLOW, "  ", &text));
     }
     lines.extend(stderr(page, "stderr", subject, report));

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::executor::{Decision, Job};
 use crate::check;
-use crate::model::{ByteSize, Comparison, Data, Hint, Tolerance, Verdict};
+use crate::model::{ByteSize, Comparison, Data, Hint, Integers, Mode, Tolerance, Verdict};
 use crate::problem::Problem;
 
 /// A hint and the count of differing lines each read the output again, which would delay the verdict.
@@ -31,7 +31,7 @@ pub fn compare(problem: &Problem, job: &Job, answer: &Path) -> Result<Decision> 
             let lines = check::differing_lines(open(job, answer)?, open(job, &job.output)?, rules)?;
             mismatch.differing_lines = Some(lines);
         }
-        decision.hint = find_hint(problem, job, answer, rules)?;
+        decision.hint = find_hint(problem, job, answer, rules, difference.verdict)?;
     }
     decision.mismatch = Some(mismatch);
     Ok(decision)
@@ -63,34 +63,49 @@ fn find_hint(
     job: &Job,
     answer: &Path,
     rules: Comparison,
+    verdict: Verdict,
 ) -> Result<Option<Hint>> {
-    for (key, value, looser) in looser_rules(rules) {
+    for (setting, looser) in looser_rules(rules, verdict) {
         if check::compare(open(job, answer)?, open(job, &job.output)?, looser)?.is_none() {
-            let file = problem.settings_file();
-            return Ok(Some(Hint { key, value, file }));
+            let [key, value, condition] = setting;
+            return Ok(Some(Hint {
+                key,
+                value,
+                condition,
+                file: problem.settings_file(),
+            }));
         }
     }
     Ok(None)
 }
 
-/// Each setting that makes `rules` looser: its key, its value, and the rules with it.
-fn looser_rules(rules: Comparison) -> Vec<(&'static str, &'static str, Comparison)> {
+/// Each setting that makes `rules` looser: its key, value and condition; and the rules with it.
+fn looser_rules(rules: Comparison, verdict: Verdict) -> Vec<([&'static str; 3], Comparison)> {
+    if verdict == Verdict::Presentation {
+        let mut looser = rules;
+        looser.mode = Mode::Tokens;
+        let condition = "check that the site ignores white space";
+        return vec![(["compare", "\"tokens\"", condition], looser)];
+    }
     let mut settings = Vec::new();
     if !rules.ignore_case {
         let mut looser = rules;
         looser.ignore_case = true;
-        settings.push(("ignore_case", "true", looser));
+        let condition = "check that the statement allows any letter case";
+        settings.push((["ignore_case", "true", condition], looser));
     }
     // A tolerance that the problem states is never loosened.
     if rules.tolerance.is_none() {
         for (value, error) in TOLERANCES {
             let mut looser = rules;
+            // An integer that is nearly right is a mistake, which a tolerance would only hide.
             looser.tolerance = Some(Tolerance {
                 absolute: error,
                 relative: error,
-                covers_integers: false,
+                integers: Integers::SameText,
             });
-            settings.push(("tolerance", value, looser));
+            let condition = "check that the statement allows this error";
+            settings.push((["tolerance", value, condition], looser));
         }
     }
     settings

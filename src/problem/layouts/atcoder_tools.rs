@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use crate::model::{Mode, Tolerance};
+use crate::model::{Integers, Mode, Tolerance};
 use crate::problem::definition::Problem;
 use crate::text::read_settings;
 
@@ -45,7 +45,7 @@ impl Metadata {
         problem.settings.comparison.tolerance = Some(Tolerance {
             absolute: if is_absolute { judge.diff } else { 0.0 },
             relative: if is_relative { judge.diff } else { 0.0 },
-            covers_integers: true,
+            integers: Integers::AnyNumber,
         });
     }
 }

@@ -12,7 +12,7 @@ use super::layout::{FileLayout, compile_glob, read_cases_file};
 use super::yaml;
 use crate::config::parse_duration;
 use crate::files::{normalize, stem, walk};
-use crate::model::{Comparison, Data, Mode, Tolerance};
+use crate::model::{Comparison, Data, Integers, Mode, Tolerance};
 use crate::problem::definition::{Case, Problem};
 use crate::text::{decode, read_toml, shown};
 
@@ -182,6 +182,6 @@ fn tolerance(float: &Value) -> Tolerance {
     Tolerance {
         absolute: bound("absolute_error"),
         relative: bound("relative_error"),
-        covers_integers: true,
+        integers: Integers::AnyNumber,
     }
 }

@@ -75,6 +75,7 @@ fn a_wrong_answer_names_its_files_and_the_place() {
     report.input_path = Some("tests/big.in".into());
     report.answer_path = Some("tests/big.ans".into());
     report.hint = Some(Hint {
+        condition: "check it",
         key: "tolerance",
         value: "1e-6",
         file: "problem.toml".into(),

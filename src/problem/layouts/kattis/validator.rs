@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use super::metadata::Metadata;
 use crate::files::file_name;
 use crate::language::Languages;
-use crate::model::{Comparison, Mode, Source, Tolerance};
+use crate::model::{Comparison, Integers, Mode, Source, Tolerance};
 use crate::problem::definition::{Problem, Protocol};
 use crate::problem::folder::Folder;
 use crate::problem::role::Role;
@@ -92,7 +92,7 @@ pub fn default_comparison(flags: &[String]) -> Result<Comparison> {
                     bail!("`{flag}` must be followed by a number, such as 1e-6");
                 };
                 let tolerance = comparison.tolerance.get_or_insert(Tolerance {
-                    covers_integers: true,
+                    integers: Integers::AnyNumber,
                     ..Tolerance::default()
                 });
                 if flag != "float_relative_tolerance" {
