@@ -1,15 +1,16 @@
-//! Calling a checker or an interactor, and turning its reply into a decision.
+//! Deciding on an output: calling a checker or an interactor, or else comparing it.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::compare::compare;
 use super::executor::{Decision, Job};
 use super::helper::Helper;
-use crate::check::{self, read_reply};
+use crate::check::{self, FAULT_IN_ANSWER, read_reply};
 use crate::engine::plan::Plan;
-use crate::model::{Data, Verdict};
+use crate::model::Verdict;
 use crate::problem::{Protocol, Role};
 use crate::process::{Execution, Streams};
 
@@ -28,7 +29,9 @@ impl CheckerCall {
         let input = job.slot.copy(&job.input, "input.copy")?;
         let answer = match &job.answer {
             Some(answer) => job.slot.copy(answer, "answer.copy")?,
-            None => job.slot.clean(&Data::Bytes(Vec::new()), "answer")?,
+            None if problem.interactive => job.slot.write("answer.copy", b"")?,
+            // With the output as the answer, a checker can still say whether it is valid.
+            None => job.slot.copy(&job.output, "answer.copy")?,
         };
         let mut arguments =
             check::checker_arguments(problem.protocol, [&input, &job.output, &answer], &folder);
@@ -39,8 +42,45 @@ impl CheckerCall {
     }
 }
 
+/// Whether the job's output is right.
+pub fn decide_on_output(checker: Option<&Helper>, plan: &Plan, job: &Job) -> Result<Decision> {
+    let problem = &plan.problem;
+    match (checker, &job.answer) {
+        (Some(checker), _) if problem.interactive => run_checker(checker, plan, job),
+        (Some(checker), Some(answer)) => {
+            let mut decision = run_checker(checker, plan, job)?;
+            // Other outputs may be right too, but the known one is still worth seeing.
+            if decision.verdict.is_wrong_output() {
+                decision.mismatch = compare(problem, job, answer)?.mismatch;
+            }
+            Ok(decision)
+        }
+        (Some(checker), None) => run_checker(checker, plan, job).map(without_answer),
+        (None, Some(answer)) => compare(problem, job, answer),
+        (None, None) => {
+            let message = "no answer to compare with".to_owned();
+            Ok(Decision::new(Verdict::NotJudged, message))
+        }
+    }
+}
+
+/// What a checker's `decision` means, if it was given the output as the answer.
+fn without_answer(decision: Decision) -> Decision {
+    let message = decision.message.unwrap_or_default();
+    if decision.verdict == Verdict::Accepted {
+        let message = "no answer to compare with; the checker found no fault in the output alone";
+        return Decision::new(Verdict::NotJudged, message.to_owned());
+    }
+    let mut verdict = decision.verdict;
+    if verdict != Verdict::JudgeError || message.contains(FAULT_IN_ANSWER) {
+        verdict = Verdict::WrongAnswer;
+    }
+    let remark = "(there is no answer, so the checker got the output in its place)";
+    Decision::new(verdict, format!("{message}\n{remark}"))
+}
+
 /// What `checker` says about the job's output.
-pub fn run_checker(checker: &Helper, plan: &Plan, job: &Job) -> Result<Decision> {
+fn run_checker(checker: &Helper, plan: &Plan, job: &Job) -> Result<Decision> {
     let CheckerCall { arguments, folder } = CheckerCall::new(plan, job)?;
     let mut streams = Streams::default();
     if plan.problem.protocol == Protocol::Kattis {

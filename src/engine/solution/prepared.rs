@@ -6,8 +6,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 
 use super::batch::Batch;
-use super::checker::run_checker;
-use super::compare::compare;
+use super::checker::decide_on_output;
 use super::confinement::refusal_hint;
 use super::executor::{Decision, Executed, Executor, Job};
 use super::helper::Helper;
@@ -77,7 +76,8 @@ impl Checkers {
     }
 
     fn for_plan(context: Context, plan: &Plan) -> Result<Self> {
-        if plan.purpose == Purpose::Scaling && !plan.problem.interactive {
+        let checks_outputs = !matches!(plan.purpose, Purpose::Scaling | Purpose::Diagnosis);
+        if !checks_outputs && !plan.problem.interactive {
             return Ok(Self::default());
         }
         Self::build(context, &plan.problem, Some(&plan.solution_folder))
@@ -212,25 +212,8 @@ impl Solution {
         Ok(decision)
     }
 
-    /// Whether the job's output is right.
     fn check(&self, job: &Job) -> Result<Decision> {
-        let problem = &self.plan.problem;
-        match (&self.checker, &job.answer) {
-            (Some(checker), _) if problem.interactive => run_checker(checker, &self.plan, job),
-            (Some(checker), Some(answer)) => {
-                let mut decision = run_checker(checker, &self.plan, job)?;
-                // Other outputs may be right too, but the known one is still worth seeing.
-                if decision.verdict.is_wrong_output() {
-                    decision.mismatch = compare(problem, job, answer)?.mismatch;
-                }
-                Ok(decision)
-            }
-            (None, Some(answer)) => compare(problem, job, answer),
-            (_, None) => {
-                let message = "no answer to compare with".to_owned();
-                Ok(Decision::new(Verdict::NotJudged, message))
-            }
-        }
+        decide_on_output(self.checker.as_ref(), &self.plan, job)
     }
 
     /// A program is never blamed for a deleted cache or a full disk.

@@ -12,6 +12,6 @@ mod tests;
 
 pub use growth::estimate_growth;
 pub use inputs::{GeneratorArgs, Inputs, Setup};
-pub use programs::{Failure, Programs};
+pub use programs::{Failure, Programs, check_judge_error};
 pub use search::{RAMP_ROUNDS, Search};
 pub use shrink::shrink;

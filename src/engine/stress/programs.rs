@@ -7,7 +7,6 @@ use anyhow::{Result, bail};
 
 use super::inputs::{GeneratorArgs, Inputs, Setup};
 use crate::cache::{Slot, Slots};
-use crate::check::FAULT_IN_ANSWER;
 use crate::engine::context::Context;
 use crate::engine::parallel::{Workers, both};
 use crate::engine::plan::{Plan, Purpose};
@@ -140,10 +139,6 @@ impl Programs {
                 };
             case.answer = Some(Data::File(answer.path));
             brute_time = answer.cpu;
-        } else if self.solution.has_checker() && !self.solution.plan.problem.interactive {
-            // With the solution's own output as the answer, a checker can still say whether it is valid.
-            self.check_judge_error(self.solution.grade(&case, slot, cancel)?, args)?;
-            case.answer = Some(Data::File(slot.copy(&slot.path(Slot::OUTPUT), "solved")?));
         }
         match self.find_failure(&case, args, with_checks, slot, cancel)? {
             Some(failure) => Ok(Attempt::Failed(failure)),
@@ -161,14 +156,14 @@ impl Programs {
         slot: &Slot,
         cancel: &Cancel,
     ) -> Result<Option<Failure>> {
-        let mut report = self.check_judge_error(self.solution.grade(case, slot, cancel)?, args)?;
+        let mut report = check_judge_error(self.solution.grade(case, slot, cancel)?, args)?;
         let needs_checks = !report.verdict.is_failure();
         if needs_checks {
             let checked = match &self.checked {
                 Some(checked) if with_checks => checked,
                 _ => return Ok(None),
             };
-            report = self.check_judge_error(checked.grade(case, slot, cancel)?, args)?;
+            report = check_judge_error(checked.grade(case, slot, cancel)?, args)?;
             if report.verdict != Verdict::RuntimeError {
                 return Ok(None);
             }
@@ -208,32 +203,22 @@ impl Programs {
             self.slots
                 .with(|slot| solution.grade(&case, slot, context.cancel))
         };
-        *failure.report = self.check_judge_error(workers.alone(rerun)?, failure.args)?;
+        *failure.report = check_judge_error(workers.alone(rerun)?, failure.args)?;
         if failure.report.verdict.is_failure() {
             Ok(Some(failure))
         } else {
             Ok(None)
         }
     }
+}
 
-    /// A fault of the checker or the interactor is an error, since it says nothing about the solution.
-    pub fn check_judge_error(
-        &self,
-        mut report: CaseReport,
-        args: GeneratorArgs,
-    ) -> Result<CaseReport> {
-        if report.verdict != Verdict::JudgeError {
-            return Ok(report);
-        }
-        let message = report.message.as_deref().unwrap_or_default();
-        // With no brute, an answer that the checker finds invalid is the solution's own output.
-        let is_own_answer = !self.has_brute() && !self.solution.plan.problem.interactive;
-        if !is_own_answer || !message.contains(FAULT_IN_ANSWER) {
-            bail!("on the input for {args}, {message}");
-        }
-        report.verdict = Verdict::WrongAnswer;
-        Ok(report)
+/// A fault of the checker or the interactor is an error, since it says nothing about the solution.
+pub fn check_judge_error(report: CaseReport, args: GeneratorArgs) -> Result<CaseReport> {
+    if report.verdict == Verdict::JudgeError {
+        let message = report.message.unwrap_or_default();
+        bail!("on the input for {args}, {message}");
     }
+    Ok(report)
 }
 
 fn build_checked(context: Context, plan: &Plan, setup: Setup) -> Result<Option<Solution>> {

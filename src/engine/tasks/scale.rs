@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use super::load::timed_plan;
 use crate::engine::context::Context;
 use crate::engine::plan::Purpose;
-use crate::engine::stress::{GeneratorArgs, Programs, Setup, estimate_growth};
+use crate::engine::stress::{GeneratorArgs, Programs, Setup, check_judge_error, estimate_growth};
 use crate::format::LARGEST_SIZE;
 use crate::model::{
     ByteSize, CaseReport, Data, Event, GeneratedInput, Status, Summary, Verdict, show_duration,
@@ -70,7 +70,7 @@ fn measure(context: Context, programs: &Programs, size: u32) -> Result<CaseRepor
         let input_bytes = ByteSize(input.path.metadata()?.len());
         let case = Case::new(format!("size-{size}"), Data::File(input.path), None);
         let report = programs.solution.grade(&case, slot, context.cancel)?;
-        let mut report = programs.check_judge_error(report, args)?;
+        let mut report = check_judge_error(report, args)?;
         report.generated = Some(GeneratedInput { size, input_bytes });
         if report.verdict == Verdict::NotJudged {
             report.verdict = Verdict::Accepted;

@@ -9,7 +9,9 @@ use super::load::{timed_plan, verdict_basis};
 use crate::engine::context::Context;
 use crate::engine::explain::{diagnose, draw_failure};
 use crate::engine::plan::Plan;
-use crate::engine::stress::{Failure, GeneratorArgs, Programs, RAMP_ROUNDS, Search, Setup, shrink};
+use crate::engine::stress::{
+    Failure, GeneratorArgs, Programs, RAMP_ROUNDS, Search, Setup, check_judge_error, shrink,
+};
 use crate::files::Fingerprint;
 use crate::format::on_one_line;
 use crate::model::{
@@ -115,13 +117,9 @@ struct Saved {
 }
 
 /// An input that may be illegal is kept under `.judge`, and does not become a case.
-/// Only a `brute`'s answer is saved.
 fn save(context: Context, programs: &Programs, failure: &Failure) -> Result<Saved> {
     let plan = &programs.solution.plan;
-    let answer = match &failure.answer {
-        Some(answer) if programs.has_brute() => Some(answer.as_slice()),
-        _ => None,
-    };
+    let answer = failure.answer.as_deref();
     if programs.inputs.are_trusted {
         let (name, path) = keep_counterexample(&plan.problem, &failure.input, answer)?;
         return Ok(Saved { name, path });
@@ -151,8 +149,7 @@ fn record_verdict(
     saved: &Saved,
     mut basis: Fingerprint,
 ) {
-    let lacks_its_answer = failure.answer.is_some() && !programs.has_brute();
-    if !programs.inputs.are_trusted || failure.needs_checks || lacks_its_answer {
+    if !programs.inputs.are_trusted || failure.needs_checks {
         return;
     }
     let mut files = vec![saved.path.clone()];
@@ -171,7 +168,7 @@ fn run_again(context: Context, programs: &Programs, case: &Case, failure: &Failu
     let solution = programs.solution_that_failed(failure);
     let rerun = programs.slots.with(|slot| {
         let report = solution.grade_with_evidence(case, slot, context.cancel, |_, _| true)?;
-        programs.check_judge_error(report, failure.args)
+        check_judge_error(report, failure.args)
     });
     let verdict = failure.report.verdict;
     let message = match rerun {
