@@ -161,9 +161,12 @@ impl Block {
 
     /// The row of the case that is about to be added, unless it gets no row of its own.
     pub fn next_row(&self, page: Page, report: &CaseReport) -> Option<String> {
-        let is_early_failure =
-            report.verdict != Verdict::Accepted && self.not_passed() < FAILING_ROWS;
-        if self.is_long() && !is_early_failure {
+        let earlier = match report.verdict {
+            Verdict::Accepted => FAILING_ROWS,
+            Verdict::NotJudged => self.not_passed() - self.failed,
+            _ => self.failed,
+        };
+        if self.is_long() && earlier >= FAILING_ROWS {
             return None;
         }
         Some(self.row(page, report))
@@ -174,7 +177,8 @@ impl Block {
         if !self.is_long() {
             return Vec::new();
         }
-        self.count_rows(self.not_passed().min(FAILING_ROWS))
+        let unjudged = self.not_passed() - self.failed;
+        self.count_rows(self.failed.min(FAILING_ROWS) + unjudged.min(FAILING_ROWS))
     }
 
     fn row(&self, page: Page, report: &CaseReport) -> String {
@@ -196,7 +200,8 @@ impl Block {
         } else {
             FAILING_ROWS
         };
-        let not_passed = self.reports_with(|verdict| verdict != Verdict::Accepted);
+        let mut not_passed = self.reports_with(Verdict::is_failure);
+        not_passed.extend(self.reports_with(|verdict| verdict == Verdict::NotJudged));
         let mut lines: Vec<String> = not_passed.into_iter().take(most).map(row).collect();
         if !page.is_cramped() {
             lines.extend(self.count_rows(lines.len()));

@@ -189,7 +189,9 @@ struct Grader<'a> {
     /// The cases' files before any program ran, if a program could change them.
     exposed: Fingerprint,
     failed: Mutex<HashSet<String>>,
-    kept: Mutex<KeptOutputs>,
+    kept_failures: Mutex<KeptOutputs>,
+    /// The cases with no answer have a share of their own, so that they leave that of failures.
+    kept_unjudged: Mutex<KeptOutputs>,
 }
 
 impl<'a> Grader<'a> {
@@ -200,7 +202,8 @@ impl<'a> Grader<'a> {
             slots: Slots::new(judging.context.cache()),
             exposed: Fingerprint::skim(exposed_files(&judging.plan.problem)),
             failed: Mutex::default(),
-            kept: Mutex::default(),
+            kept_failures: Mutex::default(),
+            kept_unjudged: Mutex::default(),
         }
     }
 
@@ -216,11 +219,15 @@ impl<'a> Grader<'a> {
             return Ok(ungraded(Verdict::NotJudged, message));
         }
         let is_wanted = |report: &CaseReport, input_size| {
-            report.verdict != Verdict::Accepted
-                && !report.is_inconclusive
+            let kept = match report.verdict {
+                Verdict::Accepted => return false,
+                Verdict::NotJudged => &self.kept_unjudged,
+                _ => &self.kept_failures,
+            };
+            !report.is_inconclusive
                 // A deleted file cannot be kept, and that error would hide the real one.
                 && check_unchanged(case, &self.exposed).is_ok()
-                && lock(&self.kept).admit(index, input_size)
+                && lock(kept).admit(index, input_size)
         };
         let graded = self.slots.with(|slot| {
             let report = self
