@@ -42,7 +42,7 @@ pub fn build(
     Build { outcome, inputs }
 }
 
-fn build_unit(unit: Unit, inputs: &mut Fingerprint) -> Result<Built> {
+fn build_unit(mut unit: Unit, inputs: &mut Fingerprint) -> Result<Built> {
     /// Stop waiting for a source that is saved again during every compile.
     const TRIES: usize = 8;
     let family = unit.family();
@@ -50,6 +50,10 @@ fn build_unit(unit: Unit, inputs: &mut Fingerprint) -> Result<Built> {
     for _ in 0..TRIES {
         *inputs = scan(unit, family);
         check_sources(unit, inputs)?;
+        let kind = unit.context.kind;
+        if kind.shortcut().is_some() && family.needs_exact_build(unit, inputs) {
+            unit.context.kind = kind.without_shortcut();
+        }
         let libraries = match family.libraries(unit, inputs, wants_all_libraries) {
             Ok(libraries) => libraries,
             Err(error) => {
@@ -93,8 +97,8 @@ fn check_sources(unit: Unit, inputs: &Fingerprint) -> Result<()> {
     Ok(())
 }
 
-/// Tries the default standard, then the one that the source last needed, then the rest. Only the
-/// order is remembered, so that the cache cannot change a verdict. `None` if a file changed meanwhile.
+/// Tries the standards in a fixed order, so that the cache cannot change a verdict. A draft tries
+/// only the default, and the one that the source last needed. `None` if a file changed meanwhile.
 fn find_or_compile(
     unit: Unit,
     inputs: &Fingerprint,
@@ -113,14 +117,15 @@ fn find_or_compile(
         }
     }
     log_reason_to_build(unit, inputs);
-    let likely_count = recipes.len();
-    for standard in default.other_standards() {
-        if unit.context.kind != BuildKind::Draft && Some(standard) != last_needed.as_ref() {
-            recipes.push(default.in_standard(standard));
-        }
+    let mut standards = Vec::from_iter(last_needed.clone());
+    if unit.context.kind != BuildKind::Draft {
+        standards = default.other_standards().into_iter().cloned().collect();
     }
     let mut failure = None;
-    for (index, recipe) in recipes.iter().enumerate() {
+    for standard in [None].into_iter().chain(standards.into_iter().map(Some)) {
+        let recipe = &standard
+            .as_ref()
+            .map_or(default.clone(), |name| default.in_standard(name));
         let unit = Unit { recipe, ..unit };
         let built = compile(unit, &key(unit, inputs, libraries), inputs, libraries)?;
         match &built {
@@ -129,7 +134,7 @@ fn find_or_compile(
             _ => return Ok(built),
         }
         // The errors in the source's own standard are the most useful.
-        if index < likely_count {
+        if standard.is_none() || standard == last_needed {
             failure = built;
         }
     }

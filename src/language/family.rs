@@ -63,6 +63,11 @@ pub trait Family: Runtime + Bundler + Debugger + Sync {
         Ok(Additions::default())
     }
 
+    /// Whether a shortcut could change what the program of these `sources` does.
+    fn needs_exact_build(&self, _: Unit, _sources: &Fingerprint) -> bool {
+        false
+    }
+
     /// How to take the shortcut that the unit asks for.
     fn shortcuts(&self, _: Unit) -> Result<Option<Shortcuts>> {
         Ok(None)

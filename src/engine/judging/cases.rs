@@ -188,6 +188,7 @@ struct Grader<'a> {
     slots: Slots,
     /// The cases' files before any program ran, if a program could change them.
     exposed: Fingerprint,
+    started_beside_draft: bool,
     failed: Mutex<HashSet<String>>,
     kept_failures: Mutex<KeptOutputs>,
     /// The cases with no answer have a share of their own, so that they leave that of failures.
@@ -201,6 +202,7 @@ impl<'a> Grader<'a> {
             solution,
             slots: Slots::new(judging.context.cache()),
             exposed: Fingerprint::skim(exposed_files(&judging.plan.problem)),
+            started_beside_draft: judging.draft.is_some_and(|draft| !draft.is_cancelled()),
             failed: Mutex::default(),
             kept_failures: Mutex::default(),
             kept_unjudged: Mutex::default(),
@@ -261,8 +263,7 @@ impl<'a> Grader<'a> {
         workers: &Workers,
     ) -> Result<CaseReport> {
         let Judging { context, draft, .. } = self.judging;
-        let ran_with_others =
-            workers.are_several() || draft.is_some_and(|draft| !draft.is_cancelled());
+        let ran_with_others = workers.are_several() || self.started_beside_draft;
         if ran_with_others && is_doubtful_tle(&report, earlier) {
             context.announce(format!("timing {} alone", report.name));
             if let Some(draft) = draft {

@@ -18,10 +18,12 @@ use super::definition::Language;
 use super::family::{Additions, Family, Runtime, Shortcuts, WorkFolder};
 use super::inputs::scan;
 use super::recipe::joined;
+use super::source_file::read_source;
 use super::toolchain::BuildContext;
 use super::unit::Unit;
 use crate::cache::digest;
 use crate::files::{Fingerprint, children, extension};
+use crate::text::words;
 
 /// The family of Rust.
 pub struct Rust;
@@ -61,6 +63,19 @@ impl Family for Rust {
 
     fn lacks_library(&self, unit: Unit, output: &str) -> bool {
         crates::may_be_missing(unit.language(), output)
+    }
+
+    /// A shared standard library ignores the user's allocator. Incremental code has other stack
+    /// frames, which a thread's small stack notices, and other results of undefined behaviour.
+    fn needs_exact_build(&self, unit: Unit, sources: &Fingerprint) -> bool {
+        const SIGNS: [&str; 3] = ["global_allocator", "thread", "unsafe"];
+        sources.paths().any(|path| {
+            if !unit.is_code(path) {
+                return false;
+            }
+            let code = unit.language().syntax().code(&read_source(path));
+            words(&code).any(|word| SIGNS.contains(&word))
+        })
     }
 
     /// `None` while another process builds the same source in the same way.
