@@ -76,13 +76,14 @@ pub fn cause(stderr: &str) -> Option<String> {
     if stderr.contains(PYTHON_TRACE) {
         return stderr.lines().last().map(str::to_owned);
     }
-    stderr.lines().find_map(cause_in_line)
+    let report = &stderr[before_crash(stderr).len()..];
+    report.lines().find_map(cause_in_line)
 }
 
 fn cause_in_line(line: &str) -> Option<String> {
     // A failed check in the C++ library starts with the long name of a template.
     if let Some(at) = line.find(ASSERTION) {
-        if line.contains("operator[]") {
+        if line.contains("operator[]") && line.contains("std::") {
             return Some(format!("index out of range: {}", &line[at..]));
         }
         return Some(line[at..].to_owned());
@@ -166,6 +167,24 @@ fn find_mention<'a>(line: &str, path: &'a Path, root: &Path) -> Option<Mention<'
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_cause_comes_from_the_crash_report_and_not_from_a_debug_print() {
+        for (stderr, wanted) in [
+            ("maxError: 0.5\n", None),
+            ("maxError: 0.5\n=========\nSUMMARY: SEGV\n", Some("SEGV")),
+            (
+                "a.js:1\nTypeError: no\n    at f (a.js:1)\n",
+                Some("TypeError: no"),
+            ),
+            (
+                "int T::operator[](int): Assertion `ok' failed",
+                Some("Assertion `ok' failed"),
+            ),
+        ] {
+            assert_eq!(cause(stderr).as_deref(), wanted, "{stderr}");
+        }
+    }
 
     #[test]
     fn each_runtimes_trace_gives_the_users_own_lines_innermost_first() {

@@ -16,7 +16,7 @@ use super::toolchain::{BuildContext, Tool};
 use super::unit::Unit;
 use crate::cache::{Cache, Entry, Lease};
 use crate::files::Fingerprint;
-use crate::model::{ByteSize, Profile};
+use crate::model::Profile;
 
 /// How a group of languages is built.
 pub trait Family: Runtime + Bundler + Debugger + Sync {
@@ -91,9 +91,9 @@ pub trait Runtime {
         false
     }
 
-    /// What an overflow of a stack of `size` may mean, other than endless recursion.
-    fn stack_advice(&self, size: ByteSize) -> String {
-        format!("its local variables need more than {size}")
+    /// What a stack overflow may mean, other than endless recursion.
+    fn stack_advice(&self) -> &'static str {
+        "too deep, or a local array is too large"
     }
 
     /// What a trap means in `profile`, if that has checks that end in one.

@@ -10,7 +10,10 @@ use crate::text::shown;
 /// The warning for an answer that has no input.
 pub fn missing_input_warning(answer: &Path) -> String {
     let answer = shown(answer);
-    format!("{answer} is an answer with no input; add the input, or delete it")
+    format!(
+        "{answer} is named like an answer, but has no input, so it is not used; add the input, or \
+         rename it"
+    )
 }
 
 /// Whether the file is a compiled program, such as a compiler's `a.out`.

@@ -9,8 +9,11 @@ use super::signals::Crash;
 use crate::model::{ByteSize, Limits};
 
 /// What runtimes print when the system refuses them memory.
-const OUT_OF_MEMORY_WORDS: [&str; 5] = [
-    "alloc",
+const OUT_OF_MEMORY_WORDS: [&str; 8] = [
+    "bad_alloc",
+    "allocate ",
+    "allocation ",
+    "malloc",
     "reserve",
     "MemoryError",
     "out of memory",

@@ -148,8 +148,8 @@ impl<'a> Judging<'a> {
             None => named.input.clone(),
         };
         self.note_unless_draft(format!(
-            "it uses {files}, which is allowed here; on a judge that uses stdin and stdout \
-             it would fail"
+            "it seems to use {files}, which is allowed here; if the site uses stdin and \
+             stdout, check that it works with those too"
         ));
     }
 

@@ -71,8 +71,8 @@ pub fn refusal_hint(plan: &Plan, stderr: &str) -> &'static str {
         return "";
     }
     if REFUSALS.iter().any(|words| stderr.contains(words)) || writes_outside(plan) {
-        return "\nprograms may write only in the folder that they start in; `confine = \
-                false` in judge.toml removes that rule";
+        return "\nin case it writes a file: programs may write only in the folder that they \
+                start in; `confine = false` in judge.toml removes that rule";
     }
     ""
 }

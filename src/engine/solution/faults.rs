@@ -82,7 +82,7 @@ impl FinishedRun<'_> {
         if self.run.exit != ExitReason::StackOverflow && !self.language.tells_of_overflow(stderr) {
             return None;
         }
-        let advice = self.language.family().stack_advice(self.limits.memory);
+        let advice = self.language.family().stack_advice();
         let message = format!("stack overflow: the recursion is endless, or {advice}");
         Some(Decision::exhaustion(Verdict::RuntimeError, message))
     }

@@ -214,7 +214,8 @@ impl Interactive {
             link.end_input.set();
             if ended.wait_timeout(TIME_TO_WAKE) {
                 let message = "the solution and the interactor were both waiting; \
-                    flush the output after each line";
+                    flush the output after each line, and check that the solution does not read \
+                    when it must write";
                 fault.message = Some(message.to_owned());
             } else if link.traffic() == traffic {
                 return Finish::InteractorHung;

@@ -237,7 +237,7 @@ impl Solution {
         {
             let message = decision.message.take().unwrap_or_default();
             decision.message = Some(format!(
-                "an uncaught exception ended a thread: {cause:.300}\n{message}"
+                "stderr reports an exception: {cause:.300}\n{message}"
             ));
         }
         if [Verdict::RuntimeError, Verdict::WrongAnswer].contains(&decision.verdict)

@@ -113,6 +113,9 @@ fn describe_verdict(outcome: &Outcome) -> String {
             let reason = message.lines().next().unwrap_or_default();
             format!("{verdict}, as the solution does ({reason})")
         }
-        None => format!("{verdict} on {}", count(outcome.cases.len(), "case")),
+        None => {
+            let cases = outcome.cases.iter().filter(|case| case.verdict == verdict);
+            format!("{verdict} on {}", count(cases.count(), "case"))
+        }
     }
 }

@@ -103,7 +103,7 @@ fn judge(
 fn compare(original: &Outcome, bundled: &Outcome) -> Result<()> {
     if bundled.summary.verdict == Verdict::CompileError {
         bail!(
-            "the bundle does not build on its own; the solution needs something that \
+            "the bundle does not build on its own; the solution may need something that \
              could not be included\n{}",
             bundled.summary.message.as_deref().unwrap_or_default()
         );
@@ -114,8 +114,8 @@ fn compare(original: &Outcome, bundled: &Outcome) -> Result<()> {
         let message = message.unwrap_or_default();
         if before.verdict != after.verdict {
             bail!(
-                "on case {name}, the bundle gets {} and the solution {}; look for a file or \
-                 a definition that exists only on this machine\n{message}",
+                "on case {name}, the bundle gets {} and the solution {}; the result may change \
+                 from run to run, or depend on a file or a definition that only this machine has\n{message}",
                 after.verdict,
                 before.verdict
             );

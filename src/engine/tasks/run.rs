@@ -147,7 +147,7 @@ fn report_fault(context: Context, runner: &Runner, run: &Execution, limits: Limi
     let verdict = fault.verdict;
     let message = fault.message.unwrap_or_default();
     let advice = match verdict {
-        Verdict::TimeLimit => "; --no-time-limit lets it finish",
+        Verdict::TimeLimit => "; --no-time-limit removes the limit",
         _ => refusal_hint(&runner.plan, &run.stderr.text()),
     };
     context.emit(Event::Error(format!("{verdict}: {message}{advice}")));

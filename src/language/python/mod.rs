@@ -15,7 +15,6 @@ use super::source_file::read_source;
 use super::toolchain::{BuildContext, MissingTool, is_native};
 use super::unit::Unit;
 use crate::files::file_name;
-use crate::model::ByteSize;
 use crate::text::shown;
 
 /// The family of Python.
@@ -51,8 +50,8 @@ impl Runtime for Python {
         with_driver(run, source, &["-c", include_str!("fork.py")])
     }
 
-    fn stack_advice(&self, _size: ByteSize) -> String {
-        "it needs `sys.setrecursionlimit`".to_owned()
+    fn stack_advice(&self) -> &'static str {
+        "deeper than `sys.setrecursionlimit` allows"
     }
 }
 
