@@ -30,11 +30,13 @@ pub fn with_context<T>(
         context.jobs = count.into();
     }
     let outcome = work(context);
-    reporter.finish();
-    if !cancel.is_cancelled() {
-        background.wait(context.announce);
-        workspace.cache.trim(workspace.cache_limit);
+    if cancel.is_cancelled() {
+        reporter.abandon();
+        return outcome;
     }
+    reporter.finish();
+    background.wait(context.announce);
+    workspace.cache.trim(workspace.cache_limit);
     reporter.finish();
     outcome
 }

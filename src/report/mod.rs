@@ -96,9 +96,18 @@ impl Reporter {
 
     /// Prints the totals at the end of a command.
     pub fn finish(&self) {
+        self.end(false);
+    }
+
+    /// Ends a command that did not do all its work.
+    pub fn abandon(&self) {
+        self.end(true);
+    }
+
+    fn end(&self, was_interrupted: bool) {
         match &mut *lock(&self.format) {
             Format::Json => {}
-            Format::Stream(stream) => stream.finish(),
+            Format::Stream(stream) => stream.finish(was_interrupted),
             Format::Screen(screen) => screen.console.hide_spinner(),
         }
     }

@@ -34,6 +34,7 @@ struct Totals {
     listed: Vec<Listed>,
     verified: Vec<Verified>,
     skipped: usize,
+    errors: usize,
 }
 
 impl Stream {
@@ -79,6 +80,7 @@ impl Stream {
             Event::Error(ref message) => {
                 self.console.eprint(&event);
                 self.last_error = Some(message.clone());
+                self.totals.errors += 1;
             }
             Event::Note(_) | Event::Guess { .. } if self.view == View::Aside => {
                 self.console.eprint(&event);
@@ -175,15 +177,19 @@ impl Stream {
         self.console.print(row);
     }
 
-    /// Prints the totals, if there were several results.
-    pub fn finish(&mut self) {
+    /// Prints the totals, if there were several results. After Ctrl-C they would look complete,
+    /// and are not.
+    pub fn finish(&mut self, was_interrupted: bool) {
         self.console.hide_spinner();
         let page = self.console.page();
         let totals = take(&mut self.totals);
+        if was_interrupted {
+            return;
+        }
         if !totals.listed.is_empty() {
             self.console.print(&tables::problems(page, &totals.listed));
         } else if !totals.verified.is_empty() || totals.skipped > 0 {
-            let total = tables::submissions_total(&totals.verified, totals.skipped);
+            let total = tables::submissions_total(&totals.verified, totals.skipped, totals.errors);
             self.print_paragraph(vec![total]);
         } else if totals.results.len() > 1 {
             self.print_paragraph(tables::results_total(page, &totals.results));

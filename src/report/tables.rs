@@ -140,12 +140,15 @@ fn submission_message(page: Page, message: &str) -> Vec<String> {
 }
 
 /// How many submissions got the expected verdict.
-pub fn submissions_total(rows: &[Verified], skipped: usize) -> String {
+pub fn submissions_total(rows: &[Verified], skipped: usize, errors: usize) -> String {
     let matching = rows.iter().filter(|row| row.matches).count();
     let submissions = count(rows.len(), "submission");
     let mut total = format!("{matching} of {submissions} got the expected verdict");
     if skipped > 0 {
         total += &format!("; {skipped} skipped");
+    }
+    if errors > 0 {
+        total += &format!("; {} above", count(errors, "error"));
     }
     paint(total, BOLD)
 }

@@ -17,6 +17,7 @@ mod runner;
 pub mod scripted;
 #[cfg(test)]
 mod tests;
+mod validator;
 
 pub use brute::{Brute, NoAnswer};
 pub use confinement::{check_unchanged, exposed_files, refusal_hint};
@@ -25,3 +26,4 @@ pub use faults::cpu_bound;
 pub use helper::Helper;
 pub use prepared::{Checkers, Prepared, Solution};
 pub use runner::Runner;
+pub use validator::validate;

@@ -8,12 +8,12 @@ use anyhow::{Context as _, Result, bail};
 use crate::cache::{Slot, Slots};
 use crate::engine::context::Context;
 use crate::engine::formats::{InputFormat, Origin, size_of, text_of};
-use crate::engine::solution::Helper;
+use crate::engine::solution::{Helper, validate};
 use crate::files::{children, stem};
 use crate::format::Strictness;
 use crate::model::{Cancel, Data, Event};
 use crate::problem::{Problem, Role, is_untouched};
-use crate::process::{Execution, ExitReason, Streams};
+use crate::process::{ExitReason, Streams};
 use crate::text::shown;
 
 /// The name of a generated input's file in a slot.
@@ -268,12 +268,4 @@ fn warn_of_misnamed_generator(context: Context, problem: &Problem) {
             problem.helper_stem(Role::Generator)
         ));
     }
-}
-
-fn validate(validator: &Helper, input: &Path, slot: &Slot, cancel: &Cancel) -> Result<Execution> {
-    let streams = Streams {
-        stdin: Some(slot.open(&slot.copy(input, "stdin")?)?.into()),
-        ..Streams::default()
-    };
-    validator.run(&[], &slot.empty_folder("helper")?, streams, cancel)
 }

@@ -2,23 +2,31 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::load::load;
+use crate::cache::Slots;
 use crate::engine::context::Context;
 use crate::engine::judging::{Judging, Outcome, TimeLimit, time_limit};
+use crate::engine::parallel::{in_order, stop_if};
 use crate::engine::plan::Plan;
-use crate::engine::solution::Checkers;
+use crate::engine::solution::{Checkers, Helper, validate};
 use crate::language::MissingTool;
-use crate::model::{CaseReport, Event, Skipped, Status, Subject, Verdict, Verified, show_duration};
-use crate::problem::{Expectation, Found, Problem, Submission, submissions};
+use crate::model::{
+    Cancel, CaseReport, Data, Event, Skipped, Status, Subject, Verdict, Verified, show_duration,
+};
+use crate::problem::{Case, Expectation, Found, Problem, Role, Submission, submissions};
+use crate::process::ExitReason;
+use crate::text::shown;
 
-/// Emits one row for each submission. `None` if the problem has none.
+/// Validates the cases, and emits one row for each submission. `None` if there is no submission,
+/// and no invalid case.
 pub fn verify(context: Context, found: &Found) -> Result<Option<Status>> {
     let problem = load(context, found)?;
     let submissions = submissions(&problem)?;
+    let cases_status = validate_cases(context, &problem)?;
     if submissions.is_empty() {
-        return Ok(None);
+        return Ok(Some(cases_status).filter(|status| *status != Status::Success));
     }
     let limit = time_limit(context, &problem)?;
     // A checker in a missing language is an error, and not a reason to skip each submission.
@@ -44,7 +52,46 @@ pub fn verify(context: Context, found: &Found) -> Result<Option<Status>> {
             "every submission of {id} was skipped, so nothing was verified"
         ));
     }
-    Ok(Some(worst.unwrap_or(Status::Rejected)))
+    Ok(Some(worst.unwrap_or(Status::Rejected).max(cases_status)))
+}
+
+/// Emits an error for each case that the problem's validator refuses.
+fn validate_cases(context: Context, problem: &Problem) -> Result<Status> {
+    let Some(validator) = Helper::build(context, problem, Role::Validator, None)? else {
+        return Ok(Status::Success);
+    };
+    context.announce(format!("validating the cases of {}", problem.id));
+    let slots = Slots::new(context.cache());
+    let work = |case: &Case, cancel: &Cancel| {
+        slots.with(|slot| {
+            let run = validate(&validator, &slot.clean(&case.input, "input")?, slot, cancel)?;
+            let name = match &case.input {
+                Data::File(path) => shown(path),
+                Data::Bytes(_) => format!("case {}", case.name),
+            };
+            Ok(match run.exit {
+                ExitReason::Exited(0) => None,
+                ExitReason::Exited(_) | ExitReason::Signalled(_) => Some(anyhow!(
+                    "{} refuses {name}; correct one of them\n{}",
+                    validator.title,
+                    run.stderr.text().trim_end()
+                )),
+                _ => Some(validator.failure(&run, &format!("on {name}"))),
+            })
+        })
+    };
+    // An interactive problem with no cases is given an empty one, which is not the user's.
+    let is_real = |case: &&Case| !matches!(&case.input, Data::Bytes(bytes) if bytes.is_empty());
+    let cases = problem.cases.iter().filter(is_real);
+    let mut status = Status::Success;
+    in_order(cases, context.jobs, context.cancel, work, |refusal, _| {
+        if let Some(refusal) = refusal {
+            context.emit(Event::error(&refusal));
+            status = Status::Error;
+        }
+        stop_if(false)
+    })?;
+    Ok(status)
 }
 
 fn status_of(row: &Verified) -> Status {
