@@ -119,13 +119,14 @@ fn find_or_compile(
     log_reason_to_build(unit, inputs);
     let mut standards = Vec::from_iter(last_needed.clone());
     if unit.context.kind != BuildKind::Draft {
-        standards = default.other_standards().into_iter().cloned().collect();
+        standards = default.other_standards().to_vec();
     }
     let mut failure = None;
     for standard in [None].into_iter().chain(standards.into_iter().map(Some)) {
-        let recipe = &standard
-            .as_ref()
-            .map_or(default.clone(), |name| default.in_standard(name));
+        let recipe = &match &standard {
+            Some(name) => default.in_standard(name),
+            None => default.clone(),
+        };
         let unit = Unit { recipe, ..unit };
         let built = compile(unit, &key(unit, inputs, libraries), inputs, libraries)?;
         match &built {

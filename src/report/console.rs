@@ -130,7 +130,7 @@ pub fn write_stdout(bytes: &[u8]) {
 /// Writes what a command made, such as a bundle, to stdout. It is escaped only for a terminal.
 pub fn print_made(bytes: &[u8]) {
     if io::stdout().is_terminal() {
-        check_write(copy_escaped(bytes, &mut io::stdout()));
+        check_write(copy_escaped(bytes, &mut io::stdout(), false));
     } else {
         write_stdout(bytes);
     }

@@ -3,6 +3,7 @@
 //! `stream` and `screen` receive the events and print. The files that they use only return lines.
 
 mod block;
+mod coloured;
 mod console;
 mod details;
 mod diff;

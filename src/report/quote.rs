@@ -1,10 +1,11 @@
 //! Shows a bounded part of a file, or of what a program printed.
 
-use unicode_width::UnicodeWidthStr;
+use memchr::memmem;
 
+use super::coloured::Coloured;
 use super::paint::{DIM, Page, break_line, cut, paint, prefix};
 use crate::model::{Suggestion, Window};
-use crate::text::{colour_code, count, escape_lines};
+use crate::text::{count, escape_lines};
 
 /// The indent of quoted lines.
 pub const INDENT: &str = "    ";
@@ -66,21 +67,23 @@ pub fn head_and_tail(
     command: Option<Suggestion>,
 ) -> Vec<String> {
     const STDERR_LINES: usize = 12;
-    let text: Vec<String> = escape_lines(stderr.trim_ascii_end())
-        .into_iter()
-        .filter(|line| !line.starts_with("note: run with `RUST_BACKTRACE"))
-        .skip_while(String::is_empty)
+    let text: Vec<&[u8]> = stderr
+        .trim_ascii_end()
+        .split_inclusive(|&byte| byte == b'\n')
+        .filter(|line| !is_backtrace_note(line))
+        .skip_while(|line| line.trim_ascii().is_empty())
         .collect();
     if text.is_empty() {
         return Vec::new();
     }
     let mut lines = page.wrap_in(DIM, "  ", &format!("{label}:"));
     let most = page.line_limit(STDERR_LINES).max(2);
-    if text.len() <= most {
+    // The note would take as much space as one more line.
+    if text.len() <= most + 1 {
         lines.extend(broken_lines(page, &text));
         return lines;
     }
-    let left_out = count(text.len() - most, "more line");
+    let left_out = count(text.len() - most / 2 * 2, "more line");
     let mut note = format!("… at least {left_out}");
     if let Some(command) = command {
         note += &format!("; `{command}` prints them all");
@@ -91,13 +94,22 @@ pub fn head_and_tail(
     lines
 }
 
+/// Rust's advice on how to get a longer backtrace.
+fn is_backtrace_note(line: &[u8]) -> bool {
+    line.starts_with(b"note: ") && memmem::find(line, b"run with `RUST_BACKTRACE").is_some()
+}
+
 /// Gives each long line up to three rows.
-fn broken_lines(page: Page, text: &[String]) -> Vec<String> {
+fn broken_lines(page: Page, text: &[&[u8]]) -> Vec<String> {
     let width = page.width - INDENT.len();
     let mut lines = Vec::new();
     for line in text {
-        for piece in break_line(&cut(line, page.line_limit(3) * width), width) {
-            lines.push(format!("{INDENT}{piece}"));
+        let line = Coloured::new(line);
+        let text = cut(&line.text, page.line_limit(3) * width);
+        let mut start = 0;
+        for piece in break_line(&text, width) {
+            lines.push(format!("{INDENT}{}", line.paint(start, piece)));
+            start += piece.len();
         }
     }
     lines
@@ -127,22 +139,7 @@ pub fn drawing(page: Page, bytes: &[u8], most: usize, see_more: &str) -> Vec<Str
     lines
 }
 
-/// Keeps the colours, and resets them at the end of the line. Other escape sequences are escaped.
 fn drawing_line(page: Page, line: &[u8]) -> String {
-    let mut drawn = "  ".to_owned();
-    let mut width_left = page.width - 2;
-    for part in line.trim_ascii_end().chunk_by(|_, &next| next != 0x1b) {
-        let colour = colour_code(part).unwrap_or_default();
-        let text = escape_lines(&part[colour.len()..]).concat();
-        let kept = prefix(&text, width_left);
-        drawn.extend([colour, kept]);
-        width_left = width_left.saturating_sub(kept.width());
-        if kept.len() < text.len() {
-            break;
-        }
-    }
-    if drawn.contains('\x1b') {
-        drawn += "\x1b[0m";
-    }
-    drawn
+    let line = Coloured::new(line.trim_ascii_end());
+    format!("  {}", line.paint(0, prefix(&line.text, page.width - 2)))
 }

@@ -55,9 +55,15 @@ pub fn escape_lines(bytes: impl AsRef<[u8]>) -> Vec<String> {
     lines
 }
 
-/// Copies the bytes as they arrive, and escapes them. Line breaks and tabs are kept.
-pub fn copy_escaped(mut source: impl io::Read, target: &mut impl io::Write) -> io::Result<()> {
+/// Copies the bytes as they arrive, and escapes them. Line breaks and tabs are kept. So are
+/// colours, if it `keeps_colours`; they end with the stream.
+pub fn copy_escaped(
+    mut source: impl io::Read,
+    target: &mut impl io::Write,
+    keeps_colours: bool,
+) -> io::Result<()> {
     let mut chunk = [0; 16 << 10];
+    let mut has_colours = false;
     let mut pending = Vec::new();
     loop {
         let length = source.read(&mut chunk)?;
@@ -69,7 +75,20 @@ pub fn copy_escaped(mut source: impl io::Read, target: &mut impl io::Write) -> i
         {
             ready -= last.invalid().len();
         }
-        target.write_all(escape_except(&pending[..ready], &['\n', '\t']).as_bytes())?;
+        let mut text = String::new();
+        for part in pending[..ready].chunk_by(|_, &next| next != 0x1b) {
+            let mut rest = part;
+            if keeps_colours && let Some(code) = colour_code(part) {
+                has_colours = true;
+                text += code;
+                rest = &part[code.len()..];
+            }
+            text += &escape_except(rest, &['\n', '\t']);
+        }
+        if length == 0 && has_colours {
+            text += "\x1b[0m";
+        }
+        target.write_all(text.as_bytes())?;
         target.flush()?;
         pending.drain(..ready);
         if length == 0 {

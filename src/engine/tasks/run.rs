@@ -126,12 +126,12 @@ fn execute(
     thread::scope(|scope| {
         let streams = Streams {
             stdin,
-            stdout: Some(outlet(scope, io::stdout())?),
-            stderr: Some(outlet(scope, io::stderr())?),
+            stdout: Some(outlet(scope, io::stdout(), false)?),
+            stderr: Some(outlet(scope, io::stderr(), true)?),
         };
         let run = process::run(request, streams, context.cancel)?;
         if let Some(path) = runner.written_file(&folder) {
-            let mut stdout = File::from(outlet(scope, io::stdout())?);
+            let mut stdout = File::from(outlet(scope, io::stdout(), false)?);
             let _ = io::copy(&mut slot.open(&path)?, &mut stdout);
         }
         Ok(run)

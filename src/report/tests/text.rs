@@ -173,6 +173,22 @@ fn terminal_escapes_are_shown_as_text() {
 }
 
 #[test]
+fn debug_prints_keep_their_colours_on_each_row_and_no_other_escape() {
+    let stderr = format!("\x1b[33m{}\x1b[0mc\x1b[2J\nplain\n", "a".repeat(37));
+    let lines = quote::head_and_tail(page(40), "stderr", stderr.as_bytes(), None);
+    let first = format!("    \x1b[33m{}\x1b[0m", "a".repeat(36));
+    let second = "    \x1b[33ma\x1b[0mc\\x1b[2J\x1b[0m";
+    assert_eq!(lines[1..], [&first, second, "    plain"]);
+}
+
+#[test]
+fn a_command_is_never_broken_across_lines() {
+    let command = "`judge run 'a long name' --solution other.cpp --case 12`";
+    let lines = page(40).wrap("", &format!("so `x y` and {command} prints them"));
+    assert_eq!(lines, ["so `x y` and", command, "prints them"]);
+}
+
+#[test]
 fn a_drawing_keeps_its_colours_and_no_other_escape() {
     let bytes = format!("\x1b[31m#\x1b[2J\n\x1b[1m{}\x1b[32m!\n..\n", "#".repeat(50));
     let expected = [
