@@ -10,8 +10,8 @@ use crate::cache::Cache;
 use crate::config::{Settings, Workspace};
 use crate::files::Fingerprint;
 use crate::language::{Background, BuildContext, BuildKind, Language};
-use crate::model::{Cancel, Event, Profile, Source};
-use crate::problem::Problem;
+use crate::model::{Cancel, Data, Event, Profile, Source};
+use crate::problem::{Case, Problem};
 use crate::text::shown;
 
 /// Takes the events of a run.
@@ -81,6 +81,24 @@ impl<'a> Context<'a> {
     /// The workspace's `.judge`.
     pub fn cache(&self) -> &'a Cache {
         &self.workspace.cache
+    }
+
+    /// The problem's case called `name`, or else the input that is kept under that name.
+    pub fn case(&self, problem: &Problem, name: &str) -> anyhow::Result<Case> {
+        match problem.case(name) {
+            Ok(case) => Ok(case.clone()),
+            Err(error) => self.kept_case(problem, name).ok_or(error),
+        }
+    }
+
+    fn kept_case(&self, problem: &Problem, name: &str) -> Option<Case> {
+        let file = |extension| self.cache().kept_file(&problem.id, name, extension);
+        let input = Data::File(file("in")?);
+        Some(Case::new(
+            name.to_owned(),
+            input,
+            file("ans").map(Data::File),
+        ))
     }
 
     /// What a compiler needs, under `settings`.

@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::{Context as _, Result};
+
 use super::context::Context;
 use super::named_files::NamedFiles;
 use crate::build::Build;
 use crate::language::Language;
-use crate::model::{ByteSize, Limits, Profile, Source, Subject};
+use crate::model::{ByteSize, CaseReport, Limits, Profile, Source, Subject};
 use crate::problem::{Case, Problem, Scoring};
 
 /// A solution of a problem, and how to run it. It is cheap to clone.
@@ -87,6 +89,12 @@ impl Plan {
             cases: cases.into_iter().cloned().collect(),
             ..self.clone()
         }
+    }
+
+    /// The one of its cases that `report` is about.
+    pub fn case_of(&self, report: &CaseReport) -> Result<&Case> {
+        let case = self.cases.iter().find(|case| case.name == report.name);
+        case.context("the report is about another case")
     }
 
     /// Builds the solution, unless the cache has it.

@@ -50,8 +50,7 @@ pub fn explain(
             .find(|case| case.verdict == Verdict::RuntimeError);
         let failure = crash.unwrap_or(&shown);
         let diagnosis = plan
-            .problem
-            .case(&failure.name)
+            .case_of(failure)
             .and_then(|case| diagnose(context.silent(), plan, case, failure, &outcome.inputs));
         emit(ignore_error(diagnosis)?);
     }

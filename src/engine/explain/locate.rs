@@ -24,7 +24,7 @@ pub fn locate(context: Context, plan: &Plan, failure: &CaseReport) -> Result<Opt
         Some(evidence) if is_locatable && !plan.problem.interactive => evidence,
         _ => return Ok(None),
     };
-    let case = plan.problem.case(&failure.name)?;
+    let case = plan.case_of(failure)?;
     let format = InputFormat::of(&plan.problem, Some(&case.name), context.cancel)?;
     if !format.format.has_tests() {
         return Ok(None);

@@ -35,7 +35,7 @@ pub fn debug(
             .option("--profile", "debug")
     );
     if let Some(name) = case {
-        plan = plan.with_cases([plan.problem.case(name)?]);
+        plan = plan.with_cases([&context.case(&plan.problem, name)?]);
     }
     let (case, failure) = choose_case(context, &plan)?;
     let plan = plan.with_profile(Profile::Debug);
@@ -67,7 +67,7 @@ fn choose_case<'a>(context: Context, plan: &'a Plan) -> Result<(&'a Case, Option
         .with_context(|| plan.problem.no_cases())?;
     let outcome = Judging::new(context.silent(), plan).run()?;
     match outcome.failures().first() {
-        Some(failure) => Ok((plan.problem.case(&failure.name)?, Some(failure.verdict))),
+        Some(failure) => Ok((plan.case_of(failure)?, Some(failure.verdict))),
         None => Ok((first, None)),
     }
 }

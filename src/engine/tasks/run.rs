@@ -60,7 +60,7 @@ pub fn run(
     let plan = untimed_plan(context, found)?.with_profile(options.profile);
     let case = options
         .case
-        .map(|name| plan.problem.case(name))
+        .map(|name| context.case(&plan.problem, name))
         .transpose()?;
     let Some(runner) = build_runner(context, &plan)? else {
         return Ok(Status::Rejected);
@@ -69,7 +69,7 @@ pub fn run(
 
     let is_from_file = case.is_some() || needs_input_file(&plan);
     let case = match case {
-        Some(case) => case.clone(),
+        Some(case) => case,
         None if is_from_file => unnamed_case(read_stdin()?),
         None => unnamed_case(Vec::new()),
     };

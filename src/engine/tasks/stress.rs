@@ -45,8 +45,9 @@ pub fn stress(context: Context, found: &Found, options: StressOptions) -> Result
     }
     let case = options
         .case
-        .map(|name| plan.problem.case(name))
+        .map(|name| context.case(&plan.problem, name))
         .transpose()?;
+    let case = case.as_ref();
     let setup = Setup {
         brute: options.brute,
         format: options.format,
@@ -125,18 +126,9 @@ fn save(context: Context, programs: &Programs, failure: &Failure) -> Result<Save
         return Ok(Saved { name, path });
     }
     let name = "counterexample".to_owned();
-    let keep = |bytes: &[u8], extension: &str| {
-        programs.slots.with(|slot| {
-            let path = slot.clean(&Data::Bytes(bytes.to_vec()), "kept")?;
-            context
-                .cache()
-                .keep_output(&plan.subject(), &name, extension, &path)
-        })
-    };
-    if let Some(answer) = answer {
-        keep(answer, "ans")?;
-    }
-    let path = keep(&failure.input, "in")?;
+    let path = context
+        .cache()
+        .keep_input(&plan.problem.id, &name, &failure.input, answer)?;
     Ok(Saved { name, path })
 }
 

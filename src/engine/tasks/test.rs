@@ -114,7 +114,7 @@ fn plan_test(context: Context, found: &Found, options: TestOptions) -> Result<Pl
     let plan = choose_solution(&problem, found)?;
     // A wrong name is an error, even where there is nothing to judge.
     if let Some(name) = options.case {
-        problem.case(name)?;
+        context.case(&problem, name)?;
     }
     let Some(mut plan) = plan else {
         bail!(NothingToJudge(problem.no_solution()));
@@ -124,7 +124,7 @@ fn plan_test(context: Context, found: &Found, options: TestOptions) -> Result<Pl
 }
 
 fn check_worth_running(context: Context, plan: &Plan, options: TestOptions) -> Result<()> {
-    if plan.cases.is_empty() && !options.always_builds {
+    if plan.cases.is_empty() && options.case.is_none() && !options.always_builds {
         bail!(NothingToJudge(plan.problem.no_cases()));
     }
     if is_untouched(context.workspace, &plan.problem, &plan.source)
@@ -155,7 +155,7 @@ fn judge(context: Context, found: &Found, plan: Plan, options: TestOptions) -> R
     let mut plan = plan.with_profile(options.profile);
     let mut basis = None;
     if let Some(name) = options.case {
-        plan = plan.with_cases([plan.problem.case(name)?]);
+        plan = plan.with_cases([&context.case(&plan.problem, name)?]);
     } else if options.profile == Profile::Judge {
         basis = verdict_basis(context, found, &plan);
     }
