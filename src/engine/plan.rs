@@ -42,7 +42,7 @@ pub enum Purpose {
     Calibration,
     /// To measure time and memory. No checker is built.
     Scaling,
-    /// To see where it crashes. A crash prints the stack, and no checker is built.
+    /// To see where it crashes. A crash prints the stack.
     Diagnosis,
 }
 

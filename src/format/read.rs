@@ -95,6 +95,11 @@ impl Split<'_> {
         head + &self.input[self.bytes_of(kept)] + &self.input[all.end..]
     }
 
+    /// The lines of the test at `index`.
+    pub fn text_of(&self, index: usize) -> &str {
+        &self.input[self.tests[index].bytes.clone()]
+    }
+
     fn bytes_of(&self, tests: Range<usize>) -> Range<usize> {
         self.tests[tests.start].bytes.start..self.tests[tests.end - 1].bytes.end
     }

@@ -104,7 +104,6 @@ fn cause_in_line(line: &str) -> Option<String> {
 /// The files among `own` that the stack trace names, each with its line number, innermost first.
 /// The trace's paths may be relative to `root`.
 pub fn frames<'a>(stderr: &str, own: &[&'a Path], root: &Path) -> Vec<(&'a Path, usize)> {
-    const MAX_FRAMES: usize = 8;
     let mut frames = Vec::new();
     for line in trace_lines(stderr) {
         let mentions = own.iter().filter_map(|path| find_mention(line, path, root));
@@ -114,7 +113,6 @@ pub fn frames<'a>(stderr: &str, own: &[&'a Path], root: &Path) -> Vec<(&'a Path,
             frames.push((first.path, first.line_number));
         }
     }
-    frames.truncate(MAX_FRAMES);
     frames
 }
 

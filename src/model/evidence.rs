@@ -106,6 +106,11 @@ impl Capture {
         self.head.is_empty()
     }
 
+    /// Whether no byte is missing.
+    pub fn is_whole(&self) -> bool {
+        self.dropped == 0
+    }
+
     /// What was kept, with a note where bytes are missing.
     pub fn bytes(&self) -> Vec<u8> {
         let mut bytes = self.head.clone();

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
+use super::verdict::Profile;
 use super::wire;
 
 /// One fact about a failure.
@@ -19,32 +20,71 @@ pub enum Finding {
     },
     Diagnosis(Diagnosis),
     Located(Located),
+    #[serde(rename = "note")]
+    Narrowed(Narrowed),
 }
 
-/// The wrong test in a case that holds many.
+/// One test of a case that holds many.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Located {
-    pub case: String,
+pub struct TestLines {
     /// From 1.
     pub test: usize,
     pub tests: usize,
     pub first_line: usize,
     pub last_line: usize,
-    pub passes_alone: bool,
+    /// The start of its lines in the case.
+    #[serde(skip)]
+    pub text: String,
+}
+
+impl TestLines {
+    /// Such as "input lines 4–5".
+    pub fn place(&self) -> String {
+        if self.first_line == self.last_line {
+            return format!("input line {}", self.first_line);
+        }
+        format!("input lines {}–{}", self.first_line, self.last_line)
+    }
+}
+
+/// The wrong test in a case that holds many.
+#[derive(Clone, Debug, Serialize)]
+pub struct Located {
+    pub case: String,
+    #[serde(flatten)]
+    pub lines: TestLines,
+    #[serde(rename = "passes_alone", serialize_with = "does_not_fail")]
+    pub alone: Alone,
     /// That test, as an input of its own.
     #[serde(serialize_with = "wire::path")]
     pub path: PathBuf,
-    /// The start of its lines in the case.
+    /// Only a guessed format says that this is a test, which can be run alone.
     #[serde(skip)]
-    pub lines: String,
-    /// Its parts of the output and the answer.
-    #[serde(skip)]
-    pub output: String,
-    #[serde(skip)]
-    pub answer: String,
+    pub rests_on_guess: bool,
 }
 
-/// What a failing case said when it ran with checks and symbols.
+/// How a test that fails among others does alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alone {
+    Fails,
+    Passes,
+    /// It does not crash, and its own answer is not known.
+    Survives,
+}
+
+fn does_not_fail<S: Serializer>(alone: &Alone, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_bool(*alone != Alone::Fails)
+}
+
+/// The test by which the first difference appears, if the wrong one cannot be known.
+#[derive(Clone, Debug, Serialize)]
+pub struct Narrowed {
+    pub message: String,
+    #[serde(skip)]
+    pub lines: TestLines,
+}
+
+/// What a failing case said when it ran again, with checks and symbols if its language has them.
 #[derive(Clone, Debug, Serialize)]
 pub struct Diagnosis {
     pub case: String,
@@ -52,11 +92,23 @@ pub struct Diagnosis {
     #[serde(rename = "message")]
     pub cause: Option<String>,
     pub stderr: String,
-    /// What the user's own debug prints wrote, if they were on.
+    /// What the user's own debug prints wrote, unless the case's stderr has shown just that.
     #[serde(skip)]
     pub prints: String,
     /// The user's own, innermost first.
     pub frames: Vec<Frame>,
+    /// What it is about: the case's name, or such as "test 3".
+    #[serde(skip)]
+    pub title: String,
+    /// The name under which `--case` finds that input.
+    #[serde(skip)]
+    pub input_name: String,
+    /// The build that wrote `prints`.
+    #[serde(skip)]
+    pub prints_profile: Profile,
+    /// Whether the crash is that of a build with checks.
+    #[serde(skip)]
+    pub has_checks: bool,
 }
 
 /// A place in the user's source.

@@ -23,7 +23,7 @@ pub use event::{
     Tested, Verified,
 };
 pub use evidence::{Capture, Evidence, Line, Mismatch, Position, Speaker, Transcript, Window};
-pub use finding::{Diagnosis, Finding, Frame, Hint, Located};
+pub use finding::{Alone, Diagnosis, Finding, Frame, Hint, Located, Narrowed, TestLines};
 pub use score::{GroupReport, Points, Score, rounded};
 pub use source::{ATTEMPTS, Data, Source};
 pub use target::{Suggestion, Target};

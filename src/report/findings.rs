@@ -1,8 +1,8 @@
 //! What is shown of a failure after its verdict.
 
-use super::paint::{BOLD, CYAN, Page, cell, column_width, cut, paint};
+use super::paint::{BOLD, CYAN, DIM, Page, cell, column_width, cut, paint};
 use super::quote;
-use crate::model::{Diagnosis, Finding, Located, Profile, Subject};
+use crate::model::{Alone, Diagnosis, Finding, Frame, Located, Subject, TestLines};
 use crate::text::{escape, escape_lines, shown};
 
 const DRAWING_LINES: usize = 100;
@@ -26,31 +26,37 @@ fn finding_lines(page: Page, subject: &Subject, finding: &Finding) -> Vec<String
         }
         Finding::Diagnosis(diagnosis) => diagnosis_lines(page, subject, diagnosis),
         Finding::Located(located) => located_lines(page, located),
+        Finding::Narrowed(narrowed) => test_lines(page, &narrowed.message, &narrowed.lines),
     }
 }
 
-fn located_lines(page: Page, located: &Located) -> Vec<String> {
-    let place = if located.first_line == located.last_line {
-        format!("line {}", located.first_line)
-    } else {
-        format!("lines {}–{}", located.first_line, located.last_line)
-    };
-    let headline = format!("test {} of {}, input {place}", located.test, located.tests);
-    let mut lines = page.wrap_in(BOLD, "  ", &headline);
-
-    let mut input = escape_lines(&located.lines);
+fn test_lines(page: Page, headline: &str, test: &TestLines) -> Vec<String> {
+    let mut lines = page.wrap_in(BOLD, "  ", headline);
+    let mut input = escape_lines(&test.text);
     input.truncate(page.line_limit(TEST_LINES).max(3));
     lines.extend(input.iter().map(|line| quote::indented(page, line)));
-    let left_out = (located.last_line + 1 - located.first_line).saturating_sub(input.len());
+    let left_out = (test.last_line + 1 - test.first_line).saturating_sub(input.len());
     if left_out > 0 {
         lines.push(quote::more_lines(left_out as u64));
     }
+    lines
+}
 
-    let mut conclusion = if located.passes_alone {
-        "it passes alone, so the solution keeps state between tests".to_owned()
-    } else {
-        "it fails alone too".to_owned()
-    };
+fn located_lines(page: Page, located: &Located) -> Vec<String> {
+    let test = &located.lines;
+    let headline = format!("test {} of {}, {}", test.test, test.tests, test.place());
+    let mut lines = test_lines(page, &headline, test);
+    let mut conclusion = match located.alone {
+        Alone::Fails => "it fails alone too",
+        Alone::Passes => "it passes alone",
+        Alone::Survives => "it does not crash alone",
+    }
+    .to_owned();
+    if located.alone != Alone::Fails {
+        conclusion += "; perhaps the solution keeps state between tests, or leaves input unread";
+    } else if located.rests_on_guess {
+        conclusion += ", if the guessed format is right";
+    }
     if !page.is_cramped() {
         conclusion += &format!(": {}", shown(&located.path));
     }
@@ -59,25 +65,49 @@ fn located_lines(page: Page, located: &Located) -> Vec<String> {
 }
 
 fn diagnosis_lines(page: Page, subject: &Subject, diagnosis: &Diagnosis) -> Vec<String> {
-    let Diagnosis { case, frames, .. } = diagnosis;
-    let label = format!("debug prints of {case}");
-    let command = subject.run_command(Profile::Debug, case);
+    let Diagnosis { title, frames, .. } = diagnosis;
+    let label = format!("debug prints of {title}");
+    let command = subject.run_command(diagnosis.prints_profile, &diagnosis.input_name);
     let mut lines = quote::head_and_tail(page, &label, diagnosis.prints.as_bytes(), command);
     if !frames.is_empty() || diagnosis.cause.is_some() {
         let cause = diagnosis.cause.as_deref().unwrap_or("it crashes");
+        let build = if diagnosis.has_checks {
+            " with checks"
+        } else {
+            ""
+        };
         let most = page.line_limit(2) * (page.width - 10);
-        let headline = cut(&format!("{case} with checks: {cause}"), most);
+        let headline = cut(&format!("{title}{build}: {cause}"), most);
         lines.extend(page.wrap_in(BOLD, "  ", &headline));
     }
-    let places: Vec<String> = frames
-        .iter()
-        .take(page.line_limit(FRAMES).max(2))
-        .map(|frame| format!("{}:{}", frame.file, frame.line))
-        .collect();
+    lines.extend(frame_lines(page, subject, frames));
+    lines
+}
+
+/// The innermost frames. The innermost one in the solution's own file is always among them.
+fn frame_lines(page: Page, subject: &Subject, frames: &[Frame]) -> Vec<String> {
+    let is_own = |frame: &Frame| Some(&frame.file) == subject.solution.as_ref();
+    let own = frames.iter().position(is_own).unwrap_or(0);
+    let mut most = page.line_limit(FRAMES).max(2);
+    if own >= most {
+        most -= 1;
+    }
+    let places = Vec::from_iter(frames.iter().map(|it| format!("{}:{}", it.file, it.line)));
     let width = column_width(&places, page.width / 2);
-    for (place, frame) in places.iter().zip(frames) {
-        let source = cut(&escape(&frame.source), page.width - width - 6);
-        lines.push(format!("    {}  {source}", paint(cell(place, width), CYAN)));
+    let row = |index: usize| {
+        let source = cut(&escape(&frames[index].source), page.width - width - 6);
+        format!("    {}  {source}", paint(cell(&places[index], width), CYAN))
+    };
+    let indexes = Vec::from_iter(0..frames.len());
+    let is_shown = |index: usize| index < most || index == own;
+    let mut lines = Vec::new();
+    for run in indexes.chunk_by(|&left, &right| is_shown(left) == is_shown(right)) {
+        // A note on one frame would take as much space as the frame.
+        if is_shown(run[0]) || run.len() == 1 {
+            lines.extend(run.iter().copied().map(row));
+        } else {
+            lines.push(paint(format!("    … {} more frames", run.len()), DIM));
+        }
     }
     lines
 }

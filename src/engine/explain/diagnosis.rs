@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result};
 
+use super::locate::Focus;
 use crate::cache::Slots;
 use crate::engine::context::Context;
 use crate::engine::plan::{Plan, Purpose};
@@ -13,11 +14,13 @@ use crate::language::{Language, before_crash, cause, frames, is_header, read_sou
 use crate::model::{CaseReport, Diagnosis, Finding, Frame, Profile, Verdict};
 use crate::problem::Case;
 
-/// `inputs` are the files that the solution was built from. `None` if there is nothing to add.
+/// With a `focus`, it is about that test alone. `inputs` are the files that the solution was built
+/// from. `None` if there is nothing to add.
 pub fn diagnose(
     context: Context,
     plan: &Plan,
     case: &Case,
+    focus: Option<&Focus>,
     failure: &CaseReport,
     inputs: &Fingerprint,
 ) -> Result<Option<Finding>> {
@@ -27,17 +30,21 @@ pub fn diagnose(
         context,
         plan,
         case,
+        focus,
         sources: inputs.paths().filter(is_source).collect(),
     };
-    let local = search.run_with_local_prints(language, failure)?;
+    let printed = search.run_for_prints(language, failure)?;
     // The debug build may need a header that is missing, or may take another path.
-    let has_frames = local.as_ref().is_some_and(|local| !local.frames.is_empty());
+    let has_frames = printed.as_ref().is_some_and(|it| !it.frames.is_empty());
     if failure.verdict == Verdict::RuntimeError && !has_frames {
         let mut diagnosis = search.run_with_checks(failure)?;
-        diagnosis.prints = local.map(|local| local.prints).unwrap_or_default();
+        if let Some(printed) = printed {
+            diagnosis.prints = printed.prints;
+            diagnosis.prints_profile = printed.prints_profile;
+        }
         return Ok(Some(Finding::Diagnosis(diagnosis)));
     }
-    let useful = local.filter(|local| has_frames || !local.prints.is_empty());
+    let useful = printed.filter(|printed| has_frames || !printed.prints.is_empty());
     Ok(useful.map(Finding::Diagnosis))
 }
 
@@ -45,30 +52,60 @@ struct Search<'a> {
     context: Context<'a>,
     plan: &'a Plan,
     case: &'a Case,
+    focus: Option<&'a Focus>,
     /// The user's own source files.
     sources: Vec<&'a Path>,
 }
 
+/// What a run wrote to stderr.
+struct Run {
+    stderr: String,
+    has_crashed: bool,
+    profile: Profile,
+    /// What `stderr` is about.
+    title: String,
+}
+
+impl Run {
+    fn new(report: &CaseReport, profile: Profile, title: String) -> Self {
+        Self {
+            stderr: report.stderr.text(),
+            has_crashed: report.verdict == Verdict::RuntimeError,
+            profile,
+            title,
+        }
+    }
+}
+
 impl Search<'_> {
-    /// Runs the debug build, if the sources have prints that only it turns on.
-    fn run_with_local_prints(
+    /// Runs the debug build, if the sources have prints that only it turns on. Otherwise it runs
+    /// the usual build, if one test's prints must be told from those of the others.
+    fn run_for_prints(
         &self,
         language: &Language,
         failure: &CaseReport,
     ) -> Result<Option<Diagnosis>> {
-        if self.plan.profile == Profile::Debug || !language.has_profile(Profile::Debug) {
-            return Ok(None);
-        }
+        let whole = failure.stderr.text();
         let texts: Vec<String> = self.sources.iter().map(|path| read_source(path)).collect();
-        if !language.has_local_prints(&texts) {
-            return Ok(None);
+        let mut run = None;
+        if self.plan.profile != Profile::Debug
+            && language.has_profile(Profile::Debug)
+            && language.has_local_prints(&texts)
+        {
+            run = self.rerun(Profile::Debug)?;
+        } else if self.focus.is_some() && !before_crash(&whole).is_empty() {
+            run = self.rerun(self.plan.profile)?;
+            // The frames of a build with checks are more exact.
+            if let Some(run) = &mut run {
+                run.has_crashed = false;
+            }
         }
-        let Some(report) = self.rerun(Profile::Debug)? else {
+        let Some(run) = run else {
             return Ok(None);
         };
-        let mut diagnosis = self.read(&report);
+        let mut diagnosis = self.read(run);
         let prints = before_crash(&diagnosis.stderr);
-        if prints != before_crash(&failure.stderr.text()) {
+        if prints != before_crash(&whole) {
             diagnosis.prints = prints.to_owned();
         }
         Ok(Some(diagnosis))
@@ -78,17 +115,21 @@ impl Search<'_> {
     fn run_with_checks(&self, failure: &CaseReport) -> Result<Diagnosis> {
         if self.plan.has_profile(Profile::Sanitize)
             && let Some(checked) = self.rerun(Profile::Sanitize)?
-            && checked.verdict == Verdict::RuntimeError
+            && checked.has_crashed
         {
-            return Ok(self.read(&checked));
+            return Ok(self.read(checked));
         }
-        Ok(self.read(failure))
+        let title = match self.focus {
+            Some(focus) => format!("test {}", focus.number),
+            None => self.case.name.clone(),
+        };
+        Ok(self.read(Run::new(failure, self.plan.profile, title)))
     }
 
     /// `None` if the source does not compile in `profile`.
-    fn rerun(&self, profile: Profile) -> Result<Option<CaseReport>> {
+    fn rerun(&self, profile: Profile) -> Result<Option<Run>> {
         let Self { context, case, .. } = *self;
-        context.announce(format!("running {} with checks", case.name));
+        context.announce(format!("running {} again", case.name));
         let plan = self
             .plan
             .with_profile(profile)
@@ -96,20 +137,43 @@ impl Search<'_> {
         let Some(solution) = Solution::prepare(context.for_one_build(), &plan).ready()? else {
             return Ok(None);
         };
-        Slots::new(context.cache())
-            .with(|slot| solution.grade(case, slot, context.cancel).map(Some))
+        let slots = Slots::new(context.cache());
+        let run = |case: &Case| slots.with(|slot| solution.run(case, slot, context.cancel));
+        let Some(focus) = self.focus else {
+            return Ok(Some(Run::new(&run(case)?, profile, case.name.clone())));
+        };
+        // A test's own prints are those that it adds after the earlier tests.
+        if let Some(before) = &focus.before {
+            let before = run(before)?;
+            let with = run(&focus.with)?;
+            if !before.verdict.is_failure() && with.stderr.is_whole() {
+                let mut own = Run::new(&with, profile, format!("test {}", focus.number));
+                own.stderr = after_common_lines(&before.stderr.text(), &own.stderr);
+                return Ok(Some(own));
+            }
+        }
+        Ok(Some(Run::new(
+            &run(&focus.failing)?,
+            profile,
+            focus.title(),
+        )))
     }
 
     /// Finds the cause and the frames of a crash in a run's stderr.
-    fn read(&self, report: &CaseReport) -> Diagnosis {
+    fn read(&self, run: Run) -> Diagnosis {
+        let input = self.focus.map_or(self.case, |focus| &focus.failing);
         let mut diagnosis = Diagnosis {
             case: self.case.name.clone(),
             cause: None,
-            stderr: report.stderr.text(),
+            stderr: run.stderr,
             prints: String::new(),
             frames: Vec::new(),
+            title: run.title,
+            input_name: input.name.clone(),
+            prints_profile: run.profile,
+            has_checks: run.profile != Profile::Judge,
         };
-        if report.verdict == Verdict::RuntimeError {
+        if run.has_crashed {
             diagnosis.cause = cause(&diagnosis.stderr);
             let root = &self.context.workspace.root;
             for (path, line) in frames(&diagnosis.stderr, &self.sources, root) {
@@ -128,4 +192,19 @@ impl Search<'_> {
             source: source.trim().to_owned(),
         })
     }
+}
+
+/// `later` from the first line in which it differs from `earlier`.
+fn after_common_lines(earlier: &str, later: &str) -> String {
+    let pairs = earlier
+        .split_inclusive('\n')
+        .zip(later.split_inclusive('\n'));
+    let mut length = 0;
+    for (earlier, later) in pairs {
+        if !later.starts_with(earlier) {
+            break;
+        }
+        length += earlier.len();
+    }
+    later[length..].to_owned()
 }

@@ -3,13 +3,13 @@
 use anyhow::Result;
 
 use super::diagnosis::diagnose;
-use super::locate::locate;
-use super::visualizer::{DrawnFiles, draw_failure, draw_finding};
+use super::locate::{Place, locate};
+use super::visualizer::{draw_failure, draw_finding};
 use crate::engine::context::Context;
 use crate::engine::formats::InputFormat;
 use crate::engine::judging::Outcome;
 use crate::engine::plan::Plan;
-use crate::model::{Cancelled, Data, Event, Finding, Located, Verdict, is_cancelled};
+use crate::model::{Cancelled, CaseReport, Event, Finding, Verdict, is_cancelled};
 
 /// Which findings are wanted.
 #[derive(Clone, Copy, Default)]
@@ -37,30 +37,46 @@ pub fn explain(
             context.emit(Event::Finding { subject, finding });
         }
     };
-    let mut located = None;
+    let mut focus = None;
     if wanted.finds_cause {
         if let Err(error) = InputFormat::written(&plan.problem, None) {
             context.warn(format!("{error:#}"));
         }
-        located = ignore_error(locate(context.silent(), plan, shown))?;
-        emit(located.clone().map(Finding::Located));
-
-        let crash = failures
-            .iter()
-            .find(|case| case.verdict == Verdict::RuntimeError);
-        let failure = crash.unwrap_or(&shown);
-        let diagnosis = plan
-            .case_of(failure)
-            .and_then(|case| diagnose(context.silent(), plan, case, failure, &outcome.inputs));
+        if let Some(place) = find_place(context, plan, shown)? {
+            emit(Some(place.finding));
+            focus = place.focus;
+        }
+        let is_crash = |case: &&CaseReport| case.verdict == Verdict::RuntimeError;
+        let failure = failures.iter().copied().find(is_crash).unwrap_or(shown);
+        let focus = focus.as_ref().filter(|_| failure.name == shown.name);
+        let diagnosis = plan.case_of(failure).and_then(|case| {
+            diagnose(
+                context.silent(),
+                plan,
+                case,
+                focus,
+                failure,
+                &outcome.inputs,
+            )
+        });
         emit(ignore_error(diagnosis)?);
     }
     if wanted.draws {
-        emit(match located {
-            Some(located) => draw_test(context, plan, located)?,
+        emit(match focus {
+            Some(focus) => draw_finding(context, plan, shown.name.clone(), &focus.drawn)?,
             None => draw_failure(context, plan, shown)?,
         });
     }
     Ok(())
+}
+
+/// Where `failure` is in its case, if that holds many tests and the place can be found.
+pub fn find_place(
+    context: Context,
+    plan: &Plan,
+    failure: &CaseReport,
+) -> Result<Option<Place>, Cancelled> {
+    ignore_error(locate(context.silent(), plan, failure))
 }
 
 /// A finding is optional, so an error in looking for it is only logged.
@@ -73,14 +89,4 @@ fn ignore_error<T>(finding: Result<Option<T>>) -> Result<Option<T>, Cancelled> {
             Ok(None)
         }
     }
-}
-
-/// A drawing of the wrong test alone.
-fn draw_test(context: Context, plan: &Plan, test: Located) -> Result<Option<Finding>, Cancelled> {
-    let files = DrawnFiles {
-        input: Data::File(test.path),
-        output: Data::Bytes(test.output.into()),
-        answer: Data::Bytes(test.answer.into()),
-    };
-    draw_finding(context, plan, test.case, &files)
 }

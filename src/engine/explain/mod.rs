@@ -3,8 +3,13 @@
 mod diagnosis;
 mod findings;
 mod locate;
+mod parts;
+mod search;
+#[cfg(test)]
+mod tests;
+mod trials;
 mod visualizer;
 
 pub use diagnosis::diagnose;
-pub use findings::{Explaining, explain};
+pub use findings::{Explaining, explain, find_place};
 pub use visualizer::{DrawnFiles, draw, draw_failure};

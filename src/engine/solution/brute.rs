@@ -20,6 +20,7 @@ use crate::text::shown;
 
 /// The name of the answer's file in a slot.
 const ANSWER: &str = "solved";
+const BRIEF_TIME: Duration = Duration::from_secs(1);
 
 /// A problem's `brute`, built.
 pub struct Brute {
@@ -79,6 +80,11 @@ impl Brute {
         self.servers = None;
     }
 
+    /// Such as "the brute a/brute.py".
+    pub fn title(&self) -> &str {
+        &self.helper.title
+    }
+
     /// Runs it on `input`. `occasion` says which input that is, for an error message.
     pub fn solve(
         &self,
@@ -87,10 +93,33 @@ impl Brute {
         slot: &Slot,
         cancel: &Cancel,
     ) -> Result<Result<Answer, NoAnswer>> {
+        self.solve_within(self.helper.time_limit, input, occasion, slot, cancel)
+    }
+
+    /// As `solve`, for an input that may be far too large for it. It gets only a short time.
+    pub fn try_briefly(
+        &self,
+        input: &Path,
+        occasion: &str,
+        slot: &Slot,
+        cancel: &Cancel,
+    ) -> Result<Result<Answer, NoAnswer>> {
+        let time = BRIEF_TIME.min(self.helper.time_limit);
+        self.solve_within(time, input, occasion, slot, cancel)
+    }
+
+    fn solve_within(
+        &self,
+        time: Duration,
+        input: &Path,
+        occasion: &str,
+        slot: &Slot,
+        cancel: &Cancel,
+    ) -> Result<Result<Answer, NoAnswer>> {
         if let Some(answer) = self.solve_by_forking(input, slot) {
             return Ok(Ok(answer));
         }
-        let request = self.request(input, slot)?;
+        let request = self.request(time, input, slot)?;
         let folder = PathBuf::from(&request.folder);
         let (run, file_use) = self.runner.execute(request, input, slot, cancel)?;
         let run = self.helper.finish(run, &folder)?;
@@ -123,13 +152,13 @@ impl Brute {
     }
 
     /// It runs as a solution does, but under a helper's limits.
-    fn request(&self, input: &Path, slot: &Slot) -> Result<Request> {
+    fn request(&self, time: Duration, input: &Path, slot: &Slot) -> Result<Request> {
         let mut limits = self.runner.plan.problem.settings.limits;
-        limits.time = self.helper.time_limit;
+        limits.time = time;
         limits.memory = limits.memory.max(Helper::MEMORY);
         let case = Case::new(String::new(), Data::File(input.to_owned()), None);
         let mut request = self.runner.request(&case, Some(input), limits, slot)?;
-        request.bounds.wall = self.helper.time_limit;
+        request.bounds.wall = limits.wall().min(self.helper.time_limit);
         request.trace = false;
         Ok(request)
     }

@@ -21,7 +21,6 @@ mod validator;
 
 pub use brute::{Brute, NoAnswer};
 pub use confinement::{check_unchanged, exposed_files, refusal_hint};
-pub use executor::Decision;
 pub use faults::cpu_bound;
 pub use helper::Helper;
 pub use prepared::{Checkers, Prepared, Solution};

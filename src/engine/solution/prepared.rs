@@ -76,8 +76,7 @@ impl Checkers {
     }
 
     fn for_plan(context: Context, plan: &Plan) -> Result<Self> {
-        let checks_outputs = !matches!(plan.purpose, Purpose::Scaling | Purpose::Diagnosis);
-        if !checks_outputs && !plan.problem.interactive {
+        if plan.purpose == Purpose::Scaling && !plan.problem.interactive {
             return Ok(Self::default());
         }
         Self::build(context, &plan.problem, Some(&plan.solution_folder))
@@ -183,6 +182,17 @@ impl Solution {
             report.evidence = Some(evidence);
         }
         Ok(report)
+    }
+
+    /// As `grade`, but the output is not checked, so a run with no fault is `NA`.
+    pub fn run(&self, case: &Case, slot: &Slot, cancel: &Cancel) -> Result<CaseReport> {
+        let job = Job::new(case, slot, cancel)?;
+        let mut executed = self.executor.execute(&job)?;
+        let mut decision = Decision::new(Verdict::NotJudged, None);
+        if executed.decision.is_some() {
+            decision = self.decide(&job, &mut executed)?;
+        }
+        Ok(self.report(case, decision, executed))
     }
 
     /// Whether `output` would be right for `case`. The solution does not run.

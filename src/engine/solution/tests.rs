@@ -35,7 +35,27 @@ fn an_output_gets_its_verdict_its_first_difference_and_a_hint() {
         (Some("\u{feff}1\n"), "\u{feff}1\n", "AC", None, None),
         (None, "1\n", "NA", None, None),
         (Some("1\n2 3\n"), "1\n2 4\n", "WA", Some((2, Some(2))), None),
-        (Some("1 2\n"), "1  2\n", "PE", Some((1, None)), None),
+        (
+            Some("1 2\n"),
+            "1  2\n",
+            "PE",
+            Some((1, None)),
+            Some("compare = \"tokens\""),
+        ),
+        (
+            Some("1073741824\n"),
+            "1073741824.0\n",
+            "WA",
+            Some((1, Some(1))),
+            None,
+        ),
+        (
+            Some("1073741824\n"),
+            "1.07374e+09\n",
+            "WA",
+            Some((1, Some(1))),
+            None,
+        ),
         (
             Some("Yes\n"),
             "YES\n",
@@ -120,7 +140,7 @@ fn an_exception_in_a_thread_is_named_in_a_wrong_answer() {
     assert_eq!(report.verdict, Verdict::WrongAnswer);
     let message = report.message.unwrap();
     assert!(
-        message.starts_with("an uncaught exception ended a thread: KeyError: 7\n"),
+        message.starts_with("stderr reports an exception: KeyError: 7\n"),
         "{message}"
     );
 }

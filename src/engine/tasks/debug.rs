@@ -9,6 +9,7 @@ use super::load::timed_plan;
 use super::run::build_runner;
 use crate::cache::Slots;
 use crate::engine::context::Context;
+use crate::engine::explain::find_place;
 use crate::engine::judging::Judging;
 use crate::engine::plan::Plan;
 use crate::language::DEBUGGER_INPUT;
@@ -16,7 +17,8 @@ use crate::model::{Profile, Status, Verdict};
 use crate::problem::{Case, Found};
 use crate::process::run_in_terminal;
 
-/// With no `case`, it opens the smallest case that fails, or else the first.
+/// With no `case`, it opens the smallest case that fails, or else the first. If the wrong test of
+/// that case is known, it opens only that test.
 /// `free_terminal` is called just before the debugger starts.
 pub fn debug(
     context: Context,
@@ -37,21 +39,25 @@ pub fn debug(
     if let Some(name) = case {
         plan = plan.with_cases([&context.case(&plan.problem, name)?]);
     }
-    let (case, failure) = choose_case(context, &plan)?;
+    let Choice {
+        case,
+        title,
+        verdict,
+    } = choose_input(context, &plan)?;
     let plan = plan.with_profile(Profile::Debug);
     let Some(runner) = build_runner(context.for_one_build(), &plan)? else {
         return Ok(Status::Rejected);
     };
-    context.note(match failure {
-        Some(verdict) => format!("debugging {}, which gets {verdict}", case.name),
-        None => format!("debugging {}, which does not fail", case.name),
+    context.note(match verdict {
+        Verdict::NotJudged => format!("debugging {title}"),
+        _ => format!("debugging {title}, which gets {verdict}"),
     });
     Slots::new(context.cache()).with(|slot| {
         let input = slot.clean(&case.input, "input")?;
-        let mut request = runner.request(case, Some(&input), plan.limits(case), slot)?;
+        let mut request = runner.request(&case, Some(&input), plan.limits(&case), slot)?;
         fs::copy(&input, Path::new(&request.folder).join(DEBUGGER_INPUT))
             .with_context(|| context.cache().cannot_write())?;
-        let will_crash = failure == Some(Verdict::RuntimeError);
+        let will_crash = verdict == Verdict::RuntimeError;
         runner.program.debug(&mut request, will_crash)?;
         free_terminal();
         run_in_terminal(request)?;
@@ -59,15 +65,36 @@ pub fn debug(
     })
 }
 
-/// The case, and its verdict if it fails.
-fn choose_case<'a>(context: Context, plan: &'a Plan) -> Result<(&'a Case, Option<Verdict>)> {
+/// The input to debug on.
+struct Choice {
+    case: Case,
+    title: String,
+    /// In the judge build.
+    verdict: Verdict,
+}
+
+fn choose_input(context: Context, plan: &Plan) -> Result<Choice> {
     let first = plan
         .cases
         .first()
         .with_context(|| plan.problem.no_cases())?;
     let outcome = Judging::new(context.silent(), plan).run()?;
-    match outcome.failures().first() {
-        Some(failure) => Ok((plan.case_of(failure)?, Some(failure.verdict))),
-        None => Ok((first, None)),
+    let Some(&failure) = outcome.failures().first() else {
+        let verdict = outcome.cases.first().map(|report| report.verdict);
+        return Ok(Choice {
+            case: first.clone(),
+            title: first.name.clone(),
+            verdict: verdict.unwrap_or(Verdict::NotJudged),
+        });
+    };
+    let mut choice = Choice {
+        case: plan.case_of(failure)?.clone(),
+        title: failure.name.clone(),
+        verdict: failure.verdict,
+    };
+    if let Some(focus) = find_place(context, plan, failure)?.and_then(|place| place.focus) {
+        choice.title = format!("{} of case {}", focus.title(), failure.name);
+        choice.case = focus.failing;
     }
+    Ok(choice)
 }

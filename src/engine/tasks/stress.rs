@@ -14,9 +14,7 @@ use crate::engine::stress::{
 };
 use crate::files::Fingerprint;
 use crate::format::on_one_line;
-use crate::model::{
-    ByteSize, CaseReport, Counterexample, Data, Event, Finding, Profile, Status, Verdict,
-};
+use crate::model::{ByteSize, CaseReport, Counterexample, Data, Event, Finding, Profile, Status};
 use crate::problem::{Case, Found, keep_counterexample};
 use crate::text::{count, shown};
 
@@ -31,7 +29,7 @@ pub struct StressOptions<'a> {
     pub seed: Option<u64>,
     pub runs: Option<usize>,
     pub duration: Option<Duration>,
-    /// Whether a counterexample gets a drawing, and a crash its line.
+    /// Whether a counterexample gets a drawing, debug prints, and the line of a crash.
     pub explains: bool,
 }
 
@@ -185,11 +183,16 @@ fn examine(
     case.input = Data::File(saved.path.clone());
     let report = run_again(context, programs, &case, failure);
     let mut findings = Vec::new();
-    if explains && report.verdict == Verdict::RuntimeError {
-        let diagnosis = diagnose(context.silent(), plan, &case, &report, &programs.sources);
-        findings.extend(diagnosis.unwrap_or_default());
-    }
     if explains {
+        let diagnosis = diagnose(
+            context.silent(),
+            plan,
+            &case,
+            None,
+            &report,
+            &programs.sources,
+        );
+        findings.extend(diagnosis.unwrap_or_default());
         findings.extend(draw_failure(context, plan, &report).unwrap_or_default());
     }
     (report, findings)

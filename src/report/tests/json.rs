@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::{case, diagnosis, group, score, subject, wrong_answer};
 use crate::model::{
-    BuildReport, ByteSize, CaseReport, Counterexample, Event, Finding, GeneratedInput, Growth,
-    Hint, Listed, Located, Position, PracticeState, Profile, Score, Skipped, Subject, Summary,
-    Verdict, Verified,
+    Alone, BuildReport, ByteSize, CaseReport, Counterexample, Event, Finding, GeneratedInput,
+    Growth, Hint, Listed, Located, Narrowed, Position, PracticeState, Profile, Score, Skipped,
+    Subject, Summary, TestLines, Verdict, Verified,
 };
 use crate::report::json::line;
 
@@ -303,15 +303,27 @@ fn a_finding_gives_the_event_its_name() {
         r#"{"event":"diagnosis","case":"big","message":"index out of bounds","stderr":"panicked",
             "frames":[{"file":"a.rs","line":7,"source":"v[i]"}],SUBJECT}"#,
     );
-    let located = Located {
-        case: "big".into(),
+    let lines = TestLines {
         test: 2,
         tests: 9,
         first_line: 4,
         last_line: 5,
-        passes_alone: true,
+        text: String::new(),
+    };
+    let narrowed = Narrowed {
+        message: "by test 2".into(),
+        lines: lines.clone(),
+    };
+    assert_line(
+        finding_event(Finding::Narrowed(narrowed)),
+        r#"{"event":"note","message":"by test 2",SUBJECT}"#,
+    );
+    let located = Located {
+        case: "big".into(),
+        lines,
+        alone: Alone::Passes,
         path: "big.test-2.in".into(),
-        ..Located::default()
+        rests_on_guess: false,
     };
     assert_line(
         finding_event(Finding::Located(located)),

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::paint::Page;
 use crate::model::{
     ByteSize, CaseReport, Diagnosis, Evidence, Frame, GroupReport, Limits, Line, Mismatch,
-    Position, Score, Subject, Target, Usage, Verdict, Window,
+    Position, Profile, Score, Subject, Target, Usage, Verdict, Window,
 };
 
 fn page(width: usize) -> Page {
@@ -124,5 +124,9 @@ fn diagnosis() -> Diagnosis {
             line: 7,
             source: "v[i]".into(),
         }],
+        title: "big".into(),
+        input_name: "big".into(),
+        prints_profile: Profile::Debug,
+        has_checks: true,
     }
 }

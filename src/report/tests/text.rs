@@ -97,7 +97,7 @@ fn a_crash_has_both_ends_of_stderr_and_then_the_diagnosis() {
         step 4
         step 5
         step 6
-        … at least 8 more lines; `judge run --case big` prints them all
+        … at least 8 more lines; `judge run sum --case big` prints them all
         step 15
         step 16
         step 17
