@@ -38,7 +38,8 @@ pub struct Answer {
 
 /// Why `brute` gave no answer.
 pub struct NoAnswer {
-    pub was_too_slow: bool,
+    /// It ran out of time or memory.
+    pub was_too_large: bool,
     pub error: anyhow::Error,
 }
 
@@ -93,6 +94,9 @@ impl Brute {
         slot: &Slot,
         cancel: &Cancel,
     ) -> Result<Result<Answer, NoAnswer>> {
+        if let Some(answer) = self.solve_by_forking(input, slot) {
+            return Ok(Ok(answer));
+        }
         self.solve_within(self.helper.time_limit, input, occasion, slot, cancel)
     }
 
@@ -116,22 +120,22 @@ impl Brute {
         slot: &Slot,
         cancel: &Cancel,
     ) -> Result<Result<Answer, NoAnswer>> {
-        if let Some(answer) = self.solve_by_forking(input, slot) {
-            return Ok(Ok(answer));
-        }
         let request = self.request(time, input, slot)?;
         let folder = PathBuf::from(&request.folder);
         let (run, file_use) = self.runner.execute(request, input, slot, cancel)?;
         let run = self.helper.finish(run, &folder)?;
         if !run.succeeded() {
             return Ok(Err(NoAnswer {
-                was_too_slow: matches!(run.exit, ExitReason::OverCpu | ExitReason::OverWall),
+                was_too_large: matches!(
+                    run.exit,
+                    ExitReason::OverCpu | ExitReason::OverWall | ExitReason::OverMemory
+                ),
                 error: self.helper.failure(&run, occasion),
             }));
         }
         if file_use == FileUse::NoOutput {
             return Ok(Err(NoAnswer {
-                was_too_slow: false,
+                was_too_large: false,
                 error: anyhow!("{}, {occasion}, wrote no output file", self.helper.title),
             }));
         }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod brute;
+mod brute_check;
 mod checker;
 mod compare;
 mod confinement;
@@ -20,6 +21,7 @@ mod tests;
 mod validator;
 
 pub use brute::{Brute, NoAnswer};
+pub use brute_check::check_brute;
 pub use confinement::{check_unchanged, exposed_files, refusal_hint};
 pub use faults::cpu_bound;
 pub use helper::Helper;

@@ -28,7 +28,7 @@ use crate::process;
 pub struct Solution {
     pub plan: Plan,
     pub(super) executor: Box<dyn Executor>,
-    pub(super) checker: Option<Helper>,
+    pub checker: Option<Helper>,
     pub(super) cache: Cache,
 }
 

@@ -10,7 +10,7 @@ use crate::cache::{Slot, Slots};
 use crate::engine::context::Context;
 use crate::engine::parallel::{Workers, both};
 use crate::engine::plan::{Plan, Purpose};
-use crate::engine::solution::{Brute, NoAnswer, Prepared, Solution};
+use crate::engine::solution::{Brute, NoAnswer, Prepared, Solution, check_brute};
 use crate::files::{Fingerprint, extension};
 use crate::language::BuildKind;
 use crate::model::{Cancel, CaseReport, Data, Event, Profile, Summary, Verdict};
@@ -90,7 +90,9 @@ impl Programs {
                 return Ok(None);
             }
         };
-        if needs_brute(plan) && brute.is_none() {
+        if let Some(brute) = &brute {
+            check_brute(context, plan, brute, solution.checker.as_ref())?;
+        } else if needs_brute(plan) {
             context.note(no_brute(&solution));
         }
         Ok(Some(Self {

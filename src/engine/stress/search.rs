@@ -226,7 +226,7 @@ impl<'a> Search<'a> {
     ) -> Result<()> {
         let largest = self.progress.largest_passed;
         let error = reason.error;
-        if reason.was_too_slow && (1..size).contains(&largest) {
+        if reason.was_too_large && (1..size).contains(&largest) {
             self.context
                 .warn(format!("{error:#}; going on with sizes up to {largest}"));
             self.schedule.size_cap = Some(largest);

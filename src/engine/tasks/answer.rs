@@ -7,16 +7,20 @@ use anyhow::{Context as _, Result};
 use crate::cache::Slots;
 use crate::engine::context::Context;
 use crate::engine::plan::Plan;
-use crate::engine::solution::Brute;
+use crate::engine::solution::{Brute, Helper, check_brute};
 use crate::model::Data;
 use crate::problem::{Problem, Role};
 
-/// What `brute` prints for `input`.
+/// What `brute` prints for `input`. It must first pass the problem's cases.
 pub fn ask_brute(context: Context, problem: &Arc<Problem>, input: &[u8]) -> Result<Vec<u8>> {
-    context.announce("asking brute".to_owned());
+    context.announce("building brute".to_owned());
     let source = problem.helper(Role::Brute)?;
     let source = source.context("the problem has no brute")?;
-    let brute = Brute::build(context, &Plan::new(problem, source.clone()), source)?;
+    let plan = Plan::new(problem, source.clone());
+    let brute = Brute::build(context, &plan, source)?;
+    let checker = Helper::build(context, problem, Role::Checker, None)?;
+    check_brute(context, &plan, &brute, checker.as_ref())?;
+    context.announce("asking brute".to_owned());
     Slots::new(context.cache()).with(|slot| {
         let input = slot.clean(&Data::Bytes(input.to_vec()), "input")?;
         match brute.solve(&input, "on the new input", slot, context.cancel)? {
