@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
 
-use crate::cache::{Slot, Slots};
+use crate::cache::Slot;
 use crate::engine::context::Context;
 use crate::engine::formats::{InputFormat, Origin, size_of, text_of};
 use crate::engine::solution::{Helper, validate};
@@ -61,7 +61,7 @@ impl fmt::Display for GeneratorArgs {
 pub struct Setup<'a> {
     /// The text after `--format`. It replaces the generator.
     pub format: Option<&'a str>,
-    /// The case to shrink. A guessed format must fit it.
+    /// The case to shrink. No generator is used, and a guessed format must fit it.
     pub case: Option<&'a str>,
     /// Replaces the problem's `brute`.
     pub brute: Option<&'a Path>,
@@ -69,7 +69,8 @@ pub struct Setup<'a> {
     pub with_checks: bool,
 }
 
-/// A problem's ways to make an input and to check one. It has a generator, a format, or both.
+/// A problem's ways to make an input and to check one. For a search, it has a generator, a format,
+/// or both.
 pub struct Inputs {
     pub generator: Option<Helper>,
     pub format: Option<InputFormat>,
@@ -93,8 +94,8 @@ impl Inputs {
         solution_folder: Option<&Path>,
     ) -> Result<Self> {
         let mut generator = None;
-        if setup.format.is_none() {
-            generator = Helper::build(context, problem, Role::Generator, solution_folder)?;
+        if setup.format.is_none() && setup.case.is_none() {
+            generator = build_generator(context, problem, solution_folder)?;
         }
         let mut inputs = Self {
             generator,
@@ -102,16 +103,14 @@ impl Inputs {
             validator: Helper::build(context, problem, Role::Validator, solution_folder)?,
             are_trusted: true,
         };
-        // A case can be shrunk only by a format or under a validator.
-        let needs_format = setup.case.is_some() && inputs.validator.is_none();
-        if inputs.has_unfit_template(context, problem)? || needs_format {
-            inputs.generator = None;
-        }
         if let Some(format) = &inputs.format {
             inputs.are_trusted = check_against_cases(context, problem, format)?;
         } else if inputs.generator.is_none() {
-            warn_of_misnamed_generator(context, problem);
-            let guess = InputFormat::guessed(problem, setup.case, context.cancel)?;
+            let guess = match InputFormat::guessed(problem, setup.case, context.cancel) {
+                // A validator is enough to shrink a case.
+                Err(_) if setup.case.is_some() && inputs.validator.is_some() => return Ok(inputs),
+                guess => guess?,
+            };
             context.emit(Event::Guess {
                 format: guess.format.text.clone(),
                 message: guess.guess_note(problem),
@@ -121,26 +120,6 @@ impl Inputs {
         }
         inputs.are_trusted |= inputs.validator.is_some();
         Ok(inputs)
-    }
-
-    /// Whether the generator is still its template, and does not print what this problem reads.
-    fn has_unfit_template(&self, context: Context, problem: &Problem) -> Result<bool> {
-        if self.generator.is_none() {
-            return Ok(false);
-        }
-        let source = problem.helper(Role::Generator)?;
-        if !source.is_some_and(|source| is_untouched(context.workspace, problem, source)) {
-            return Ok(false);
-        }
-        let Ok(format) = InputFormat::of(problem, None, context.cancel) else {
-            return Ok(false);
-        };
-        let printed = Slots::new(context.cache()).with(|slot| {
-            let input = self.generate(GeneratorArgs::for_round(0, 0, 20), slot, context.cancel)?;
-            text_of(&Data::File(input.path))
-        })?;
-        let fits = format.format.read(&printed, Strictness::Layout).is_ok();
-        Ok(format.origin == Origin::Stated || !fits)
     }
 
     /// Whether the inputs come from a guess.
@@ -255,6 +234,24 @@ fn check_against_cases(context: Context, problem: &Problem, format: &InputFormat
         context.warn(mismatch);
     }
     Ok(true)
+}
+
+/// `None` if the problem has no generator that someone has written.
+fn build_generator(
+    context: Context,
+    problem: &Problem,
+    solution_folder: Option<&Path>,
+) -> Result<Option<Helper>> {
+    let Some(source) = problem.helper(Role::Generator)? else {
+        warn_of_misnamed_generator(context, problem);
+        return Ok(None);
+    };
+    if is_untouched(context.workspace, problem, source) {
+        let path = shown(&source.path);
+        context.note(format!("{path} is still the template, so it is not used"));
+        return Ok(None);
+    }
+    Helper::build_from(context, problem, Role::Generator, source, solution_folder).map(Some)
 }
 
 fn warn_of_misnamed_generator(context: Context, problem: &Problem) {

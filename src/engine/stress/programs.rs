@@ -116,9 +116,32 @@ impl Programs {
         Ok(())
     }
 
-    /// Whether answers come from a `brute`.
-    pub fn has_brute(&self) -> bool {
-        self.brute.is_some()
+    /// Whether a new input's output is compared with an answer, or goes to an interactor.
+    pub fn knows_answers(&self) -> bool {
+        self.brute.is_some() || self.solution.plan.problem.interactive
+    }
+
+    /// Whether a wrong output can be noticed on a new input.
+    pub fn judges_outputs(&self) -> bool {
+        self.knows_answers() || self.solution.has_checker()
+    }
+
+    /// How the solution fails a case that the user has. If that has no answer, `brute` is asked.
+    pub fn failure_on(&self, case: &Case, cancel: &Cancel) -> Result<Option<Failure>> {
+        let args = GeneratorArgs::default();
+        self.slots.with(|slot| {
+            let failure = self.find_failure(case, args, true, slot, cancel)?;
+            let (None, None, Some(brute)) = (&failure, &case.answer, &self.brute) else {
+                return Ok(failure);
+            };
+            let input = slot.clean(&case.input, "generated")?;
+            let answer = brute.solve(&input, &format!("on case {}", case.name), slot, cancel)?;
+            let answered = Case {
+                answer: Some(Data::File(answer.map_err(|reason| reason.error)?.path)),
+                ..case.clone()
+            };
+            self.find_failure(&answered, args, false, slot, cancel)
+        })
     }
 
     /// Gets the answer for `input`, and then does as `find_failure`.

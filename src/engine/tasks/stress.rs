@@ -10,7 +10,7 @@ use crate::engine::context::Context;
 use crate::engine::explain::{diagnose, draw_failure};
 use crate::engine::plan::Plan;
 use crate::engine::stress::{
-    Failure, GeneratorArgs, Programs, RAMP_ROUNDS, Search, Setup, check_judge_error, shrink,
+    Failure, Programs, RAMP_ROUNDS, Search, Setup, check_judge_error, shrink,
 };
 use crate::files::Fingerprint;
 use crate::format::on_one_line;
@@ -91,19 +91,16 @@ pub fn stress(context: Context, found: &Found, options: StressOptions) -> Result
 
 /// How the solution fails a case that the user already has.
 fn failure_on(context: Context, programs: &Programs, case: &Case) -> Result<Failure> {
-    let args = GeneratorArgs::default();
-    let slots = &programs.slots;
-    let failure =
-        slots.with(|slot| programs.find_failure(case, args, true, slot, context.cancel))?;
+    let failure = programs.failure_on(case, context.cancel)?;
     let Some(failure) = failure else {
         bail!(
-            "the solution does not fail case {}, so there is nothing to shrink; leave out \
+            "no failure was found on case {}, so there is nothing to shrink; leave out \
              --case to search",
             case.name
         );
     };
     ensure!(
-        programs.has_brute() || !failure.report.verdict.is_wrong_output(),
+        programs.judges_outputs() || !failure.report.verdict.is_wrong_output(),
         "a wrong answer cannot be shrunk without a brute; write one, or use --brute FILE"
     );
     Ok(failure)
