@@ -61,6 +61,8 @@ pub enum Event {
     Survived {
         #[serde(flatten)]
         subject: Subject,
+        /// `NA` if the limits are unknown, or if there were no answers to compare with.
+        verdict: Verdict,
         inputs: u64,
         tests: u64,
         seed: u64,

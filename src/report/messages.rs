@@ -27,10 +27,13 @@ pub fn lines(page: Page, event: &Event) -> Vec<String> {
         }
         Event::Counterexample(found) => counterexample(page, found),
         Event::Survived {
-            subject, message, ..
+            subject,
+            verdict,
+            message,
+            ..
         } => {
             let mut lines = heading(page, subject);
-            lines.extend(conclusion(page, Verdict::Accepted, message));
+            lines.extend(conclusion(page, *verdict, message));
             lines
         }
         // `stream` and `screen` show these. They are listed, so that a new event cannot be forgotten.

@@ -21,6 +21,9 @@ const GENERATED: &str = "generated";
 /// Checking a larger case against the format would delay the search. `judge format` checks all.
 const LARGEST_TO_CHECK: u64 = 2_000_000;
 
+/// The last words of a run on a guessed format, if nothing failed.
+pub const LIMITS_UNKNOWN: &str = "real inputs may be far larger: the limits are unknown";
+
 /// What is asked of a generator or a format.
 #[derive(Clone, Copy, Default)]
 pub struct GeneratorArgs {

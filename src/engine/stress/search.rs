@@ -5,14 +5,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
 
-use super::inputs::GeneratorArgs;
+use super::inputs::{GeneratorArgs, LIMITS_UNKNOWN};
 use super::programs::{Attempt, Failure, Programs};
 use crate::cache::Slot;
 use crate::engine::context::Context;
 use crate::engine::parallel::{Workers, in_order, stop_if};
 use crate::engine::solution::NoAnswer;
 use crate::format::LARGEST_SIZE;
-use crate::model::{Cancel, Data, Event, is_cancelled, show_duration};
+use crate::model::{Cancel, Data, Event, Verdict, is_cancelled, show_duration};
 use crate::text::count;
 
 /// Sizes reach the largest after this many rounds, and are mixed from then on.
@@ -54,9 +54,9 @@ struct Progress {
     /// In the inputs that passed.
     tests: u64,
     largest_passed: u32,
-    /// How many inputs were skipped as illegal, and the reason for the last.
-    illegal: u64,
-    last_illegal: Option<anyhow::Error>,
+    /// How many inputs the validator or `brute` refused, and the reason for the last.
+    refused: u64,
+    last_refusal: Option<anyhow::Error>,
     quickest_brute: Option<Duration>,
     /// The first input at each size, until the generator is seen to use its seed.
     first_inputs: HashMap<u32, blake3::Hash>,
@@ -143,8 +143,8 @@ impl<'a> Search<'a> {
             return Ok(Some(failure));
         }
         context.warn(format!(
-            "the input for {} got {} once, and passed an ordinary run; the solution's \
-             behaviour may vary",
+            "the input for {} got {} once, and not in a second run; the solution or brute may \
+             not do the same each time",
             failure.args, failure.report.verdict
         ));
         self.find_failure(programs)
@@ -240,15 +240,26 @@ impl<'a> Search<'a> {
 
     fn report_survival(&self, programs: &Programs) -> Result<()> {
         let progress = &self.progress;
-        if progress.passed == 0
-            && let Some(reason) = &progress.last_illegal
+        if progress.refused > 3 * progress.passed
+            && let Some(reason) = &progress.last_refusal
         {
             bail!(
-                "no input of the format was legal; correct the format, or write a \
-                 generator. For the last input: {reason:#}"
+                "{} of the format's {} were refused, so too little was tested; correct the \
+                 format, or write a generator. For the last of them: {reason:#}",
+                progress.refused,
+                count(progress.refused + progress.passed, "input")
             );
         }
-        let message = self.summary();
+        let mut verdict = Verdict::Accepted;
+        let mut message = self.summary();
+        if !programs.knows_answers() {
+            verdict = Verdict::NotJudged;
+            message += "; with no brute, no output was compared with an answer";
+        }
+        if programs.inputs.are_guessed() {
+            verdict = Verdict::NotJudged;
+            message += &format!("; they come from the guessed format, and {LIMITS_UNKNOWN}");
+        }
         if self.ignores_seed(programs)? {
             self.context.warn(format!(
                 "{} prints the same input for every seed; seed it with its first argument",
@@ -257,6 +268,7 @@ impl<'a> Search<'a> {
         }
         self.context.emit(Event::Survived {
             subject: programs.solution.plan.subject(),
+            verdict,
             inputs: progress.passed,
             tests: progress.tests,
             seed: self.schedule.seed,
@@ -279,8 +291,8 @@ impl<'a> Search<'a> {
         if self.schedule.size_cap.is_some() {
             text += ", where brute gets slow";
         }
-        if progress.illegal > 0 {
-            text += &format!("; {} more skipped as illegal", progress.illegal);
+        if progress.refused > 0 {
+            text += &format!("; {} more refused", progress.refused);
         }
         format!("{text} (--seed {})", self.schedule.seed)
     }
@@ -381,7 +393,7 @@ impl Progress {
     }
 
     fn skip(&mut self, reason: anyhow::Error) {
-        self.illegal += 1;
-        self.last_illegal = Some(reason);
+        self.refused += 1;
+        self.last_refusal = Some(reason);
     }
 }

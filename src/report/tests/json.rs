@@ -285,6 +285,7 @@ fn stress_finds_a_counterexample_or_none() {
     );
     let survived = Event::Survived {
         subject: subject(),
+        verdict: Verdict::Accepted,
         inputs: 100,
         tests: 400,
         seed: 7,
@@ -292,7 +293,8 @@ fn stress_finds_a_counterexample_or_none() {
     };
     assert_line(
         survived,
-        r#"{"event":"survived",SUBJECT,"inputs":100,"tests":400,"seed":7,"message":"all passed"}"#,
+        r#"{"event":"survived",SUBJECT,"verdict":"AC",
+            "inputs":100,"tests":400,"seed":7,"message":"all passed"}"#,
     );
 }
 
