@@ -10,7 +10,7 @@ mod shrink;
 #[cfg(test)]
 mod tests;
 
-pub use growth::estimate_growth;
+pub use growth::{Measurement, estimate_growth, length_in_values};
 pub use inputs::{GeneratorArgs, Inputs, LIMITS_UNKNOWN, Setup};
 pub use programs::{Failure, Programs, check_judge_error};
 pub use search::{RAMP_ROUNDS, Search};

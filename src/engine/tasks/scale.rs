@@ -5,14 +5,36 @@ use anyhow::{Result, bail};
 use super::load::timed_plan;
 use crate::engine::context::Context;
 use crate::engine::plan::Purpose;
-use crate::engine::stress::{GeneratorArgs, Programs, Setup, check_judge_error, estimate_growth};
+use crate::engine::stress::{
+    GeneratorArgs, LIMITS_UNKNOWN, Measurement, Programs, Setup, check_judge_error,
+    estimate_growth, length_in_values,
+};
 use crate::format::LARGEST_SIZE;
 use crate::model::{
     ByteSize, CaseReport, Data, Event, GeneratedInput, Status, Summary, Verdict, show_duration,
 };
 use crate::problem::{Case, Found};
+use crate::text::shown;
 
-const SIZES: [u32; 12] = [1, 2, 3, 5, 8, 12, 18, 27, 40, 55, 75, LARGEST_SIZE];
+/// A format's lengths grow exponentially, so the last sizes are close together.
+const SIZES: [u32; 15] = [
+    1,
+    2,
+    3,
+    5,
+    8,
+    12,
+    18,
+    27,
+    40,
+    55,
+    65,
+    75,
+    83,
+    91,
+    LARGEST_SIZE,
+];
+const SEED: u64 = 1;
 
 /// Emits a case for each size up to the first failure, the growth, and the result.
 /// `format` is the text after `--format`.
@@ -25,41 +47,64 @@ pub fn scale(context: Context, found: &Found, format: Option<&str>) -> Result<St
     let Some(programs) = Programs::build(context, &plan, setup)? else {
         return Ok(Status::Rejected);
     };
-    let mut reports = Vec::new();
-    for size in SIZES {
-        context.announce(format!("running size {size} of {LARGEST_SIZE}"));
-        let report = measure(context, &programs, size)?;
-        reports.push(report.clone());
-        let has_failed = report.verdict.is_failure();
-        context.emit(Event::Case {
-            subject: plan.subject(),
-            report: Box::new(report),
-        });
-        if has_failed {
-            break;
-        }
-    }
-    if reports.len() == SIZES.len() && !do_inputs_grow(&reports) {
+    let runs = measure_all(context, &programs)?;
+    let last = &runs[runs.len() - 1].report;
+    let do_inputs_grow = runs.iter().any(|run| run.length > runs[0].length * 5 / 4);
+    if !last.verdict.is_failure() && !do_inputs_grow {
         context.warn(format!(
             "the input of {} does not get longer with the size, which is a generator's \
              second argument",
             programs.inputs.title()
         ));
     }
+    let size_is_length = !do_inputs_grow && programs.inputs.generator.is_some();
     context.emit(Event::Growth {
         subject: plan.subject(),
-        growth: estimate_growth(&reports),
+        growth: estimate_growth(&runs, size_is_length),
     });
-    let summary = summarize(&reports[reports.len() - 1]);
-    let status = summary.verdict.into();
-    let subject = plan.subject();
-    context.emit(Event::Result { subject, summary });
-    Ok(status)
+    context.emit(Event::Result {
+        subject: plan.subject(),
+        summary: summarize(last, programs.inputs.are_guessed()),
+    });
+    Ok(last.verdict.into())
 }
 
-/// There is no answer, so a run that stays within the limits is accepted.
-fn measure(context: Context, programs: &Programs, size: u32) -> Result<CaseReport> {
-    let args = GeneratorArgs::exact(1, size);
+fn measure_all(context: Context, programs: &Programs) -> Result<Vec<Measurement>> {
+    let tests = tests_in_largest(context, programs);
+    let mut runs = Vec::new();
+    for size in SIZES {
+        context.announce(format!("running size {size} of {LARGEST_SIZE}"));
+        let args = GeneratorArgs {
+            tests,
+            ..GeneratorArgs::exact(SEED, size)
+        };
+        let run = measure(context, programs, args)?;
+        context.emit(Event::Case {
+            subject: programs.solution.plan.subject(),
+            report: Box::new(run.report.clone()),
+        });
+        let has_failed = run.report.verdict.is_failure();
+        runs.push(run);
+        if has_failed {
+            break;
+        }
+    }
+    Ok(runs)
+}
+
+/// Every input of a format gets this many tests, so that only the tests themselves grow.
+fn tests_in_largest(context: Context, programs: &Programs) -> Option<u64> {
+    let format = programs.inputs.format.as_ref()?;
+    if programs.inputs.generator.is_some() || !format.format.has_tests() {
+        return None;
+    }
+    let largest = format.generate(SEED, LARGEST_SIZE, None, context.cancel);
+    Some(largest.ok()?.tests)
+}
+
+/// There is no answer, so a run that stays within the limits is accepted. An input that fails is kept.
+fn measure(context: Context, programs: &Programs, args: GeneratorArgs) -> Result<Measurement> {
+    let size = args.size;
     programs.slots.with(|slot| {
         let Some(input) = programs.inputs.generate_legal(args, slot, context.cancel)? else {
             bail!(
@@ -67,41 +112,56 @@ fn measure(context: Context, programs: &Programs, size: u32) -> Result<CaseRepor
                  write a generator"
             );
         };
-        let input_bytes = ByteSize(input.path.metadata()?.len());
+        let bytes = slot.read(&input.path)?;
         let case = Case::new(format!("size-{size}"), Data::File(input.path), None);
         let report = programs.solution.grade(&case, slot, context.cancel)?;
         let mut report = check_judge_error(report, args)?;
+        let input_bytes = ByteSize(bytes.len() as u64);
         report.generated = Some(GeneratedInput { size, input_bytes });
-        if report.verdict == Verdict::NotJudged {
+        if report.verdict.is_failure() {
+            let problem = &programs.solution.plan.problem.id;
+            let kept = context
+                .cache()
+                .keep_input(problem, &case.name, &bytes, None);
+            report.input_path = Some(kept?);
+        } else if report.verdict == Verdict::NotJudged {
             report.verdict = Verdict::Accepted;
             report.message = None;
         }
-        Ok(report)
+        let length = length_in_values(&bytes);
+        Ok(Measurement { report, length })
     })
 }
 
-/// Whether any input is more than a quarter longer than the first.
-fn do_inputs_grow(reports: &[CaseReport]) -> bool {
-    let length = |report: &CaseReport| report.generated.unwrap_or_default().input_bytes.0;
-    let first = length(&reports[0]);
-    reports
-        .iter()
-        .any(|report| length(report) > first + first / 4)
-}
-
-fn summarize(last: &CaseReport) -> Summary {
-    let size = last.generated.unwrap_or_default().size;
-    let message = if last.verdict == Verdict::Accepted {
-        format!(
-            "size {size} fits: {} of {}, {} of {}; the output was not checked",
-            show_duration(last.usage.cpu),
-            show_duration(last.limits.time),
-            last.usage.memory,
-            last.limits.memory
-        )
-    } else {
-        let reason = last.message.as_deref().unwrap_or_default();
-        format!("at size {size} of {LARGEST_SIZE}: {reason}")
-    };
-    Summary::new(last.verdict, message)
+fn summarize(last: &CaseReport, is_guess: bool) -> Summary {
+    let GeneratedInput { size, input_bytes } = last.generated.unwrap_or_default();
+    if let Some(path) = &last.input_path {
+        let mut message = format!(
+            "at size {size} of {LARGEST_SIZE}: {}\nthe input is kept as {}",
+            last.message.as_deref().unwrap_or_default(),
+            shown(path)
+        );
+        if is_guess {
+            message += "; it may be invalid, since the format is a guess";
+        }
+        return Summary::new(last.verdict, message);
+    }
+    let cost = format!(
+        "{} of {}, {} of {}",
+        show_duration(last.usage.cpu),
+        show_duration(last.limits.time),
+        last.usage.memory,
+        last.limits.memory
+    );
+    if is_guess {
+        let message = format!(
+            "the guessed format gives at most {input_bytes} of input, which took {cost}; \
+             {LIMITS_UNKNOWN}"
+        );
+        return Summary::new(Verdict::NotJudged, message);
+    }
+    let message = format!(
+        "size {size} fits: {cost}; the output was not checked, and another input may cost more"
+    );
+    Summary::new(Verdict::Accepted, message)
 }
