@@ -318,6 +318,9 @@ pub struct Counterexample {
     pub generator_seed: u32,
     pub size: u32,
     pub command: String,
+    /// Whether it has just been added to the problem's cases.
+    #[serde(skip)]
+    pub is_new_case: bool,
     #[serde(skip)]
     pub findings: Vec<Finding>,
     /// How it was found, shrunk and saved.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::definition::{Case, Problem};
+use super::definition::Problem;
 use crate::files::{all_or_nothing, is_litter, stays_inside, write_new};
 use crate::model::Data;
 use crate::text::shown;

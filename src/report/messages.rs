@@ -69,7 +69,8 @@ fn heading(page: Page, subject: &Subject) -> Vec<String> {
     page.heading(&subject.problem, solution)
 }
 
-fn counterexample(page: Page, found: &Counterexample) -> Vec<String> {
+/// The failure, how it was found, and the command that finds it again.
+pub fn counterexample(page: Page, found: &Counterexample) -> Vec<String> {
     let mut lines = heading(page, &found.subject);
     lines.extend(page.section(details::of_case(page, &found.subject, &found.case)));
     lines.extend(findings_section(page, &found.subject, &found.findings));

@@ -8,7 +8,7 @@ use super::console::Console;
 use super::findings::findings_section;
 use super::paint::{DIM, Page, YELLOW, paint};
 use super::{messages, tables};
-use crate::model::{Event, Finding, Profile, Subject, Summary, Verdict};
+use crate::model::{Counterexample, Event, Finding, Profile, Subject, Summary, Verdict};
 use crate::process::terminal_size;
 
 /// The blank line, the progress, the keys, and the cursor's own line.
@@ -22,6 +22,8 @@ pub enum Redraw {
     Restart,
     /// Show the last result in full.
     Expand,
+    /// Show this as the problem's result.
+    Counterexample(Box<Counterexample>),
     /// Show the keys, and the totals of these last verdicts.
     Footer(Vec<Option<Verdict>>),
     /// Show what has been typed of a problem's name. `None` removes the prompt.
@@ -37,6 +39,8 @@ pub struct Screen {
     judge_block: Option<Block>,
     /// The result that `d` expands.
     last_result: Option<(Block, Summary)>,
+    /// It takes the place of `last_result`.
+    counterexample: Option<Box<Counterexample>>,
     last_error: Option<String>,
     shows_draft: bool,
     /// What this run has printed, except a draft's result. It is printed again after a clear.
@@ -67,6 +71,7 @@ impl Screen {
             Redraw::Prompt(Some(typed)) => self.console.show_spinner(&format!("go to: {typed}")),
             Redraw::Prompt(None) => self.console.hide_spinner(),
             Redraw::Expand => self.expand(page.expanded()),
+            Redraw::Counterexample(found) => self.show_counterexample(page, found),
             Redraw::Footer(verdicts) => self.footer(page, &verdicts),
         }
     }
@@ -95,10 +100,12 @@ impl Screen {
                 self.last_error = Some(message.clone());
             }
             // No details here: the saved case is about to be judged and shown.
-            Event::Counterexample(found) => {
+            Event::Counterexample(found) if found.is_new_case => {
                 let headline = format!("stress: {} {}", found.case.verdict, found.message);
                 self.print_news(page.wrap("", &format!("{headline}\nagain: {}", found.command)));
             }
+            // It comes again as a `Redraw`, if it still holds.
+            Event::Counterexample(_) => {}
             Event::Received { .. } | Event::Listening { .. } => {
                 self.print_news(messages::lines(page, &event));
             }
@@ -117,6 +124,7 @@ impl Screen {
         self.draft_block = None;
         self.judge_block = None;
         self.last_result = None;
+        self.counterexample = None;
         self.shows_draft = false;
         if let Some(time) = self.news_time
             && time.elapsed() > NEWS_LIFETIME
@@ -163,6 +171,7 @@ impl Screen {
         } else {
             self.print_final(lines);
         }
+        self.counterexample = None;
         self.last_result = Some((block, summary));
     }
 
@@ -209,22 +218,46 @@ impl Screen {
         self.last_result = Some((block, summary));
     }
 
+    fn show_counterexample(&mut self, page: Page, found: Box<Counterexample>) {
+        self.news.clear();
+        let mut lines = Vec::new();
+        if self.last_result.take().is_some() {
+            lines = page.section(page.wrap("", "the last stress test found a failure:"));
+        } else if !self.kept.is_empty() {
+            lines.push(String::new());
+        }
+        let draw = |page| messages::counterexample(page, &found);
+        lines.extend(match self.free_height() {
+            Some(height) => shorten(page, height, draw).1,
+            None => draw(page),
+        });
+        self.print_final(lines);
+        self.counterexample = Some(found);
+    }
+
     fn result_lines(&self, page: Page, block: &Block, summary: &Summary) -> Vec<String> {
         let shown_error = self.last_error.as_deref();
-        let Some((_, rows @ 1..)) = terminal_size() else {
-            return block.lines(page, summary, shown_error);
-        };
+        match self.free_height() {
+            Some(height) => fit(page, height, block, summary, shown_error),
+            None => block.lines(page, summary, shown_error),
+        }
+    }
+
+    /// How many lines a result may have. `None` if there is no terminal.
+    fn free_height(&self) -> Option<usize> {
+        let (_, rows) = terminal_size().filter(|&(_, rows)| rows > 0)?;
         let above = self.kept.len().min(rows / 4) + usize::from(!self.kept.is_empty());
         let below = self.news.len() + FOOTER_LINES;
-        let height = rows.saturating_sub(above + below).max(4);
-        fit(page, height, block, summary, shown_error)
+        Some(rows.saturating_sub(above + below).max(4))
     }
 
     fn expand(&self, page: Page) {
-        if let Some((block, summary)) = &self.last_result {
-            let lines = block.lines(page, summary, None);
-            self.console.print(&page.section(lines));
-        }
+        let lines = match (&self.counterexample, &self.last_result) {
+            (Some(found), _) => messages::counterexample(page, found),
+            (None, Some((block, summary))) => block.lines(page, summary, None),
+            (None, None) => return,
+        };
+        self.console.print(&page.section(lines));
     }
 
     fn footer(&mut self, page: Page, verdicts: &[Option<Verdict>]) {
@@ -249,25 +282,35 @@ impl Screen {
     }
 }
 
-/// Shortens a block step by step, until it fits. The heading and the verdict always stay.
-pub fn fit(
+/// Draws less and less, until it fits. Returns the last drawing, and its page.
+fn shorten(
     mut page: Page,
+    height: usize,
+    draw: impl Fn(Page) -> Vec<String>,
+) -> (Page, Vec<String>) {
+    let mut lines = draw(page);
+    page.folded_height = Some(height);
+    if lines.len() > height {
+        lines = draw(page);
+    }
+    for max_lines in (1..=8).rev() {
+        if lines.len() > height {
+            page.max_lines = Some(max_lines);
+            lines = draw(page);
+        }
+    }
+    (page, lines)
+}
+
+/// Shortens a block until it fits. The heading and the verdict always stay.
+pub fn fit(
+    page: Page,
     height: usize,
     block: &Block,
     summary: &Summary,
     shown_error: Option<&str>,
 ) -> Vec<String> {
-    let mut lines = block.lines(page, summary, shown_error);
-    page.folded_height = Some(height);
-    if lines.len() > height {
-        lines = block.lines(page, summary, shown_error);
-    }
-    for max_lines in (1..=8).rev() {
-        if lines.len() > height {
-            page.max_lines = Some(max_lines);
-            lines = block.lines(page, summary, shown_error);
-        }
-    }
+    let (page, mut lines) = shorten(page, height, |page| block.lines(page, summary, shown_error));
     // As a last resort, remove the lines just above the verdict.
     if lines.len() > height {
         let verdict =

@@ -172,6 +172,11 @@ impl Index {
         self.inputs.insert(name.clone(), inputs);
     }
 
+    /// What the problem's last builds read.
+    pub fn inputs_of(&self, name: &Name) -> Fingerprint {
+        self.inputs.get(name).cloned().unwrap_or_default()
+    }
+
     /// The files that builds read, at or under `path`.
     pub fn inputs_at<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
         self.inputs

@@ -161,7 +161,14 @@ impl JobSpec {
                 };
                 engine::test(context, &self.found, options).map_err(Into::into)
             }
-            Task::Stress => engine::stress(context, &self.found, StressOptions::default()),
+            Task::Stress => {
+                let options = StressOptions {
+                    explains: self.visualize,
+                    always_records: true,
+                    ..StressOptions::default()
+                };
+                engine::stress(context, &self.found, options)
+            }
             Task::Bundle => {
                 let options = BundleOptions {
                     copy: true,

@@ -19,6 +19,7 @@ mod keys;
 mod message;
 mod poller;
 mod relay;
+mod searches;
 mod session;
 mod tracked;
 mod workspace;

@@ -6,13 +6,22 @@ use super::message::{Change, Update};
 use super::session::Session;
 use crate::files::Fingerprint;
 use crate::model::{Event, Profile};
+use crate::report::Redraw;
 
 impl Session<'_> {
     /// Holds an update from the job with this `number`. Those of a cancelled job are dropped.
     pub fn accept_update(&mut self, number: u64, update: Update) {
         // Saving a counterexample is a change, which cancels the job that found it.
-        if let Update::Event(event @ Event::Counterexample(..)) = update {
-            self.reporter.report(event);
+        if let Update::Event(Event::Counterexample(found)) = update {
+            let is_running = self.job.as_ref().is_some_and(|job| job.number == number);
+            self.searches.add(&found);
+            // A new case is about to be judged and shown as any other.
+            let is_shown_now = is_running && !found.is_new_case;
+            self.reporter.report(Event::Counterexample(found));
+            if is_shown_now {
+                self.relay_updates();
+                self.show_counterexample();
+            }
         } else if let Some(job) = &mut self.job
             && job.number == number
         {
@@ -29,8 +38,13 @@ impl Session<'_> {
             match update {
                 Update::Activity(activity) => self.reporter.announce(&activity),
                 Update::Event(event) => {
+                    let has_no_failure = matches!(&event, Event::Result { subject, summary }
+                        if subject.profile == Profile::Judge && !summary.verdict.is_failure());
                     self.record(&event);
                     self.reporter.report(event);
+                    if has_no_failure {
+                        self.show_counterexample();
+                    }
                 }
                 Update::Read(_) => {}
                 Update::Ended => self.finish_job(),
@@ -86,6 +100,19 @@ impl Session<'_> {
             if let Some(tracked) = self.index.get_mut(&job.name) {
                 tracked.verdict = Some(summary.verdict);
             }
+        }
+    }
+
+    /// If the current problem has a counterexample, that becomes its result.
+    fn show_counterexample(&mut self) {
+        if let Some(name) = &self.current
+            && let Some(found) = self.searches.current(name)
+            && let Some(tracked) = self.index.get_mut(name)
+        {
+            tracked.verdict = Some(found.case.verdict);
+            self.shown = Some(found.case.clone());
+            self.reporter
+                .redraw(Redraw::Counterexample(found.clone().into()));
         }
     }
 

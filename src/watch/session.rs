@@ -10,6 +10,7 @@ use super::hints::Hints;
 use super::index::{Index, Name};
 use super::job::{Job, JobSpec, Task};
 use super::message::Message;
+use super::searches::Searches;
 use super::workspace::WatchedWorkspace;
 use crate::language::Background;
 use crate::model::{CaseReport, Event};
@@ -46,6 +47,7 @@ pub struct Session<'a> {
     pub undescribed: BTreeSet<Name>,
     /// Of the last run's failures, the one that is shown in full.
     pub shown: Option<CaseReport>,
+    pub searches: Searches,
 }
 
 impl<'a> Session<'a> {
@@ -72,6 +74,7 @@ impl<'a> Session<'a> {
             current: None,
             undescribed: BTreeSet::new(),
             shown: None,
+            searches: Searches::default(),
         }
     }
 
@@ -123,6 +126,11 @@ impl<'a> Session<'a> {
         let found = self.found(name)?;
         let mut files = self.index.get_mut(name)?.current_files();
         files.absorb(self.watched.fingerprint());
+        if task == Task::Stress {
+            let mut all = files.clone();
+            all.absorb(&self.index.inputs_of(name));
+            self.searches.begin(name.clone(), all);
+        }
         self.hints.folders.prioritize(&found.folder);
         // Only the last task of a queue does the extra work, so that no verdict waits for it.
         let is_last = self.queue.is_empty();

@@ -31,6 +31,8 @@ pub struct StressOptions<'a> {
     pub duration: Option<Duration>,
     /// Whether a counterexample gets a drawing, debug prints, and the line of a crash.
     pub explains: bool,
+    /// Whether the problem counts as failing even if `judge test` will still pass.
+    pub always_records: bool,
 }
 
 /// Searches one problem, and saves what it finds.
@@ -64,14 +66,17 @@ pub fn stress(context: Context, found: &Found, options: StressOptions) -> Result
     let Some(failure) = failure else {
         return Ok(Status::Success);
     };
-    let origin = match case {
-        Some(case) => format!("taken from {}", case.name),
-        None => format!("found after {}", count(search.passed() + 1, "input")),
+    let mut message = match case {
+        Some(case) => format!("taken from {}, ", case.name),
+        None => format!("found after {}, ", count(search.passed() + 1, "input")),
     };
     let found_size = failure.input.len();
     let failure = shrink(context, &programs, seed, failure);
+    message += &describe_shrinking(context, found_size, failure.input.len());
     let saved = save(context, &programs, &failure)?;
-    if let Some(basis) = basis {
+    message += &describe_saving(&programs, &failure, &saved);
+    let fails_test = programs.inputs.are_trusted && !failure.needs_checks;
+    if let Some(basis) = basis.filter(|_| fails_test || options.always_records) {
         record_verdict(context, found, &programs, &failure, &saved, basis);
     }
     let (report, findings) = examine(context, &programs, &failure, &saved, options.explains);
@@ -79,7 +84,8 @@ pub fn stress(context: Context, found: &Found, options: StressOptions) -> Result
         subject: plan.subject(),
         case: report,
         findings,
-        message: describe(&programs, &origin, found_size, &failure, &saved),
+        message,
+        is_new_case: saved.is_new_case,
         command: command_to_repeat(&plan, options, setup.case, seed, search.rounds_done()),
         path: saved.path,
         seed,
@@ -110,6 +116,7 @@ fn failure_on(context: Context, programs: &Programs, case: &Case) -> Result<Fail
 struct Saved {
     name: String,
     path: PathBuf,
+    is_new_case: bool,
 }
 
 /// An input that may be illegal is kept under `.judge`, and does not become a case.
@@ -118,16 +125,25 @@ fn save(context: Context, programs: &Programs, failure: &Failure) -> Result<Save
     let answer = failure.answer.as_deref();
     if programs.inputs.are_trusted {
         let (name, path) = keep_counterexample(&plan.problem, &failure.input, answer)?;
-        return Ok(Saved { name, path });
+        let is_new_case = plan.problem.cases.iter().all(|case| case.name != name);
+        return Ok(Saved {
+            name,
+            path,
+            is_new_case,
+        });
     }
     let name = "counterexample".to_owned();
     let path = context
         .cache()
         .keep_input(&plan.problem.id, &name, &failure.input, answer)?;
-    Ok(Saved { name, path })
+    Ok(Saved {
+        name,
+        path,
+        is_new_case: false,
+    })
 }
 
-/// The problem is now failing, if `judge test` would fail on the new case too.
+/// The problem is now failing.
 fn record_verdict(
     context: Context,
     found: &Found,
@@ -136,9 +152,6 @@ fn record_verdict(
     saved: &Saved,
     mut basis: Fingerprint,
 ) {
-    if !programs.inputs.are_trusted || failure.needs_checks {
-        return;
-    }
     let mut files = vec![saved.path.clone()];
     if failure.answer.is_some() {
         files.push(saved.path.with_extension("out"));
@@ -150,21 +163,26 @@ fn record_verdict(
         .record_verdict(&found.key(), failure.report.verdict, &basis);
 }
 
-/// Runs the saved case once more, for its evidence. After Ctrl-C, only its verdict is known.
+/// Runs the saved case once more, for its evidence. Failing that, it gives the earlier report.
 fn run_again(context: Context, programs: &Programs, case: &Case, failure: &Failure) -> CaseReport {
     let solution = programs.solution_that_failed(failure);
     let rerun = programs.slots.with(|slot| {
         let report = solution.grade_with_evidence(case, slot, context.cancel, |_, _| true)?;
         check_judge_error(report, failure.args)
     });
-    let verdict = failure.report.verdict;
-    let message = match rerun {
-        Ok(report) if report.verdict == verdict => return report,
-        Ok(_) => "it failed once, and not in the same way again: the solution's behaviour varies",
-        Err(_) => "the best so far; `judge test` shows how it fails",
+    let mut earlier = CaseReport {
+        name: case.name.clone(),
+        ..*failure.report.clone()
     };
-    let limits = solution.plan.limits(case);
-    CaseReport::new(case.name.clone(), verdict, limits, Some(message.to_owned()))
+    match rerun {
+        Ok(report) if report.verdict == earlier.verdict => return report,
+        Ok(report) => {
+            let remark = format!("\n(a second run on this input got {})", report.verdict);
+            *earlier.message.get_or_insert_default() += &remark;
+        }
+        Err(_) => {}
+    }
+    earlier
 }
 
 /// The report on the saved case, and the findings. Those are optional, so an error only leaves one out.
@@ -195,34 +213,39 @@ fn examine(
     (report, findings)
 }
 
-/// How the counterexample was found, shrunk and saved.
-fn describe(
-    programs: &Programs,
-    origin: &str,
-    found_size: usize,
-    failure: &Failure,
-    saved: &Saved,
-) -> String {
-    let mut message = format!("{origin}, ");
-    if failure.input.len() < found_size {
-        let before = ByteSize(found_size as u64);
-        let after = ByteSize(failure.input.len() as u64);
-        message += &format!("shrunk from {before} to {after}, ");
+fn describe_shrinking(context: Context, before: usize, after: usize) -> String {
+    let mut text = String::new();
+    if after < before {
+        let [before, after] = [before, after].map(|length| ByteSize(length as u64));
+        text = format!("shrunk from {before} to {after}, ");
     }
+    if context.cancel.is_cancelled() {
+        text += "the smallest so far, ";
+    }
+    text
+}
+
+fn describe_saving(programs: &Programs, failure: &Failure, saved: &Saved) -> String {
     let path = shown(&saved.path);
-    if programs.inputs.are_trusted {
-        message += &format!("saved as {path}");
+    let mut text = if saved.is_new_case {
+        format!("saved as {path}")
+    } else if programs.inputs.are_trusted {
+        format!("the same as {path}")
     } else {
-        message += &format!(
+        format!(
             "kept as {path}; it may be an invalid input, so it is not a case; once \
              problem.toml has the correct format, counterexamples become cases"
+        )
+    };
+    if failure.needs_checks {
+        let command = programs.solution.plan.subject().target.command("test");
+        let command = command.option("--case", &saved.name);
+        text += &format!(
+            "; only a build with checks fails on it, as `{}` shows",
+            command.option("--profile", "sanitize")
         );
     }
-    if failure.needs_checks {
-        message +=
-            "; only a build with checks fails on it, as `judge test --profile sanitize` shows";
-    }
-    message
+    text
 }
 
 fn command_to_repeat(

@@ -274,6 +274,7 @@ fn stress_finds_a_counterexample_or_none() {
         generator_seed: 9,
         size: 3,
         command: "judge stress sum".into(),
+        is_new_case: true,
         findings: vec![Finding::Diagnosis(diagnosis())],
         message: "found after 5 inputs".into(),
     };
