@@ -97,7 +97,8 @@ fn add_takes_files_or_stdin_and_asks_brute() {
     folder
         .write("problems/a/brute.rs", PRODUCT)
         .judge_with_stdin("add", "4 5")
-        .exits(0);
+        .exits(0)
+        .says("warning: the brute problems/a/brute.rs gets WA on case");
     assert_eq!(folder.read("problems/a/tests/3.out"), "20\n");
     folder
         .judge_with_stdin("add", "typed")

@@ -51,7 +51,7 @@ pub fn check_brute(
     }
     match crash {
         Some(crash) if !has_passed => bail!(
-            "the brute passes none of the cases that it was tried on; correct it, or add a case \
+            "{title} passes none of the cases that it was tried on; correct it, or add a case \
              that is small enough for it\n{crash:#}"
         ),
         Some(crash) => context.warn(format!("{crash:#}")),
