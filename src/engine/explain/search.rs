@@ -83,7 +83,8 @@ fn find_crash(trials: &Trials, answers: Option<&Answers>) -> Result<Option<Wrong
     if suspect.with.crash != trials.failure.message || suspect.with.output != trials.output {
         return Ok(None);
     }
-    try_alone(trials, answers, &suspect).map(Some)
+    let output = suspect.own_output().unwrap_or_default();
+    try_alone(trials, answers, suspect.index, output).map(Some)
 }
 
 /// The test whose output is not its own part of the answer.
@@ -94,7 +95,15 @@ fn find_wrong_output(trials: &Trials, answers: &Answers) -> Result<Option<WrongT
     if !trials.solution.has_checker() && !is_own_fault(trials, answers, &suspect)? {
         return Ok(None);
     }
-    try_alone(trials, Some(answers), &suspect).map(Some)
+    // If a right test needs the earlier ones, they are not separate tests at all.
+    if suspect.index > 1 {
+        let right = try_alone(trials, Some(answers), suspect.index - 1, String::new())?;
+        if right.alone != Alone::Passes {
+            return Ok(None);
+        }
+    }
+    let output = suspect.own_output().unwrap_or_default();
+    try_alone(trials, Some(answers), suspect.index, output).map(Some)
 }
 
 /// Whether the difference is in the suspect's own lines, and not in the space between two tests,
@@ -118,13 +127,18 @@ fn is_own_fault(trials: &Trials, answers: &Answers, suspect: &Suspect) -> Result
     Ok(excess(&own, &part) == excess(trials.output, trials.answer))
 }
 
-fn try_alone(trials: &Trials, answers: Option<&Answers>, suspect: &Suspect) -> Result<WrongTest> {
-    let index = suspect.index;
+/// Runs the test at `index` as an input of its own. `output` is what it printed in the case.
+fn try_alone(
+    trials: &Trials,
+    answers: Option<&Answers>,
+    index: usize,
+    output: String,
+) -> Result<WrongTest> {
     let trial = trials.run(only(index))?;
     let mut test = WrongTest {
         index,
         alone: Alone::Fails,
-        output: suspect.own_output().unwrap_or_default(),
+        output,
         answer: None,
     };
     let Some(answers) = answers else {

@@ -155,7 +155,7 @@ fn summarize(last: &CaseReport, is_guess: bool) -> Summary {
     );
     if is_guess {
         let message = format!(
-            "the guessed format gives at most {input_bytes} of input, which took {cost}; \
+            "size {size} of the guessed format, an input of {input_bytes}, took {cost}; \
              {LIMITS_UNKNOWN}"
         );
         return Summary::new(Verdict::NotJudged, message);
