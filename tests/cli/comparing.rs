@@ -204,3 +204,17 @@ fn huge_unlike_outputs_give_a_bounded_diff() {
     folder.judge("test --case 2").says("7 7 8 7 7");
     assert!(outcome.stdout.len() < 4000, "{}", outcome.stdout);
 }
+
+#[test]
+fn a_checker_can_refuse_a_case_with_no_answer_but_cannot_pass_it() {
+    Folder::with_sum()
+        .write("problems/a/tests/odd.in", "3 4")
+        .write("problems/a/tests/even.in", "4 4")
+        .write(
+            "problems/a/checker.rs",
+            helper(r#"process::exit(i32::from(file(2) == "7\n"));"#),
+        )
+        .json("test")
+        .cases_are("1:AC even:NA odd:WA")
+        .is("WA");
+}

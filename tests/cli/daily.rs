@@ -24,7 +24,7 @@ fn each_built_in_template_compiles_and_can_be_stressed() {
                 .exits(0);
             folder.json("test").is("NA");
             folder
-                .touch_brute("a")
+                .touch_helpers("a")
                 .json("stress --runs 3")
                 .exits(0)
                 .never_says("warning");

@@ -120,7 +120,7 @@ fn an_answer_with_no_input_is_named() {
         .write("problems/a/tests/2.out", "")
         .json("test")
         .is("AC")
-        .says("tests/2.out is an answer with no input");
+        .says("tests/2.out is named like an answer, but has no input");
 }
 
 #[test]

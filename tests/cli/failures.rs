@@ -286,3 +286,15 @@ fn keys_go_back_and_jump() {
     watch.press("/b\n");
     watch.next_is("b:WA");
 }
+
+#[test]
+fn cases_with_no_answer_leave_the_evidence_of_a_later_failure() {
+    let folder = Folder::with_sum();
+    for number in 10..70 {
+        folder.write(&format!("problems/a/tests/{number}.in"), "1");
+    }
+    folder.case("a", "z", "20 21\n", "42\n");
+    let last = folder.json("test").is("WA").events("case").pop().unwrap();
+    assert!(last["output_path"].is_string(), "{last}");
+    folder.judge("test").says("WA z").says("+ 41");
+}

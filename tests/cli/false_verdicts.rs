@@ -318,3 +318,22 @@ fn events_that_cannot_be_written_are_an_error() {
         Outcome::of(folder.command(arguments).stdout(full)).exits(2);
     }
 }
+
+#[test]
+fn watch_keeps_a_rust_solutions_own_allocator() {
+    let source = r#"use std::alloc::{GlobalAlloc, Layout, System};
+        struct Picky;
+        unsafe impl GlobalAlloc for Picky {
+            unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+                if layout.size() == 12345 { std::process::exit(7) }
+                unsafe { System.alloc(layout) }
+            }
+            unsafe fn dealloc(&self, _: *mut u8, _: Layout) {}
+        }
+        #[global_allocator]
+        static PICKY: Picky = Picky;
+        fn main() { std::hint::black_box(std::path::Path::new(unsafe { std::str::from_utf8_unchecked(&[b'x'; 12345]) }).to_path_buf()); println!("3"); }"#;
+    let folder = Folder::new().cold();
+    folder.problem("a", source).start("watch").next_is("a:RE");
+    folder.json("test").is("RE");
+}

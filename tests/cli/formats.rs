@@ -1,21 +1,8 @@
-//! Formats: guessing, generating, naming the wrong test, and stress with no generator.
+//! Formats: guessing, generating, and stress with no generator.
 
-use serde_json::Value;
-
-use crate::support::programs::on_numbers;
-use crate::support::{Folder, text};
-
-/// A program in which `next()` reads a number, and `word()` a word.
-fn reading(body: &str) -> String {
-    format!(
-        "fn main() {{ let text = std::io::read_to_string(std::io::stdin()).unwrap();
-        let all = std::cell::RefCell::new(text.split_whitespace());
-        let word = || all.borrow_mut().next().unwrap().as_bytes();
-        let next = || std::str::from_utf8(word()).unwrap().parse::<i64>().unwrap();
-        let list = |n: i64| (0..n).map(|_| next()).collect::<Vec<i64>>();
-        {body} }}"
-    )
-}
+use crate::support::programs::{FORGETS, MAXIMA, reading};
+use crate::support::{Folder, Outcome, text};
+use crate::wrong_test::maxima;
 
 /// With samples and a brute alone. Returns the counterexample.
 #[track_caller]
@@ -125,164 +112,12 @@ fn a_bug_in_queries() {
     assert_eq!(found, "1 2\n1\n1 1\n2 1 1\n");
 }
 
-const MAXIMA: &str = r#"let mut best = 0; for case in 1..=next() { best = 0; for x in list(next()) { best = best.max(x); } println!("Case #{case}: {best}"); }"#;
-const FORGETS: (&str, &str) = ("{ best = 0;", "{");
-
 #[test]
 fn state_left_over_between_tests() {
     assert_eq!(
         hunt(&["2\n3\n1 15 2\n2\n70 8\n"], MAXIMA, FORGETS),
         "2\n1\n2\n1\n1\n"
     );
-}
-
-/// 100 tests, whose maxima rise except at test 62.
-fn maxima(solution: &str) -> Folder {
-    let value = |test: usize| if test == 62 { 7 } else { 100 + test };
-    let (input, answer): (String, String) = (1..=100)
-        .map(|test| {
-            (
-                format!(
-                    "{}{}\n",
-                    if test % 3 == 0 { "2\n5 " } else { "1\n" },
-                    value(test)
-                ),
-                format!("Case #{test}: {}\n", value(test)),
-            )
-        })
-        .unzip();
-    let folder = Folder::new();
-    folder
-        .case("a", "1", format!("100\n{input}"), answer)
-        .write("problems/a/solution.rs", reading(solution));
-    folder
-}
-
-fn located(folder: &Folder, arguments: &str) -> Value {
-    let mut events = folder
-        .json(&format!("test {arguments}"))
-        .exits(1)
-        .events("located");
-    assert_eq!(events.len(), 1);
-    events.remove(0)
-}
-
-#[test]
-fn the_wrong_test_is_named_from_a_guess() {
-    for (solution, passes_alone) in [
-        (MAXIMA.replace(FORGETS.0, FORGETS.1), true),
-        (MAXIMA.replace("{ best = 0;", "{ best = 9;"), false),
-        (
-            MAXIMA.replace("best.max(x);", "best.max(x); assert!(x != 7);"),
-            false,
-        ),
-    ] {
-        let folder = maxima(&solution);
-        let found = located(&folder, "");
-        assert_eq!(
-            [
-                &found["test"],
-                &found["tests"],
-                &found["first_line"],
-                &found["last_line"]
-            ],
-            [62, 100, 124, 125]
-        );
-        assert_eq!(found["passes_alone"], passes_alone);
-        assert_eq!(
-            std::fs::read_to_string(text(&found, "path")).unwrap(),
-            "1\n1\n7\n"
-        );
-        folder
-            .judge("test")
-            .says("test 62 of 100, input lines 124–125")
-            .says(if passes_alone {
-                "keeps state"
-            } else {
-                "fails alone too"
-            });
-    }
-}
-
-#[test]
-fn in_doubt_no_test_is_named() {
-    let skips = MAXIMA
-        .replace("println!", "if best != 7 { println!")
-        .replace("{best}\");", "{best}\"); }");
-    assert!(
-        maxima(&skips)
-            .json("test")
-            .is("WA")
-            .events("located")
-            .is_empty()
-    );
-    let folder = Folder::new();
-    let totals = on_numbers(
-        r#"let mut sum = 0; for x in &v[1..] { sum += x.min(&50); println!("{sum}"); }"#,
-    );
-    folder
-        .problem("a", &totals)
-        .case("a", "1", "4\n1\n2\n60\n4\n", "1\n3\n63\n67\n");
-    assert!(folder.json("test").is("WA").events("located").is_empty());
-}
-
-#[test]
-fn one_wrong_maze_among_500_is_named() {
-    for (id, usual, odd, last, (old, new)) in [
-        (
-            "705-slash-maze",
-            "1 1\n/\n",
-            "2 2\n/\\\n\\/\n",
-            "0 0\n",
-            ("longest.max(length)", "longest.max(length + 1)"),
-        ),
-        (
-            "816-abbotts-revenge",
-            "A\n1 1 E 1 3\n1 2 EF *\n0\n",
-            "B\n1 1 E 1 2\n0\n",
-            "END\n",
-            (
-                "while queue[head].0 != self.goal {",
-                "while head == 0 || queue[head].0 != self.goal {",
-            ),
-        ),
-    ] {
-        let folder = Folder::with_starters();
-        folder.remove(&format!("problems/{id}/tests"));
-        folder
-            .judge_with_stdin(
-                &format!("add {id}"),
-                &[&usual.repeat(316), odd, &usual.repeat(183), last].concat(),
-            )
-            .exits(0);
-        let found = located(
-            folder.replace(&format!("problems/{id}/solution.rs"), old, new),
-            id,
-        );
-        assert_eq!([&found["test"], &found["tests"]], [317, 500]);
-        assert_eq!(found["passes_alone"], false);
-    }
-}
-
-#[test]
-fn a_hundred_thousand_tests_take_few_runs() {
-    let folder = Folder::new();
-    let counts = format!(
-        "std::io::Write::write_all(&mut std::fs::File::options().append(true).create(true).open({:?}).unwrap(), b\"x\").unwrap();",
-        folder.path("runs")
-    );
-    let (input, answer): (String, String) = (1..=100_000)
-        .map(|test| {
-            (
-                format!("{test}\n"),
-                format!("{}\n", test + usize::from(test == 77_777)),
-            )
-        })
-        .unzip();
-    folder.write("judge.toml", "confine = false\ntime_limit = 20").problem("a", &on_numbers(&format!(r#"{counts} print!("{{}}", v[1..].iter().map(|x| format!("{{x}}\n")).collect::<String>());"#)));
-    folder.case("a", "1", format!("100000\n{input}"), answer);
-    assert_eq!(located(&folder, "")["test"], 77_777);
-    assert!(folder.read("runs").len() <= 26);
 }
 
 #[test]
@@ -411,4 +246,100 @@ fn an_unedited_brute_and_a_misnamed_generator_are_told() {
         .judge("stress")
         .exits(2)
         .says("brute.rs is still the template");
+}
+
+#[test]
+fn format_checks_a_case_of_any_size() {
+    let folder = Folder::new();
+    folder
+        .write(
+            "problems/a/problem.toml",
+            "format = 'n: 1..2e6; a[n]: 1..9'",
+        )
+        .case(
+            "a",
+            "big",
+            format!("1100000\n{}77", "7 ".repeat(1_099_999)),
+            "",
+        )
+        .judge("format")
+        .exits(2)
+        .says("case big does not fit");
+}
+
+#[test]
+fn an_input_that_is_too_long_is_refused_in_little_memory() {
+    let folder = Folder::bare();
+    for format in [
+        "n: 1..2e5; s[n]: word(\"a-z\", 1..2e5)",
+        "n: 1..5000, m: 1..5000; a[n*m]: 1..1e9",
+    ] {
+        let mut command = folder.launch(&["sh", "-c", r#"ulimit -v 1000000; exec "$0" "$@""#]);
+        command.args([
+            "generate", "--size", "100", "--seed", "1", "--format", format,
+        ]);
+        Outcome::of(&mut command).exits(2).says("over 64 MiB");
+    }
+}
+
+#[test]
+fn what_is_generated_ends_and_fits_its_format() {
+    for (format, size) in [
+        ("a[1..3]: 1..9, b[2]: 1..9", 100),
+        ("s: word(\"a-z\", 0..2), k: 1..6", 1),
+        (
+            "tests 1..1e4 { n: 1..2e5, m: 1..2e5; repeat n { s: word(\".#\", m) }; sum n * m <= 2e5 }",
+            100,
+        ),
+        (
+            "tests 1..100 { n: 1..10, m: 1..10; repeat n { repeat m { repeat m { x: 2..n } } } }",
+            4,
+        ),
+    ] {
+        let folder = Folder::new();
+        folder.write("problems/a/problem.toml", format!("format = '{format}'"));
+        for seed in 1..=4 {
+            let generated = folder.judge(&format!("generate a --seed {seed} --size {size}"));
+            folder.case("a", &seed.to_string(), &generated.exits(0).stdout, "");
+        }
+        folder.judge("format a").exits(0);
+    }
+}
+
+#[test]
+fn with_guessed_limits_nothing_ends_in_ac() {
+    let folder = Folder::with_sum();
+    folder.write("problems/a/brute.rs", crate::support::programs::SUM);
+    let survived = folder.json("stress --runs 9").exits(0).events("survived");
+    assert_eq!(survived[0]["verdict"], "NA");
+    folder.json("scale").exits(0).results_are("a:NA");
+    for command in ["stress --runs 9", "scale"] {
+        folder
+            .judge(command)
+            .says("the limits are unknown")
+            .never_says("AC")
+            .never_says("fits");
+    }
+    let stress = "stress --runs 9 --format 'a: 1..9, b: 1..9'";
+    folder.judge(stress).says("AC 9 inputs passed");
+    folder
+        .remove("problems/a/brute.rs")
+        .judge(stress)
+        .exits(0)
+        .says("no output was compared")
+        .never_says("AC");
+}
+
+#[test]
+fn a_search_in_which_most_inputs_are_refused_is_an_error() {
+    let folder = Folder::new();
+    let picky = "let (a, b) = (next(), next()); assert!(a == b); println!(\"{}\", a + b);";
+    folder
+        .case("a", "1", "900 900\n", "1800\n")
+        .case("a", "2", "1 1\n", "2\n")
+        .write("problems/a/solution.rs", reading(picky))
+        .write("problems/a/validator.rs", reading(picky))
+        .judge("stress --runs 60 --seed 1 --format 'a: 1..900, b: 1..900'")
+        .exits(2)
+        .says("of the format's 60 inputs were refused");
 }

@@ -1,8 +1,13 @@
 //! Kattis packages, and `verify`.
 
+use std::process::Stdio;
+
+use rustix::process::{Pid, Signal, kill_process};
+
 use crate::layouts::holds;
-use crate::support::Folder;
-use crate::support::programs::{ECHO, ENDLESS, PRODUCT, SUM, helper, main_of};
+use crate::support::programs::{ECHO, ENDLESS, PRODUCT, SUM, helper, main_of, on_numbers};
+use crate::support::running::reset_signals;
+use crate::support::{Folder, wait_until};
 
 const NEW: &str =
     "problem_format_version: 2025-09\nname: {en: Sum, sv: Summa}\nlimits: {time_limit: 0.5}\n";
@@ -198,4 +203,43 @@ fn what_is_malformed_or_unsupported_is_named_and_spares_the_rest() {
             .results_are("p:JE q:AC")
             .says(cause);
     }
+}
+
+#[test]
+fn verify_runs_the_validator_on_each_case() {
+    let folder = Folder::with_sum();
+    folder
+        .write("problems/a/submissions/accepted/a.rs", SUM)
+        .write(
+            "problems/a/validator.rs",
+            on_numbers("assert!(v[0] <= 100);"),
+        );
+    folder.judge("verify").exits(0);
+    folder
+        .case("a", "big", "5000 1\n", "5001\n")
+        .judge("verify")
+        .exits(2)
+        .says("validator.rs refuses problems/a/tests/big.in")
+        .never_says("1.in");
+}
+
+#[test]
+fn an_interrupted_verify_has_no_total() {
+    let folder = Folder::with_sum();
+    let started = folder.path("started");
+    let stall = format!("fs::write({started:?}, \"\"); thread::park();");
+    folder
+        .write("judge.toml", "confine = false\ntime_limit = 900")
+        .write("problems/a/submissions/accepted/a.rs", SUM)
+        .write("problems/a/submissions/accepted/b.rs", main_of(&stall));
+    let mut command = folder.command("verify --jobs 1");
+    reset_signals(&mut command);
+    let child = command.stdout(Stdio::piped()).spawn().unwrap();
+    wait_until("the second one runs", || started.exists().then_some(()));
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    let printed = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+    assert!(
+        printed.contains("a.rs") && !printed.contains(" of "),
+        "{printed}"
+    );
 }

@@ -1,5 +1,5 @@
-use crate::support::Folder;
 use crate::support::programs::{SUM, generator, on_numbers};
+use crate::support::{Folder, text};
 
 #[test]
 fn a_linear_solution_passes_and_a_quadratic_one_fails() {
@@ -18,10 +18,15 @@ fn a_linear_solution_passes_and_a_quadratic_one_fails() {
         .says("against the input's length");
 
     let pairs = "let mut equal = 0_u64; for a in &v { for b in &v { equal += u64::from(std::hint::black_box(a) == b); } } println!(\"{equal}\");";
-    folder
+    let outcome = folder
         .write("slow.rs", on_numbers(pairs))
-        .json("scale --solution slow.rs")
-        .is("TLE");
+        .json("scale --solution slow.rs");
+    let last = outcome.is("TLE").events("case").pop().unwrap();
+    let kept = std::fs::metadata(text(&last, "input_path")).unwrap();
+    assert_eq!(last["input_bytes"], kept.len());
+    folder
+        .judge(&format!("run --case {}", text(&last, "case")))
+        .exits(0);
 }
 
 #[test]
@@ -37,4 +42,13 @@ fn it_needs_inputs_that_grow() {
         .judge("scale")
         .exits(0)
         .says("does not get longer");
+}
+
+#[test]
+fn the_tests_of_a_format_grow_and_their_number_does_not() {
+    let format = "tests 1..1e4 { n: 1..2e4; a[n]: 1..9; sum n <= 2e4 }";
+    Folder::new()
+        .problem("a", &on_numbers("assert!(v[0] == 1);"))
+        .json(&format!("scale --format '{format}'"))
+        .is("AC");
 }

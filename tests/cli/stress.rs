@@ -251,11 +251,16 @@ fn a_broken_helper_is_named_with_its_seed_and_the_solution_is_not_blamed() {
         ("generator", main_of("panic!();"), "seed"),
         ("generator", main_of("thread::park();"), "seed"),
         ("generator", "oops".to_owned(), "does not compile"),
-        ("brute", main_of("process::abort();"), "seed"),
+        ("brute", main_of("process::abort();"), "on case 1"),
+        (
+            "brute",
+            SUM.replace("println", "assert!(v == [1, 2]); println"),
+            "seed",
+        ),
         ("brute", main_of("thread::park();"), "seed"),
         ("brute", "oops".to_owned(), "does not compile"),
         ("validator", main_of("process::exit(1);"), "seed"),
-        ("checker", main_of("process::exit(3);"), "seed"),
+        ("checker", main_of("process::exit(3);"), "on case 1"),
     ] {
         let folder = sums(PAIR);
         folder
@@ -340,4 +345,78 @@ fn a_forked_python_brute_starts_afresh_for_each_input() {
         .judge(stress)
         .exits(2)
         .says("ZeroDivisionError");
+}
+
+#[test]
+fn a_brute_that_fails_a_case_is_not_believed() {
+    let folder = sums(PAIR);
+    let before = folder.write("problems/a/brute.rs", PRODUCT).contents();
+    folder
+        .judge("stress --runs 20")
+        .exits(2)
+        .says("brute.rs gets WA on case 1")
+        .says("expected 3, got 2");
+    assert_eq!(folder.contents(), before);
+}
+
+#[test]
+fn a_case_that_is_too_much_for_the_brute_does_not_stop_the_search() {
+    let folder = sums(PAIR);
+    let limited = "assert!(v[0] < 500); while v[0] > 200 { std::hint::spin_loop(); } println";
+    folder
+        .write("judge.toml", "helper_time_limit = 0.3")
+        .replace("problems/a/brute.rs", "println", limited)
+        .case("a", "slow", "300 1\n", "301\n")
+        .case("a", "crash", "900 1\n", "901\n")
+        .judge("stress --runs 5")
+        .exits(0)
+        .says("warning: the brute problems/a/brute.rs, on case crash")
+        .never_says("slow,");
+}
+
+#[test]
+fn an_untouched_template_is_no_generator() {
+    let folder = Folder::new();
+    folder.case("a", "1", "3\n2 3 1\n", "6\n");
+    folder.judge("new a --language rust --stress").exits(0);
+    let before = folder
+        .write(
+            "problems/a/brute.rs",
+            on_numbers("println!(\"{}\", v[0] * (v[0] + 1) / 2);"),
+        )
+        .write("problems/a/solution.rs", on_numbers("println!(\"6\");"))
+        .contents();
+    folder
+        .judge("stress --seed 1")
+        .exits(1)
+        .says("generator.rs is still the template")
+        .says("is a guess");
+    assert_eq!(folder.contents(), before);
+}
+
+#[test]
+fn a_case_is_shrunk_and_no_other_input_is_tried() {
+    let folder = rises(&RISES.replace('<', "<="));
+    folder
+        .write("problems/a/tests/mine.in", "4\n1 7 7 9\n")
+        .write(
+            "problems/a/generator.rs",
+            generator(r#"println!("2\n8 8");"#),
+        )
+        .replace(
+            "problems/a/validator.rs",
+            "x >= 1));",
+            "x >= 1) && (v.contains(&7) || v == [2, 8, 8]));",
+        )
+        .judge("stress --case mine")
+        .exits(1)
+        .says("taken from mine");
+    assert_eq!(folder.read("problems/a/tests/stress-1.in"), "2\n7 7\n");
+    folder
+        .judge("stress --case stress-1")
+        .says("the same as problems/a/tests/stress-1.in");
+    folder
+        .judge("stress --case sample")
+        .exits(2)
+        .says("nothing to shrink");
 }

@@ -250,3 +250,48 @@ fn run_reads_the_keyboard_and_keeps_escapes_off_the_screen() {
     terminal.shows(&[r"\x1b[2Jsum 42"]);
     assert_eq!(terminal.exit(), Some(0));
 }
+
+#[test]
+fn a_counterexample_is_shown_and_fails_the_problem_until_it_is_edited() {
+    let folder = Folder::new();
+    folder
+        .case("a", "1", "2 2\n", "4\n")
+        .case("a", "2", "0 0\n", "0\n")
+        .write("problems/a/solution.rs", PRODUCT)
+        .write("problems/a/brute.rs", SUM);
+    let mut terminal = Terminal::open(&folder, "watch", &[]);
+    terminal.shows(&["1 solved", "q quit"]);
+    terminal.press("s");
+    let failure = ["expected 1, got 0", "input:", "0 solved, 1 failing"];
+    terminal.shows(&failure);
+    assert_eq!(folder.json("list").pairs("problem", "problem"), "a:WA");
+    terminal.press("r");
+    terminal.shows(&["the last stress test found a failure"]);
+    terminal.shows(&failure);
+    terminal.press("d");
+    terminal.shows(&["- expected  + yours", "again: judge stress a"]);
+    folder.write("problems/a/solution.rs", SUM);
+    terminal.shows(&["1 solved, 0 failing"]);
+}
+
+#[test]
+fn the_solutions_own_frame_is_on_a_small_screen() {
+    let folder = Folder::new();
+    let library = (1..=9).map(|n| format!("pub fn f{n}() {{ f{}() }}\n", n - 1));
+    folder
+        .problem("a", "mod deep;\nfn main() {\n    deep::f9();\n}\n")
+        .write(
+            "problems/a/deep.rs",
+            String::from_iter(library) + "fn f0() { panic!() }",
+        );
+    Terminal::open(&folder, "watch", &[]).shows(&["deep.rs:10", "more frames", "solution.rs:3"]);
+}
+
+#[test]
+fn debug_prints_keep_their_colours() {
+    let folder = Folder::new();
+    folder.problem("a", &main_of(r#"eprintln!("\x1b[35m@\x1b[0m");"#));
+    let screen = Terminal::open(&folder, "test", &[]).shows(&["0 of 1 passed"]);
+    let mark = cells(&screen).find(|cell| cell.contents() == "@").unwrap();
+    assert_eq!(mark.fgcolor(), vt100::Color::Idx(5));
+}

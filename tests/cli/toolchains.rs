@@ -47,7 +47,7 @@ fn templates_can_be_stressed(language: &str) {
         .judge(&format!("new a --language {language} --stress"))
         .exits(0);
     folder
-        .touch_brute("a")
+        .touch_helpers("a")
         .json("stress --runs 3")
         .exits(0)
         .never_says("warning");

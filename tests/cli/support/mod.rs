@@ -187,20 +187,20 @@ impl Folder {
             .write(&format!("problems/{id}/tests/{name}.in"), input)
     }
 
-    /// Makes a problem's `brute` differ from its template, by a comment.
-    pub fn touch_brute(&self, id: &str) -> &Self {
-        let mut files = fs::read_dir(self.path(&format!("problems/{id}")))
-            .unwrap()
-            .map(|entry| entry.unwrap().path());
-        let path = files
-            .find(|path| path.file_stem().unwrap().eq_ignore_ascii_case("brute"))
-            .unwrap();
-        let comment = if path.extension().unwrap() == "py" {
-            "# mine\n"
-        } else {
-            "// mine\n"
-        };
-        fs::write(&path, fs::read_to_string(&path).unwrap() + comment).unwrap();
+    /// Makes a problem's `brute` and `generator` differ from their templates, by a comment.
+    pub fn touch_helpers(&self, id: &str) -> &Self {
+        for entry in fs::read_dir(self.path(&format!("problems/{id}"))).unwrap() {
+            let path = entry.unwrap().path();
+            let stem = path.file_stem().unwrap().to_ascii_lowercase();
+            if stem == "brute" || stem == "generator" {
+                let comment = if path.extension().unwrap() == "py" {
+                    "# mine\n"
+                } else {
+                    "// mine\n"
+                };
+                fs::write(&path, fs::read_to_string(&path).unwrap() + comment).unwrap();
+            }
+        }
         self
     }
 

@@ -51,3 +51,19 @@ pub fn generator(body: &str) -> String {
     {body}"
     ))
 }
+
+/// A program in which `next()` reads a number, and `word()` a word.
+pub fn reading(body: &str) -> String {
+    format!(
+        "fn main() {{ let text = std::io::read_to_string(std::io::stdin()).unwrap();
+        let all = std::cell::RefCell::new(text.split_whitespace());
+        let word = || all.borrow_mut().next().unwrap().as_bytes();
+        let next = || std::str::from_utf8(word()).unwrap().parse::<i64>().unwrap();
+        let list = |n: i64| (0..n).map(|_| next()).collect::<Vec<i64>>();
+        {body} }}"
+    )
+}
+
+/// For `reading`: the largest number of each test, and the edit that makes it keep state.
+pub const MAXIMA: &str = r#"let mut best = 0; for case in 1..=next() { best = 0; for x in list(next()) { best = best.max(x); } println!("Case #{case}: {best}"); }"#;
+pub const FORGETS: (&str, &str) = ("{ best = 0;", "{");
