@@ -97,7 +97,7 @@ pub struct Diagnosis {
     pub prints: String,
     /// The user's own, innermost first.
     pub frames: Vec<Frame>,
-    /// What it is about: the case's name, or such as "test 3".
+    /// What it is about: such as "case big" or "test 3".
     #[serde(skip)]
     pub title: String,
     /// The name under which `--case` finds that input.

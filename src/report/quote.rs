@@ -23,7 +23,12 @@ pub fn more_lines(number: u64) -> String {
 /// The first lines of a file, and how many more there are.
 pub fn excerpt(page: Page, window: &Window, most: usize) -> Vec<String> {
     let mut lines = Vec::new();
-    for line in window.lines.iter().take(page.line_limit(most)) {
+    let mut most = page.line_limit(most);
+    // A note on one line would take as much space as the line.
+    if window.total_lines == most as u64 + 1 {
+        most += 1;
+    }
+    for line in window.lines.iter().take(most) {
         let mut text = escape_lines(&line.bytes).concat();
         if line.cut_after > 0 {
             text.push('…');

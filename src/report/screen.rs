@@ -227,7 +227,8 @@ impl Screen {
             lines.push(String::new());
         }
         let draw = |page| messages::counterexample(page, &found);
-        lines.extend(match self.free_height() {
+        // What is above it may scroll away.
+        lines.extend(match self.free_height(0) {
             Some(height) => shorten(page, height, draw).1,
             None => draw(page),
         });
@@ -237,16 +238,16 @@ impl Screen {
 
     fn result_lines(&self, page: Page, block: &Block, summary: &Summary) -> Vec<String> {
         let shown_error = self.last_error.as_deref();
-        match self.free_height() {
+        match self.free_height(self.kept.len()) {
             Some(height) => fit(page, height, block, summary, shown_error),
             None => block.lines(page, summary, shown_error),
         }
     }
 
-    /// How many lines a result may have. `None` if there is no terminal.
-    fn free_height(&self) -> Option<usize> {
+    /// How many lines a result may have, under so many that are `kept`. `None` with no terminal.
+    fn free_height(&self, kept: usize) -> Option<usize> {
         let (_, rows) = terminal_size().filter(|&(_, rows)| rows > 0)?;
-        let above = self.kept.len().min(rows / 4) + usize::from(!self.kept.is_empty());
+        let above = kept.min(rows / 4) + usize::from(kept > 0);
         let below = self.news.len() + FOOTER_LINES;
         Some(rows.saturating_sub(above + below).max(4))
     }

@@ -121,7 +121,7 @@ impl Search<'_> {
         }
         let title = match self.focus {
             Some(focus) => format!("test {}", focus.number),
-            None => self.case.name.clone(),
+            None => format!("case {}", self.case.name),
         };
         Ok(self.read(Run::new(failure, self.plan.profile, title)))
     }
@@ -140,7 +140,8 @@ impl Search<'_> {
         let slots = Slots::new(context.cache());
         let run = |case: &Case| slots.with(|slot| solution.run(case, slot, context.cancel));
         let Some(focus) = self.focus else {
-            return Ok(Some(Run::new(&run(case)?, profile, case.name.clone())));
+            let title = format!("case {}", case.name);
+            return Ok(Some(Run::new(&run(case)?, profile, title)));
         };
         // A test's own prints are those that it adds after the earlier tests.
         if let Some(before) = &focus.before {
