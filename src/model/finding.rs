@@ -18,7 +18,7 @@ pub enum Finding {
         case: String,
         bytes: Vec<u8>,
     },
-    Diagnosis(Diagnosis),
+    Diagnosis(Box<Diagnosis>),
     Located(Located),
     #[serde(rename = "note")]
     Narrowed(Narrowed),

@@ -14,12 +14,14 @@ impl Session<'_> {
         // Saving a counterexample is a change, which cancels the job that found it.
         if let Update::Event(Event::Counterexample(found)) = update {
             let is_running = self.job.as_ref().is_some_and(|job| job.number == number);
-            self.searches.add(&found);
             // A new case is about to be judged and shown as any other.
             let is_shown_now = is_running && !found.is_new_case;
+            if is_running {
+                self.relay_updates();
+            }
+            self.searches.add(&found);
             self.reporter.report(Event::Counterexample(found));
             if is_shown_now {
-                self.relay_updates();
                 self.show_counterexample();
             }
         } else if let Some(job) = &mut self.job

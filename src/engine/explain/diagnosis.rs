@@ -42,10 +42,10 @@ pub fn diagnose(
             diagnosis.prints = printed.prints;
             diagnosis.prints_profile = printed.prints_profile;
         }
-        return Ok(Some(Finding::Diagnosis(diagnosis)));
+        return Ok(Some(Finding::Diagnosis(diagnosis.into())));
     }
     let useful = printed.filter(|printed| has_frames || !printed.prints.is_empty());
-    Ok(useful.map(Finding::Diagnosis))
+    Ok(useful.map(Box::new).map(Finding::Diagnosis))
 }
 
 struct Search<'a> {

@@ -66,25 +66,25 @@ pub fn stress(context: Context, found: &Found, options: StressOptions) -> Result
     let Some(failure) = failure else {
         return Ok(Status::Success);
     };
-    let mut message = match case {
-        Some(case) => format!("taken from {}, ", case.name),
-        None => format!("found after {}, ", count(search.passed() + 1, "input")),
+    let origin = match case {
+        Some(case) => format!("taken from {}", case.name),
+        None => format!("found after {}", count(search.passed() + 1, "input")),
     };
     let found_size = failure.input.len();
     let failure = shrink(context, &programs, seed, failure);
-    message += &describe_shrinking(context, found_size, failure.input.len());
+    let shrinking = describe_shrinking(context, found_size, failure.input.len());
     let saved = save(context, &programs, &failure)?;
-    message += &describe_saving(&programs, &failure, &saved);
     let fails_test = programs.inputs.are_trusted && !failure.needs_checks;
     if let Some(basis) = basis.filter(|_| fails_test || options.always_records) {
         record_verdict(context, found, &programs, &failure, &saved, basis);
     }
+    let saving = describe_saving(&programs, &failure, &saved);
     let (report, findings) = examine(context, &programs, &failure, &saved, options.explains);
     context.emit(Event::Counterexample(Box::new(Counterexample {
         subject: plan.subject(),
         case: report,
         findings,
-        message,
+        message: format!("{origin}, {shrinking}{saving}"),
         is_new_case: saved.is_new_case,
         command: command_to_repeat(&plan, options, setup.case, seed, search.rounds_done()),
         path: saved.path,

@@ -275,7 +275,7 @@ fn stress_finds_a_counterexample_or_none() {
         size: 3,
         command: "judge stress sum".into(),
         is_new_case: true,
-        findings: vec![Finding::Diagnosis(diagnosis())],
+        findings: vec![Finding::Diagnosis(diagnosis().into())],
         message: "found after 5 inputs".into(),
     };
     assert_line(
@@ -302,7 +302,7 @@ fn stress_finds_a_counterexample_or_none() {
 #[test]
 fn a_finding_gives_the_event_its_name() {
     assert_line(
-        finding_event(Finding::Diagnosis(diagnosis())),
+        finding_event(Finding::Diagnosis(diagnosis().into())),
         r#"{"event":"diagnosis","case":"big","message":"index out of bounds","stderr":"panicked",
             "frames":[{"file":"a.rs","line":7,"source":"v[i]"}],SUBJECT}"#,
     );

@@ -82,7 +82,7 @@ fn a_crash_has_both_ends_of_stderr_and_then_the_diagnosis() {
         crash.stderr.push(format!("step {step}\n").as_bytes());
     }
     let mut block = block([crash]);
-    block.findings.push(Finding::Diagnosis(diagnosis()));
+    block.findings.push(Finding::Diagnosis(diagnosis().into()));
     assert_snapshot!(render(&block, Verdict::RuntimeError, 80), @r"
     sum  a.rs  built in 250 ms
       RE  big   12 ms / 2 s    3 MiB
