@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::definition::Problem;
+use super::definition::{Case, Problem};
 use crate::files::{all_or_nothing, is_litter, stays_inside, write_new};
-use crate::model::Data;
 use crate::text::shown;
 
 fn path_of(problem: &Problem, name: &str, extension: &str) -> PathBuf {
@@ -89,30 +88,26 @@ pub fn add_case(
     }
 }
 
-/// Saves a failing input as `stress-N`, unless it is a case already. Returns as `add_case` does.
+/// Saves a failing input as `stress-N`, unless it is saved already. Returns as `add_case` does.
 pub fn keep_counterexample(
     problem: &Problem,
     input: &[u8],
     answer: Option<&[u8]>,
 ) -> Result<(String, PathBuf)> {
-    let holds = |path: &Path, bytes: &[u8]| {
-        path.metadata()
-            .is_ok_and(|it| it.len() == bytes.len() as u64)
-            && std::fs::read(path).is_ok_and(|saved| saved == bytes)
+    const PREFIX: &str = "stress-";
+    let holds = |name: &str, extension: &str, bytes: &[u8]| {
+        let path = path_of(problem, name, extension);
+        path.is_file() && std::fs::read(path).is_ok_and(|saved| saved == bytes)
     };
-    for case in &problem.cases {
-        let has_answer = match (answer, &case.answer) {
-            (Some(answer), Some(Data::File(path))) => holds(path, answer),
-            (answer, _) => answer.is_none(),
-        };
-        if let Data::File(path) = &case.input
-            && has_answer
-            && holds(path, input)
+    for Case { name, .. } in &problem.cases {
+        if name.starts_with(PREFIX)
+            && holds(name, "in", input)
+            && answer.is_none_or(|answer| holds(name, "out", answer))
         {
-            return Ok((case.name.clone(), path.clone()));
+            return Ok((name.clone(), path_of(problem, name, "in")));
         }
     }
-    add_numbered_case(problem, "stress-", input, answer)
+    add_numbered_case(problem, PREFIX, input, answer)
 }
 
 /// Names the case `prefix` and the first free number.
