@@ -214,3 +214,17 @@ fn a_hundred_thousand_tests_take_few_runs() {
     assert_eq!(located(&folder, "")["test"], 77_777);
     assert!(folder.read("runs").len() <= 26);
 }
+
+#[test]
+fn an_answer_that_is_empty_does_not_shift_the_blame() {
+    let folder = Folder::new();
+    let body = r#"for n in list(next()) { for line in 0..n.max(1) { println!("{}", n + line); } }"#;
+    folder
+        .write(
+            "problems/a/problem.toml",
+            "format = 'tests 1..9 { n: 0..9 }'",
+        )
+        .write("problems/a/solution.rs", reading(body))
+        .case("a", "1", "2\n2\n0\n", "2\n3\n");
+    assert!(folder.json("test").is("WA").events("located").is_empty());
+}

@@ -92,7 +92,7 @@ fn find_wrong_output(trials: &Trials, answers: &Answers) -> Result<Option<WrongT
     let Some(suspect) = trials.bisect_output(|tests, _| answers.for_first(trials, tests))? else {
         return Ok(None);
     };
-    if !trials.solution.has_checker() && !is_own_fault(trials, answers, &suspect)? {
+    if !is_own_fault(trials, answers, &suspect)? {
         return Ok(None);
     }
     // If a right test needs the earlier ones, they are not separate tests at all.
@@ -109,9 +109,13 @@ fn find_wrong_output(trials: &Trials, answers: &Answers) -> Result<Option<WrongT
 /// Whether the difference is in the suspect's own lines, and not in the space between two tests,
 /// nor in the way that the answer was split.
 fn is_own_fault(trials: &Trials, answers: &Answers, suspect: &Suspect) -> Result<bool> {
+    // A checker cannot be asked about a part of an output.
+    if trials.solution.has_checker() {
+        return Ok(!suspect.continues_a_line());
+    }
     let index = suspect.index;
-    let before = answers.for_first(trials, index)?;
-    let Some(part) = added(&before, &answers.for_first(trials, index + 1)?) else {
+    let with = answers.for_first(trials, index + 1)?;
+    let Some(part) = added(&answers.for_first(trials, index)?, &with) else {
         return Ok(false);
     };
     let own = suspect.own_output().unwrap_or_default();
@@ -122,9 +126,10 @@ fn is_own_fault(trials: &Trials, answers: &Answers, suspect: &Suspect) -> Result
         return Ok(true);
     }
     // Only the length is wrong. That is no fault if one test's answer is empty, and another's is
-    // longer. But then the whole output would have the right length.
-    let excess = |output: &str, answer: &str| count_tokens(output).cmp(&count_tokens(answer));
-    Ok(excess(&own, &part) == excess(trials.output, trials.answer))
+    // longer. So it counts only if the later tests then get their own parts.
+    let later_output = added(&suspect.with.output, trials.output).unwrap_or_default();
+    let later_answer = added(&with, trials.answer).unwrap_or_default();
+    Ok(!trials.is_wrong(0..trials.count(), &later_output, &later_answer)?)
 }
 
 /// Runs the test at `index` as an input of its own. `output` is what it printed in the case.

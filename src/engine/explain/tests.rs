@@ -20,6 +20,8 @@ enum Fault {
     None,
     ExtraLine,
     MissingLine,
+    /// Its last line ends with a space, or with nothing.
+    MissingLineBreak,
     WrongToken,
     Crash,
     /// The test prints a wrong token, unless it is the first.
@@ -60,7 +62,7 @@ fn solve(input: &str, shape: Shape, fault: Fault) -> Act {
             Fault::WrongToken => lines[0] = "NO",
             Fault::LeftOverState if number > 1 => lines[0] = "NO",
             Fault::Crash => return Act::Fail(Verdict::RuntimeError),
-            Fault::None | Fault::LeftOverState => {}
+            Fault::None | Fault::LeftOverState | Fault::MissingLineBreak => {}
         }
         match shape {
             Shape::Labelled => output += &format!("Case #{number}:\n"),
@@ -70,6 +72,10 @@ fn solve(input: &str, shape: Shape, fault: Fault) -> Act {
         let is_joined = shape == Shape::OneLineJoined && fault != Fault::None;
         for line in lines {
             output.extend([line, if is_joined { " " } else { "\n" }]);
+        }
+        if value == TRIGGER && fault == Fault::MissingLineBreak {
+            output.pop();
+            output += &" ".repeat(number % 2);
         }
     }
     Act::Print(output)
@@ -96,6 +102,9 @@ fn check(values: &[u32], shape: Shape, fault: Fault, mode: Mode, has_brute: bool
     let brute = |input: &str| Ok(right_answer(input, shape));
     let conclusion = Slots::new(&fixture.workspace.cache).with(|slot| {
         let failure = solution.grade(&plan.cases[0], slot, &fixture.cancel)?;
+        if !failure.verdict.is_failure() {
+            return Ok(None);
+        }
         let trials = Trials {
             solution: &solution,
             case: &plan.cases[0],
@@ -135,7 +144,7 @@ fn check(values: &[u32], shape: Shape, fault: Fault, mode: Mode, has_brute: bool
 
 #[test]
 fn no_right_test_is_ever_named_and_the_wrong_one_is_named_where_its_answer_is_known() {
-    use Fault::{Crash, ExtraLine, LeftOverState, MissingLine, WrongToken};
+    use Fault::{Crash, ExtraLine, LeftOverState, MissingLine, MissingLineBreak, WrongToken};
     use Shape::{Labelled, OneLine, OneLineJoined, OneToThreeLines, Separated};
     let mut random = Rng::with_seed(1);
     for mode in [
@@ -146,7 +155,14 @@ fn no_right_test_is_ever_named_and_the_wrong_one_is_named_where_its_answer_is_kn
         Mode::Words,
     ] {
         for shape in [OneLine, OneLineJoined, Labelled, Separated, OneToThreeLines] {
-            for fault in [ExtraLine, MissingLine, WrongToken, Crash, LeftOverState] {
+            for fault in [
+                ExtraLine,
+                MissingLine,
+                MissingLineBreak,
+                WrongToken,
+                Crash,
+                LeftOverState,
+            ] {
                 for round in 0..6 {
                     let mut values =
                         Vec::from_iter((0..random.usize(2..12)).map(|_| random.u32(1..99)));
@@ -156,7 +172,14 @@ fn no_right_test_is_ever_named_and_the_wrong_one_is_named_where_its_answer_is_kn
                     }
                     let has_brute = round % 3 == 0;
                     let is_named = check(&values, shape, fault, mode, has_brute);
-                    let is_known = has_brute || shape != OneToThreeLines || fault == Crash;
+                    let triggers = values.iter().filter(|&&value| value == TRIGGER).count();
+                    let is_known = match fault {
+                        MissingLineBreak => false,
+                        Crash => true,
+                        _ if has_brute || shape == Labelled => true,
+                        ExtraLine | MissingLine if triggers > 1 => false,
+                        _ => shape != OneToThreeLines,
+                    };
                     assert!(
                         is_named || !is_known,
                         "{values:?} {shape:?} {fault:?} {mode:?}"

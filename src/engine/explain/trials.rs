@@ -46,6 +46,14 @@ impl Suspect {
     pub fn own_output(&self) -> Option<String> {
         added(&self.before.output, &self.with.output)
     }
+
+    /// Whether its output starts on the last line of the earlier tests.
+    pub fn continues_a_line(&self) -> bool {
+        let before = self.before.output.trim_end();
+        let rest = self.with.output.strip_prefix(before).unwrap_or_default();
+        let same_line = rest.lines().next().unwrap_or_default();
+        !before.is_empty() && !same_line.trim().is_empty()
+    }
 }
 
 impl Trials<'_> {
@@ -145,11 +153,16 @@ impl Trials<'_> {
     }
 }
 
-/// What `longer` has after `shorter`, without blank lines around it. `None` if it starts otherwise.
+/// What `longer` has after `shorter`, without the space between them, and without blank lines at
+/// its end. `None` if it starts otherwise.
 pub fn added(shorter: &str, longer: &str) -> Option<String> {
     let rest = longer.strip_prefix(shorter.trim_end())?;
     let space = &rest[..rest.len() - rest.trim_start().len()];
-    let start = space.rfind('\n').map_or(0, |end| end + 1);
+    let start = match space.rfind('\n') {
+        Some(end) => end + 1,
+        None if shorter.trim_end().is_empty() => 0,
+        None => space.len(),
+    };
     Some(without_blank_end(&rest[start..]))
 }
 
