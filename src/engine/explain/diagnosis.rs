@@ -147,10 +147,12 @@ impl Search<'_> {
         if let Some(before) = &focus.before {
             let before = run(before)?;
             let with = run(&focus.with)?;
-            if !before.verdict.is_failure() && with.stderr.is_whole() {
-                let mut own = Run::new(&with, profile, format!("test {}", focus.number));
-                own.stderr = after_common_lines(&before.stderr.text(), &own.stderr);
-                return Ok(Some(own));
+            if !before.verdict.is_failure()
+                && with.stderr.is_whole()
+                && let Some(stderr) = added_prints(&before.stderr.text(), &with.stderr.text())
+            {
+                let run = Run::new(&with, profile, format!("test {}", focus.number));
+                return Ok(Some(Run { stderr, ..run }));
             }
         }
         Ok(Some(Run::new(
@@ -195,17 +197,48 @@ impl Search<'_> {
     }
 }
 
-/// `later` from the first line in which it differs from `earlier`.
-fn after_common_lines(earlier: &str, later: &str) -> String {
-    let pairs = earlier
-        .split_inclusive('\n')
-        .zip(later.split_inclusive('\n'));
-    let mut length = 0;
-    for (earlier, later) in pairs {
-        if !later.starts_with(earlier) {
-            break;
+/// The lines of `later` after those of `earlier`. `None` if it does not start with them.
+fn added_prints(earlier: &str, later: &str) -> Option<String> {
+    let mut rest = later.split_inclusive('\n');
+    for line in earlier.lines() {
+        if !is_same_print(line, rest.next()?.trim_end_matches(['\r', '\n'])) {
+            return None;
         }
-        length += earlier.len();
     }
-    later[length..].to_owned()
+    Some(rest.collect())
+}
+
+/// The later run has one more test, so a number in its prints may be 1 higher.
+fn is_same_print(earlier: &str, later: &str) -> bool {
+    fn pieces(line: &str) -> impl Iterator<Item = &[u8]> {
+        let is_alike = |left: &u8, right: &u8| left.is_ascii_digit() == right.is_ascii_digit();
+        line.as_bytes().chunk_by(is_alike)
+    }
+    let number = |piece| str::from_utf8(piece).ok()?.parse::<u64>().ok();
+    let is_same = |(earlier, later)| {
+        let numbers = number(earlier).zip(number(later));
+        earlier == later
+            || numbers.is_some_and(|(earlier, later)| later.checked_sub(earlier) == Some(1))
+    };
+    pieces(earlier).count() == pieces(later).count()
+        && pieces(earlier).zip(pieces(later)).all(is_same)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::added_prints;
+
+    #[test]
+    fn a_tests_prints_follow_those_of_the_earlier_tests() {
+        for (earlier, later, expected) in [
+            ("a\n", "a\nb\n", Some("b\n")),
+            ("", "b\n", Some("b\n")),
+            ("T=9\n1 of 9\n", "T=10\n1 of 10\nb\n", Some("b\n")),
+            ("took 52 us\n", "took 47 us\ntook 9 us\n", None),
+            ("a\ndone\n", "a\nb\ndone\n", None),
+            ("a b", "a b c", None),
+        ] {
+            assert_eq!(added_prints(earlier, later).as_deref(), expected, "{later}");
+        }
+    }
 }
