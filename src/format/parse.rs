@@ -47,6 +47,33 @@ struct LooseSum {
     error: SyntaxError,
 }
 
+/// Takes out of a `repeat n` each sum such as `n * m`, which already covers all the rounds.
+fn take_outer_sums(step: &mut Step) -> Vec<Step> {
+    let Step::Repeat(Repeat {
+        count: Count::Times(times),
+        body,
+        first_name,
+        ..
+    }) = step
+    else {
+        return Vec::new();
+    };
+    let is_outer = |step: &mut Step| {
+        let Step::Sum(sum) = step else {
+            return false;
+        };
+        let names = sum.term.names();
+        let is_defined_outside = |name: &Name| *name != INDEX && name < first_name;
+        names.len() > 1
+            && times.names().iter().any(|name| names.contains(name))
+            && names
+                .iter()
+                .chain(&sum.limit.names())
+                .all(is_defined_outside)
+    };
+    body.extract_if(.., is_outer).collect()
+}
+
 /// What a field's label stands for in an expression.
 #[derive(Clone, Copy)]
 enum Binding {
@@ -193,7 +220,10 @@ impl Parser {
             } else {
                 let mut undefined: Vec<usize> = self.loose_sums.iter().map(|it| it.start).collect();
                 undefined.retain(|&start| self.sum_at(start).is_none());
-                steps.push(self.step()?);
+                let mut step = self.step()?;
+                let outer_sums = take_outer_sums(&mut step);
+                steps.push(step);
+                steps.extend(outer_sums);
                 let defined = undefined.into_iter().filter_map(|start| self.sum_at(start));
                 steps.extend(defined.map(Step::Sum));
             }

@@ -258,6 +258,7 @@ fn a_sum_bounds_a_product_wherever_it_stands() {
         "tests 1..1e4 { n: 1..2e5, m: 1..2e5; GRID }; SUM",
         "SUM; tests 3..3 { n: 1..2e5, m: 1..2e5; GRID }",
         "n: 1..2e5, m: 1..2e5; GRID; SUM",
+        r#"tests 1..9 { n: 1..2e5, m: 1..2e5; repeat n { s: word("x", m); SUM } }"#,
         r#"n: 1..2e5, m: 1..2e5; repeat n { s: word("x", m); sum m <= 2000 }"#,
         r#"n: 1..2e5; repeat n { s: word("x", 1..2e5); sum s <= 2000 }"#,
     ] {
