@@ -32,6 +32,7 @@ impl Format {
         }
         Ok(Self {
             text: text.trim_matches(['\n', '\r']).to_owned(),
+            spreads_values: false,
             steps,
             ranges: parser.ranges,
             sum_count: parser.sum_starts.len(),

@@ -10,6 +10,8 @@ use super::expression::{Bounds, Expression, HUGE, INDEX, Interval, Name};
 pub struct Format {
     /// As it was written.
     pub text: String,
+    /// Whether generated values are always spread evenly, and never favour edge cases.
+    pub spreads_values: bool,
     pub(super) steps: Vec<Step>,
     /// The least and the greatest value of each name.
     pub(super) ranges: Vec<Interval>,

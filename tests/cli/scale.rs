@@ -45,10 +45,12 @@ fn it_needs_inputs_that_grow() {
 }
 
 #[test]
-fn the_tests_of_a_format_grow_and_their_number_does_not() {
-    let format = "tests 1..1e4 { n: 1..2e4; a[n]: 1..9; sum n <= 2e4 }";
+fn a_formats_inputs_have_one_number_of_tests_and_many_different_values() {
+    let format = "tests 1..1e4 { n: 1..2e4; a[n]: 1..1e9; sum n <= 2e4 }";
+    let checks = "let different = std::collections::BTreeSet::from_iter(&v).len();
+        assert!(v[0] == 1 && (v.len() < 99 || different > v.len() / 2));";
     Folder::new()
-        .problem("a", &on_numbers("assert!(v[0] == 1);"))
+        .problem("a", &on_numbers(checks))
         .json(&format!("scale --format '{format}'"))
         .is("AC");
 }

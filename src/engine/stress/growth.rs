@@ -93,7 +93,7 @@ fn exponent(
     stopped: Option<Point>,
     noise: f64,
 ) -> Result<f64, &'static str> {
-    const TOO_FEW: &str = "there are too few points";
+    const TOO_FEW: &str = "too few points are clearly above the start-up cost";
     const TOO_UNEVEN: &str = "the points are too uneven";
     let costs = points.iter().map(|point| point.cost);
     let start_up = costs.reduce(f64::min).ok_or(TOO_FEW)?;

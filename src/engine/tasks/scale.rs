@@ -44,9 +44,13 @@ pub fn scale(context: Context, found: &Found, format: Option<&str>) -> Result<St
         format,
         ..Setup::default()
     };
-    let Some(programs) = Programs::build(context, &plan, setup)? else {
+    let Some(mut programs) = Programs::build(context, &plan, setup)? else {
         return Ok(Status::Rejected);
     };
+    // With only a few different values, a set or a map would stay small.
+    if let Some(format) = &mut programs.inputs.format {
+        format.format.spreads_values = true;
+    }
     let runs = measure_all(context, &programs)?;
     let last = &runs[runs.len() - 1].report;
     let do_inputs_grow = runs.iter().any(|run| run.length > runs[0].length * 5 / 4);

@@ -29,7 +29,9 @@ impl Generator<'_> {
     pub fn style(&mut self, field: &Field) -> Style {
         use Style::{Extremes, Falling, Large, Rising, Small, Uniform};
         const EQUAL: Style = Style::Equal { first: None };
-        let styles: &[Style] = if self.size <= SMALL {
+        let styles: &[Style] = if self.format.spreads_values {
+            &[Uniform]
+        } else if self.size <= SMALL {
             &[Small, Small, Small, Small, Small, EQUAL, Rising, Falling]
         } else {
             &[
