@@ -120,8 +120,11 @@ impl FinishedRun<'_> {
         if !is_over_cpu && exit != ExitReason::OverWall {
             return None;
         }
-        let cpu = show_duration(usage.cpu);
+        let mut cpu = show_duration(usage.cpu);
         let limit = show_duration(self.limits.time);
+        if is_over_cpu && cpu == limit {
+            cpu.insert_str(0, "just over ");
+        }
         let message = if !is_over_cpu {
             let wall = show_duration(usage.wall);
             format!("was still waiting after {wall}, asleep or blocked; it used {cpu} of CPU time")
@@ -196,6 +199,12 @@ mod tests {
             (Exited(0), [2000, 256, 64], "", "none"),
             (Exited(0), [1, 1, 0], &*traceback("MemoryError"), "none"),
             (Exited(0), [2010, 1, 0], "", "TLE was computing for 2.01 s"),
+            (
+                Exited(0),
+                [2001, 1, 0],
+                "",
+                "TLE was computing for just over",
+            ),
             (OverCpu, [2500, 1, 0], "", "TLE was still computing after"),
             (OverWall, [3, 1, 0], "", "TLE was still waiting after 5 s"),
             (OverWall, [2100, 1, 0], "", "TLE was still computing after"),

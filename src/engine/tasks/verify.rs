@@ -72,8 +72,9 @@ fn validate_cases(context: Context, problem: &Problem) -> Result<Status> {
             Ok(match run.exit {
                 ExitReason::Exited(0) => None,
                 ExitReason::Exited(_) | ExitReason::Signalled(_) => Some(anyhow!(
-                    "{} refuses {name}; correct one of them\n{}",
+                    "{} refuses {name}: it {}; correct one of them\n{}",
                     validator.title,
+                    run.describe_exit(),
                     run.stderr.text().trim_end()
                 )),
                 _ => Some(validator.failure(&run, &format!("on {name}"))),
