@@ -22,7 +22,6 @@ pub fn stress(arguments: &Stress) -> Result<Status> {
         runs: arguments.runs.map(Into::into),
         duration: arguments.duration,
         explains: !arguments.output.json,
-        always_records: false,
     };
     let reporter = Reporter::new(View::Cases, arguments.output.json);
     with_context(&workspace, &reporter, Some(&arguments.jobs), |context| {

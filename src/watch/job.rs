@@ -164,7 +164,6 @@ impl JobSpec {
             Task::Stress => {
                 let options = StressOptions {
                     explains: self.visualize,
-                    always_records: true,
                     ..StressOptions::default()
                 };
                 engine::stress(context, &self.found, options)

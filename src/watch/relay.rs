@@ -105,17 +105,25 @@ impl Session<'_> {
         }
     }
 
-    /// If the current problem has a counterexample, that becomes its result.
+    /// If the current problem has a counterexample, that becomes its result and its last verdict.
     fn show_counterexample(&mut self) {
-        if let Some(name) = &self.current
-            && let Some(found) = self.searches.current(name)
-            && let Some(tracked) = self.index.get_mut(name)
-        {
-            tracked.verdict = Some(found.case.verdict);
-            self.shown = Some(found.case.clone());
-            self.reporter
-                .redraw(Redraw::Counterexample(found.clone().into()));
+        let Some(name) = &self.current else {
+            return;
+        };
+        let solution = self.index.solution(name);
+        let (Some(found), Some(tracked)) = (self.searches.current(name), self.index.get_mut(name))
+        else {
+            return;
+        };
+        let verdict = found.case.verdict;
+        tracked.verdict = Some(verdict);
+        if solution.is_none_or(|path| tracked.found.pairing.stands_for_problem(&path)) {
+            let cache = &self.watched.workspace.cache;
+            cache.record_verdict(&tracked.found.key(), verdict, &tracked.files);
         }
+        self.shown = Some(found.case.clone());
+        self.reporter
+            .redraw(Redraw::Counterexample(found.clone().into()));
     }
 
     fn finish_job(&mut self) {

@@ -264,10 +264,10 @@ fn a_counterexample_is_shown_and_fails_the_problem_until_it_is_edited() {
     terminal.press("s");
     let failure = ["expected 1, got 0", "input:", "0 solved, 1 failing"];
     terminal.shows(&failure);
-    assert_eq!(folder.json("list").pairs("problem", "problem"), "a:WA");
     terminal.press("r");
     terminal.shows(&["the last stress test found a failure"]);
     terminal.shows(&failure);
+    assert_eq!(folder.json("list").pairs("problem", "problem"), "a:WA");
     terminal.press("d");
     terminal.shows(&["- expected  + yours", "again: judge stress a"]);
     folder.write("problems/a/solution.rs", SUM);

@@ -31,8 +31,6 @@ pub struct StressOptions<'a> {
     pub duration: Option<Duration>,
     /// Whether a counterexample gets a drawing, debug prints, and the line of a crash.
     pub explains: bool,
-    /// Whether the problem counts as failing even if `judge test` will still pass.
-    pub always_records: bool,
 }
 
 /// Searches one problem, and saves what it finds.
@@ -74,8 +72,7 @@ pub fn stress(context: Context, found: &Found, options: StressOptions) -> Result
     let failure = shrink(context, &programs, seed, failure);
     let shrinking = describe_shrinking(context, found_size, failure.input.len());
     let saved = save(context, &programs, &failure)?;
-    let fails_test = programs.inputs.are_trusted && !failure.needs_checks;
-    if let Some(basis) = basis.filter(|_| fails_test || options.always_records) {
+    if let Some(basis) = basis {
         record_verdict(context, found, &programs, &failure, &saved, basis);
     }
     let saving = describe_saving(&programs, &failure, &saved);
@@ -143,7 +140,7 @@ fn save(context: Context, programs: &Programs, failure: &Failure) -> Result<Save
     })
 }
 
-/// The problem is now failing.
+/// The problem is now failing, if `judge test` would fail on the new case too.
 fn record_verdict(
     context: Context,
     found: &Found,
@@ -152,6 +149,9 @@ fn record_verdict(
     saved: &Saved,
     mut basis: Fingerprint,
 ) {
+    if !programs.inputs.are_trusted || failure.needs_checks {
+        return;
+    }
     let mut files = vec![saved.path.clone()];
     if failure.answer.is_some() {
         files.push(saved.path.with_extension("out"));
