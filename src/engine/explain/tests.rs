@@ -69,7 +69,8 @@ fn solve(input: &str, shape: Shape, fault: Fault) -> Act {
             Shape::Separated if number > 1 => output += "\n",
             _ => {}
         }
-        let is_joined = shape == Shape::OneLineJoined && fault != Fault::None;
+        let is_joined = shape == Shape::OneLineJoined
+            && ![Fault::None, Fault::MissingLineBreak].contains(&fault);
         for line in lines {
             output.extend([line, if is_joined { " " } else { "\n" }]);
         }
