@@ -7,9 +7,9 @@ use anyhow::Result;
 use super::driver::say;
 use crate::config::Workspace;
 use crate::files::normalize;
-use crate::model::Status;
+use crate::model::{Status, command_line};
 use crate::scaffold;
-use crate::text::{command_line, shown};
+use crate::text::shown;
 
 /// Sets up `folder` as a workspace.
 pub fn init(folder: Option<PathBuf>) -> Result<Status> {

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use crate::files::extension;
-use crate::text::command_line;
+use crate::model::command_line;
 
 /// The file, in the debugger's folder, that holds the program's input. Debuggers pass the
 /// redirection to a shell, so it must not have a name that the user chose.

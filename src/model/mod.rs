@@ -26,6 +26,6 @@ pub use evidence::{Capture, Evidence, Line, Mismatch, Position, Speaker, Transcr
 pub use finding::{Alone, Diagnosis, Finding, Frame, Hint, Located, Narrowed, TestLines};
 pub use score::{GroupReport, Points, Score, rounded};
 pub use source::{ATTEMPTS, Data, Source};
-pub use target::{Suggestion, Target};
+pub use target::{Suggestion, Target, command_line};
 pub use units::{ByteSize, Limits, Usage, show_duration};
 pub use verdict::{Profile, Status, Verdict};

@@ -48,9 +48,14 @@ impl Suggestion {
 
 impl fmt::Display for Suggestion {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = shlex::try_join(self.0.iter().map(String::as_str));
-        formatter.write_str(&line.unwrap_or_else(|_| self.0.join(" ")))
+        let words = Vec::from_iter(self.0.iter().map(String::as_str));
+        formatter.write_str(&command_line(&words))
     }
+}
+
+/// Words as they must be typed in a shell.
+pub fn command_line(words: &[&str]) -> String {
+    shlex::try_join(words.iter().copied()).unwrap_or_else(|_| words.join(" "))
 }
 
 #[cfg(test)]

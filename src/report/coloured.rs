@@ -1,6 +1,6 @@
 //! A program's line with its own colours. Every other escape sequence is shown as text.
 
-use crate::text::{colour_code, escape_lines};
+use crate::text::{escape_lines, split_colours};
 
 /// A line, with its text and its colours apart, so that the text can be measured and cut.
 pub struct Coloured<'a> {
@@ -15,12 +15,11 @@ impl<'a> Coloured<'a> {
     pub fn new(line: &'a [u8]) -> Self {
         let mut text = String::new();
         let mut codes = Vec::new();
-        for part in line.chunk_by(|_, &next| next != 0x1b) {
-            let code = colour_code(part).unwrap_or_default();
+        for (code, rest) in split_colours(line) {
             if !code.is_empty() {
                 codes.push((text.len(), code));
             }
-            text += &escape_lines(&part[code.len()..]).concat();
+            text += &escape_lines(rest).concat();
         }
         Self { text, codes }
     }

@@ -76,12 +76,12 @@ pub fn copy_escaped(
             ready -= last.invalid().len();
         }
         let mut text = String::new();
-        for part in pending[..ready].chunk_by(|_, &next| next != 0x1b) {
-            let mut rest = part;
-            if keeps_colours && let Some(code) = colour_code(part) {
-                has_colours = true;
+        for (code, rest) in split_colours(&pending[..ready]) {
+            if keeps_colours {
+                has_colours |= !code.is_empty();
                 text += code;
-                rest = &part[code.len()..];
+            } else {
+                text += &escape_except(code.as_bytes(), &[]);
             }
             text += &escape_except(rest, &['\n', '\t']);
         }
@@ -97,8 +97,16 @@ pub fn copy_escaped(
     }
 }
 
+/// `text` in parts: a colour code, which may be empty, and the bytes up to the next escape.
+pub fn split_colours(text: &[u8]) -> impl Iterator<Item = (&str, &[u8])> {
+    text.chunk_by(|_, &next| next != 0x1b).map(|part| {
+        let code = colour_code(part).unwrap_or_default();
+        (code, &part[code.len()..])
+    })
+}
+
 /// The escape sequence that `text` starts with, if it only sets the colour or the style.
-pub fn colour_code(text: &[u8]) -> Option<&str> {
+fn colour_code(text: &[u8]) -> Option<&str> {
     const MAX_PARAMETER_BYTES: usize = 64;
     let rest = text.strip_prefix(b"\x1b[")?;
     let is_parameter = |byte: &u8| b"0123456789;:".contains(byte);

@@ -6,9 +6,8 @@ mod read;
 mod words;
 
 pub use clean::{cleaned, copy_clean, decode, has_mark, is_clean};
-pub use escape::{colour_code, copy_escaped, escape, escape_lines};
+pub use escape::{copy_escaped, escape, escape_lines, split_colours};
 pub use read::{encoding_warning, line_at, read_limited, read_settings, read_toml};
 pub use words::{
-    command_line, count, fill_constants, list, natural, nearest, replace_bytes, shown, suggestion,
-    words,
+    count, fill_constants, list, natural, nearest, replace_bytes, shown, suggestion, words,
 };

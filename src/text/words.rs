@@ -38,11 +38,6 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     }
 }
 
-/// Words as they must be typed in a shell.
-pub fn command_line(words: &[&str]) -> String {
-    shlex::try_join(words.iter().copied()).unwrap_or_else(|_| words.join(" "))
-}
-
 /// Natural order, in which 9 comes before 10.
 pub fn natural(left: &str, right: &str) -> Ordering {
     let order = natural_keys(left).cmp(natural_keys(right));
