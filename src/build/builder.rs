@@ -117,16 +117,13 @@ fn find_or_compile(
         }
     }
     log_reason_to_build(unit, inputs);
-    let mut standards = Vec::from_iter(last_needed.clone());
     if unit.context.kind != BuildKind::Draft {
-        standards = default.other_standards().to_vec();
+        recipes = vec![default.clone()];
+        let others = default.other_standards().iter();
+        recipes.extend(others.map(|name| default.in_standard(name)));
     }
     let mut failure = None;
-    for standard in [None].into_iter().chain(standards.into_iter().map(Some)) {
-        let recipe = &match &standard {
-            Some(name) => default.in_standard(name),
-            None => default.clone(),
-        };
+    for recipe in &recipes {
         let unit = Unit { recipe, ..unit };
         let built = compile(unit, &key(unit, inputs, libraries), inputs, libraries)?;
         match &built {
@@ -135,7 +132,7 @@ fn find_or_compile(
             _ => return Ok(built),
         }
         // The errors in the source's own standard are the most useful.
-        if standard.is_none() || standard == last_needed {
+        if !recipe.is_fallback || recipe.standard == last_needed {
             failure = built;
         }
     }

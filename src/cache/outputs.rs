@@ -68,7 +68,7 @@ impl Cache {
     /// The file of this kind that `keep_input` has kept, if there is one.
     pub fn kept_file(&self, problem: &str, name: &str, extension: &str) -> Option<PathBuf> {
         let path = self.path().join(kept_path(problem, name, extension));
-        Some(path).filter(|path| path.is_file())
+        if path.is_file() { Some(path) } else { None }
     }
 
     fn move_to(&self, path: &Path, inside: &Path) -> Result<PathBuf> {

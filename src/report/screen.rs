@@ -39,7 +39,7 @@ pub struct Screen {
     judge_block: Option<Block>,
     /// The result that `d` expands.
     last_result: Option<(Block, Summary)>,
-    /// It takes the place of `last_result`.
+    /// What `d` expands if there is no `last_result`.
     counterexample: Option<Box<Counterexample>>,
     last_error: Option<String>,
     shows_draft: bool,
@@ -171,7 +171,6 @@ impl Screen {
         } else {
             self.print_final(lines);
         }
-        self.counterexample = None;
         self.last_result = Some((block, summary));
     }
 
@@ -253,9 +252,9 @@ impl Screen {
     }
 
     fn expand(&self, page: Page) {
-        let lines = match (&self.counterexample, &self.last_result) {
-            (Some(found), _) => messages::counterexample(page, found),
-            (None, Some((block, summary))) => block.lines(page, summary, None),
+        let lines = match (&self.last_result, &self.counterexample) {
+            (Some((block, summary)), _) => block.lines(page, summary, None),
+            (None, Some(found)) => messages::counterexample(page, found),
             (None, None) => return,
         };
         self.console.print(&page.section(lines));

@@ -35,6 +35,9 @@ impl Searches {
     pub fn current(&self, name: &Name) -> Option<&Counterexample> {
         let search = self.0.get(name)?;
         let found = search.found.as_ref()?;
-        Some(found).filter(|_| found.path.exists() && search.files.is_current())
+        if !found.path.exists() || !search.files.is_current() {
+            return None;
+        }
+        Some(found)
     }
 }

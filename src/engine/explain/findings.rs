@@ -48,7 +48,11 @@ pub fn explain(
         }
         let is_crash = |case: &&CaseReport| case.verdict == Verdict::RuntimeError;
         let failure = failures.iter().copied().find(is_crash).unwrap_or(shown);
-        let focus = focus.as_ref().filter(|_| failure.name == shown.name);
+        let focus = if failure.name == shown.name {
+            focus.as_ref()
+        } else {
+            None
+        };
         let diagnosis = plan.case_of(failure).and_then(|case| {
             diagnose(
                 context.silent(),

@@ -76,7 +76,10 @@ impl<'a> Label<'a> {
         let after = rest.strip_prefix('1')?.trim_end().chars().next();
         let has_word = before.contains(|next: char| next.is_alphabetic() || next == '#');
         let is_heading = has_word || (before.is_empty() && after.is_some());
-        Some(Self { before, after }).filter(|_| is_heading)
+        if !is_heading {
+            return None;
+        }
+        Some(Self { before, after })
     }
 
     /// The number in `line`, if that has this label.

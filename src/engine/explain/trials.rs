@@ -105,9 +105,12 @@ impl Trials<'_> {
             before: Trial::default(),
             with: Trial {
                 output: self.output.to_owned(),
-                crash: self.failure.message.clone().filter(|_| self.is_crash()),
+                crash: None,
             },
         };
+        if self.is_crash() {
+            suspect.with.crash = self.failure.message.clone();
+        }
         while failing - suspect.index > 1 {
             let middle = suspect.index.midpoint(failing);
             let trial = self.run(0..middle)?;
@@ -133,7 +136,10 @@ impl Trials<'_> {
             self.is_wrong(0..tests, &trial.output, &answer_for(tests, &trial.output)?)
         })?;
         let is_start = self.output.starts_with(suspect.with.output.trim_end());
-        Ok(Some(suspect).filter(|it| is_start && it.own_output().is_some()))
+        if !is_start || suspect.own_output().is_none() {
+            return Ok(None);
+        }
+        Ok(Some(suspect))
     }
 
     /// Whether `output` is wrong for these tests, in the way that the case is. Blank lines at the

@@ -36,13 +36,15 @@ pub fn length_in_values(input: &[u8]) -> u64 {
         let is_numeric = |byte: &u8| byte.is_ascii_digit() || b"-.".contains(byte);
         token.len() <= LONGEST_NUMBER && token.iter().all(is_numeric)
     };
-    let tokens = input.split(u8::is_ascii_whitespace);
-    let length = |token: &[u8]| {
-        token
-            .len()
-            .min(if is_number(token) { 1 } else { usize::MAX })
-    };
-    tokens.map(length).sum::<usize>() as u64
+    let mut length = 0;
+    for token in input.split(u8::is_ascii_whitespace) {
+        if !token.is_empty() && is_number(token) {
+            length += 1;
+        } else {
+            length += token.len() as u64;
+        }
+    }
+    length
 }
 
 /// How the cost of `runs` grows. Only the last may have failed. `size_is_length` is for a

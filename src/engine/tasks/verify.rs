@@ -26,7 +26,10 @@ pub fn verify(context: Context, found: &Found) -> Result<Option<Status>> {
     let submissions = submissions(&problem)?;
     let cases_status = validate_cases(context, &problem)?;
     if submissions.is_empty() {
-        return Ok(Some(cases_status).filter(|status| *status != Status::Success));
+        return Ok(match cases_status {
+            Status::Success => None,
+            status => Some(status),
+        });
     }
     let limit = time_limit(context, &problem)?;
     // A checker in a missing language is an error, and not a reason to skip each submission.
