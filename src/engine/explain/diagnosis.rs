@@ -86,11 +86,10 @@ impl Search<'_> {
         failure: &CaseReport,
     ) -> Result<Option<Diagnosis>> {
         let whole = failure.stderr.text();
-        let texts: Vec<String> = self.sources.iter().map(|path| read_source(path)).collect();
         let mut run = None;
         if self.plan.profile != Profile::Debug
             && language.has_profile(Profile::Debug)
-            && language.has_local_prints(&texts)
+            && language.has_local_prints(&self.source_texts())
         {
             run = self.rerun(Profile::Debug)?;
         } else if self.focus.is_some() && !before_crash(&whole).is_empty() {
@@ -109,6 +108,10 @@ impl Search<'_> {
             diagnosis.prints = prints.to_owned();
         }
         Ok(Some(diagnosis))
+    }
+
+    fn source_texts(&self) -> Vec<String> {
+        self.sources.iter().map(|path| read_source(path)).collect()
     }
 
     /// Reads the crash of the sanitize build; or `failure` itself, if that build does not crash.

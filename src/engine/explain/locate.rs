@@ -114,13 +114,13 @@ fn search_case(context: Context, trials: &Trials, is_guess: bool) -> Result<Opti
 /// The problem's `brute`, if it soon gives a right answer for the whole case.
 fn trusted_brute(context: Context, trials: &Trials) -> Result<Option<Brute>> {
     let plan = &trials.solution.plan;
-    let Some(source) = plan.problem.helper(Role::Brute)? else {
+    let (Some(source), Some(_)) = (plan.problem.helper(Role::Brute)?, &trials.case.answer) else {
         return Ok(None);
     };
     let brute = Brute::build(context, plan, source)?;
     let all = 0..trials.count();
     let answer = ask(&brute, &trials.split.with_only(all.clone()), trials)?;
-    if trials.case.answer.is_none() || trials.is_wrong(all, &answer, trials.answer)? {
+    if trials.is_wrong(all, &answer, trials.answer)? {
         return Ok(None);
     }
     Ok(Some(brute))
@@ -167,13 +167,14 @@ fn keep(context: Context, trials: &Trials, test: WrongTest, rests_on_guess: bool
     let number = index + 1;
     let problem = &trials.solution.plan.problem.id;
     let keep = |suffix: String, first: usize, answer: Option<&str>| {
-        let mut case = trials.case_of(first..number, answer);
-        case.name = format!("{}.{suffix}", case.name);
+        let name = format!("{}.{suffix}", trials.case.name);
         let input = trials.split.with_only(first..number);
-        let answer = answer.map(str::as_bytes);
-        let path = context
-            .cache()
-            .keep_input(problem, &case.name, input.as_bytes(), answer)?;
+        let cache = context.cache();
+        let path = cache.keep_input(problem, &name, input.as_bytes(), answer.map(str::as_bytes))?;
+        let case = Case {
+            name,
+            ..trials.case_with(input, answer)
+        };
         anyhow::Ok((case, path))
     };
     let (mut failing, path) = keep(format!("test-{number}"), index, test.answer.as_deref())?;
@@ -185,7 +186,7 @@ fn keep(context: Context, trials: &Trials, test: WrongTest, rests_on_guess: bool
         failing,
         fails_alone: test.alone == Alone::Fails,
         before: None,
-        with: trials.case_of(0..number, None),
+        with: trials.case_of(0..number),
         drawn: DrawnFiles {
             input: Data::File(path.clone()),
             output: Data::Bytes(test.output.into()),
@@ -193,7 +194,7 @@ fn keep(context: Context, trials: &Trials, test: WrongTest, rests_on_guess: bool
         },
     };
     if index > 0 {
-        focus.before = Some(trials.case_of(0..index, None));
+        focus.before = Some(trials.case_of(0..index));
     }
     let finding = Finding::Located(Located {
         case: trials.case.name.clone(),

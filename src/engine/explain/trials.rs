@@ -73,10 +73,15 @@ impl Trials<'_> {
         difference.is_some_and(|position| position.token.is_none())
     }
 
-    /// The case with only these tests, and with `answer`.
-    pub fn case_of(&self, tests: Range<usize>, answer: Option<&str>) -> Case {
+    /// The case with only these tests, and no answer.
+    pub fn case_of(&self, tests: Range<usize>) -> Case {
+        self.case_with(self.split.with_only(tests), None)
+    }
+
+    /// The case with another input and answer.
+    pub fn case_with(&self, input: String, answer: Option<&str>) -> Case {
         Case {
-            input: Data::Bytes(self.split.with_only(tests).into()),
+            input: Data::Bytes(input.into()),
             answer: answer.map(|answer| Data::Bytes(answer.into())),
             ..self.case.clone()
         }
@@ -86,7 +91,7 @@ impl Trials<'_> {
     pub fn run(&self, tests: Range<usize>) -> Result<Trial> {
         let report = self
             .solution
-            .run(&self.case_of(tests, None), self.slot, self.cancel)?;
+            .run(&self.case_of(tests), self.slot, self.cancel)?;
         let crash = match report.verdict {
             Verdict::NotJudged => None,
             Verdict::RuntimeError => report.message,
@@ -145,9 +150,14 @@ impl Trials<'_> {
     /// Whether `output` is wrong for these tests, in the way that the case is. Blank lines at the
     /// end do not count, since they may belong to the next test.
     pub fn is_wrong(&self, tests: Range<usize>, output: &str, answer: &str) -> Result<bool> {
-        let case = self.case_of(tests, Some(&without_blank_end(answer)));
-        let output = without_blank_end(output);
         let solution = self.solution;
+        // Only a checker reads the input, which may be large.
+        let mut input = String::new();
+        if solution.has_checker() {
+            input = self.split.with_only(tests);
+        }
+        let case = self.case_with(input, Some(&without_blank_end(answer)));
+        let output = without_blank_end(output);
         let decision = solution.check_output(&case, output.as_bytes(), self.slot, self.cancel)?;
         ensure!(
             decision.verdict != Verdict::JudgeError,
