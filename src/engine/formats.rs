@@ -11,6 +11,8 @@ use crate::text::{decode, read_limited, shown};
 const ENOUGH_TO_GUESS: u64 = 200_000;
 /// A case's tokens take ten times its size in memory.
 const LARGEST_TO_GUESS: ByteSize = ByteSize::mib(32);
+/// No larger case is read whole, except to check it against a format.
+const LARGEST_CASE: ByteSize = ByteSize::mib(256);
 
 /// Where a format comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,8 +32,12 @@ pub struct InputFormat {
 
 /// A case's input or answer, as text.
 pub fn text_of(data: &Data) -> Result<String> {
+    text_within(data, LARGEST_CASE)
+}
+
+fn text_within(data: &Data, limit: ByteSize) -> Result<String> {
     let text = match data {
-        Data::File(path) => decode(&read_limited(path, ByteSize(u64::MAX))?),
+        Data::File(path) => decode(&read_limited(path, limit)?),
         Data::Bytes(bytes) => decode(bytes),
     };
     if text.contains('\r') {
@@ -152,7 +158,8 @@ impl InputFormat {
     ) -> Result<Option<String>> {
         for case in cases {
             cancel.check()?;
-            if let Err(mismatch) = self.format.read(&text_of(&case.input)?, strictness) {
+            let input = text_within(&case.input, ByteSize(u64::MAX))?;
+            if let Err(mismatch) = self.format.read(&input, strictness) {
                 return Ok(Some(format!(
                     "case {} does not fit {}: {mismatch}; correct one of them",
                     case.name, self.title
