@@ -42,6 +42,14 @@ fn it_needs_inputs_that_grow() {
         .judge("scale")
         .exits(0)
         .says("does not get longer");
+    folder
+        .write(
+            "problems/a/generator.rs",
+            generator("println!(\"{}\", size.pow(4));"),
+        )
+        .judge("scale")
+        .says("against SIZE")
+        .never_says("does not get longer");
 }
 
 #[test]

@@ -56,8 +56,8 @@ pub fn check_brute(
         ),
         Some(crash) => context.warn(format!("{crash:#}")),
         None if !has_passed && !cases.is_empty() => context.warn(format!(
-            "{title} is not checked, since it finished no case within a second; add a small \
-             case with its answer"
+            "{title} is not checked, since it ran out of time or memory on each case that it \
+             was tried on; add a small case with its answer"
         )),
         None => {}
     }

@@ -289,7 +289,7 @@ impl<'a> Search<'a> {
             progress.largest_passed
         );
         if self.schedule.size_cap.is_some() {
-            text += ", where brute gets slow";
+            text += ", where brute gets slow or needs too much memory";
         }
         if progress.refused > 0 {
             text += &format!("; {} more refused", progress.refused);

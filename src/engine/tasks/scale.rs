@@ -53,15 +53,15 @@ pub fn scale(context: Context, found: &Found, format: Option<&str>) -> Result<St
     }
     let runs = measure_all(context, &programs)?;
     let last = &runs[runs.len() - 1].report;
-    let do_inputs_grow = runs.iter().any(|run| run.length > runs[0].length * 5 / 4);
-    if !last.verdict.is_failure() && !do_inputs_grow {
+    let bytes = |run: &Measurement| run.report.generated.unwrap_or_default().input_bytes.0;
+    if !last.verdict.is_failure() && !grows(&runs, bytes) {
         context.warn(format!(
             "the input of {} does not get longer with the size, which is a generator's \
              second argument",
             programs.inputs.title()
         ));
     }
-    let size_is_length = !do_inputs_grow && programs.inputs.generator.is_some();
+    let size_is_length = !grows(&runs, |run| run.length) && programs.inputs.generator.is_some();
     context.emit(Event::Growth {
         subject: plan.subject(),
         growth: estimate_growth(&runs, size_is_length),
@@ -71,6 +71,12 @@ pub fn scale(context: Context, found: &Found, format: Option<&str>) -> Result<St
         summary: summarize(last, programs.inputs.are_guessed()),
     });
     Ok(last.verdict.into())
+}
+
+/// Whether any input is more than a quarter longer than the first, by this `length`.
+fn grows(runs: &[Measurement], length: fn(&Measurement) -> u64) -> bool {
+    runs.iter()
+        .any(|run| length(run) > length(&runs[0]) * 5 / 4)
 }
 
 fn measure_all(context: Context, programs: &Programs) -> Result<Vec<Measurement>> {
