@@ -23,6 +23,7 @@ pub enum Operator {
     Subtract,
     Multiply,
     Divide,
+    Remainder,
     Power,
     Min,
     Max,
@@ -32,13 +33,14 @@ pub enum Operator {
 pub const HUGE: i128 = 10_i128.pow(36);
 
 impl Operator {
-    /// A division by zero gives zero.
+    /// A division by zero gives zero. A remainder is never negative.
     fn apply(self, left: i128, right: i128) -> i128 {
         let value = match self {
             Self::Add => left + right,
             Self::Subtract => left - right,
             Self::Multiply => left.saturating_mul(right),
             Self::Divide => left.checked_div(right).unwrap_or(0),
+            Self::Remainder => left.checked_rem_euclid(right).unwrap_or(0),
             Self::Power => left.saturating_pow(right.clamp(0, 200) as u32),
             Self::Min => left.min(right),
             Self::Max => left.max(right),
@@ -72,6 +74,9 @@ impl Expression {
             Self::Binary(operator, sides) => {
                 let left = sides[0].extent(ranges);
                 let right = sides[1].extent(ranges);
+                if *operator == Operator::Remainder && !(left.is_single() && right.is_single()) {
+                    return Interval::new(0, (right.high.max(-right.low) - 1).max(0));
+                }
                 let mut corners = [
                     operator.apply(left.low, right.low),
                     operator.apply(left.low, right.high),
@@ -141,6 +146,10 @@ impl Interval {
 
     pub fn is_empty(self) -> bool {
         self.low > self.high
+    }
+
+    pub fn is_single(self) -> bool {
+        self.low == self.high
     }
 
     pub fn contains(self, value: i128) -> bool {

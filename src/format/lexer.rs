@@ -8,6 +8,9 @@ const UNCLOSED_TEXT: &str =
 const BAD_NUMBER: &str = "this is not a number up to 1e36; write one as 200000, 2e5 or 0.50, and a \
                           product as `2 * n`";
 
+/// The symbols of two characters.
+const PAIRS: [&str; 5] = ["..", "<=", ">=", "==", "!="];
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
     /// A name, a keyword or a symbol. The end of a line is `;`.
@@ -76,7 +79,7 @@ fn without_comment(line: &str) -> &str {
 }
 
 fn take_word(rest: &mut &str, first: char) -> Token {
-    let length = if rest.starts_with("..") || rest.starts_with("<=") {
+    let length = if PAIRS.iter().any(|pair| rest.starts_with(pair)) {
         2
     } else {
         let end = rest.find(|next: char| !next.is_alphanumeric() && next != '_');

@@ -1,5 +1,6 @@
 //! A problem's input format: parse, check, generate, split, shrink and guess. It does no I/O.
 
+mod condition;
 mod expression;
 mod generate;
 mod graphs;

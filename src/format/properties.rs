@@ -3,7 +3,7 @@
 use super::{Example, Format, Strictness, guess, on_one_line};
 use crate::model::Cancel;
 
-const FORMATS: [&str; 12] = [
+const FORMATS: &[&str] = &[
     "n: 1..50, k: 0..n; a[n]: -1e9..1e9",
     "tests 1..1e4 {\n n: 1..300\n p[n]: 1..n distinct\n a[2 * n - 1]: 0..10^18 sorted\n sum n <= 300\n}",
     r#"tests until "0 0" { w: 0..20, h: 0..20; repeat h { row: word("/\\", w) } }"#,
@@ -16,10 +16,12 @@ const FORMATS: [&str; 12] = [
     r#"tests until "END" { name: line("a-c ", 1..20); repeat until "0" { r: 1..9, s[1..4]: word("NS", 1, "LR", 1..2), "*" } }"#,
     r#"n: 0..12; a[n]: 1..20 distinct sorted; w[n]: word("ab", 4..6) distinct"#,
     "tests 2..50 { n: 1..40, m: 1..40; repeat n { a[m]: 0..min(n, 9) }; sum n * m <= 500 }",
+    "n: 2..60, m: 1..60; where n % 2 == 0 and n * m <= 200; repeat m { u: 1..n, v: 1..n; where u != v }",
+    "where: 1..1e9, from: 1..1e9; where (where + from) == 1e9 or (from < where <= 5 and from != 2)",
 ];
 
 fn each_input(seeds: u64, mut check: impl FnMut(&Format, &str)) {
-    for text in FORMATS {
+    for &text in FORMATS {
         let format = Format::parse(text).unwrap();
         for seed in 0..seeds {
             let size = [1, 2, 3, 5, 9, 14, 40, 100][seed as usize % 8];

@@ -237,6 +237,13 @@ impl<'a> Reader<'a> {
             Step::Edges(edges) => self.edges(edges),
             Step::Either(alternatives) => self.either(alternatives),
             Step::Sum(sum) => self.sum(sum),
+            Step::Where(location, condition) => {
+                self.location = *location;
+                if self.is_strict && !condition.holds(&self.values) {
+                    return self.fail("the condition after `where` is false");
+                }
+                Ok(Node::Nothing)
+            }
         }
     }
 

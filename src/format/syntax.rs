@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
+use super::condition::Condition;
 use super::expression::{Bounds, Expression, HUGE, INDEX, Interval, Name};
 
 /// The description of an input.
@@ -82,6 +83,8 @@ pub enum Step {
     /// The lines of one of several alternatives.
     Either(Vec<Vec<Step>>),
     Sum(Sum),
+    /// A condition on the fields before it.
+    Where(Location, Condition),
 }
 
 /// A limit on a total over the whole input.

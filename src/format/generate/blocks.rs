@@ -67,6 +67,7 @@ impl Generator<'_> {
                 Step::Edges(edges) => self.edges(edges)?,
                 Step::Either(alternatives) => self.either(alternatives)?,
                 Step::Sum(sum) => self.add_to_sum(sum)?,
+                Step::Where(location, condition) => self.require(*location, condition)?,
             }
         }
         Ok(())

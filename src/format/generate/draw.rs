@@ -42,6 +42,18 @@ impl Generator<'_> {
         *self.styles.entry(field.location).or_insert_with(draw)
     }
 
+    /// A number for `field`, in units of the last of its `decimals`.
+    pub fn draw_number(&mut self, field: &Field, range: Interval, decimals: u32) -> i128 {
+        if self.format.length_name(field).is_some() {
+            return self.draw_length(range);
+        }
+        // A small value is a few units of the last decimal, so all of them would be close to zero.
+        if decimals > 0 && self.random.bool() {
+            return self.random.i128(range.low..=range.high);
+        }
+        self.draw_value(field, range)
+    }
+
     /// A value in the range, in the field's style.
     pub fn draw_value(&mut self, field: &Field, Interval { low, high }: Interval) -> i128 {
         let style = self.style(field);

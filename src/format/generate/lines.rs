@@ -183,15 +183,12 @@ impl Generator<'_> {
         if let Some(name) = field.name {
             range = self.within_graphs(name, range, later)?;
             range = self.within_sums(name, range, later)?;
+            if let Some(demands) = self.demands(name, later) {
+                let draw = |this: &mut Self, range| this.draw_number(field, range, decimals);
+                return Ok(self.draw_to_meet(demands, range, draw));
+            }
         }
-        if self.format.length_name(field).is_some() {
-            return Ok(self.draw_length(range));
-        }
-        // A small value is a few units of the last decimal, so all of them would be close to zero.
-        if decimals > 0 && self.random.bool() {
-            return Ok(self.random.i128(range.low..=range.high));
-        }
-        Ok(self.draw_value(field, range))
+        Ok(self.draw_number(field, range, decimals))
     }
 
     /// The part of `range` that suits the graphs in `later` whose edges `name` counts.
@@ -246,10 +243,15 @@ impl Generator<'_> {
         let earlier = earlier as i128;
         let Interval { low, high } = self.non_empty(field, &part.length)?;
         let mut whole = Interval::new(earlier + low.max(0), earlier + high.max(0));
+        let mut demands = None;
         if let Some(name) = field.name {
             whole = self.within_sums(name, whole, later)?;
+            demands = self.demands(name, later);
         }
-        let length = self.draw_length(whole);
+        let length = match demands {
+            Some(demands) => self.draw_to_meet(demands, whole, Self::draw_length),
+            None => self.draw_length(whole),
+        };
         self.check_room(field.location, length as f64)?;
         Ok((length - earlier) as usize)
     }

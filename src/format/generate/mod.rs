@@ -1,6 +1,7 @@
 //! Generates random inputs that fit a format. It favours edge cases, since those find bugs.
 
 mod blocks;
+mod conditions;
 mod draw;
 mod lines;
 mod state;

@@ -70,7 +70,7 @@ impl Generator<'_> {
     }
 
     /// What each name can be, when those before `next` have their values.
-    fn known_ranges(&self, next: Name) -> Vec<Interval> {
+    pub fn known_ranges(&self, next: Name) -> Vec<Interval> {
         let mut ranges = self.format.ranges.clone();
         for (range, &value) in ranges[..next].iter_mut().zip(&self.values).skip(1) {
             *range = Interval::new(value, value);
@@ -89,7 +89,7 @@ pub fn sums_in(steps: &[Step]) -> Vec<&Sum> {
             Step::Either(alternatives) => {
                 sums.extend(alternatives.iter().flat_map(|it| sums_in(it)))
             }
-            Step::Line(_) | Step::Edges(_) => {}
+            Step::Line(_) | Step::Edges(_) | Step::Where(..) => {}
         }
     }
     sums
@@ -126,6 +126,6 @@ fn sum_depends_on(steps: &[Step], id: usize, name: Name) -> bool {
                 || sum_depends_on(&repeat.body, id, name)
         }
         Step::Either(alternatives) => alternatives.iter().any(|it| sum_depends_on(it, id, name)),
-        Step::Line(_) | Step::Edges(_) => false,
+        Step::Line(_) | Step::Edges(_) | Step::Where(..) => false,
     })
 }
