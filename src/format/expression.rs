@@ -55,6 +55,25 @@ impl Expression {
         Self::Binary(operator, Box::new([self, other]))
     }
 
+    /// `self + amount`, in its shortest form.
+    pub fn plus(self, amount: i128) -> Self {
+        if let Self::Binary(operator, sides) = &self
+            && let [left, Self::Number(last)] = &**sides
+        {
+            match operator {
+                Operator::Add => return left.clone().plus(amount + last),
+                Operator::Subtract => return left.clone().plus(amount - last),
+                _ => {}
+            }
+        }
+        match self {
+            Self::Number(number) => Self::Number(Operator::Add.apply(number, amount)),
+            _ if amount > 0 => self.with(Operator::Add, Self::Number(amount)),
+            _ if amount < 0 => self.with(Operator::Subtract, Self::Number(-amount)),
+            _ => self,
+        }
+    }
+
     /// Its value, where the names have `values`.
     pub fn value(&self, values: &[i128]) -> i128 {
         match self {

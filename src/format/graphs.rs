@@ -15,14 +15,15 @@ impl Edge {
         Self { from, to }
     }
 
-    /// The edge in the first two tokens of a line.
-    pub fn parse(from: &str, to: &str) -> Option<Self> {
-        Some(Self::new(from.parse().ok()?, to.parse().ok()?))
+    /// The edge in two tokens of an input whose vertices count from `first`.
+    pub fn parse(from: &str, to: &str, first: usize) -> Option<Self> {
+        let vertex = |token: &str| token.parse::<usize>().ok()?.checked_add(1 - first);
+        Some(Self::new(vertex(from)?, vertex(to)?))
     }
 
-    /// Its ends, as the first two tokens of a line.
-    pub fn words(self) -> Vec<String> {
-        vec![self.from.to_string(), self.to.to_string()]
+    /// The reverse of `parse`.
+    pub fn words(self, first: usize) -> Vec<String> {
+        Vec::from([self.from, self.to].map(|vertex| (vertex - (1 - first)).to_string()))
     }
 
     /// The same edge, with its smaller end first.

@@ -18,6 +18,7 @@ const FORMATS: &[&str] = &[
     "tests 2..50 { n: 1..40, m: 1..40; repeat n { a[m]: 0..min(n, 9) }; sum n * m <= 500 }",
     "n: 2..60, m: 1..60; where n % 2 == 0 and n * m <= 200; repeat m { u: 1..n, v: 1..n; where u != v }",
     "where: 1..1e9, from: 1..1e9; where (where + from) == 1e9 or (from < where <= 5 and from != 2)",
+    "n: 2..40, m: 1..60; tree(n) from 0; graph(n, m) from 0 connected, w: 0..n - 1",
 ];
 
 fn each_input(seeds: u64, mut check: impl FnMut(&Format, &str)) {

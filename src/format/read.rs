@@ -365,12 +365,13 @@ impl<'a> Reader<'a> {
         let outer_index = self.values[INDEX];
         let mut graph = Vec::new();
         let mut blocks = Vec::new();
+        let fields = edges.with_ends();
         for index in 1..=edges.count.value(&self.values) {
             self.values[INDEX] = index;
-            let line = self.line(&edges.fields)?;
+            let line = self.line(&fields)?;
             if self.is_strict {
-                let end = |field: usize| line[field][0].parse().unwrap_or(0);
-                let edge = Edge::new(end(0), end(1));
+                let edge = Edge::parse(line[0][0], line[1][0], edges.first_vertex);
+                let edge = edge.unwrap_or(Edge::new(0, 0));
                 if edges.is_sorted && edge.from >= edge.to {
                     return self.fail("the smaller end is not first");
                 }

@@ -228,7 +228,7 @@ impl<'a> Writer<'a> {
                 return None;
             };
             lines.push(EdgeLine {
-                edge: Edge::parse(texts[0][0], texts[1][0])?,
+                edge: Edge::parse(texts[0][0], texts[1][0], edges.first_vertex)?,
                 other_fields: &texts[2..],
             });
         }
@@ -242,7 +242,8 @@ impl<'a> Writer<'a> {
         let outer_index = self.values[INDEX];
         for (line, index) in lines.into_iter().zip(1..) {
             self.values[INDEX] = index;
-            self.line(line.edge.words(), &edges.fields[2..], line.other_fields)?;
+            let ends = line.edge.words(edges.first_vertex);
+            self.line(ends, &edges.fields, line.other_fields)?;
         }
         self.values[INDEX] = outer_index;
         Some(())
@@ -328,7 +329,8 @@ impl<'a> Writer<'a> {
         }
         if let Some(run) = self.cut_affecting(&range.high) {
             // It is an index, so it follows its item.
-            value -= (value - run.start as i128).clamp(0, run.len() as i128);
+            let position = value + i128::from(allowed.low == 0);
+            value -= (position - run.start as i128).clamp(0, run.len() as i128);
         }
         match self.edit {
             Edit::Survey => {

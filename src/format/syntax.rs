@@ -120,7 +120,7 @@ pub enum Count {
     UntilEnd,
 }
 
-/// The lines of a tree or a graph. The first two fields are an edge's ends.
+/// The lines of a tree or a graph.
 #[derive(Clone, Debug)]
 pub struct Edges {
     pub location: Location,
@@ -129,7 +129,26 @@ pub struct Edges {
     pub is_connected: bool,
     /// Whether each edge has its smaller end first.
     pub is_sorted: bool,
+    /// The number of the first vertex: 0 or 1.
+    pub first_vertex: usize,
+    /// The fields after the two ends.
     pub fields: Vec<Field>,
+}
+
+impl Edges {
+    /// All the fields of a line.
+    pub fn with_ends(&self) -> Vec<Field> {
+        let first = self.first_vertex as i128;
+        let range = Bounds {
+            low: Expression::Number(first),
+            high: self.vertices.clone().plus(first - 1),
+        };
+        let end = Field {
+            location: self.location,
+            ..Field::new(Kind::Number { range, decimals: 0 })
+        };
+        [vec![end; 2], self.fields.clone()].concat()
+    }
 }
 
 /// A value on a line, or a list of them.
@@ -146,6 +165,18 @@ pub struct Field {
 }
 
 impl Field {
+    /// A single value with no name.
+    pub fn new(kind: Kind) -> Self {
+        Self {
+            location: Location::default(),
+            name: None,
+            length: None,
+            kind,
+            is_distinct: false,
+            is_sorted: false,
+        }
+    }
+
     /// Numbers sort by value, and everything else as text.
     pub fn sort_key<T: AsRef<str> + Ord>(&self, text: T) -> impl Ord + use<T> {
         match self.kind {

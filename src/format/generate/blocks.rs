@@ -207,7 +207,7 @@ impl Generator<'_> {
         }
         // Most vertices have as many digits as a fifth of the last one, or more.
         let digits = (vertices / 5).to_string().len();
-        let line_length = 2 * digits + 2 * edges.fields.len() - 2;
+        let line_length = 2 * digits + 2 * edges.fields.len() + 2;
         self.check_room(edges.location, count as f64 * line_length as f64)?;
         let vertices = usize::try_from(vertices).unwrap_or(usize::MAX);
         let graph = random_edges(
@@ -221,10 +221,10 @@ impl Generator<'_> {
         for (edge, index) in graph.into_iter().zip(1..) {
             let edge = if edges.is_sorted { edge.sorted() } else { edge };
             self.values[INDEX] = index;
-            for word in edge.words() {
+            for word in edge.words(edges.first_vertex) {
                 self.push(&word);
             }
-            self.line(&edges.fields[2..], &[])?;
+            self.line(&edges.fields, &[])?;
             self.check_rest(edges.location, start, index, count - index)?;
         }
         self.values[INDEX] = outer_index;

@@ -83,7 +83,7 @@ fn all_tokens<'a>(rows: &[Row<'a>]) -> impl Iterator<Item = &'a str> {
 fn read_edges(rows: &[Row], vertices: usize) -> Option<Vec<Edge>> {
     let mut edges = Vec::new();
     for row in rows {
-        let edge = Edge::parse(row.line.tokens[0], row.line.tokens.get(1)?)?;
+        let edge = Edge::parse(row.line.tokens[0], row.line.tokens.get(1)?, 1)?;
         if edge.sorted().from == 0 || edge.sorted().to > vertices {
             return None;
         }

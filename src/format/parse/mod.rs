@@ -4,9 +4,9 @@ mod expressions;
 mod fields;
 mod parser;
 
-use super::expression::{Bounds, Expression, INDEX, Name, Operator};
+use super::expression::{INDEX, Name};
 use super::lexer::{Token, tokenize};
-use super::syntax::{Count, Edges, Field, Format, Kind, Location, Repeat, Step, Sum};
+use super::syntax::{Count, Edges, Format, Repeat, Step, Sum};
 use parser::{LooseSum, Parsed, Parser};
 
 /// How deep blocks may be nested.
@@ -232,17 +232,19 @@ impl Parser {
         self.expect("(", example)?;
         let vertices = self.length()?;
         let count = if is_tree {
-            Expression::with(vertices.clone(), Operator::Subtract, Expression::Number(1))
+            vertices.clone().plus(-1)
         } else {
             self.expect(",", example)?;
             self.length()?
         };
         self.expect(")", example)?;
+        let early = self.first_vertex()?;
         let [is_connected, is_sorted] = self.modifiers(["connected", "sorted"]);
-        let mut fields = vec![vertex_field(location, &vertices); 2];
+        let first_vertex = early.min(self.first_vertex()?);
+        let mut fields = Vec::new();
         if self.take(",") {
             let outer = self.scope.clone();
-            fields.extend(self.separated(",", Self::field)?);
+            fields = self.separated(",", Self::field)?;
             self.scope = outer;
         }
         Ok(Edges {
@@ -251,23 +253,24 @@ impl Parser {
             count,
             is_connected: is_connected || is_tree,
             is_sorted,
+            first_vertex,
             fields,
         })
     }
-}
 
-/// The field for one end of an edge.
-fn vertex_field(location: Location, vertices: &Expression) -> Field {
-    let range = Bounds {
-        low: Expression::Number(1),
-        high: vertices.clone(),
-    };
-    Field {
-        location,
-        name: None,
-        length: None,
-        kind: Kind::Number { range, decimals: 0 },
-        is_distinct: false,
-        is_sorted: false,
+    /// The number after `from`, or else 1.
+    fn first_vertex(&mut self) -> Parsed<usize> {
+        if !self.take("from") {
+            return Ok(1);
+        }
+        let Token::Number {
+            units: first @ 0..=1,
+            decimals: 0,
+        } = *self.peek(0)
+        else {
+            return self.fail("vertices count from 0 or from 1, as in `tree(n) from 0`");
+        };
+        self.at += 1;
+        Ok(first as usize)
     }
 }
