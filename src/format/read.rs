@@ -1,6 +1,6 @@
 //! Reads an input by its format: to check it, to split it into its tests, or to shrink it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::ops::Range;
 
@@ -144,6 +144,14 @@ struct Reader<'a> {
     totals: Vec<i128>,
     /// How many rounds of any block have read nothing.
     empty_rounds: usize,
+    /// What the earlier rounds of the open blocks had in each `distinct` or `sorted` column.
+    columns: HashMap<Location, Column<'a>>,
+}
+
+#[derive(Default)]
+struct Column<'a> {
+    last: Option<&'a str>,
+    seen: HashSet<&'a str>,
 }
 
 /// Takes the first token off `rest`.
@@ -302,6 +310,8 @@ impl<'a> Reader<'a> {
         let outer_index = self.values[INDEX];
         let mut blocks = Vec::new();
         let mut done = 0;
+        let mut seen = HashSet::new();
+        self.start_columns(repeat.fields());
         while times.is_none_or(|times| done < times) && !self.take_end(&repeat.count) {
             done += 1;
             self.values[INDEX] = done;
@@ -310,6 +320,13 @@ impl<'a> Reader<'a> {
             self.empty_rounds += usize::from(self.read.bytes == start.bytes);
             if self.empty_rounds > self.split.input.len() + MAX_EMPTY_ROUNDS {
                 return self.fail("this block repeats without reading any input");
+            }
+            if self.is_strict && repeat.is_distinct {
+                let text = &self.split.input[start.bytes..self.read.bytes];
+                if !seen.insert(Vec::from_iter(text.split_ascii_whitespace())) {
+                    self.location = repeat.location;
+                    return self.fail("this round is the same as an earlier one");
+                }
             }
             if self.keeps_blocks {
                 blocks.push(nodes);
@@ -323,6 +340,26 @@ impl<'a> Reader<'a> {
         }
         self.values[INDEX] = outer_index;
         Ok(Node::Blocks(blocks))
+    }
+
+    fn start_columns<'b>(&mut self, fields: impl Iterator<Item = &'b Field>) {
+        for field in fields.filter(|field| field.is_column()) {
+            self.columns.remove(&field.location);
+        }
+    }
+
+    fn check_column(&mut self, field: &Field, text: &'a str) -> Read<()> {
+        let column = self.columns.entry(field.location).or_default();
+        if field.is_sorted
+            && let Some(last) = column.last.replace(text)
+            && field.sort_key(last) > field.sort_key(text)
+        {
+            return self.fail("the column is not sorted");
+        }
+        if field.is_distinct && !column.seen.insert(text) {
+            return self.fail(format!("`{text:.30}` is in the column twice"));
+        }
+        Ok(())
     }
 
     /// Whether an `until` block ends here. Its closing line is consumed.
@@ -366,6 +403,7 @@ impl<'a> Reader<'a> {
         let mut graph = Vec::new();
         let mut blocks = Vec::new();
         let fields = edges.with_ends();
+        self.start_columns(fields.iter());
         for index in 1..=edges.count.value(&self.values) {
             self.values[INDEX] = index;
             let line = self.line(&fields)?;
@@ -406,10 +444,14 @@ impl<'a> Reader<'a> {
         for (at, field) in fields.iter().enumerate() {
             self.location = field.location;
             let later = &fields[at + 1..];
-            line.push(match &field.length {
+            let values = match &field.length {
                 Some(length) => self.list(field, length, later, &mut rest)?,
                 None => vec![self.single(field, later, &mut rest)?],
-            });
+            };
+            if self.is_strict && field.is_column() {
+                self.check_column(field, values[0])?;
+            }
+            line.push(values);
         }
         if !rest.is_empty() {
             return self.fail(format!("expected the end of the line, got `{rest:.30}`"));

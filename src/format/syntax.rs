@@ -107,6 +107,18 @@ pub struct Repeat {
     pub first_name: Name,
     /// Whether each repetition is an independent test.
     pub is_tests: bool,
+    /// Whether no two repetitions are the same.
+    pub is_distinct: bool,
+}
+
+impl Repeat {
+    /// The fields on the block's own lines.
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.body.iter().flat_map(|step| match step {
+            Step::Line(fields) => &fields[..],
+            _ => &[],
+        })
+    }
 }
 
 /// How often a block is repeated.
@@ -183,6 +195,11 @@ impl Field {
             Kind::Number { .. } => (number_units(text.as_ref(), MAX_DECIMALS), text),
             _ => (None, text),
         }
+    }
+
+    /// Whether it is a single value that is `distinct` or `sorted` over the rounds of its block.
+    pub fn is_column(&self) -> bool {
+        self.length.is_none() && (self.is_distinct || self.is_sorted)
     }
 
     /// Whether it is a list whose length the input does not give.

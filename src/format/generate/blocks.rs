@@ -1,6 +1,8 @@
 //! Writes the steps of a format, and tries a block again when its values lead nowhere.
 
-use super::state::{Generator, LARGEST_SIZE, SMALL, Stop};
+use std::collections::HashSet;
+
+use super::state::{Generator, LARGEST_SIZE, SMALL, Stop, Style};
 use super::sums::sums_in;
 use crate::format::expression::{INDEX, Interval, Name};
 use crate::format::graphs::random_edges;
@@ -144,6 +146,8 @@ impl Generator<'_> {
         let least = self.least_for_a_round(&repeat.body, repeat.first_name);
         // A sum, or a length that depends on `index`, can make the later rounds much shorter.
         let are_alike = sums_in(&repeat.body).is_empty() && !self.format.has_length_by_index();
+        self.draw_columns(repeat.fields(), wanted)?;
+        let mut seen = HashSet::new();
         let mut done = 0;
         while done < wanted && (done < required || self.text.len() < ENOUGH_BYTES) {
             let later = (required - done - 1).max(0);
@@ -153,7 +157,7 @@ impl Generator<'_> {
             let alike = if are_alike { later } else { 0 };
             self.copies = outer_copies * (alike + 1) as f64;
             self.values[INDEX] = done + 1;
-            match self.round(repeat, done >= required) {
+            match self.round(repeat, done >= required, &mut seen) {
                 Err(Stop::SumExceeded(_)) if done >= required => break,
                 outcome => outcome?,
             }
@@ -164,11 +168,18 @@ impl Generator<'_> {
         Ok(done)
     }
 
-    /// Writes the body once, so that it does not start with the block's closing line.
-    fn round(&mut self, repeat: &Repeat, is_optional: bool) -> Result<(), Stop> {
+    /// Writes the body once, so that it does not start with the block's closing line. A `distinct`
+    /// round is also not among the `seen` ones.
+    fn round(
+        &mut self,
+        repeat: &Repeat,
+        is_optional: bool,
+        seen: &mut HashSet<String>,
+    ) -> Result<(), Stop> {
         let start = self.checkpoint();
+        let mut message = "";
         for tries in 1..=MAX_TRIES {
-            if repeat.is_tests {
+            if repeat.is_tests && tries == 1 {
                 self.styles.clear();
             }
             self.steps_with_retries(&repeat.body, repeat.first_name, is_optional)?;
@@ -176,16 +187,27 @@ impl Generator<'_> {
             if written.is_empty() {
                 return self.count_empty_round(repeat);
             }
-            if !starts_with_closing_line(written, &repeat.count) {
+            if starts_with_closing_line(written, &repeat.count) {
+                message = "the block keeps starting with its closing line; change one of them";
+                self.restore(&start);
+            } else if repeat.is_distinct && !seen.insert(written.to_owned()) {
+                message = "too few `distinct` rounds were found; widen the ranges, or lower the \
+                           count";
+                // Most tries repeat a round when nearly all the possible ones are needed.
+                self.go_back(&start);
+            } else {
                 return Ok(());
             }
-            self.restore(&start);
+            for field in repeat.fields() {
+                self.styles.insert(field.location, Style::Uniform);
+            }
             self.size = (self.size + u32::from(tries % 10 == 0)).min(LARGEST_SIZE);
+            self.check_room(repeat.location, 0.0)?;
             if self.has_wasted_too_much() {
                 break;
             }
         }
-        let message = "the block keeps starting with its closing line; change one of them";
+        self.waste(4 * MAX_TRIES as usize);
         Err(Stop::dead_end(repeat.location, &[Name::MAX], message))
     }
 
@@ -209,6 +231,7 @@ impl Generator<'_> {
         let digits = (vertices / 5).to_string().len();
         let line_length = 2 * digits + 2 * edges.fields.len() + 2;
         self.check_room(edges.location, count as f64 * line_length as f64)?;
+        self.draw_columns(edges.fields.iter(), count)?;
         let vertices = usize::try_from(vertices).unwrap_or(usize::MAX);
         let graph = random_edges(
             &mut self.random,

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::state::{Generator, SMALL, Stop, Style};
+use super::state::{Cell, Generator, SMALL, Stop, Style};
 use crate::format::expression::{Bounds, Expression, INDEX, Interval, Name};
 use crate::format::syntax::{Edges, Field, Kind, Step, WordPart, fill_index, number_text};
 
@@ -15,6 +15,10 @@ impl Generator<'_> {
         for field in fields {
             if let Some(length) = &field.length {
                 self.list(field, length)?;
+            } else if field.is_column() {
+                let cell = &self.columns[&field.location][self.values[INDEX] as usize - 1];
+                field.bind(cell.value, &mut self.values);
+                self.push(&cell.text.clone());
             } else {
                 let value = self.value(field, later)?;
                 self.push(&value);
@@ -52,11 +56,7 @@ impl Generator<'_> {
         let mut ends = Vec::new();
         for index in 1..=count {
             self.values[INDEX] = index;
-            let value = if field.is_distinct {
-                self.new_value(field, count, &mut seen)?
-            } else {
-                self.value(field, &[])?
-            };
+            let value = self.item(field, count, &mut seen)?;
             self.push(&value);
             if is_ordered {
                 ends.push(self.text.len() - start);
@@ -67,6 +67,32 @@ impl Generator<'_> {
         if is_ordered {
             let is_reversed = !field.is_sorted && style == Style::Falling;
             self.sort(field, start, &ends, is_reversed);
+        }
+        Ok(())
+    }
+
+    /// Draws `count` values for each of `fields` that is a column.
+    pub fn draw_columns<'b>(
+        &mut self,
+        fields: impl Iterator<Item = &'b Field>,
+        count: i128,
+    ) -> Result<(), Stop> {
+        for field in fields.filter(|field| field.is_column()) {
+            self.check_room(field.location, 8.0 * count as f64)?;
+            let mut seen = HashSet::new();
+            let mut cells = Vec::new();
+            let mut bytes = 0;
+            for _ in 0..count {
+                let text = self.item(field, count, &mut seen)?;
+                bytes += text.len();
+                self.check_room(field.location, bytes as f64)?;
+                let value = field.name.map_or(0, |name| self.values[name]);
+                cells.push(Cell { text, value });
+            }
+            if field.is_sorted {
+                cells.sort_by_cached_key(|cell| field.sort_key(cell.text.clone()));
+            }
+            self.columns.insert(field.location, cells);
         }
         Ok(())
     }
@@ -88,19 +114,24 @@ impl Generator<'_> {
         }
     }
 
-    /// A value that is not among the `seen` ones of a list of `count`.
-    fn new_value(
+    /// One of the `count` values of a list or a column. A `distinct` one is not among the `seen`.
+    fn item(
         &mut self,
         field: &Field,
         count: i128,
         seen: &mut HashSet<String>,
     ) -> Result<String, Stop> {
+        if !field.is_distinct {
+            return self.value(field, &[]);
+        }
         // The last value of a permutation takes `count` tries on average.
         for _ in 0..50 * (seen.len() + 1) {
             let value = match &field.kind {
                 Kind::Number { range, decimals } => {
                     let range = self.range_of_distinct(field, range, count)?;
-                    number_text(self.random.i128(range.low..=range.high), *decimals)
+                    let units = self.random.i128(range.low..=range.high);
+                    field.bind(units, &mut self.values);
+                    number_text(units, *decimals)
                 }
                 _ => self.value(field, &[])?,
             };

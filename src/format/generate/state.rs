@@ -100,12 +100,21 @@ pub struct Generator<'a> {
     /// Whether the factors of a bounded product get similar values, or the first gets all it can.
     pub is_balanced: bool,
     pub styles: HashMap<Location, Style>,
+    /// The values of each `distinct` or `sorted` column, which are drawn before its block.
+    pub columns: HashMap<Location, Vec<Cell>>,
     /// How many more times the open blocks will write something like the current step.
     pub copies: f64,
     /// A measure of the work that added nothing to `text`.
     wasted: usize,
     longest_text: usize,
     cancel: &'a Cancel,
+}
+
+/// One value of a column.
+pub struct Cell {
+    pub text: String,
+    /// What its field's name stands for.
+    pub value: i128,
 }
 
 /// A state of the generator to go back to.
@@ -136,6 +145,7 @@ impl<'a> Generator<'a> {
             totals: vec![0; format.sum_count],
             reserved: vec![0; format.sum_count],
             styles: HashMap::new(),
+            columns: HashMap::new(),
             copies: 1.0,
             wasted: 0,
             longest_text: 0,
@@ -155,6 +165,11 @@ impl<'a> Generator<'a> {
     /// Takes back all that was written since `checkpoint`.
     pub fn restore(&mut self, checkpoint: &Checkpoint) {
         self.waste(self.text.len() - checkpoint.text_length);
+        self.go_back(checkpoint);
+    }
+
+    /// As `restore`, for a try that is not counted as waste.
+    pub fn go_back(&mut self, checkpoint: &Checkpoint) {
         self.text.truncate(checkpoint.text_length);
         self.totals.clone_from(&checkpoint.totals);
         self.values[INDEX] = checkpoint.index;

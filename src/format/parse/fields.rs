@@ -1,7 +1,7 @@
 //! Parses one field of a line.
 
 use super::parser::{Binding, Parsed, Parser};
-use crate::format::expression::{Expression, Interval, Operator};
+use crate::format::expression::{Expression, INDEX, Interval, Name, Operator};
 use crate::format::lexer::{Character, Token};
 use crate::format::syntax::{Field, Kind, Location, SyntaxError, WordPart};
 
@@ -73,9 +73,18 @@ impl Parser {
     }
 
     fn check_modifiers(&self, field: &Field, location: Location) -> Parsed<()> {
-        if field.length.is_none() && (field.is_distinct || field.is_sorted) {
-            let message = "only a list can be `distinct` or `sorted`, as in `a[n]: 1..9 sorted`";
-            return Err(SyntaxError::new(location, message));
+        if field.is_column() {
+            let Some(round_start) = self.round_start else {
+                let message = "only a list, or a field of a repeated block, can be `distinct` or \
+                               `sorted`, as in `a[n]: 1..9 sorted`";
+                return Err(SyntaxError::new(location, message));
+            };
+            let changes = |name: &Name| *name == INDEX || *name >= round_start;
+            if field.kind.names().iter().any(changes) {
+                let message = "the bounds of a `distinct` or `sorted` column must be the same in \
+                               each round; move the others to a `where` line";
+                return Err(SyntaxError::new(location, message));
+            }
         }
         if field.is_distinct
             && let Some(length) = &field.length

@@ -105,15 +105,17 @@ impl Parser {
     }
 
     /// The names in a block go out of scope at its end.
-    fn block(&mut self) -> Parsed<Vec<Step>> {
+    fn block(&mut self, round_start: Option<Name>) -> Parsed<Vec<Step>> {
         if self.depth == MAX_DEPTH {
             let message = format!("blocks are nested more than {MAX_DEPTH} deep; flatten them");
             return self.fail(message);
         }
         self.expect("{", "repeat n { x: 1..9 }")?;
         let outer = self.scope.clone();
+        let outer_start = std::mem::replace(&mut self.round_start, round_start);
         self.depth += 1;
         let steps = self.steps()?;
+        self.round_start = outer_start;
         self.depth -= 1;
         self.scope = outer;
         self.expect("}", "repeat n { x: 1..9 }")?;
@@ -155,18 +157,20 @@ impl Parser {
         } else {
             Count::Times(self.length()?)
         };
+        let first_name = self.ranges.len();
         Ok(Repeat {
             location,
             count,
-            first_name: self.ranges.len(),
-            body: self.block()?,
+            first_name,
+            is_distinct: self.take("distinct"),
+            body: self.block(Some(first_name))?,
             is_tests,
         })
     }
 
     fn either(&mut self) -> Parsed<Vec<Vec<Step>>> {
         self.at += 1;
-        let mut alternatives = vec![self.block()?];
+        let mut alternatives = vec![self.block(None)?];
         loop {
             // `or` may start the next line.
             let ahead = usize::from(self.word(0) == ";");
@@ -174,7 +178,7 @@ impl Parser {
                 return Ok(alternatives);
             }
             self.at += ahead + 1;
-            alternatives.push(self.block()?);
+            alternatives.push(self.block(None)?);
         }
     }
 
@@ -244,7 +248,9 @@ impl Parser {
         let mut fields = Vec::new();
         if self.take(",") {
             let outer = self.scope.clone();
+            let outer_start = self.round_start.replace(self.ranges.len());
             fields = self.separated(",", Self::field)?;
+            self.round_start = outer_start;
             self.scope = outer;
         }
         Ok(Edges {

@@ -32,6 +32,8 @@ pub struct Parser {
     pub ranges: Vec<Interval>,
     pub length_names: HashSet<Name>,
     pub depth: usize,
+    /// The first name of the block whose own lines are being parsed, if that block repeats.
+    pub round_start: Option<Name>,
     /// How many terms the current expression has so far.
     pub terms: usize,
     pub has_tests: bool,
