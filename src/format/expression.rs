@@ -175,6 +175,12 @@ impl Interval {
         self.low <= value && value <= self.high
     }
 
+    /// The range of a product of one value from each.
+    pub fn times(self, other: Self) -> Self {
+        let product = Expression::Name(0).with(Operator::Multiply, Expression::Name(1));
+        product.extent(&[self, other])
+    }
+
     pub fn intersect(self, other: Self) -> Self {
         Self::new(self.low.max(other.low), self.high.min(other.high))
     }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::ops::Range;
 
-use super::expression::{Bounds, INDEX};
+use super::expression::{Bounds, HUGE, INDEX};
 use super::graphs::{Edge, first_invalid, is_connected};
 use super::syntax::{
     Count, Edges, Field, Format, Kind, Location, Repeat, Step, Sum, SyntaxError, WordPart,
@@ -542,16 +542,19 @@ impl<'a> Reader<'a> {
         // The values take more memory than the input itself, so they are kept only if needed.
         let keeps_values = self.keeps_blocks || field.is_sorted || field.is_distinct;
         let mut list = Vec::new();
+        let mut total: i128 = 0;
         for index in 1..=length {
             if rest.is_empty() {
                 return self.fail(format!("expected {length} values, got {}", index - 1));
             }
             self.values[INDEX] = index;
             let value = self.value(field, rest)?;
+            total = (total + field.bound_value(&self.values)).clamp(-HUGE, HUGE);
             if keeps_values {
                 list.push(value);
             }
         }
+        field.bind(total, &mut self.values);
         self.values[INDEX] = outer_index;
         if self.is_strict {
             self.check_modifiers(field, &list)?;

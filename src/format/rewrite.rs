@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::expression::{Bounds, Expression, INDEX, Name};
+use super::expression::{Bounds, Expression, HUGE, INDEX, Name};
 use super::graphs::{Components, Edge, EdgeSet};
 use super::read::Node;
 use super::syntax::{
@@ -280,19 +280,23 @@ impl<'a> Writer<'a> {
 
     fn list(&mut self, field: &Field, length: &Bounds, texts: &[&str]) -> Option<Vec<String>> {
         let texts = self.kept(texts, length.exact())?;
+        let outer_index = self.values[INDEX];
+        let mut words = Vec::new();
         if let Kind::Number { range, decimals: 0 } = &field.kind
             && field.is_distinct
             && self.cut_affecting(&range.high).is_some()
         {
-            return renumber(&texts, range.low.value(&self.values));
-        }
-        let outer_index = self.values[INDEX];
-        let mut words = Vec::new();
-        for (text, index) in texts.into_iter().zip(1..) {
-            self.values[INDEX] = index;
-            words.push(self.value(field, text)?);
+            words = renumber(&texts, range.low.value(&self.values))?;
+        } else {
+            for (text, index) in texts.into_iter().zip(1..) {
+                self.values[INDEX] = index;
+                words.push(self.value(field, text)?);
+            }
         }
         self.values[INDEX] = outer_index;
+        let numbers = words.iter().filter_map(|word| number_units(word, 0));
+        let total = numbers.fold(0, |total, next| (total + next).clamp(-HUGE, HUGE));
+        field.bind(total, &mut self.values);
         Some(words)
     }
 

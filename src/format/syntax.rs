@@ -167,7 +167,7 @@ impl Edges {
 #[derive(Clone, Debug)]
 pub struct Field {
     pub location: Location,
-    /// It stands for a number's value, or a word's length.
+    /// It stands for a number's value, a word's length, or a list's sum.
     pub name: Option<Name>,
     /// Set for a list.
     pub length: Option<Bounds>,
@@ -205,6 +205,11 @@ impl Field {
     /// Whether it is a list whose length the input does not give.
     pub fn has_open_length(&self) -> bool {
         self.length.as_ref().is_some_and(|it| it.exact().is_none())
+    }
+
+    /// What the field's name stands for now, or 0 if it has no name.
+    pub fn bound_value(&self, values: &[i128]) -> i128 {
+        self.name.map_or(0, |name| values[name])
     }
 
     /// Gives the field's name its `value`, if it has a name.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::state::{Cell, Generator, SMALL, Stop, Style};
-use crate::format::expression::{Bounds, Expression, INDEX, Interval, Name};
+use crate::format::expression::{Bounds, Expression, HUGE, INDEX, Interval, Name};
 use crate::format::syntax::{Edges, Field, Kind, Step, WordPart, fill_index, number_text};
 
 /// Sorting takes much memory, so a longer list is sorted only if the format says so.
@@ -14,7 +14,7 @@ impl Generator<'_> {
     pub fn line(&mut self, fields: &[Field], later: &[Step]) -> Result<(), Stop> {
         for field in fields {
             if let Some(length) = &field.length {
-                self.list(field, length)?;
+                self.list(field, length, later)?;
             } else if field.is_column() {
                 let cell = &self.columns[&field.location][self.values[INDEX] as usize - 1];
                 field.bind(cell.value, &mut self.values);
@@ -39,7 +39,7 @@ impl Generator<'_> {
         }
     }
 
-    fn list(&mut self, field: &Field, length: &Bounds) -> Result<(), Stop> {
+    fn list(&mut self, field: &Field, length: &Bounds, later: &[Step]) -> Result<(), Stop> {
         let Interval { low, high } = length.value(&self.values);
         let count = self.draw_length(Interval::new(low, high.max(low))).max(0);
         self.check_room(field.location, 2.0 * count as f64)?;
@@ -54,9 +54,15 @@ impl Generator<'_> {
         let outer_index = self.values[INDEX];
         let mut seen = HashSet::new();
         let mut ends = Vec::new();
+        let mut goal = self.goal_for_sum(field, count, later)?;
+        let mut total: i128 = 0;
         for index in 1..=count {
             self.values[INDEX] = index;
-            let value = self.item(field, count, &mut seen)?;
+            let value = match &mut goal {
+                Some(goal) => self.item_towards(field, goal, total, count - index),
+                None => self.item(field, count, &mut seen)?,
+            };
+            total = (total + field.bound_value(&self.values)).clamp(-HUGE, HUGE);
             self.push(&value);
             if is_ordered {
                 ends.push(self.text.len() - start);
@@ -64,6 +70,7 @@ impl Generator<'_> {
             self.check_rest(field.location, start, index, count - index)?;
         }
         self.values[INDEX] = outer_index;
+        field.bind(total, &mut self.values);
         if is_ordered {
             let is_reversed = !field.is_sorted && style == Style::Falling;
             self.sort(field, start, &ends, is_reversed);
@@ -86,7 +93,7 @@ impl Generator<'_> {
                 let text = self.item(field, count, &mut seen)?;
                 bytes += text.len();
                 self.check_room(field.location, bytes as f64)?;
-                let value = field.name.map_or(0, |name| self.values[name]);
+                let value = field.bound_value(&self.values);
                 cells.push(Cell { text, value });
             }
             if field.is_sorted {

@@ -4,6 +4,7 @@ mod blocks;
 mod conditions;
 mod draw;
 mod lines;
+mod list_sums;
 mod state;
 mod sums;
 

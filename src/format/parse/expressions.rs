@@ -147,8 +147,19 @@ impl Parser {
         match (self.word(0), self.word(1)) {
             ("min", "(") => self.call(Operator::Min),
             ("max", "(") => self.call(Operator::Max),
+            ("sum", "(") => self.sum_of_list(),
             _ => self.number_or_name(),
         }
+    }
+
+    fn sum_of_list(&mut self) -> Parsed<Expression> {
+        self.at += 2;
+        let Some(&Binding::List(name)) = self.scope.get(self.word(0)) else {
+            return self.fail("expected an earlier list of whole numbers, as in `sum(a)`");
+        };
+        self.at += 1;
+        self.expect(")", "sum(a)")?;
+        Ok(Expression::Name(name))
     }
 
     fn call(&mut self, operator: Operator) -> Parsed<Expression> {
@@ -172,6 +183,13 @@ impl Parser {
                 self.at += 1;
                 Ok(Expression::Name(name))
             }
+            Some(&Binding::List(name)) if self.is_in_sum => {
+                self.at += 1;
+                Ok(Expression::Name(name))
+            }
+            Some(Binding::List(_)) => self.fail(format!(
+                "`{word}` is a list, so it cannot be a bound; use a number's name, or `sum({word})`"
+            )),
             Some(Binding::Unusable(what)) => self.fail(format!(
                 "`{word}` is {what}, so it cannot be a bound; use a number's name"
             )),

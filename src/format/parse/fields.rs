@@ -49,7 +49,7 @@ impl Parser {
         };
         self.check_modifiers(&field, modifiers_location)?;
         let binding = self.declare(&field);
-        if let Binding::Number(name) = binding {
+        if let Binding::Number(name) | Binding::List(name) = binding {
             field.name = Some(name);
         }
         if let Some(label) = label {
@@ -104,10 +104,17 @@ impl Parser {
         Ok(())
     }
 
-    /// Gives a new name to a field that is a whole number or a word.
+    /// Gives a new name to a field that is a whole number, a list of them, or a word.
     fn declare(&mut self, field: &Field) -> Binding {
+        if let Some(length) = &field.length {
+            let Kind::Number { range, decimals: 0 } = &field.kind else {
+                return Binding::Unusable("a list");
+            };
+            let each = range.extent(&self.ranges);
+            self.ranges.push(each.times(length.extent(&self.ranges)));
+            return Binding::List(self.ranges.len() - 1);
+        }
         let range = match &field.kind {
-            _ if field.length.is_some() => return Binding::Unusable("a list"),
             Kind::Number { range, decimals: 0 } => range.extent(&self.ranges),
             Kind::Word { parts, .. } => {
                 let longest = |part: &WordPart| part.length.extent(&self.ranges).high;

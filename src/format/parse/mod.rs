@@ -210,7 +210,10 @@ impl Parser {
         let location = self.location();
         let start = self.at;
         self.at += 1;
-        let term = self.expression()?;
+        self.is_in_sum = true;
+        let term = self.expression();
+        self.is_in_sum = false;
+        let term = term?;
         self.expect("<=", "sum n <= 2e5")?;
         let limit = self.expression()?;
         if !matches!(self.word(0), ";" | "}") {

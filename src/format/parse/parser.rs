@@ -19,6 +19,8 @@ pub struct LooseSum {
 #[derive(Clone, Copy)]
 pub enum Binding {
     Number(Name),
+    /// A list of whole numbers. The name stands for their sum.
+    List(Name),
     /// It cannot be used, because it is what this says.
     Unusable(&'static str),
 }
@@ -36,6 +38,8 @@ pub struct Parser {
     pub round_start: Option<Name>,
     /// How many terms the current expression has so far.
     pub terms: usize,
+    /// Whether a list's label stands for its sum here.
+    pub is_in_sum: bool,
     pub has_tests: bool,
     /// The first token of each sum that has been parsed.
     pub sum_starts: Vec<usize>,
