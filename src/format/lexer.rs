@@ -5,8 +5,8 @@ use super::syntax::{Location, MAX_DECIMALS, SyntaxError};
 
 const UNCLOSED_TEXT: &str =
     "this text has no closing quote; add one, and write `\\\\` for a backslash";
-const BAD_NUMBER: &str = "this is not a number up to 1e36; write one as 200000, 2e5 or 0.50, and a \
-                          product as `2 * n`";
+const BAD_NUMBER: &str = "this is not a number up to 1e36, or a power of ten; write one as \
+                          200000, 2e5 or 0.50, and a product as `2 * n`";
 
 /// The symbols of two characters.
 const PAIRS: [&str; 5] = ["..", "<=", ">=", "==", "!="];
@@ -20,6 +20,8 @@ pub enum Token {
         units: i128,
         decimals: u32,
     },
+    /// A number such as `1e100`, which is too large for `Number`. It holds the exponent.
+    PowerOfTen(u32),
     /// What was in quotes.
     Text(Vec<Character>),
     End,
@@ -118,6 +120,9 @@ fn take_number(rest: &mut &str) -> Option<Token> {
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     let mantissa: i128 = format!("{whole}{fraction}").parse().ok()?;
     let exponent: u32 = exponent.parse().ok()?;
+    if digits == "1" && exponent > HUGE.ilog10() {
+        return Some(Token::PowerOfTen(exponent));
+    }
     let decimals = fraction.len() as u32;
     let units = mantissa.checked_mul(10_i128.checked_pow(exponent.saturating_sub(decimals))?)?;
     if units > HUGE || decimals > MAX_DECIMALS {

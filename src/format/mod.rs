@@ -6,6 +6,7 @@ mod generate;
 mod graphs;
 mod guess;
 mod lexer;
+mod long;
 mod parse;
 #[cfg(test)]
 mod properties;

@@ -22,6 +22,7 @@ const FORMATS: &[&str] = &[
     "n: 2..12, m: 0..n * (n - 1); repeat m distinct { u: 1..n, v: 1..n; where u != v }",
     "tests 1..9 { n: 1..30; repeat n { t: 0..1e9 sorted, id: 1..n distinct, x: id..n }; tree(n), w: 1..99 distinct }",
     "tests 1..9 { n: 1..40, m: n..500; a[n]: 1..m; where sum(a) == m; b[n]: 0..1e9; where sum(b) % 2 == 0; sum b <= 1e4 }",
+    "l: 1..1e60, r: l..10^60, k: 1..l; a[2]: -10^40..10^40 - 1",
 ];
 
 fn each_input(seeds: u64, mut check: impl FnMut(&Format, &str)) {

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::expression::{Bounds, HUGE, INDEX};
 use super::graphs::{Edge, first_invalid, is_connected};
+use super::long::{LongRange, LongValues, nearest_value};
 use super::syntax::{
     Count, Edges, Field, Format, Kind, Location, Repeat, Step, Sum, SyntaxError, WordPart,
     fill_index, number_text, number_units, split_word,
@@ -140,6 +141,7 @@ struct Reader<'a> {
     /// Without this, a `Node::Blocks` is left empty, to save memory.
     keeps_blocks: bool,
     values: Vec<i128>,
+    longs: LongValues,
     /// The total so far of each `sum`.
     totals: Vec<i128>,
     /// How many rounds of any block have read nothing.
@@ -469,7 +471,7 @@ impl<'a> Reader<'a> {
             (Some(length), _) => is_zero(length),
             (_, Kind::OneOf(texts)) => texts.iter().all(|text| text.trim().is_empty()),
             (_, Kind::Word { parts, .. }) => parts.iter().all(|part| is_zero(&part.length)),
-            (_, Kind::Number { .. }) => false,
+            (_, Kind::Number { .. } | Kind::Long(_)) => false,
         }
     }
 
@@ -509,7 +511,7 @@ impl<'a> Reader<'a> {
     fn fewest_tokens(&self, field: &Field) -> i128 {
         let least = |bounds: &Bounds| bounds.low.value(&self.values).max(0);
         let each = match &field.kind {
-            Kind::Number { .. } => 1,
+            Kind::Number { .. } | Kind::Long(_) => 1,
             Kind::Word { parts, .. } => parts.iter().any(|part| least(&part.length) > 0).into(),
             Kind::OneOf(texts) => {
                 let counts = texts.iter().map(|it| it.split_ascii_whitespace().count());
@@ -580,6 +582,7 @@ impl<'a> Reader<'a> {
                 field.bind(self.number(text, range, *decimals)?, &mut self.values);
                 Ok(text)
             }
+            Kind::Long(range) => self.long(field, range, next_token(rest)),
             Kind::Word { parts, is_line } => {
                 let text = if *is_line {
                     std::mem::take(rest)
@@ -608,6 +611,20 @@ impl<'a> Reader<'a> {
             return self.fail(format!("{text} is outside {low}..{high}"));
         }
         Ok(units)
+    }
+
+    fn long(&mut self, field: &Field, range: &LongRange, text: &'a str) -> Read<&'a str> {
+        let Some(value) = nearest_value(text) else {
+            return self.fail(format!("expected a number, got `{text:.30}`"));
+        };
+        if self.is_strict && !range.contains(text, &self.values, &self.longs) {
+            return self.fail(format!("`{text:.30}` is outside its bounds"));
+        }
+        field.bind(value, &mut self.values);
+        if let Some(name) = field.name {
+            self.longs.insert(name, text.to_owned());
+        }
+        Ok(text)
     }
 
     fn check_word(&self, text: &str, parts: &[WordPart]) -> Read<()> {

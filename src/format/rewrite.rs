@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::expression::{Bounds, Expression, HUGE, INDEX, Name};
 use super::graphs::{Components, Edge, EdgeSet};
+use super::long::nearest_value;
 use super::read::Node;
 use super::syntax::{
     Count, Edges, Field, Format, Kind, Repeat, Step, WordPart, fill_index, number_text,
@@ -308,6 +309,11 @@ impl<'a> Writer<'a> {
                 field.bind(units, &mut self.values);
                 Some(number_text(units, *decimals))
             }
+            Kind::Long(_) => {
+                let number = self.long(text)?;
+                field.bind(nearest_value(&number)?, &mut self.values);
+                Some(number)
+            }
             Kind::Word { parts, .. } => {
                 let word = self.word(parts, text)?;
                 field.bind(word.chars().count() as i128, &mut self.values);
@@ -344,6 +350,19 @@ impl<'a> Writer<'a> {
             _ => {}
         }
         clamp(self.visit_value(value, clamp(0)))
+    }
+
+    /// A long integer loses digits, and its digits get lower, as the letters of a word do.
+    fn long(&mut self, text: &str) -> Option<String> {
+        let mut number = String::new();
+        for &byte in self.kept(text.as_bytes(), None)? {
+            if byte.is_ascii_digit() {
+                number += &self.visit_value((byte - b'0').into(), 0).to_string();
+            } else {
+                number.push(byte.into());
+            }
+        }
+        Some(number)
     }
 
     fn word(&mut self, parts: &[WordPart], text: &str) -> Option<String> {

@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::condition::Condition;
 use super::expression::{Bounds, Expression, HUGE, INDEX, Interval, Name};
+use super::long::LongRange;
 
 /// The description of an input.
 #[derive(Clone, Debug)]
@@ -193,6 +194,7 @@ impl Field {
     pub fn sort_key<T: AsRef<str> + Ord>(&self, text: T) -> impl Ord + use<T> {
         match self.kind {
             Kind::Number { .. } => (number_units(text.as_ref(), MAX_DECIMALS), text),
+            Kind::Long(_) => (Some(text.as_ref().len() as i128), text),
             _ => (None, text),
         }
     }
@@ -228,6 +230,7 @@ pub enum Kind {
         range: Bounds,
         decimals: u32,
     },
+    Long(LongRange),
     /// If it `is_line`, it may have spaces.
     Word {
         parts: Vec<WordPart>,
@@ -241,6 +244,7 @@ impl Kind {
     pub fn names(&self) -> Vec<Name> {
         match self {
             Self::Number { range, .. } => range.names(),
+            Self::Long(range) => range.bounds.names(),
             Self::Word { parts, .. } => parts.iter().flat_map(|it| it.length.names()).collect(),
             Self::OneOf(texts) if texts.iter().any(|text| text.contains(INDEX_MARK)) => vec![INDEX],
             Self::OneOf(_) => Vec::new(),

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::state::{Cell, Generator, SMALL, Stop, Style};
 use crate::format::expression::{Bounds, Expression, HUGE, INDEX, Interval, Name};
+use crate::format::long::{LongRange, compare, nearest_value};
 use crate::format::syntax::{Edges, Field, Kind, Step, WordPart, fill_index, number_text};
 
 /// Sorting takes much memory, so a longer list is sorted only if the format says so.
@@ -194,6 +195,7 @@ impl Generator<'_> {
                 field.bind(units, &mut self.values);
                 Ok(number_text(units, *decimals))
             }
+            Kind::Long(range) => self.long(field, range),
             Kind::Word { parts, .. } => {
                 let mut word = String::new();
                 for part in parts {
@@ -227,6 +229,37 @@ impl Generator<'_> {
             }
         }
         Ok(self.draw_number(field, range, decimals))
+    }
+
+    /// The number of its digits grows with the size, as a length does.
+    fn long(&mut self, field: &Field, range: &LongRange) -> Result<String, Stop> {
+        let low = range.low(&self.values, &self.longs);
+        let may_be_negative = low.as_ref().is_none_or(|low| low.starts_with('-'));
+        let fewest = match &low {
+            Some(low) if !may_be_negative => low.len().min(range.digits()),
+            _ => 1,
+        };
+        let length = self.draw_length(Interval::new(fewest as i128, range.digits() as i128));
+        self.check_room(field.location, length as f64)?;
+        let is_largest = self.style(field) == Style::Large;
+        let mut text = String::new();
+        for at in 0..length {
+            let least = if at == 0 && length > 1 { '1' } else { '0' };
+            text.push(self.random.char(if is_largest { '9' } else { least }..='9'));
+        }
+        if may_be_negative && text != "0" && self.random.bool() {
+            text.insert(0, '-');
+        }
+        if let Some(low) = low
+            && compare(&text, &low).is_lt()
+        {
+            text = low;
+        }
+        field.bind(nearest_value(&text).unwrap_or(0), &mut self.values);
+        if let Some(name) = field.name {
+            self.longs.insert(name, text.clone());
+        }
+        Ok(text)
     }
 
     /// The part of `range` that suits the graphs in `later` whose edges `name` counts.

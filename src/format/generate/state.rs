@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use fastrand::Rng;
 
 use crate::format::expression::{INDEX, Name};
+use crate::format::long::LongValues;
 use crate::format::syntax::{Format, Location, SyntaxError};
 use crate::model::Cancel;
 
@@ -93,6 +94,7 @@ pub struct Generator<'a> {
     pub text: String,
     pub tests: u64,
     pub values: Vec<i128>,
+    pub longs: LongValues,
     /// The total so far of each `sum`.
     pub totals: Vec<i128>,
     /// The part of each `sum` that later rounds of the open blocks need.
@@ -142,6 +144,7 @@ impl<'a> Generator<'a> {
             text: String::new(),
             tests: 1,
             values: vec![1; format.ranges.len()],
+            longs: LongValues::new(),
             totals: vec![0; format.sum_count],
             reserved: vec![0; format.sum_count],
             styles: HashMap::new(),

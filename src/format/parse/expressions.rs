@@ -177,6 +177,11 @@ impl Parser {
             self.at += 1;
             return Ok(Expression::Number(units));
         }
+        if let Token::PowerOfTen(exponent) = *self.peek(0) {
+            self.at += 1;
+            let exponent = Expression::Number(exponent.into());
+            return Ok(Expression::Number(10).with(Operator::Power, exponent));
+        }
         let word = self.word(0);
         match self.scope.get(word) {
             Some(&Binding::Number(name)) => {

@@ -3,6 +3,7 @@
 use super::parser::{Binding, Parsed, Parser};
 use crate::format::expression::{Expression, INDEX, Interval, Name, Operator};
 use crate::format::lexer::{Character, Token};
+use crate::format::long::LongRange;
 use crate::format::syntax::{Field, Kind, Location, SyntaxError, WordPart};
 
 /// One end of a range of numbers.
@@ -116,6 +117,7 @@ impl Parser {
         }
         let range = match &field.kind {
             Kind::Number { range, decimals: 0 } => range.extent(&self.ranges),
+            Kind::Long(range) => range.bounds.extent(&self.ranges),
             Kind::Word { parts, .. } => {
                 let longest = |part: &WordPart| part.length.extent(&self.ranges).high;
                 Interval::new(0, parts.iter().map(longest).sum())
@@ -175,7 +177,7 @@ impl Parser {
         }
         let decimals = low.decimals.max(high.decimals);
         let range = self.non_empty(location, low.scaled_to(decimals), high.scaled_to(decimals))?;
-        Ok(Kind::Number { range, decimals })
+        Ok(LongRange::of(&range).map_or(Kind::Number { range, decimals }, Kind::Long))
     }
 
     /// A number with decimals, or else an expression.
