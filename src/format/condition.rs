@@ -56,6 +56,16 @@ impl Comparator {
 }
 
 impl Condition {
+    /// `parts`, joined by `and`.
+    pub fn all(parts: Vec<Self>) -> Self {
+        <[Self; 1]>::try_from(parts).map_or_else(Self::All, |[only]| only)
+    }
+
+    /// `parts`, joined by `or`.
+    pub fn any(parts: Vec<Self>) -> Self {
+        <[Self; 1]>::try_from(parts).map_or_else(Self::Any, |[only]| only)
+    }
+
     /// Whether it holds, where the names have `values`.
     pub fn holds(&self, values: &[i128]) -> bool {
         self.may_hold_by(&|side| {

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use super::condition::{Comparator, Condition};
 use super::expression::{Bounds, Expression, HUGE, INDEX, Name};
 use super::graphs::{Components, Edge, EdgeSet};
 use super::long::nearest_value;
@@ -193,7 +194,22 @@ impl<'a> Writer<'a> {
                 (Step::Either(alternatives), Node::Chosen { alternative, nodes }) => {
                     self.steps(&alternatives[*alternative], nodes)?
                 }
+                (Step::Where(_, Condition::Compare(left, Comparator::Equal, right)), _) => {
+                    self.keep_equal(left, right)?
+                }
                 _ => {}
+            }
+        }
+        Some(())
+    }
+
+    /// Updates `m` after an edit, in a condition such as `sum(a) == m`.
+    fn keep_equal(&mut self, left: &Expression, right: &Expression) -> Option<()> {
+        for (side, other) in [(left, right), (right, left)] {
+            if let Expression::Name(name) = *side
+                && other.names().iter().any(|&later| later > name)
+            {
+                return self.overwrite(name, other.value(&self.values));
             }
         }
         Some(())
@@ -236,7 +252,7 @@ impl<'a> Writer<'a> {
         if let Some(run) = self.cut_affecting(&edges.vertices) {
             remove_vertices(&mut lines, run, edges.is_sorted)?;
             if let Expression::Name(name) = edges.count {
-                self.overwrite(name, lines.len())?;
+                self.overwrite(name, lines.len() as i128)?;
             }
         }
         lines.drain(self.excess_run(lines.len(), &edges.count)?);
@@ -250,11 +266,11 @@ impl<'a> Writer<'a> {
         Some(())
     }
 
-    /// Changes a count that has been written already.
-    fn overwrite(&mut self, name: Name, count: usize) -> Option<()> {
+    /// Changes a number that has been written already.
+    fn overwrite(&mut self, name: Name, value: i128) -> Option<()> {
         let WordPosition { line, word } = self.positions[name];
-        *self.lines.get_mut(line)?.get_mut(word)? = count.to_string();
-        self.values[name] = count as i128;
+        *self.lines.get_mut(line)?.get_mut(word)? = value.to_string();
+        self.values[name] = value;
         Some(())
     }
 

@@ -60,8 +60,8 @@ impl Parser {
 
     /// `and` binds more tightly than `or`.
     fn alternatives(&mut self) -> Parsed<Condition> {
-        let all = |this: &mut Self| this.separated("and", Self::comparison).map(Condition::All);
-        self.separated("or", all).map(Condition::Any)
+        let all = |this: &mut Self| this.separated("and", Self::comparison).map(Condition::all);
+        self.separated("or", all).map(Condition::any)
     }
 
     /// A comparison, a chain such as `l < m < r`, or a condition in brackets.
@@ -84,7 +84,7 @@ impl Parser {
         if chain.is_empty() {
             return self.fail("expected one of `== != < <= > >=`, as in `where n % 2 == 0`");
         }
-        Ok(Condition::All(chain))
+        Ok(Condition::all(chain))
     }
 
     fn is_at_condition_in_brackets(&self) -> bool {
