@@ -8,6 +8,7 @@ mod guess;
 mod lexer;
 mod long;
 mod parse;
+mod print;
 #[cfg(test)]
 mod properties;
 mod read;

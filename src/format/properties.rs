@@ -1,5 +1,6 @@
 //! Seeded properties of formats, and tables of syntax errors and guesses.
 
+use super::print::print;
 use super::{Example, Format, Strictness, guess, on_one_line};
 use crate::model::Cancel;
 
@@ -80,6 +81,16 @@ fn shrinking_stays_legal_and_ends_as_short_as_the_smallest_inputs() {
             .max();
         assert!(Some(input.len()) <= longest, "{}\n{input}", format.text);
     });
+}
+
+#[test]
+fn a_printed_format_gives_the_same_inputs() {
+    for &text in FORMATS {
+        let printed = print(&Format::parse(text).unwrap().steps, &Default::default());
+        for seed in 0..4 {
+            assert_eq!(generate(&printed, seed, 12), generate(text, seed, 12), "{printed}");
+        }
+    }
 }
 
 #[test]

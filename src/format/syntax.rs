@@ -168,6 +168,7 @@ impl Edges {
 #[derive(Clone, Debug)]
 pub struct Field {
     pub location: Location,
+    pub label: Option<String>,
     /// It stands for a number's value, a word's length, or a list's sum.
     pub name: Option<Name>,
     /// Set for a list.
@@ -182,6 +183,7 @@ impl Field {
     pub fn new(kind: Kind) -> Self {
         Self {
             location: Location::default(),
+            label: None,
             name: None,
             length: None,
             kind,

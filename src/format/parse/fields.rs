@@ -42,6 +42,7 @@ impl Parser {
         let [is_distinct, is_sorted] = self.modifiers(["distinct", "sorted"]);
         let mut field = Field {
             location,
+            label: label.clone(),
             name: None,
             length,
             kind,
