@@ -132,10 +132,17 @@ Examples:
     /// Find, shrink and save an input on which the solution fails
     #[command(after_help = "Examples:\n  judge stress 705\n  judge stress 705 --seed 7 --for 1m")]
     Stress(Stress),
-    /// Print the input format from the settings, or else guess it from the cases
-    #[command(after_help = "Examples:\n  judge format 705\n  judge format 1900a --save")]
+    /// Print the input format from the settings, or else from the statement and the cases
+    #[command(after_help = "\
+Examples:
+  judge format 705
+  judge format 1900a --save
+  judge format 1900a --from -")]
     Format {
         problem: Option<String>,
+        /// Read the limits from this text, and not from the statement; - is stdin
+        #[arg(long, value_name = "FILE")]
+        from: Option<PathBuf>,
         /// Write the guess to problem.toml
         #[arg(long)]
         save: bool,

@@ -1,29 +1,37 @@
 //! `judge format`.
 
-use anyhow::{Result, bail};
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
 
-use crate::config::set_key;
-use crate::engine::{InputFormat, Origin};
+use anyhow::{Context as _, Result, bail};
+
+use crate::engine::{InputFormat, LARGEST_STATEMENT, Origin, Reading, saved_by};
 use crate::format::Strictness;
 use crate::model::{Event, Status};
-use crate::problem::{find_workspace, select_one};
+use crate::problem::{Problem, find_workspace, select_one};
 use crate::process::interruption;
 use crate::report::{Console, Reporter, View};
 use crate::text::{escape_lines, shown};
 
 /// Prints the format alone on stdout. It is an error if a case does not fit a stated one.
-pub fn format(name: Option<&String>, save: bool) -> Result<Status> {
+pub fn format(name: Option<&String>, from: Option<&Path>, save: bool) -> Result<Status> {
     let workspace = find_workspace()?;
     let problem = select_one(&workspace, name)?.load(&workspace)?;
-    let format = InputFormat::of(&problem, None, &interruption())?;
-    let text = &format.format.text;
+    let reporter = Reporter::new(View::Aside, false);
+    let format = match from {
+        Some(path) => {
+            let reading = read(&problem, path, &reporter)?;
+            reading.check_limits(&problem)?;
+            InputFormat::guessed_with(&problem, &reading, None, &interruption())?
+        }
+        None => InputFormat::of(&problem, None, &interruption())?,
+    };
     // Some errors, such as an empty range, show only when an input is generated.
     for size in 1..=10 {
         format.generate(size.into(), size, None, &interruption())?;
     }
-    Console::default().print(&escape_lines(text));
+    Console::default().print(&escape_lines(&format.format.text));
     let mismatch = format.first_mismatch(&problem.cases, Strictness::Legal, &interruption())?;
-    let reporter = Reporter::new(View::Aside, false);
     match (mismatch, format.origin) {
         // A guess comes from the smallest cases, so a larger one may not fit it.
         (Some(mismatch), Origin::Guessed) => reporter.report(Event::Warning(mismatch)),
@@ -32,23 +40,41 @@ pub fn format(name: Option<&String>, save: bool) -> Result<Status> {
         (None, _) => return Ok(Status::Success),
     }
     let note = if save {
-        let file = problem.settings_file();
-        set_key(&file, "format", &toml_string(text))?;
-        format!(
-            "saved this guess in {}; correct its limits from the statement",
-            shown(&file)
-        )
+        format.save(&problem)?
     } else {
-        format.guess_note(&problem)
+        unsaved_note(&problem, &format, from)
     };
-    reporter.report(Event::Note(note));
+    for note in [note].into_iter().chain(format.notes) {
+        reporter.report(Event::Note(note));
+    }
     Ok(Status::Success)
 }
 
-/// A literal string of several lines where that is possible, since it is the easiest to edit.
-fn toml_string(text: &str) -> String {
-    if text.contains("'''") || text.contains(|next: char| next.is_control() && next != '\n') {
-        return toml::Value::from(text).to_string();
+fn read(problem: &Problem, path: &Path, reporter: &Reporter) -> Result<Reading> {
+    if path != Path::new("-") {
+        return Reading::of_file(problem, path);
     }
-    format!("'''\n{text}\n'''")
+    if io::stdin().is_terminal() {
+        let prompt = "paste the statement's input section and limits, then press Enter and Ctrl-D";
+        reporter.report(Event::Note(prompt.to_owned()));
+    }
+    let mut bytes = Vec::new();
+    let mut stdin = io::stdin().take(LARGEST_STATEMENT.0 + 1);
+    stdin.read_to_end(&mut bytes).context("cannot read stdin")?;
+    Reading::of_paste(problem, &bytes)
+}
+
+fn unsaved_note(problem: &Problem, format: &InputFormat, from: Option<&Path>) -> String {
+    let mut command = problem.target.command("format");
+    if let Some(path) = from {
+        command = command.option("--from", &path.to_string_lossy());
+    }
+    let mut save = saved_by(command.flag("--save"));
+    if problem.format.is_some() {
+        save += &format!(
+            ", in place of the format in {}",
+            shown(&problem.settings_file())
+        );
+    }
+    format.guess_note(&save)
 }

@@ -81,7 +81,11 @@ fn dispatch(command: Command) -> Result<Status> {
             solution,
             output,
         } => scale::scale(problem, &format, &solution, &output),
-        Command::Format { problem, save } => format::format(problem.as_ref(), save),
+        Command::Format {
+            problem,
+            from,
+            save,
+        } => format::format(problem.as_ref(), from.as_deref(), save),
         Command::Generate(arguments) => generate::generate(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Watch(arguments) => watch::watch(arguments),

@@ -50,7 +50,7 @@ fn sheet<'a>(
     } else if let Some(name) = case {
         samples.push(whole_case(context, problem, problem.case(name)?)?);
     } else {
-        text_file = problem.find_statement();
+        text_file = problem.find_statements().into_iter().next();
         for case in sample_cases(problem) {
             samples.push(sample(context, case, first_lines)?);
         }

@@ -1,8 +1,12 @@
-//! The format of a problem's input: given, stated or guessed.
+//! The format of a problem's input: given, stated, or guessed from its cases and its statement.
+
+use std::fmt::Display;
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::format::{Example, Format, Generated, Strictness, guess};
+use super::statements::{Reading, how_to_paste};
+use crate::config::set_key;
+use crate::format::{Example, Format, Generated, Guess, Strictness, guess};
 use crate::model::{ByteSize, Cancel, Data};
 use crate::problem::{Case, Problem};
 use crate::text::{decode, read_limited, shown};
@@ -28,6 +32,10 @@ pub struct InputFormat {
     pub origin: Origin,
     /// What to call it in a message.
     title: String,
+    /// The statement that a guess has its limits from, as a message calls it.
+    pub limits_from: Option<String>,
+    /// What else the user should know of a guess.
+    pub notes: Vec<String>,
 }
 
 /// A case's input or answer, as text.
@@ -96,11 +104,36 @@ impl InputFormat {
             format,
             origin,
             title,
+            limits_from: None,
+            notes: Vec::new(),
         }))
     }
 
-    /// A guess from the smallest cases, and from the one called `also`.
+    /// A guess from the problem's statement, its smallest cases, and the case called `also`.
     pub fn guessed(problem: &Problem, also: Option<&str>, cancel: &Cancel) -> Result<Self> {
+        let (reading, failure) = match Reading::of_problem(problem) {
+            Some(Ok(reading)) => {
+                let failure = reading.check_limits(problem).err();
+                (reading, failure.map(|error| format!("{error:#}")))
+            }
+            Some(Err(error)) => (Reading::default(), Some(format!("{error:#}"))),
+            None => (
+                Reading::default(),
+                Some(format!("to get the limits, {}", how_to_paste(problem))),
+            ),
+        };
+        let mut format = Self::guessed_with(problem, &reading, also, cancel)?;
+        format.notes.extend(failure);
+        Ok(format)
+    }
+
+    /// As `guessed`, with `reading` in place of the problem's statement.
+    pub fn guessed_with(
+        problem: &Problem,
+        reading: &Reading,
+        also: Option<&str>,
+        cancel: &Cancel,
+    ) -> Result<Self> {
         let cases = cases_to_guess_from(problem, also);
         let file = shown(&problem.settings_file());
         if cases.is_empty() {
@@ -122,17 +155,19 @@ impl InputFormat {
                 answer: answer.as_deref(),
             })
             .collect();
-        let outcome = guess(&examples, cancel);
+        let outcome = guess(&examples, &reading.statement, cancel);
         cancel.check()?;
         match outcome {
-            Ok(format) => Ok(Self {
-                format,
+            Ok(guess) => Ok(Self {
+                limits_from: Some(reading.title.clone()).filter(|_| reading.statement.has_limits()),
+                notes: notes_on(&guess, reading, &cases),
+                format: guess.format,
                 origin: Origin::Guessed,
                 title: "the guessed format".to_owned(),
             }),
             Err(stop) => bail!(
                 "cannot guess the format of {}: the cases stop fitting at line {} of \
-                 case {}; write it in {file}, starting from this\nformat = '''\n{}'''",
+                 case {}; write it in {file}, starting from this\nformat = '''\n{}\n'''",
                 problem.id,
                 stop.line,
                 cases[stop.example].name,
@@ -182,12 +217,67 @@ impl InputFormat {
         outcome.map_err(|error| anyhow!("{}, {error}", self.title))
     }
 
-    /// What to tell the user about a guess.
-    pub fn guess_note(&self, problem: &Problem) -> String {
-        let command = problem.target.command("format").flag("--save");
-        format!(
-            "this format is a guess from the cases, which do not show the limits; \
-             `{command}` saves it, so that you can correct it"
-        )
+    /// What to tell the user about a guess. `save` says how to save it.
+    pub fn guess_note(&self, save: &str) -> String {
+        match &self.limits_from {
+            Some(title) => format!(
+                "this format was read from {title} by rules, and stays a guess until it is \
+                 saved; check it; {save}"
+            ),
+            None => format!(
+                "this format is a guess from the cases, which do not show the limits; {save}, \
+                 so that you can correct it"
+            ),
+        }
     }
+
+    /// Writes it to the problem's settings, and says so.
+    pub fn save(&self, problem: &Problem) -> Result<String> {
+        let file = problem.settings_file();
+        set_key(&file, "format", &toml_string(&self.format.text))?;
+        let file = shown(&file);
+        Ok(match self.limits_from {
+            Some(_) => format!("saved this format in {file}; it now counts as your own"),
+            None => format!("saved this guess in {file}; correct its limits from the statement"),
+        })
+    }
+}
+
+/// The words for `guess_note` when a command saves the guess.
+pub fn saved_by(command: impl Display) -> String {
+    format!("`{command}` saves it")
+}
+
+/// What was dropped, what may be misread, and what else the cases allow.
+fn notes_on(guess: &Guess, reading: &Reading, cases: &[&Case]) -> Vec<String> {
+    let mut notes = Vec::new();
+    let exponents = &reading.statement.exponents;
+    if !exponents.is_empty() {
+        notes.push(format!(
+            "copying flattens exponents, so these were read as such: {}; correct any that is wrong",
+            exponents.join(", ")
+        ));
+    }
+    for dropped in &guess.dropped {
+        let case = &cases[dropped.example].name;
+        notes.push(format!(
+            "dropped, since case {case} breaks what was read in it: {}",
+            dropped.text
+        ));
+    }
+    if let Some(tie) = &guess.tie {
+        notes.push(format!(
+            "another layout fits the cases equally well: it has `{}` in place of `{}`",
+            tie.other, tie.chosen
+        ));
+    }
+    notes
+}
+
+/// A literal string of several lines where that is possible, since it is the easiest to edit.
+fn toml_string(text: &str) -> String {
+    if text.contains("'''") || text.contains(|next: char| next.is_control() && next != '\n') {
+        return toml::Value::from(text).to_string();
+    }
+    format!("'''\n{text}\n'''")
 }

@@ -8,11 +8,13 @@ mod named_files;
 mod parallel;
 mod plan;
 mod solution;
+mod statements;
 mod stress;
 mod tasks;
 
 pub use context::Context;
 pub use explain::{DrawnFiles, Explaining, draw};
-pub use formats::{InputFormat, Origin};
+pub use formats::{InputFormat, Origin, saved_by};
 pub use solution::exposed_files;
+pub use statements::{LARGEST_STATEMENT, Reading};
 pub use tasks::*;

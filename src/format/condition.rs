@@ -89,6 +89,21 @@ impl Condition {
         }
     }
 
+    /// As `Expression::substitute`.
+    pub fn substitute(&self, replace: &dyn Fn(Name) -> Option<Expression>) -> Option<Self> {
+        let each =
+            |parts: &[Self]| Option::from_iter(parts.iter().map(|it| it.substitute(replace)));
+        Some(match self {
+            Self::Compare(left, comparator, right) => Self::Compare(
+                left.substitute(replace)?,
+                *comparator,
+                right.substitute(replace)?,
+            ),
+            Self::All(parts) => Self::All(each(parts)?),
+            Self::Any(parts) => Self::Any(each(parts)?),
+        })
+    }
+
     /// The names in it.
     pub fn names(&self) -> Vec<Name> {
         match self {

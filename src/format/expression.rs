@@ -74,6 +74,30 @@ impl Expression {
         }
     }
 
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Number(number) => Self::Number(-number),
+            _ => Self::Number(0).with(Operator::Subtract, self),
+        }
+    }
+
+    /// Its absolute value.
+    pub fn absolute(self) -> Self {
+        self.clone().with(Operator::Max, self.negated())
+    }
+
+    /// With each name replaced. `None` if some name has no replacement.
+    pub fn substitute(&self, replace: &dyn Fn(Name) -> Option<Self>) -> Option<Self> {
+        match self {
+            Self::Number(_) => Some(self.clone()),
+            Self::Name(name) => replace(*name),
+            Self::Binary(operator, sides) => {
+                let left = sides[0].substitute(replace)?;
+                Some(left.with(*operator, sides[1].substitute(replace)?))
+            }
+        }
+    }
+
     /// Its value, where the names have `values`.
     pub fn value(&self, values: &[i128]) -> i128 {
         match self {

@@ -1,11 +1,13 @@
 //! A problem's input format: parse, check, generate, split, shrink and guess. It does no I/O.
 
 mod condition;
+mod draft;
 mod expression;
 mod generate;
 mod graphs;
 mod guess;
 mod lexer;
+mod limits;
 mod long;
 mod parse;
 mod print;
@@ -14,10 +16,12 @@ mod properties;
 mod read;
 mod rewrite;
 mod shrink;
+mod statement;
 mod syntax;
 
 pub use generate::{Generated, LARGEST_SIZE};
-pub use guess::{Example, guess};
+pub use guess::{Example, Guess, guess};
 pub use lexer::on_one_line;
 pub use read::{Split, Strictness};
+pub use statement::{Markup, Statement};
 pub use syntax::Format;

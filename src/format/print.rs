@@ -62,7 +62,9 @@ impl<'a> Printer<'a> {
                 }
                 Step::Sum(sum) => {
                     let term = self.expression(&sum.term);
-                    let list = term.strip_prefix("sum(").and_then(|it| it.strip_suffix(')'));
+                    let list = term
+                        .strip_prefix("sum(")
+                        .and_then(|it| it.strip_suffix(')'));
                     let term = list.filter(|it| !it.contains('(')).unwrap_or(&term);
                     let limit = self.expression(&sum.limit);
                     lines.push(Line::new(format!("sum {term} <= {limit}")));
@@ -219,7 +221,13 @@ impl<'a> Printer<'a> {
 
     /// Its text, and its precedence.
     fn operation(&self, operator: Operator, [left, right]: &[Expression; 2]) -> (String, u8) {
-        let call = |name| format!("{name}({}, {})", self.expression(left), self.expression(right));
+        let call = |name| {
+            format!(
+                "{name}({}, {})",
+                self.expression(left),
+                self.expression(right)
+            )
+        };
         let (symbol, precedence) = match operator {
             Operator::Min => return (call("min"), 3),
             Operator::Max => return (call("max"), 3),
@@ -227,7 +235,10 @@ impl<'a> Printer<'a> {
                 return (format!("-{}", self.operand(right, 2)), 1);
             }
             Operator::Power => {
-                return (format!("{}^{}", self.operand(left, 3), self.operand(right, 3)), 2);
+                return (
+                    format!("{}^{}", self.operand(left, 3), self.operand(right, 3)),
+                    2,
+                );
             }
             Operator::Add => ("+", 0),
             Operator::Subtract => ("-", 0),
@@ -242,12 +253,19 @@ impl<'a> Printer<'a> {
 
     /// A name with no label becomes `?`, which does not parse.
     fn label(&self, name: Name) -> String {
-        self.labels.get(&name).map_or("?", String::as_str).to_owned()
+        self.labels
+            .get(&name)
+            .map_or("?", String::as_str)
+            .to_owned()
     }
 }
 
 /// A block. If it `may_be_inline`, one line of a body stays on the line of its `opening`.
-fn braced<'a>(mut opening: Line<'a>, mut body: Vec<Line<'a>>, may_be_inline: bool) -> Vec<Line<'a>> {
+fn braced<'a>(
+    mut opening: Line<'a>,
+    mut body: Vec<Line<'a>>,
+    may_be_inline: bool,
+) -> Vec<Line<'a>> {
     if may_be_inline && let [only] = &mut body[..] {
         opening.text += &format!(" {{ {} }}", only.text);
         opening.comments.append(&mut only.comments);

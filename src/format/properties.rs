@@ -88,7 +88,11 @@ fn a_printed_format_gives_the_same_inputs() {
     for &text in FORMATS {
         let printed = print(&Format::parse(text).unwrap().steps, &Default::default());
         for seed in 0..4 {
-            assert_eq!(generate(&printed, seed, 12), generate(text, seed, 12), "{printed}");
+            assert_eq!(
+                generate(&printed, seed, 12),
+                generate(text, seed, 12),
+                "{printed}"
+            );
         }
     }
 }
@@ -387,9 +391,11 @@ fn guesses_keep_what_is_unlikely_to_be_chance() {
                     input,
                     answer: Some(answer)
                 }],
+                &Default::default(),
                 &Cancel::default()
             )
             .unwrap()
+            .format
             .text,
             expected
         );

@@ -7,6 +7,9 @@ use super::condition::Condition;
 use super::expression::{Bounds, Expression, HUGE, INDEX, Interval, Name};
 use super::long::LongRange;
 
+/// Starts a comment that holds a condition which the format does not check.
+pub const NOT_CHECKED: &str = "# not checked: ";
+
 /// The description of an input.
 #[derive(Clone, Debug)]
 pub struct Format {
@@ -27,6 +30,15 @@ impl Format {
     pub fn has_tests(&self) -> bool {
         let is_tests = |step: &Step| matches!(step, Step::Repeat(repeat) if repeat.is_tests);
         self.steps.iter().any(is_tests)
+    }
+
+    /// The conditions of the statement that its comments say it does not check.
+    pub fn unchecked(&self) -> Vec<String> {
+        let comments = self
+            .text
+            .lines()
+            .filter_map(|line| line.trim().strip_prefix(NOT_CHECKED));
+        comments.map(str::to_owned).collect()
     }
 
     /// Whether some length or count depends on `index`.

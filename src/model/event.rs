@@ -318,6 +318,9 @@ pub struct Counterexample {
     pub generator_seed: u32,
     pub size: u32,
     pub command: String,
+    /// The conditions of the statement that it may break.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub not_checked: Vec<String>,
     /// Whether it has just been added to the problem's cases.
     #[serde(skip)]
     pub is_new_case: bool,

@@ -16,7 +16,7 @@ use crate::language::Language;
 use crate::model::{Comparison, Data, Profile, Source, Subject, Target};
 use crate::text::{list, natural, shown, suggestion};
 
-const STATEMENTS: [&str; 7] = [
+const STATEMENTS: [&str; 11] = [
     "statement.md",
     "statement.txt",
     "statement.html",
@@ -24,6 +24,10 @@ const STATEMENTS: [&str; 7] = [
     "statement.tex",
     "statement.pdf",
     "README.md",
+    "problem.md",
+    "problem.html",
+    "problem.tex",
+    "problem.pdf",
 ];
 
 /// A problem that has been loaded.
@@ -37,7 +41,8 @@ pub struct Problem {
     pub stem: Option<String>,
     pub title: Option<String>,
     pub url: Option<String>,
-    pub statement: Option<PathBuf>,
+    /// The statements of a package, the best to show first.
+    pub statements: Vec<PathBuf>,
     /// The format of its input, as the user wrote it.
     pub format: Option<String>,
     pub settings: Settings,
@@ -260,19 +265,23 @@ impl Problem {
         folder.file("editorial.md").cloned()
     }
 
-    /// The file of its statement, if it has one.
-    pub fn find_statement(&self) -> Option<PathBuf> {
-        let folder = Folder::read(&self.folder).ok()?;
-        if self.statement.is_some() {
-            return self.statement.clone();
+    /// The files of its statement, the best to show first.
+    pub fn find_statements(&self) -> Vec<PathBuf> {
+        let Ok(folder) = Folder::read(&self.folder) else {
+            return Vec::new();
+        };
+        if !self.statements.is_empty() {
+            return self.statements.clone();
         }
         let mut names = Vec::new();
         if let Some(stem) = &self.stem {
-            names.extend([format!("{stem}.md"), format!("{stem}.pdf")]);
+            names.extend(
+                ["md", "pdf", "html", "tex"].map(|extension| format!("{stem}.{extension}")),
+            );
         }
         names.extend(STATEMENTS.map(str::to_owned));
-        let mut paths = names.iter().filter_map(|name| folder.file(name));
-        paths.find(|path| path.is_file()).cloned()
+        let paths = names.iter().filter_map(|name| folder.file(name));
+        paths.filter(|path| path.is_file()).cloned().collect()
     }
 
     /// Where new cases go, in any layout.

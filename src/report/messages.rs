@@ -76,6 +76,9 @@ pub fn counterexample(page: Page, found: &Counterexample) -> Vec<String> {
     lines.extend(findings_section(page, &found.subject, &found.findings));
     lines.push(String::new());
     lines.extend(conclusion(page, found.case.verdict, &found.message));
+    for condition in &found.not_checked {
+        lines.extend(page.wrap("    ", &format!("not checked: {condition}")));
+    }
     // The command is not wrapped, so that it can be pasted.
     let command = escape(&found.command);
     lines.push(format!("    {} {command}", paint("again:", DIM)));

@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result, bail};
 
 use crate::cache::Slot;
 use crate::engine::context::Context;
-use crate::engine::formats::{InputFormat, Origin, size_of, text_of};
+use crate::engine::formats::{InputFormat, Origin, saved_by, size_of, text_of};
 use crate::engine::solution::{Helper, validate};
 use crate::files::{children, stem};
 use crate::format::Strictness;
@@ -20,9 +20,6 @@ use crate::text::shown;
 const GENERATED: &str = "generated";
 /// Checking a larger case against the format would delay the search. `judge format` checks all.
 const LARGEST_TO_CHECK: u64 = 2_000_000;
-
-/// The last words of a run on a guessed format, if nothing failed.
-pub const LIMITS_UNKNOWN: &str = "real inputs may be far larger: the limits are unknown";
 
 /// What is asked of a generator or a format.
 #[derive(Clone, Copy, Default)]
@@ -116,8 +113,12 @@ impl Inputs {
             };
             context.emit(Event::Guess {
                 format: guess.format.text.clone(),
-                message: guess.guess_note(problem),
+                message: guess
+                    .guess_note(&saved_by(problem.target.command("format").flag("--save"))),
             });
+            for note in &guess.notes {
+                context.note(note.clone());
+            }
             inputs.format = Some(guess);
             inputs.are_trusted = false;
         }
@@ -129,6 +130,28 @@ impl Inputs {
     pub fn are_guessed(&self) -> bool {
         let format = self.format.as_ref();
         format.is_some_and(|format| format.origin == Origin::Guessed)
+    }
+
+    /// Why a run on a guessed format proves little, if nothing failed.
+    pub fn doubt(&self) -> Option<&'static str> {
+        let format = self
+            .format
+            .as_ref()
+            .filter(|it| it.origin == Origin::Guessed)?;
+        Some(match format.limits_from {
+            Some(_) => "its limits may be misread: check the format, and save it",
+            None => "real inputs may be far larger: the limits are unknown",
+        })
+    }
+
+    /// The conditions of the statement that an input may break.
+    pub fn unchecked(&self) -> Vec<String> {
+        match &self.format {
+            Some(it) if self.generator.is_none() && self.validator.is_none() => {
+                it.format.unchecked()
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// What makes the inputs, for a message.

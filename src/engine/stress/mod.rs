@@ -11,7 +11,7 @@ mod shrink;
 mod tests;
 
 pub use growth::{Measurement, estimate_growth, length_in_values};
-pub use inputs::{GeneratorArgs, Inputs, LIMITS_UNKNOWN, Setup};
+pub use inputs::{GeneratorArgs, Inputs, Setup};
 pub use programs::{Failure, Programs, check_judge_error};
 pub use search::{RAMP_ROUNDS, Search};
 pub use shrink::shrink;

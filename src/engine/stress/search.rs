@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
 
-use super::inputs::{GeneratorArgs, LIMITS_UNKNOWN};
+use super::inputs::GeneratorArgs;
 use super::programs::{Attempt, Failure, Programs};
 use crate::cache::Slot;
 use crate::engine::context::Context;
@@ -256,9 +256,9 @@ impl<'a> Search<'a> {
             verdict = Verdict::NotJudged;
             message += "; with no brute, no output was compared with an answer";
         }
-        if programs.inputs.are_guessed() {
+        if let Some(doubt) = programs.inputs.doubt() {
             verdict = Verdict::NotJudged;
-            message += &format!("; they come from the guessed format, and {LIMITS_UNKNOWN}");
+            message += &format!("; they come from the guessed format, and {doubt}");
         }
         if self.ignores_seed(programs)? {
             self.context.warn(format!(

@@ -6,8 +6,8 @@ use super::load::timed_plan;
 use crate::engine::context::Context;
 use crate::engine::plan::Purpose;
 use crate::engine::stress::{
-    GeneratorArgs, LIMITS_UNKNOWN, Measurement, Programs, Setup, check_judge_error,
-    estimate_growth, length_in_values,
+    GeneratorArgs, Measurement, Programs, Setup, check_judge_error, estimate_growth,
+    length_in_values,
 };
 use crate::format::LARGEST_SIZE;
 use crate::model::{
@@ -68,7 +68,7 @@ pub fn scale(context: Context, found: &Found, format: Option<&str>) -> Result<St
     });
     context.emit(Event::Result {
         subject: plan.subject(),
-        summary: summarize(last, programs.inputs.are_guessed()),
+        summary: summarize(last, programs.inputs.doubt()),
     });
     Ok(last.verdict.into())
 }
@@ -143,7 +143,7 @@ fn measure(context: Context, programs: &Programs, args: GeneratorArgs) -> Result
     })
 }
 
-fn summarize(last: &CaseReport, is_guess: bool) -> Summary {
+fn summarize(last: &CaseReport, doubt: Option<&str>) -> Summary {
     let GeneratedInput { size, input_bytes } = last.generated.unwrap_or_default();
     if let Some(path) = &last.input_path {
         let mut message = format!(
@@ -151,7 +151,7 @@ fn summarize(last: &CaseReport, is_guess: bool) -> Summary {
             last.message.as_deref().unwrap_or_default(),
             shown(path)
         );
-        if is_guess {
+        if doubt.is_some() {
             message += "; it may be invalid, since the format is a guess";
         }
         return Summary::new(last.verdict, message);
@@ -163,10 +163,10 @@ fn summarize(last: &CaseReport, is_guess: bool) -> Summary {
         last.usage.memory,
         last.limits.memory
     );
-    if is_guess {
+    if let Some(doubt) = doubt {
         let message = format!(
             "size {size} of the guessed format, an input of {input_bytes}, took {cost}; \
-             {LIMITS_UNKNOWN}"
+             {doubt}"
         );
         return Summary::new(Verdict::NotJudged, message);
     }

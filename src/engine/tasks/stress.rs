@@ -82,6 +82,7 @@ pub fn stress(context: Context, found: &Found, options: StressOptions) -> Result
         case: report,
         findings,
         message: format!("{origin}, {shrinking}{saving}"),
+        not_checked: programs.inputs.unchecked(),
         is_new_case: saved.is_new_case,
         command: command_to_repeat(&plan, options, setup.case, seed, search.rounds_done()),
         path: saved.path,

@@ -1,26 +1,32 @@
-//! Writes a layout in the notation, with the values that the examples suggest.
+//! Builds the syntax tree of a layout, with the values that the examples suggest.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::layout::{Address, Frame, Layout, Part, Row, Rows, Shape, Size, extend_scope};
+use super::labels::Labels;
+use super::layout::{Address, Frame, Part, Row, Rows, Shape, Size, extend_scope};
+use super::search::Found;
 use super::text::Text;
-use super::values::{Evidence, Occurrence, alphabet, quoted};
-use crate::format::expression::Interval;
+use super::values::{Evidence, Occurrence, alphabet, between, exactly, word};
+use crate::format::draft::{Draft, location_of};
+use crate::format::expression::{Bounds, Expression, INDEX, Interval, Name, Operator};
 use crate::format::graphs::{Edge, first_invalid, is_connected};
+use crate::format::statement::{Form, Item, Statement};
+use crate::format::syntax::{Count, Edges, Field, Kind, Repeat, Step};
 
-/// The names that are kept for lengths.
-const LENGTH_NAMES: [&str; 3] = ["n", "m", "k"];
-
-#[derive(Default)]
 struct Describer<'a> {
+    statement: &'a Statement,
+    /// The items of the fields that are still to be described, last first.
+    items: Vec<Option<usize>>,
     /// The lines of the parts that are still to be described.
     rows: Rows<'a>,
-    /// The names of the tokens in scope.
-    names: Vec<String>,
+    /// The name in each slot.
+    names: Vec<Name>,
     /// The sizes that use the tokens in scope.
     sizes: Vec<Size>,
     block: Option<Block>,
-    unused_names: Vec<String>,
+    labels: Labels,
+    draft: Draft,
+    last_name: Name,
     /// Whether a list, a word or a block has been described.
     has_data: bool,
     is_loose: bool,
@@ -30,53 +36,71 @@ struct Describer<'a> {
 #[derive(Clone, Copy)]
 struct Block {
     /// The slot of the token that counts it.
-    count: usize,
-    /// How many tokens in scope are from outside it.
+    count: Option<usize>,
+    /// How many slots are from outside it.
     outer: usize,
 }
 
 /// With `is_loose`, no field is bounded by another.
-pub fn describe<'a>(layout: &Layout, texts: &'a [Text<'a>], is_loose: bool) -> String {
-    let mut unused_names = Vec::from(LENGTH_NAMES.map(String::from));
-    unused_names.extend("abcdefghijlopqrstuvwxyz".chars().map(String::from));
-    unused_names.extend((1..200).map(|number| format!("v{number}")));
+pub fn describe<'a>(
+    found: &Found,
+    texts: &'a [Text<'a>],
+    statement: &'a Statement,
+    is_loose: bool,
+) -> Draft {
+    let layout = &found.layout;
     let mut describer = Describer {
+        statement,
+        items: found.naming.items.iter().rev().copied().collect(),
         rows: layout.rows(texts),
-        unused_names,
+        names: vec![INDEX],
+        sizes: Vec::new(),
+        block: None,
+        labels: Labels::new(statement),
+        draft: Draft::default(),
+        last_name: INDEX,
+        has_data: false,
         is_loose,
-        ..Describer::default()
     };
-    let body: String = (0..layout.parts.len())
-        .map(|part| describer.part(&layout.parts, part))
+    let mut steps = Vec::new();
+    let count = match layout.frame {
+        Frame::Once => None,
+        Frame::Counted => {
+            let most = texts
+                .iter()
+                .filter_map(|it| layout.rounds(it))
+                .fold(100, usize::max);
+            let field = describer.round_count(most, found.naming.counts_rounds);
+            steps.push(Step::Line(vec![field]));
+            Some(Count::Times(Expression::Name(describer.last_name)))
+        }
+        Frame::Closed => Some(Count::Until(texts[0].last_line())),
+        Frame::ToEnd => Some(Count::UntilEnd),
+    };
+    let parts = 0..layout.parts.len();
+    let body = parts
+        .flat_map(|part| describer.part(&layout.parts, part))
         .collect();
-    let has_tests = layout.has_tests(texts);
-    let keyword = if has_tests { "tests" } else { "repeat" };
-    let rounds = texts.iter().filter_map(|text| layout.rounds(text));
-    let most_rounds = rounds.fold(100, usize::max);
-    let opening = match layout.frame {
-        Frame::Once => return body,
-        Frame::Counted if has_tests => format!("tests 1..{most_rounds}"),
-        Frame::Counted => format!("count: 1..{most_rounds}\nrepeat count"),
-        Frame::Closed => format!("{keyword} until {}", quoted(&texts[0].last_line())),
-        Frame::ToEnd => format!("{keyword} until eof"),
-    };
-    braced(&opening, &body)
-}
-
-fn braced(opening: &str, body: &str) -> String {
-    if body.lines().count() == 1 && !opening.starts_with("tests") {
-        return format!("{opening} {{ {} }}\n", body.trim_end());
+    if let Some(count) = count {
+        let is_tests =
+            layout.has_tests(texts) || (found.naming.counts_rounds && statement.has_tests());
+        steps.push(describer.repeated(count, body, is_tests));
+    } else {
+        steps = body;
     }
-    let indented: String = body.lines().map(|line| format!("  {line}\n")).collect();
-    format!("{opening} {{\n{indented}}}\n")
-}
-
-fn list_sizes(shapes: &[Shape]) -> impl Iterator<Item = Size> {
-    shapes.iter().filter_map(|shape| shape.list())
+    Draft {
+        steps,
+        ..describer.draft
+    }
 }
 
 fn all_tokens<'a>(rows: &[Row<'a>]) -> impl Iterator<Item = &'a str> {
     rows.iter().flat_map(|row| &row.line.tokens).copied()
+}
+
+/// Whether `size` uses only the slots before `end`.
+fn is_before(size: &Size, end: usize) -> bool {
+    size.names().iter().all(|&slot| slot < end)
 }
 
 /// The edges that `rows` start with, if they are a graph with so many `vertices`.
@@ -95,33 +119,65 @@ fn read_edges(rows: &[Row], vertices: usize) -> Option<Vec<Edge>> {
     Some(edges)
 }
 
+fn literal(text: &str) -> Field {
+    Field::new(Kind::OneOf(vec![text.to_owned()]))
+}
+
 impl<'a> Describer<'a> {
-    fn size(&self, size: Size) -> String {
-        let [first, last] = size.slots().map(|slot| &self.names[slot]);
-        match size {
-            Size::Linear { factor, offset, .. } => {
-                let term = match factor {
-                    1 => first.clone(),
-                    _ => format!("{factor} * {first}"),
-                };
-                match offset {
-                    0 => term,
-                    1.. => format!("{term} + {offset}"),
-                    _ => format!("{term} - {}", -offset),
-                }
-            }
-            Size::Product(..) => format!("{first} * {last}"),
-            Size::Sum(..) => format!("{first} + {last}"),
-            Size::Power(_) => format!("2^{first}"),
-        }
+    /// `size`, over names and not slots.
+    fn size(&self, size: &Size) -> Expression {
+        let named = size.substitute(&|slot| self.names.get(slot).copied().map(Expression::Name));
+        named.unwrap_or(Expression::Number(0))
     }
 
-    fn new_name(&mut self, is_length: bool) -> String {
-        let suits = |name: &String| is_length || !LENGTH_NAMES.contains(&name.as_str());
-        match self.unused_names.iter().position(suits) {
-            Some(at) => self.unused_names.remove(at),
-            None => "v".to_owned(),
+    fn new_name(&mut self) -> Name {
+        self.last_name += 1;
+        self.last_name
+    }
+
+    /// The item of the next field.
+    fn item(&self) -> Option<&'a Item> {
+        Some(&self.statement.items[(*self.items.last()?)?])
+    }
+
+    /// Gives `field` a name, and the label of its item. It takes that item.
+    fn named(&mut self, mut field: Field, is_length: bool) -> Field {
+        let name = self.new_name();
+        let is_fixed_text = matches!(&field.kind, Kind::OneOf(texts) if texts.len() == 1);
+        if field.length.is_some() || !is_fixed_text || self.item().is_some() {
+            let is_many = field.length.is_some() || self.block.is_some();
+            field.label = Some(self.labels.take(self.item(), is_length, is_many));
         }
+        if let Some(item) = self.items.pop().flatten() {
+            self.draft.items.insert(name, item);
+        }
+        field.name = Some(name);
+        field.location = location_of(name);
+        field
+    }
+
+    fn round_count(&mut self, most: usize, has_item: bool) -> Field {
+        self.items.push(if has_item { Some(0) } else { None });
+        let range = between(1, most as i128);
+        let field = Field::new(Kind::Number { range, decimals: 0 });
+        let labels = self.labels.clone();
+        let mut field = self.named(field, false);
+        if !has_item {
+            self.labels = labels;
+            field.label = Some("count".to_owned());
+        }
+        field
+    }
+
+    fn repeated(&mut self, count: Count, body: Vec<Step>, is_tests: bool) -> Step {
+        Step::Repeat(Repeat {
+            location: location_of(self.new_name()),
+            count,
+            body,
+            first_name: INDEX,
+            is_tests,
+            is_distinct: false,
+        })
     }
 
     fn take_rows(&mut self, part: usize, line: usize) -> Vec<Row<'a>> {
@@ -129,26 +185,29 @@ impl<'a> Describer<'a> {
         rows.unwrap_or_default()
     }
 
-    fn part(&mut self, parts: &[Part], part: usize) -> String {
+    fn part(&mut self, parts: &[Part], part: usize) -> Vec<Step> {
         match &parts[part] {
             Part::Line(shape) => {
                 self.add_sizes(&parts[part..]);
                 let rows = self.take_rows(part, 0);
-                self.line(*shape, &rows, 0)
+                self.line(shape, &rows)
             }
             Part::Repeat { times, shapes } => {
-                let [count, _] = times.slots();
+                let count = times.names().first().copied();
                 let outer = self.names.len();
                 let outer_sizes = self.sizes.clone();
-                self.sizes.retain(|size| size.is_before(outer));
-                self.sizes.extend(list_sizes(shapes));
+                let outer_labels = self.labels.stated.clone();
+                self.sizes.retain(|size| is_before(size, outer));
+                self.sizes
+                    .extend(shapes.iter().filter_map(Shape::list).cloned());
                 self.block = Some(Block { count, outer });
-                let text = self.repeat(part, *times, shapes);
+                let step = self.repeat(part, times, shapes);
                 self.block = None;
                 self.sizes = outer_sizes;
+                self.labels.stated = outer_labels;
                 self.names.truncate(outer);
                 self.has_data = true;
-                text
+                vec![step]
             }
         }
     }
@@ -160,43 +219,48 @@ impl<'a> Describer<'a> {
         for part in parts {
             match part {
                 Part::Line(shape) => {
-                    self.sizes.extend(shape.list());
+                    self.sizes.extend(shape.list().cloned());
                     known += shape.singles();
                 }
                 Part::Repeat { times, shapes } => {
-                    let outer = list_sizes(shapes).filter(|size| size.is_before(known));
-                    self.sizes.extend(outer);
-                    self.sizes.push(*times);
+                    let lists = shapes.iter().filter_map(Shape::list);
+                    self.sizes
+                        .extend(lists.filter(|size| is_before(size, known)).cloned());
+                    self.sizes.push(times.clone());
                 }
             }
         }
     }
 
-    fn repeat(&mut self, part: usize, times: Size, shapes: &[Shape]) -> String {
-        let mut body = String::new();
-        for (line, &shape) in shapes.iter().enumerate() {
+    /// With a statement, a graph or a kind of query is not guessed from the values.
+    fn repeat(&mut self, part: usize, times: &Size, shapes: &[Shape]) -> Step {
+        let is_alone = self.statement.items.is_empty();
+        let mut body = Vec::new();
+        for (line, shape) in shapes.iter().enumerate() {
             let rows = self.take_rows(part, line);
-            if shapes.len() == 1
+            if is_alone
+                && shapes.len() == 1
                 && shape.singles() >= 2
-                && let Some(graph) = self.graph(times, &rows)
+                && let Some(mut edges) = self.graph(times, &rows)
             {
-                self.names.extend(["u", "v"].map(String::from));
-                return format!("{graph}, {}", self.line(shape, &rows, 2)).replace(", \n", "\n");
+                self.names.extend([INDEX; 2]);
+                edges.fields = self.fields(shape, &rows, 2);
+                return Step::Edges(edges);
             }
-            if shape == Shape::Query || self.are_tagged(shape, &rows) {
-                body += &self.either(shape, &rows);
+            if *shape == Shape::Query || (is_alone && self.are_tagged(shape, &rows)) {
+                body.push(self.either(shape, &rows));
             } else {
-                body += &self.line(shape, &rows, 0);
+                body.extend(self.line(shape, &rows));
             }
         }
-        braced(&format!("repeat {}", self.size(times)), &body)
+        self.repeated(Count::Times(self.size(times)), body, false)
     }
 
-    /// `tree(n)` or `graph(n, m)`, if the rows always start with the edges of one.
-    fn graph(&self, times: Size, rows: &[Row]) -> Option<String> {
-        let [count, _] = times.slots();
-        let is_tree = times == Size::linear(count, 1, -1);
-        let is_graph = times == Size::token(count) && count > 0;
+    /// A tree or a graph, if the rows always start with the edges of one.
+    fn graph(&mut self, times: &Size, rows: &[Row]) -> Option<Edges> {
+        let count = self.block?.count?;
+        let is_tree = *times == Expression::Name(count).plus(-1);
+        let is_graph = *times == Expression::Name(count) && count > 1;
         if self.is_loose || rows.len() < 2 || !(is_tree || is_graph) {
             return None;
         }
@@ -204,51 +268,51 @@ impl<'a> Describer<'a> {
         let mut graphs = 0;
         let mut are_connected = true;
         let mut are_sorted = true;
-        for graph in rows.chunk_by(|_, next| next.index > 1) {
+        for graph in rows.chunk_by(|_, next| next.scope[INDEX] > 1) {
             let vertices = graph[0].scope[vertices_slot].max(0) as usize;
             let edges = read_edges(graph, vertices)?;
             graphs += 1;
             are_connected &= is_connected(vertices, &edges);
             are_sorted &= edges.iter().all(|edge| edge.from < edge.to);
         }
-        let vertices = &self.names[vertices_slot];
-        if is_tree && are_connected {
-            return Some(format!("tree({vertices})"));
-        }
         // After a list, sorted pairs are likelier to be ranges of it.
-        if is_tree || (self.has_data && are_sorted) {
+        if (is_tree && !are_connected) || (is_graph && self.has_data && are_sorted) {
             return None;
         }
-        let mut text = format!("graph({vertices}, {})", self.names[count]);
-        if are_connected && graphs > 2 {
-            text += " connected";
-        }
-        if are_sorted && rows.len() > 5 {
-            text += " sorted";
-        }
-        Some(text)
+        Some(Edges {
+            location: location_of(self.new_name()),
+            vertices: Expression::Name(self.names[vertices_slot]),
+            count: self.size(times),
+            is_connected: is_tree || (are_connected && graphs > 2),
+            is_sorted: is_graph && are_sorted && rows.len() > 5,
+            first_vertex: 1,
+            fields: Vec::new(),
+        })
     }
 
     /// Whether rows of the same width look like queries of a few kinds, known by their first token.
-    fn are_tagged(&self, shape: Shape, rows: &[Row]) -> bool {
+    fn are_tagged(&self, shape: &Shape, rows: &[Row]) -> bool {
         let tags: BTreeSet<&str> = rows.iter().map(|row| row.line.tokens[0]).collect();
         let is_tag = |tag: &&str| ["0", "1", "2", "3"].contains(tag) || tag.parse::<f64>().is_err();
+        // The first column of a grid has no values of its own.
+        let others = BTreeSet::from_iter(rows.iter().flat_map(|row| &row.line.tokens[1..]));
         shape.singles() >= 3
             && shape.list().is_none()
             && self.has_data
             && rows.len() >= 4
             && (2..=3).contains(&tags.len())
             && tags.iter().all(is_tag)
-            && self.sizes.iter().all(|size| size.is_before(self.outer()))
+            && others.into_iter().any(|token| !tags.contains(token))
+            && self.sizes.iter().all(|size| is_before(size, self.outer()))
     }
 
-    /// How many tokens in scope are from outside any block.
+    /// How many slots are from outside any block.
     fn outer(&self) -> usize {
         self.block.map_or(self.names.len(), |block| block.outer)
     }
 
     /// One alternative for each first token and width.
-    fn either(&mut self, shape: Shape, rows: &[Row]) -> String {
+    fn either(&mut self, shape: &Shape, rows: &[Row]) -> Step {
         let known = self.names.len();
         let mut kinds: BTreeMap<_, Vec<Row>> = BTreeMap::new();
         for row in rows {
@@ -260,77 +324,89 @@ impl<'a> Describer<'a> {
         }
         let mut alternatives = Vec::new();
         for ((tag, width), rows) in kinds {
-            self.names.push(String::new());
-            let fields = self.line(Shape::values(width, None), &rows, 1);
-            let text = format!("{{ {}, {} }}", quoted(tag), fields.trim_end());
-            alternatives.push(text.replace(",  }", " }"));
+            let outer_labels = self.labels.stated.clone();
+            self.names.push(INDEX);
+            let stated = self.statement.query(tag, width - 1);
+            self.items.extend(
+                (0..width - 1)
+                    .rev()
+                    .map(|at| stated.map(|first| first + at)),
+            );
+            let fields = self.fields(&Shape::values(width, None), &rows, 1);
+            alternatives.push(vec![Step::Line([vec![literal(tag)], fields].concat())]);
             self.names.truncate(known);
+            self.labels.stated = outer_labels;
         }
-        self.names.resize(known + shape.singles(), String::new());
-        format!("either {}\n", alternatives.join("\nor "))
+        self.names.resize(known + shape.singles(), INDEX);
+        Step::Either(alternatives)
+    }
+
+    /// A line, after the blank one that the examples always have before it.
+    fn line(&mut self, shape: &Shape, rows: &[Row]) -> Vec<Step> {
+        let mut steps = Vec::new();
+        if !rows.is_empty() && rows.iter().all(|row| row.line.follows_blank) {
+            steps.push(Step::Line(vec![literal("")]));
+        }
+        steps.push(Step::Line(self.fields(shape, rows, 0)));
+        steps
     }
 
     /// The fields of a line, from the one at `first_column` on.
-    fn line(&mut self, shape: Shape, rows: &[Row], first_column: usize) -> String {
+    fn fields(&mut self, shape: &Shape, rows: &[Row], first_column: usize) -> Vec<Field> {
         let has_any_width = !matches!(shape, Shape::Values { .. });
         if has_any_width && all_tokens(rows).any(|token| token.parse::<f64>().is_err()) {
-            return self.text_line(rows);
+            return vec![self.text_line(rows)];
         }
         let mut fields = Vec::new();
         for column in first_column..shape.singles() {
             fields.push(self.single(rows, column, column > first_column));
         }
         if let Some(size) = shape.list() {
-            fields.push(self.list(rows, shape.singles(), self.size(size)));
+            fields.push(self.list(rows, shape.singles(), exactly(self.size(size))));
         } else if has_any_width {
-            let widths = rows.iter().map(|row| row.line.tokens.len());
-            fields.push(self.list(rows, 0, format!("1..{}", widths.fold(10, usize::max))));
+            let widest = rows
+                .iter()
+                .map(|row| row.line.tokens.len())
+                .fold(10, usize::max);
+            fields.push(self.list(rows, 0, between(1, widest as i128)));
         }
-        let follows_blank = !rows.is_empty() && rows.iter().all(|row| row.line.follows_blank);
-        let has_blank_line = first_column == 0 && follows_blank;
-        let blank_line = if has_blank_line { "\"\"\n" } else { "" };
-        format!("{blank_line}{}\n", fields.join(", "))
+        fields
     }
 
-    fn text_line(&mut self, rows: &[Row]) -> String {
+    fn text_line(&mut self, rows: &[Row]) -> Field {
         let length = |row: &Row| row.line.tokens.iter().map(|token| token.len() + 4).sum();
         let longest: usize = rows.iter().map(length).max().unwrap_or(1);
         let characters = alphabet(all_tokens(rows).flat_map(str::chars).chain([' ']));
-        let name = self.new_name(false);
-        format!("{name}: line({characters}, 1..{longest})\n")
+        let kind = word(characters, between(1, longest as i128), true);
+        self.named(Field::new(kind), false)
     }
 
     /// The field for the tokens from `column` on.
-    fn list(&mut self, rows: &[Row], column: usize, length: String) -> String {
-        let kind = self.evidence(rows, column, true).kind();
+    fn list(&mut self, rows: &[Row], column: usize, length: Bounds) -> Field {
+        let mut field = self.evidence(rows, column, true).field();
+        field.length = Some(length);
         self.has_data = true;
-        format!("{}[{length}]: {kind}", self.new_name(false))
+        self.named(field, false)
     }
 
     /// The field for the token at `column`. It adds a name to the scope.
-    fn single(&mut self, rows: &[Row], column: usize, follows_field: bool) -> String {
+    fn single(&mut self, rows: &[Row], column: usize, follows_field: bool) -> Field {
         let slot = self.names.len();
         let length = self.range_as_length(slot);
         if length.is_some() {
-            self.sizes.push(Size::token(slot));
+            self.sizes.push(Expression::Name(slot));
         }
         let mut evidence = self.evidence(rows, column, false);
         evidence.length = length;
         if self.block.is_some() && follows_field {
             evidence.partner = Some(slot - 1);
         }
-        let kind = evidence.kind();
-        let is_word = kind.starts_with("word");
-        let is_text = kind.starts_with('"');
-        self.has_data |= is_word;
-        if is_text && !kind.contains("\" | \"") {
-            // A fixed text needs no name.
-            self.names.push(String::new());
-            return kind;
-        }
-        let name = self.new_name(length.is_some() || (slot == 0 && !is_word && !is_text));
-        self.names.push(name.clone());
-        format!("{name}: {kind}")
+        let field = evidence.field();
+        self.has_data |= matches!(field.kind, Kind::Word { .. });
+        let is_first_number = slot == 1 && matches!(field.kind, Kind::Number { .. });
+        let field = self.named(field, length.is_some() || is_first_number);
+        self.names.push(self.last_name);
+        field
     }
 
     fn evidence<'b>(&'b self, rows: &'b [Row], column: usize, is_list: bool) -> Evidence<'b> {
@@ -340,20 +416,26 @@ impl<'a> Describer<'a> {
             occurrences.push(Occurrence {
                 tokens: if is_list { tokens } else { &tokens[..1] },
                 scope: &row.scope,
-                index: row.index,
             });
         }
         let is_in_block = self.block.is_some();
         let is_bound = |&slot: &usize| {
-            let counts_block = self.block.is_some_and(|block| block.count == slot);
+            let counts_block = self.block.is_some_and(|block| block.count == Some(slot));
             let is_length = self.sizes_using(slot).next().is_some() && !counts_block;
             // A test's first number, such as a count of vertices, may be a bound and not a length.
-            is_length || (slot == 0 && (is_list || is_in_block))
+            is_length || (slot == 1 && (is_list || is_in_block))
+        };
+        let form = match self.item() {
+            Some(item) if item.form == Form::List && !is_list && item.rows.is_some() => {
+                Form::Unknown
+            }
+            item => item.map_or(Form::Unknown, |item| item.form),
         };
         Evidence {
             occurrences,
             names: &self.names,
-            bounds: (0..self.outer()).filter(is_bound).collect(),
+            form,
+            bounds: (1..self.outer()).filter(is_bound).collect(),
             partner: None,
             is_list,
             is_in_block,
@@ -363,16 +445,18 @@ impl<'a> Describer<'a> {
     }
 
     fn sizes_using(&self, slot: usize) -> impl Iterator<Item = &Size> {
-        let uses_slot = move |size: &&Size| size.slots().contains(&slot);
+        let uses_slot = move |size: &&Size| size.names().contains(&slot);
         self.sizes.iter().filter(uses_slot)
     }
 
     /// The range that suits the token in `slot`, if it is used as a length.
     fn range_as_length(&self, slot: usize) -> Option<Interval> {
         let ranges = self.sizes_using(slot).map(|size| match size {
-            Size::Power(_) => Interval::new(1, 7),
-            Size::Linear { offset: ..0, .. } => Interval::new(2, 100),
-            Size::Product(..) => Interval::new(1, 10),
+            Expression::Binary(Operator::Power, _) => Interval::new(1, 7),
+            Expression::Binary(Operator::Subtract, _) => Interval::new(2, 100),
+            Expression::Binary(Operator::Multiply, _) if size.names().len() > 1 => {
+                Interval::new(1, 10)
+            }
             _ if self.block.is_some() => Interval::new(1, 10),
             _ => Interval::new(1, 100),
         });
@@ -387,7 +471,7 @@ impl<'a> Describer<'a> {
     fn is_grid_width(&self, slot: usize) -> bool {
         let has_width = |row: &Row| {
             row.line.tokens.iter().all(|token| {
-                row.scope.get(slot) == Some(&(token.len() as i64)) && token.parse::<u8>().is_err()
+                row.scope.get(slot) == Some(&(token.len() as i128)) && token.parse::<u8>().is_err()
             })
         };
         self.rows.values().any(|rows| rows.iter().all(has_width))

@@ -3,79 +3,46 @@
 use std::collections::HashMap;
 
 use super::text::{Line, Text};
+use crate::format::expression::{Expression, HUGE, INDEX, Name};
 
-/// The tokens in scope, as numbers. A slot is an index into it.
-pub type Scope = Vec<i64>;
+/// In hundredths of a line.
+pub type Cost = usize;
+
+/// `index`, and then the tokens in scope, as numbers. A slot is an index into it.
+pub type Scope = Vec<i128>;
 
 /// Stands in a scope for a token that is not a whole number. It is less than any length or bound.
-pub const NOT_A_NUMBER: i64 = i64::MIN;
+pub const NOT_A_NUMBER: i128 = -HUGE;
 
 /// Adds `tokens` to `scope`.
 pub fn extend_scope(scope: &mut Scope, tokens: &[&str]) {
-    let value = |token: &&str| token.parse().unwrap_or(NOT_A_NUMBER);
+    let value = |token: &&str| token.parse::<i64>().map_or(NOT_A_NUMBER, i128::from);
     scope.extend(tokens.iter().map(value));
 }
 
-/// A length that is computed from the earlier tokens in some slots.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Size {
-    Linear {
-        slot: usize,
-        factor: i64,
-        offset: i64,
-    },
-    Product(usize, usize),
-    Sum(usize, usize),
-    /// Two to the power of a token.
-    Power(usize),
+/// A length or a count. Its names are slots.
+pub type Size = Expression;
+
+/// The value of `size`, if it can be a length.
+pub fn length_of(size: &Size, scope: &[i128]) -> Option<usize> {
+    Some(u32::try_from(size.value(scope)).ok()? as usize)
 }
 
-impl Size {
-    /// The token in `slot`, as it is.
-    pub fn token(slot: usize) -> Self {
-        Self::linear(slot, 1, 0)
-    }
-
-    pub fn linear(slot: usize, factor: i64, offset: i64) -> Self {
-        Self::Linear {
-            slot,
-            factor,
-            offset,
-        }
-    }
-
-    /// `None` unless it is a length.
-    pub fn value(self, scope: &[i64]) -> Option<usize> {
-        let at = |slot: usize| Some(scope[slot]).filter(|value| (0..1 << 30).contains(value));
-        let value = match self {
-            Self::Linear {
-                slot,
-                factor,
-                offset,
-            } => at(slot)? * factor + offset,
-            Self::Product(one, other) => at(one)? * at(other)?,
-            Self::Sum(one, other) => at(one)? + at(other)?,
-            Self::Power(slot) => 1 << at(slot).filter(|&exponent| exponent < 30)?,
+/// Whether two sizes are the same, however they are written.
+pub fn are_equal(one: &Size, other: &Size) -> bool {
+    let probe = |size: &Size| {
+        let value = |name: Name| {
+            Some(Expression::Number(
+                (name * name * 6 + name * 4 + 10) as i128,
+            ))
         };
-        usize::try_from(value).ok()
-    }
-
-    /// The first and the last slot that it uses.
-    pub fn slots(self) -> [usize; 2] {
-        match self {
-            Self::Linear { slot, .. } | Self::Power(slot) => [slot; 2],
-            Self::Product(one, other) | Self::Sum(one, other) => [one, other],
-        }
-    }
-
-    /// Whether it uses only the slots before `end`.
-    pub fn is_before(self, end: usize) -> bool {
-        self.slots()[1] < end
-    }
+        size.substitute(&value).map(|it| it.value(&[]))
+    };
+    one == other || probe(one) == probe(other)
 }
 
 /// The tokens of a line.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Shape {
     /// Some single values, and then perhaps a list.
     Values { singles: usize, list: Option<Size> },
@@ -91,17 +58,17 @@ impl Shape {
     }
 
     /// How many tokens it adds to the scope.
-    pub fn singles(self) -> usize {
+    pub fn singles(&self) -> usize {
         match self {
-            Self::Values { singles, .. } => singles,
+            Self::Values { singles, .. } => *singles,
             Self::Query | Self::Free => 0,
         }
     }
 
     /// The length of its list.
-    pub fn list(self) -> Option<Size> {
+    pub fn list(&self) -> Option<&Size> {
         match self {
-            Self::Values { list, .. } => list,
+            Self::Values { list, .. } => list.as_ref(),
             Self::Query | Self::Free => None,
         }
     }
@@ -112,6 +79,22 @@ impl Shape {
 pub enum Part {
     Line(Shape),
     Repeat { times: Size, shapes: Vec<Shape> },
+}
+
+impl Part {
+    pub fn shapes(&self) -> &[Shape] {
+        match self {
+            Self::Line(shape) => std::slice::from_ref(shape),
+            Self::Repeat { shapes, .. } => shapes,
+        }
+    }
+
+    pub fn times(&self) -> Option<&Size> {
+        match self {
+            Self::Line(_) => None,
+            Self::Repeat { times, .. } => Some(times),
+        }
+    }
 }
 
 /// How the parts are repeated over the whole input.
@@ -125,7 +108,7 @@ pub enum Frame {
 }
 
 /// The layout of a whole input.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Layout {
     pub frame: Frame,
     pub parts: Vec<Part>,
@@ -152,17 +135,15 @@ pub struct Address {
 /// One line that was read.
 pub struct Row<'a> {
     pub line: &'a Line<'a>,
-    /// It includes the line's own tokens.
+    /// It includes the line's own tokens. Its `index` counts the block, or else the test.
     pub scope: Scope,
-    /// The number of its block, or else of its test, from 1.
-    pub index: usize,
 }
 
 /// The lines that were read, by the line of the layout that read them.
 pub type Rows<'a> = HashMap<Address, Vec<Row<'a>>>;
 
-/// Is given each line that is read: its address, its `Row::index`, the line and the scope.
-type Observer<'a, 'b> = dyn FnMut(Address, usize, &'a Line<'a>, &Scope) + 'b;
+/// Is given each line that is read: its address, the line and the scope.
+type Observer<'a, 'b> = dyn FnMut(Address, &'a Line<'a>, &Scope) + 'b;
 
 impl<'a> Cursor<'a> {
     /// At the start of the first round of `frame`.
@@ -170,7 +151,7 @@ impl<'a> Cursor<'a> {
         let mut cursor = Self {
             lines: &text.lines,
             at: 0,
-            scope: Vec::new(),
+            scope: vec![1],
             rounds: None,
         };
         match frame {
@@ -190,17 +171,19 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves past a line of `shape`. An empty list has no line.
-    pub fn skip_line(&mut self, shape: Shape) -> Option<()> {
+    pub fn skip_line(&mut self, shape: &Shape) -> Option<()> {
         if shape.singles() == 0
             && let Some(size) = shape.list()
-            && size.value(&self.scope)? == 0
+            && length_of(size, &self.scope)? == 0
         {
             return Some(());
         }
         let line = self.peek()?;
         if let Shape::Values { singles, list } = shape {
-            extend_scope(&mut self.scope, line.tokens.get(..singles)?);
-            let length = list.map_or(Some(0), |size| size.value(&self.scope))?;
+            extend_scope(&mut self.scope, line.tokens.get(..*singles)?);
+            let length = list
+                .as_ref()
+                .map_or(Some(0), |size| length_of(size, &self.scope))?;
             if line.tokens.len() != singles + length {
                 return None;
             }
@@ -209,41 +192,39 @@ impl<'a> Cursor<'a> {
         Some(())
     }
 
-    pub fn skip_part(&mut self, part: &Part) -> Option<()> {
-        self.read_part(part, 0, 0, &mut |_, _, _, _| ())
-    }
-
-    /// Reads the part with the index `number`, in the given `round` of the frame.
-    fn read_part(
+    /// Reads the part with the index `number`.
+    pub fn read_part(
         &mut self,
         part: &Part,
         number: usize,
-        round: usize,
         observe: &mut Observer<'a, '_>,
     ) -> Option<()> {
-        let mut read_line = |cursor: &mut Self, shape, line, index| {
+        let mut read_line = |cursor: &mut Self, shape, line| {
             let start = cursor.at;
             cursor.skip_line(shape)?;
             if cursor.at > start {
                 let address = Address { part: number, line };
-                observe(address, index, &cursor.lines[start], &cursor.scope);
+                observe(address, &cursor.lines[start], &cursor.scope);
             }
             Some(())
         };
         match part {
-            Part::Line(shape) => read_line(self, *shape, 0, round),
+            Part::Line(shape) => read_line(self, shape, 0),
             Part::Repeat { times, shapes } => {
-                let times = times.value(&self.scope)?;
+                let times = length_of(times, &self.scope)?;
                 if times > self.lines.len() {
                     return None;
                 }
                 let outer = self.scope.len();
+                let round = self.scope[INDEX];
                 for index in 1..=times {
+                    self.scope[INDEX] = index as i128;
                     for (line, shape) in shapes.iter().enumerate() {
-                        read_line(self, *shape, line, index)?;
+                        read_line(self, shape, line)?;
                     }
                     self.scope.truncate(outer);
                 }
+                self.scope[INDEX] = round;
                 Some(())
             }
         }
@@ -253,16 +234,16 @@ impl<'a> Cursor<'a> {
 impl Layout {
     /// How often the frame repeats the parts, if the whole example fits.
     pub fn rounds(&self, text: &Text) -> Option<usize> {
-        self.read(text, &mut |_, _, _, _| ())
+        self.read(text, &mut |_, _, _| ())
     }
 
     /// The lines of each example, as far as it fits.
     pub fn rows<'a>(&self, texts: &'a [Text<'a>]) -> Rows<'a> {
         let mut rows = Rows::new();
         for text in texts {
-            self.read(text, &mut |address, index, line, scope| {
+            self.read(text, &mut |address, line, scope| {
                 let scope = scope.clone();
-                let row = Row { line, scope, index };
+                let row = Row { line, scope };
                 rows.entry(address).or_default().push(row);
             });
         }
@@ -275,10 +256,10 @@ impl Layout {
         let mut round = 0;
         while rounds.map_or(cursor.peek().is_some(), |rounds| round < rounds) {
             round += 1;
-            cursor.scope.clear();
+            cursor.scope = vec![round as i128];
             let start = cursor.at;
             for (number, part) in self.parts.iter().enumerate() {
-                cursor.read_part(part, number, round, observe)?;
+                cursor.read_part(part, number, observe)?;
             }
             if cursor.at == start {
                 return None;

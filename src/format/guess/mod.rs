@@ -1,19 +1,40 @@
 //! Guesses a format from cases: first the layout of their lines, then what the values may be.
+//! A statement helps to choose the layout, and gives the limits.
 
+mod clues;
 mod describe;
+mod labels;
 mod layout;
 mod search;
 mod state;
 mod text;
 mod values;
 
+use super::limits::{Dropped, with_limits};
 use super::read::Strictness;
+use super::statement::Statement;
 use super::syntax::Format;
 use crate::model::Cancel;
 use describe::describe;
-use search::{Stuck, search};
+use search::{Found, Stuck, search};
 pub use text::Example;
 use text::Text;
+
+#[derive(Debug)]
+pub struct Guess {
+    pub format: Format,
+    /// What the statement seems to say, and some example breaks.
+    pub dropped: Vec<Dropped>,
+    /// Set if another layout fits equally well.
+    pub tie: Option<Tie>,
+}
+
+/// The first line in which two layouts differ.
+#[derive(Debug)]
+pub struct Tie {
+    pub chosen: String,
+    pub other: String,
+}
 
 /// Why there is no guess.
 #[derive(Debug)]
@@ -25,25 +46,42 @@ pub struct NoGuess {
     pub start: String,
 }
 
-/// The simplest format that every example fits.
-pub fn guess(examples: &[Example], cancel: &Cancel) -> Result<Format, NoGuess> {
+/// The simplest format that every example fits, and that agrees best with the statement.
+pub fn guess(
+    examples: &[Example],
+    statement: &Statement,
+    cancel: &Cancel,
+) -> Result<Guess, NoGuess> {
     let texts: Vec<Text> = examples.iter().map(Text::of).collect();
-    let found = search(&texts, cancel);
-    if found.stuck.is_none() {
-        for is_loose in [false, true] {
-            if let Ok(format) = Format::parse(&describe(&found.layout, &texts, is_loose))
-                && is_usable(&format, examples, cancel)
-            {
-                return Ok(format);
+    let inputs: Vec<&str> = examples.iter().map(|example| example.input).collect();
+    let (found, rival) = search(&texts, statement, cancel);
+    let build = |found: &Found| {
+        [false, true].into_iter().find_map(|is_loose| {
+            let draft = describe(found, &texts, statement, is_loose);
+            let format = Format::parse(&draft.text()).ok()?;
+            if !is_usable(&format, &inputs, cancel) {
+                return None;
             }
-        }
+            Some(with_limits(&draft, statement, &inputs, cancel).unwrap_or((format, Vec::new())))
+        })
+    };
+    if found.stuck.is_none()
+        && let Some((format, dropped)) = build(&found)
+    {
+        let other = rival.as_ref().and_then(build);
+        let tie = other.and_then(|(other, _)| first_difference(&format, &other));
+        return Ok(Guess {
+            format,
+            dropped,
+            tie,
+        });
     }
     let Stuck { example, row } = found.stuck.unwrap_or_default();
     let lines = texts.get(example).map_or(&[][..], |text| &text.lines);
     let line = lines.get(row).or(lines.last());
-    let mut start = describe(&found.layout, &texts, true);
+    let mut start = describe(&found, &texts, statement, true).text();
     if start.is_empty() {
-        start = "n: 1..100\na[n]: 1..1e9\n".to_owned();
+        start = "n: 1..100\na[n]: 1..1e9".to_owned();
     }
     Err(NoGuess {
         example,
@@ -52,7 +90,14 @@ pub fn guess(examples: &[Example], cancel: &Cancel) -> Result<Format, NoGuess> {
     })
 }
 
-fn is_usable(format: &Format, examples: &[Example], cancel: &Cancel) -> bool {
-    let fits = |example: &Example| format.read(example.input, Strictness::Legal).is_ok();
-    examples.iter().all(fits) && format.generate(0, 5, None, cancel).is_ok()
+fn is_usable(format: &Format, inputs: &[&str], cancel: &Cancel) -> bool {
+    let fits = |input: &&str| format.read(input, Strictness::Legal).is_ok();
+    inputs.iter().all(fits) && format.generate(0, 5, None, cancel).is_ok()
+}
+
+fn first_difference(chosen: &Format, other: &Format) -> Option<Tie> {
+    let lines = |format: &Format| Vec::from_iter(format.text.lines().map(super::on_one_line));
+    let mut pairs = lines(chosen).into_iter().zip(lines(other));
+    let (chosen, other) = pairs.find(|(chosen, other)| chosen != other)?;
+    Some(Tie { chosen, other })
 }

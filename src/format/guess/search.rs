@@ -4,18 +4,23 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::time::Duration;
 
-use super::layout::{Frame, Layout, Part, Shape};
-use super::state::{Cost, State};
+use super::clues::{CONFLICT, Naming};
+use super::layout::{Cost, Frame, Layout, Part, Shape};
+use super::state::State;
 use super::text::Text;
+use crate::format::statement::Statement;
 use crate::model::{Budget, Cancel};
 
 const TIME_LIMIT: Duration = Duration::from_secs(2);
 const MAX_STATES: usize = 100_000;
 const MAX_PARTS: usize = 12;
+/// A layout that costs only this much more than the cheapest fits equally well.
+const TIE: Cost = 25;
 
 /// The cheapest layout that fits, or else the one that got furthest.
 pub struct Found {
     pub layout: Layout,
+    pub naming: Naming,
     pub stuck: Option<Stuck>,
 }
 
@@ -27,44 +32,76 @@ pub struct Stuck {
     pub row: usize,
 }
 
-#[derive(Default)]
 struct Search<'a> {
+    texts: &'a [Text<'a>],
+    statement: &'a Statement,
+    budget: Budget,
     states: Vec<State<'a>>,
     /// Indexes into `states`. Of equal costs, the oldest comes first.
     queue: BinaryHeap<Reverse<(Cost, usize)>>,
-    /// How many states were taken from the queue, for each frame and position in the examples.
-    visits: HashMap<(Frame, Vec<usize>), usize>,
+    /// How many states were taken from the queue, for each frame, position in the examples, and
+    /// set of the statement's items.
+    visits: HashMap<(Frame, Vec<usize>, u64), usize>,
     /// Of the states with no frame and no free line, the one that has read most.
     furthest: usize,
 }
 
-pub fn search<'a>(texts: &'a [Text<'a>], cancel: &Cancel) -> Found {
-    let mut search = Search::default();
-    for (cost, frame) in frames(texts) {
-        if let Some(state) = State::start(frame, texts) {
+/// The best layout, and another that fits equally well, if there is one.
+pub fn search<'a>(
+    texts: &'a [Text<'a>],
+    statement: &'a Statement,
+    cancel: &Cancel,
+) -> (Found, Option<Found>) {
+    let mut search = Search {
+        texts,
+        statement,
+        budget: Budget::new(TIME_LIMIT, MAX_STATES as u64),
+        states: Vec::new(),
+        queue: BinaryHeap::new(),
+        visits: HashMap::new(),
+        furthest: 0,
+    };
+    for (cost, frame) in frames(texts, statement) {
+        if let Some(state) = State::start(frame, texts, statement) {
             search.push(cost, state);
         }
     }
-    let mut budget = Budget::new(TIME_LIMIT, MAX_STATES as u64);
-    while let Some(Reverse((cost, index))) = search.queue.pop() {
-        budget.spend();
-        if search.states.len() >= MAX_STATES || budget.is_spent() || cancel.is_cancelled() {
-            break;
-        }
-        if search.states[index].is_final {
-            return Found {
-                layout: search.states.swap_remove(index).layout,
-                stuck: None,
-            };
-        }
-        if search.visit(index) {
-            search.expand(index, cost, texts);
+    let Some((cost, best)) = search.next_fit(Cost::MAX, cancel) else {
+        return (search.give_up(), None);
+    };
+    while let Some((_, other)) = search.next_fit(cost + TIE, cancel) {
+        if other.layout != best.layout {
+            return (best, Some(other));
         }
     }
-    search.give_up()
+    (best, None)
 }
 
 impl<'a> Search<'a> {
+    /// The next layout that fits, if it costs at most `limit`.
+    fn next_fit(&mut self, limit: Cost, cancel: &Cancel) -> Option<(Cost, Found)> {
+        while let Some(Reverse((cost, index))) = self.queue.pop() {
+            self.budget.spend();
+            let is_over = self.states.len() >= MAX_STATES || self.budget.is_spent();
+            if cost > limit || is_over || cancel.is_cancelled() {
+                break;
+            }
+            let state = &self.states[index];
+            if state.is_final {
+                let found = Found {
+                    layout: state.layout.clone(),
+                    naming: state.naming.clone(),
+                    stuck: None,
+                };
+                return Some((cost, found));
+            }
+            if self.visit(index) {
+                self.expand(index, cost);
+            }
+        }
+        None
+    }
+
     fn push(&mut self, cost: Cost, state: State<'a>) {
         self.queue.push(Reverse((cost, self.states.len())));
         self.states.push(state);
@@ -75,13 +112,19 @@ impl<'a> Search<'a> {
         let state = &self.states[index];
         let frame = state.layout.frame;
         let positions = state.cursors.iter().map(|cursor| cursor.at).collect();
-        let visits = self.visits.entry((frame, positions)).or_default();
+        let visits = self
+            .visits
+            .entry((frame, positions, state.naming.taken))
+            .or_default();
         *visits += 1;
         *visits <= if frame == Frame::Once { 6 } else { 24 }
     }
 
     /// Queues the states that follow from the one at `index`.
-    fn expand(&mut self, index: usize, cost: Cost, texts: &[Text]) {
+    fn expand(&mut self, index: usize, cost: Cost) {
+        let Self {
+            texts, statement, ..
+        } = *self;
         let state = &self.states[index];
         let layout = &state.layout;
         if layout.frame == Frame::Once
@@ -92,13 +135,16 @@ impl<'a> Search<'a> {
         }
         let mut next = Vec::new();
         if texts.iter().all(|text| layout.rounds(text).is_some()) {
-            next.push((final_cost(layout, texts), state.finished()));
+            let rest = state.naming.cost_of_rest(statement);
+            next.push((
+                final_cost(layout, texts, statement) + rest,
+                state.finished(),
+            ));
         }
         if layout.parts.len() < MAX_PARTS {
-            for (more, part) in state.next_parts() {
-                if let Some(after) = state.after(part) {
-                    next.push((more, after));
-                }
+            for (more, part) in state.next_parts(statement) {
+                let named = state.after(part, statement).into_iter();
+                next.extend(named.map(|(conflict, after)| (more + conflict, after)));
             }
         }
         for (more, state) in next {
@@ -108,20 +154,28 @@ impl<'a> Search<'a> {
 
     fn give_up(mut self) -> Found {
         let State {
-            layout, cursors, ..
+            layout,
+            naming,
+            cursors,
+            ..
         } = self.states.swap_remove(self.furthest);
         let unfinished = cursors.iter().position(|cursor| cursor.peek().is_some());
         let example = unfinished.unwrap_or(0);
         let row = cursors.get(example).map_or(0, |cursor| cursor.at);
         let stuck = Some(Stuck { example, row });
-        Found { layout, stuck }
+        Found {
+            layout,
+            naming,
+            stuck,
+        }
     }
 }
 
 /// The cost of ending the search with a layout that fits.
-fn final_cost(layout: &Layout, texts: &[Text]) -> Cost {
+fn final_cost(layout: &Layout, texts: &[Text], statement: &Statement) -> Cost {
     match layout.frame {
         Frame::Once => 0,
+        Frame::Counted if statement.has_tests() => 0,
         // When the input does not announce its tests, only answers are evidence for them.
         Frame::ToEnd if texts.iter().all(|text| text.answer.is_none()) => 450,
         _ if layout.has_tests(texts) => 0,
@@ -130,7 +184,7 @@ fn final_cost(layout: &Layout, texts: &[Text]) -> Cost {
 }
 
 /// The frames to try. `Once` comes first.
-fn frames(texts: &[Text]) -> Vec<(Cost, Frame)> {
+fn frames(texts: &[Text], statement: &Statement) -> Vec<(Cost, Frame)> {
     let has_one_test = |text: &Text| text.first_line() == "1" && text.lines.len() > 2;
     let looks_counted = texts.iter().all(has_one_test) || texts.iter().all(count_divides_answer);
     let mut frames = vec![
@@ -140,6 +194,15 @@ fn frames(texts: &[Text]) -> Vec<(Cost, Frame)> {
     ];
     if have_closing_line(texts) {
         frames.push((120, Frame::Closed));
+    }
+    if statement.has_tests() {
+        for (cost, frame) in &mut frames {
+            *cost = if *frame == Frame::Counted {
+                0
+            } else {
+                *cost + 2 * CONFLICT
+            };
+        }
     }
     frames
 }

@@ -2,19 +2,26 @@
 
 use std::collections::HashMap;
 
-use super::layout::{Cursor, Frame, Layout, Part, Shape, Size, extend_scope};
+use super::clues::{self, CONFLICT, Found, Naming, Token};
+use super::layout::{
+    Cost, Cursor, Frame, Layout, Part, Row, Shape, Size, are_equal, extend_scope, length_of,
+};
 use super::text::Text;
+use crate::format::expression::{Expression, INDEX, Operator};
+use crate::format::statement::Statement;
 
 /// A line with more single values than this is not a header.
 const MAX_SINGLES: usize = 12;
 /// Only sizes that cost less than this are tried in a block of two lines.
 const CHEAP: Cost = 40;
 
-/// In hundredths of a line.
-pub type Cost = usize;
+/// So many rows of each example are compared with the statement.
+const ROWS_TO_MATCH: usize = 3;
 
+#[derive(Clone)]
 pub struct State<'a> {
     pub layout: Layout,
+    pub naming: Naming,
     /// Each example's position in the first round of the frame.
     pub cursors: Vec<Cursor<'a>>,
     /// The part that each token in scope came from.
@@ -24,13 +31,17 @@ pub struct State<'a> {
 
 impl<'a> State<'a> {
     /// `None` if some example cannot have `frame`.
-    pub fn start(frame: Frame, texts: &'a [Text<'a>]) -> Option<Self> {
+    pub fn start(frame: Frame, texts: &'a [Text<'a>], statement: &Statement) -> Option<Self> {
         let cursors = texts.iter().map(|text| Cursor::open(frame, text));
         let parts = Vec::new();
         Some(Self {
             layout: Layout { frame, parts },
+            naming: match frame {
+                Frame::Counted => Naming::of_counted(statement),
+                _ => Naming::default(),
+            },
             cursors: cursors.collect::<Option<_>>()?,
-            origins: Vec::new(),
+            origins: vec![0],
             is_final: false,
         })
     }
@@ -38,32 +49,103 @@ impl<'a> State<'a> {
     /// The same layout, as a result of the search.
     pub fn finished(&self) -> Self {
         Self {
-            layout: self.layout.clone(),
-            cursors: Vec::new(),
-            origins: Vec::new(),
             is_final: true,
+            ..self.clone()
         }
     }
 
-    /// `None` if `part` does not fit, or reads nothing.
-    pub fn after(&self, part: Part) -> Option<Self> {
+    /// The states after `part`, each with the cost of its disagreement with the statement. There
+    /// are none if `part` does not fit, or reads nothing.
+    pub fn after(&self, part: Part, statement: &Statement) -> Vec<(Cost, Self)> {
         let mut cursors = self.cursors.clone();
+        let mut rows: [Vec<Row>; 2] = Default::default();
         for cursor in &mut cursors {
-            cursor.skip_part(&part)?;
+            let mut wanted = if statement.items.is_empty() {
+                0
+            } else {
+                ROWS_TO_MATCH
+            };
+            let fits = cursor.read_part(&part, 0, &mut |address, line, scope| {
+                if wanted > 0 {
+                    wanted -= 1;
+                    rows[address.line].push(Row {
+                        line,
+                        scope: scope.clone(),
+                    });
+                }
+            });
+            if fits.is_none() {
+                return Vec::new();
+            }
         }
+        if cursors.iter().map(|cursor| cursor.at).sum::<usize>() == self.lines_read() {
+            return Vec::new();
+        }
+        let namings = self.name_fields(&part, &rows, statement);
         let mut next = Self {
-            layout: self.layout.clone(),
             cursors,
-            origins: self.origins.clone(),
-            is_final: false,
+            ..self.finished()
         };
-        if next.lines_read() == self.lines_read() {
-            return None;
-        }
+        next.is_final = false;
         let slots = next.cursors[0].scope.len();
         next.origins.resize(slots, self.layout.parts.len());
         next.layout.parts.push(part);
-        Some(next)
+        let named = |(cost, mut naming): (Cost, Naming)| {
+            naming.slots.truncate(slots - 1);
+            (
+                cost,
+                Self {
+                    naming,
+                    ..next.clone()
+                },
+            )
+        };
+        namings.into_iter().map(named).collect()
+    }
+
+    /// The ways to name the fields of `part`, whose lines have these first `rows`.
+    fn name_fields(
+        &self,
+        part: &Part,
+        rows: &[Vec<Row>],
+        statement: &Statement,
+    ) -> Vec<(Cost, Naming)> {
+        let mut namings = vec![(0, self.naming.clone())];
+        let times = part.times();
+        for (shape, rows) in part.shapes().iter().zip(rows) {
+            if let (Shape::Query, Some(times)) = (shape, times) {
+                namings[0].0 += namings[0].1.take_queries(statement, times);
+                continue;
+            }
+            let has_rest = shape.list().is_some() || *shape == Shape::Free;
+            for column in 0..shape.singles() + usize::from(has_rest) {
+                let tokens = Vec::from_iter(rows.iter().filter_map(|row| {
+                    let text = row.line.tokens.get(column)?;
+                    Some(Token {
+                        text,
+                        scope: &row.scope,
+                    })
+                }));
+                let field = Found {
+                    column,
+                    length: shape.list().filter(|_| column == shape.singles()),
+                    times,
+                    tokens: &tokens,
+                };
+                namings = clues::extend(namings, field, statement);
+            }
+            if *shape == Shape::Free {
+                for (cost, naming) in &mut namings {
+                    naming.slots.pop();
+                    *cost += if statement.items.is_empty() {
+                        0
+                    } else {
+                        CONFLICT
+                    };
+                }
+            }
+        }
+        namings
     }
 
     pub fn lines_read(&self) -> usize {
@@ -71,8 +153,19 @@ impl<'a> State<'a> {
     }
 
     /// What may come next.
-    pub fn next_parts(&self) -> Vec<(Cost, Part)> {
-        let sizes = self.sizes();
+    pub fn next_parts(&self, statement: &Statement) -> Vec<(Cost, Part)> {
+        let mut sizes = self.sizes();
+        let mut by_index = self.sizes_by_index();
+        for stated in self.naming.sizes(statement) {
+            let known = if stated.names().contains(&INDEX) {
+                &mut by_index
+            } else {
+                &mut sizes
+            };
+            known.retain(|(_, size)| !are_equal(size, &stated));
+            known.push((0, stated));
+        }
+        let row_sizes = [sizes.clone(), by_index].concat();
         let mut parts = Vec::new();
         if let Some(cursor) = self.cursors.iter().find(|cursor| cursor.peek().is_some()) {
             for (cost, shape) in next_shapes(cursor, &sizes) {
@@ -89,11 +182,11 @@ impl<'a> State<'a> {
         } else if self.layout.frame == Frame::Once && !self.layout.parts.contains(&free_line) {
             parts.push((1200, free_line));
         }
-        for &(cost, times) in &sizes {
+        for (cost, times) in &sizes {
             if !self.cursors.iter().all(|cursor| has_room(cursor, times)) {
                 continue;
             }
-            let mut bodies = self.block_bodies(times, cost < CHEAP, &sizes);
+            let mut bodies = self.block_bodies(times, *cost < CHEAP, &row_sizes);
             if self.are_queries(times) {
                 bodies.push((435, vec![Shape::Query]));
             }
@@ -101,38 +194,61 @@ impl<'a> State<'a> {
                 bodies.push((750, vec![Shape::Free]));
             }
             for (more, shapes) in bodies {
+                let times = times.clone();
                 parts.push((cost + more, Part::Repeat { times, shapes }));
             }
         }
         parts
     }
 
+    /// The slots whose tokens are small enough to be lengths.
+    fn small_slots(&self) -> Vec<usize> {
+        let is_small = |slot: usize, cursor: &Cursor| {
+            (0..=cursor.lines.len().max(1 << 20) as i128).contains(&cursor.scope[slot])
+        };
+        (1..self.origins.len())
+            .filter(|&slot| self.cursors.iter().all(|cursor| is_small(slot, cursor)))
+            .collect()
+    }
+
     /// The lengths that the tokens in scope could give.
     fn sizes(&self) -> Vec<(Cost, Size)> {
-        let is_small = |slot: usize, cursor: &Cursor| {
-            (0..=cursor.lines.len().max(1 << 20) as i64).contains(&cursor.scope[slot])
-        };
-        let slots: Vec<usize> = (0..self.origins.len())
-            .filter(|&slot| self.cursors.iter().all(|cursor| is_small(slot, cursor)))
-            .collect();
+        let slots = self.small_slots();
         let mut sizes = Vec::new();
         for (at, &slot) in slots.iter().enumerate() {
             let cost = self.slot_cost(slot);
+            let token = || Expression::Name(slot);
             sizes.extend([
-                (cost, Size::token(slot)),
-                (cost + 40, Size::linear(slot, 1, -1)),
-                (cost + 70, Size::linear(slot, 1, 1)),
-                (cost + 70, Size::linear(slot, 2, 0)),
-                (cost + 120, Size::linear(slot, 2, -1)),
-                (cost + 130, Size::linear(slot, 2, 1)),
-                (cost + 120, Size::linear(slot, 3, 0)),
-                (cost + 150, Size::linear(slot, 2, -2)),
-                (cost + 150, Size::Power(slot)),
+                (cost, token()),
+                (cost + 40, token().plus(-1)),
+                (cost + 70, token().plus(1)),
+                (cost + 70, multiple(2, slot)),
+                (cost + 120, multiple(2, slot).plus(-1)),
+                (cost + 130, multiple(2, slot).plus(1)),
+                (cost + 120, multiple(3, slot)),
+                (cost + 150, multiple(2, slot).plus(-2)),
+                (
+                    cost + 150,
+                    Expression::Number(2).with(Operator::Power, token()),
+                ),
             ]);
             for &other in &slots[at + 1..] {
-                sizes.push((cost + 160, Size::Product(slot, other)));
-                sizes.push((cost + 160, Size::Sum(slot, other)));
+                for operator in [Operator::Multiply, Operator::Add] {
+                    sizes.push((cost + 160, token().with(operator, Expression::Name(other))));
+                }
             }
+        }
+        sizes
+    }
+
+    /// The lengths that the rows of a triangle could have.
+    fn sizes_by_index(&self) -> Vec<(Cost, Size)> {
+        let index = || Expression::Name(INDEX);
+        let mut sizes = vec![(150, index()), (200, index().plus(1))];
+        for slot in self.small_slots() {
+            let falling = Expression::Name(slot).with(Operator::Subtract, index());
+            let cost = self.slot_cost(slot) + 150;
+            sizes.extend([(cost, falling.clone()), (cost, falling.plus(1))]);
         }
         sizes
     }
@@ -141,23 +257,23 @@ impl<'a> State<'a> {
     fn slot_cost(&self, slot: usize) -> Cost {
         let mut used = self.layout.parts.iter().filter_map(|part| match part {
             Part::Line(shape) => shape.list(),
-            Part::Repeat { times, .. } => Some(*times),
+            Part::Repeat { times, .. } => Some(times),
         });
-        let is_used = used.any(|size| size.slots().contains(&slot));
+        let is_used = used.any(|size| size.names().contains(&slot));
         let distance = self.layout.parts.len() - self.origins[slot];
-        4 * distance + slot + if is_used { 20 } else { 0 }
+        4 * distance + slot - 1 + if is_used { 20 } else { 0 }
     }
 
     /// The examples in which a block that is repeated `times` is not empty.
-    fn entering(&self, times: Size) -> impl Iterator<Item = &Cursor<'a>> {
-        let enters = move |cursor: &&Cursor| times.value(&cursor.scope) != Some(0);
+    fn entering(&self, times: &Size) -> impl Iterator<Item = &Cursor<'a>> {
+        let enters = move |cursor: &&Cursor| length_of(times, &cursor.scope) != Some(0);
         self.cursors.iter().filter(enters)
     }
 
     /// The lines that a block may have, if it is repeated `times`.
     fn block_bodies(
         &self,
-        times: Size,
+        times: &Size,
         may_have_two: bool,
         sizes: &[(Cost, Size)],
     ) -> Vec<(Cost, Vec<Shape>)> {
@@ -166,13 +282,13 @@ impl<'a> State<'a> {
         };
         let mut bodies = Vec::new();
         for (mut cost, first) in next_shapes(cursor, sizes) {
-            if self.is_narrow_list(first, times) {
+            if self.is_narrow_list(&first, times) {
                 cost += 150;
             }
-            bodies.push((100 + cost, vec![first]));
+            bodies.push((100 + cost, vec![first.clone()]));
             if may_have_two {
-                for (more, second) in second_shapes(cursor, first, sizes) {
-                    bodies.push((250 + cost + more, vec![first, second]));
+                for (more, second) in second_shapes(cursor, &first, sizes) {
+                    bodies.push((250 + cost + more, vec![first.clone(), second]));
                 }
             }
         }
@@ -181,26 +297,29 @@ impl<'a> State<'a> {
 
     /// Whether rows of `shape` would be lists that all have the same short length. Those are
     /// likelier to be separate fields.
-    fn is_narrow_list(&self, shape: Shape, times: Size) -> bool {
+    fn is_narrow_list(&self, shape: &Shape, times: &Size) -> bool {
         let (0, Some(length)) = (shape.singles(), shape.list()) else {
             return false;
         };
-        let [rows, _] = times.slots();
-        let is_grid = times == Size::token(rows) && length == Size::token(rows + 1);
+        if length.names().contains(&INDEX) {
+            return false;
+        }
+        let is_grid =
+            matches!(times, Expression::Name(rows) if *length == Expression::Name(rows + 1));
         let longest = if is_grid { 3 } else { 4 };
         let mut lengths = self
             .entering(times)
-            .map(|cursor| length.value(&cursor.scope));
+            .map(|cursor| length_of(length, &cursor.scope));
         let first = lengths.next().flatten();
         first <= Some(longest) && lengths.all(|other| other == first)
     }
 
     /// Whether the next `times` lines are of a few kinds, each known by its first token.
-    fn are_queries(&self, times: Size) -> bool {
+    fn are_queries(&self, times: &Size) -> bool {
         let mut widths = HashMap::new();
         let mut count = 0;
         for cursor in &self.cursors {
-            let times = times.value(&cursor.scope).unwrap_or(0);
+            let times = length_of(times, &cursor.scope).unwrap_or(0);
             for line in cursor.lines[cursor.at..].iter().take(times) {
                 let tag = line.tokens[0];
                 let width = line.tokens.len();
@@ -213,8 +332,16 @@ impl<'a> State<'a> {
             }
         }
         let is_large_number = |tag: &&str| tag.parse::<u8>().is_ok_and(|tag| tag > 4);
-        count > widths.len() && !widths.keys().any(is_large_number)
+        // Two kinds such as `1 x` and `2 l r` are usual. With a third, the tag is a length.
+        let is_length = |(tag, width): (&&str, &usize)| tag.parse() == Ok(width - 1);
+        let are_lists = widths.iter().all(is_length) && widths.values().any(|&width| width > 3);
+        let are_words = widths.values().all(|&width| width == 1);
+        count > widths.len() && !widths.keys().any(is_large_number) && !are_lists && !are_words
     }
+}
+
+fn multiple(factor: i128, slot: usize) -> Size {
+    Expression::Number(factor).with(Operator::Multiply, Expression::Name(slot))
 }
 
 /// Whether some token of the next line starts with a letter.
@@ -226,8 +353,8 @@ fn is_at_words(cursor: &Cursor) -> bool {
 }
 
 /// Whether enough lines are left for a block that is repeated `times`.
-fn has_room(cursor: &Cursor, times: Size) -> bool {
-    let times = times.value(&cursor.scope);
+fn has_room(cursor: &Cursor, times: &Size) -> bool {
+    let times = length_of(times, &cursor.scope);
     times.is_some_and(|times| times <= cursor.lines.len() - cursor.at)
 }
 
@@ -244,21 +371,21 @@ fn next_shapes(cursor: &Cursor, sizes: &[(Cost, Size)]) -> Vec<(Cost, Shape)> {
     for singles in 0..=width.min(3) {
         let mut scope = cursor.scope.clone();
         extend_scope(&mut scope, &line.tokens[..singles]);
-        let mut try_list = |cost: Cost, size: Size| {
-            if let Some(length) = size.value(&scope)
+        let mut try_list = |cost: Cost, size: &Size| {
+            if let Some(length) = length_of(size, &scope)
                 && (singles + length == width || singles + length == 0)
             {
-                shapes.push((195 + cost, Shape::values(singles, Some(size))));
+                shapes.push((195 + cost, Shape::values(singles, Some(size.clone()))));
             }
         };
         for slot in cursor.scope.len()..scope.len() {
-            try_list(100 + 45 * singles, Size::token(slot));
+            try_list(100 + 45 * singles, &Expression::Name(slot));
         }
         if singles > 0 {
-            try_list(200 + 45 * singles, Size::linear(scope.len() - 1, 2, 0));
+            try_list(200 + 45 * singles, &multiple(2, scope.len() - 1));
         }
         if singles < 2 {
-            for &(cost, size) in sizes {
+            for (cost, size) in sizes {
                 try_list(cost + 200 * singles, size);
             }
         }
@@ -267,12 +394,12 @@ fn next_shapes(cursor: &Cursor, sizes: &[(Cost, Size)]) -> Vec<(Cost, Shape)> {
 }
 
 /// The shapes that the second line of a block may have, after a line of the shape `first`.
-fn second_shapes(cursor: &Cursor, first: Shape, sizes: &[(Cost, Size)]) -> Vec<(Cost, Shape)> {
+fn second_shapes(cursor: &Cursor, first: &Shape, sizes: &[(Cost, Size)]) -> Vec<(Cost, Shape)> {
     let mut after = cursor.clone();
     if after.skip_line(first).is_none() {
         return Vec::new();
     }
-    let cheap = sizes.iter().copied().filter(|(cost, _)| *cost < CHEAP);
-    let own = (cursor.scope.len()..after.scope.len()).map(|slot| (0, Size::token(slot)));
+    let cheap = sizes.iter().filter(|(cost, _)| *cost < CHEAP).cloned();
+    let own = (cursor.scope.len()..after.scope.len()).map(|slot| (0, Expression::Name(slot)));
     next_shapes(&after, &Vec::from_iter(cheap.chain(own)))
 }

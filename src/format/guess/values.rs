@@ -4,23 +4,25 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::layout::{NOT_A_NUMBER, Scope};
-use crate::format::expression::Interval;
-use crate::format::syntax::MAX_DECIMALS;
+use crate::format::expression::{Bounds, Expression, INDEX, Interval, Name, Operator};
+use crate::format::long::nearest_value;
+use crate::format::statement::Form;
+use crate::format::syntax::{Field, Kind, MAX_DECIMALS, WordPart};
 
 /// One occurrence of a field in an example.
 pub struct Occurrence<'a> {
     /// One token, or those of a list.
     pub tokens: &'a [&'a str],
     pub scope: &'a Scope,
-    /// The number of its block or test, from 1.
-    pub index: usize,
 }
 
 /// All that is known of a field.
 pub struct Evidence<'a> {
     pub occurrences: Vec<Occurrence<'a>>,
-    /// The names of the tokens in scope that come before it.
-    pub names: &'a [String],
+    /// The name in each slot that comes before it.
+    pub names: &'a [Name],
+    /// What the statement says that it is.
+    pub form: Form,
     /// The slots that could be its upper bound, such as a length.
     pub bounds: Vec<usize>,
     /// The slot of the token before it, if the two may be the ends of a range.
@@ -33,33 +35,39 @@ pub struct Evidence<'a> {
     pub is_loose: bool,
 }
 
-/// A text in quotes, as a format has it.
-pub fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
-}
-
-/// The characters to allow, in quotes. If few of a class were seen, that is likely to be a rule.
-pub fn alphabet(seen: impl Iterator<Item = char>) -> String {
+/// The characters to allow. If few of a class were seen, that is likely to be a rule.
+pub fn alphabet(seen: impl Iterator<Item = char>) -> Vec<char> {
     let mut seen = BTreeSet::from_iter(seen);
-    let mut classes = String::new();
+    let mut characters = Vec::new();
     for class in ['a'..='z', 'A'..='Z', '0'..='9'] {
         if seen.range(class.clone()).count() > 4 {
-            classes += &format!("{}-{}", class.start(), class.end());
             seen.retain(|character| !class.contains(character));
+            characters.extend(class);
         }
     }
-    let rest = quoted(&String::from_iter(seen)).replace('-', "\\-");
-    format!("\"{classes}{}", &rest[1..])
+    characters.extend(seen);
+    characters
 }
 
-/// Writes 10000 as `1e4`.
-fn short(number: i128) -> String {
-    let digits = number.to_string();
-    let significant = digits.trim_end_matches('0');
-    match digits.len() - significant.len() {
-        zeros @ 4.. => format!("{significant}e{zeros}"),
-        _ => digits,
+/// The range `low..high`.
+pub fn between(low: i128, high: i128) -> Bounds {
+    Bounds {
+        low: Expression::Number(low),
+        high: Expression::Number(high),
     }
+}
+
+/// A range with no choice.
+pub fn exactly(value: Expression) -> Bounds {
+    Bounds {
+        low: value.clone(),
+        high: value,
+    }
+}
+
+pub fn word(characters: Vec<char>, length: Bounds, is_line: bool) -> Kind {
+    let parts = vec![WordPart { characters, length }];
+    Kind::Word { parts, is_line }
 }
 
 /// The first power of ten, from ten, that is not below `number`.
@@ -78,21 +86,28 @@ fn is_integer(token: &str) -> bool {
 }
 
 impl Evidence<'_> {
-    /// What follows the colon in the field's description.
-    pub fn kind(&self) -> String {
+    /// The field, with no name and no length.
+    pub fn field(&self) -> Field {
         if let Some(text) = self.numbered_text() {
-            return quoted(&text);
+            return Field::new(Kind::OneOf(vec![text]));
         }
-        let length_name = self.word_length_name();
-        let is_row_of_digits = length_name.is_some()
-            && self.length.is_none()
+        let word_length = self.word_length();
+        let is_number = matches!(self.form, Form::Number | Form::Real | Form::TestCount);
+        let is_row_of_digits = matches!(word_length, Some(Expression::Name(_)))
             && !self.is_list
             && self.tokens().any(|token| token.len() >= 3)
             && self.tokens().all(|token| !token.starts_with('-'));
-        if self.tokens().all(is_integer) && !is_row_of_digits {
-            return Integers::of(self).kind();
+        let is_word =
+            self.length.is_none() && (self.form == Form::Word || (is_row_of_digits && !is_number));
+        if !is_word && self.form != Form::Real && self.tokens().all(is_integer) {
+            return Integers::of(self).field();
         }
-        self.reals().unwrap_or_else(|| self.words(length_name))
+        let number = if is_word {
+            None
+        } else {
+            self.long().or_else(|| self.reals())
+        };
+        Field::new(number.unwrap_or_else(|| self.words(word_length)))
     }
 
     fn tokens(&self) -> impl Iterator<Item = &str> {
@@ -109,7 +124,7 @@ impl Evidence<'_> {
             return None;
         }
         for seen in &self.occurrences {
-            let index = seen.index.to_string();
+            let index = seen.scope[INDEX].to_string();
             let digits = seen.tokens[0].trim_matches(|next: char| !next.is_ascii_digit());
             if digits != index || seen.tokens[0] != first.replacen('1', &index, 1) {
                 return None;
@@ -118,19 +133,48 @@ impl Evidence<'_> {
         Some(first.replacen('1', "{index}", 1))
     }
 
-    /// The name of an earlier value that is always the length of each token.
-    fn word_length_name(&self) -> Option<&str> {
-        let is_length = |&slot: &usize| {
-            self.occurrences.iter().all(|seen| {
-                let mut lengths = seen.tokens.iter().map(|token| token.chars().count());
-                lengths.all(|length| length as i64 == seen.scope[slot])
-            })
+    /// The expression of an earlier value that is always the length of each token.
+    fn word_length(&self) -> Option<Expression> {
+        let lengths = BTreeSet::from_iter(self.tokens().map(|token| token.chars().count()));
+        // With only one length to see, `n + 1` would fit by chance.
+        let forms = if lengths.len() > 1 {
+            &[(1, 0), (1, 1), (1, -1), (2, 0)][..]
+        } else {
+            &[(1, 0)]
         };
-        Some(&self.names[(0..self.names.len()).find(is_length)?])
+        for &(factor, offset) in forms {
+            let is_length = |&slot: &usize| {
+                self.occurrences.iter().all(|seen| {
+                    let mut lengths = seen.tokens.iter().map(|token| token.chars().count());
+                    lengths.all(|length| length as i128 == factor * seen.scope[slot] + offset)
+                })
+            };
+            if let Some(slot) = (1..self.names.len()).find(is_length) {
+                let mut length = Expression::Name(self.names[slot]);
+                if factor > 1 {
+                    length = Expression::Number(factor).with(Operator::Multiply, length);
+                }
+                return Some(length.plus(offset));
+            }
+        }
+        None
     }
 
-    fn reals(&self) -> Option<String> {
-        let mut decimals = 0;
+    /// Integers that the statement calls so, and that are too long for `Integers`.
+    fn long(&self) -> Option<Kind> {
+        if self.form != Form::Number || !self.tokens().all(|token| nearest_value(token).is_some()) {
+            return None;
+        }
+        let digits = round_up(self.tokens().map(str::len).max()? as i128).max(100);
+        let range = Bounds {
+            low: Expression::Number(0),
+            high: Expression::Number(10).with(Operator::Power, Expression::Number(digits)),
+        };
+        Some(Kind::Number { range, decimals: 0 })
+    }
+
+    fn reals(&self) -> Option<Kind> {
+        let mut decimals = usize::from(self.form == Form::Real);
         let mut largest: f64 = 0.0;
         let mut has_negative = false;
         for token in self.tokens() {
@@ -147,34 +191,36 @@ impl Evidence<'_> {
         if !(1..=MAX_DECIMALS as usize).contains(&decimals) {
             return None;
         }
-        let high = if largest <= 1.0 {
-            1.0
+        let decimals = decimals as u32;
+        let whole = if largest <= 1.0 {
+            1
         } else {
-            round_up(largest.ceil() as i128) as f64
+            round_up(largest.ceil() as i128)
         };
-        let low = if has_negative { -high } else { 0.0 };
-        Some(format!("{low:.decimals$}..{high:.decimals$}"))
+        let high = whole.checked_mul(10_i128.pow(decimals))?;
+        let range = between(if has_negative { -high } else { 0 }, high);
+        Some(Kind::Number { range, decimals })
     }
 
-    fn words(&self, length_name: Option<&str>) -> String {
+    fn words(&self, exact_length: Option<Expression>) -> Kind {
         let count = self.tokens().count();
         let distinct = BTreeSet::from_iter(self.tokens());
         let lengths = BTreeSet::from_iter(self.tokens().map(|token| token.chars().count()));
         let longest = lengths.last().copied().unwrap_or(1);
-        if length_name.is_none()
+        if exact_length.is_none()
             && distinct.len() <= 4
             && count >= 2 * distinct.len()
             && (longest > 1 || distinct.len() == 1)
         {
-            return Vec::from_iter(distinct.into_iter().map(quoted)).join(" | ");
+            return Kind::OneOf(distinct.into_iter().map(String::from).collect());
         }
-        let length = match length_name {
-            Some(name) => name.to_owned(),
-            None if lengths.len() == 1 && (count >= 4 || longest == 1) => longest.to_string(),
-            None => format!("1..{}", round_up(longest as i128)),
+        let longest = longest as i128;
+        let length = match exact_length {
+            Some(length) => exactly(length),
+            None if lengths.len() == 1 && (count >= 4 || longest == 1) => between(longest, longest),
+            None => between(1, round_up(longest)),
         };
-        let characters = alphabet(self.tokens().flat_map(str::chars));
-        format!("word({characters}, {length})")
+        word(alphabet(self.tokens().flat_map(str::chars)), length, false)
     }
 }
 
@@ -203,45 +249,42 @@ impl<'a> Integers<'a> {
         }
     }
 
-    fn kind(&self) -> String {
+    fn field(&self) -> Field {
+        let number = |range| Field::new(Kind::Number { range, decimals: 0 });
         let Self { least, most, .. } = *self;
         if let Some(Interval { low, high }) = self.field.length {
-            return format!("{}..{}", least.min(low), short(most.max(high)));
+            return number(between(least.min(low), most.max(high)));
         }
+        let mut range = between(least.min(1), round_up(most.max(-least)));
         if self.is_parent() {
-            return format!("{}..index", least.min(1));
+            range.high = Expression::Name(INDEX);
+            return number(range);
         }
-        let mut low = least.min(1).to_string();
         let mut is_permutation = false;
-        let high = if self.is_flag() {
-            most.to_string()
+        if self.is_flag() {
+            range.high = Expression::Number(most);
         } else if let Some(slot) = self.upper_bound() {
             if let Some(partner) = self.lower_bound() {
-                low = self.field.names[partner].clone();
+                range.low = Expression::Name(self.field.names[partner]);
             }
             let is_zero_based = self.is_zero_based(slot);
             is_permutation = (least == 1 || is_zero_based) && self.is_permutation(slot);
-            let suffix = if is_zero_based { " - 1" } else { "" };
-            format!("{}{suffix}", self.field.names[slot])
-        } else {
-            short(round_up(most.max(-least)))
-        };
+            range.high = Expression::Name(self.field.names[slot]).plus(-i128::from(is_zero_based));
+        }
         if least < 0 {
-            low = format!("-{high}");
+            range.low = range.high.clone().negated();
         }
         let may_have_modifier = self.field.is_list && !self.field.is_loose;
-        if may_have_modifier && is_permutation {
-            format!("{low}..{high} distinct")
-        } else if may_have_modifier && self.is_sorted() {
-            format!("{low}..{high} sorted")
-        } else {
-            format!("{low}..{high}")
+        Field {
+            is_distinct: may_have_modifier && is_permutation,
+            is_sorted: may_have_modifier && !is_permutation && self.is_sorted(),
+            ..number(range)
         }
     }
 
     /// Whether `test` holds for each value, with its scope and its `index`. For a loose guess,
     /// nothing holds.
-    fn always(&self, test: impl Fn(i128, &Scope, usize) -> bool) -> bool {
+    fn always(&self, test: impl Fn(i128, &Scope, i128) -> bool) -> bool {
         if self.field.is_loose {
             return false;
         }
@@ -250,7 +293,11 @@ impl<'a> Integers<'a> {
             .zip(&self.field.occurrences)
             .all(|(list, seen)| {
                 list.iter().zip(1..).all(|(&value, at)| {
-                    let index = if self.field.is_list { at } else { seen.index };
+                    let index = if self.field.is_list {
+                        at
+                    } else {
+                        seen.scope[INDEX]
+                    };
                     test(value, seen.scope, index)
                 })
             })
@@ -267,18 +314,17 @@ impl<'a> Integers<'a> {
             && self.count >= 8
             && self.most > 2
             && self.least >= 0
-            && self.always(|value, _, index| value <= index as i128)
-            && !self.always(|value, _, index| value == index as i128)
+            && self.always(|value, _, index| value <= index)
+            && !self.always(|value, _, index| value == index)
     }
 
     /// The slot of the smallest earlier value that it never exceeds.
     fn upper_bound(&self) -> Option<usize> {
-        let is_bound = |&slot: &usize| {
-            self.least >= 0 && self.always(|value, scope, _| value <= scope[slot].into())
-        };
+        let is_bound =
+            |&slot: &usize| self.least >= 0 && self.always(|value, scope, _| value <= scope[slot]);
         let total = |&slot: &usize| -> i128 {
             let occurrences = self.field.occurrences.iter();
-            occurrences.map(|seen| i128::from(seen.scope[slot])).sum()
+            occurrences.map(|seen| seen.scope[slot]).sum()
         };
         let slots = self.field.bounds.iter().copied();
         slots.filter(is_bound).min_by_key(total)
@@ -287,24 +333,21 @@ impl<'a> Integers<'a> {
     /// The slot of its partner, if it is never below that.
     fn lower_bound(&self) -> Option<usize> {
         self.field.partner.filter(|&slot| {
-            let follows = |value: i128, scope: &Scope, _| {
-                scope[slot] != NOT_A_NUMBER && value >= scope[slot].into()
-            };
+            let follows =
+                |value: i128, scope: &Scope, _| scope[slot] != NOT_A_NUMBER && value >= scope[slot];
             self.count >= 2 && self.always(follows)
         })
     }
 
     fn is_zero_based(&self, bound: usize) -> bool {
-        self.least == 0
-            && self.count >= 6
-            && self.always(|value, scope, _| value < scope[bound].into())
+        self.least == 0 && self.count >= 6 && self.always(|value, scope, _| value < scope[bound])
     }
 
     fn is_permutation(&self, bound: usize) -> bool {
         let mut chance = 1.0;
         for (list, seen) in self.lists.iter().zip(&self.field.occurrences) {
             let distinct: HashSet<&i128> = list.iter().collect();
-            if seen.scope[bound] != list.len() as i64 || distinct.len() < list.len() {
+            if seen.scope[bound] != list.len() as i128 || distinct.len() < list.len() {
                 return false;
             }
             for at in 1..=list.len() {

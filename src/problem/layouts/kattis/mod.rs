@@ -50,7 +50,7 @@ fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
     problem.constants = metadata.constants();
     problem.title = metadata.title();
     problem.url = metadata.source_url.clone();
-    problem.statement = find_statement(folder);
+    problem.statements = find_statements(folder).unwrap_or_default();
     problem.interactive = metadata.has_type("interactive");
     problem.settings.input_file = None;
     problem.settings.output_file = None;
@@ -76,7 +76,7 @@ fn read_included(include: &Path, problem: &mut Problem) -> Result<()> {
 }
 
 /// Prefers English, and then the format that is easiest to show.
-fn find_statement(package: &Folder) -> Option<PathBuf> {
+fn find_statements(package: &Folder) -> Option<Vec<PathBuf>> {
     const FORMATS: [&str; 3] = ["md", "pdf", "tex"];
     let folder = package.folder("statement");
     let folder = folder.or(package.folder("problem_statement"))?;
@@ -90,5 +90,6 @@ fn find_statement(package: &Folder) -> Option<PathBuf> {
             ranked.push((is_translation, format, path));
         }
     }
-    ranked.into_iter().min().map(|(_, _, path)| path)
+    ranked.sort();
+    Some(ranked.into_iter().map(|(_, _, path)| path).collect())
 }

@@ -65,8 +65,9 @@ fn read_description(root: Node, problem: &mut Problem) {
     let is_pdf = |node: &Node| node.attribute("type") == Some("application/pdf");
     let mut statements = elements(root, &["statements"], "statement");
     statements.sort_by_key(|node| (is_translation(node), !is_pdf(node)));
-    problem.statement = statements
+    problem.statements = statements
         .iter()
         .filter_map(|node| resolve(&problem.folder, node.attribute("path")?).ok())
-        .find(|path| path.is_file());
+        .filter(|path| path.is_file())
+        .collect();
 }

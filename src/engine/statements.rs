@@ -1,0 +1,106 @@
+//! Finds the statement to read a problem's limits from.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::files::extension;
+use crate::format::{Markup, Statement};
+use crate::model::ByteSize;
+use crate::problem::Problem;
+use crate::text::{read_limited, shown};
+
+/// No larger statement is read. A saved web page has a few hundred KiB.
+pub const LARGEST_STATEMENT: ByteSize = ByteSize::mib(1);
+
+/// A statement that has been read.
+#[derive(Default)]
+pub struct Reading {
+    pub statement: Statement,
+    /// What to call it in a message.
+    pub title: String,
+}
+
+impl Reading {
+    /// The first of the problem's statements that has limits, or else the first that can be read.
+    /// `None` if it has no statement.
+    pub fn of_problem(problem: &Problem) -> Option<Result<Self>> {
+        let mut best = None;
+        for path in problem.find_statements() {
+            let reading = Self::of_file(problem, &path);
+            if reading.as_ref().is_ok_and(|it| it.statement.has_limits()) {
+                return Some(reading);
+            }
+            if best.is_none() || (reading.is_ok() && matches!(best, Some(Err(_)))) {
+                best = Some(reading);
+            }
+        }
+        best
+    }
+
+    pub fn of_file(problem: &Problem, path: &Path) -> Result<Self> {
+        let title = shown(path);
+        let markup = match extension(path).as_str() {
+            "pdf" => bail!(
+                "{title} is a PDF, which cannot be read for limits; {}",
+                how_to_paste(problem)
+            ),
+            "html" | "htm" => Markup::Html,
+            "tex" => Markup::Latex,
+            _ => Markup::Text,
+        };
+        let size = path.metadata().map_or(0, |metadata| metadata.len());
+        check_size(problem, &title, size)?;
+        Self::of_bytes(
+            problem,
+            title,
+            &read_limited(path, LARGEST_STATEMENT)?,
+            markup,
+        )
+    }
+
+    /// What the user has pasted.
+    pub fn of_paste(problem: &Problem, bytes: &[u8]) -> Result<Self> {
+        let title = "the pasted text".to_owned();
+        check_size(problem, &title, bytes.len() as u64)?;
+        Self::of_bytes(problem, title, bytes, Markup::Text)
+    }
+
+    fn of_bytes(problem: &Problem, title: String, bytes: &[u8], markup: Markup) -> Result<Self> {
+        ensure!(
+            !bytes.starts_with(b"%PDF-"),
+            "{title} is a PDF, which cannot be read for limits; {}",
+            how_to_paste(problem)
+        );
+        let (text, ..) = problem.settings.encoding.decode(bytes);
+        let statement = Statement::read(&text, markup);
+        Ok(Self { statement, title })
+    }
+
+    /// An error if it has no limits.
+    pub fn check_limits(&self, problem: &Problem) -> Result<()> {
+        ensure!(
+            self.statement.has_limits(),
+            "no limits were found in {}; {}",
+            self.title,
+            how_to_paste(problem)
+        );
+        Ok(())
+    }
+}
+
+fn check_size(problem: &Problem, title: &str, size: u64) -> Result<()> {
+    ensure!(
+        size <= LARGEST_STATEMENT.0,
+        "{title} is over {LARGEST_STATEMENT}, which is too large to read for limits; {}",
+        how_to_paste(problem)
+    );
+    Ok(())
+}
+
+pub fn how_to_paste(problem: &Problem) -> String {
+    let command = problem.target.command("format").option("--from", "-");
+    format!(
+        "copy the statement's input section and limits, and paste them into `{command}`, or press l in watch"
+    )
+}

@@ -1,0 +1,347 @@
+//! Rebuilds a draft with some rules, and marks what is still a guess.
+
+use super::catalog::{Catalog, Entry};
+use super::ranges::{Ranges, Side};
+use super::rule::{GraphKind, Order, Rule, Usage};
+use crate::format::condition::{Comparator, Condition};
+use crate::format::draft::Draft;
+use crate::format::expression::{Bounds, Expression, Interval, Name, Operator};
+use crate::format::print::Comments;
+use crate::format::syntax::{Count, Edges, Field, Kind, Location, Repeat, Step, Sum, WordPart};
+
+struct Builder<'a> {
+    catalog: &'a Catalog<'a>,
+    rules: &'a [Rule],
+    ranges: Ranges<'a>,
+    comments: Comments,
+}
+
+/// `None` if some rule does not suit its fields.
+pub fn apply<'a>(draft: &Draft, catalog: &'a Catalog<'a>, rules: &'a [Rule]) -> Option<Draft> {
+    let mut builder = Builder {
+        catalog,
+        rules,
+        ranges: Ranges::new(catalog, rules),
+        comments: Comments::new(),
+    };
+    Some(Draft {
+        steps: builder.steps(&draft.steps)?,
+        comments: builder.comments,
+        ..Draft::default()
+    })
+}
+
+/// Whether the last of `names` is on the line of `fields`.
+fn ends_in(names: &[Name], fields: &[Field]) -> bool {
+    let last = names.iter().max();
+    fields.iter().any(|field| field.name.as_ref() == last)
+}
+
+impl Builder<'_> {
+    /// A condition follows its last field, and a sum ends its block.
+    fn steps(&mut self, drafted: &[Step]) -> Option<Vec<Step>> {
+        let mut steps = Vec::new();
+        let mut sums = Vec::new();
+        for step in drafted {
+            match step {
+                Step::Line(fields) => {
+                    steps.push(Step::Line(fields.iter().map(|it| self.field(it)).collect()));
+                    steps.extend(self.conditions(fields));
+                    sums.extend(self.sums(fields));
+                }
+                Step::Repeat(repeat) => steps.push(self.repeat(repeat)?),
+                Step::Either(alternatives) => {
+                    let built = alternatives.iter().map(|steps| self.steps(steps));
+                    steps.push(Step::Either(built.collect::<Option<_>>()?));
+                }
+                _ => steps.push(step.clone()),
+            }
+        }
+        steps.extend(sums);
+        Some(steps)
+    }
+
+    fn conditions(&self, fields: &[Field]) -> Vec<Step> {
+        let mut conditions = Vec::new();
+        for rule in self.rules {
+            let condition = match rule {
+                Rule::Where(condition) => condition.clone(),
+                Rule::Order(Order {
+                    less,
+                    more,
+                    gap,
+                    usage: Usage::Condition,
+                    ..
+                }) if !self.ranges.always_holds(less, *gap, more) => match gap {
+                    1 => Condition::Compare(less.clone(), Comparator::Less, more.clone()),
+                    _ => Condition::Compare(
+                        less.clone(),
+                        Comparator::AtMost,
+                        more.clone().plus(-gap),
+                    ),
+                },
+                _ => continue,
+            };
+            if ends_in(&condition.names(), fields) && !conditions.contains(&condition) {
+                conditions.push(condition);
+            }
+        }
+        conditions
+            .into_iter()
+            .map(|it| Step::Where(Location::default(), it))
+            .collect()
+    }
+
+    fn sums(&self, fields: &[Field]) -> Vec<Step> {
+        let mut sums = Vec::new();
+        for rule in self.rules {
+            if let Rule::Sum { term, limit } = rule
+                && ends_in(&[term.names(), limit.names()].concat(), fields)
+            {
+                sums.push(Step::Sum(Sum {
+                    id: 0,
+                    location: Location::default(),
+                    term: term.clone(),
+                    limit: limit.clone(),
+                }));
+            }
+        }
+        sums
+    }
+
+    fn repeat(&mut self, drafted: &Repeat) -> Option<Step> {
+        let has = |name: &Name| drafted.fields().any(|field| field.name == Some(*name));
+        let repeat = Repeat {
+            body: self.steps(&drafted.body)?,
+            is_distinct: self
+                .rules
+                .iter()
+                .any(|it| matches!(it, Rule::DistinctRounds(name) if has(name))),
+            count: drafted.count.clone(),
+            ..*drafted
+        };
+        let kinds = self.rules.iter().filter_map(|rule| match rule {
+            Rule::Graph { first, kind } if has(first) => Some(*kind),
+            _ => None,
+        });
+        let Some(kind) = kinds.max() else {
+            return Some(Step::Repeat(repeat));
+        };
+        if kind == GraphKind::GuessedTree {
+            self.comments
+                .insert(repeat.location, "guess: a tree".to_owned());
+        }
+        edges(&repeat, kind).map(Step::Edges)
+    }
+
+    fn field(&mut self, drafted: &Field) -> Field {
+        let mut field = drafted.clone();
+        let Some(entry) = drafted.name.and_then(|name| self.catalog.get(name)) else {
+            return field;
+        };
+        let mut guesses = match &mut field.kind {
+            Kind::Number { range, decimals } => self.number(entry, range, decimals),
+            kind => self.word(entry, kind),
+        };
+        // In another language, nothing could confirm these.
+        let is_unknown = !self.catalog.statement.is_in_english;
+        for (is_set, rule, what) in [
+            (
+                &mut field.is_distinct,
+                Rule::Distinct(entry.name),
+                "distinct",
+            ),
+            (&mut field.is_sorted, Rule::Sorted(entry.name), "sorted"),
+        ] {
+            let is_stated = self.rules.contains(&rule);
+            *is_set = is_stated || (*is_set && is_unknown);
+            if *is_set && !is_stated {
+                guesses.push(what);
+            }
+        }
+        if !guesses.is_empty() {
+            let is_count = self.catalog.has_tests && entry.name == 1 && entry.is_outermost();
+            let label = field
+                .label
+                .as_deref()
+                .filter(|_| !is_count)
+                .unwrap_or("tests");
+            self.comments.insert(
+                field.location,
+                format!("guess: {label}'s {}", guesses.join(" and "))
+                    .replace("tests's", "the tests'"),
+            );
+        }
+        field
+    }
+
+    /// Returns what is still a guess.
+    fn number(
+        &mut self,
+        entry: &Entry,
+        range: &mut Bounds,
+        decimals: &mut u32,
+    ) -> Vec<&'static str> {
+        let limits = [Side::Low, Side::High].map(|side| self.ranges.limits(entry, side));
+        let mut wanted = limits
+            .iter()
+            .flatten()
+            .map(|it| it.decimals)
+            .fold(*decimals, u32::max);
+        for rule in self.rules {
+            if let Rule::Decimals(name, stated) = rule
+                && *name == entry.name
+            {
+                wanted = wanted.max(*stated);
+            }
+        }
+        if !entry.is_real() {
+            wanted = 0;
+        }
+        let factor = Expression::Number(10_i128.pow(wanted - *decimals));
+        *decimals = wanted;
+        let mut is_stated = [false; 2];
+        for (at, (side, bound)) in [(Side::Low, &mut range.low), (Side::High, &mut range.high)]
+            .into_iter()
+            .enumerate()
+        {
+            let usable = Vec::from_iter(
+                limits[at]
+                    .iter()
+                    .filter(|it| it.decimals <= wanted)
+                    .cloned(),
+            );
+            if let Some(stated) = self.ranges.tightest(&usable, side, wanted) {
+                *bound = stated;
+                is_stated[at] = true;
+            } else if wanted > 0 {
+                *bound = Expression::Number(
+                    bound
+                        .clone()
+                        .with(Operator::Multiply, factor.clone())
+                        .value(&[]),
+                );
+            }
+        }
+        self.ranges.extents[entry.name] = range.extent(&self.ranges.extents);
+        match is_stated {
+            [true, true] => Vec::new(),
+            [true, false] => vec!["upper bound"],
+            [false, true] => vec!["lower bound"],
+            [false, false] => vec!["bounds"],
+        }
+    }
+
+    /// Returns what is still a guess.
+    fn word(&mut self, entry: &Entry, kind: &mut Kind) -> Vec<&'static str> {
+        let alphabet = self.rules.iter().find_map(|rule| match rule {
+            Rule::Alphabet(name, characters) if *name == entry.name => Some(characters.clone()),
+            _ => None,
+        });
+        let [low, high] = [Side::Low, Side::High].map(|side| {
+            self.ranges
+                .tightest(&self.ranges.limits(entry, side), side, 0)
+        });
+        if let Kind::OneOf(texts) = kind {
+            if high.is_none() && (alphabet.is_none() || texts.iter().any(|it| it.len() > 1)) {
+                return if entry.field.label.is_some() {
+                    vec!["values"]
+                } else {
+                    Vec::new()
+                };
+            }
+            *kind = as_word(texts);
+        }
+        let Kind::Word { parts, is_line } = kind else {
+            return Vec::new();
+        };
+        let WordPart { characters, length } = &mut parts[0];
+        let mut guesses = Vec::new();
+        match alphabet {
+            Some(stated) => *characters = stated,
+            None => guesses.push("characters"),
+        }
+        if *is_line && !characters.contains(&' ') {
+            characters.push(' ');
+        } else if !*is_line {
+            characters.retain(|it| *it != ' ');
+        }
+        // A length that is always an earlier value is a part of the layout.
+        let is_layout = length
+            .exact()
+            .is_some_and(|it| !it.names().is_empty() || *it == Expression::Number(1));
+        match high {
+            Some(high) => {
+                *length = Bounds {
+                    low: low.unwrap_or(Expression::Number(1)),
+                    high,
+                }
+            }
+            None if is_layout => {}
+            None => guesses.push("length"),
+        }
+        self.ranges.extents[entry.name] = length
+            .extent(&self.ranges.extents)
+            .intersect(Interval::new(0, i128::MAX));
+        guesses
+    }
+}
+
+/// A word that may be any of `texts`.
+fn as_word(texts: &[String]) -> Kind {
+    let mut characters = Vec::from_iter(texts.iter().flat_map(|it| it.chars()));
+    characters.sort_unstable();
+    characters.dedup();
+    let longest = texts.iter().map(|it| it.chars().count()).max().unwrap_or(1);
+    let length = Bounds {
+        low: Expression::Number(1),
+        high: Expression::Number(longest as i128),
+    };
+    Kind::Word {
+        parts: vec![WordPart { characters, length }],
+        is_line: false,
+    }
+}
+
+/// The block as a graph. `None` unless its first two fields are vertices, and nothing else is asked
+/// of them.
+fn edges(repeat: &Repeat, kind: GraphKind) -> Option<Edges> {
+    let (Count::Times(count), [Step::Line(fields), conditions @ ..]) =
+        (&repeat.count, &repeat.body[..])
+    else {
+        return None;
+    };
+    let [from, to, others @ ..] = &fields[..] else {
+        return None;
+    };
+    let (Kind::Number { range: first, .. }, Kind::Number { range: second, .. }) =
+        (&from.kind, &to.kind)
+    else {
+        return None;
+    };
+    let ends = [Expression::Name(from.name?), Expression::Name(to.name?)];
+    let is_no_loop = |step: &Step| matches!(step, Step::Where(_, Condition::Compare(left, Comparator::NotEqual, right)) if ends.contains(left) && ends.contains(right));
+    let Expression::Number(first_vertex @ 0..=1) = first.low else {
+        return None;
+    };
+    let vertices = second.high.clone().plus(1 - first_vertex);
+    let is_sorted = second.low.names() == ends[0].names();
+    let are_alike = [first.high.clone(), first.high.clone().plus(1)].contains(&second.high)
+        && (is_sorted || second.low == first.low);
+    let is_tree = kind >= GraphKind::GuessedTree;
+    if !are_alike
+        || !conditions.iter().all(is_no_loop)
+        || (is_tree && *count != vertices.clone().plus(-1))
+    {
+        return None;
+    }
+    Some(Edges {
+        location: repeat.location,
+        vertices,
+        count: count.clone(),
+        is_connected: kind > GraphKind::Simple,
+        is_sorted,
+        first_vertex: first_vertex as usize,
+        fields: others.to_vec(),
+    })
+}

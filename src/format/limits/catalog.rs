@@ -1,0 +1,297 @@
+//! The fields of a draft, and which of them a statement's symbol means.
+
+use crate::format::draft::Draft;
+use crate::format::expression::{Expression, INDEX, Name};
+use crate::format::statement::{Class, Form, Item, Place, Statement, Symbol, Variable};
+use crate::format::syntax::{Field, Kind, Repeat, Step};
+
+/// A named field.
+pub struct Entry<'a> {
+    pub name: Name,
+    pub field: &'a Field,
+    pub item: Option<&'a Item>,
+    /// Where the statement introduces it, or else the field before it.
+    pub place: Place,
+    /// All the fields of its line.
+    pub line: &'a [Field],
+    /// The innermost block around it, unless that holds tests.
+    pub block: Option<&'a Repeat>,
+    /// The first name in each block or alternative around it.
+    scopes: Vec<Name>,
+}
+
+impl Entry<'_> {
+    pub fn is_list(&self) -> bool {
+        self.field.length.is_some()
+    }
+
+    pub fn class(&self) -> Class {
+        match self.field.kind {
+            Kind::Number { .. } | Kind::Long(_) => Class::Number,
+            Kind::Word { .. } | Kind::OneOf(_) => Class::Word,
+        }
+    }
+
+    pub fn is_real(&self) -> bool {
+        matches!(self.field.kind, Kind::Number { decimals: 1.., .. })
+    }
+
+    /// Whether its name can stand in an expression for its value, or for its length.
+    pub fn is_scalar(&self) -> bool {
+        !self.is_list() && !self.is_real() && !matches!(self.field.kind, Kind::OneOf(_))
+    }
+
+    /// Whether it is in scope at the `later` field.
+    pub fn is_seen_by(&self, later: &Entry) -> bool {
+        self.name <= later.name && later.scopes.starts_with(&self.scopes)
+    }
+
+    /// Whether it is in no block.
+    pub fn is_outermost(&self) -> bool {
+        self.scopes.is_empty()
+    }
+
+    fn variable(&self) -> Option<&Variable> {
+        self.item?.variable.as_ref()
+    }
+
+    /// Whether `variable` means all its values, and not one of them, as `a_1` and `a_{i+1}` do.
+    fn is_called(&self, variable: &Variable, symbols: &[Entry]) -> bool {
+        let Some(own) = self.variable().filter(|own| own.base == variable.base) else {
+            return false;
+        };
+        let subscript = variable.subscript.as_str();
+        if own.subscript == subscript {
+            return true;
+        }
+        if !self.is_list() && self.block.is_none() {
+            return own.subscript.is_empty() && self.class() == Class::Word && subscript.is_empty();
+        }
+        let is_field = |entry: &Entry| entry.variable().is_some_and(|it| it.base == subscript);
+        let is_general = subscript.chars().all(|it| it.is_alphabetic() || it == ',');
+        let own_is_general = own.is_indexed() || own.subscript.is_empty() || self.is_list();
+        own_is_general && (variable.is_indexed() || (is_general && !symbols.iter().any(is_field)))
+    }
+}
+
+pub struct Catalog<'a> {
+    pub statement: &'a Statement,
+    pub entries: Vec<Entry<'a>>,
+    pub has_tests: bool,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(draft: &'a Draft, statement: &'a Statement) -> Self {
+        let mut catalog = Self {
+            statement,
+            entries: Vec::new(),
+            has_tests: false,
+        };
+        catalog.add(draft, &draft.steps, None, &[]);
+        catalog
+    }
+
+    fn add(
+        &mut self,
+        draft: &'a Draft,
+        steps: &'a [Step],
+        block: Option<&'a Repeat>,
+        scopes: &[Name],
+    ) {
+        for step in steps {
+            let inner = |this: &Self| [scopes, &[this.entries.len()]].concat();
+            match step {
+                Step::Line(line) => {
+                    for field in line {
+                        let Some(name) = field.name else {
+                            continue;
+                        };
+                        let item = draft.items.get(&name).map(|&at| &self.statement.items[at]);
+                        let earlier = self.entries.last().map(|entry| entry.place);
+                        let place = item.map(|item| item.place).or(earlier).unwrap_or_default();
+                        let scopes = scopes.to_vec();
+                        self.entries.push(Entry {
+                            name,
+                            field,
+                            item,
+                            place,
+                            line,
+                            block,
+                            scopes,
+                        });
+                    }
+                }
+                Step::Repeat(repeat) => {
+                    self.has_tests |= repeat.is_tests;
+                    let block = Some(repeat).filter(|repeat| !repeat.is_tests);
+                    self.add(draft, &repeat.body, block, &inner(self));
+                }
+                Step::Either(alternatives) => {
+                    for steps in alternatives {
+                        self.add(draft, steps, block, &inner(self));
+                    }
+                }
+                Step::Edges(_) | Step::Sum(_) | Step::Where(..) => {}
+            }
+        }
+    }
+
+    pub fn get(&self, name: Name) -> Option<&Entry<'a>> {
+        self.entries.iter().find(|entry| entry.name == name)
+    }
+
+    /// Of the entries that `suit`, the last that is introduced before `place`, or else the first.
+    pub fn nearest(&self, place: Place, suits: impl Fn(&Entry) -> bool) -> Option<&Entry<'a>> {
+        let suitable = || self.entries.iter().filter(|entry| suits(entry));
+        let earlier = suitable().filter(|entry| entry.place <= place);
+        earlier
+            .max_by_key(|entry| entry.place)
+            .or(suitable().next())
+    }
+
+    /// The fields that `symbol` means, where it stands at `place`.
+    pub fn fields(&self, symbol: &Symbol, place: Place) -> Vec<&Entry<'a>> {
+        let all = self.entries.iter();
+        let is_data = |entry: &Entry| entry.item.is_none_or(|item| item.form != Form::TestCount);
+        match symbol {
+            Symbol::Variable(variable) | Symbol::Absolute(variable) => self.called(variable, place),
+            Symbol::Every(class) => all
+                .filter(|it| it.class() == *class && is_data(it))
+                .collect(),
+            Symbol::Nearest(class) => match self.nearest(place, |entry| entry.class() == *class) {
+                Some(list) if list.is_list() => vec![list],
+                Some(nearest) => {
+                    let is_beside = |entry: &&Entry| std::ptr::eq(entry.line, nearest.line);
+                    all.filter(is_beside)
+                        .filter(|it| it.class() == *class && !it.is_list())
+                        .collect()
+                }
+                None => Vec::new(),
+            },
+        }
+    }
+
+    /// A variable may be used again. Its own sentence then says which field is meant.
+    fn called(&self, variable: &Variable, place: Place) -> Vec<&Entry<'a>> {
+        let all = self.entries.iter();
+        let mut called = Vec::from_iter(
+            all.clone()
+                .filter(|it| it.is_called(variable, &self.entries)),
+        );
+        if called.is_empty() && (variable.is_indexed() || variable.subscript.is_empty()) {
+            // `x_i` stands for both `x_1` and `x_2`.
+            let is_member = |it: &&Entry| {
+                it.variable()
+                    .is_some_and(|own| own.base == variable.base && !own.subscript.is_empty())
+            };
+            return all.filter(is_member).collect();
+        }
+        let own = called
+            .iter()
+            .filter(|it| it.place.sentence == place.sentence);
+        let earlier = own
+            .clone()
+            .filter(|it| it.place <= place)
+            .max_by_key(|it| it.place);
+        if let Some(own) = earlier.or(own.min_by_key(|it| it.place)) {
+            return vec![own];
+        }
+        if called.iter().any(|it| it.place <= place)
+            && called
+                .iter()
+                .all(|it| it.item.is_some_and(|it| it.tag.is_none()))
+        {
+            called.retain(|it| it.place <= place);
+        }
+        called
+    }
+
+    /// Each way to replace the `symbols` of a formula by fields that are in scope together.
+    pub fn bindings(&self, symbols: &[Name], place: Place) -> Vec<Binding<'_, 'a>> {
+        const MAX_BINDINGS: usize = 40;
+        let mut bindings = vec![Binding::default()];
+        let mut counts_rows = false;
+        for (at, &name) in symbols.iter().enumerate() {
+            if symbols[..at].contains(&name) {
+                continue;
+            }
+            let symbol = self.statement.symbols.get(name);
+            let fields = self.fields(symbol, place);
+            if fields.is_empty() && matches!(symbol, Symbol::Variable(it) if it.base == "i") {
+                counts_rows = true;
+                continue;
+            }
+            let mut extended = Vec::new();
+            for binding in &bindings {
+                let matching = fields
+                    .iter()
+                    .filter(|it| binding.admits(it, fields.len() > 1));
+                extended.extend(
+                    matching.map(|entry| binding.with(name, symbol, entry, fields.len() > 1)),
+                );
+            }
+            extended.truncate(MAX_BINDINGS);
+            bindings = extended;
+        }
+        if counts_rows {
+            bindings.retain(|it| {
+                it.last()
+                    .is_some_and(|last| last.is_list() != last.block.is_some())
+            });
+        }
+        bindings
+    }
+}
+
+/// The field of each symbol in one formula. A symbol with none is the `i` that counts rows.
+#[derive(Clone, Default)]
+pub struct Binding<'b, 'a> {
+    fields: Vec<(Name, Expression, &'b Entry<'a>)>,
+    /// The subscript that was chosen for `x_i`, which `y_i` must have too.
+    subscript: Option<String>,
+}
+
+impl<'b, 'a> Binding<'b, 'a> {
+    fn admits(&self, entry: &Entry, is_one_of_many: bool) -> bool {
+        let is_in_scope = |other: &Entry| other.is_seen_by(entry) || entry.is_seen_by(other);
+        let subscript = entry.variable().map(|it| &it.subscript);
+        let differs =
+            is_one_of_many && self.subscript.is_some() && self.subscript.as_ref() != subscript;
+        !differs && self.entries().all(is_in_scope)
+    }
+
+    fn with(
+        &self,
+        name: Name,
+        symbol: &Symbol,
+        entry: &'b Entry<'a>,
+        is_one_of_many: bool,
+    ) -> Self {
+        let mut value = Expression::Name(entry.name);
+        if matches!(symbol, Symbol::Absolute(_)) && entry.class() == Class::Number {
+            value = value.absolute();
+        }
+        let mut binding = self.clone();
+        binding.fields.push((name, value, entry));
+        if is_one_of_many {
+            binding.subscript = entry.variable().map(|it| it.subscript.clone());
+        }
+        binding
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = &'b Entry<'a>> {
+        self.fields.iter().map(|(.., entry)| *entry)
+    }
+
+    /// The field that comes last in the input.
+    pub fn last(&self) -> Option<&'b Entry<'a>> {
+        self.entries().max_by_key(|entry| entry.name)
+    }
+
+    /// What the symbol `name` stands for. `first_index` is the value of `i` in the first row.
+    pub fn value(&self, name: Name, first_index: i128) -> Option<Expression> {
+        let bound = self.fields.iter().find(|(symbol, ..)| *symbol == name);
+        let index = || Expression::Name(INDEX).plus(first_index - 1);
+        Some(bound.map_or_else(index, |(_, value, _)| value.clone()))
+    }
+}

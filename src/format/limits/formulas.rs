@@ -1,0 +1,286 @@
+//! Turns a statement's comparisons and sums into rules.
+
+use super::catalog::{Binding, Catalog};
+use super::rule::{Demand, Order, Rule, Usage};
+use crate::format::condition::{Comparator, Condition};
+use crate::format::expression::{Expression, Name, Operator};
+use crate::format::statement::{Class, Fact, Symbol, Term};
+
+impl Catalog<'_> {
+    pub fn compare(
+        &self,
+        fact: &Fact,
+        left: &Term,
+        comparator: Comparator,
+        right: &Term,
+    ) -> Vec<Demand> {
+        let symbols = [left.value.names(), right.value.names()].concat();
+        if symbols.is_empty() || self.is_about_indexes(fact, left, right) {
+            return Vec::new();
+        }
+        if let Some(demand) = self.between_rows(fact, left, comparator, right) {
+            return vec![demand];
+        }
+        let is_general = symbols
+            .iter()
+            .any(|&it| matches!(self.statement.symbols.get(it), Symbol::Every(_)));
+        let is_fallback = is_general || (fact.is_hint && comparator != Comparator::Equal);
+        let bindings = self.bindings(&symbols, fact.place);
+        if bindings.is_empty() {
+            return vec![Demand::impossible()];
+        }
+        let demand = |binding: &Binding| {
+            // `p_i < i` for the parents of a tree starts at `p_2`, often without saying so.
+            let first_index = binding.last().and_then(|it| it.item?.first_index);
+            let mut choices = Vec::new();
+            for first in first_index.map_or(vec![1, 2], |first| vec![first]) {
+                let [left, right] = [left, right].map(|term| Term {
+                    value: term
+                        .value
+                        .substitute(&|name| binding.value(name, first))
+                        .unwrap_or(Expression::Number(0)),
+                    ..term.clone()
+                });
+                choices.extend(comparison(binding, &left, comparator, &right, is_fallback));
+            }
+            choices.dedup();
+            let is_implied = |rule: &Rule| {
+                matches!(
+                    rule,
+                    Rule::Order(Order {
+                        usage: Usage::Implied,
+                        ..
+                    })
+                )
+            };
+            let is_whole = !choices.iter().flatten().any(is_implied);
+            Demand { choices, is_whole }
+        };
+        bindings.iter().map(demand).collect()
+    }
+
+    /// Whether it only says which positions are meant, as `1 ≤ i ≤ n` does.
+    fn is_about_indexes(&self, fact: &Fact, left: &Term, right: &Term) -> bool {
+        let variables = [left, right].map(|term| self.statement.symbols.variable(&term.value));
+        let is_index = |at: usize| {
+            variables[at].is_some_and(|it| ["i", "j"].contains(&it.base.as_str()))
+                && self
+                    .fields(
+                        &Symbol::Variable(variables[at].cloned().unwrap_or_default()),
+                        fact.place,
+                    )
+                    .is_empty()
+        };
+        let is_row = |at: usize| variables[at].is_some_and(|it| it.is_indexed());
+        (is_index(0) && !is_row(1)) || (is_index(1) && !is_row(0))
+    }
+
+    /// `a_i ≠ a_j` and `a_i < a_{i+1}`. `None` if it is about one row.
+    fn between_rows(
+        &self,
+        fact: &Fact,
+        left: &Term,
+        comparator: Comparator,
+        right: &Term,
+    ) -> Option<Demand> {
+        let one = self.statement.symbols.variable(&left.value)?;
+        let other = self.statement.symbols.variable(&right.value)?;
+        let subscripts = [one.subscript.as_str(), other.subscript.as_str()];
+        let are_neighbours = matches!(subscripts, ["i", "i+1"] | ["i-1", "i"] | ["j", "j+1"]);
+        let are_any_two = matches!(subscripts, ["i", "j"] | ["j", "i"]);
+        if !are_neighbours && !are_any_two && one != other {
+            return None;
+        }
+        let each = if one.is_indexed() { one } else { other };
+        let fields = self.fields(&Symbol::Variable(each.clone()), fact.place);
+        let (true, [entry]) = (one.base == other.base, &fields[..]) else {
+            return Some(Demand::impossible());
+        };
+        Some(match comparator {
+            Comparator::NotEqual if are_any_two => Demand::of(vec![Rule::Distinct(entry.name)]),
+            Comparator::AtMost if one != other => Demand::of(vec![Rule::Sorted(entry.name)]),
+            Comparator::Less if one != other => {
+                Demand::of(vec![Rule::Sorted(entry.name), Rule::Distinct(entry.name)])
+            }
+            _ => Demand::impossible(),
+        })
+    }
+
+    pub fn condition(&self, fact: &Fact, condition: &Condition) -> Vec<Demand> {
+        let demand = |binding: &Binding| {
+            let resolved = condition.substitute(&|name| binding.value(name, 1));
+            match resolved {
+                Some(it) if binding.entries().all(|it| it.is_scalar()) => {
+                    Demand::of(vec![Rule::Where(it)])
+                }
+                _ => Demand::impossible(),
+            }
+        };
+        or_impossible(
+            self.bindings(&condition.names(), fact.place)
+                .iter()
+                .map(demand)
+                .collect(),
+        )
+    }
+
+    pub fn total(
+        &self,
+        fact: &Fact,
+        term: &Expression,
+        comparator: Comparator,
+        limit: &Expression,
+        is_per_test: bool,
+    ) -> Vec<Demand> {
+        let symbols = [term.names(), limit.names()].concat();
+        let demand = |binding: &Binding| {
+            let resolve = |it: &Expression| it.substitute(&|name| binding.value(name, 1));
+            let (term, limit) = (resolve(term)?, resolve(limit)?);
+            let last = self.get(term.names().into_iter().max()?)?;
+            let is_plain_list = last.is_list()
+                && last.class() == Class::Number
+                && term == Expression::Name(last.name);
+            if !is_plain_list && !binding.entries().all(|it| it.is_scalar()) {
+                return None;
+            }
+            let is_local = is_per_test && (self.has_tests || !limit.names().is_empty());
+            if is_plain_list
+                && last.block.is_none()
+                && (is_local || comparator == Comparator::Equal)
+            {
+                return Some(Demand::of(vec![Rule::Where(Condition::Compare(
+                    term, comparator, limit,
+                ))]));
+            }
+            let limit = match comparator {
+                Comparator::AtMost => limit,
+                Comparator::Less => limit.plus(-1),
+                _ => return None,
+            };
+            Some(Demand::of(vec![Rule::Sum { term, limit }]))
+        };
+        let bindings = self.bindings(&symbols, fact.place);
+        or_impossible(
+            bindings
+                .iter()
+                .map(|it| demand(it).unwrap_or_else(Demand::impossible))
+                .collect(),
+        )
+    }
+}
+
+pub fn or_impossible(demands: Vec<Demand>) -> Vec<Demand> {
+    if demands.is_empty() {
+        vec![Demand::impossible()]
+    } else {
+        demands
+    }
+}
+
+/// The rules for a comparison of fields. `None` if the notation cannot say it.
+fn comparison(
+    binding: &Binding,
+    left: &Term,
+    comparator: Comparator,
+    right: &Term,
+    is_fallback: bool,
+) -> Option<Vec<Rule>> {
+    let last = binding.last()?;
+    let are_scalar = binding.entries().all(|it| it.is_scalar());
+    let order = |less: &Term, more: &Term, gap| orders(binding, less, more, gap, is_fallback);
+    let is_plain = [left, right]
+        .iter()
+        .any(|it| it.value == Expression::Name(last.name));
+    match comparator {
+        Comparator::Less => Some(order(left, right, 1)),
+        Comparator::AtMost => Some(order(left, right, 0)),
+        Comparator::Greater => Some(order(right, left, 1)),
+        Comparator::AtLeast => Some(order(right, left, 0)),
+        Comparator::Equal if is_plain => {
+            Some([order(left, right, 0), order(right, left, 0)].concat())
+        }
+        _ if are_scalar && !is_fallback && left.decimals + right.decimals == 0 => {
+            Some(vec![Rule::Where(Condition::Compare(
+                left.value.clone(),
+                comparator,
+                right.value.clone(),
+            ))])
+        }
+        _ => None,
+    }
+}
+
+/// `less + gap <= more`. An absolute value on the left gives two orders.
+fn orders(binding: &Binding, less: &Term, more: &Term, gap: i128, is_fallback: bool) -> Vec<Rule> {
+    let decimals = less.decimals.max(more.decimals);
+    let sides = match absolute_of(&less.value) {
+        Some(inner) => vec![
+            (inner.clone(), more.value.clone()),
+            (more.value.clone().negated(), inner),
+        ],
+        None if absolute_of(&more.value).is_some()
+            && less.value == Expression::Number(0)
+            && gap == 0 =>
+        {
+            Vec::new()
+        }
+        None => vec![(less.value.clone(), more.value.clone())],
+    };
+    let order = |(less, more): (Expression, Expression)| {
+        let (less, added) = split_constant(less);
+        let (more, taken) = split_constant(more);
+        let usage = match usage(binding, &less, &more) {
+            Usage::Bound if is_fallback => Usage::Fallback,
+            _ if is_fallback => return None,
+            usage => usage,
+        };
+        Some(Rule::Order(Order {
+            less,
+            more,
+            gap: gap + added - taken,
+            decimals,
+            usage,
+        }))
+    };
+    sides.into_iter().filter_map(order).collect()
+}
+
+fn usage(binding: &Binding, less: &Expression, more: &Expression) -> Usage {
+    let Some(last) = binding.last() else {
+        return Usage::Implied;
+    };
+    let is_alone = |side: &Expression, other: &Expression| {
+        *side == Expression::Name(last.name) && !other.names().contains(&last.name)
+    };
+    let mut others = binding.entries().filter(|it| it.name != last.name);
+    if !others.all(|it| it.is_scalar() && !last.is_real()) {
+        Usage::Implied
+    } else if is_alone(less, more) || is_alone(more, less) {
+        Usage::Bound
+    } else if last.is_scalar() {
+        Usage::Condition
+    } else {
+        Usage::Implied
+    }
+}
+
+/// `x`, if the expression is `|x|` of one name.
+fn absolute_of(expression: &Expression) -> Option<Expression> {
+    let name: Name = *expression.names().first()?;
+    Some(Expression::Name(name)).filter(|inner| inner.clone().absolute() == *expression)
+}
+
+/// `x` and 2, for `x + 2`.
+fn split_constant(expression: Expression) -> (Expression, i128) {
+    if let Expression::Binary(operator, sides) = &expression
+        && let [left, Expression::Number(constant)] = &**sides
+        && !left.names().is_empty()
+    {
+        match operator {
+            Operator::Add => return (left.clone(), *constant),
+            Operator::Subtract => return (left.clone(), -constant),
+            _ => {}
+        }
+    }
+    (expression, 0)
+}

@@ -1,0 +1,253 @@
+//! Turns a statement's stock phrases into rules.
+
+use std::collections::BTreeSet;
+
+use super::catalog::{Catalog, Entry};
+use super::formulas::or_impossible;
+use super::rule::{Demand, GraphKind, Order, Rule, Usage};
+use crate::format::condition::{Comparator, Condition};
+use crate::format::expression::{Expression, INDEX};
+use crate::format::statement::{Claim, Class, Fact, Shape};
+use crate::format::syntax::{Count, Kind};
+
+impl<'a> Catalog<'a> {
+    /// What `fact` asks for. `accepted` are the rules so far.
+    pub fn demands(&self, fact: &Fact, accepted: &[Rule]) -> Vec<Demand> {
+        match &fact.claim {
+            Claim::Compare(left, comparator, right) => self.compare(fact, left, *comparator, right),
+            Claim::Condition(condition) => self.condition(fact, condition),
+            Claim::Total {
+                term,
+                comparator,
+                limit,
+                is_per_test,
+            } => self.total(fact, term, *comparator, limit, *is_per_test),
+            Claim::Distinct(subjects) => self.distinct(fact, subjects),
+            Claim::DistinctRows => vec![
+                self.distinct_rows(fact, accepted)
+                    .unwrap_or_else(Demand::impossible),
+            ],
+            Claim::Sorted(subject) => vec![
+                self.sorted(&self.subjects(fact, subject))
+                    .unwrap_or_else(Demand::impossible),
+            ],
+            Claim::Permutation(subject) => or_impossible(
+                self.subjects(fact, subject)
+                    .into_iter()
+                    .filter_map(permutation)
+                    .collect(),
+            ),
+            Claim::Decimals(decimals) => {
+                let reals = self.entries.iter().filter(|entry| entry.is_real());
+                vec![Demand::of(
+                    reals.map(|it| Rule::Decimals(it.name, *decimals)).collect(),
+                )]
+            }
+            Claim::Graph(shape) => vec![
+                self.graph(fact, *shape, accepted)
+                    .unwrap_or_else(Demand::impossible),
+            ],
+            Claim::Alphabet(_) => Vec::new(),
+        }
+    }
+
+    fn subjects(&self, fact: &Fact, subject: &Expression) -> Vec<&Entry<'a>> {
+        match subject {
+            Expression::Name(name) => self.fields(self.statement.symbols.get(*name), fact.place),
+            _ => Vec::new(),
+        }
+    }
+
+    fn distinct(&self, fact: &Fact, subjects: &[Expression]) -> Vec<Demand> {
+        let fields = Vec::from_iter(subjects.iter().flat_map(|it| self.subjects(fact, it)));
+        if fields.len() == 1 || fields.iter().all(|it| it.is_list()) {
+            return or_impossible(
+                fields
+                    .iter()
+                    .map(|it| Demand::of(vec![distinct(it)]))
+                    .collect(),
+            );
+        }
+        if !fields
+            .iter()
+            .all(|it| it.is_scalar() && it.class() == Class::Number)
+        {
+            return vec![Demand::impossible()];
+        }
+        let mut rules = Vec::new();
+        for (at, one) in fields.iter().enumerate() {
+            rules.extend(fields[at + 1..].iter().map(|other| unequal(one, other)));
+        }
+        vec![Demand::of(rules)]
+    }
+
+    fn distinct_rows(&self, fact: &Fact, accepted: &[Rule]) -> Option<Demand> {
+        let entry = self.nearest(fact.place, |it| it.block.is_some() || it.is_list())?;
+        let Some(block) = entry.block else {
+            return Some(Demand::of(vec![Rule::Distinct(entry.name)]));
+        };
+        let fields = Vec::from_iter(block.fields().filter(|field| field.name.is_some()));
+        let first = self.get(fields.first()?.name?)?;
+        // A third column may be no part of what differs, as the weight of a point is not.
+        let is_whole =
+            fields.len() <= 2 || (fields.len() == 3 && fields[2].label.as_deref() == Some("z"));
+        let mut choices = vec![vec![Rule::DistinctRounds(entry.name)]];
+        if let Some(second) = self.second_end(first)
+            && accepted.contains(&unequal(first, second))
+            && !self.statement.has_directed_edges
+        {
+            return Some(Demand::of(vec![graph(first, GraphKind::Simple)]));
+        }
+        if fields.len() == 1 {
+            choices = vec![vec![distinct(first)]];
+        }
+        Some(Demand { choices, is_whole })
+    }
+
+    fn sorted(&self, fields: &[&Entry]) -> Option<Demand> {
+        let [entry] = fields else {
+            return None;
+        };
+        Some(Demand::of(vec![Rule::Sorted(entry.name)]))
+    }
+
+    /// The field after `first`, if the two may be the ends of an edge.
+    fn second_end(&self, first: &Entry) -> Option<&Entry<'a>> {
+        let second = self.get(first.line.get(1)?.name?)?;
+        let is_end = |it: &Entry| it.is_scalar() && it.class() == Class::Number;
+        let is_first = first.block.is_some() && first.line[0].name == Some(first.name);
+        Some(second).filter(|second| is_first && is_end(first) && is_end(second))
+    }
+
+    /// The first field of each block that may hold edges.
+    pub fn edge_blocks(&self) -> impl Iterator<Item = &Entry<'a>> {
+        self.entries
+            .iter()
+            .filter(|it| self.second_end(it).is_some())
+    }
+
+    fn graph(&self, fact: &Fact, shape: Shape, accepted: &[Rule]) -> Option<Demand> {
+        let is_directed = self.statement.has_directed_edges;
+        let has_parents = accepted
+            .iter()
+            .any(|rule| matches!(rule, Rule::Order(it) if it.more == Expression::Name(INDEX)));
+        if has_parents {
+            return Some(Demand::of(Vec::new()));
+        }
+        // The edges come before any queries, which the sentence may follow.
+        let nearest = self.nearest(fact.place, |it| self.second_end(it).is_some())?;
+        let mut blocks = Vec::from_iter(self.edge_blocks());
+        blocks.sort_by_key(|it| (it.place.sentence != fact.place.sentence, it.name));
+        let first = *blocks
+            .first()
+            .filter(|_| nearest.place <= fact.place)
+            .unwrap_or(&nearest);
+        let choices = match shape {
+            Shape::Tree => blocks
+                .iter()
+                .map(|it| vec![graph(it, GraphKind::Tree)])
+                .collect(),
+            Shape::Connected if is_directed => return None,
+            Shape::Connected => vec![vec![graph(first, GraphKind::Connected)]],
+            Shape::NoLoops => vec![vec![unequal(first, self.second_end(first)?)]],
+            Shape::NoRepeatedEdges if is_directed && first.line.len() == 2 => {
+                vec![vec![Rule::DistinctRounds(first.name)]]
+            }
+            Shape::NoRepeatedEdges => vec![vec![graph(first, GraphKind::Simple)]],
+        };
+        Some(Demand {
+            choices,
+            is_whole: true,
+        })
+    }
+
+    /// The alphabets that a word may have, the likeliest first: all the characters that are named
+    /// while it is described, and then each other alphabet in the statement.
+    pub fn alphabets(&self, word: &Entry) -> Demand {
+        let start = word.place.sentence;
+        let later = self
+            .entries
+            .iter()
+            .map(|it| it.place.sentence)
+            .filter(|&it| it > start);
+        let own = start..later.min().unwrap_or(self.statement.story_start);
+        let mut named = Vec::new();
+        for fact in &self.statement.facts {
+            if let Claim::Alphabet(characters) = &fact.claim {
+                named.push((fact.place.sentence, characters));
+            }
+        }
+        let mut choices = Vec::new();
+        for sentences in [own, 0..self.statement.story_start] {
+            let mut union = BTreeSet::new();
+            for (_, characters) in named.iter().filter(|it| sentences.contains(&it.0)) {
+                union.extend(characters.iter().copied());
+            }
+            choices.push(Vec::from_iter(union));
+        }
+        let everything = choices.pop();
+        choices.extend(named.iter().map(|it| it.1.clone()));
+        choices.extend(everything);
+        choices.retain(|characters| !characters.is_empty());
+        let choices = choices
+            .into_iter()
+            .take(20)
+            .map(|it| vec![Rule::Alphabet(word.name, it)]);
+        Demand {
+            choices: choices.collect(),
+            is_whole: true,
+        }
+    }
+}
+
+pub fn graph(first: &Entry, kind: GraphKind) -> Rule {
+    Rule::Graph {
+        first: first.name,
+        kind,
+    }
+}
+
+fn unequal(one: &Entry, other: &Entry) -> Rule {
+    let [left, right] = [one, other].map(|it| Expression::Name(it.name));
+    Rule::Where(Condition::Compare(left, Comparator::NotEqual, right))
+}
+
+/// A column of words is drawn round by round, so that a sum of their lengths can be kept.
+fn distinct(entry: &Entry) -> Rule {
+    if entry.line.len() == 1 && !entry.is_list() && matches!(entry.field.kind, Kind::Word { .. }) {
+        return Rule::DistinctRounds(entry.name);
+    }
+    Rule::Distinct(entry.name)
+}
+
+/// The values count from 1, or else from 0.
+fn permutation(entry: &Entry) -> Option<Demand> {
+    let length = match (&entry.field.length, entry.block) {
+        (Some(length), _) => length.exact()?,
+        (None, Some(block)) => match &block.count {
+            Count::Times(times) => times,
+            _ => return None,
+        },
+        (None, None) => return None,
+    };
+    let order = |less, more| {
+        Rule::Order(Order {
+            less,
+            more,
+            gap: 0,
+            decimals: 0,
+            usage: Usage::Bound,
+        })
+    };
+    let from = |first: i128| {
+        vec![
+            order(Expression::Number(first), Expression::Name(entry.name)),
+            order(Expression::Name(entry.name), length.clone().plus(first - 1)),
+            Rule::Distinct(entry.name),
+        ]
+    };
+    Some(Demand {
+        choices: vec![from(1), from(0)],
+        is_whole: true,
+    })
+}

@@ -1,0 +1,101 @@
+//! One thing that a statement says about the values of the input.
+
+use std::ops::Range;
+
+use super::formula::Term;
+use super::sentence::{Place, Section, Sentence};
+use super::symbols::{Class, Symbol, Symbols};
+use crate::format::condition::{Comparator, Condition};
+use crate::format::expression::Expression;
+
+/// Its expressions use the statement's `Symbols`.
+#[derive(Clone, Debug)]
+pub enum Claim {
+    Compare(Term, Comparator, Term),
+    Condition(Condition),
+    /// The total of a term is limited. `is_per_test` unless all the tests count together.
+    Total {
+        term: Expression,
+        comparator: Comparator,
+        limit: Expression,
+        is_per_test: bool,
+    },
+    /// The values of a list or a column differ, or else these fields differ from each other.
+    Distinct(Vec<Expression>),
+    /// The rows of the nearest block differ, or the values of the nearest list.
+    DistinctRows,
+    Sorted(Expression),
+    Permutation(Expression),
+    Alphabet(Vec<char>),
+    /// Real numbers have at most so many decimals.
+    Decimals(u32),
+    Graph(Shape),
+}
+
+/// What is said of a graph.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    Tree,
+    Connected,
+    NoLoops,
+    NoRepeatedEdges,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fact {
+    pub claim: Claim,
+    pub place: Place,
+    /// The words that say it.
+    pub text: String,
+    /// A hint may be about something else than the input. It is used only if the cases agree, and
+    /// is never reported.
+    pub is_hint: bool,
+}
+
+/// Collects the facts of one sentence.
+pub struct Reader<'a> {
+    pub sentence: &'a mut Sentence,
+    pub symbols: &'a mut Symbols,
+    pub facts: &'a mut Vec<Fact>,
+}
+
+impl Reader<'_> {
+    /// Adds what `pieces` say. In the story, only a guarantee is more than a hint.
+    pub fn add(&mut self, pieces: Range<usize>, claim: Claim) {
+        let is_hint = self.sentence.section == Section::Story && !self.sentence.is_guarantee();
+        self.push(pieces.clone(), claim, is_hint);
+        self.sentence.understand(pieces);
+    }
+
+    pub fn hint(&mut self, pieces: Range<usize>, claim: Claim) {
+        self.push(pieces, claim, true);
+    }
+
+    fn push(&mut self, pieces: Range<usize>, claim: Claim, is_hint: bool) {
+        let is_formula = pieces.len() == 1 && self.sentence.word(pieces.start) == "C";
+        let text = if is_formula {
+            self.sentence.text_of(pieces.clone())
+        } else {
+            &self.sentence.text
+        };
+        self.facts.push(Fact {
+            claim,
+            place: self.sentence.place(pieces.end - 1),
+            text: text.to_owned(),
+            is_hint,
+        });
+    }
+
+    pub fn nearest(&mut self, class: Class) -> Expression {
+        self.symbols.expression(Symbol::Nearest(class))
+    }
+
+    /// The values of the terms among `pieces` that are not constants.
+    pub fn variables(&self, pieces: Range<usize>) -> Vec<Expression> {
+        let terms = self.sentence.terms(pieces).into_iter();
+        terms
+            .filter(|it| !it.is_constant())
+            .map(|it| it.value)
+            .collect()
+    }
+}

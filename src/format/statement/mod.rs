@@ -1,0 +1,198 @@
+//! Reads what a problem's statement says about its input, by rules: which items the input has, and
+//! which facts hold of them. It knows nothing of the cases.
+
+mod bounds;
+mod drawing;
+mod fact;
+mod formula;
+mod item;
+mod pattern;
+mod phrases;
+mod prose;
+mod sentence;
+mod symbols;
+mod text;
+mod tokens;
+mod unread;
+
+use super::condition::Condition;
+use super::expression::Expression;
+use fact::Reader;
+pub use fact::{Claim, Fact, Shape};
+pub use formula::Term;
+pub use item::{Certainty, Form, Item};
+use pattern::{phrase, regex};
+use prose::Outline;
+pub use sentence::Place;
+use sentence::{Section, Sentence};
+pub use symbols::{Class, Symbol, Symbols};
+pub use text::Markup;
+pub use tokens::Variable;
+use tokens::Vocabulary;
+pub use unread::shown;
+
+/// No more items are kept, so that a set of them fits in a `u64`.
+pub const MAX_ITEMS: usize = 64;
+/// No more facts are kept. Real statements have a few dozen.
+const MAX_FACTS: usize = 400;
+
+/// What a statement says. The default says nothing.
+#[derive(Default)]
+pub struct Statement {
+    pub(super) symbols: Symbols,
+    /// In the order of the input.
+    pub(super) items: Vec<Item>,
+    /// Each `m` of an "m lines", even if it is not said what they hold.
+    pub(super) row_counts: Vec<Expression>,
+    pub(super) facts: Vec<Fact>,
+    /// The number of the first sentence that is not about the input.
+    pub(super) story_start: usize,
+    /// The sentences that sound like conditions, and were not understood.
+    pub(super) unread: Vec<String>,
+    /// How each flattened exponent was read.
+    pub exponents: Vec<String>,
+    /// In another language, only the formulas are understood.
+    pub(super) is_in_english: bool,
+    pub(super) has_directed_edges: bool,
+}
+
+impl Statement {
+    pub fn read(source: &str, markup: Markup) -> Self {
+        let sections = text::sections(source, markup);
+        let described = format!("{}\n{}", sections.input, sections.constraints);
+        let mut symbols = Symbols::default();
+        let mut sentences = parse_sentences(&sections, &Vocabulary::of(&described), &mut symbols);
+        let mut items = find_items(&sentences, &mut symbols);
+        let mut facts = Vec::new();
+        for sentence in &mut sentences {
+            let mut reader = Reader {
+                sentence,
+                symbols: &mut symbols,
+                facts: &mut facts,
+            };
+            reader.read_bounds();
+            reader.read_phrases();
+        }
+        facts.truncate(MAX_FACTS);
+        add_bounds(&mut items, &facts, &symbols);
+        let unread = sentences.iter().filter(|it| unread::is_unread(it));
+        let words = regex!(r"[^\W\d_]{3,}").find_iter(&described).count();
+        let english = regex!(r"(?i)\b(the|and|line|integers?|are|all)\b").find_iter(&described);
+        Self {
+            symbols,
+            row_counts: sentences.iter().flat_map(prose::row_counts).collect(),
+            items,
+            facts,
+            story_start: sentences
+                .iter()
+                .filter(|it| it.section != Section::Story)
+                .count(),
+            unread: unread.map(|sentence| shown(&sentence.text)).collect(),
+            exponents: sections.exponents,
+            is_in_english: english.count() * 10 >= words,
+            has_directed_edges: sentences
+                .iter()
+                .any(|it| it.has(phrase!("directed|one-way|unidirectional|arcs?|oriented"))),
+        }
+    }
+
+    /// Whether it gives any bound.
+    pub fn has_limits(&self) -> bool {
+        let is_bound = |fact: &Fact| matches!(fact.claim, Claim::Compare(..) | Claim::Total { .. });
+        self.facts
+            .iter()
+            .any(|fact| is_bound(fact) && !fact.is_hint)
+    }
+
+    /// The first of the items of a query with this `tag`, if it has so many.
+    pub(super) fn query(&self, tag: &str, count: usize) -> Option<usize> {
+        let mut first = 0;
+        for kind in self.items.chunk_by(|_, next| !next.starts_line) {
+            if kind[0].tag.as_deref() == Some(tag)
+                && kind.iter().filter(|it| it.tag.is_some()).count() >= count
+            {
+                return Some(first);
+            }
+            first += kind.len();
+        }
+        None
+    }
+
+    /// Whether it says that the input starts with a number of tests.
+    pub(super) fn has_tests(&self) -> bool {
+        self.items
+            .first()
+            .is_some_and(|item| item.form == Form::TestCount)
+    }
+}
+
+/// The story comes last, and without the sentences that the other sections repeat.
+fn parse_sentences(
+    sections: &text::Sections,
+    vocabulary: &Vocabulary,
+    symbols: &mut Symbols,
+) -> Vec<Sentence> {
+    let mut sentences: Vec<Sentence> = Vec::new();
+    for (section, text) in [
+        (Section::Input, &sections.input),
+        (Section::Constraints, &sections.constraints),
+        (Section::Story, &sections.story),
+    ] {
+        let mut is_in_list = false;
+        for text in sentence::split(text) {
+            let mut sentence = Sentence::parse(text, sentences.len(), section, vocabulary, symbols);
+            if section == Section::Story && sentences.iter().any(|it| it.text == sentence.text) {
+                continue;
+            }
+            sentence.is_listed_condition = is_in_list && text.starts_with(['-', '*', '•']);
+            is_in_list =
+                sentence.is_listed_condition || (sentence.is_guarantee() && text.ends_with(':'));
+            sentences.push(sentence);
+        }
+    }
+    sentences
+}
+
+fn find_items(sentences: &[Sentence], symbols: &mut Symbols) -> Vec<Item> {
+    let is_drawn = |it: &&Sentence| it.section == Section::Input && drawing::is_drawn(it);
+    let lines = Vec::from_iter(sentences.iter().filter(is_drawn));
+    let drawn = drawing::items(&lines, symbols);
+    let described = sentences
+        .iter()
+        .take_while(|it| it.section != Section::Story)
+        .count();
+    let mut outline = Outline::new(&sentences[..described], symbols);
+    for sentence in sentences {
+        outline.read(sentence);
+    }
+    let is_declared = |item: &&Item| item.certainty == Certainty::Declared;
+    let mut items = outline.items;
+    if !drawn.is_empty() && drawn.len() >= items.iter().filter(is_declared).count() {
+        items = drawn;
+    }
+    items.truncate(MAX_ITEMS);
+    items
+}
+
+/// Gives each item the comparisons that are surely about it.
+fn add_bounds(items: &mut [Item], facts: &[Fact], symbols: &Symbols) {
+    for fact in facts.iter().filter(|fact| !fact.is_hint) {
+        let Claim::Compare(left, comparator, right) = &fact.claim else {
+            continue;
+        };
+        if left.decimals > 0 || right.decimals > 0 {
+            continue;
+        }
+        for variable in [left, right]
+            .into_iter()
+            .filter_map(|it| symbols.variable(&it.value))
+        {
+            let called = items.iter_mut().filter(|item| item.is_called(variable));
+            if let [item] = &mut Vec::from_iter(called)[..] {
+                let condition =
+                    Condition::Compare(left.value.clone(), *comparator, right.value.clone());
+                item.bounds.push(condition);
+            }
+        }
+    }
+}

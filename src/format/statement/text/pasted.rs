@@ -1,0 +1,213 @@
+//! Mends the formulas in text that was copied from a browser.
+
+use std::collections::BTreeSet;
+
+use regex::Captures;
+use unicode_normalization::UnicodeNormalization;
+
+use super::sections::Sections;
+use crate::format::statement::pattern::{regex, replace};
+
+/// No formula has more symbols.
+const LONGEST_FORMULA: usize = 200;
+
+/// Some renderers put each symbol on a line of its own, and KaTeX then repeats the formula.
+pub fn join_formulas(text: &str) -> String {
+    if !regex!(r"\n[≤<≦]\n").is_match(text) {
+        return text.to_owned();
+    }
+    let mut joined = remove_first_copies(text);
+    if joined.len() < text.len() && !regex!(r"\n[≤<≦]\n").is_match(&joined) {
+        let fraction = regex!(" \n(.+)\n(.+)\n\u{200b}\n ");
+        for _ in 0..2 {
+            replace(&mut joined, regex!(" \n(.+)\n\u{200b}\n "), "_{$1}");
+            replace(
+                &mut joined,
+                regex!(r"([0-9a-zA-Z)]) \n([0-9a-zA-Z^{}+−]+)\n "),
+                "$1^{$2}",
+            );
+        }
+        replace(&mut joined, fraction, "(($2)/($1))");
+        return joined;
+    }
+    joined = text.to_owned();
+    replace(&mut joined, regex!(r"\n(10|2)\n([0-9]+)\b"), "\n$1^$2");
+    let formula = regex!(r"(\n([0-9.^]+|[^\s0-9]|min|max|mod|[a-z]{2,3}))+\n");
+    replace(&mut joined, formula, |found: &Captures| {
+        found[0].replace('\n', "") + "\n"
+    });
+    joined
+}
+
+/// Removes each run of one-symbol lines whose symbols are repeated right after it.
+fn remove_first_copies(text: &str) -> String {
+    let mut kept = String::new();
+    let mut rest = text;
+    while let Some(at) = rest.find('\n') {
+        kept += &rest[..at];
+        rest = &rest[at + 1..];
+        match first_copy_length(rest) {
+            Some(length) => rest = &rest[length..],
+            None => kept.push('\n'),
+        }
+    }
+    kept + rest
+}
+
+fn first_copy_length(text: &str) -> Option<usize> {
+    let is_symbol = |line: &&str| line.len() > 1 && !line.contains(' ');
+    let mut symbols = Vec::new();
+    let mut length = 0;
+    let mut longest = None;
+    for line in text.split_inclusive('\n').take_while(is_symbol) {
+        length += line.len();
+        symbols.extend(visible(line));
+        if symbols.len() > LONGEST_FORMULA {
+            break;
+        }
+        // A fraction is repeated in another order.
+        let mut repeated = Vec::from_iter(visible(&text[length..]).take(symbols.len()));
+        repeated.sort_unstable();
+        symbols.sort_unstable();
+        if repeated == symbols {
+            longest = Some(length);
+        }
+    }
+    longest
+}
+
+/// The characters that both copies of a formula have.
+fn visible(text: &str) -> impl Iterator<Item = char> {
+    let is_shared = |next: &char| next.is_alphanumeric() || "=<>≤≥+−(),".contains(*next);
+    text.nfkd().filter(is_shared)
+}
+
+/// MathJax may write each formula twice, as in `nn (1≤n≤91≤n≤9)`.
+pub fn remove_repeats(text: &str) -> String {
+    let has_repeats = text
+        .split(' ')
+        .any(|it| it.contains('≤') && halved(it).is_some());
+    if !has_repeats {
+        return text.to_owned();
+    }
+    let mut text = text.to_owned();
+    replace(&mut text, regex!(r"\S+"), |found: &Captures| {
+        halved(&found[0]).unwrap_or_else(|| found[0].to_owned())
+    });
+    text
+}
+
+/// `word` with one copy of what it has twice, apart from the punctuation around that.
+fn halved(word: &str) -> Option<String> {
+    for before in ["", "("] {
+        for after in ["", ",", ".", ";", ":", ")", "),", ").", ");", "-th"] {
+            if let Some(inner) = word
+                .strip_prefix(before)
+                .and_then(|it| it.strip_suffix(after))
+                && let Some((first, second)) = inner.split_at_checked(inner.len() / 2)
+                && !first.is_empty()
+                && first == second
+            {
+                return Some(format!("{before}{first}{after}"));
+            }
+        }
+    }
+    None
+}
+
+/// Restores the subscripts and exponents that are lost, as in `ai ≤ 105`. Returns how each
+/// exponent was read, since a true 105 looks the same.
+pub fn restore(sections: &mut Sections) -> Vec<String> {
+    let whole = format!("{}\n{}", sections.input, sections.constraints);
+    let mut readings = BTreeSet::new();
+    for text in [&mut sections.input, &mut sections.constraints] {
+        if !whole.contains('^') {
+            restore_powers(text, &mut readings);
+        }
+        if !whole.contains('_') {
+            restore_squares(text, &whole, &mut readings);
+            restore_subscripts(text, &whole);
+        }
+    }
+    Vec::from_iter(readings)
+}
+
+fn restore_powers(text: &mut String, readings: &mut BTreeSet<String>) {
+    // Other numbers from 210 to 264 are as likely to be what they seem.
+    let power = regex!(
+        r"(?<a>^|[^0-9.])(?<base>10)(?<e>[2-9]|1[0-8]|100|1000)\b|",
+        r"(?<b>< ?)2(?<f>[1-6][0-9])\b|",
+        r"\b2(?<g>[1-6][0-9])(?<c> ?- ?1\b)|",
+        r"\b2(?<h>3[0-2]|6[0-4])\b"
+    );
+    replace(text, power, |found: &Captures| {
+        let any = |names: &[&str]| {
+            let part = names.iter().find_map(|name| found.name(name));
+            part.map_or("", |it| it.as_str())
+        };
+        let base = found.name("base").map_or("2", |it| it.as_str());
+        let exponent = any(&["e", "f", "g", "h"]);
+        readings.insert(format!("{base}{exponent} as {base}^{exponent}"));
+        format!("{}{base}^{exponent}{}", any(&["a", "b"]), any(&["c"]))
+    });
+}
+
+/// A 2 after a letter or a bracket is a square in a sum, and a half in a bound.
+fn restore_squares(text: &mut String, whole: &str, readings: &mut BTreeSet<String>) {
+    let two = regex!(r"(?<sum>sum (?:of )?)?(?<of>\b[a-zA-Z]|\))2\b");
+    replace(text, two, |found: &Captures| {
+        let operand = &found["of"];
+        if operand != ")" && whole.contains(&format!("{operand}1")) {
+            return found[0].to_owned();
+        }
+        let sum = found.name("sum").map_or("", |it| it.as_str());
+        let operator = if sum.is_empty() { "/" } else { "^" };
+        readings.insert(format!("{operand}2 as {operand}{operator}2"));
+        format!("{sum}{operand}{operator}2")
+    });
+}
+
+fn restore_subscripts(text: &mut String, whole: &str) {
+    // The last item of a list, as in `a1, a2, …, an-1`.
+    let last = regex!(
+        r"\b([a-zA-Z]+?)(i, ?)?[0-9]( ?[,<≤+]? ?… ?[,<≤+]? ?)([a-zA-Z]+)((?:[0-9a-zA-Z]| ?[+*-] ?[0-9a-zA-Z]\b|, ?[a-zA-Z]i?\b)*)"
+    );
+    replace(text, last, |found: &Captures| {
+        let head = &found[0][..found[0].len() - found[4].len() - found[5].len()];
+        let tail = format!("{}{}", &found[4], &found[5]);
+        let Some(subscript) = tail.strip_prefix(&found[1]) else {
+            return found[0].to_owned();
+        };
+        let (subscript, after) = match subscript.find(',') {
+            Some(comma) if found.get(2).is_none() => subscript.split_at(comma),
+            _ => (subscript, ""),
+        };
+        format!("{head}{}_{{{subscript}}}{after}", &found[1])
+    });
+    replace(text, regex!(r"\b([a-zA-Z])i, ?([jk0-9])\b"), "${1}_{i,$2}");
+    replace(
+        text,
+        regex!(r"\b([a-zA-Z])(ij|[ij])( ?[<≤>≥≠] ?[a-zA-Z])i ?\+ ?1\b"),
+        "${1}_$2${3}_{i+1}",
+    );
+    replace(
+        text,
+        regex!(r"\b([a-zA-Z])i ?- ?1( ?[<≤>≥≠] ?[a-zA-Z]i\b)"),
+        "${1}_{i-1}$2",
+    );
+    replace(text, regex!(r"\b([a-zA-Z])(ij|[ij])\b"), "${1}_$2");
+    // Longer names, and other indexes, are only known in a formula.
+    let compared = regex!(r"[≤<] ?\|?([a-zA-Z]{2,4})\|? ?[≤<,]");
+    for found in compared.captures_iter(whole) {
+        let (base, index) = found[1].split_at(found[1].len() - 1);
+        if index == "i" || whole.contains(&format!("{base}1")) {
+            replace(text, regex!(r"\b[a-zA-Z]+\b"), |word: &Captures| {
+                if word[0] == found[1] {
+                    format!("{base}_{index}")
+                } else {
+                    word[0].to_owned()
+                }
+            });
+        }
+    }
+}
