@@ -74,6 +74,10 @@ impl Expression {
         }
     }
 
+    pub fn is_power(&self) -> bool {
+        matches!(self, Self::Binary(Operator::Power, _))
+    }
+
     pub fn negated(self) -> Self {
         match self {
             Self::Number(number) => Self::Number(-number),

@@ -6,7 +6,7 @@ use super::condition::Condition;
 use super::expression::{Bounds, Expression, INDEX, Name, Operator};
 use super::syntax::{Count, Edges, Field, Kind, Location, Repeat, Step, number_text};
 
-/// What to write after the line that has the field, block or graph at some location.
+/// What is a guess about the field, block or graph at each location. It follows that line.
 pub type Comments = HashMap<Location, String>;
 
 /// The text of `steps`, with no line break at its end.
@@ -36,7 +36,7 @@ impl Line<'_> {
         if self.comments.is_empty() {
             return self.text;
         }
-        format!("{}  # {}", self.text, self.comments.join("; "))
+        format!("{}  # guess: {}", self.text, self.comments.join(", "))
     }
 }
 

@@ -55,12 +55,13 @@ impl Naming {
 
     fn free<'a>(&self, statement: &'a Statement) -> impl Iterator<Item = (usize, &'a Item)> {
         let items = statement.items.iter().enumerate();
-        items.filter(|(at, item)| self.taken & (1 << at) == 0 && item.tag.is_none())
+        items.filter(|(at, _)| self.taken & (1 << at) == 0)
     }
 
     /// The cost of the items that no field stands for.
     pub fn cost_of_rest(&self, statement: &Statement) -> Cost {
         let cost = |(_, item): (usize, &Item)| match item.certainty {
+            Certainty::Declared if item.tag.is_some() => CONFLICT / 2,
             Certainty::Declared => CONFLICT,
             Certainty::Bounded => CONFLICT / 2,
             Certainty::Possible => DOUBT,
@@ -104,15 +105,14 @@ impl Naming {
                 .rows
                 .as_ref()
                 .and_then(|rows| self.resolve(rows, statement));
-            rows.is_some_and(|rows| are_equal(&rows, times))
+            item.tag.is_some() || rows.is_some_and(|rows| are_equal(&rows, times))
         };
         let inside = Vec::from_iter(self.free(statement).filter(is_in_block));
         self.taken |= inside.iter().map(|(at, _)| 1 << at).sum::<u64>();
-        let has_kinds = statement.items.iter().any(|item| item.tag.is_some());
-        if has_kinds || statement.items.is_empty() {
+        if statement.has_queries() || statement.items.is_empty() {
             0
         } else {
-            CONFLICT
+            2 * CONFLICT
         }
     }
 }
@@ -123,14 +123,16 @@ pub fn extend(
     field: Found,
     statement: &Statement,
 ) -> Vec<(Cost, Naming)> {
-    let unnamed = if statement.items.is_empty() {
-        0
-    } else {
-        2 * CONFLICT / 3
-    };
     let mut choices = Vec::new();
     for (index, (cost, naming)) in namings.iter().enumerate() {
-        choices.push((cost + unnamed, index, None));
+        // A statement that does not name a line's first field often names none of them.
+        let is_usual =
+            statement.items.is_empty() || (field.column > 0 && naming.items.last() == Some(&None));
+        choices.push((
+            cost + if is_usual { 0 } else { 2 * CONFLICT / 3 },
+            index,
+            None,
+        ));
         for (at, _) in naming.free(statement) {
             let matching = Matching {
                 naming,

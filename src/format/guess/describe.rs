@@ -29,6 +29,7 @@ struct Describer<'a> {
     last_name: Name,
     /// Whether a list, a word or a block has been described.
     has_data: bool,
+    has_rounds: bool,
     is_loose: bool,
 }
 
@@ -60,6 +61,7 @@ pub fn describe<'a>(
         draft: Draft::default(),
         last_name: INDEX,
         has_data: false,
+        has_rounds: layout.frame != Frame::Once,
         is_loose,
     };
     let mut steps = Vec::new();
@@ -82,8 +84,8 @@ pub fn describe<'a>(
         .flat_map(|part| describer.part(&layout.parts, part))
         .collect();
     if let Some(count) = count {
-        let is_tests =
-            layout.has_tests(texts) || (found.naming.counts_rounds && statement.has_tests());
+        let is_tests = (layout.has_tests(texts) && !statement.has_one_test)
+            || (found.naming.counts_rounds && statement.has_tests());
         steps.push(describer.repeated(count, body, is_tests));
     } else {
         steps = body;
@@ -119,6 +121,12 @@ fn read_edges(rows: &[Row], vertices: usize) -> Option<Vec<Edge>> {
     Some(edges)
 }
 
+/// Whether its first two tokens may be `l` and `r`.
+fn starts_with_range(row: &Row) -> bool {
+    let [first, second] = [0, 1].map(|at| row.line.tokens[at].parse::<u64>());
+    matches!((first, second), (Ok(first), Ok(second)) if first <= second)
+}
+
 fn literal(text: &str) -> Field {
     Field::new(Kind::OneOf(vec![text.to_owned()]))
 }
@@ -145,7 +153,7 @@ impl<'a> Describer<'a> {
         let name = self.new_name();
         let is_fixed_text = matches!(&field.kind, Kind::OneOf(texts) if texts.len() == 1);
         if field.length.is_some() || !is_fixed_text || self.item().is_some() {
-            let is_many = field.length.is_some() || self.block.is_some();
+            let is_many = field.length.is_some() || self.block.is_some() || self.has_rounds;
             field.label = Some(self.labels.take(self.item(), is_length, is_many));
         }
         if let Some(item) = self.items.pop().flatten() {
@@ -303,6 +311,7 @@ impl<'a> Describer<'a> {
             && (2..=3).contains(&tags.len())
             && tags.iter().all(is_tag)
             && others.into_iter().any(|token| !tags.contains(token))
+            && !rows.iter().all(starts_with_range)
             && self.sizes.iter().all(|size| is_before(size, self.outer()))
     }
 
@@ -452,7 +461,7 @@ impl<'a> Describer<'a> {
     /// The range that suits the token in `slot`, if it is used as a length.
     fn range_as_length(&self, slot: usize) -> Option<Interval> {
         let ranges = self.sizes_using(slot).map(|size| match size {
-            Expression::Binary(Operator::Power, _) => Interval::new(1, 7),
+            _ if size.clone().plus(1).is_power() || size.is_power() => Interval::new(1, 7),
             Expression::Binary(Operator::Subtract, _) => Interval::new(2, 100),
             Expression::Binary(Operator::Multiply, _) if size.names().len() > 1 => {
                 Interval::new(1, 10)

@@ -74,6 +74,30 @@ impl Shape {
     }
 }
 
+/// Whether `lines` are of a few kinds, each known by its first token. If queries `are_expected`,
+/// no kind needs to be repeated.
+pub fn are_queries<'a>(lines: impl Iterator<Item = &'a Line<'a>>, are_expected: bool) -> bool {
+    let mut widths = HashMap::new();
+    let mut count = 0;
+    for line in lines {
+        let tag = line.tokens[0];
+        let width = line.tokens.len();
+        let is_tag = tag.parse::<f64>().map_or(true, |tag| {
+            (0.0..=4.0).contains(&tag) || (are_expected && tag < 10.0)
+        });
+        let usual_width = *widths.entry(tag).or_insert(width);
+        if !is_tag || width > 7 || width != usual_width || widths.len() > 6 {
+            return false;
+        }
+        count += 1;
+    }
+    // Two kinds such as `1 x` and `2 l r` are usual. With a third, the tag is a length.
+    let is_length = |(tag, width): (&&str, &usize)| tag.parse() == Ok(width - 1);
+    let are_lists = widths.iter().all(is_length) && widths.values().any(|&width| width > 3);
+    let are_words = widths.values().all(|&width| width == 1);
+    are_expected || (count > widths.len() && !are_lists && !are_words)
+}
+
 /// One line, or a block.
 #[derive(Clone, PartialEq)]
 pub enum Part {
@@ -269,6 +293,31 @@ impl Layout {
             return None;
         }
         Some(round)
+    }
+
+    /// False if the rest of a short example has too few places at which another test could start
+    /// with these parts. `first` is where they end in the first test.
+    pub fn may_repeat(&self, first: &Cursor) -> bool {
+        const SHORT: usize = 300;
+        if self.frame != Frame::Counted || first.lines.len() > SHORT {
+            return true;
+        }
+        let starts_test = |&at: &usize| {
+            let mut cursor = Cursor {
+                at,
+                scope: vec![1],
+                ..*first
+            };
+            self.parts
+                .iter()
+                .all(|part| cursor.read_part(part, 0, &mut |_, _, _| ()).is_some())
+        };
+        let others = first.rounds.unwrap_or(1).saturating_sub(1);
+        (first.at..first.lines.len())
+            .filter(starts_test)
+            .take(others)
+            .count()
+            == others
     }
 
     /// Whether the answers suggest that each round is an independent test.

@@ -5,9 +5,10 @@ use std::collections::{BinaryHeap, HashMap};
 use std::time::Duration;
 
 use super::clues::{CONFLICT, Naming};
-use super::layout::{Cost, Frame, Layout, Part, Shape};
+use super::layout::{Address, Cost, Frame, Layout, Part, Shape, are_queries};
 use super::state::State;
 use super::text::Text;
+use crate::format::expression::{Expression, Operator};
 use crate::format::statement::Statement;
 use crate::model::{Budget, Cancel};
 
@@ -37,12 +38,13 @@ struct Search<'a> {
     statement: &'a Statement,
     budget: Budget,
     states: Vec<State<'a>>,
-    /// Indexes into `states`. Of equal costs, the oldest comes first.
-    queue: BinaryHeap<Reverse<(Cost, usize)>>,
+    /// An estimate of the final cost, an index into `states`, and the cost so far. Of equal
+    /// estimates, the oldest comes first.
+    queue: BinaryHeap<Reverse<(Cost, usize, Cost)>>,
     /// How many states were taken from the queue, for each frame, position in the examples, and
     /// set of the statement's items.
     visits: HashMap<(Frame, Vec<usize>, u64), usize>,
-    /// Of the states with no frame and no free line, the one that has read most.
+    /// Of the states with the likeliest frame and no free line, the one that has read most.
     furthest: usize,
 }
 
@@ -80,10 +82,10 @@ pub fn search<'a>(
 impl<'a> Search<'a> {
     /// The next layout that fits, if it costs at most `limit`.
     fn next_fit(&mut self, limit: Cost, cancel: &Cancel) -> Option<(Cost, Found)> {
-        while let Some(Reverse((cost, index))) = self.queue.pop() {
+        while let Some(Reverse((estimate, index, cost))) = self.queue.pop() {
             self.budget.spend();
             let is_over = self.states.len() >= MAX_STATES || self.budget.is_spent();
-            if cost > limit || is_over || cancel.is_cancelled() {
+            if estimate > limit || is_over || cancel.is_cancelled() {
                 break;
             }
             let state = &self.states[index];
@@ -103,13 +105,21 @@ impl<'a> Search<'a> {
     }
 
     fn push(&mut self, cost: Cost, state: State<'a>) {
-        self.queue.push(Reverse((cost, self.states.len())));
+        let mut estimate = cost;
+        if !state.is_final {
+            estimate += state.naming.cost_of_rest(self.statement) / 4;
+        }
+        self.queue
+            .push(Reverse((estimate, self.states.len(), cost)));
         self.states.push(state);
     }
 
     /// Many layouts lead to the same position. Returns whether this is one of the cheapest few.
     fn visit(&mut self, index: usize) -> bool {
         let state = &self.states[index];
+        if !state.cursors.iter().all(|it| state.layout.may_repeat(it)) {
+            return false;
+        }
         let frame = state.layout.frame;
         let positions = state.cursors.iter().map(|cursor| cursor.at).collect();
         let visits = self
@@ -117,7 +127,7 @@ impl<'a> Search<'a> {
             .entry((frame, positions, state.naming.taken))
             .or_default();
         *visits += 1;
-        *visits <= if frame == Frame::Once { 6 } else { 24 }
+        *visits <= if frame == Frame::Once { 6 } else { 60 }
     }
 
     /// Queues the states that follow from the one at `index`.
@@ -127,14 +137,14 @@ impl<'a> Search<'a> {
         } = *self;
         let state = &self.states[index];
         let layout = &state.layout;
-        if layout.frame == Frame::Once
+        if layout.frame == self.states[0].layout.frame
             && !layout.parts.contains(&Part::Line(Shape::Free))
             && state.lines_read() > self.states[self.furthest].lines_read()
         {
             self.furthest = index;
         }
         let mut next = Vec::new();
-        if texts.iter().all(|text| layout.rounds(text).is_some()) {
+        if fits(layout, texts, statement) {
             let rest = state.naming.cost_of_rest(statement);
             next.push((
                 final_cost(layout, texts, statement) + rest,
@@ -171,11 +181,31 @@ impl<'a> Search<'a> {
     }
 }
 
+/// Whether all the rounds fit, and not only the first. Each part must have some line.
+fn fits(layout: &Layout, texts: &[Text], statement: &Statement) -> bool {
+    if !texts.iter().all(|text| layout.rounds(text).is_some()) {
+        return false;
+    }
+    let rows = layout.rows(texts);
+    layout.parts.iter().enumerate().all(|(index, part)| {
+        rows.get(&Address {
+            part: index,
+            line: 0,
+        })
+        .is_some_and(|rows| {
+            part.shapes() != [Shape::Query]
+                || are_queries(rows.iter().map(|row| row.line), statement.has_queries())
+        })
+    })
+}
+
 /// The cost of ending the search with a layout that fits.
 fn final_cost(layout: &Layout, texts: &[Text], statement: &Statement) -> Cost {
     match layout.frame {
+        Frame::Once if may_hide_tests(layout) => 300,
         Frame::Once => 0,
         Frame::Counted if statement.has_tests() => 0,
+        Frame::Counted if statement.has_one_test => 350,
         // When the input does not announce its tests, only answers are evidence for them.
         Frame::ToEnd if texts.iter().all(|text| text.answer.is_none()) => 450,
         _ if layout.has_tests(texts) => 0,
@@ -183,12 +213,26 @@ fn final_cost(layout: &Layout, texts: &[Text], statement: &Statement) -> Cost {
     }
 }
 
-/// The frames to try. `Once` comes first.
+/// Whether it is like `t; repeat 2 * t { s }`, which also fits tests of two lines each.
+fn may_hide_tests(layout: &Layout) -> bool {
+    let [Part::Line(first), Part::Repeat { times, .. }] = &layout.parts[..] else {
+        return false;
+    };
+    *first == Shape::values(1, None)
+        && matches!(
+            times,
+            Expression::Binary(Operator::Multiply | Operator::Power, _)
+        )
+}
+
+/// The frames to try, the likeliest first.
 fn frames(texts: &[Text], statement: &Statement) -> Vec<(Cost, Frame)> {
     let has_one_test = |text: &Text| text.first_line() == "1" && text.lines.len() > 2;
-    let looks_counted = texts.iter().all(has_one_test) || texts.iter().all(count_divides_answer);
+    let has_answers_for_tests =
+        texts.iter().all(count_divides_answer) && texts.iter().any(|it| it.first_line() != "1");
+    let looks_counted = texts.iter().all(has_one_test) || has_answers_for_tests;
     let mut frames = vec![
-        (0, Frame::Once),
+        (if has_answers_for_tests { 150 } else { 0 }, Frame::Once),
         (if looks_counted { 80 } else { 235 }, Frame::Counted),
         (380, Frame::ToEnd),
     ];
@@ -204,6 +248,7 @@ fn frames(texts: &[Text], statement: &Statement) -> Vec<(Cost, Frame)> {
             };
         }
     }
+    frames.sort_by_key(|(cost, _)| *cost);
     frames
 }
 

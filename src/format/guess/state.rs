@@ -1,10 +1,9 @@
 //! A partial layout in the search: which parts may come next, and what each costs.
 
-use std::collections::HashMap;
-
 use super::clues::{self, CONFLICT, Found, Naming, Token};
 use super::layout::{
-    Cost, Cursor, Frame, Layout, Part, Row, Shape, Size, are_equal, extend_scope, length_of,
+    Cost, Cursor, Frame, Layout, Part, Row, Shape, Size, are_equal, are_queries, extend_scope,
+    length_of,
 };
 use super::text::Text;
 use crate::format::expression::{Expression, INDEX, Operator};
@@ -15,6 +14,9 @@ const MAX_SINGLES: usize = 12;
 /// Only sizes that cost less than this are tried in a block of two lines.
 const CHEAP: Cost = 40;
 
+/// The cost of a part that has no line in the first test.
+const UNSEEN: Cost = 150;
+const MAX_UNSEEN: usize = 2;
 /// So many rows of each example are compared with the statement.
 const ROWS_TO_MATCH: usize = 3;
 
@@ -26,6 +28,8 @@ pub struct State<'a> {
     pub cursors: Vec<Cursor<'a>>,
     /// The part that each token in scope came from.
     origins: Vec<usize>,
+    /// How many parts have no line in the first test.
+    unseen: usize,
     pub is_final: bool,
 }
 
@@ -42,6 +46,7 @@ impl<'a> State<'a> {
             },
             cursors: cursors.collect::<Option<_>>()?,
             origins: vec![0],
+            unseen: 0,
             is_final: false,
         })
     }
@@ -55,7 +60,7 @@ impl<'a> State<'a> {
     }
 
     /// The states after `part`, each with the cost of its disagreement with the statement. There
-    /// are none if `part` does not fit, or reads nothing.
+    /// are none if `part` does not fit.
     pub fn after(&self, part: Part, statement: &Statement) -> Vec<(Cost, Self)> {
         let mut cursors = self.cursors.clone();
         let mut rows: [Vec<Row>; 2] = Default::default();
@@ -78,22 +83,28 @@ impl<'a> State<'a> {
                 return Vec::new();
             }
         }
-        if cursors.iter().map(|cursor| cursor.at).sum::<usize>() == self.lines_read() {
+        // The first test may be too small to have this part.
+        let is_empty = cursors.iter().map(|cursor| cursor.at).sum::<usize>() == self.lines_read();
+        if is_empty && !self.may_be_unseen(&part) {
             return Vec::new();
         }
+        let unseen = if is_empty { UNSEEN } else { 0 };
         let namings = self.name_fields(&part, &rows, statement);
         let mut next = Self {
+            layout: self.layout.clone(),
+            naming: Naming::default(),
             cursors,
-            ..self.finished()
+            origins: self.origins.clone(),
+            unseen: self.unseen + usize::from(is_empty),
+            is_final: false,
         };
-        next.is_final = false;
         let slots = next.cursors[0].scope.len();
         next.origins.resize(slots, self.layout.parts.len());
         next.layout.parts.push(part);
         let named = |(cost, mut naming): (Cost, Naming)| {
             naming.slots.truncate(slots - 1);
             (
-                cost,
+                cost + unseen,
                 Self {
                     naming,
                     ..next.clone()
@@ -101,6 +112,19 @@ impl<'a> State<'a> {
             )
         };
         namings.into_iter().map(named).collect()
+    }
+
+    /// Whether `part` may have no line in the first test, since its size is `m` or `n - 1`.
+    fn may_be_unseen(&self, part: &Part) -> bool {
+        let size = part.times().or(part.shapes()[0].list());
+        let is_plain = |size: &Size| {
+            [0, 1]
+                .iter()
+                .any(|&it| matches!(size.clone().plus(it), Expression::Name(_)))
+        };
+        self.layout.frame == Frame::Counted
+            && self.unseen < MAX_UNSEEN
+            && size.is_some_and(is_plain)
     }
 
     /// The ways to name the fields of `part`, whose lines have these first `rows`.
@@ -187,7 +211,7 @@ impl<'a> State<'a> {
                 continue;
             }
             let mut bodies = self.block_bodies(times, *cost < CHEAP, &row_sizes);
-            if self.are_queries(times) {
+            if self.are_queries(times, statement) {
                 bodies.push((435, vec![Shape::Query]));
             }
             if is_text {
@@ -218,6 +242,7 @@ impl<'a> State<'a> {
         for (at, &slot) in slots.iter().enumerate() {
             let cost = self.slot_cost(slot);
             let token = || Expression::Name(slot);
+            let power = Expression::Number(2).with(Operator::Power, token());
             sizes.extend([
                 (cost, token()),
                 (cost + 40, token().plus(-1)),
@@ -227,10 +252,8 @@ impl<'a> State<'a> {
                 (cost + 130, multiple(2, slot).plus(1)),
                 (cost + 120, multiple(3, slot)),
                 (cost + 150, multiple(2, slot).plus(-2)),
-                (
-                    cost + 150,
-                    Expression::Number(2).with(Operator::Power, token()),
-                ),
+                (cost + 150, power.clone()),
+                (cost + 190, power.plus(-1)),
             ]);
             for &other in &slots[at + 1..] {
                 for operator in [Operator::Multiply, Operator::Add] {
@@ -278,7 +301,9 @@ impl<'a> State<'a> {
         sizes: &[(Cost, Size)],
     ) -> Vec<(Cost, Vec<Shape>)> {
         let Some(cursor) = self.entering(times).next() else {
-            return Vec::new();
+            let widths = (1..=4).map(|width| (200 + 45 * width, Shape::values(width, None)));
+            let shapes = widths.chain([(435, Shape::Query)]);
+            return shapes.map(|(cost, shape)| (cost, vec![shape])).collect();
         };
         let mut bodies = Vec::new();
         for (mut cost, first) in next_shapes(cursor, sizes) {
@@ -314,29 +339,13 @@ impl<'a> State<'a> {
         first <= Some(longest) && lengths.all(|other| other == first)
     }
 
-    /// Whether the next `times` lines are of a few kinds, each known by its first token.
-    fn are_queries(&self, times: &Size) -> bool {
-        let mut widths = HashMap::new();
-        let mut count = 0;
-        for cursor in &self.cursors {
+    /// Whether the next `times` lines may be queries. One test may be too short to show that.
+    fn are_queries(&self, times: &Size, statement: &Statement) -> bool {
+        let lines = self.cursors.iter().flat_map(|cursor| {
             let times = length_of(times, &cursor.scope).unwrap_or(0);
-            for line in cursor.lines[cursor.at..].iter().take(times) {
-                let tag = line.tokens[0];
-                let width = line.tokens.len();
-                let is_tag = tag.len() == 1 || tag.parse::<i64>().is_err();
-                let usual_width = *widths.entry(tag).or_insert(width);
-                if !is_tag || width > 7 || width != usual_width || widths.len() > 6 {
-                    return false;
-                }
-                count += 1;
-            }
-        }
-        let is_large_number = |tag: &&str| tag.parse::<u8>().is_ok_and(|tag| tag > 4);
-        // Two kinds such as `1 x` and `2 l r` are usual. With a third, the tag is a length.
-        let is_length = |(tag, width): (&&str, &usize)| tag.parse() == Ok(width - 1);
-        let are_lists = widths.iter().all(is_length) && widths.values().any(|&width| width > 3);
-        let are_words = widths.values().all(|&width| width == 1);
-        count > widths.len() && !widths.keys().any(is_large_number) && !are_lists && !are_words
+            cursor.lines[cursor.at..].iter().take(times)
+        });
+        are_queries(lines, statement.has_queries())
     }
 }
 

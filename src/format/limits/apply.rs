@@ -128,8 +128,7 @@ impl Builder<'_> {
             return Some(Step::Repeat(repeat));
         };
         if kind == GraphKind::GuessedTree {
-            self.comments
-                .insert(repeat.location, "guess: a tree".to_owned());
+            self.comments.insert(repeat.location, "a tree".to_owned());
         }
         edges(&repeat, kind).map(Step::Edges)
     }
@@ -139,6 +138,14 @@ impl Builder<'_> {
         let Some(entry) = drafted.name.and_then(|name| self.catalog.get(name)) else {
             return field;
         };
+        for rule in self.rules {
+            if let Rule::OneOf(name, values) = rule
+                && *name == entry.name
+            {
+                field.kind = Kind::OneOf(values.iter().map(i128::to_string).collect());
+                return field;
+            }
+        }
         let mut guesses = match &mut field.kind {
             Kind::Number { range, decimals } => self.number(entry, range, decimals),
             kind => self.word(entry, kind),
@@ -149,9 +156,9 @@ impl Builder<'_> {
             (
                 &mut field.is_distinct,
                 Rule::Distinct(entry.name),
-                "distinct",
+                "distinctness",
             ),
-            (&mut field.is_sorted, Rule::Sorted(entry.name), "sorted"),
+            (&mut field.is_sorted, Rule::Sorted(entry.name), "order"),
         ] {
             let is_stated = self.rules.contains(&rule);
             *is_set = is_stated || (*is_set && is_unknown);
@@ -160,17 +167,10 @@ impl Builder<'_> {
             }
         }
         if !guesses.is_empty() {
-            let is_count = self.catalog.has_tests && entry.name == 1 && entry.is_outermost();
-            let label = field
-                .label
-                .as_deref()
-                .filter(|_| !is_count)
-                .unwrap_or("tests");
-            self.comments.insert(
-                field.location,
-                format!("guess: {label}'s {}", guesses.join(" and "))
-                    .replace("tests's", "the tests'"),
-            );
+            let is_count = self.catalog.has_tests && entry.is_outermost();
+            let label = field.label.as_deref().filter(|_| !is_count);
+            let comment = format!("{} of {}", guesses.join(" and "), label.unwrap_or("tests"));
+            self.comments.insert(field.location, comment);
         }
         field
     }

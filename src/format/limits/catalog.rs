@@ -78,6 +78,7 @@ pub struct Catalog<'a> {
     pub statement: &'a Statement,
     pub entries: Vec<Entry<'a>>,
     pub has_tests: bool,
+    pub has_queries: bool,
 }
 
 impl<'a> Catalog<'a> {
@@ -86,6 +87,7 @@ impl<'a> Catalog<'a> {
             statement,
             entries: Vec::new(),
             has_tests: false,
+            has_queries: false,
         };
         catalog.add(draft, &draft.steps, None, &[]);
         catalog
@@ -127,6 +129,7 @@ impl<'a> Catalog<'a> {
                     self.add(draft, &repeat.body, block, &inner(self));
                 }
                 Step::Either(alternatives) => {
+                    self.has_queries = true;
                     for steps in alternatives {
                         self.add(draft, steps, block, &inner(self));
                     }

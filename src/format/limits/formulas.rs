@@ -15,7 +15,10 @@ impl Catalog<'_> {
         right: &Term,
     ) -> Vec<Demand> {
         let symbols = [left.value.names(), right.value.names()].concat();
-        if symbols.is_empty() || self.is_about_indexes(fact, left, right) {
+        if symbols.is_empty()
+            || self.is_about_indexes(fact, left, right)
+            || self.is_about_tags(fact, left, right)
+        {
             return Vec::new();
         }
         if let Some(demand) = self.between_rows(fact, left, comparator, right) {
@@ -73,6 +76,19 @@ impl Catalog<'_> {
         };
         let is_row = |at: usize| variables[at].is_some_and(|it| it.is_indexed());
         (is_index(0) && !is_row(1)) || (is_index(1) && !is_row(0))
+    }
+
+    /// Whether it only says which kinds of query there are, as `1 ≤ t ≤ 3` does.
+    fn is_about_tags(&self, fact: &Fact, left: &Term, right: &Term) -> bool {
+        let is_tag = |term: &Term| {
+            let variable = self.statement.symbols.variable(&term.value);
+            variable.is_some_and(|it| {
+                self.fields(&Symbol::Variable(it.clone()), fact.place)
+                    .is_empty()
+            })
+        };
+        let is_small = |term: &Term| matches!(term.value, Expression::Number(0..=9));
+        self.has_queries && ((is_tag(left) && is_small(right)) || (is_small(left) && is_tag(right)))
     }
 
     /// `a_i ≠ a_j` and `a_i < a_{i+1}`. `None` if it is about one row.
@@ -196,7 +212,7 @@ fn comparison(
         Comparator::AtMost => Some(order(left, right, 0)),
         Comparator::Greater => Some(order(right, left, 1)),
         Comparator::AtLeast => Some(order(right, left, 0)),
-        Comparator::Equal if is_plain => {
+        Comparator::Equal if is_plain && (last.class() == Class::Word || !last.is_list()) => {
             Some([order(left, right, 0), order(right, left, 0)].concat())
         }
         _ if are_scalar && !is_fallback && left.decimals + right.decimals == 0 => {

@@ -10,7 +10,7 @@ mod rule;
 
 use super::draft::Draft;
 use super::read::Strictness;
-use super::statement::{Claim, Class, Fact, Shape, Statement, shown};
+use super::statement::{Claim, Class, Fact, Place, Shape, Statement, shown};
 use super::syntax::{Format, NOT_CHECKED};
 use crate::model::Cancel;
 use catalog::Catalog;
@@ -85,8 +85,23 @@ impl Fitting<'_> {
             Claim::Compare(..) => 1,
             _ => 2,
         });
-        for fact in facts {
+        for fact in &facts {
             self.add(fact);
+        }
+        // The bounds of `l` in one kind of query may be meant for the others too.
+        for fact in facts
+            .iter()
+            .filter(|it| catalog.has_queries && matches!(it.claim, Claim::Compare(..)))
+        {
+            let place = Place {
+                sentence: usize::MAX,
+                piece: 0,
+            };
+            self.add(&Fact {
+                place,
+                is_hint: true,
+                ..(*fact).clone()
+            });
         }
         let mentions_tree = statement
             .facts

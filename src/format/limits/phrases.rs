@@ -47,6 +47,10 @@ impl<'a> Catalog<'a> {
                 self.graph(fact, *shape, accepted)
                     .unwrap_or_else(Demand::impossible),
             ],
+            Claim::OneOf(subject, values) => {
+                let rule = |it: &Entry| Demand::of(vec![Rule::OneOf(it.name, values.clone())]);
+                or_impossible(self.subjects(fact, subject).into_iter().map(rule).collect())
+            }
             Claim::Alphabet(_) => Vec::new(),
         }
     }

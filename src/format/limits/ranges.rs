@@ -51,17 +51,37 @@ impl<'a> Ranges<'a> {
         }
     }
 
-    /// Empty if the statement gives none. With no bound of its own, `n` gets that of `n * m`.
+    /// Empty if the statement gives none. With no bound of its own, `n` gets those of `n * m`.
     pub fn limits(&self, entry: &Entry, side: Side) -> Vec<Limit> {
         let own = Expression::Name(entry.name);
         let mut limits = self.reach(entry, side, vec![own.clone()], false);
+        // An equality leaves no use for other bounds.
+        let other = if side == Side::High {
+            Side::Low
+        } else {
+            Side::High
+        };
+        let opposite = self.reach(entry, other, vec![own.clone()], false);
+        if let Some(exact) = limits
+            .iter()
+            .find(|it| it.gap == 0 && opposite.contains(it))
+        {
+            return vec![exact.clone()];
+        }
         if limits.is_empty() {
             let mut starts = vec![own];
-            if side == Side::High {
-                let terms = self.orders.iter().map(|order| order.less.clone());
-                starts.extend(
-                    terms.filter(|it| it.names().contains(&entry.name) && is_increasing(it)),
-                );
+            for order in &self.orders {
+                let (term, is_inherited) = match side {
+                    Side::High => (&order.less, is_increasing(&order.less)),
+                    Side::Low => (
+                        &order.more,
+                        order.less == Expression::Number(1)
+                            && matches!(order.more, Expression::Binary(Operator::Multiply, _)),
+                    ),
+                };
+                if is_inherited && term.names().contains(&entry.name) {
+                    starts.push(term.clone());
+                }
             }
             limits = self.reach(entry, side, starts, true);
         }

@@ -20,6 +20,7 @@ pub enum Rule {
         first: Name,
         kind: GraphKind,
     },
+    OneOf(Name, Vec<i128>),
     Alphabet(Name, Vec<char>),
     Decimals(Name, u32),
 }

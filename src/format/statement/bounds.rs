@@ -1,34 +1,22 @@
-//! Reads bounds: chains of comparisons, sums, and the same in words.
+//! Reads bounds: chains of comparisons, and sums.
 
 use std::ops::Range;
 
 use super::fact::{Claim, Reader};
 use super::formula::{Chain, Term};
 use super::pattern::{phrase, regex};
-use super::sentence::{Content, Match, Section};
+use super::sentence::Content;
 use super::symbols::{Class, Symbol};
-use crate::format::condition::Comparator::{self, AtLeast, AtMost, Equal, Less, NotEqual};
+use super::wording::AT_MOST;
+use crate::format::condition::Comparator::{self, AtMost, Equal, Less, NotEqual};
 use crate::format::condition::Condition;
-use crate::format::expression::{Expression, Operator};
-
-const AT_MOST: &str = concat!(
-    r"(?:(?:not|\S+n't|cannot|never) (?:be )?(?:exceeds?|exceeding|(?:greater|more|longer|larger|bigger) than)|",
-    r"no (?:more|greater|longer|larger|bigger) than|at most|up to|(?:less|smaller) (?:than )?or equal(?: to)?|",
-    "bounded by|limited (?:by|to)|≤)"
-);
-const AT_LEAST: &str = r"(?:at least|(?:no|not) (?:less|smaller|fewer|shorter) than)";
-/// One variable or more, as in `n, m and k`.
-pub const VARIABLES: &str = "[VSE](?: (?:, and|,|and) [VSE])*";
+use crate::format::expression::Expression;
 
 impl Reader<'_> {
     pub fn read_bounds(&mut self) {
         self.chains();
         self.totals();
-        self.intervals();
-        self.worded_bounds();
-        self.lengths();
-        self.signs();
-        self.remainders();
+
         self.unequal_pairs();
     }
 
@@ -42,7 +30,12 @@ impl Reader<'_> {
                 if self.is_conditional(at) {
                     continue;
                 }
-                let is_whole = self.drop_partial_ends(at, &mut chain);
+                let is_bounded_by_total = chain.groups[1..].iter().flatten().any(|it| it.is_total)
+                    && chain.groups.len() == 3
+                    && !chain.groups[1][0].is_total;
+                let is_whole = self.drop_partial_ends(at, &mut chain)
+                    && !is_bounded_by_total
+                    && !loosen_ends(&mut chain);
                 self.chain(at, &chain);
                 self.sentence.pieces[at].is_understood &= is_whole;
             }
@@ -52,21 +45,23 @@ impl Reader<'_> {
     /// Whether the chain at `at` holds only in some cases, as after "if".
     fn is_conditional(&self, at: usize) -> bool {
         let sentence = &self.sentence;
-        let is_bracketed =
-            sentence.word(at.wrapping_sub(1)) == "(" && sentence.word(at + 1) != "or";
+        let before = sentence.word(at.wrapping_sub(1));
+        if before == "or" || sentence.word(at + 1) == "or" || sentence.has(phrase!("pretests")) {
+            return true;
+        }
+        // Brackets after a name hold its bounds, whatever the sentence is about.
         let opening = (0..at)
             .rev()
             .find(|&it| ["(", ";"].contains(&sentence.word(it)));
-        let is_for_all = sentence.has_in(at..sentence.pieces.len(), phrase!("C (if|when) C"));
-        let condition = phrase!("if|when|whenever|unless|otherwise|either|exists?|such|some|case");
-        let has_condition = sentence.has_in(opening.unwrap_or(0)..at, condition)
-            && !sentence.has_in(
-                opening.unwrap_or(0)..at,
-                phrase!("test case|each case|lower case|each such"),
-            );
-        let is_alternative =
-            sentence.word(at + 1) == "or" || sentence.word(at.wrapping_sub(1)) == "or";
-        is_alternative || (has_condition && !is_bracketed && !is_for_all)
+        let condition = phrase!(
+            "if|when|whenever|unless|otherwise|either|exists?|such that|some|(this|that|in) case|",
+            "at (least|most) [NW]|there (is|are) (no|an?|W)"
+        );
+        let is_explained = sentence.has_in(
+            at..sentence.pieces.len(),
+            regex!("^ C (means|denotes|indicates) "),
+        );
+        is_explained || sentence.has_in(opening.unwrap_or(0)..at, condition)
     }
 
     /// Leaves out an end that belongs to something unknown, as `b` does in `a ⊕ b ≤ 5`.
@@ -176,6 +171,16 @@ impl Reader<'_> {
                 self.total(found.group(0), term, comparator, &limit);
             }
         }
+        for found in self
+            .sentence
+            .find_all(phrase!("(E)(?: [a-z']+){0,8}? ", AT_MOST, " (N)"))
+        {
+            if let [term, limit] = &self.sentence.terms(found.group(0))[..]
+                && term.is_total
+            {
+                self.total(found.group(0), term.value.clone(), AtMost, limit);
+            }
+        }
         // "The sum of n ≤ 10^5" is read as a chain, which is true of each `n` too.
         for found in self.sentence.find_all(phrase!("sum of (?:all )?(C)")) {
             if let Content::Chain(chain) = &self.sentence.pieces[found.group(1).start].content
@@ -211,205 +216,6 @@ impl Reader<'_> {
         self.add(pieces, claim);
     }
 
-    /// "Between 1 and n", "from 1 to n", "in the range [1, n]" and `x ∈ {0, 1}`.
-    fn intervals(&mut self) {
-        let interval = phrase!(
-            r"(?:between|from|range|∈|within)(?: of| from)?(?: \[| \{)? ([NEV]) (?:and|to|through|,|…|\. \.) ([NEV])",
-            r"(?: \]| \})?(?: (?:, |\( )?inclusive(?:ly)?)?"
-        );
-        for found in self.sentence.find_all(interval) {
-            let ends = self
-                .sentence
-                .terms(found.group(1).start..found.group(2).end);
-            let is_set = self.sentence.has_in(found.group(0), phrase!(r"\{"));
-            if let [low, high] = &ends[..]
-                && low.is_constant()
-                && (!is_set || high.value == low.value.clone().plus(1))
-            {
-                self.bound_subject(&found, AtLeast, low);
-                self.bound_subject(&found, AtMost, high);
-            }
-        }
-        for found in self
-            .sentence
-            .find_all(phrase!("(?:either |is |are |, )([N]) or ([N])"))
-        {
-            if let [low, high] = &self.sentence.terms(found.group(0))[..]
-                && high.value == low.value.clone().plus(1)
-            {
-                self.bound_subject(&found, AtLeast, low);
-                self.bound_subject(&found, AtMost, high);
-            }
-        }
-    }
-
-    fn worded_bounds(&mut self) {
-        let bound = phrase!("(?:(", AT_MOST, ")|(", AT_LEAST, ")|less than) ([NEVW])");
-        for found in self.sentence.find_all(bound) {
-            let comparator = if found.has(1) {
-                AtMost
-            } else if found.has(2) {
-                AtLeast
-            } else {
-                Less
-            };
-            if !self.sentence.pieces[found.group(3).start].is_understood
-                && let Some(limit) = self.sentence.term(found.group(3))
-            {
-                self.bound_subject(&found, comparator, &limit);
-            }
-        }
-    }
-
-    /// Compares `limit` with whatever the words around `found` are about, if that is clear.
-    fn bound_subject(&mut self, found: &Match, comparator: Comparator, limit: &Term) {
-        let pieces = found.group(0);
-        let sentence = &self.sentence;
-        let after = pieces.end..sentence.pieces.len().min(pieces.end + 5);
-        if sentence.has_in(
-            after.clone(),
-            phrase!("(digits|places|decimals?) (after|past)|decimals|decimal (places|digits)"),
-        ) {
-            if let Expression::Number(decimals @ 1..=18) = limit.value {
-                self.add(pieces, Claim::Decimals(decimals as u32));
-            }
-            return;
-        }
-        let is_absolute = sentence.has(phrase!("absolute|magnitude|modulus"));
-        for subject in self.subjects(found, after) {
-            let subject = Term::new(subject);
-            self.add(
-                pieces.clone(),
-                Claim::Compare(subject.clone(), comparator, limit.clone()),
-            );
-            if is_absolute && comparator == AtMost {
-                let least = Term {
-                    value: limit.value.clone().negated(),
-                    ..limit.clone()
-                };
-                self.add(pieces.clone(), Claim::Compare(subject, AtLeast, least));
-            }
-        }
-    }
-
-    fn subjects(&mut self, found: &Match, after: Range<usize>) -> Vec<Expression> {
-        const LINK: &str = concat!(
-            r"(?: (?:is|are|be|do|does|will|must|can|should|lies?|ranges?|an?|in|the|integers?|each|both|all|",
-            r"which|that|whose|also|always|has|have|of|absolute|values?|[,(]|positive|non-negative|at least [NW] and))*"
-        );
-        let before = 0..found.group(0).start;
-        let sentence = &self.sentence;
-        let ends_with = |phrase| sentence.find_before(before.end, phrase);
-        let is_general = sentence.has_in(before.clone(), phrase!("all|each|every|both|any"));
-        let counts_letters = sentence.has_in(
-            after,
-            regex!(r"^ ([a-z\-]{4,} ){0,3}(characters?|letters?|symbols?|digits) "),
-        );
-        let is_length =
-            ends_with(regex!(r" lengths?(?: of(?: [a-zV]+){1,5})?", LINK, " $")).is_some();
-        let named = ends_with(regex!(" (", VARIABLES, ")", LINK, " $"));
-        let is_count = sentence.has_in(before.clone(), phrase!("(number|amount|sum|count|difference|distance|product) (of|between)|numbered|indexed|if"));
-        let class = if counts_letters || is_length {
-            Class::Word
-        } else if let Some(named) = named.filter(|_| !is_count) {
-            return self.variables(named.group(1));
-        } else if !is_count
-            && ends_with(regex!(
-                " (integers?|numbers?|values?|coordinates?|elements?|them)(?: in the input)?",
-                LINK,
-                " $"
-            ))
-            .is_some()
-        {
-            Class::Number
-        } else {
-            return Vec::new();
-        };
-        let symbol = if is_general {
-            Symbol::Every(class)
-        } else {
-            Symbol::Nearest(class)
-        };
-        vec![self.symbols.expression(symbol)]
-    }
-
-    /// "Of length n" and "n characters".
-    fn lengths(&mut self) {
-        let length = phrase!(
-            r"(?:of|with|has|have) (?:the )?(?:length|size) (?:exactly )?([VEN])|",
-            r"(?:exactly )?([VENW]) (?:[a-z\-]{4,} ){0,4}?(?:characters|letters|symbols|digits)"
-        );
-        for found in self.sentence.find_all(length) {
-            let group = found.group(if found.has(1) { 1 } else { 2 });
-            if self.sentence.section != Section::Story
-                && !self.sentence.pieces[group.start].is_understood
-                && let Some(length) = self.sentence.term(group)
-            {
-                let word = Term::new(self.nearest(Class::Word));
-                self.hint(found.group(0), Claim::Compare(word, Equal, length));
-                self.sentence.understand(found.group(0));
-            }
-        }
-    }
-
-    /// "Positive", "non-negative" and "non-empty".
-    fn signs(&mut self) {
-        let sign =
-            phrase!("(positive|natural)|(non-negative|nonnegative)|non-empty|nonempty|not empty");
-        for found in self.sentence.find_all(sign) {
-            let class = if found.has(1) || found.has(2) {
-                Class::Number
-            } else {
-                Class::Word
-            };
-            let least = Term::number(if found.has(2) { 0 } else { 1 });
-            let end = self.sentence.pieces.len().min(found.group(0).end + 3);
-            let subject = Term::new(self.nearest(class));
-            if self.sentence.section != Section::Story {
-                self.hint(end - 1..end, Claim::Compare(subject, AtLeast, least));
-                self.sentence.understand(found.group(0));
-            }
-        }
-    }
-
-    /// "Even", "odd" and "divisible by k".
-    fn remainders(&mut self) {
-        let remainder = phrase!(
-            "(",
-            VARIABLES,
-            r") (?:is|are|must be|—|-) (?:always |both |an? )?",
-            "(?:(even)|(odd)|(?:divisible by|multiples? of) ([NVWE]))|",
-            r"(?:(even)|(odd)) (?:positive )?(?:integers?|numbers?|integer number) (",
-            VARIABLES,
-            ")|",
-            "([VE]) (?:divides|is a divisor of) ([VE])"
-        );
-        for found in self.sentence.find_all(remainder) {
-            let start = found.group(0).start;
-            if self.sentence.has_in(0..start, phrase!("if|or|when|of"))
-                && !self.sentence.has_in(0..start, phrase!(r"\(|—|contains"))
-            {
-                continue;
-            }
-            let divisor = [4, 8]
-                .into_iter()
-                .find_map(|group| self.sentence.term(found.group(group)));
-            let divisor = divisor.map_or(Expression::Number(2), |term| term.value);
-            let rest = Expression::Number((found.has(3) || found.has(6)).into());
-            for subject in [1, 7, 9]
-                .into_iter()
-                .flat_map(|group| self.variables(found.group(group)))
-                .collect::<Vec<_>>()
-            {
-                let remainder = subject.with(Operator::Remainder, divisor.clone());
-                self.add(
-                    found.group(0),
-                    Claim::Compare(Term::new(remainder), Equal, Term::new(rest.clone())),
-                );
-            }
-        }
-    }
-
     /// `(x, y) ≠ (1, 1)`, and `(x_i, y_i) ≠ (x_j, y_j)`.
     fn unequal_pairs(&mut self) {
         for found in self
@@ -437,4 +243,22 @@ impl Reader<'_> {
             self.add(found.group(0), claim);
         }
     }
+}
+
+/// `x_1 < … < x_k = n` is read with `≤`. Returns whether the chain had such an end.
+fn loosen_ends(chain: &mut Chain) -> bool {
+    let has_sequence = chain
+        .groups
+        .iter()
+        .flatten()
+        .any(|it| it.sequence.is_some() && !it.is_total);
+    if !has_sequence || !chain.comparators.contains(&Equal) {
+        return false;
+    }
+    chain
+        .comparators
+        .iter_mut()
+        .filter(|it| **it == Equal)
+        .for_each(|it| *it = AtMost);
+    true
 }

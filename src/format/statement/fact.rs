@@ -24,6 +24,7 @@ pub enum Claim {
     Distinct(Vec<Expression>),
     /// The rows of the nearest block differ, or the values of the nearest list.
     DistinctRows,
+    OneOf(Expression, Vec<i128>),
     Sorted(Expression),
     Permutation(Expression),
     Alphabet(Vec<char>),

@@ -207,6 +207,9 @@ impl<'a> FormulaParser<'a> {
         let Kind::Variable(first) = self.peek()? else {
             return None;
         };
+        if first.subscript.is_empty() {
+            return None;
+        }
         let mut has_dots = false;
         let mut is_total = false;
         let mut order = None;
@@ -349,7 +352,7 @@ impl<'a> FormulaParser<'a> {
             Kind::Variable(variable) => {
                 Some(self.symbols.expression(Symbol::Variable(variable.clone())))
             }
-            Kind::Symbol('-') => Some(self.product()?.negated()),
+            Kind::Symbol('-') if !self.is_at_query() => Some(self.product()?.negated()),
             Kind::Symbol('(') => self.closed_by(')'),
             Kind::Symbol('{') => self.closed_by('}'),
             Kind::Symbol('⌊') => self.closed_by('⌋'),
@@ -359,6 +362,21 @@ impl<'a> FormulaParser<'a> {
             Kind::Word(word) if word == "max" => self.call(Operator::Max),
             _ => None,
         }
+    }
+
+    /// Whether the dash before this is the tag of a query, as in `- l r`.
+    fn is_at_query(&self) -> bool {
+        let is_variable = |at: usize| {
+            matches!(
+                self.tokens.get(at),
+                Some(Token {
+                    kind: Kind::Variable(_),
+                    ..
+                })
+            )
+        };
+        let follows_quote = self.at > 1 && self.tokens[self.at - 2].kind == Kind::Symbol('"');
+        is_variable(self.at) && (follows_quote || is_variable(self.at + 1))
     }
 
     /// A whole number. One with decimals is whole only as in `2.5 * 10^5`.

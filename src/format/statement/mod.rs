@@ -14,8 +14,9 @@ mod symbols;
 mod text;
 mod tokens;
 mod unread;
+mod wording;
 
-use super::condition::Condition;
+use super::condition::{Comparator, Condition};
 use super::expression::Expression;
 use fact::Reader;
 pub use fact::{Claim, Fact, Shape};
@@ -54,6 +55,8 @@ pub struct Statement {
     /// In another language, only the formulas are understood.
     pub(super) is_in_english: bool,
     pub(super) has_directed_edges: bool,
+    /// Whether it describes an input in English, and nothing in it sounds like separate tests.
+    pub(super) has_one_test: bool,
 }
 
 impl Statement {
@@ -71,13 +74,38 @@ impl Statement {
                 facts: &mut facts,
             };
             reader.read_bounds();
+            reader.read_wording();
             reader.read_phrases();
         }
         facts.truncate(MAX_FACTS);
+        if regex!(r"(?i)sub(task|problem)|[0-9]+ points|group of tests|[0-9] ?%")
+            .is_match(&described)
+        {
+            drop_partial_limits(&mut facts);
+        }
         add_bounds(&mut items, &facts, &symbols);
-        let unread = sentences.iter().filter(|it| unread::is_unread(it));
+        if std::env::var("DBG").is_ok() {
+            eprintln!("{described}");
+            for s in &sentences {
+                if s.section != Section::Story {
+                    eprintln!(
+                        "{}",
+                        Vec::from_iter(s.pieces.iter().map(|p| p.word.as_str())).join(" ")
+                    );
+                }
+            }
+            for i in &items {
+                eprintln!(
+                    "{:?} {:?} {:?} len={:?} rows={:?} starts={} tag={:?}",
+                    i.variable, i.form, i.certainty, i.length, i.rows, i.starts_line, i.tag
+                );
+            }
+        } // DBG
+
         let words = regex!(r"[^\W\d_]{3,}").find_iter(&described).count();
-        let english = regex!(r"(?i)\b(the|and|line|integers?|are|all)\b").find_iter(&described);
+        let english = regex!(r"(?i)\b(the|and|line|integers?|are|all)\b")
+            .find_iter(&described)
+            .count();
         Self {
             symbols,
             row_counts: sentences.iter().flat_map(prose::row_counts).collect(),
@@ -87,9 +115,11 @@ impl Statement {
                 .iter()
                 .filter(|it| it.section != Section::Story)
                 .count(),
-            unread: unread.map(|sentence| shown(&sentence.text)).collect(),
+            unread: sentences.iter().filter_map(unread::unread_text).collect(),
             exponents: sections.exponents,
-            is_in_english: english.count() * 10 >= words,
+            is_in_english: english * 10 >= words,
+            has_one_test: english >= 3
+                && !regex!("(?i)test|case|quer|request|game|independ").is_match(&described),
             has_directed_edges: sentences
                 .iter()
                 .any(|it| it.has(phrase!("directed|one-way|unidirectional|arcs?|oriented"))),
@@ -102,6 +132,13 @@ impl Statement {
         self.facts
             .iter()
             .any(|fact| is_bound(fact) && !fact.is_hint)
+    }
+
+    /// Whether it describes two kinds of query, or more.
+    pub(super) fn has_queries(&self) -> bool {
+        let mut tags = self.items.iter().filter_map(|item| item.tag.as_ref());
+        tags.next()
+            .is_some_and(|first| tags.any(|tag| tag != first))
     }
 
     /// The first of the items of a query with this `tag`, if it has so many.
@@ -172,6 +209,24 @@ fn find_items(sentences: &[Sentence], symbols: &mut Symbols) -> Vec<Item> {
     }
     items.truncate(MAX_ITEMS);
     items
+}
+
+/// With subtasks, only the largest limit of each variable holds of every input.
+fn drop_partial_limits(facts: &mut Vec<Fact>) {
+    let limit_of = |fact: &Fact| match &fact.claim {
+        Claim::Compare(term, Comparator::AtMost, limit) if limit.is_constant() && !fact.is_hint => {
+            Some((term.value.clone(), limit.value.value(&[])))
+        }
+        _ => None,
+    };
+    let limits = Vec::from_iter(facts.iter().filter_map(limit_of));
+    facts.retain(|fact| {
+        limit_of(fact).is_none_or(|(term, limit)| {
+            limits
+                .iter()
+                .all(|other| other.0 != term || other.1 <= limit)
+        })
+    });
 }
 
 /// Gives each item the comparisons that are surely about it.

@@ -2,17 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::bounds::VARIABLES;
 use super::fact::{Claim, Reader, Shape};
 use super::pattern::{phrase, regex};
 use super::sentence::{Content, Match, Section};
 use super::symbols::Class;
+use super::wording::VARIABLES;
 use crate::format::expression::Expression;
 
 const DISTINCT: &str = "(?:pairwise |mutually |all )*(?:distinct|different|unique)";
 const EDGES: &str = "edges?|roads?|arcs?|connections?|links?|bridges?|tunnels?|flights?|paths?|corridors?|friendships?";
 /// What one row of a block is usually called.
 const ROWS: &str = "points?|pairs?|cells?|segments?|strings?|words?|names?|lines?|coordinates|positions?|locations?|tiles?|triples?";
+const NEGATIONS: &str = r"no|not|\S+n't|without|neither|never";
 const VALUES: &str = "integers|numbers|elements|values";
 
 impl Reader<'_> {
@@ -44,7 +45,7 @@ impl Reader<'_> {
         let said = phrase!(
             r"(?:\( )?(",
             VARIABLES,
-            r")(?: \)| values| 's)? (?:are|is|should be|must be|will be) ",
+            r")(?: \)| values| 's)? (?:(?:are|is) [a-z ]{1,30} and )?(?:are|is|should be|must be|will be) ",
             DISTINCT,
             "|(?:",
             VALUES,
@@ -96,7 +97,8 @@ impl Reader<'_> {
             ")|",
             ROWS,
             r")(?: [^ .;]+){0,5}? ",
-            "(?:coincide|are (?:the same|equal|identical)|twice|more than once|(?:is |are )repeated)",
+            "(?:are (?:the same|equal|identical)|twice|more than once|(?:is |are )repeated)",
+            "|no W [a-z]+ (?:coincide|(?:[a-z]+ ){1,3}the same (?:point|position|place|location|coordinates|cell|spot))",
             "|(?:each|every|any) (?:\\( )?(?:unordered )?(?:\\) )?(?:(",
             EDGES,
             ")|",
@@ -182,9 +184,7 @@ impl Reader<'_> {
     }
 
     fn graph(&mut self) {
-        let is_negative = self
-            .sentence
-            .has(phrase!(r"no|not|\S+n't|without|neither|never"));
+        let is_negative = self.sentence.has(phrase!(NEGATIONS));
         let is_allowed = self
             .sentence
             .has(phrase!("may|can|might|could|possible|possibly|necessarily"));
@@ -203,7 +203,7 @@ impl Reader<'_> {
                 phrase!(
                     "(is|be|a|an|simple|undirected|weighted) (, )?connected|",
                     "(reach|get|travel|go|walk|move|path|way|reachable)( [a-z]+){0,4} (any|every|each|all)( [a-z]+){0,4} (any|every|each|all) other|",
-                    "(reach|path between) (any|every|each|all) (other|pair|W)|(any|every|each) ([a-z]+ ){1,4}(reached|reachable) from (any|every|each)"
+                    "(reach|(there (is|exists) an? )?(path|way) between) (any|every|each|all) (other|pair|W)|(any|every|each) ([a-z]+ ){1,4}(reached|reachable) from (any|every|each)"
                 ),
             ),
             (
@@ -229,7 +229,7 @@ impl Reader<'_> {
                 Shape::NoRepeatedEdges,
                 true,
                 phrase!(
-                    "(at most|no more than) W ([a-z]+ )?(",
+                    "(connected by )?(at most|no more than) W ([a-z]+ )?(",
                     EDGES,
                     ")|simple( [a-z,]+){0,3} graph|graph is simple"
                 ),
@@ -253,6 +253,9 @@ impl Reader<'_> {
                 );
                 if holds && !(is_positive && (is_denied || is_joined)) {
                     self.add(found.group(0), Claim::Graph(shape));
+                    for negation in self.sentence.find_all(phrase!(NEGATIONS)) {
+                        self.sentence.understand(negation.group(0));
+                    }
                 }
             }
         }
@@ -279,6 +282,15 @@ impl Reader<'_> {
                 'A'..='Z',
             ),
             (phrase!("(of|only|and|or|,|decimal) digits"), '0'..='9'),
+            (phrase!("question marks?"), '?'..='?'),
+            (phrase!("dots|periods"), '.'..='.'),
+            (phrase!("commas"), ','..=','),
+            (phrase!("underscores"), '_'..='_'),
+            (
+                phrase!("parentheses|round brackets|bracket sequence"),
+                '('..=')',
+            ),
+            (phrase!("ascii(-code| codes?)? (between|from) N"), '!'..='~'),
             (
                 phrase!("binary|zeros (and|or) ones|zeroes (and|or) ones|ones (and|or) zeroe?s"),
                 '0'..='1',
@@ -289,6 +301,15 @@ impl Reader<'_> {
                 pieces.push(found.group(0));
             }
         }
+        if let Some(found) = self
+            .sentence
+            .find_all(phrase!("(latin|english) (letters|alphabet)"))
+            .first()
+            && !characters.iter().any(char::is_ascii_alphabetic)
+        {
+            characters.extend(('a'..='z').chain('A'..='Z'));
+            pieces.push(found.group(0));
+        }
         let listed = self.listed_characters(&mut pieces);
         // "The lowercase letters a, b and c" are only those.
         for class in ['a'..='z', 'A'..='Z', '0'..='9'] {
@@ -297,8 +318,18 @@ impl Reader<'_> {
             }
         }
         characters.extend(listed);
-        if let Some(first) = pieces.iter().min_by_key(|it| it.start) {
-            self.hint(first.clone(), Claim::Alphabet(Vec::from_iter(characters)));
+        if !pieces.is_empty() {
+            self.hint(
+                0..self.sentence.pieces.len(),
+                Claim::Alphabet(Vec::from_iter(characters)),
+            );
+        }
+        if self.sentence.has(phrase!("only|consists?|consisting"))
+            && !self.sentence.has(phrase!("first|last|no"))
+        {
+            pieces
+                .into_iter()
+                .for_each(|it| self.sentence.understand(it));
         }
     }
 
@@ -339,7 +370,7 @@ impl Reader<'_> {
                 .any(|it| it.contains(&first) && it.contains(&last))
             {
                 listed.extend(first..=last);
-                pieces.push(0..1);
+                pieces.push(0..0);
             }
         }
         listed

@@ -37,7 +37,10 @@ enum Mark {
     Line,
     /// One of the lines that have been counted.
     Row,
+    /// A query that is drawn, such as `2 l r`.
     Query(String),
+    /// A query that is described, as after "if t = 2".
+    Kind(String),
     /// A list or a word of this length.
     Counted(Form, Expression),
 }
@@ -49,6 +52,8 @@ struct Context {
     declares: Option<Form>,
     /// After a dash, a sentence only says what the values mean.
     is_description: bool,
+    /// In `2 l r`, any word or comma ends the query.
+    is_query: bool,
     depth: usize,
 }
 
@@ -81,7 +86,10 @@ impl<'a> Outline<'a> {
             return;
         }
         let mut context = Context::default();
-        let first = self.items.len();
+        let is_first = self
+            .items
+            .iter()
+            .all(|it| it.certainty == Certainty::Possible);
         if sentence.section != Section::Input {
             self.rows = None;
         }
@@ -114,7 +122,7 @@ impl<'a> Outline<'a> {
             }
         }
         self.tag = None;
-        if first == 0 && sentence.section == Section::Input {
+        if is_first && sentence.section == Section::Input {
             self.find_test_count(sentence);
         }
     }
@@ -126,7 +134,14 @@ impl<'a> Outline<'a> {
                 let last = self.items[self.line_start..].last_mut();
                 match last {
                     Some(last) if last.form == *form && last.length.is_none() => {}
-                    _ => self.push(None, *form, sentence, at, Certainty::Possible),
+                    // An integer of so many digits may have leading zeros.
+                    Some(last)
+                        if *form == Form::Word
+                            && sentence.has_in(0..at, regex!(" V consisting of (exactly )?$")) =>
+                    {
+                        last.form = *form
+                    }
+                    _ => self.push(*form, sentence, at, Certainty::Possible),
                 }
                 let last = self.items.len() - 1;
                 self.items[last].length = Some(length.clone());
@@ -134,14 +149,17 @@ impl<'a> Outline<'a> {
             }
             Mark::Rows(rows) => self.rows = Some(rows.clone()),
             Mark::Line => self.rows = None,
-            Mark::Row | Mark::Query(_) => {}
+            Mark::Row | Mark::Query(_) | Mark::Kind(_) => {}
         }
         *context = Context::default();
         self.line_start = self.items.len();
         self.tag = None;
-        if let Mark::Query(tag) = mark {
+        if let Mark::Query(tag) | Mark::Kind(tag) = mark {
             self.tag = Some(tag.clone());
+        }
+        if let Mark::Query(_) = mark {
             context.declares = Some(Form::Unknown);
+            context.is_query = true;
         }
     }
 
@@ -158,7 +176,8 @@ impl<'a> Outline<'a> {
             "(" => context.depth += 1,
             ")" => context.depth = context.depth.saturating_sub(1),
             _ if context.depth > 0 => {}
-            "," | "and" | ":" if self.tag.is_none() => {}
+            _ if context.is_query => context.declares = None,
+            "," | "and" | ":" | "each" => {}
             "—" | "-"
                 if context.declares.is_some()
                     && !"VSC)".contains(sentence.word(at.wrapping_sub(1))) => {}
@@ -167,7 +186,7 @@ impl<'a> Outline<'a> {
                 context.is_description = true;
             }
             _ if is(phrase!(
-                "contains?|containing|follows?|given|consists?|has|holds"
+                "contains?|containing|follows?|followed|given|consists?|has|holds"
             )) =>
             {
                 context.declares = Some(Form::Unknown);
@@ -188,7 +207,7 @@ impl<'a> Outline<'a> {
                     .iter()
                     .all(|it| it.form != Form::Word)
                 {
-                    self.push(None, Form::Word, sentence, at, Certainty::Possible);
+                    self.push(Form::Word, sentence, at, Certainty::Possible);
                 }
             }
             _ => context.declares = None,
@@ -209,12 +228,13 @@ impl<'a> Outline<'a> {
         {
             form = Form::Unknown;
         }
-        let is_declared =
-            (declares.is_some() || is_list) && sentence.section != Section::Constraints;
-        let known = self
-            .items
-            .iter()
-            .rposition(|item| item.is_called(variable) || is_member(item, variable));
+        let is_new = self.items.iter().all(|item| !item.is_called(variable));
+        let has_bounds = sentence.has_in(at..sentence.pieces.len(), regex!(r"^ V \( C "));
+        let is_declared = (declares.is_some() || is_list || (is_new && has_bounds))
+            && sentence.section != Section::Constraints;
+        let known = self.items.iter().rposition(|item| {
+            item.is_called(variable) || (!is_declared && is_member(item, variable))
+        });
         let is_owner = sentence.has_in(
             at.saturating_sub(1)..at,
             phrase!("of|in|", LISTS, "|", WORDS),
@@ -239,7 +259,10 @@ impl<'a> Outline<'a> {
             }
             _ => {}
         }
-        let is_repeated = self.items.iter().any(|item| item.is_called(variable));
+        let is_repeated = self
+            .items
+            .iter()
+            .any(|item| item.is_called(variable) && item.form == form);
         if !self.may_name_last(variable, form) {
             let certainty = if is_repeated && self.tag.is_none() {
                 Certainty::Possible
@@ -248,7 +271,7 @@ impl<'a> Outline<'a> {
             } else {
                 Certainty::Bounded
             };
-            self.push(None, form, sentence, at, certainty);
+            self.push(form, sentence, at, certainty);
         } else if let Some(last) = self.items.last_mut() {
             last.certainty = Certainty::Declared;
         }
@@ -277,16 +300,8 @@ impl<'a> Outline<'a> {
         last.variable.is_none() && fits
     }
 
-    fn push(
-        &mut self,
-        variable: Option<Variable>,
-        form: Form,
-        sentence: &Sentence,
-        at: usize,
-        certainty: Certainty,
-    ) {
+    fn push(&mut self, form: Form, sentence: &Sentence, at: usize, certainty: Certainty) {
         self.items.push(Item {
-            variable,
             place: sentence.place(at),
             form,
             certainty,
@@ -303,13 +318,17 @@ impl<'a> Outline<'a> {
             "(number|amount|count) of ([a-z]+ ){0,2}(tests?|testcases?|test-cases|cases|sets|datasets|",
             "scenarios)|V (independent )?(test|testcases|tests)"
         );
-        if self.items.len() > 1 || !sentence.has(counts_tests) {
+        let named = self.items.iter().filter(|it| it.variable.is_some());
+        if named.count() > 1 || !sentence.has(counts_tests) {
             return;
         }
+        self.items.retain(|it| it.variable.is_some());
         if self.items.is_empty() {
-            self.push(None, Form::TestCount, sentence, 0, Certainty::Declared);
+            self.push(Form::TestCount, sentence, 0, Certainty::Declared);
         }
         self.items[0].form = Form::TestCount;
+        self.items[0].certainty = Certainty::Declared;
+        self.line_start = 0;
     }
 }
 
@@ -319,7 +338,7 @@ fn is_member(item: &Item, variable: &Variable) -> bool {
         .variable
         .as_ref()
         .is_some_and(|own| own.base == variable.base);
-    has_base && variable.is_indexed() && item.form != Form::Real
+    has_base && (variable.is_indexed() || variable.subscript.is_empty())
 }
 
 /// Each number of lines that a sentence has.
@@ -332,13 +351,49 @@ pub fn row_counts(sentence: &Sentence) -> impl Iterator<Item = Expression> {
         })
 }
 
+/// Whether a few numbers, which are `count` and come after the piece `end`, have no names of their
+/// own: "four integers c_i", or "three integers" alone.
+fn is_one_name(sentence: &Sentence, end: usize, count: &Term) -> bool {
+    let rest = end..sentence.pieces.len();
+    let count = count.value.value(&[]);
+    let is_alone = sentence.has_in(rest.clone(), regex!(r"^ V (\( C \) (—|\.|$)|—|\.|$)"));
+    (count >= 2 && is_alone) || (count >= 3 && !sentence.has_in(rest, phrase!("[VSC]")))
+}
+
+/// The marks for "if t = 2", "if t is 2" and "the second type".
+fn kinds(sentence: &Sentence) -> Vec<(usize, Mark)> {
+    const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
+    let mut marks = Vec::new();
+    let kind = phrase!(
+        "(?:if|when|for) (?:(C)|(?:the )?(?:V|type) (?:is|equals|is equal to) ([NQ]))|type (N)|([a-z]+) type"
+    );
+    for found in sentence.find_all(kind) {
+        let at = found.group(0).end - 1;
+        let tag = if found.has(4) {
+            let ordinal = ORDINALS.iter().position(|it| *it == sentence.word(at - 1));
+            ordinal.map(|it| (it + 1).to_string())
+        } else {
+            let text = sentence.text_of(at..at + 1);
+            let value = text
+                .rsplit('=')
+                .next()
+                .unwrap_or(text)
+                .trim_matches([' ', '"', '\'']);
+            Some(value.to_owned()).filter(|it| it.len() == 1)
+        };
+        marks.extend(tag.map(|tag| (at, Mark::Kind(tag))));
+    }
+    marks
+}
+
 /// The marks of a sentence, each with its piece.
 fn marks(sentence: &Sentence) -> Vec<(usize, Mark)> {
     let mut marks = Vec::new();
     let query = phrase!(r#"([NQ]|[?+!*\-]|[a-z]+) V(?: V)*"#);
     for found in sentence.find_all(query) {
         let at = found.group(1).start;
-        let follows_opening = at == 0 || ["\"", "'", ":"].contains(&sentence.word(at - 1));
+        let follows_opening =
+            at == 0 || ["\"", "'", ":", "format", "form"].contains(&sentence.word(at - 1));
         let is_word = sentence
             .word(at)
             .starts_with(|it: char| it.is_ascii_lowercase());
@@ -351,6 +406,7 @@ fn marks(sentence: &Sentence) -> Vec<(usize, Mark)> {
     if sentence.section != Section::Input {
         return marks;
     }
+    marks.extend(kinds(sentence));
     for found in sentence.find_all(phrase!(
         "([VENW]) ",
         ADJECTIVES,
@@ -375,7 +431,10 @@ fn marks(sentence: &Sentence) -> Vec<(usize, Mark)> {
             marks.push((at, Mark::Rows(count.value)));
         } else if found.has(3) && !is_bound && sentence.word(at) != "W" {
             marks.push((at, Mark::Counted(Form::Word, count.value)));
-        } else if found.has(2) && !is_few && !is_bound {
+        } else if found.has(2)
+            && (!is_few || is_one_name(sentence, found.group(0).end, &count))
+            && !is_bound
+        {
             marks.push((at, Mark::Counted(Form::List, count.value)));
         }
     }

@@ -177,10 +177,21 @@ impl Sentence {
 
     /// Whether all of it is a promise about the input.
     pub fn is_guarantee(&self) -> bool {
+        self.section == Section::Constraints || self.is_listed_condition || self.promise().is_some()
+    }
+
+    /// The piece after "it is guaranteed that".
+    pub fn promise(&self) -> Option<usize> {
         let promise = phrase!(
-            "guarantee[ds]?|assume|assumed|(additional )?constraints? (on the input )?:|it holds"
+            r"(?:(?:(?:is|it's) (?:also )?guaranteed|(?:we|\S+s) guarantees?(?: you)?|",
+            "(?:you|we) (?:may|can) (?:also |safely )?assume|it holds)(?: ,)?(?: that)?|guaranteed (?:, )?that|",
+            r"constrain(?:t|s|ts) (?:on the input )?:)"
         );
-        self.section == Section::Constraints || self.is_listed_condition || self.has(promise)
+        let end = self.find_all(promise).first()?.group(0).end;
+        // In the story, "we may assume" only sets the scene.
+        let is_scene = self.section == Section::Story
+            && self.has(phrase!("we (may|can) assume|guaranteed to"));
+        if is_scene { None } else { Some(end) }
     }
 
     pub fn understand(&mut self, pieces: Range<usize>) {

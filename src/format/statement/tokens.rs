@@ -88,7 +88,7 @@ impl Vocabulary {
             r#"[a-zA-Z]{2,}(?:-[a-zA-Z]{2,})*(?:'[st]\b|-[a-zA-Z]{2,}))|"#,
             r#"["']+(?<quote>[^\s"']{1,30}| )["']+|"#,
             r"(?<name>[a-zA-Z]+|[α-ω])(?:_\{(?<long>(?:[^{}]|\{[^{}]*\})*)\}|",
-            r"_(?<short>[0-9]+|[a-zA-Z]+\b|[a-zA-Z])|(?<digits>[0-9]{1,2})\b|\[(?<index>[a-z0-9]+)\])?|",
+            r"_(?<short>[0-9]+|[a-zA-Z]+\b|[a-zA-Z])|(?<digits>[0-9]{1,2})\b|\[(?<index>[a-z0-9]+(?:\]\[[a-z0-9]+)?)\])?|",
             r"(?<number>[0-9]+(?:\.[0-9]+)?(?:e[0-9]+)?)|",
             r"(?<foreign>[^\x00-\x7f\W]+)|\S"
         );
@@ -107,7 +107,7 @@ impl Vocabulary {
                     }));
                     continue;
                 }
-                self.name(&name, subscript, &text[span.end..])
+                self.name(&name, subscript, &text[..span.start], &text[span.end..])
             } else if let Some(word) = group("word").or(group("foreign")) {
                 Kind::Word(word.to_lowercase().replace(' ', ""))
             } else if let Some(number) = group("number") {
@@ -120,12 +120,15 @@ impl Vocabulary {
         tokens
     }
 
-    fn name(&self, name: &str, subscript: Option<String>, after: &str) -> Kind {
+    fn name(&self, name: &str, subscript: Option<String>, before: &str, after: &str) -> Kind {
         if let Some(subscript) = subscript {
-            return variable(name, &subscript.replace(' ', ""));
+            return variable(name, &subscript.replace(' ', "").replace("][", ","));
         }
         let is_single = name.chars().count() == 1;
-        if (is_single && !is_article(name, after)) || self.names.contains(name) {
+        let is_named = ["array ", "string ", "integer ", "sequence "]
+            .iter()
+            .any(|it| before.ends_with(it));
+        if (is_single && (is_named || !is_article(name, after))) || self.names.contains(name) {
             return variable(name, "");
         }
         Kind::Word(name.to_lowercase())
@@ -141,7 +144,7 @@ fn variable(base: &str, subscript: &str) -> Kind {
 
 fn is_article(name: &str, after: &str) -> bool {
     let follows_variable = regex!(
-        r"^ +(and|or|is|are|of|in|on|to|as|if|has|does|must|will|can|over|with|that|which|where|",
+        r"^ +(and|or|is|are|of|in|on|to|as|if|has|do|does|doesn|forms?|only|must|will|can|over|with|that|which|where|",
         r"[a-z]+(ing|ed)( a| an| the| of| by)|consists|contains|denotes|lines|integers|numbers)\b"
     );
     ["a", "A"].contains(&name)

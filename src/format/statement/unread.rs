@@ -1,7 +1,12 @@
 //! Finds the sentences that sound like conditions, and that no rule has understood.
 
+use regex::Captures;
+
 use super::pattern::{phrase, regex};
 use super::sentence::{Section, Sentence};
+
+/// No longer text is shown, in characters.
+const LONGEST: usize = 160;
 
 /// Words that add no condition of their own to a guarantee.
 const FILLER: &str = concat!(
@@ -10,7 +15,7 @@ const FILLER: &str = concat!(
     "inputs?|data|tests?|testcases?|cases?|sets?|file|single|each|every|both|values?|integers?|",
     "numbers?|elements?|array|strings?|graph|edges|vertices|undirected|no|not|does|doesn't|do|don't|",
     "contains?|has|have|without|between|pairs?|same|W|consists?|consisting|only|lowercase|uppercase|",
-    "english|latin|letters?|characters?|digits|length|inclusive|note|moreover|furthermore|following|i.e."
+    "english|latin|letters?|characters?|digits|length|inclusive|note|moreover|furthermore|following|i.e.|difference|order|arbitrary|sequence|network|ones|zeros"
 );
 
 /// Words that make a condition of any sentence about the input.
@@ -18,39 +23,61 @@ const CUES: &str = concat!(
     r"[≤<≥>≠≡∈]|distinct|different|unique|no|none|never|cannot|always|at (least|most)|(more|less|greater) than|exceeds?|",
     "exactly (W|once)|sorted|increasing|decreasing|non-increasing|non-decreasing|ascending|descending|chronological|",
     "primes?|coprime|(is|are) (even|odd)|(even|odd) (integers?|numbers?)|divisible|power of|palindrome|valid|correct|balanced|convex|",
-    "counter-clockwise|counterclockwise|clockwise|acyclic|reachable|leading|non-zero|nonzero|must|",
-    r"(do|does) not|don't|doesn't|\[ image \]"
+    "counter-clockwise|counterclockwise|clockwise|acyclic|cycles?|reachable|leading|non-zero|nonzero|must|",
+    r"(do|does) not (contain|intersect|overlap|coincide|repeat|have|touch|start)|(first|second|last) (character|letter|symbol|digit) (is|of)|first [NVW] ([a-z]+ ){0,2}letters|\[ image \]"
 );
 
 /// Remarks that have such words, but promise nothing.
 const REMARKS: &str = concat!(
-    "lld|i64d|64-bit|hacks?|fit (in|into)|not (necessarily|guaranteed|bounded|limited)|no (additional )?(constraints?|limits?|bound)|",
+    "specificator|specifier|(can|may) (have|be|contain) (the same|leading)|(may|can) exceed|one can show|W can show|64-bit|hacks?|fit (in|into)|not (necessarily|guaranteed|bounded|limited)|no (additional )?(constraints?|limits?|bound)|",
     "(can|may) be (shown|proven|proved)|subproblems?|without (the )?quotes ."
 );
 
-pub fn is_unread(sentence: &Sentence) -> bool {
-    let leftovers = sentence.leftovers();
+/// The part of the sentence to show, if it has a condition that was not understood.
+pub fn unread_text(sentence: &Sentence) -> Option<String> {
+    /// So many pieces before a cue are shown.
+    const CONTEXT: usize = 10;
     if sentence.has(phrase!(REMARKS)) || sentence.text.ends_with(':') {
-        return false;
+        return None;
     }
+    let end = sentence.pieces.len();
+    let leftovers = sentence.leftovers();
     if sentence.is_guarantee() {
-        let mut words = leftovers.split_whitespace();
-        let promise = regex!(" (guarantee[ds]?|assume) ").find(&leftovers);
-        if let Some(promise) = promise {
-            words = leftovers[promise.start()..].split_whitespace();
+        // "The array is guaranteed to be sorted" needs its subject.
+        let start = sentence
+            .promise()
+            .filter(|&it| it < end && sentence.word(it) != "to")
+            .unwrap_or(0);
+        let mut words = leftovers.split_whitespace().skip(start);
+        let has_content = words.any(|word| !regex!("^(", FILLER, ")$").is_match(word));
+        if has_content || phrase!("no W|contains? (at|no)").is_match(&leftovers) {
+            return Some(shown(sentence.text_of(start..end)));
         }
-        return words.any(|word| !regex!("^(", FILLER, ")$").is_match(word))
-            || phrase!("no W|distinct").is_match(&leftovers);
+        return None;
     }
-    // After a dash, "the number of distinct colours" only describes a value.
-    let described = regex!(r" (number|amount) of [^,.;(]*").replace_all(&leftovers, " ");
-    let has_formula = regex!(r" \( (?:[^()]* )?C ").is_match(&leftovers);
-    sentence.section == Section::Input && (has_formula || phrase!(CUES).is_match(&described))
+    if sentence.section != Section::Input {
+        return None;
+    }
+    // "The number of distinct colours" only describes a value.
+    let described = regex!(r" (number|amount) of [^,.;(]*")
+        .replace_all(&leftovers, |found: &Captures| {
+            " _".repeat(found[0].split_whitespace().count()) + " "
+        });
+    let mut cue = regex!(r" \( (?:[^()]* )?C ").find(&described);
+    // The words after a query such as `2 l r` say what it does.
+    if !sentence.has(regex!(r#"^ (" )?[NQ] V "#)) {
+        cue = phrase!(CUES).find(&described).or(cue);
+    }
+    let cue = cue?;
+    let at = described[..cue.start()].split_whitespace().count();
+    if sentence.text.len() <= LONGEST || at <= CONTEXT {
+        return Some(shown(&sentence.text));
+    }
+    Some(shown(&format!("… {}", sentence.text_of(at - CONTEXT..end))))
 }
 
 /// A sentence as the user is shown it: short, and with no "It is guaranteed that".
 pub fn shown(text: &str) -> String {
-    const LONGEST: usize = 160;
     let opening =
         regex!(r"(?i)^(it is|it's|you (may|can)) (also )?(guaranteed|assume),? (that,? )?");
     let text = opening.replace(text.trim_end_matches(['.', ';', ' ']), "");

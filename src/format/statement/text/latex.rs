@@ -11,7 +11,7 @@ pub fn unwrap_lines(source: &str) -> String {
     replace(&mut text, regex!(r"(^|[^\\])%.*"), "$1");
     let paragraphs = regex!(r"\n\s*\n").split(&text);
     let unwrapped = paragraphs.map(|it| Vec::from_iter(it.split_whitespace()).join(" "));
-    Vec::from_iter(unwrapped).join("\n\n").replace('~', " ")
+    Vec::from_iter(unwrapped).join("\n\n")
 }
 
 pub fn to_text(source: &str) -> String {
@@ -48,6 +48,7 @@ fn group(rest: &mut &str, depth: usize) -> String {
             '{' => text += &group(rest, depth + 1),
             '\\' if depth < MAX_DEPTH => text += &command(rest, depth + 1),
             '$' => {}
+            '~' => text.push(' '),
             _ => text.push(next),
         }
     }
@@ -83,7 +84,11 @@ fn command(rest: &mut &str, depth: usize) -> String {
             Some(escaped) => escaped.to_string(),
         },
         "frac" | "dfrac" | "tfrac" | "cfrac" => {
-            format!("(({})/({}))", argument(rest, depth), argument(rest, depth))
+            let dividend = argument(rest, depth).replace(' ', "");
+            format!(
+                "(({dividend})/({}))",
+                argument(rest, depth).replace(' ', "")
+            )
         }
         "binom" => format!(
             "binom({}, {})",
@@ -125,6 +130,7 @@ fn symbol(name: &str) -> &str {
         "equiv" => "≡",
         "oplus" => "⊕",
         "sqrt" => "√",
+        "pm" => "±",
         "ell" => "l",
         "mod" | "bmod" | "pmod" => " mod ",
         "item" => "\n\n- ",

@@ -65,7 +65,7 @@ fn unify_symbols(text: &str) -> String {
         (regex!("−"), "-"),
         (regex!("[∣│]"), "|"),
         (regex!("[‘’`]"), "'"),
-        (regex!("[“”«»]|''"), "\""),
+        (regex!("[“”«»\"]['\"“”«»]*\"|[“”«»]|''"), "\""),
         (regex!("、"), ","),
         (regex!("。"), ". "),
     ] {
@@ -74,9 +74,9 @@ fn unify_symbols(text: &str) -> String {
             format!("{line_break}{symbol}")
         });
     }
-    let grouped = regex!(r"\b[1-9][0-9]{0,2}(( [0-9]{3})+|(,[0-9]{3})*,000)\b");
+    let grouped = regex!(r"\b[1-9][0-9]{0,2}(([ '][0-9]{3})+|(,[0-9]{3})*,000)\b");
     replace(&mut text, grouped, |found: &Captures| {
-        found[0].replace([' ', ','], "")
+        found[0].replace([' ', ',', '\''], "")
     });
     text
 }
