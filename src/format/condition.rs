@@ -6,6 +6,7 @@ use super::expression::{Expression, Interval, Name};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Condition {
     Compare(Expression, Comparator, Expression),
+    Prime(Expression),
     All(Vec<Condition>),
     Any(Vec<Condition>),
 }
@@ -84,6 +85,12 @@ impl Condition {
             Self::Compare(left, comparator, right) => {
                 comparator.may_hold(extent(left), extent(right))
             }
+            Self::Prime(number) => match extent(number) {
+                range if range.is_single() => {
+                    u64::try_from(range.low).is_ok_and(primal_check::miller_rabin)
+                }
+                range => range.high >= 2,
+            },
             Self::All(parts) => parts.iter().all(|part| part.may_hold_by(extent)),
             Self::Any(parts) => parts.iter().any(|part| part.may_hold_by(extent)),
         }
@@ -99,6 +106,7 @@ impl Condition {
                 *comparator,
                 right.substitute(replace)?,
             ),
+            Self::Prime(number) => Self::Prime(number.substitute(replace)?),
             Self::All(parts) => Self::All(each(parts)?),
             Self::Any(parts) => Self::Any(each(parts)?),
         })
@@ -108,6 +116,7 @@ impl Condition {
     pub fn names(&self) -> Vec<Name> {
         match self {
             Self::Compare(left, _, right) => [left.names(), right.names()].concat(),
+            Self::Prime(number) => number.names(),
             Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::names).collect(),
         }
     }

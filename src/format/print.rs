@@ -197,6 +197,7 @@ impl<'a> Printer<'a> {
                 let [left, right] = [left, right].map(|side| self.expression(side));
                 format!("{left} {} {right}", comparator.symbol())
             }
+            Condition::Prime(number) => format!("prime({})", self.expression(number)),
             Condition::All(parts) => join(parts, " and "),
             Condition::Any(parts) => join(parts, " or "),
         }

@@ -273,6 +273,12 @@ pub struct WordPart {
     pub length: Bounds,
 }
 
+/// Whether two characters are both small letters, both capitals, both digits, or both neither.
+pub fn are_alike(one: char, other: char) -> bool {
+    let class = |it: char| [it.is_lowercase(), it.is_uppercase(), it.is_numeric()];
+    class(one) == class(other)
+}
+
 /// Cuts a word into one run for each part. Each run but the last is as long as it can be.
 pub fn split_word<'a>(mut word: &'a str, parts: &[WordPart], values: &[i128]) -> Vec<&'a str> {
     let mut runs = Vec::new();

@@ -55,7 +55,16 @@ impl Naming {
 
     fn free<'a>(&self, statement: &'a Statement) -> impl Iterator<Item = (usize, &'a Item)> {
         let items = statement.items.iter().enumerate();
-        items.filter(|(at, _)| self.taken & (1 << at) == 0)
+        items.filter(|(at, _)| !self.has_taken(*at))
+    }
+
+    /// The items that the next field may stand for.
+    fn candidates(&self, statement: &Statement) -> impl Iterator<Item = usize> {
+        (0..statement.items.len()).filter(|&at| !self.has_taken(at) || statement.has_repeats)
+    }
+
+    fn has_taken(&self, item: usize) -> bool {
+        self.taken & (1 << item) != 0
     }
 
     /// The cost of the items that no field stands for.
@@ -133,7 +142,7 @@ pub fn extend(
             index,
             None,
         ));
-        for (at, _) in naming.free(statement) {
+        for at in naming.candidates(statement) {
             let matching = Matching {
                 naming,
                 field,
@@ -201,6 +210,9 @@ impl Matching<'_> {
         let mut cost = passed.map(|(_, item)| weight(item)).sum();
         if self.at < next {
             cost += weight(self.item());
+        }
+        if self.naming.has_taken(self.at) {
+            cost += DOUBT;
         }
         if self.item().starts_line && self.field.column > 0 {
             cost += DOUBT;

@@ -152,7 +152,7 @@ impl<'a> Describer<'a> {
     fn named(&mut self, mut field: Field, is_length: bool) -> Field {
         let name = self.new_name();
         let is_fixed_text = matches!(&field.kind, Kind::OneOf(texts) if texts.len() == 1);
-        if field.length.is_some() || !is_fixed_text || self.item().is_some() {
+        if field.length.is_some() || !is_fixed_text || !self.statement.items.is_empty() {
             let is_many = field.length.is_some() || self.block.is_some() || self.has_rounds;
             field.label = Some(self.labels.take(self.item(), is_length, is_many));
         }

@@ -49,9 +49,11 @@ impl Labels {
                 label += &format!("_{part}");
             }
         }
-        while !self.stated.insert(label.clone()) {
-            label.push('_');
-        }
-        label
+        let mut labels = [label.clone()]
+            .into_iter()
+            .chain((2..).map(|copy| format!("{label}_{copy}")));
+        labels
+            .find(|label| self.stated.insert(label.clone()))
+            .unwrap_or_default()
     }
 }

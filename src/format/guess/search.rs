@@ -206,6 +206,7 @@ fn final_cost(layout: &Layout, texts: &[Text], statement: &Statement) -> Cost {
         Frame::Once => 0,
         Frame::Counted if statement.has_tests() => 0,
         Frame::Counted if statement.has_one_test => 350,
+        Frame::ToEnd if statement.has_one_test => 2 * CONFLICT,
         // When the input does not announce its tests, only answers are evidence for them.
         Frame::ToEnd if texts.iter().all(|text| text.answer.is_none()) => 450,
         _ if layout.has_tests(texts) => 0,

@@ -7,7 +7,7 @@ use super::layout::{NOT_A_NUMBER, Scope};
 use crate::format::expression::{Bounds, Expression, INDEX, Interval, Name, Operator};
 use crate::format::long::nearest_value;
 use crate::format::statement::Form;
-use crate::format::syntax::{Field, Kind, MAX_DECIMALS, WordPart};
+use crate::format::syntax::{Field, Kind, MAX_DECIMALS, WordPart, are_alike};
 
 /// One occurrence of a field in an example.
 pub struct Occurrence<'a> {
@@ -202,6 +202,40 @@ impl Evidence<'_> {
         Some(Kind::Number { range, decimals })
     }
 
+    /// Words such as `e4` or `+ham`, whose first character is of another class than the rest.
+    fn word_with_prefix(&self, lengths: &BTreeSet<usize>) -> Option<Kind> {
+        let first = alphabet(self.tokens().flat_map(|it| it.chars().take(1)));
+        let rest = alphabet(self.tokens().flat_map(|it| it.chars().skip(1)));
+        let (shortest, longest) = (*lengths.first()? as i128, *lengths.last()? as i128);
+        if shortest < 2
+            || self.tokens().count() < 2
+            || first
+                .iter()
+                .any(|&it| rest.iter().any(|&other| are_alike(it, other)))
+        {
+            return None;
+        }
+        let length = if shortest == longest {
+            between(longest - 1, longest - 1)
+        } else {
+            between(1, round_up(longest))
+        };
+        let parts = vec![
+            WordPart {
+                characters: first,
+                length: between(1, 1),
+            },
+            WordPart {
+                characters: rest,
+                length,
+            },
+        ];
+        Some(Kind::Word {
+            parts,
+            is_line: false,
+        })
+    }
+
     fn words(&self, exact_length: Option<Expression>) -> Kind {
         let count = self.tokens().count();
         let distinct = BTreeSet::from_iter(self.tokens());
@@ -215,6 +249,11 @@ impl Evidence<'_> {
             return Kind::OneOf(distinct.into_iter().map(String::from).collect());
         }
         let longest = longest as i128;
+        if exact_length.is_none()
+            && let Some(kind) = self.word_with_prefix(&lengths)
+        {
+            return kind;
+        }
         let length = match exact_length {
             Some(length) => exactly(length),
             None if lengths.len() == 1 && (count >= 4 || longest == 1) => between(longest, longest),
@@ -340,7 +379,7 @@ impl<'a> Integers<'a> {
     }
 
     fn is_zero_based(&self, bound: usize) -> bool {
-        self.least == 0 && self.count >= 6 && self.always(|value, scope, _| value < scope[bound])
+        self.least == 0 && self.count >= 3 && self.always(|value, scope, _| value < scope[bound])
     }
 
     fn is_permutation(&self, bound: usize) -> bool {

@@ -7,7 +7,9 @@ use crate::format::condition::{Comparator, Condition};
 use crate::format::draft::Draft;
 use crate::format::expression::{Bounds, Expression, Interval, Name, Operator};
 use crate::format::print::Comments;
-use crate::format::syntax::{Count, Edges, Field, Kind, Location, Repeat, Step, Sum, WordPart};
+use crate::format::syntax::{
+    Count, Edges, Field, Kind, Location, Repeat, Step, Sum, WordPart, are_alike,
+};
 
 struct Builder<'a> {
     catalog: &'a Catalog<'a>,
@@ -255,6 +257,9 @@ impl Builder<'_> {
         let Kind::Word { parts, is_line } = kind else {
             return Vec::new();
         };
+        if let [first, rest] = &mut parts[..] {
+            return with_prefix([first, rest], alphabet, high);
+        }
         let WordPart { characters, length } = &mut parts[0];
         let mut guesses = Vec::new();
         match alphabet {
@@ -285,6 +290,26 @@ impl Builder<'_> {
             .intersect(Interval::new(0, i128::MAX));
         guesses
     }
+}
+
+/// Each part of a word such as `e4` gets the stated characters of its own class. Returns what is
+/// still a guess.
+fn with_prefix(
+    parts: [&mut WordPart; 2],
+    alphabet: Option<Vec<char>>,
+    longest: Option<Expression>,
+) -> Vec<&'static str> {
+    if let Some(longest) = longest {
+        parts[1].length.high = longest.plus(-1);
+    }
+    for part in parts {
+        let mut stated = alphabet.clone().unwrap_or_default();
+        stated.retain(|&it| part.characters.iter().any(|&seen| are_alike(it, seen)));
+        if !stated.is_empty() {
+            part.characters = stated;
+        }
+    }
+    vec!["parts"]
 }
 
 /// A word that may be any of `texts`.

@@ -12,6 +12,8 @@ pub struct Entry<'a> {
     pub item: Option<&'a Item>,
     /// Where the statement introduces it, or else the field before it.
     pub place: Place,
+    /// How many earlier fields have the same item, as in "the second array in the same format".
+    copy: usize,
     /// All the fields of its line.
     pub line: &'a [Field],
     /// The innermost block around it, unless that holds tests.
@@ -112,11 +114,16 @@ impl<'a> Catalog<'a> {
                         let earlier = self.entries.last().map(|entry| entry.place);
                         let place = item.map(|item| item.place).or(earlier).unwrap_or_default();
                         let scopes = scopes.to_vec();
+                        let is_copy = |it: &&Entry| {
+                            item.is_some() && draft.items.get(&it.name) == draft.items.get(&name)
+                        };
+                        let copy = self.entries.iter().filter(is_copy).count();
                         self.entries.push(Entry {
                             name,
                             field,
                             item,
                             place,
+                            copy,
                             line,
                             block,
                             scopes,
@@ -161,6 +168,9 @@ impl<'a> Catalog<'a> {
             Symbol::Every(class) => all
                 .filter(|it| it.class() == *class && is_data(it))
                 .collect(),
+            Symbol::Repeated => all
+                .filter(|it| it.class() == Class::Number && (it.is_list() || it.block.is_some()))
+                .collect(),
             Symbol::Nearest(class) => match self.nearest(place, |entry| entry.class() == *class) {
                 Some(list) if list.is_list() => vec![list],
                 Some(nearest) => {
@@ -197,7 +207,9 @@ impl<'a> Catalog<'a> {
             .filter(|it| it.place <= place)
             .max_by_key(|it| it.place);
         if let Some(own) = earlier.or(own.min_by_key(|it| it.place)) {
-            return vec![own];
+            let place = own.place;
+            called.retain(|it| it.place == place);
+            return called;
         }
         if called.iter().any(|it| it.place <= place)
             && called
@@ -250,16 +262,15 @@ impl<'a> Catalog<'a> {
 #[derive(Clone, Default)]
 pub struct Binding<'b, 'a> {
     fields: Vec<(Name, Expression, &'b Entry<'a>)>,
-    /// The subscript that was chosen for `x_i`, which `y_i` must have too.
-    subscript: Option<String>,
+    /// The field that was chosen for `x_i`, among several. That for `y_i` must go with it.
+    chosen: Option<&'b Entry<'a>>,
 }
 
 impl<'b, 'a> Binding<'b, 'a> {
     fn admits(&self, entry: &Entry, is_one_of_many: bool) -> bool {
         let is_in_scope = |other: &Entry| other.is_seen_by(entry) || entry.is_seen_by(other);
-        let subscript = entry.variable().map(|it| &it.subscript);
-        let differs =
-            is_one_of_many && self.subscript.is_some() && self.subscript.as_ref() != subscript;
+        let key = |it: &Entry| (it.copy, it.variable().map(|it| it.subscript.clone()));
+        let differs = is_one_of_many && self.chosen.is_some_and(|chosen| key(chosen) != key(entry));
         !differs && self.entries().all(is_in_scope)
     }
 
@@ -277,7 +288,7 @@ impl<'b, 'a> Binding<'b, 'a> {
         let mut binding = self.clone();
         binding.fields.push((name, value, entry));
         if is_one_of_many {
-            binding.subscript = entry.variable().map(|it| it.subscript.clone());
+            binding.chosen = Some(entry);
         }
         binding
     }

@@ -245,6 +245,9 @@ fn orders(binding: &Binding, less: &Term, more: &Term, gap: i128, is_fallback: b
     let order = |(less, more): (Expression, Expression)| {
         let (less, added) = split_constant(less);
         let (more, taken) = split_constant(more);
+        if less == more {
+            return None;
+        }
         let usage = match usage(binding, &less, &more) {
             Usage::Bound if is_fallback => Usage::Fallback,
             _ if is_fallback => return None,

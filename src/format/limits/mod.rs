@@ -83,6 +83,7 @@ impl Fitting<'_> {
         facts.sort_by_key(|fact| match fact.claim {
             Claim::Decimals(_) => 0,
             Claim::Compare(..) => 1,
+            Claim::DistinctRows => 3,
             _ => 2,
         });
         for fact in &facts {

@@ -97,8 +97,10 @@ impl<'a> Catalog<'a> {
             fields.len() <= 2 || (fields.len() == 3 && fields[2].label.as_deref() == Some("z"));
         let mut choices = vec![vec![Rule::DistinctRounds(entry.name)]];
         if let Some(second) = self.second_end(first)
-            && accepted.contains(&unequal(first, second))
-            && !self.statement.has_directed_edges
+            && accepted
+                .iter()
+                .any(|it| [unequal(first, second), unequal(second, first)].contains(it))
+            && (!self.statement.has_directed_edges || !is_whole)
         {
             return Some(Demand::of(vec![graph(first, GraphKind::Simple)]));
         }

@@ -64,7 +64,7 @@ impl Parser {
         self.separated("or", all).map(Condition::any)
     }
 
-    /// A comparison, a chain such as `l < m < r`, or a condition in brackets.
+    /// A comparison, a chain such as `l < m < r`, `prime(p)`, or a condition in brackets.
     fn comparison(&mut self) -> Parsed<Condition> {
         if self.is_at_condition_in_brackets() {
             self.count_term()?;
@@ -72,6 +72,10 @@ impl Parser {
             let inner = self.alternatives()?;
             self.expect(")", "(a == 1 or b == 1)")?;
             return Ok(inner);
+        }
+        if self.word(0) == "prime" && self.word(1) == "(" {
+            self.at += 1;
+            return self.term().map(Condition::Prime);
         }
         let mut left = self.operation(0)?;
         let mut chain = Vec::new();

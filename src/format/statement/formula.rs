@@ -51,6 +51,15 @@ impl Term {
         Self::new(Expression::Number(number))
     }
 
+    /// Its value, if it has no variable.
+    pub fn constant(&self) -> Option<i128> {
+        if self.is_constant() {
+            Some(self.value.value(&[]))
+        } else {
+            None
+        }
+    }
+
     pub fn is_constant(&self) -> bool {
         self.value.names().is_empty()
     }

@@ -55,6 +55,8 @@ pub struct Statement {
     /// In another language, only the formulas are understood.
     pub(super) is_in_english: bool,
     pub(super) has_directed_edges: bool,
+    /// Whether some lines are only said to be like earlier ones.
+    pub(super) has_repeats: bool,
     /// Whether it describes an input in English, and nothing in it sounds like separate tests.
     pub(super) has_one_test: bool,
 }
@@ -118,8 +120,8 @@ impl Statement {
             unread: sentences.iter().filter_map(unread::unread_text).collect(),
             exponents: sections.exponents,
             is_in_english: english * 10 >= words,
-            has_one_test: english >= 3
-                && !regex!("(?i)test|case|quer|request|game|independ").is_match(&described),
+has_repeats: regex!("(same|similar) (format|form|way|manner)|similarly|likewise|descri[a-z]+ (of )?(the )?([a-z]+ of )?(two|both) ").is_match(&described),
+            has_one_test: english >= 3 && !regex!(r"(?i)test|\bcases|each case|quer|request|game|independ|data ?set|end of (the )?(file|input)|eof").is_match(&described),
             has_directed_edges: sentences
                 .iter()
                 .any(|it| it.has(phrase!("directed|one-way|unidirectional|arcs?|oriented"))),

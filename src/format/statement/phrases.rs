@@ -45,7 +45,7 @@ impl Reader<'_> {
         let said = phrase!(
             r"(?:\( )?(",
             VARIABLES,
-            r")(?: \)| values| 's)? (?:(?:are|is) [a-z ]{1,30} and )?(?:are|is|should be|must be|will be) ",
+            r")(?: \)| values| 's)? (?:are|is|should be|must be|will be) (?:[a-z ]{1,30} and (?:are )?)?",
             DISTINCT,
             "|(?:",
             VALUES,
@@ -92,11 +92,11 @@ impl Reader<'_> {
             ROWS,
             r")(?: \(? ?(?:V , V|of [a-z]+) ?\)?)?(?: in the input)? (?:are|is) ",
             DISTINCT,
-            "|no (?:W )?(?:(",
+            "|no (?:W )?(?:unordered |ordered )?(?:(",
             EDGES,
             ")|",
             ROWS,
-            r")(?: [^ .;]+){0,5}? ",
+            r")(?: [^ .;]+){0,7}? ",
             "(?:are (?:the same|equal|identical)|twice|more than once|(?:is |are )repeated)",
             "|no W [a-z]+ (?:coincide|(?:[a-z]+ ){1,3}the same (?:point|position|place|location|coordinates|cell|spot))",
             "|(?:each|every|any) (?:\\( )?(?:unordered )?(?:\\) )?(?:(",
@@ -120,7 +120,10 @@ impl Reader<'_> {
             } else {
                 Claim::DistinctRows
             };
-            if self.sentence.section != Section::Story || self.sentence.is_guarantee() {
+            // "The n + m points" are those of two blocks.
+            if self.sentence.word(found.group(0).start.wrapping_sub(1)) == "E" {
+                self.hint(found.group(0), claim);
+            } else if self.sentence.section != Section::Story || self.sentence.is_guarantee() {
                 self.add(found.group(0), claim);
             }
         }
@@ -259,6 +262,16 @@ impl Reader<'_> {
                 }
             }
         }
+        let is_declared =
+            self.sentence.section == Section::Input && self.sentence.has(phrase!("V (,|and) V"));
+        for found in self
+            .sentence
+            .find_all(phrase!("(W|pair of) (distinct|different) [a-z]+"))
+        {
+            if is_declared && !self.sentence.pieces[found.group(0).start].is_understood {
+                self.add(found.group(0), Claim::Graph(Shape::NoLoops));
+            }
+        }
         for found in self.sentence.find_all(phrase!("trees?")) {
             self.hint(found.group(0), Claim::Graph(Shape::Tree));
         }
@@ -290,7 +303,6 @@ impl Reader<'_> {
                 phrase!("parentheses|round brackets|bracket sequence"),
                 '('..=')',
             ),
-            (phrase!("ascii(-code| codes?)? (between|from) N"), '!'..='~'),
             (
                 phrase!("binary|zeros (and|or) ones|zeroes (and|or) ones|ones (and|or) zeroe?s"),
                 '0'..='1',
@@ -349,12 +361,19 @@ impl Reader<'_> {
             r"((?:\S|a)(?: \( [^()]+ \))?(?: (?:, or|, and|,|and / or|and|or) \S(?: \( [^()]+ \))?)+)"
         );
         for found in sentence.find_all(list) {
-            let group = found.group(usize::from(found.has(1)));
+            let mut group = found.group(usize::from(found.has(1)));
+            // Where some characters have quotes, a letter with none is a variable.
+            if found.has(1)
+                && sentence.has(phrase!("Q"))
+                && !sentence.has_in(group.clone(), phrase!("Q"))
+            {
+                group = 0..0;
+            }
             let is_item = |&at: &usize| {
                 at == group.start || [",", "and", "or"].contains(&sentence.word(at - 1))
             };
             let items = Vec::from_iter(group.clone().filter(is_item).filter_map(single));
-            if !items.is_empty() {
+            if items.len() > usize::from(found.has(1)) {
                 listed.extend(items);
                 pieces.push(group);
             }
@@ -371,6 +390,18 @@ impl Reader<'_> {
             {
                 listed.extend(first..=last);
                 pieces.push(0..0);
+            }
+        }
+        for found in sentence.find_all(phrase!("ascii[^N]* N [^N]*N")) {
+            let codes = sentence.terms(found.group(0));
+            if let [Ok(first @ b' '..), Ok(last @ ..=b'~')] = Vec::from_iter(
+                codes
+                    .iter()
+                    .map(|it| u8::try_from(it.constant().unwrap_or(0))),
+            )[..]
+            {
+                listed.extend((first..=last).map(char::from));
+                pieces.push(found.group(0));
             }
         }
         listed

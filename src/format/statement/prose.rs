@@ -178,6 +178,7 @@ impl<'a> Outline<'a> {
             _ if context.depth > 0 => {}
             _ if context.is_query => context.declares = None,
             "," | "and" | ":" | "each" => {}
+            "of" if sentence.word(at.wrapping_sub(1)) == "integers" => {}
             "—" | "-"
                 if context.declares.is_some()
                     && !"VSC)".contains(sentence.word(at.wrapping_sub(1))) => {}
@@ -228,7 +229,10 @@ impl<'a> Outline<'a> {
         {
             form = Form::Unknown;
         }
-        let is_new = self.items.iter().all(|item| !item.is_called(variable));
+        let is_new = self.items[..self.line_start].iter().all(|it| {
+            it.variable.as_ref() != Some(variable)
+                && (it.form != Form::List || !it.is_called(variable))
+        });
         let has_bounds = sentence.has_in(at..sentence.pieces.len(), regex!(r"^ V \( C "));
         let is_declared = (declares.is_some() || is_list || (is_new && has_bounds))
             && sentence.section != Section::Constraints;

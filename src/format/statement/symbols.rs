@@ -19,6 +19,8 @@ pub enum Symbol {
     Nearest(Class),
     /// All the fields of this class.
     Every(Class),
+    /// All the numbers in lists and blocks.
+    Repeated,
 }
 
 /// The symbols of one statement. A `Name` in its expressions is an index into them.
@@ -45,7 +47,7 @@ impl Symbols {
         };
         match self.get(name) {
             Symbol::Variable(variable) | Symbol::Absolute(variable) => Some(variable),
-            Symbol::Nearest(_) | Symbol::Every(_) => None,
+            Symbol::Nearest(_) | Symbol::Every(_) | Symbol::Repeated => None,
         }
     }
 }

@@ -22,14 +22,14 @@ const FILLER: &str = concat!(
 const CUES: &str = concat!(
     r"[≤<≥>≠≡∈]|distinct|different|unique|no|none|never|cannot|always|at (least|most)|(more|less|greater) than|exceeds?|",
     "exactly (W|once)|sorted|increasing|decreasing|non-increasing|non-decreasing|ascending|descending|chronological|",
-    "primes?|coprime|(is|are) (even|odd)|(even|odd) (integers?|numbers?)|divisible|power of|palindrome|valid|correct|balanced|convex|",
+    "primes?|coprime|(is|are|V) (even|odd)|(even|odd) (integers?|numbers?)|divisible|power of|palindrome|valid|correct|balanced|convex|",
     "counter-clockwise|counterclockwise|clockwise|acyclic|cycles?|reachable|leading|non-zero|nonzero|must|",
-    r"(do|does) not (contain|intersect|overlap|coincide|repeat|have|touch|start)|(first|second|last) (character|letter|symbol|digit) (is|of)|first [NVW] ([a-z]+ ){0,2}letters|\[ image \]"
+    r"(do not|does not|don't|doesn't) (contain|intersect|overlap|coincide|repeat|have|touch|start)|(first|second|last) (character|letter|symbol|digit) (is|of)|first [NVW] ([a-z]+ ){0,2}letters|\[ image \]"
 );
 
 /// Remarks that have such words, but promise nothing.
 const REMARKS: &str = concat!(
-    "specificator|specifier|(can|may) (have|be|contain) (the same|leading)|(may|can) exceed|one can show|W can show|64-bit|hacks?|fit (in|into)|not (necessarily|guaranteed|bounded|limited)|no (additional )?(constraints?|limits?|bound)|",
+    "(can|may) be (connected|equal|repeated)|specificator|specifier|(can|may) (have|be|contain) (the same|leading)|(may|can) exceed|one can show|W can show|64-bit|hacks?|fit (in|into)|not (necessarily|guaranteed|bounded|limited)|no (additional )?(constraints?|limits?|bound)|",
     "(can|may) be (shown|proven|proved)|subproblems?|without (the )?quotes ."
 );
 
