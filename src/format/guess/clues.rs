@@ -118,10 +118,14 @@ impl Naming {
         };
         let inside = Vec::from_iter(self.free(statement).filter(is_in_block));
         self.taken |= inside.iter().map(|(at, _)| 1 << at).sum::<u64>();
-        if statement.has_queries() || statement.items.is_empty() {
+        let first = statement.items.iter().find(|item| item.tag.is_some());
+        let rows = first.and_then(|item| self.resolve(item.rows.as_ref()?, statement));
+        let is_expected =
+            statement.has_queries() && rows.is_none_or(|rows| are_equal(&rows, times));
+        if is_expected || statement.items.is_empty() {
             0
         } else {
-            2 * CONFLICT
+            3 * CONFLICT
         }
     }
 }

@@ -310,7 +310,8 @@ impl<'a> Integers<'a> {
             is_permutation = (least == 1 || is_zero_based) && self.is_permutation(slot);
             range.high = Expression::Name(self.field.names[slot]).plus(-i128::from(is_zero_based));
         }
-        if least < 0 {
+        // A lone -1 usually stands for "none".
+        if least < -1 {
             range.low = range.high.clone().negated();
         }
         let may_have_modifier = self.field.is_list && !self.field.is_loose;

@@ -2,7 +2,9 @@
 
 use crate::format::draft::Draft;
 use crate::format::expression::{Expression, INDEX, Name};
-use crate::format::statement::{Class, Form, Item, Place, Statement, Symbol, Variable};
+use crate::format::statement::{
+    Claim, Class, Fact, Form, Item, Place, Statement, Symbol, Variable,
+};
 use crate::format::syntax::{Field, Kind, Repeat, Step};
 
 /// A named field.
@@ -46,6 +48,11 @@ impl Entry<'_> {
     /// Whether it is in scope at the `later` field.
     pub fn is_seen_by(&self, later: &Entry) -> bool {
         self.name <= later.name && later.scopes.starts_with(&self.scopes)
+    }
+
+    /// Whether the two are in the same block.
+    pub fn is_beside(&self, other: &Entry) -> bool {
+        self.scopes == other.scopes
     }
 
     /// Whether it is in no block.
@@ -164,10 +171,22 @@ impl<'a> Catalog<'a> {
         let all = self.entries.iter();
         let is_data = |entry: &Entry| entry.item.is_none_or(|item| item.form != Form::TestCount);
         match symbol {
-            Symbol::Variable(variable) | Symbol::Absolute(variable) => self.called(variable, place),
-            Symbol::Every(class) => all
-                .filter(|it| it.class() == *class && is_data(it))
-                .collect(),
+            Symbol::Variable(variable) | Symbol::Absolute(variable) => {
+                let called = self.called(variable, place);
+                if called.is_empty() {
+                    Vec::from_iter(self.word_of_length(variable))
+                } else {
+                    called
+                }
+            }
+            Symbol::Every(class) => {
+                let mut fields =
+                    Vec::from_iter(all.filter(|it| it.class() == *class && is_data(it)));
+                if fields.iter().any(|it| it.place <= place) {
+                    fields.retain(|it| it.place <= place);
+                }
+                fields
+            }
             Symbol::Repeated => all
                 .filter(|it| it.class() == Class::Number && (it.is_list() || it.block.is_some()))
                 .collect(),
@@ -182,6 +201,14 @@ impl<'a> Catalog<'a> {
                 None => Vec::new(),
             },
         }
+    }
+
+    /// The word in "a string of length n", where `n` is not in the input.
+    fn word_of_length(&self, variable: &Variable) -> Option<&Entry<'a>> {
+        let symbols = &self.statement.symbols;
+        let names_it = |fact: &&Fact| matches!(&fact.claim, Claim::LengthName(it) if symbols.variable(it) == Some(variable));
+        let fact = self.statement.facts.iter().find(names_it)?;
+        self.nearest(fact.place, |it| it.class() == Class::Word && it.is_scalar())
     }
 
     /// A variable may be used again. Its own sentence then says which field is meant.

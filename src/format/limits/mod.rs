@@ -82,7 +82,7 @@ impl Fitting<'_> {
         let mut facts = Vec::from_iter(&statement.facts);
         facts.sort_by_key(|fact| match fact.claim {
             Claim::Decimals(_) => 0,
-            Claim::Compare(..) => 1,
+            Claim::Compare(..) | Claim::OneOf(..) => 1,
             Claim::DistinctRows => 3,
             _ => 2,
         });

@@ -48,10 +48,16 @@ impl<'a> Catalog<'a> {
                     .unwrap_or_else(Demand::impossible),
             ],
             Claim::OneOf(subject, values) => {
-                let rule = |it: &Entry| Demand::of(vec![Rule::OneOf(it.name, values.clone())]);
-                or_impossible(self.subjects(fact, subject).into_iter().map(rule).collect())
+                let rule = |it: &Entry| Demand::of(one_of(it, values));
+                let mut fields = self.subjects(fact, subject);
+                // "Each number is 0 or 1" is not about the length before those numbers.
+                if fields.iter().any(|it| it.is_list()) {
+                    fields.retain(|it| it.is_list());
+                }
+                or_impossible(fields.into_iter().map(rule).collect())
             }
-            Claim::Alphabet(_) => Vec::new(),
+            Claim::SameLength => self.same_lengths(),
+            Claim::Alphabet(_) | Claim::LengthName(_) => Vec::new(),
         }
     }
 
@@ -108,6 +114,19 @@ impl<'a> Catalog<'a> {
             choices = vec![vec![distinct(first)]];
         }
         Some(Demand { choices, is_whole })
+    }
+
+    fn same_lengths(&self) -> Vec<Demand> {
+        let words = Vec::from_iter(
+            self.entries
+                .iter()
+                .filter(|it| it.class() == Class::Word && it.is_scalar()),
+        );
+        let equal = |pair: &[&Entry]| {
+            let [one, other] = [pair[0], pair[1]].map(|it| Expression::Name(it.name));
+            Demand::of(vec![bound(one.clone(), other.clone()), bound(other, one)])
+        };
+        words.windows(2).map(equal).collect()
     }
 
     fn sorted(&self, fields: &[&Entry]) -> Option<Demand> {
@@ -213,6 +232,28 @@ pub fn graph(first: &Entry, kind: GraphKind) -> Rule {
     }
 }
 
+fn bound(less: Expression, more: Expression) -> Rule {
+    Rule::Order(Order {
+        less,
+        more,
+        gap: 0,
+        decimals: 0,
+        usage: Usage::Bound,
+    })
+}
+
+/// Values with no gap between them are a range.
+fn one_of(entry: &Entry, values: &[i128]) -> Vec<Rule> {
+    let values = BTreeSet::from_iter(values.iter().copied());
+    match (values.first(), values.last()) {
+        (Some(&low), Some(&high)) if high - low + 1 == values.len() as i128 => vec![
+            bound(Expression::Number(low), Expression::Name(entry.name)),
+            bound(Expression::Name(entry.name), Expression::Number(high)),
+        ],
+        _ => vec![Rule::OneOf(entry.name, Vec::from_iter(values))],
+    }
+}
+
 fn unequal(one: &Entry, other: &Entry) -> Rule {
     let [left, right] = [one, other].map(|it| Expression::Name(it.name));
     Rule::Where(Condition::Compare(left, Comparator::NotEqual, right))
@@ -236,19 +277,10 @@ fn permutation(entry: &Entry) -> Option<Demand> {
         },
         (None, None) => return None,
     };
-    let order = |less, more| {
-        Rule::Order(Order {
-            less,
-            more,
-            gap: 0,
-            decimals: 0,
-            usage: Usage::Bound,
-        })
-    };
     let from = |first: i128| {
         vec![
-            order(Expression::Number(first), Expression::Name(entry.name)),
-            order(Expression::Name(entry.name), length.clone().plus(first - 1)),
+            bound(Expression::Number(first), Expression::Name(entry.name)),
+            bound(Expression::Name(entry.name), length.clone().plus(first - 1)),
             Rule::Distinct(entry.name),
         ]
     };

@@ -121,13 +121,26 @@ impl<'a> Ranges<'a> {
                         gap,
                         decimals: order.decimals,
                     });
-                } else if !seen.contains(far) {
+                } else if !seen.contains(far)
+                    && (uses_fallbacks || self.is_always_there(far, entry))
+                {
                     seen.push(far.clone());
                     pending.push((far.clone(), gap));
                 }
             }
         }
         limits
+    }
+
+    /// False if `term` has a field that may have no values while `entry` has one. With no edges,
+    /// `1 ≤ u < v ≤ n` does not need two vertices.
+    fn is_always_there(&self, term: &Expression, entry: &Entry) -> bool {
+        let mut fields = term
+            .names()
+            .into_iter()
+            .filter_map(|name| self.catalog.get(name));
+        entry.is_list()
+            || fields.all(|it| !it.is_list() && (entry.is_beside(it) || it.is_seen_by(entry)))
     }
 
     fn is_usable(&self, bound: &Expression, entry: &Entry) -> bool {

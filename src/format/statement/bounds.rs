@@ -15,6 +15,7 @@ use crate::format::expression::Expression;
 impl Reader<'_> {
     pub fn read_bounds(&mut self) {
         self.chains();
+        self.alternatives();
         self.totals();
 
         self.unequal_pairs();
@@ -28,6 +29,7 @@ impl Reader<'_> {
             } else if let Content::Chain(chain) = &piece.content {
                 let mut chain = chain.clone();
                 if self.is_conditional(at) {
+                    self.possible_chain(at, &chain);
                     continue;
                 }
                 let is_bounded_by_total = chain.groups[1..].iter().flatten().any(|it| it.is_total)
@@ -38,6 +40,49 @@ impl Reader<'_> {
                     && !loosen_ends(&mut chain);
                 self.chain(at, &chain);
                 self.sentence.pieces[at].is_understood &= is_whole;
+            }
+        }
+    }
+
+    /// A chain that holds only sometimes may still be the best bound: `a_i = -1 or 1 ≤ a_i ≤ k`.
+    fn possible_chain(&mut self, at: usize, chain: &Chain) {
+        if let ([low, terms, high], [first, second]) = (&chain.groups[..], &chain.comparators[..]) {
+            for term in terms {
+                self.hint(
+                    at..at + 1,
+                    Claim::Compare(low[0].clone(), *first, term.clone()),
+                );
+                self.hint(
+                    at..at + 1,
+                    Claim::Compare(term.clone(), *second, high[0].clone()),
+                );
+            }
+        }
+    }
+
+    /// `a_i = 0 or a_i = 1`.
+    fn alternatives(&mut self) {
+        for found in self
+            .sentence
+            .find_all(phrase!("C(?: (?:or|,|, or) C)* or C"))
+        {
+            let mut subjects = Vec::new();
+            let mut values = Vec::new();
+            for piece in &self.sentence.pieces[found.group(0)] {
+                if let Content::Chain(chain) = &piece.content {
+                    subjects.push(chain.groups[0][0].value.clone());
+                    values.push(
+                        chain.groups[1][0]
+                            .constant()
+                            .filter(|_| chain.comparators == [Equal]),
+                    );
+                }
+            }
+            subjects.dedup();
+            if let ([subject], Some(values)) = (&subjects[..], Option::from_iter(values))
+                && !self.sentence.has_in(0..found.group(0).start, phrase!("if"))
+            {
+                self.add(found.group(0), Claim::OneOf(subject.clone(), values));
             }
         }
     }
@@ -85,7 +130,10 @@ impl Reader<'_> {
     fn chain(&mut self, at: usize, chain: &Chain) {
         let sentence = &self.sentence;
         let is_bracketed = sentence.has_in(0..at, regex!(r" \( [^()]*$"));
-        let is_stated = is_bracketed || sentence.is_guarantee() || sentence.pieces.len() <= 2;
+        let is_of_fields = chain.groups[0][0].value.names().len() > 1
+            && !sentence.has_in(0..at, phrase!("where|let|i.e."));
+        let is_stated =
+            is_bracketed || is_of_fields || sentence.is_guarantee() || sentence.pieces.len() <= 2;
         if chain.comparators.contains(&Equal) && !is_stated {
             return;
         }

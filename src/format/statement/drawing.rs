@@ -11,7 +11,7 @@ use super::formula::{changing_parts, parse_expression};
 use super::item::{Form, Item};
 use super::sentence::{Content, Sentence};
 use super::symbols::Symbols;
-use super::tokens::{Kind, Variable, Vocabulary};
+use super::tokens::{Kind, PLAIN_WORDS, Variable, Vocabulary};
 use crate::format::expression::Expression;
 
 /// One variable of a drawn line, or a run of them with dots.
@@ -33,10 +33,14 @@ fn cells(line: &str) -> Option<Vec<Cell>> {
     for token in Vocabulary::default().tokenize(line) {
         let variable = match token.kind {
             Kind::Variable(variable) => variable,
-            Kind::Word(word) if word == "a" => Variable {
-                base: line[token.span].to_owned(),
-                ..Variable::default()
-            },
+            Kind::Word(word)
+                if word.len() <= 3 && word.is_ascii() && !PLAIN_WORDS.contains(&word.as_str()) =>
+            {
+                Variable {
+                    base: line[token.span].to_owned(),
+                    ..Variable::default()
+                }
+            }
             Kind::Symbol('…' | '.' | ':' | '"') => {
                 has_dots = true;
                 continue;

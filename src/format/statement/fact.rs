@@ -28,6 +28,10 @@ pub enum Claim {
     Sorted(Expression),
     Permutation(Expression),
     Alphabet(Vec<char>),
+    /// This variable, if it is not in the input, is the length of the nearest word.
+    LengthName(Expression),
+    /// The words are equally long.
+    SameLength,
     /// Real numbers have at most so many decimals.
     Decimals(u32),
     Graph(Shape),

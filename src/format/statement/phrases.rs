@@ -174,6 +174,13 @@ impl Reader<'_> {
                 }
             }
         }
+        let each_once = phrase!(
+            "(?:each|every|all) [a-z ]{1,20} (?:from|between) N (?:to|and) [VE] (?:[a-z]+ ){1,3}exactly once"
+        );
+        for found in self.sentence.find_all(each_once) {
+            let subject = self.nearest(Class::Number);
+            self.add(found.group(0), Claim::Permutation(subject));
+        }
         for found in self
             .sentence
             .find_all(phrase!("permutations?(?: (", VARIABLES, "))?"))

@@ -193,7 +193,12 @@ impl<'a> Outline<'a> {
                 context.declares = Some(Form::Unknown);
                 context.is_description &= !is(phrase!("contains?|containing"));
             }
-            _ if context.is_description || is_object => context.declares = None,
+            _ if context.is_description
+                || is_object
+                || ["after", "past"].contains(&sentence.word(at + 1)) =>
+            {
+                context.declares = None
+            }
             _ if is(phrase!(NUMBERS)) => {
                 let is_real = sentence.has_in(
                     at.saturating_sub(2)..at + 1,
@@ -229,13 +234,15 @@ impl<'a> Outline<'a> {
         {
             form = Form::Unknown;
         }
+        let is_promised = sentence.section == Section::Constraints
+            || sentence.promise().is_some_and(|start| start <= at);
         let is_new = self.items[..self.line_start].iter().all(|it| {
             it.variable.as_ref() != Some(variable)
                 && (it.form != Form::List || !it.is_called(variable))
         });
-        let has_bounds = sentence.has_in(at..sentence.pieces.len(), regex!(r"^ V \( C "));
-        let is_declared = (declares.is_some() || is_list || (is_new && has_bounds))
-            && sentence.section != Section::Constraints;
+        let has_bounds =
+            sentence.has_in(at..sentence.pieces.len(), regex!(r"^ V( (,|and) V)* \( C "));
+        let is_declared = (declares.is_some() || is_list || (is_new && has_bounds)) && !is_promised;
         let known = self.items.iter().rposition(|item| {
             item.is_called(variable) || (!is_declared && is_member(item, variable))
         });
@@ -433,7 +440,11 @@ fn marks(sentence: &Sentence) -> Vec<(usize, Mark)> {
         );
         if found.has(4) && !is_bound {
             marks.push((at, Mark::Rows(count.value)));
-        } else if found.has(3) && !is_bound && sentence.word(at) != "W" {
+        } else if found.has(3)
+            && !is_bound
+            && sentence.word(at) != "W"
+            && sentence.word(found.group(0).end) != "after"
+        {
             marks.push((at, Mark::Counted(Form::Word, count.value)));
         } else if found.has(2)
             && (!is_few || is_one_name(sentence, found.group(0).end, &count))

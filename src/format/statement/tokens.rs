@@ -48,7 +48,7 @@ pub struct Vocabulary {
 }
 
 /// Short words that may stand beside a formula.
-const PLAIN_WORDS: [&str; 30] = [
+pub const PLAIN_WORDS: [&str; 30] = [
     "and", "or", "is", "are", "of", "the", "in", "on", "to", "at", "as", "an", "if", "it", "be",
     "by", "no", "not", "min", "max", "mod", "for", "all", "that", "with", "has", "then", "each",
     "gcd", "sum",

@@ -267,6 +267,7 @@ fn listening_and_watching() {
 #[test]
 fn stress_finds_a_counterexample_or_none() {
     let found = Counterexample {
+        not_checked: Vec::new(),
         subject: subject(),
         case: wrong_answer("", "42", "41"),
         path: "/p/sum/big.in".into(),

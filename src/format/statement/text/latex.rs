@@ -45,6 +45,9 @@ fn group(rest: &mut &str, depth: usize) -> String {
             '}' => break,
             '{' if depth == MAX_DEPTH => {}
             '{' if text.ends_with(['_', '^']) => text += &format!("{{{}}}", group(rest, depth + 1)),
+            '{' if text.ends_with("min") || text.ends_with("max") => {
+                text += &format!("({})", group(rest, depth + 1))
+            }
             '{' => text += &group(rest, depth + 1),
             '\\' if depth < MAX_DEPTH => text += &command(rest, depth + 1),
             '$' => {}

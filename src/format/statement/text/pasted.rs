@@ -1,6 +1,7 @@
 //! Mends the formulas in text that was copied from a browser.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use regex::Captures;
 use unicode_normalization::UnicodeNormalization;
@@ -13,30 +14,48 @@ const LONGEST_FORMULA: usize = 200;
 
 /// Some renderers put each symbol on a line of its own, and KaTeX then repeats the formula.
 pub fn join_formulas(text: &str) -> String {
-    if !regex!(r"\n[≤<≦]\n").is_match(text) {
+    let lone_signs = |text: &str| regex!(r"\n[≤<≦]\n").find_iter(text).count();
+    if lone_signs(text) == 0 {
         return text.to_owned();
     }
-    let mut joined = remove_first_copies(text);
-    if joined.len() < text.len() && !regex!(r"\n[≤<≦]\n").is_match(&joined) {
-        let fraction = regex!(" \n(.+)\n(.+)\n\u{200b}\n ");
-        for _ in 0..2 {
-            replace(&mut joined, regex!(" \n(.+)\n\u{200b}\n "), "_{$1}");
-            replace(
-                &mut joined,
-                regex!(r"([0-9a-zA-Z)]) \n([0-9a-zA-Z^{}+−]+)\n "),
-                "$1^{$2}",
-            );
-        }
-        replace(&mut joined, fraction, "(($2)/($1))");
-        return joined;
+    let single = remove_first_copies(text);
+    if 2 * lone_signs(&single) < lone_signs(text) {
+        return restore_scripts(single);
     }
-    joined = text.to_owned();
-    replace(&mut joined, regex!(r"\n(10|2)\n([0-9]+)\b"), "\n$1^$2");
-    let formula = regex!(r"(\n([0-9.^]+|[^\s0-9]|min|max|mod|[a-z]{2,3}))+\n");
-    replace(&mut joined, formula, |found: &Captures| {
+    let mut text = text.to_owned();
+    replace(
+        &mut text,
+        regex!(r"\n(10)\n([1-9][0-9]*)\b|\n(2)\n([1-9][0-9]?|[nk])\b"),
+        "\n$1$3^$2$4",
+    );
+    let formula = regex!(r"(\n([0-9.]+(\^\w+)?|[^\s0-9]|[a-z]{2,3}))+\n");
+    replace(&mut text, formula, |found: &Captures| {
         found[0].replace('\n', "") + "\n"
     });
-    joined
+    text
+}
+
+/// In KaTeX's second copy, a subscript ends with a zero-width space, and an exponent does not.
+fn restore_scripts(mut text: String) -> String {
+    replace(&mut text, regex!("\n\u{e020}\n="), "≠");
+    for _ in 0..2 {
+        replace(
+            &mut text,
+            regex!("([^ ≤<=(,]) \n(.+)\n\u{200b}\n "),
+            "${1}_{$2}",
+        );
+        replace(
+            &mut text,
+            regex!(r"([0-9a-zA-Z)]) \n([0-9a-zA-Z^{}+−]+)\n "),
+            "$1^{$2}",
+        );
+    }
+    replace(
+        &mut text,
+        regex!(" \n(.+)\n(.+)\n\u{200b}\n "),
+        "(($2)/($1))",
+    );
+    text
 }
 
 /// Removes each run of one-symbol lines whose symbols are repeated right after it.
@@ -46,40 +65,60 @@ fn remove_first_copies(text: &str) -> String {
     while let Some(at) = rest.find('\n') {
         kept += &rest[..at];
         rest = &rest[at + 1..];
-        match first_copy_length(rest) {
-            Some(length) => rest = &rest[length..],
+        match second_copy(rest) {
+            Some(second) => {
+                kept += &rest[second.clone()];
+                rest = &rest[second.end..];
+            }
             None => kept.push('\n'),
         }
     }
     kept + rest
 }
 
-fn first_copy_length(text: &str) -> Option<usize> {
-    let is_symbol = |line: &&str| line.len() > 1 && !line.contains(' ');
+/// Where the formula that `text` starts with is repeated.
+fn second_copy(text: &str) -> Option<Range<usize>> {
+    let is_symbol = |line: &&str| regex!(r"^([^a-zA-Z ]+|[a-zA-Z]{1,3}| )\n$").is_match(line);
     let mut symbols = Vec::new();
-    let mut length = 0;
+    let mut start = 0;
     let mut longest = None;
-    for line in text.split_inclusive('\n').take_while(is_symbol) {
-        length += line.len();
-        symbols.extend(visible(line));
-        if symbols.len() > LONGEST_FORMULA {
-            break;
-        }
+    for line in text
+        .split_inclusive('\n')
+        .take_while(is_symbol)
+        .take(LONGEST_FORMULA)
+    {
+        start += line.len();
+        symbols.extend(
+            visible(line)
+                .map(|(_, symbol)| symbol)
+                .take(LONGEST_FORMULA),
+        );
+        let (ends, mut repeated): (Vec<usize>, Vec<char>) =
+            visible(&text[start..]).take(symbols.len()).unzip();
         // A fraction is repeated in another order.
-        let mut repeated = Vec::from_iter(visible(&text[length..]).take(symbols.len()));
         repeated.sort_unstable();
         symbols.sort_unstable();
-        if repeated == symbols {
-            longest = Some(length);
+        if let Some(end) = ends.last()
+            && repeated == symbols
+        {
+            longest = Some(start..start + end);
         }
     }
     longest
 }
 
-/// The characters that both copies of a formula have.
-fn visible(text: &str) -> impl Iterator<Item = char> {
-    let is_shared = |next: &char| next.is_alphanumeric() || "=<>≤≥+−(),".contains(*next);
-    text.nfkd().filter(is_shared)
+/// The characters that both copies of a formula have, each with the byte at which it ends.
+fn visible(text: &str) -> impl Iterator<Item = (usize, char)> {
+    text.char_indices().filter_map(|(at, symbol)| {
+        let plain = symbol.nfkd().next()?;
+        let is_shared =
+            plain.is_alphanumeric() || plain.is_ascii_punctuation() || "≤≥−⋅".contains(plain);
+        if is_shared {
+            Some((at + symbol.len_utf8(), plain))
+        } else {
+            None
+        }
+    })
 }
 
 /// MathJax may write each formula twice, as in `nn (1≤n≤91≤n≤9)`.
@@ -133,28 +172,21 @@ pub fn restore(sections: &mut Sections) -> Vec<String> {
 }
 
 fn restore_powers(text: &mut String, readings: &mut BTreeSet<String>) {
-    // Other numbers from 210 to 264 are as likely to be what they seem.
-    let power = regex!(
-        r"(?<a>^|[^0-9.])(?<base>10)(?<e>[2-9]|1[0-8]|100|1000)\b|",
-        r"(?<b>< ?)2(?<f>[1-6][0-9])\b|",
-        r"\b2(?<g>[1-6][0-9])(?<c> ?- ?1\b)|",
-        r"\b2(?<h>3[0-2]|6[0-4])\b"
-    );
+    let power = regex!(r"(^|[^0-9.\w])(?:(10)([2-9]|1[0-8]|100|1000)|(2)([1-5][0-9]|6[0-4]))\b");
     replace(text, power, |found: &Captures| {
-        let any = |names: &[&str]| {
-            let part = names.iter().find_map(|name| found.name(name));
-            part.map_or("", |it| it.as_str())
-        };
-        let base = found.name("base").map_or("2", |it| it.as_str());
-        let exponent = any(&["e", "f", "g", "h"]);
+        let (whole, [before, base, exponent]) = found.extract();
+        // These are likelier to be what they seem.
+        if ["40", "50", "55", "56"].contains(&exponent) {
+            return whole.to_owned();
+        }
         readings.insert(format!("{base}{exponent} as {base}^{exponent}"));
-        format!("{}{base}^{exponent}{}", any(&["a", "b"]), any(&["c"]))
+        format!("{before}{base}^{exponent}")
     });
 }
 
-/// A 2 after a letter or a bracket is a square in a sum, and a half in a bound.
+/// A 2 after a letter or a bracket is a square in a sum or a `min`, and else a half.
 fn restore_squares(text: &mut String, whole: &str, readings: &mut BTreeSet<String>) {
-    let two = regex!(r"(?<sum>sum (?:of )?)?(?<of>\b[a-zA-Z]|\))2\b");
+    let two = regex!(r"(?<sum>sum (?:of )?|min\([0-9, ]*)?(?<of>\b[a-zA-Z]|\))2\b");
     replace(text, two, |found: &Captures| {
         let operand = &found["of"];
         if operand != ")" && whole.contains(&format!("{operand}1")) {

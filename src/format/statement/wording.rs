@@ -1,0 +1,314 @@
+//! Reads the bounds that are written in words: "at most 100", "from 1 to n", "even".
+
+use std::ops::Range;
+
+use super::fact::{Claim, Reader};
+use super::formula::Term;
+use super::pattern::{phrase, regex};
+use super::sentence::{Match, Section};
+use super::symbols::{Class, Symbol};
+use crate::format::condition::Comparator::{self, AtLeast, AtMost, Equal, Less};
+use crate::format::condition::Condition;
+use crate::format::expression::{Expression, Operator};
+
+pub const AT_MOST: &str = concat!(
+    r"(?:(?:not|\S+n't|cannot|never) (?:be )?(?:exceeds?|exceeding|(?:greater|more|longer|larger|bigger) than)|",
+    r"no (?:more|greater|longer|larger|bigger) than|at most|up to|(?:less|smaller) (?:than )?or equal(?: to)?|",
+    "bounded by|limited (?:by|to)|≤)"
+);
+const AT_LEAST: &str = r"(?:at least|(?:no|not) (?:less|smaller|fewer|shorter) than)";
+/// One variable or more, as in `n, m and k`.
+pub const VARIABLES: &str = "[VSE](?: (?:, and|,|and) [VSE])*";
+
+impl Reader<'_> {
+    pub fn read_wording(&mut self) {
+        self.choices();
+        self.numbering();
+        self.intervals();
+        self.worded_bounds();
+        self.lengths();
+        self.related_lengths();
+        self.signs();
+        self.remainders();
+        self.primes();
+    }
+
+    /// "Between 1 and n", "from 1 to n", "in the range [1, n]" and `x ∈ {0, 1}`.
+    fn intervals(&mut self) {
+        let interval = phrase!(
+            r"(?:between|from|range|∈|within)(?: of| from)?(?: \[)? ([NEV]) (?:and|to|through|,|…|\. \.) ([NEV])",
+            r"(?: \])?(?: (?:, |\( )?inclusive(?:ly)?)?"
+        );
+        for found in self.sentence.find_all(interval) {
+            let ends = self
+                .sentence
+                .terms(found.group(1).start..found.group(2).end);
+            let is_new = !self.sentence.pieces[found.group(0).start].is_understood;
+            if let [low, high] = &ends[..]
+                && low.is_constant()
+                && is_new
+            {
+                self.bound_subject(&found, AtLeast, low);
+                self.bound_subject(&found, AtMost, high);
+            }
+        }
+    }
+
+    /// "The rooms are numbered from 0 to n - 1" may bound the values that have no other bounds.
+    fn numbering(&mut self) {
+        let numbered =
+            phrase!("(?:numbered|indexed|labell?ed)(?: [a-z]+){0,4}? (N) (?:to|through) ([VE])");
+        for found in self.sentence.find_all(numbered) {
+            if let [first, last] = &self.sentence.terms(found.group(0))[..] {
+                let values = Term::new(self.symbols.expression(Symbol::Repeated));
+                self.hint(
+                    found.group(0),
+                    Claim::Compare(values.clone(), AtLeast, first.clone()),
+                );
+                self.hint(found.group(0), Claim::Compare(values, AtMost, last.clone()));
+            }
+        }
+    }
+
+    /// "Is either 0 or 1", `x ∈ {1, 2, 3}` and `x = ±1`.
+    fn choices(&mut self) {
+        let choices = phrase!(
+            r"(?:(?:is|are|either|be|equal to|equals|—|:|,) (?:to )?N(?: , N)*(?: ,)? or (?:to )?N|∈ (?:\{ )?N(?: , N)+(?: \})?|= (±) N)"
+        );
+        for found in self.sentence.find_all(choices) {
+            let terms = self.sentence.terms(found.group(0));
+            let mut values = Vec::from_iter(terms.iter().map(|it| it.value.value(&[])));
+            if found.has(1) {
+                values.insert(0, -values[0]);
+            }
+            for subject in self.subjects(&found, 0..0) {
+                self.add(found.group(0), Claim::OneOf(subject, values.clone()));
+            }
+        }
+    }
+
+    fn worded_bounds(&mut self) {
+        let bound = phrase!("(?:(", AT_MOST, ")|(", AT_LEAST, ")|less than) ([NEVW])");
+        for found in self.sentence.find_all(bound) {
+            let comparator = if found.has(1) {
+                AtMost
+            } else if found.has(2) {
+                AtLeast
+            } else {
+                Less
+            };
+            if !self.sentence.pieces[found.group(3).start].is_understood
+                && let Some(limit) = self.sentence.term(found.group(3))
+            {
+                self.bound_subject(&found, comparator, &limit);
+            }
+        }
+    }
+
+    /// Compares `limit` with whatever the words around `found` are about, if that is clear.
+    fn bound_subject(&mut self, found: &Match, comparator: Comparator, limit: &Term) {
+        let pieces = found.group(0);
+        let sentence = &self.sentence;
+        let after = pieces.end..sentence.pieces.len().min(pieces.end + 8);
+        if sentence.has_in(
+            after.clone(),
+            regex!("^ ((digits|places) (after|past)|decimals|decimal (places|digits)) "),
+        ) {
+            if let Expression::Number(decimals @ 1..=18) = limit.value {
+                self.add(pieces, Claim::Decimals(decimals as u32));
+            }
+            return;
+        }
+        let is_absolute = sentence.has(phrase!("absolute|magnitude|modulus"));
+        for subject in self.subjects(found, after) {
+            let subject = Term::new(subject);
+            self.add(
+                pieces.clone(),
+                Claim::Compare(subject.clone(), comparator, limit.clone()),
+            );
+            if is_absolute && comparator == AtMost {
+                let least = Term {
+                    value: limit.value.clone().negated(),
+                    ..limit.clone()
+                };
+                self.add(pieces.clone(), Claim::Compare(subject, AtLeast, least));
+            }
+        }
+    }
+
+    /// What the words before `found` are about. `after` are the next few pieces.
+    fn subjects(&mut self, found: &Match, after: Range<usize>) -> Vec<Expression> {
+        /// What may stand between a subject and its bound.
+        const LINK: &str = concat!(
+            r"(?: (?:(?:is|are|be) (?:an? )?(?:positive )?integers?|is|are|be|do|does|will|must|can|should|lies?|",
+            r"ranges?|an?|in|the|each|both|all|which|that|whose|also|always|has|have|of|absolute|values?|by|with|",
+            r"either|equal|and|[,(]|positive|non-negative|not empty|non-empty|(?:at least|no less than|not less than) [NW]))* $"
+        );
+        let start = found.group(0).start;
+        let sentence = &self.sentence;
+        let ends_with = |phrase| sentence.find_before(start, phrase);
+        let counts_letters = regex!(
+            r"^ (and at most N )?([a-z\-]{4,} ){0,3}(characters?|letters?|symbols?|digits) "
+        );
+        let is_length = ends_with(regex!(r" (?:lengths?(?: of(?: [a-zV]+){1,5})?|number of (?:letters|characters|symbols)(?: in(?: [a-zV]+){1,4})?)", LINK)).is_some();
+        let other_quantity = regex!(
+            " (number|amount|sum|count|difference|distance|product) (of|between) [^,(—]*$|",
+            " (numbered|indexed|if) [^(]*$"
+        );
+        let numbers = regex!(
+            " (integers?|numbers?|values?|coordinates?|elements?|them|they)( (in|of) the (input|array|sequence|matrix))?",
+            LINK
+        );
+        let class = if is_length || sentence.has_in(after, counts_letters) {
+            Class::Word
+        } else if sentence.has_in(0..start, other_quantity) {
+            return Vec::new();
+        } else if let Some(named) = ends_with(regex!(" (", VARIABLES, ")", LINK)) {
+            return self.variables(named.group(1));
+        } else if ends_with(numbers).is_some() {
+            Class::Number
+        } else {
+            return Vec::new();
+        };
+        let is_general = sentence.has_in(0..start, phrase!("all|each|every|both|any|they|strings"));
+        let is_own_sentence = !sentence.has_in(0..start, phrase!("contains?|containing|follows?"));
+        let symbol = if is_general && is_own_sentence {
+            Symbol::Every(class)
+        } else {
+            Symbol::Nearest(class)
+        };
+        vec![self.symbols.expression(symbol)]
+    }
+
+    /// "Of length n" and "n characters".
+    fn lengths(&mut self) {
+        let length = phrase!(
+            r"(?:of|with|has|have) (?:the |an? )?(?:same |equal )?(?:length|size) (?:exactly |of |equal to )?([VEN])|",
+            r"(?:exactly )?([VENW]) (?:[a-z\-]{4,} ){0,4}?(?:characters|letters|symbols|digits)"
+        );
+        for found in self.sentence.find_all(length) {
+            let group = found.group(if found.has(1) { 1 } else { 2 });
+            if self.sentence.section != Section::Story
+                && !["first", "last"].contains(&self.sentence.word(group.start.wrapping_sub(1)))
+                && !self.sentence.pieces[group.start].is_understood
+                && let Some(length) = self.sentence.term(group)
+            {
+                let word = Term::new(self.nearest(Class::Word));
+                self.hint(found.group(0), Claim::LengthName(length.value.clone()));
+                self.hint(found.group(0), Claim::Compare(word, Equal, length));
+                self.sentence.understand(found.group(0));
+            }
+        }
+    }
+
+    /// "Where n is the length of s", and "of the same length".
+    fn related_lengths(&mut self) {
+        for found in self
+            .sentence
+            .find_all(phrase!("(V) (?:is|denotes|—) (?:the )?length"))
+        {
+            for name in self.variables(found.group(1)) {
+                self.hint(found.group(0), Claim::LengthName(name));
+            }
+        }
+        for found in self.sentence.find_all(phrase!("(same|equal) lengths?")) {
+            self.hint(found.group(0), Claim::SameLength);
+        }
+    }
+
+    /// "Positive", "non-negative" and "non-empty".
+    fn signs(&mut self) {
+        let sign =
+            phrase!("(positive|natural)|(non-negative|nonnegative)|non-empty|nonempty|not empty");
+        for found in self.sentence.find_all(sign) {
+            let class = if found.has(1) || found.has(2) {
+                Class::Number
+            } else {
+                Class::Word
+            };
+            let least = Term::number(if found.has(2) { 0 } else { 1 });
+            let end = self.sentence.pieces.len().min(found.group(0).end + 3);
+            let subject = Term::new(self.nearest(class));
+            if self.sentence.section != Section::Story {
+                self.hint(end - 1..end, Claim::Compare(subject, AtLeast, least));
+                self.sentence.understand(found.group(0));
+            }
+        }
+    }
+
+    fn primes(&mut self) {
+        let prime = phrase!(
+            "(",
+            VARIABLES,
+            ") (?:is|are) (?:an? |all |both )?primes?(?: numbers?)?|",
+            "prime (?:numbers? |integers? )?(",
+            VARIABLES,
+            ")"
+        );
+        for found in self.sentence.find_all(prime) {
+            if !self
+                .sentence
+                .has_in(0..found.group(0).start, phrase!("if|or"))
+            {
+                for subject in self.variables(found.group(0)) {
+                    self.add(found.group(0), Claim::Condition(Condition::Prime(subject)));
+                }
+            }
+        }
+    }
+
+    /// "Even", "odd" and "divisible by k".
+    fn remainders(&mut self) {
+        let remainder = phrase!(
+            "(",
+            VARIABLES,
+            r") (?:is|are|must be|—|-) (?:always |both |an? )?",
+            "(?:(even)|(odd)|(?:divisible by|multiples? of) ([NVWE]))|",
+            r"(?:(even)|(odd)) (?:positive )?(?:integers?|numbers?|integer number) (",
+            VARIABLES,
+            ")|",
+            "([VE]) (?:divides|is a divisor of) ([VE])"
+        );
+        for found in self.sentence.find_all(phrase!("V or V (?:is )?even")) {
+            let is_even = |it: Expression| {
+                Condition::Compare(
+                    it.with(Operator::Remainder, Expression::Number(2)),
+                    Equal,
+                    Expression::Number(0),
+                )
+            };
+            let either = self.variables(found.group(0)).into_iter().map(is_even);
+            self.add(
+                found.group(0),
+                Claim::Condition(Condition::Any(either.collect())),
+            );
+        }
+        for found in self.sentence.find_all(remainder) {
+            if self.sentence.pieces[found.group(0).start].is_understood {
+                continue;
+            }
+            let start = found.group(0).start;
+            if self.sentence.has_in(0..start, phrase!("if|or|when|of"))
+                && !self.sentence.has_in(0..start, phrase!(r"\(|—|contains"))
+            {
+                continue;
+            }
+            let divisor = [4, 8]
+                .into_iter()
+                .find_map(|group| self.sentence.term(found.group(group)));
+            let divisor = divisor.map_or(Expression::Number(2), |term| term.value);
+            let rest = Expression::Number((found.has(3) || found.has(6)).into());
+            for subject in [1, 7, 9]
+                .into_iter()
+                .flat_map(|group| self.variables(found.group(group)))
+                .collect::<Vec<_>>()
+            {
+                let remainder = subject.with(Operator::Remainder, divisor.clone());
+                self.add(
+                    found.group(0),
+                    Claim::Compare(Term::new(remainder), Equal, Term::new(rest.clone())),
+                );
+            }
+        }
+    }
+}
