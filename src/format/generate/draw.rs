@@ -27,15 +27,18 @@ impl Generator<'_> {
 
     /// A field's style is drawn when it is first needed.
     pub fn style(&mut self, field: &Field) -> Style {
-        use Style::{Extremes, Falling, Large, Rising, Small, Uniform};
+        use Style::{Extremes, Falling, Large, Medium, Rising, Small, Uniform};
         const EQUAL: Style = Style::Equal { first: None };
         let styles: &[Style] = if self.format.spreads_values {
             &[Uniform]
         } else if self.size <= SMALL {
-            &[Small, Small, Small, Small, Small, EQUAL, Rising, Falling]
+            &[
+                Small, Small, Small, Small, Small, Medium, EQUAL, Rising, Falling,
+            ]
         } else {
             &[
-                Small, Small, Uniform, Uniform, Uniform, Extremes, Large, EQUAL, Rising, Falling,
+                Small, Small, Medium, Medium, Uniform, Uniform, Uniform, Extremes, Large, EQUAL,
+                Rising, Falling,
             ]
         };
         let draw = || styles[self.random.usize(..styles.len())];
@@ -64,11 +67,9 @@ impl Generator<'_> {
             return first.clamp(low, high);
         }
         let value = match style {
+            Style::Medium => self.near_zero(low, high, self.size * self.size.min(SMALL)),
             _ if style == Style::Small || self.size <= SMALL => {
-                let middle = 0.clamp(low, high);
-                let radius = i128::from(self.size.min(SMALL));
-                let near_zero = (middle - radius).max(low)..=(middle + radius).min(high);
-                self.random.i128(near_zero)
+                self.near_zero(low, high, self.size.min(SMALL))
             }
             Style::Extremes => [low, high, low + 1, high - 1, 0][self.random.usize(..5)],
             Style::Large => high - self.random.i128(0..=2),
@@ -79,5 +80,12 @@ impl Generator<'_> {
             self.styles.insert(field.location, Style::Equal { first });
         }
         value.clamp(low, high)
+    }
+
+    fn near_zero(&mut self, low: i128, high: i128, radius: u32) -> i128 {
+        let middle = 0.clamp(low, high);
+        let radius = i128::from(radius);
+        self.random
+            .i128((middle - radius).max(low)..=(middle + radius).min(high))
     }
 }

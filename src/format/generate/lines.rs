@@ -172,6 +172,7 @@ impl Generator<'_> {
         }
         let width = match self.style(field) {
             Style::Small => 2 * count,
+            Style::Medium => 10 * count,
             _ => high - low,
         };
         let start = (-width / 2).clamp(low, (high - width).max(low));

@@ -22,6 +22,8 @@ const SAMPLE_BYTES: usize = 128 << 10;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
     Small,
+    /// Up to 100 in a small input, and up to 1,000 in a large one.
+    Medium,
     Uniform,
     Extremes,
     Large,
