@@ -371,8 +371,19 @@ impl Schedule {
             hash: None,
             attempt: None,
         };
-        let Some(input) = programs.inputs.generate_legal(args, slot, cancel)? else {
-            return Ok(round);
+        let input = match programs.inputs.generate_legal(args, slot, cancel) {
+            Ok(Some(input)) => input,
+            Ok(None) => return Ok(round),
+            // A guess may lack the limit that keeps a large input possible.
+            Err(error) if programs.inputs.are_guessed() && !cancel.is_cancelled() => {
+                let was_too_large = true;
+                round.attempt = Some(Attempt::Unanswered(NoAnswer {
+                    error,
+                    was_too_large,
+                }));
+                return Ok(round);
+            }
+            Err(error) => return Err(error),
         };
         round.tests = input.tests;
         if wants_hash && number < RAMP_ROUNDS {
