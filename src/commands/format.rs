@@ -11,7 +11,7 @@ use crate::model::{Event, Status};
 use crate::problem::{Problem, find_workspace, select_one};
 use crate::process::interruption;
 use crate::report::{Console, Reporter, View};
-use crate::text::{escape_lines, shown};
+use crate::text::escape_lines;
 
 /// Prints the format alone on stdout. It is an error if a case does not fit a stated one.
 pub fn format(name: Option<&String>, from: Option<&Path>, save: bool) -> Result<Status> {
@@ -20,9 +20,7 @@ pub fn format(name: Option<&String>, from: Option<&Path>, save: bool) -> Result<
     let reporter = Reporter::new(View::Aside, false);
     let format = match from {
         Some(path) => {
-            let reading = read(&problem, path, &reporter)?;
-            reading.check_limits(&problem)?;
-            InputFormat::guessed_with(&problem, &reading, None, &interruption())?
+            InputFormat::read_from(&problem, &read(&problem, path, &reporter)?, &interruption())?
         }
         None => InputFormat::of(&problem, None, &interruption())?,
     };
@@ -67,14 +65,7 @@ fn read(problem: &Problem, path: &Path, reporter: &Reporter) -> Result<Reading> 
 fn unsaved_note(problem: &Problem, format: &InputFormat, from: Option<&Path>) -> String {
     let mut command = problem.target.command("format");
     if let Some(path) = from {
-        command = command.option("--from", &path.to_string_lossy());
+        command = command.flag("--from").flag(&path.to_string_lossy());
     }
-    let mut save = saved_by(command.flag("--save"));
-    if problem.format.is_some() {
-        save += &format!(
-            ", in place of the format in {}",
-            shown(&problem.settings_file())
-        );
-    }
-    format.guess_note(&save)
+    format.guess_note(problem, &saved_by(command.flag("--save")))
 }

@@ -127,8 +127,13 @@ impl InputFormat {
         Ok(format)
     }
 
-    /// As `guessed`, with `reading` in place of the problem's statement.
-    pub fn guessed_with(
+    /// A guess from `reading`, in place of the problem's statement. It must have limits.
+    pub fn read_from(problem: &Problem, reading: &Reading, cancel: &Cancel) -> Result<Self> {
+        reading.check_limits(problem)?;
+        Self::guessed_with(problem, reading, None, cancel)
+    }
+
+    fn guessed_with(
         problem: &Problem,
         reading: &Reading,
         also: Option<&str>,
@@ -218,17 +223,21 @@ impl InputFormat {
     }
 
     /// What to tell the user about a guess. `save` says how to save it.
-    pub fn guess_note(&self, save: &str) -> String {
-        match &self.limits_from {
-            Some(title) => format!(
-                "this format was read from {title} by rules, and stays a guess until it is \
-                 saved; check it; {save}"
-            ),
-            None => format!(
+    pub fn guess_note(&self, problem: &Problem, save: &str) -> String {
+        let Some(title) = &self.limits_from else {
+            return format!(
                 "this format is a guess from the cases, which do not show the limits; {save}, \
                  so that you can correct it"
-            ),
+            );
+        };
+        let mut note = format!("this format is a guess from {title}, so check it; {save}");
+        if problem.format.is_some() {
+            note += &format!(
+                ", in place of the format in {}",
+                shown(&problem.settings_file())
+            );
         }
+        note
     }
 
     /// Writes it to the problem's settings, and says so.

@@ -84,6 +84,9 @@ pub enum Event {
     },
     #[serde(serialize_with = "wire::message")]
     Note(String),
+    /// A note about a file that was just written, which starts a run in `watch`.
+    #[serde(rename = "note", serialize_with = "wire::message")]
+    Saved(String),
     #[serde(serialize_with = "wire::message")]
     Warning(String),
     #[serde(serialize_with = "wire::message")]

@@ -10,6 +10,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::{emulate_default_handler, signal_name};
 
+use super::disposition::is_ignored;
 use super::protocol::ExitReason;
 use super::terminal;
 use crate::files::wait_for_writes;
@@ -64,16 +65,6 @@ fn cancel_on_signal(mut signals: Signals, cancel: &Cancel) {
 pub fn note_closed_output() {
     let _ = RECEIVED.set(libc::SIGPIPE);
     interruption().cancel();
-}
-
-/// Whether we ignore the signal, as `nohup` makes us ignore SIGHUP.
-pub(super) fn is_ignored(signal: i32) -> bool {
-    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads.
-    unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut action);
-        action.sa_sigaction == libc::SIG_IGN
-    }
 }
 
 /// Ends this process by the signal that interrupted it, so that a calling script stops too.

@@ -3,14 +3,17 @@
 //! The raw mode of `crossterm` would also turn off signals and output processing. Ctrl-C and Ctrl-Z
 //! would then not work while we are busy, and a newline would not return to the first column.
 
-use std::io::{stdin, stdout};
+use std::io::{IsTerminal, stdin, stdout};
 use std::sync::Mutex;
 use std::thread;
 
+use crossterm::event::{DisableBracketedPaste, EnableBracketedPaste};
+use crossterm::execute;
 use rustix::termios::{self, LocalModes, OptionalActions, SpecialCodeIndex, Termios};
 use signal_hook::consts::{SIGCONT, SIGSTOP, SIGTSTP};
 use signal_hook::iterator::Signals;
 
+use super::disposition::is_ignored;
 use crate::model::lock;
 
 static ORIGINAL: Mutex<Option<Termios>> = Mutex::new(None);
@@ -52,6 +55,12 @@ fn is_in_foreground() -> bool {
     termios::tcgetpgrp(stdin()).map_or(true, |group| group == rustix::process::getpgrp())
 }
 
+/// `crossterm` reads only terminals, and it spins once a terminal has closed. So we use it only if
+/// closing the terminal ends this process, by SIGHUP.
+pub(super) fn has_key_events() -> bool {
+    termios::tcgetpgrp(stdin()).is_ok() && !is_ignored(libc::SIGHUP)
+}
+
 #[derive(PartialEq)]
 enum Mode {
     Original,
@@ -70,6 +79,13 @@ fn set_mode(mode: Mode) {
             settings.special_codes[SpecialCodeIndex::VTIME] = 0;
         }
         let _ = termios::tcsetattr(stdin(), OptionalActions::Now, &settings);
+        // The terminal then marks a paste, so that its letters are not taken for keys.
+        if has_key_events() && stdout().is_terminal() {
+            let _ = match mode {
+                Mode::Keys => execute!(stdout(), EnableBracketedPaste),
+                Mode::Original => execute!(stdout(), DisableBracketedPaste),
+            };
+        }
     }
 }
 

@@ -11,7 +11,9 @@ use crate::text::{escape, escape_lines};
 /// The lines of such an event.
 pub fn lines(page: Page, event: &Event) -> Vec<String> {
     match event {
-        Event::Note(message) | Event::Received { message, .. } => page.wrap("", message),
+        Event::Note(message) | Event::Saved(message) | Event::Received { message, .. } => {
+            page.wrap("", message)
+        }
         Event::Warning(message) => warning(page, message),
         Event::Error(message) => notice(page, "error", RED, message),
         Event::Guess { format, message } => {

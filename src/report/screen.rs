@@ -26,7 +26,7 @@ pub enum Redraw {
     Counterexample(Box<Counterexample>),
     /// Show the keys, and the totals of these last verdicts.
     Footer(Vec<Option<Verdict>>),
-    /// Show what has been typed of a problem's name. `None` removes the prompt.
+    /// Show this while the user types. `None` removes the prompt.
     Prompt(Option<String>),
 }
 
@@ -68,7 +68,7 @@ impl Screen {
         let page = self.console.page();
         match redraw {
             Redraw::Restart => self.restart(),
-            Redraw::Prompt(Some(typed)) => self.console.show_spinner(&format!("go to: {typed}")),
+            Redraw::Prompt(Some(text)) => self.console.show_spinner(&text),
             Redraw::Prompt(None) => self.console.hide_spinner(),
             Redraw::Expand => self.expand(page.expanded()),
             Redraw::Counterexample(found) => self.show_counterexample(page, found),
@@ -106,7 +106,7 @@ impl Screen {
             }
             // It comes again as a `Redraw`, if it still holds.
             Event::Counterexample(_) => {}
-            Event::Received { .. } | Event::Listening { .. } => {
+            Event::Received { .. } | Event::Listening { .. } | Event::Saved(_) => {
                 self.print_news(messages::lines(page, &event));
             }
             _ => self.print_kept(messages::lines(page, &event)),

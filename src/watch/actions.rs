@@ -8,9 +8,9 @@ use super::keys;
 use super::message::Key;
 use super::session::Session;
 use crate::config::set_key;
-use crate::engine::{self, Context};
+use crate::engine::{self, Context, InputFormat};
 use crate::model::Event;
-use crate::problem::select;
+use crate::problem::{Problem, select};
 use crate::process::interruption;
 use crate::report::Redraw;
 
@@ -44,7 +44,8 @@ impl Session<'_> {
             Key::Help => self.show(Event::Note(keys::help())),
             Key::Debug => self.debug()?,
             Key::TakeHint => self.take_hint()?,
-            Key::Jump | Key::Quit => {}
+            Key::SaveFormat => self.save_format()?,
+            Key::Jump | Key::Paste | Key::Quit => {}
         }
         Ok(())
     }
@@ -55,6 +56,45 @@ impl Session<'_> {
             Ok(found) => self.replace_tasks(Task::Judge, found.first().map(name_of)),
             Err(error) => self.show(Event::Error(format!("{error:#}"))),
         }
+    }
+
+    /// Shows the format that `text` gives for the current problem.
+    pub fn paste(&mut self, text: &str) {
+        self.pasted = None;
+        if let Err(error) = self.try_paste(text) {
+            self.show(Event::Error(format!("{error:#}")));
+        }
+    }
+
+    fn try_paste(&mut self, text: &str) -> Result<()> {
+        let (name, problem) = self.current_problem()?;
+        let reading = engine::Reading::of_paste(&problem, text.as_bytes())?;
+        let format = InputFormat::read_from(&problem, &reading, &interruption())?;
+        self.reporter.report(Event::Guess {
+            format: format.format.text.clone(),
+            message: format.guess_note(&problem, "press w to save it"),
+        });
+        for note in &format.notes {
+            self.reporter.report(Event::Note(note.clone()));
+        }
+        self.pasted = Some((name, format));
+        Ok(())
+    }
+
+    /// The change to the file starts the next run.
+    fn save_format(&mut self) -> Result<()> {
+        let (name, problem) = self.current_problem()?;
+        let pasted = self.pasted.take_if(|(owner, _)| *owner == name);
+        let (_, format) =
+            pasted.context("there is no format to save; press l, and paste the statement first")?;
+        self.reporter.report(Event::Saved(format.save(&problem)?));
+        Ok(())
+    }
+
+    fn current_problem(&self) -> Result<(Name, Problem)> {
+        let name = self.current.clone().context("there is no problem yet")?;
+        let found = self.found(&name).context("the problem is gone")?;
+        Ok((name, found.load(&self.watched.workspace)?))
     }
 
     fn replace_tasks(&mut self, task: Task, names: impl IntoIterator<Item = Name>) {

@@ -76,7 +76,8 @@ fn serve(session: &mut Session, messages: &Receiver<Message>) -> End {
             match message {
                 Message::Interrupted | Message::Key(Key::Quit, _) => return End::Quit,
                 Message::Key(key, _done) => session.press(key),
-                Message::Typing(typed) => session.reporter.redraw(Redraw::Prompt(typed)),
+                Message::Prompt(text) => session.reporter.redraw(Redraw::Prompt(text)),
+                Message::Paste(text) => session.paste(&text),
                 Message::Jump(name) => session.jump(name),
                 Message::Hint(path, change) => session.note_event(&path, change),
                 Message::Overflow => session.note_everything(),

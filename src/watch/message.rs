@@ -14,9 +14,11 @@ pub enum Message {
     Overflow,
     /// No more keys are read until the sender is dropped.
     Key(Key, Sender<()>),
-    /// What has been typed of a problem's name, or `None` once the typing is over.
-    Typing(Option<String>),
+    /// What to show while the user types, or `None` once the typing is over.
+    Prompt(Option<String>),
     Jump(String),
+    /// A statement's text.
+    Paste(String),
     /// From the job with this number.
     Job(u64, Update),
     /// To be shown at once, such as an event from the listener.
@@ -49,6 +51,8 @@ pub enum Key {
     TakeHint,
     Expand,
     Stress,
+    Paste,
+    SaveFormat,
     Bundle,
     Help,
     Quit,

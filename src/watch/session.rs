@@ -12,6 +12,7 @@ use super::job::{Job, JobSpec, Task};
 use super::message::Message;
 use super::searches::Searches;
 use super::workspace::WatchedWorkspace;
+use crate::engine::InputFormat;
 use crate::language::Background;
 use crate::model::{CaseReport, Event};
 use crate::problem::{Found, no_problems};
@@ -48,6 +49,8 @@ pub struct Session<'a> {
     /// Of the last run's failures, the one that is shown in full.
     pub shown: Option<CaseReport>,
     pub searches: Searches,
+    /// The format that was read from the last paste, until it is saved.
+    pub pasted: Option<(Name, InputFormat)>,
 }
 
 impl<'a> Session<'a> {
@@ -75,6 +78,7 @@ impl<'a> Session<'a> {
             undescribed: BTreeSet::new(),
             shown: None,
             searches: Searches::default(),
+            pasted: None,
         }
     }
 

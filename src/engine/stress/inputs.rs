@@ -113,8 +113,10 @@ impl Inputs {
             };
             context.emit(Event::Guess {
                 format: guess.format.text.clone(),
-                message: guess
-                    .guess_note(&saved_by(problem.target.command("format").flag("--save"))),
+                message: guess.guess_note(
+                    problem,
+                    &saved_by(problem.target.command("format").flag("--save")),
+                ),
             });
             for note in &guess.notes {
                 context.note(note.clone());
