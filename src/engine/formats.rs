@@ -276,8 +276,7 @@ fn notes_on(guess: &Guess, reading: &Reading, cases: &[&Case]) -> Vec<String> {
     }
     if let Some(tie) = &guess.tie {
         notes.push(format!(
-            "another layout fits the cases equally well: it has `{}` in place of `{}`",
-            tie.other, tie.chosen
+            "another layout fits the cases equally well: `{tie}`"
         ));
     }
     notes

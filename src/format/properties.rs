@@ -1,7 +1,7 @@
-//! Seeded properties of formats, and tables of syntax errors and guesses.
+//! Seeded properties of formats, and a table of syntax errors.
 
 use super::print::print;
-use super::{Example, Format, Strictness, guess, on_one_line};
+use super::{Format, Strictness, on_one_line};
 use crate::model::Cancel;
 
 const FORMATS: &[&str] = &[
@@ -237,6 +237,11 @@ fn an_impossible_format_is_refused_and_does_not_hang() {
     for (text, cause) in [
         (nested("x: k..k - min(k, 1)"), "is empty"),
         (nested("sum 1 + k - k <= 5"), "within this bound"),
+        (nested("where k % 2 == 3"), "meet this condition"),
+        (
+            "repeat 10 distinct { x: 1..3, y: 1..3 }".into(),
+            "too few `distinct` rounds",
+        ),
         (
             "repeat 1e9 { repeat 1e9 { repeat 0 { 1 } } }".into(),
             "without a line",
@@ -344,61 +349,45 @@ fn a_syntax_error_names_its_line_and_column() {
 }
 
 #[test]
-fn guesses_keep_what_is_unlikely_to_be_chance() {
-    for (input, answer, expected) in [
-        ("3\n5 17 2\n", "1\n", "n: 1..100\na[n]: 1..100"),
-        ("3\n3 1 2\n", "1\n", "n: 1..100\na[n]: 1..n"),
-        ("6\n3 1 2 6 5 4\n", "1\n", "n: 1..100\na[n]: 1..n distinct"),
+fn the_newer_notation_refuses_what_breaks_it() {
+    for (text, legal, illegal) in [
         (
-            "2 4\n1 2 3 4\n4 5 6 7\n",
-            "1\n",
-            "n: 1..100, m: 1..100\nrepeat n { a[m]: 1..10 }",
+            "a: 1..9, b: 1..9; where a != b and (a % 2 == 0 or b > 5)",
+            "2 1",
+            "1 2",
+        ),
+        ("p: 1..1e18; where prime(p)", "1000000007", "1000000005"),
+        (
+            "repeat 2 distinct { a: 1..9, b: 1..9 }",
+            "1 2\n2 1",
+            "1 2\n1  2",
         ),
         (
-            "5 3\n9 8 70 6 5\n1 2\n2 2\n1 3\n",
-            "1\n",
-            "n: 1..100, m: 1..100\na[n]: 1..100\nrepeat m { b: 1..n, c: b..n }",
-        ),
-        ("4\n1 2\n3 2\n2 4\n", "1\n", "n: 2..100\ntree(n)"),
-        (
-            "2 3\n#..\n.#.\n",
-            "1\n",
-            "n: 1..100, m: 1..100\nrepeat n { a: word(\"#.\", m) }",
+            "repeat 2 { repeat 2 { a: 1..9 distinct } }",
+            "1\n2\n1\n2",
+            "1\n2\n2\n2",
         ),
         (
-            "2\n3\n11 12 9\n1\n70\n",
-            "1\n2\n",
-            "tests 1..100 {\n  n: 1..100\n  a[n]: 1..100\n}",
+            "repeat 2 { a: 1..99 sorted, b: 1..9 }",
+            "9 2\n10 1",
+            "10 1\n9 2",
         ),
+        ("tree(3) from 0", "0 1\n2 1", "1 2\n2 3"),
         (
-            "1 20\n3 4\n0 0\n",
-            "21\n7\n",
-            "tests until \"0 0\" {\n  n: 1..10, a: 1..100\n}",
+            "repeat 2 { a[2]: 0..9; sum a <= 9 }",
+            "1 2\n3 3",
+            "1 2\n3 4",
         ),
+        ("m: 1..9; a[2]: 0..9; where sum(a) == m", "3\n1 2", "3\n1 1"),
         (
-            "1 20\n3 4\n5 6\n8 2\n",
-            "21\n7\n11\n10\n",
-            "tests until eof {\n  n: 1..10, a: 1..100\n}",
+            "l: 1..10^40, r: l..10^40",
+            &format!("9 1{:040}", 0),
+            &format!("2{:039} 1{:039}", 0, 0),
         ),
-        (
-            "2\nCase #1:\n15\nCase #2:\n7\n",
-            "1\n2\n",
-            "tests 1..100 {\n  \"Case\", \"#{index}:\"\n  a: 1..100\n}",
-        ),
+        ("x: 0..10^40 - 1", &"9".repeat(40), &format!("1{:040}", 0)),
     ] {
-        assert_eq!(
-            guess(
-                &[Example {
-                    input,
-                    answer: Some(answer)
-                }],
-                &Default::default(),
-                &Cancel::default()
-            )
-            .unwrap()
-            .format
-            .text,
-            expected
-        );
+        let format = Format::parse(text).unwrap();
+        assert!(format.read(legal, Strictness::Legal).is_ok(), "{text}");
+        assert!(format.read(illegal, Strictness::Legal).is_err(), "{text}");
     }
 }

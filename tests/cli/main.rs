@@ -27,6 +27,7 @@ mod screen;
 mod settings;
 mod shipped;
 mod staleness;
+mod statements;
 mod stress;
 mod suggestions;
 mod terminal;

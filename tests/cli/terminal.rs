@@ -10,6 +10,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, LocalModes, Winsize};
 
+use crate::statements::PASTED;
 use crate::support::programs::{ECHO, PRODUCT, SUM, main_of};
 use crate::support::running::reset_signals;
 use crate::support::{Folder, PATIENCE, wait_until};
@@ -249,6 +250,33 @@ fn run_reads_the_keyboard_and_keeps_escapes_off_the_screen() {
     terminal.press("20 22\n\x04");
     terminal.shows(&[r"\x1b[2Jsum 42"]);
     assert_eq!(terminal.exit(), Some(0));
+}
+
+#[test]
+fn limits_are_pasted_with_l_and_saved_with_w() {
+    let folder = Folder::new();
+    folder.problem("a", SUM);
+    let mut terminal = Terminal::open(&folder, "watch", &[]);
+    assert!(terminal.shows(&["1 solved"]).bracketed_paste());
+    // The letters of a paste are never keys.
+    terminal.press("\x1b[200~quit\x1b[201~w");
+    terminal.shows(&["there is no format to save"]);
+    terminal.press("l");
+    terminal.shows(&["paste the statement's input section"]);
+    terminal.press(&format!("\x1b[200~{}\x1b[201~", PASTED.replace('\n', "\r")));
+    terminal.shows(&["x: 1..1e5, y: x..1e5", "press w", "105 as 10^5"]);
+    assert!(!folder.path("problems/a/problem.toml").exists());
+    terminal.press("l1 <= p, q <= 7\x04w");
+    terminal.shows(&["saved this format"]);
+    assert!(
+        folder
+            .read("problems/a/problem.toml")
+            .contains("p: 1..7, q: 1..7")
+    );
+    terminal.press("q");
+    wait_until("pastes are unmarked", || {
+        (!terminal.shows(&[]).bracketed_paste()).then_some(())
+    });
 }
 
 #[test]

@@ -7,9 +7,12 @@ mod labels;
 mod layout;
 mod search;
 mod state;
+#[cfg(test)]
+mod tests;
 mod text;
 mod values;
 
+use super::lexer::on_one_line;
 use super::limits::{Dropped, with_limits};
 use super::read::Strictness;
 use super::statement::Statement;
@@ -25,15 +28,8 @@ pub struct Guess {
     pub format: Format,
     /// What the statement seems to say, and some example breaks.
     pub dropped: Vec<Dropped>,
-    /// Set if another layout fits equally well.
-    pub tie: Option<Tie>,
-}
-
-/// The first line in which two layouts differ.
-#[derive(Debug)]
-pub struct Tie {
-    pub chosen: String,
-    pub other: String,
+    /// Another format whose layout fits equally well, on one line.
+    pub tie: Option<String>,
 }
 
 /// Why there is no guess.
@@ -69,7 +65,8 @@ pub fn guess(
         && let Some((format, dropped)) = build(&found)
     {
         let other = rival.as_ref().and_then(build);
-        let tie = other.and_then(|(other, _)| first_difference(&format, &other));
+        let other = other.map(|(other, _)| on_one_line(&other.text));
+        let tie = other.filter(|other| *other != on_one_line(&format.text));
         return Ok(Guess {
             format,
             dropped,
@@ -93,11 +90,4 @@ pub fn guess(
 fn is_usable(format: &Format, inputs: &[&str], cancel: &Cancel) -> bool {
     let fits = |input: &&str| format.read(input, Strictness::Legal).is_ok();
     inputs.iter().all(fits) && format.generate(0, 5, None, cancel).is_ok()
-}
-
-fn first_difference(chosen: &Format, other: &Format) -> Option<Tie> {
-    let lines = |format: &Format| Vec::from_iter(format.text.lines().map(super::on_one_line));
-    let mut pairs = lines(chosen).into_iter().zip(lines(other));
-    let (chosen, other) = pairs.find(|(chosen, other)| chosen != other)?;
-    Some(Tie { chosen, other })
 }

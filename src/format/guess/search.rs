@@ -14,6 +14,8 @@ use crate::model::{Budget, Cancel};
 
 const TIME_LIMIT: Duration = Duration::from_secs(2);
 const MAX_STATES: usize = 100_000;
+/// A statement leads the search, so a layout that it has not found by then is unlikely to be found.
+const MAX_STATES_WITH_STATEMENT: usize = 25_000;
 const MAX_PARTS: usize = 12;
 /// A layout that costs only this much more than the cheapest fits equally well.
 const TIE: Cost = 25;
@@ -37,6 +39,7 @@ struct Search<'a> {
     texts: &'a [Text<'a>],
     statement: &'a Statement,
     budget: Budget,
+    max_states: usize,
     states: Vec<State<'a>>,
     /// An estimate of the final cost, an index into `states`, and the cost so far. Of equal
     /// estimates, the oldest comes first.
@@ -58,6 +61,11 @@ pub fn search<'a>(
         texts,
         statement,
         budget: Budget::new(TIME_LIMIT, MAX_STATES as u64),
+        max_states: if statement.items.is_empty() {
+            MAX_STATES
+        } else {
+            MAX_STATES_WITH_STATEMENT
+        },
         states: Vec::new(),
         queue: BinaryHeap::new(),
         visits: HashMap::new(),
@@ -84,7 +92,7 @@ impl<'a> Search<'a> {
     fn next_fit(&mut self, limit: Cost, cancel: &Cancel) -> Option<(Cost, Found)> {
         while let Some(Reverse((estimate, index, cost))) = self.queue.pop() {
             self.budget.spend();
-            let is_over = self.states.len() >= MAX_STATES || self.budget.is_spent();
+            let is_over = self.states.len() >= self.max_states || self.budget.is_spent();
             if estimate > limit || is_over || cancel.is_cancelled() {
                 break;
             }

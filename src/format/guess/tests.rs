@@ -1,0 +1,432 @@
+//! Tables of guesses, from cases alone and with a statement.
+
+use super::{Example, Guess, guess};
+use crate::format::{Markup, Statement, Strictness, on_one_line};
+use crate::model::Cancel;
+
+/// In `inputs`, a slash ends a line, and `|` an example.
+fn guessed(statement: &str, markup: Markup, inputs: &str) -> Guess {
+    let inputs = Vec::from_iter(inputs.split('|').map(|it| it.replace('/', "\n") + "\n"));
+    let examples = inputs.iter().map(|input| Example {
+        input,
+        answer: None,
+    });
+    let statement = Statement::read(statement, markup);
+    guess(&Vec::from_iter(examples), &statement, &Cancel::default()).unwrap()
+}
+
+/// Each row is a statement, its inputs, and the format with `; ` between its lines.
+fn check(markup: Markup, rows: &[(&str, &str, &str)]) {
+    let mut wrong = Vec::new();
+    for (statement, inputs, expected) in rows {
+        let text = guessed(statement, markup, inputs).format.text;
+        let text = Vec::from_iter(text.lines().map(str::trim)).join("; ");
+        let text = text.replace("{; ", "{ ").replace("; }", " }");
+        if text != *expected {
+            wrong.push(format!(
+                "{statement}\n  expected {expected}\n  got      {text}"
+            ));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn bounds_are_read() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The only line has integers $n$ and $k$ ($1 \\le k \\le n \\le 2 \\cdot 10^5$).",
+                "5 2",
+                "n: 1..2e5, k: 1..n",
+            ),
+            (
+                "The only line has integers l and r (0 <= l < r <= 10^18).",
+                "1 2",
+                "l: 0..999999999999999999, r: l + 1..1e18",
+            ),
+            (
+                "The only line has integers x, y (|x|, |y| ≤ 10^9, x ≠ y).",
+                "1 2",
+                "x: -1e9..1e9, y: -1e9..1e9; where x != y",
+            ),
+            (
+                "The only line has integers n, m (1 ≤ n · m ≤ 10^6, n is even).",
+                "2 3",
+                "n: 1..1e6, m: 1..1e6; where n * m <= 1e6; where n % 2 == 0",
+            ),
+            (
+                "The only line has an integer p (2 ≤ p < 2^30). It is guaranteed that p is prime.",
+                "7",
+                "p: 2..2^30 - 1; where prime(p)",
+            ),
+            (
+                "The only line has an integer n ($1 \\le n \\le 10^{100}$).",
+                "12",
+                "n: 1..10^100",
+            ),
+            (
+                "The only line has a real number x (0 < x ≤ 1) with at most 3 digits after the point.",
+                "0.5",
+                "x: 0.001..1.000",
+            ),
+            (
+                "The first line has an integer n from 1 to 50. The second line has n integers, each either -1 or 1.",
+                "2/1 -1",
+                "n: 1..50; a[n]: \"-1\" | \"1\"",
+            ),
+            (
+                "The only line has an integer n.\nSubtask 1: 1 ≤ n ≤ 10.\nSubtask 2: 1 ≤ n ≤ 5000.",
+                "3",
+                "n: 1..5000",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The second line has n - 1 integers p_2, …, p_n (1 ≤ p_i < i).",
+                "4/1 1 3",
+                "n: 1..9; p[n - 1]: 1..index",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn tests_and_sums_are_read() {
+    const TESTS: &str = "The first line contains t (1 ≤ t ≤ 1000), the number of test cases.\n\
+                         The first line of a test contains n (1 ≤ n ≤ 10^5).\n\
+                         The second line contains n integers a_1, a_2, …, a_n (0 ≤ a_i ≤ 10^6).\n";
+    const START: &str = "tests 1..1000 { n: 1..1e5; a[n]: 0..1e6";
+    for (sentence, end) in [
+        (
+            "The sum of n over all test cases does not exceed 2·10^5.",
+            "; sum n <= 2e5 }",
+        ),
+        (
+            "It is guaranteed that $\\sum n^2 \\le 10^7$.",
+            "; sum n^2 <= 1e7 }",
+        ),
+        (
+            "The sum of a_i over all tests is at most 10^6.",
+            "; sum a <= 1e6 }",
+        ),
+        (
+            "In each test case, the sum of a_i is at most 10^6.",
+            "; where sum(a) <= 1e6 }",
+        ),
+    ] {
+        let row = (
+            &*format!("{TESTS}{sentence}"),
+            "2/1/5/2/0 7",
+            &*format!("{START}{end}"),
+        );
+        check(Markup::Text, &[row]);
+    }
+}
+
+#[test]
+fn stock_phrases_are_read() {
+    const LIST: &str = "The first line contains n (1 ≤ n ≤ 99). The second line contains n integers a_i (1 ≤ a_i ≤ 500). ";
+    const EDGES: &str = "The first line contains n and m (2 ≤ n, m ≤ 99). Each of the next m lines contains u and v (1 ≤ u, v ≤ n). ";
+    const PAIRS: &str = "u: 1..n, v: 1..n";
+    for (opening, sentence, inputs, end) in [
+        (
+            LIST,
+            "All a_i are distinct.",
+            "2/5 3",
+            "a[n]: 1..500 distinct",
+        ),
+        (
+            LIST,
+            "They are in strictly increasing order.",
+            "2/3 5",
+            "a[n]: 1..500 distinct sorted",
+        ),
+        (
+            LIST,
+            "It is guaranteed that a is a permutation.",
+            "2/2 1",
+            "a[n]: 1..n distinct",
+        ),
+        (
+            LIST,
+            "The numbers are not necessarily distinct.",
+            "7/3 1 2 7 6 5 4",
+            "a[n]: 1..500",
+        ),
+        (
+            EDGES,
+            "The graph is connected, and has no loops or multiple edges.",
+            "3 2/1 2/3 2",
+            "graph(n, m) connected",
+        ),
+        (
+            EDGES,
+            "The graph is directed. It has no multiple edges.",
+            "3 2/1 2/2 1",
+            &format!("repeat m distinct {{ {PAIRS} }}"),
+        ),
+        (
+            EDGES,
+            "The graph may have loops and multiple edges.",
+            "3 2/1 2/3 2",
+            &format!("repeat m {{ {PAIRS} }}"),
+        ),
+        (
+            EDGES,
+            "All u are different.",
+            "3 2/1 2/3 2",
+            "repeat m { u: 1..n distinct, v: 1..n }",
+        ),
+    ] {
+        let start = if opening == LIST {
+            "n: 1..99"
+        } else {
+            "n: 2..99, m: 2..99"
+        };
+        check(
+            Markup::Text,
+            &[(
+                &format!("{opening}{sentence}"),
+                inputs,
+                &format!("{start}; {end}"),
+            )],
+        );
+    }
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line has n (2 ≤ n ≤ 99). The next n - 1 lines have u, v and w (0 ≤ u, v < n, 1 ≤ w ≤ 9). The edges form a tree.",
+                "3/0 1 5/2 1 5",
+                "n: 2..99; tree(n) from 0, w: 1..9",
+            ),
+            (
+                "The only line has a string s (1 ≤ |s| ≤ 100) of lowercase letters.",
+                "ab",
+                "s: word(\"a-z\", 1..100)",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The second line has a binary string s of length n + 1.",
+                "2/101",
+                "n: 1..9; s: word(\"01\", n + 1)",
+            ),
+            (
+                "The only line has a string s of length n (2 ≤ n ≤ 50). It has only the letters 'L' and 'R'.",
+                "LL",
+                "s: word(\"LR\", 2..50)",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn the_statement_chooses_the_layout() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line has n and m (1 ≤ n, m ≤ 9). The next m lines have x (1 ≤ x ≤ n).",
+                "2 2/1/2",
+                "n: 1..9, m: 1..9; repeat m { x: 1..n }",
+            ),
+            (
+                "The first line has l and r (1 ≤ l ≤ r ≤ 9). The next line has r - l + 1 integers a_i (0 ≤ a_i ≤ 5).",
+                "2 3/1 2",
+                "l: 1..9, r: l..9; a[r - l + 1]: 0..5",
+            ),
+            (
+                "The first line has n and q (1 ≤ n, q ≤ 9). Each of the next q lines is a query:\n- 1 x (1 ≤ x ≤ n)\n- 2 l r (1 ≤ l ≤ r ≤ n)",
+                "3 2/2 1 3/1 2",
+                "n: 1..9, q: 1..9; repeat q { either { \"1\", x: 1..n }; or { \"2\", l: 1..n, r: l..n } }",
+            ),
+            (
+                "The first line has the number of tests t (1 ≤ t ≤ 9). A test has a line with n (1 ≤ n ≤ 9), and then n - 1 lines with u and v (1 ≤ u, v ≤ n), the edges of a tree.",
+                "2/1/3/1 2/1 3",
+                "tests 1..9 { n: 1..9; tree(n) }",
+            ),
+            (
+                "1 ≤ K ≤ N ≤ 100\n0 ≤ A_i ≤ 10^9",
+                "3 2/7 0 9",
+                "N: 1..100, K: 1..N; A[N]: 0..1e9",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn every_markup_gives_the_same_format() {
+    const FORMAT: &str = "n: 1..2e5; a[n]: 0..1e9";
+    let row = |statement| [(statement, "2/5 7", FORMAT)];
+    check(
+        Markup::Latex,
+        &row(
+            "% 5 \\le n\n\\section*{Input}\nThe first line has an integer\n$1 \\leq n \\leq 200\\,000$. Then $n$ integers\n$a_1, \\ldots, a_n$ follow ($0 \\le a_i \\le 10^{9}$).\n\\section*{Output}\nPrint $n \\le 5$.",
+        ),
+    );
+    check(
+        Markup::Html,
+        &row(
+            "<h3>Constraints</h3><ul><li><var>1 \\leq n \\leq 2 \\times 10^5</var></li>\n<li>0 &le; a<sub>i</sub> &le; 10<sup>9</sup></li></ul><h3>Input</h3><pre><var>n</var>\n<var>a_1</var> <var>\\ldots</var> <var>a_n</var>\n</pre><h3>Output</h3>",
+        ),
+    );
+    for pasted in [
+        "Input\r\nThe first line has n\r\n (1≤n≤2⋅105\r\n).\r\n\r\nThe next has n\r\n integers a1,…,an\r\n (0≤ai≤109\r\n).",
+        "The first line has nn (1≤n≤2⋅1051≤n≤2⋅105). The next has nn integers aiai (0≤ai≤1090≤ai≤109).",
+        "The first line has \nn\n (\n1\n≤\nn\n≤\n2\n⋅\n10\n5\n). The next has \nn\n integers \na\ni\n (\n0\n≤\na\ni\n≤\n10\n9\n).",
+        "The first line has \n𝑛\nn (\n1\n≤\n𝑛\n≤\n200000\n1≤n≤200000). The next has \n𝑛\nn integers (\n0\n≤\n𝑎\n𝑖\n≤\n1\n0\n9\n0≤a \ni\n\u{200b}\n ≤10 \n9\n ).",
+        "The first line has n (1 ≤ n ≤ 2×10⁵). The next has n integers aᵢ (0 ≤ aᵢ ≤ 10⁹).",
+    ] {
+        check(Markup::Text, &row(pasted));
+    }
+}
+
+#[test]
+fn what_is_not_known_is_said() {
+    const LINE: &str = "The only line has integers n and k (1 ≤ n ≤ 9";
+    for (rest, end) in [
+        (").", "k: 1..10  # guess: bounds of k"),
+        (", k ≥ 2).", "k: 2..10  # guess: upper bound of k"),
+        (
+            ", 1 ≤ k ≤ 9). It is guaranteed that the answer exists.",
+            "k: 1..9; # not checked: the answer exists",
+        ),
+        (
+            ", 1 ≤ k ≤ 9).\nGuaranteed that gcd(n, k) = 1.",
+            "k: 1..9; # not checked: gcd(n, k) = 1",
+        ),
+        (", 1 ≤ k ≤ 9, k < n).", "k: 1..9; # not checked: k < n"),
+    ] {
+        check(
+            Markup::Text,
+            &[(&format!("{LINE}{rest}"), "2 3", &format!("n: 1..9, {end}"))],
+        );
+    }
+    let broken = guessed(&format!("{LINE}, k < n)."), Markup::Text, "3 2|2 3").dropped;
+    assert_eq!((broken[0].text.as_str(), broken[0].example), ("k < n", 1));
+    check(
+        Markup::Text,
+        &[(
+            "Входные данные\nВ первой строке даны целые числа n и k (1 ≤ k ≤ n ≤ 10^5).",
+            "3 2",
+            "n: 1..1e5, k: 1..n; # not checked: all that the statement says in words, since only English is read",
+        )],
+    );
+}
+
+#[test]
+fn layouts_are_found_from_the_cases_alone() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "",
+                "3/2 10 20/1 7/3 5 5 40|2/1 9/3 8 1 6",
+                "n: 1..100; repeat n { m: 1..10, a[m]: 1..100 }",
+            ),
+            (
+                "",
+                "4/5 9 2/7 1/8|3/11 2/6",
+                "n: 2..100; repeat n - 1 { a[n - index]: 1..100 }",
+            ),
+            ("", "2/ABA|4/ABBAB", "n: 1..10; a: word(\"AB\", n + 1)"),
+            (
+                "",
+                "4/#./#./../#.",
+                "n: 1..100; repeat n { a: \"#.\" | \"..\" }",
+            ),
+            (
+                "",
+                "3/2/ab/3/abb/1/b",
+                "tests 1..100 { n: 1..100; a: word(\"ab\", n) }",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_layout_that_fits_equally_well_is_named() {
+    let tie = guessed("", Markup::Text, "3 3/7 9 8").tie.unwrap();
+    assert_eq!(tie, "n: 1..10, m: 1..100; a[m]: 1..10");
+    assert!(guessed("", Markup::Text, "3 3/7 9 8|2 5/7 9").tie.is_none());
+}
+
+#[test]
+fn no_damage_to_a_statement_gives_a_panic_or_a_format_that_the_case_breaks() {
+    const WORDS: &str = "The first line contains integers n , m ( 1 ≤ n , m ≤ 10^{5} ; n ≠ m ) . \
+        The next m lines contain u_i and v_i ( 1 \\le u_i < v_i \\le \\frac{ n }{ 1 } ) , a tree . \
+        The sum of | a_1 + … + a_n | is at most 2.5 * 10^9 \n <sup> </sup> \" distinct \" é ∑ min( - ^ \
+        from 1 to n or prime characters even = ± 1 0.5";
+    let words = Vec::from_iter(WORDS.split(' '));
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..300 {
+        let mut damaged = words.clone();
+        for _ in 0..random.usize(1..12) {
+            let at = random.usize(..damaged.len());
+            damaged[at] = ["", words[random.usize(..words.len())]][random.usize(..2)];
+        }
+        let text = damaged.join([" ", ""][usize::from(random.u8(..8) == 0)]);
+        let format = guessed(&text, Markup::Text, "3 2/1 2/2 3").format;
+        let is_legal = format.read("3 2\n1 2\n2 3\n", Strictness::Legal).is_ok();
+        assert!(is_legal, "{text}\n{}", on_one_line(&format.text));
+    }
+}
+
+#[test]
+fn guesses_keep_what_is_unlikely_to_be_chance() {
+    for (input, answer, expected) in [
+        ("3\n5 17 2\n", "1\n", "n: 1..100\na[n]: 1..100"),
+        ("3\n3 1 2\n", "1\n", "n: 1..100\na[n]: 1..n"),
+        ("6\n3 1 2 6 5 4\n", "1\n", "n: 1..100\na[n]: 1..n distinct"),
+        (
+            "2 4\n1 2 3 4\n4 5 6 7\n",
+            "1\n",
+            "n: 1..100, m: 1..100\nrepeat n { a[m]: 1..10 }",
+        ),
+        (
+            "5 3\n9 8 70 6 5\n1 2\n2 2\n1 3\n",
+            "1\n",
+            "n: 1..100, m: 1..100\na[n]: 1..100\nrepeat m { b: 1..n, c: b..n }",
+        ),
+        ("4\n1 2\n3 2\n2 4\n", "1\n", "n: 2..100\ntree(n)"),
+        (
+            "2 3\n#..\n.#.\n",
+            "1\n",
+            "n: 1..100, m: 1..100\nrepeat n { a: word(\"#.\", m) }",
+        ),
+        (
+            "2\n3\n11 12 9\n1\n70\n",
+            "1\n2\n",
+            "tests 1..100 {\n  n: 1..100\n  a[n]: 1..100\n}",
+        ),
+        (
+            "1 20\n3 4\n0 0\n",
+            "21\n7\n",
+            "tests until \"0 0\" {\n  n: 1..10, a: 1..100\n}",
+        ),
+        (
+            "1 20\n3 4\n5 6\n8 2\n",
+            "21\n7\n11\n10\n",
+            "tests until eof {\n  n: 1..10, a: 1..100\n}",
+        ),
+        (
+            "2\nCase #1:\n15\nCase #2:\n7\n",
+            "1\n2\n",
+            "tests 1..100 {\n  \"Case\", \"#{index}:\"\n  a: 1..100\n}",
+        ),
+    ] {
+        assert_eq!(
+            guess(
+                &[Example {
+                    input,
+                    answer: Some(answer)
+                }],
+                &Default::default(),
+                &Cancel::default()
+            )
+            .unwrap()
+            .format
+            .text,
+            expected
+        );
+    }
+}
