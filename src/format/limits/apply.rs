@@ -5,7 +5,7 @@ use super::ranges::{Ranges, Side};
 use super::rule::{GraphKind, Order, Rule, Usage};
 use crate::format::condition::{Comparator, Condition};
 use crate::format::draft::Draft;
-use crate::format::expression::{Bounds, Expression, Interval, Name, Operator};
+use crate::format::expression::{Bounds, Expression, Interval, Name};
 use crate::format::print::Comments;
 use crate::format::syntax::{
     Count, Edges, Field, Kind, Location, Repeat, Step, Sum, WordPart, are_alike,
@@ -184,54 +184,51 @@ impl Builder<'_> {
         range: &mut Bounds,
         decimals: &mut u32,
     ) -> Vec<&'static str> {
-        let limits = [Side::Low, Side::High].map(|side| self.ranges.limits(entry, side));
-        let mut wanted = limits
-            .iter()
-            .flatten()
-            .map(|it| it.decimals)
-            .fold(*decimals, u32::max);
-        for rule in self.rules {
-            if let Rule::Decimals(name, stated) = rule
-                && *name == entry.name
-            {
-                wanted = wanted.max(*stated);
-            }
-        }
-        if !entry.is_real() {
-            wanted = 0;
-        }
-        let factor = Expression::Number(10_i128.pow(wanted - *decimals));
+        let wanted = self.decimals(entry, *decimals);
+        let factor = 10_i128.pow(wanted - *decimals);
         *decimals = wanted;
-        let mut is_stated = [false; 2];
-        for (at, (side, bound)) in [(Side::Low, &mut range.low), (Side::High, &mut range.high)]
-            .into_iter()
-            .enumerate()
-        {
-            let usable = Vec::from_iter(
-                limits[at]
-                    .iter()
-                    .filter(|it| it.decimals <= wanted)
-                    .cloned(),
-            );
-            if let Some(stated) = self.ranges.tightest(&usable, side, wanted) {
+        let mut guesses = Vec::new();
+        for (side, bound, what) in [
+            (Side::Low, &mut range.low, "lower bound"),
+            (Side::High, &mut range.high, "upper bound"),
+        ] {
+            let mut limits = self.ranges.limits(entry, side);
+            limits.retain(|it| it.decimals <= wanted);
+            if limits.is_empty() {
+                guesses.push(what);
+                limits = self.ranges.guesses(entry, side);
+                limits.retain(|it| it.decimals <= wanted);
+            }
+            if let Some(stated) = self.ranges.tightest(&limits, side, wanted) {
                 *bound = stated;
-                is_stated[at] = true;
-            } else if wanted > 0 {
-                *bound = Expression::Number(
-                    bound
-                        .clone()
-                        .with(Operator::Multiply, factor.clone())
-                        .value(&[]),
-                );
+            } else if let Expression::Number(units) = bound {
+                *units = units.saturating_mul(factor);
             }
         }
         self.ranges.extents[entry.name] = range.extent(&self.ranges.extents);
-        match is_stated {
-            [true, true] => Vec::new(),
-            [true, false] => vec!["upper bound"],
-            [false, true] => vec!["lower bound"],
-            [false, false] => vec!["bounds"],
+        if guesses.len() == 2 {
+            vec!["bounds"]
+        } else {
+            guesses
         }
+    }
+
+    /// A real number has the decimals that the cases have `seen`, or more if the statement has.
+    fn decimals(&self, entry: &Entry, seen: u32) -> u32 {
+        if !entry.is_real() {
+            return 0;
+        }
+        let limits = [Side::Low, Side::High].map(|side| self.ranges.limits(entry, side));
+        let stated = self.rules.iter().filter_map(|rule| match rule {
+            Rule::Decimals(name, decimals) if *name == entry.name => Some(*decimals),
+            _ => None,
+        });
+        limits
+            .iter()
+            .flatten()
+            .map(|it| it.decimals)
+            .chain(stated)
+            .fold(seen, u32::max)
     }
 
     /// Returns what is still a guess.

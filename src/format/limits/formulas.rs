@@ -24,10 +24,7 @@ impl Catalog<'_> {
         if let Some(demand) = self.between_rows(fact, left, comparator, right) {
             return vec![demand];
         }
-        let is_general = symbols
-            .iter()
-            .any(|&it| matches!(self.statement.symbols.get(it), Symbol::Every(_)));
-        let is_fallback = is_general || (fact.is_hint && comparator != Comparator::Equal);
+        let strength = self.strength(fact, &symbols, comparator);
         let bindings = self.bindings(&symbols, fact.place);
         if bindings.is_empty() {
             return vec![Demand::impossible()];
@@ -44,7 +41,7 @@ impl Catalog<'_> {
                         .unwrap_or(Expression::Number(0)),
                     ..term.clone()
                 });
-                choices.extend(comparison(binding, &left, comparator, &right, is_fallback));
+                choices.extend(comparison(binding, &left, comparator, &right, strength));
             }
             choices.dedup();
             let is_implied = |rule: &Rule| {
@@ -60,6 +57,21 @@ impl Catalog<'_> {
             Demand { choices, is_whole }
         };
         bindings.iter().map(demand).collect()
+    }
+
+    /// How far a comparison of `symbols` may be trusted as a bound.
+    fn strength(&self, fact: &Fact, symbols: &[Name], comparator: Comparator) -> Usage {
+        let symbols = || symbols.iter().map(|&name| self.statement.symbols.get(name));
+        let is_in_story = (self.statement.story_start..usize::MAX).contains(&fact.place.sentence);
+        if (fact.is_hint && is_in_story) || symbols().any(|it| *it == Symbol::Repeated) {
+            Usage::Guess
+        } else if (fact.is_hint && comparator != Comparator::Equal)
+            || symbols().any(|it| matches!(it, Symbol::Every(_)))
+        {
+            Usage::Fallback
+        } else {
+            Usage::Bound
+        }
     }
 
     /// Whether it only says which positions are meant, as `1 ≤ i ≤ n` does.
@@ -199,11 +211,11 @@ fn comparison(
     left: &Term,
     comparator: Comparator,
     right: &Term,
-    is_fallback: bool,
+    strength: Usage,
 ) -> Option<Vec<Rule>> {
     let last = binding.last()?;
     let are_scalar = binding.entries().all(|it| it.is_scalar());
-    let order = |less: &Term, more: &Term, gap| orders(binding, less, more, gap, is_fallback);
+    let order = |less: &Term, more: &Term, gap| orders(binding, less, more, gap, strength);
     let is_plain = [left, right]
         .iter()
         .any(|it| it.value == Expression::Name(last.name));
@@ -215,7 +227,7 @@ fn comparison(
         Comparator::Equal if is_plain && (last.class() == Class::Word || !last.is_list()) => {
             Some([order(left, right, 0), order(right, left, 0)].concat())
         }
-        _ if are_scalar && !is_fallback && left.decimals + right.decimals == 0 => {
+        _ if are_scalar && strength == Usage::Bound && left.decimals + right.decimals == 0 => {
             Some(vec![Rule::Where(Condition::Compare(
                 left.value.clone(),
                 comparator,
@@ -227,7 +239,7 @@ fn comparison(
 }
 
 /// `less + gap <= more`. An absolute value on the left gives two orders.
-fn orders(binding: &Binding, less: &Term, more: &Term, gap: i128, is_fallback: bool) -> Vec<Rule> {
+fn orders(binding: &Binding, less: &Term, more: &Term, gap: i128, strength: Usage) -> Vec<Rule> {
     let decimals = less.decimals.max(more.decimals);
     let sides = match absolute_of(&less.value) {
         Some(inner) => vec![
@@ -249,8 +261,8 @@ fn orders(binding: &Binding, less: &Term, more: &Term, gap: i128, is_fallback: b
             return None;
         }
         let usage = match usage(binding, &less, &more) {
-            Usage::Bound if is_fallback => Usage::Fallback,
-            _ if is_fallback => return None,
+            Usage::Bound => strength,
+            _ if strength != Usage::Bound => return None,
             usage => usage,
         };
         Some(Rule::Order(Order {

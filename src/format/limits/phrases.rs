@@ -168,15 +168,19 @@ impl<'a> Catalog<'a> {
             .filter(|_| nearest.place <= fact.place)
             .unwrap_or(&nearest);
         let choices = match shape {
-            Shape::Tree => blocks
-                .iter()
-                .map(|it| vec![graph(it, GraphKind::Tree)])
-                .collect(),
+            Shape::Tree => blocks.iter().filter_map(|it| self.tree(it)).collect(),
             Shape::Connected if is_directed => return None,
             Shape::Connected => vec![vec![graph(first, GraphKind::Connected)]],
             Shape::NoLoops => vec![vec![unequal(first, self.second_end(first)?)]],
             Shape::NoRepeatedEdges if is_directed && first.line.len() == 2 => {
                 vec![vec![Rule::DistinctRounds(first.name)]]
+            }
+            // The two ends have different bounds in a bipartite graph.
+            Shape::NoRepeatedEdges if first.line.len() == 2 => {
+                vec![
+                    vec![graph(first, GraphKind::Simple)],
+                    vec![Rule::DistinctRounds(first.name)],
+                ]
             }
             Shape::NoRepeatedEdges => vec![vec![graph(first, GraphKind::Simple)]],
         };
@@ -184,6 +188,18 @@ impl<'a> Catalog<'a> {
             choices,
             is_whole: true,
         })
+    }
+
+    /// A tree has one vertex more than it has edges, whatever the bounds of their ends are.
+    fn tree(&self, first: &Entry) -> Option<Vec<Rule>> {
+        let Count::Times(edges) = &first.block?.count else {
+            return None;
+        };
+        let ends = [first, self.second_end(first)?];
+        let mut rules =
+            Vec::from(ends.map(|it| bound(Expression::Name(it.name), edges.clone().plus(1))));
+        rules.push(graph(first, GraphKind::Tree));
+        Some(rules)
     }
 
     /// The alphabets that a word may have, the likeliest first: all the characters that are named

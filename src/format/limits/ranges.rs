@@ -54,14 +54,14 @@ impl<'a> Ranges<'a> {
     /// Empty if the statement gives none. With no bound of its own, `n` gets those of `n * m`.
     pub fn limits(&self, entry: &Entry, side: Side) -> Vec<Limit> {
         let own = Expression::Name(entry.name);
-        let mut limits = self.reach(entry, side, vec![own.clone()], false);
+        let mut limits = self.reach(entry, side, vec![own.clone()], Usage::Implied);
         // An equality leaves no use for other bounds.
         let other = if side == Side::High {
             Side::Low
         } else {
             Side::High
         };
-        let opposite = self.reach(entry, other, vec![own.clone()], false);
+        let opposite = self.reach(entry, other, vec![own.clone()], Usage::Implied);
         if let Some(exact) = limits
             .iter()
             .find(|it| it.gap == 0 && opposite.contains(it))
@@ -83,9 +83,19 @@ impl<'a> Ranges<'a> {
                     starts.push(term.clone());
                 }
             }
-            limits = self.reach(entry, side, starts, true);
+            limits = self.reach(entry, side, starts, Usage::Fallback);
         }
         limits
+    }
+
+    /// The bounds that the statement only suggests.
+    pub fn guesses(&self, entry: &Entry, side: Side) -> Vec<Limit> {
+        self.reach(
+            entry,
+            side,
+            vec![Expression::Name(entry.name)],
+            Usage::Guess,
+        )
     }
 
     /// Follows the orders from `starts`, up to the expressions that `entry` can use.
@@ -94,17 +104,13 @@ impl<'a> Ranges<'a> {
         entry: &Entry,
         side: Side,
         starts: Vec<Expression>,
-        uses_fallbacks: bool,
+        weakest: Usage,
     ) -> Vec<Limit> {
         let mut limits = Vec::new();
         let mut seen = starts.clone();
         let mut pending = Vec::from_iter(starts.into_iter().map(|start| (start, 0)));
         while let Some((from, gap)) = pending.pop() {
-            for order in self
-                .orders
-                .iter()
-                .filter(|it| uses_fallbacks || it.usage != Usage::Fallback)
-            {
+            for order in self.orders.iter().filter(|it| it.usage <= weakest) {
                 let (near, far) = match side {
                     Side::High => (&order.less, &order.more),
                     Side::Low => (&order.more, &order.less),
@@ -122,7 +128,7 @@ impl<'a> Ranges<'a> {
                         decimals: order.decimals,
                     });
                 } else if !seen.contains(far)
-                    && (uses_fallbacks || self.is_always_there(far, entry))
+                    && (weakest > Usage::Implied || self.is_always_there(far, entry))
                 {
                     seen.push(far.clone());
                     pending.push((far.clone(), gap));
@@ -187,7 +193,7 @@ impl<'a> Ranges<'a> {
         } else {
             [other, one]
         };
-        one == other || self.always_holds(less, 0, more)
+        (0..=2).any(|gap| less.clone().plus(gap) == *more) || self.always_holds(less, 0, more)
     }
 
     /// Whether `less + gap <= more`, whatever the values are.

@@ -45,7 +45,8 @@ pub struct Order {
     pub usage: Usage,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// From the most trusted to the least.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Usage {
     /// It is a bound of its last field.
     Bound,
@@ -55,6 +56,8 @@ pub enum Usage {
     Implied,
     /// It is a bound only if the field has no other.
     Fallback,
+    /// It may be about something else. It only replaces a guess from the cases, and is marked as one.
+    Guess,
 }
 
 /// What one fact asks for: the first of these sets of rules that the cases allow.

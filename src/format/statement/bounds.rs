@@ -30,6 +30,9 @@ impl Reader<'_> {
                 let mut chain = chain.clone();
                 if self.is_conditional(at) {
                     self.possible_chain(at, &chain);
+                    // `i ≠ j` only says which rows are meant.
+                    self.sentence.pieces[at].is_understood =
+                        regex!("^[ijn0-9 ,≤<≠]*$").is_match(self.sentence.text_of(at..at + 1));
                     continue;
                 }
                 let is_bounded_by_total = chain.groups[1..].iter().flatten().any(|it| it.is_total)
@@ -60,31 +63,77 @@ impl Reader<'_> {
         }
     }
 
-    /// `a_i = 0 or a_i = 1`.
+    /// `a_i = 0 or a_i = 1`, `x_i ≠ x_j or y_i ≠ y_j`, and `a > 0 or b > 0`.
     fn alternatives(&mut self) {
-        for found in self
-            .sentence
-            .find_all(phrase!("C(?: (?:or|,|, or) C)* or C"))
-        {
-            let mut subjects = Vec::new();
-            let mut values = Vec::new();
-            for piece in &self.sentence.pieces[found.group(0)] {
-                if let Content::Chain(chain) = &piece.content {
-                    subjects.push(chain.groups[0][0].value.clone());
-                    values.push(
-                        chain.groups[1][0]
-                            .constant()
-                            .filter(|_| chain.comparators == [Equal]),
-                    );
-                }
-            }
-            subjects.dedup();
-            if let ([subject], Some(values)) = (&subjects[..], Option::from_iter(values))
-                && !self.sentence.has_in(0..found.group(0).start, phrase!("if"))
-            {
-                self.add(found.group(0), Claim::OneOf(subject.clone(), values));
+        for found in self.sentence.find_all(phrase!("C(?: (?:or|, or) [CN])+")) {
+            let is_conditional = self
+                .sentence
+                .has_in(0..found.group(0).start, regex!(" (if|when) [^(;]*$"))
+                && !self.sentence.has(phrase!("if C ,? ?then either"));
+            if !is_conditional && let Some(parts) = self.comparisons(found.group(0)) {
+                let claim = self.any_of(parts);
+                self.add(found.group(0), claim);
             }
         }
+    }
+
+    /// `None` unless each formula among `pieces` compares two terms. In `x = 1 or 2`, a number
+    /// continues the comparison before it.
+    fn comparisons(
+        &self,
+        pieces: Range<usize>,
+    ) -> Option<Vec<(Expression, Comparator, Expression)>> {
+        let mut parts: Vec<(Expression, Comparator, Expression)> = Vec::new();
+        for piece in &self.sentence.pieces[pieces] {
+            match &piece.content {
+                Content::Chain(chain) => {
+                    let ([left, right], [comparator]) =
+                        (&chain.groups.concat()[..], &chain.comparators[..])
+                    else {
+                        return None;
+                    };
+                    parts.push((left.value.clone(), *comparator, right.value.clone()));
+                }
+                Content::Term(term) => {
+                    let (left, comparator, _) = parts.last()?.clone();
+                    parts.push((left, comparator, term.value.clone()));
+                }
+                _ => {}
+            }
+        }
+        Some(parts)
+    }
+
+    fn any_of(&self, parts: Vec<(Expression, Comparator, Expression)>) -> Claim {
+        let base = |side: &Expression| self.symbols.variable(side).map(|it| &it.base);
+        if parts.iter().all(|(left, it, right)| {
+            *it == NotEqual
+                && base(left).is_some()
+                && base(left) == base(right)
+                && self.is_of_any_row(right)
+        }) {
+            return Claim::DistinctRows;
+        }
+        let subject = &parts[0].0;
+        if parts
+            .iter()
+            .all(|(left, it, right)| left == subject && *it == Equal && right.names().is_empty())
+        {
+            return Claim::OneOf(
+                subject.clone(),
+                parts.iter().map(|it| it.2.value(&[])).collect(),
+            );
+        }
+        let conditions = parts
+            .into_iter()
+            .map(|(left, it, right)| Condition::Compare(left, it, right));
+        Claim::Condition(Condition::Any(conditions.collect()))
+    }
+
+    /// Whether it is like `x_j`, and not like `x_2`.
+    fn is_of_any_row(&self, value: &Expression) -> bool {
+        let variable = self.symbols.variable(value);
+        variable.is_some_and(|it| it.subscript.starts_with(char::is_alphabetic))
     }
 
     /// Whether the chain at `at` holds only in some cases, as after "if".
@@ -276,18 +325,8 @@ impl Reader<'_> {
                     .into_iter()
                     .map(|it| it.value),
             );
-            let is_other_row = self
-                .symbols
-                .variable(&values[2])
-                .is_some_and(|it| it.subscript == "j");
-            let differs = |at: usize| {
-                Condition::Compare(values[at].clone(), NotEqual, values[at + 2].clone())
-            };
-            let claim = if is_other_row {
-                Claim::DistinctRows
-            } else {
-                Claim::Condition(Condition::Any(vec![differs(0), differs(1)]))
-            };
+            let differs = |at: usize| (values[at].clone(), NotEqual, values[at + 2].clone());
+            let claim = self.any_of(vec![differs(0), differs(1)]);
             self.add(found.group(0), claim);
         }
     }

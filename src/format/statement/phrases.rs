@@ -49,7 +49,7 @@ impl Reader<'_> {
             DISTINCT,
             "|(?:",
             VALUES,
-            ")(?: (?:of|in|on)(?: [a-z]+){1,3})? (?:are|is) ",
+            ")(?: (?:of|in|on)(?: [a-z]+){1,3})? (?:are|is|will be|must be) ",
             DISTINCT
         );
         for found in self.sentence.find_all(said) {
@@ -92,7 +92,7 @@ impl Reader<'_> {
             ROWS,
             r")(?: \(? ?(?:V , V|of [a-z]+) ?\)?)?(?: in the input)? (?:are|is) ",
             DISTINCT,
-            "|no (?:W )?(?:unordered |ordered )?(?:(",
+            r"|no (?:W )?(?:(?:\( )?(?:unordered|ordered) (?:\) )?)?(?:(",
             EDGES,
             ")|",
             ROWS,
@@ -104,7 +104,7 @@ impl Reader<'_> {
             ")|",
             ROWS,
             r")(?: [^ .;]+){0,7}? (?:at most|exactly|only|no more than) once",
-            "|[VE] ",
+            "|no W (?:of them )?are (?:the same|equal|identical)|[VE] ",
             DISTINCT,
             " (?:",
             ROWS,
@@ -232,7 +232,7 @@ impl Reader<'_> {
                     EDGES,
                     ")|W (",
                     EDGES,
-                    ") (connect|between)"
+                    ") (connect|between|share the same (endpoints|ends))"
                 ),
             ),
             (

@@ -29,7 +29,7 @@ const CUES: &str = concat!(
 
 /// Remarks that have such words, but promise nothing.
 const REMARKS: &str = concat!(
-    "(can|may) be (connected|equal|repeated)|specificator|specifier|(can|may) (have|be|contain) (the same|leading)|(may|can) exceed|one can show|W can show|64-bit|hacks?|fit (in|into)|not (necessarily|guaranteed|bounded|limited)|no (additional )?(constraints?|limits?|bound)|",
+    "(can|may) be (connected|equal|repeated|more than)|may (appear|occur)|exactly W space|specificator|specifier|(can|may) (have|be|contain) (the same|leading)|(may|can) exceed|one can show|W can show|64-bit|hacks?|fit (in|into)|not (necessarily|guaranteed|bounded|limited)|no (additional )?(constraints?|limits?|bound)|",
     "(can|may) be (shown|proven|proved)|subproblems?|without (the )?quotes ."
 );
 
@@ -48,9 +48,13 @@ pub fn unread_text(sentence: &Sentence) -> Option<String> {
             .promise()
             .filter(|&it| it < end && sentence.word(it) != "to")
             .unwrap_or(0);
-        let mut words = leftovers.split_whitespace().skip(start);
-        let has_content = words.any(|word| !regex!("^(", FILLER, ")$").is_match(word));
-        if has_content || phrase!("no W|contains? (at|no)").is_match(&leftovers) {
+        let promised = Vec::from_iter(leftovers.split_whitespace().skip(start)).join(" ");
+        // What follows "that is" says the same again.
+        let promised = regex!(r" , (so|i\.e\.|that is|it means) .*").replace(&promised, "");
+        if regex!(" (and|but|[,;]) ")
+            .split(&promised)
+            .any(is_unread_clause)
+        {
             return Some(shown(sentence.text_of(start..end)));
         }
         return None;
@@ -74,6 +78,16 @@ pub fn unread_text(sentence: &Sentence) -> Option<String> {
         return Some(shown(&sentence.text));
     }
     Some(shown(&format!("… {}", sentence.text_of(at - CONTEXT..end))))
+}
+
+/// A clause that a rule has read may have other words, such as "these roads", but no other cue.
+fn is_unread_clause(clause: &str) -> bool {
+    if clause.contains('_') {
+        return phrase!(CUES, "|C|only|except|if").is_match(&format!(" {clause} "));
+    }
+    let mut words = clause.split_whitespace();
+    words.any(|word| !regex!("^(", FILLER, ")$").is_match(word))
+        || phrase!("no W|contains? (at|no)").is_match(&format!(" {clause} "))
 }
 
 /// A sentence as the user is shown it: short, and with no "It is guaranteed that".
