@@ -47,6 +47,29 @@ impl Operator {
         };
         value.clamp(-HUGE, HUGE)
     }
+
+    /// The least and the greatest result, for operands in these ranges.
+    fn extent(self, left: Interval, right: Interval) -> Interval {
+        let result = |one, other| self.apply(one, other);
+        if self == Self::Remainder {
+            let ends = Interval::new(result(left.low, right.low), result(left.high, right.low));
+            let does_not_wrap = right.is_single() && ends.high - ends.low == left.high - left.low;
+            let all = Interval::new(0, (right.high.max(-right.low) - 1).max(0));
+            return if does_not_wrap { ends } else { all };
+        }
+        // A square is least at 0, and a quotient is greatest for a divisor of 1.
+        let points = |range: Interval, inner: i128| {
+            [range.low, range.high, inner.max(range.low).min(range.high)]
+        };
+        let mut extent = Interval::new(HUGE, -HUGE);
+        for one in points(left, 0) {
+            for other in points(right, 1) {
+                let value = result(one, other);
+                extent = Interval::new(extent.low.min(value), extent.high.max(value));
+            }
+        }
+        extent
+    }
 }
 
 impl Expression {
@@ -119,19 +142,7 @@ impl Expression {
             Self::Number(number) => Interval::new(*number, *number),
             Self::Name(name) => ranges[*name],
             Self::Binary(operator, sides) => {
-                let left = sides[0].extent(ranges);
-                let right = sides[1].extent(ranges);
-                if *operator == Operator::Remainder && !(left.is_single() && right.is_single()) {
-                    return Interval::new(0, (right.high.max(-right.low) - 1).max(0));
-                }
-                let mut corners = [
-                    operator.apply(left.low, right.low),
-                    operator.apply(left.low, right.high),
-                    operator.apply(left.high, right.low),
-                    operator.apply(left.high, right.high),
-                ];
-                corners.sort_unstable();
-                Interval::new(corners[0], corners[3])
+                operator.extent(sides[0].extent(ranges), sides[1].extent(ranges))
             }
         }
     }
@@ -205,8 +216,7 @@ impl Interval {
 
     /// The range of a product of one value from each.
     pub fn times(self, other: Self) -> Self {
-        let product = Expression::Name(0).with(Operator::Multiply, Expression::Name(1));
-        product.extent(&[self, other])
+        Operator::Multiply.extent(self, other)
     }
 
     pub fn intersect(self, other: Self) -> Self {

@@ -20,6 +20,7 @@ const FORMATS: &[&str] = &[
     "n: 2..60, m: 1..60; where n % 2 == 0 and n * m <= 200; repeat m { u: 1..n, v: 1..n; where u != v }",
     "where: 1..1e9, from: 1..1e9; where (where + from) % 1000 == 2 or (from < where <= 5 and from != 2)",
     "p: 1..1e18, q: 1..100; where prime(p) and prime(q + 2)",
+    "n: 2..5, m: 20..200; a[n]: 1..200 distinct; where sum(a) == m",
     "n: 2..40, m: 1..60; tree(n) from 0; graph(n, m) from 0 connected, w: 0..n - 1",
     "n: 2..12, m: 0..n * (n - 1); repeat m distinct { u: 1..n, v: 1..n; where u != v }",
     "tests 1..9 { n: 1..30; repeat n { t: 0..1e9 sorted, id: 1..n distinct, x: id..n }; tree(n), w: 1..99 distinct }",
@@ -215,6 +216,12 @@ fn fields_of_no_fixed_width_are_told_apart_where_that_is_possible() {
     }
     let error = generate(r#"repeat until eof { x: 1..9 }; "END""#, 0, 5).unwrap_err();
     assert!(error.contains("is ambiguous"), "{error}");
+}
+
+#[test]
+fn a_remainder_is_met_by_large_values_too() {
+    let value = |seed| generate("n: 1..1e9; where n % 1000003 == 17", seed, 100).unwrap();
+    assert!((0..20).map(value).any(|text| text.len() > 8));
 }
 
 #[test]

@@ -60,7 +60,7 @@ impl Generator<'_> {
         for index in 1..=count {
             self.values[INDEX] = index;
             let value = match &mut goal {
-                Some(goal) => self.item_towards(field, goal, total, count - index),
+                Some(goal) => self.item_towards(field, goal, total, count - index, &mut seen)?,
                 None => self.item(field, count, &mut seen)?,
             };
             total = (total + field.bound_value(&self.values)).clamp(-HUGE, HUGE);

@@ -1,9 +1,14 @@
 //! Draws the values of a list so that their sum meets its bounds and conditions.
 
+use std::collections::HashSet;
+
 use super::conditions::Demands;
-use super::state::{Generator, Stop};
-use crate::format::expression::{INDEX, Interval};
+use super::state::{Generator, Stop, Style};
+use crate::format::expression::{INDEX, Interval, Name};
 use crate::format::syntax::{Field, Kind, Step};
+
+/// How often one `distinct` value is drawn, before the whole list is.
+const MAX_TRIES: u32 = 30;
 
 /// What the sum of a list must be.
 pub struct Goal<'a> {
@@ -27,7 +32,7 @@ impl Generator<'_> {
             return Ok(None);
         };
         let each = range.value(&self.values);
-        if field.is_distinct || range.names().contains(&INDEX) || each.is_empty() {
+        if range.names().contains(&INDEX) || each.is_empty() {
             return Ok(None);
         }
         let possible = each.times(Interval::new(count, count));
@@ -46,14 +51,29 @@ impl Generator<'_> {
         }))
     }
 
-    /// The next value, after some whose sum is `total`, and before `left` more.
+    /// The next value, after some whose sum is `total`, and before `left` more. A `distinct` one is
+    /// not among the `seen`.
     pub fn item_towards(
         &mut self,
         field: &Field,
         goal: &mut Goal,
         total: i128,
         left: i128,
-    ) -> String {
+        seen: &mut HashSet<String>,
+    ) -> Result<String, Stop> {
+        for _ in 0..MAX_TRIES {
+            let value = self.value_towards(field, goal, total, left);
+            if !field.is_distinct || seen.insert(value.clone()) {
+                return Ok(value);
+            }
+            self.styles.insert(field.location, Style::Uniform);
+            self.waste(0);
+        }
+        let message = "no `distinct` values were found that have such a sum; widen its bounds";
+        Err(Stop::dead_end(field.location, &[Name::MAX], message))
+    }
+
+    fn value_towards(&mut self, field: &Field, goal: &mut Goal, total: i128, left: i128) -> String {
         let Goal { allowed, each, .. } = *goal;
         let rest = each.times(Interval::new(left, left));
         let low = (allowed.low - total - rest.high).clamp(each.low, each.high);
