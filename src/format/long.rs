@@ -36,10 +36,17 @@ impl LongRange {
 
     /// The lower bound. `None` if it is negative and long too: the range is then symmetric.
     pub fn low(&self, values: &[i128], longs: &LongValues) -> Option<String> {
-        if let Expression::Name(name) = self.bounds.low
-            && let Some(text) = longs.get(&name)
-        {
+        let earlier = |low: Expression| match low {
+            Expression::Name(name) => longs.get(&name),
+            _ => None,
+        };
+        if let Some(text) = earlier(self.bounds.low.clone()) {
             return Some(text.clone());
+        }
+        if let Some(text) = earlier(self.bounds.low.clone().plus(-1))
+            && !text.starts_with('-')
+        {
+            return Some(successor(text));
         }
         match self.bounds.low.value(values) {
             low if low <= 1 - HUGE => None,
@@ -53,6 +60,18 @@ impl LongRange {
         let low = self.low(values, longs);
         (digits.len() <= self.exponent || (is_power && self.includes_power))
             && low.is_none_or(|low| compare(text, &low).is_ge())
+    }
+}
+
+/// One more than a number that is not negative.
+fn successor(digits: &str) -> String {
+    let start = digits.trim_end_matches('9');
+    let zeros = "0".repeat(digits.len() - start.len());
+    match start.as_bytes().split_last() {
+        Some((last, before)) => {
+            format!("{}{}{zeros}", &start[..before.len()], char::from(last + 1))
+        }
+        None => format!("1{zeros}"),
     }
 }
 

@@ -336,6 +336,18 @@ fn a_syntax_error_names_its_line_and_column() {
             "n: 1..9; sum k <= 9",
             "line 1, column 14: `k` is not defined",
         ),
+        (
+            "n: 1..1e40; where n % 2 == 1",
+            "line 1, column 19: a condition cannot use",
+        ),
+        (
+            "n: 1..9 where n > 2",
+            "line 1, column 9: `where` starts a line",
+        ),
+        (
+            "n: 1..9; where gcd(n, 2) == 1",
+            "line 1, column 16: the notation has no `gcd`",
+        ),
         ("n: 1..9; repeat n {", "line 1, column 20: expected a line"),
         (
             "n: 1e9..1e9; a[n]: 1..2",
@@ -390,6 +402,11 @@ fn the_newer_notation_refuses_what_breaks_it() {
             "l: 1..10^40, r: l..10^40",
             &format!("9 1{:040}", 0),
             &format!("2{:039} 1{:039}", 0, 0),
+        ),
+        (
+            "l: 1..10^40, r: l + 1..10^40",
+            &format!("{} 1{:040}", "9".repeat(40), 0),
+            &format!("2{:039} 2{:039}", 8, 8),
         ),
         ("x: 0..10^40 - 1", &"9".repeat(40), &format!("1{:040}", 0)),
     ] {

@@ -55,7 +55,20 @@ impl Parser {
 
     pub fn condition(&mut self) -> Parsed<Condition> {
         self.terms = 0;
-        self.alternatives()
+        let location = self.location();
+        let condition = self.alternatives()?;
+        if condition
+            .names()
+            .iter()
+            .any(|it| self.long_names.contains(it))
+        {
+            let message = "a condition cannot use an integer that may be over 1e36; lower its bound, or write a generator";
+            return Err(SyntaxError::new(location, message));
+        }
+        if matches!(self.word(0), "&" | "|") {
+            return self.fail("write `and` or `or` between two conditions");
+        }
+        Ok(condition)
     }
 
     /// `and` binds more tightly than `or`.
@@ -197,12 +210,15 @@ impl Parser {
                 Ok(Expression::Name(name))
             }
             Some(Binding::List(_)) => self.fail(format!(
-                "`{word}` is a list, so it cannot be a bound; use a number's name, or `sum({word})`"
+                "`{word}` is a list, so it cannot be a bound or in a condition; use a number's name, or `sum({word})`"
             )),
             Some(Binding::Unusable(what)) => self.fail(format!(
-                "`{word}` is {what}, so it cannot be a bound; use a number's name"
+                "`{word}` is {what}, so it cannot be a bound or in a condition; use a number's name"
             )),
-            None if word.starts_with(char::is_alphabetic) => self.fail(format!(
+            None if word.starts_with(char::is_alphabetic) && (self.word(1) == "(" || word == "not") => self.fail(format!(
+    "the notation has no `{word}`; it has `min`, `max` and `sum`, and `prime` in a condition"
+)),
+None if word.starts_with(char::is_alphabetic) => self.fail(format!(
                 "`{word}` is not defined here; define it in an earlier field, outside any block \
                  that has ended"
             )),

@@ -118,7 +118,10 @@ impl Parser {
         }
         let range = match &field.kind {
             Kind::Number { range, decimals: 0 } => range.extent(&self.ranges),
-            Kind::Long(range) => range.bounds.extent(&self.ranges),
+            Kind::Long(range) => {
+                self.long_names.insert(self.ranges.len());
+                range.bounds.extent(&self.ranges)
+            }
             Kind::Word { parts, .. } => {
                 let longest = |part: &WordPart| part.length.extent(&self.ranges).high;
                 Interval::new(0, parts.iter().map(longest).sum())

@@ -91,6 +91,9 @@ impl Parser {
                 let defined = undefined.into_iter().filter_map(|start| self.sum_at(start));
                 steps.extend(defined.map(Step::Sum));
             }
+            if self.word(0) == "where" {
+                return self.fail("`where` starts a line of its own; write `;` before it");
+            }
             if !matches!(self.word(0), "}" | ";") {
                 return self.fail("expected the end of the line, or a comma before the next field");
             }

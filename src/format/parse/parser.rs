@@ -38,6 +38,8 @@ pub struct Parser {
     pub round_start: Option<Name>,
     /// How many terms the current expression has so far.
     pub terms: usize,
+    /// The names of the long integers.
+    pub long_names: HashSet<Name>,
     /// Whether a list's label stands for its sum here.
     pub is_in_sum: bool,
     pub has_tests: bool,
