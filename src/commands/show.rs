@@ -86,16 +86,11 @@ fn read_statement(context: Context, problem: &Problem, path: &Path) -> Result<Op
         return Ok(None);
     }
     let bytes = read_limited(path, LARGEST_STATEMENT)?;
-    let (text, encoding, has_errors) = problem.settings.encoding.decode(&bytes);
-    if has_errors {
-        context.warn(format!(
-            "{} is not {}; save it as UTF-8, or set its `encoding` in problem.toml, such as \
-             `encoding = \"gbk\"`",
-            shown(path),
-            encoding.name()
-        ));
+    let (text, warning) = engine::decode_statement(problem, &shown(path), &bytes);
+    if let Some(warning) = warning {
+        context.warn(warning);
     }
-    Ok(Some(text.into_owned()))
+    Ok(Some(text))
 }
 
 /// The cases that are named as samples, or else the first few that are not secret.

@@ -141,6 +141,13 @@ impl InputFormat {
     ) -> Result<Self> {
         let cases = cases_to_guess_from(problem, also);
         let file = shown(&problem.settings_file());
+        if cases.is_empty() && reading.statement.has_limits() {
+            bail!(
+                "{} has limits, but the layout comes from a case; add a sample with `{}`",
+                reading.title,
+                problem.target.command("add")
+            );
+        }
         if cases.is_empty() {
             bail!(
                 "{} has no format, and no case to guess one from; add a case, or write \
@@ -259,7 +266,7 @@ pub fn saved_by(command: impl Display) -> String {
 
 /// What was dropped, what may be misread, and what else the cases allow.
 fn notes_on(guess: &Guess, reading: &Reading, cases: &[&Case]) -> Vec<String> {
-    let mut notes = Vec::new();
+    let mut notes = Vec::from_iter(reading.warning.clone());
     let exponents = &reading.statement.exponents;
     if !exponents.is_empty() {
         notes.push(format!(

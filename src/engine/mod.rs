@@ -16,5 +16,5 @@ pub use context::Context;
 pub use explain::{DrawnFiles, Explaining, draw};
 pub use formats::{InputFormat, Origin, saved_by};
 pub use solution::exposed_files;
-pub use statements::{LARGEST_STATEMENT, Reading};
+pub use statements::{LARGEST_STATEMENT, Reading, decode_statement};
 pub use tasks::*;

@@ -19,6 +19,8 @@ pub struct Reading {
     pub statement: Statement,
     /// What to call it in a message.
     pub title: String,
+    /// Set if some bytes could not be decoded.
+    pub warning: Option<String>,
 }
 
 impl Reading {
@@ -49,6 +51,10 @@ impl Reading {
             "tex" => Markup::Latex,
             _ => Markup::Text,
         };
+        ensure!(
+            !path.is_dir(),
+            "{title} is a folder; name the statement's file"
+        );
         let size = path.metadata().map_or(0, |metadata| metadata.len());
         check_size(problem, &title, size)?;
         Self::of_bytes(
@@ -72,21 +78,39 @@ impl Reading {
             "{title} is a PDF, which cannot be read for limits; {}",
             how_to_paste(problem)
         );
-        let (text, ..) = problem.settings.encoding.decode(bytes);
+        let (text, warning) = decode_statement(problem, &title, bytes);
         let statement = Statement::read(&text, markup);
-        Ok(Self { statement, title })
+        Ok(Self {
+            statement,
+            title,
+            warning,
+        })
     }
 
     /// An error if it has no limits.
     pub fn check_limits(&self, problem: &Problem) -> Result<()> {
         ensure!(
             self.statement.has_limits(),
-            "no limits were found in {}; {}",
+            "no limits were found in {}, such as `1 ≤ n ≤ 100`; {}",
             self.title,
             how_to_paste(problem)
         );
         Ok(())
     }
+}
+
+/// Its text, and a warning if it is not in the problem's `encoding`.
+pub fn decode_statement(problem: &Problem, title: &str, bytes: &[u8]) -> (String, Option<String>) {
+    let (text, encoding, has_errors) = problem.settings.encoding.decode(bytes);
+    let mut warning = None;
+    if has_errors {
+        warning = Some(format!(
+            "{title} is not {}; save it as UTF-8, or set its `encoding` in problem.toml, such as \
+             `encoding = \"gbk\"`",
+            encoding.name()
+        ));
+    }
+    (text.into_owned(), warning)
 }
 
 fn check_size(problem: &Problem, title: &str, size: u64) -> Result<()> {

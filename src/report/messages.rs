@@ -19,7 +19,11 @@ pub fn lines(page: Page, event: &Event) -> Vec<String> {
         Event::Guess { format, message } => {
             let mut lines = page.wrap("", message);
             for line in escape_lines(format) {
-                lines.push(format!("    {line}"));
+                if line.starts_with('#') {
+                    lines.extend(page.wrap("    ", &line));
+                } else {
+                    lines.push(format!("    {line}"));
+                }
             }
             lines
         }
@@ -78,13 +82,19 @@ pub fn counterexample(page: Page, found: &Counterexample) -> Vec<String> {
     lines.extend(findings_section(page, &found.subject, &found.findings));
     lines.push(String::new());
     lines.extend(conclusion(page, found.case.verdict, &found.message));
-    for condition in &found.not_checked {
-        lines.extend(page.wrap("    ", &format!("not checked: {condition}")));
-    }
+    lines.extend(not_checked(page, found));
     // The command is not wrapped, so that it can be pasted.
     let command = escape(&found.command);
     lines.push(format!("    {} {command}", paint("again:", DIM)));
     lines
+}
+
+/// The conditions of the statement that a counterexample may break.
+pub fn not_checked(page: Page, found: &Counterexample) -> Vec<String> {
+    let conditions = found.not_checked.iter();
+    conditions
+        .flat_map(|it| page.wrap("    ", &format!("not checked: {it}")))
+        .collect()
 }
 
 /// A verdict, followed by a message of any length.

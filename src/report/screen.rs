@@ -102,7 +102,10 @@ impl Screen {
             // No details here: the saved case is about to be judged and shown.
             Event::Counterexample(found) if found.is_new_case => {
                 let headline = format!("stress: {} {}", found.case.verdict, found.message);
-                self.print_news(page.wrap("", &format!("{headline}\nagain: {}", found.command)));
+                let mut lines = page.wrap("", &headline);
+                lines.extend(messages::not_checked(page, &found));
+                lines.extend(page.wrap("", &format!("again: {}", found.command)));
+                self.print_news(lines);
             }
             // It comes again as a `Redraw`, if it still holds.
             Event::Counterexample(_) => {}

@@ -1,6 +1,6 @@
 //! What each key does.
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, bail};
 
 use super::index::{Name, name_of};
 use super::job::Task;
@@ -32,7 +32,10 @@ impl Session<'_> {
         let at = |place: usize| names.iter().cycle().nth(place).cloned();
         match key {
             Key::Rerun => self.replace_tasks(Task::Judge, at(this)),
-            Key::Stress => self.replace_tasks(Task::Stress, at(this)),
+            Key::Stress => {
+                self.forget_paste()?;
+                self.replace_tasks(Task::Stress, at(this));
+            }
             Key::Bundle => self.replace_tasks(Task::Bundle, at(this)),
             Key::Next => self.replace_tasks(Task::Judge, at(next)),
             Key::Previous => self.replace_tasks(Task::Judge, at(previous)),
@@ -78,6 +81,7 @@ impl Session<'_> {
             self.reporter.report(Event::Note(note.clone()));
         }
         self.pasted = Some((name, format));
+        self.is_warned_of_paste = false;
         Ok(())
     }
 
@@ -88,6 +92,21 @@ impl Session<'_> {
         let (_, format) =
             pasted.context("there is no format to save; press l, and paste the statement first")?;
         self.reporter.report(Event::Saved(format.save(&problem)?));
+        Ok(())
+    }
+
+    /// An error the first time, if a pasted format is about to be ignored.
+    fn forget_paste(&mut self) -> Result<()> {
+        if let Some((owner, _)) = &self.pasted
+            && self.current.as_ref() == Some(owner)
+            && !self.is_warned_of_paste
+        {
+            self.is_warned_of_paste = true;
+            bail!(
+                "the pasted format is not saved; press w and then s to use it, or s to go on without it"
+            );
+        }
+        self.pasted = None;
         Ok(())
     }
 

@@ -51,6 +51,7 @@ pub struct Session<'a> {
     pub searches: Searches,
     /// The format that was read from the last paste, until it is saved.
     pub pasted: Option<(Name, InputFormat)>,
+    pub is_warned_of_paste: bool,
 }
 
 impl<'a> Session<'a> {
@@ -79,6 +80,7 @@ impl<'a> Session<'a> {
             shown: None,
             searches: Searches::default(),
             pasted: None,
+            is_warned_of_paste: false,
         }
     }
 

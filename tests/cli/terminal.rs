@@ -266,6 +266,8 @@ fn limits_are_pasted_with_l_and_saved_with_w() {
     terminal.press(&format!("\x1b[200~{}\x1b[201~", PASTED.replace('\n', "\r")));
     terminal.shows(&["x: 1..1e5, y: x..1e5", "press w", "105 as 10^5"]);
     assert!(!folder.path("problems/a/problem.toml").exists());
+    terminal.press("s");
+    terminal.shows(&["the pasted format is not saved"]);
     terminal.press("l1 <= p, q <= 7\x04w");
     terminal.shows(&["saved this format"]);
     assert!(

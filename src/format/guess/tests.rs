@@ -247,7 +247,7 @@ fn the_statement_chooses_the_layout() {
             (
                 "1 ≤ K ≤ N ≤ 100\n0 ≤ A_i ≤ 10^9",
                 "3 2/7 0 9",
-                "N: 1..100, K: 1..N; A[N]: 0..1e9",
+                "N: 1..100, K: 1..N; A[N]: 0..1e9; # not checked: that each name is on the right field, since no line is said to hold them",
             ),
         ],
     );
@@ -310,6 +310,72 @@ fn what_is_not_known_is_said() {
             "3 2",
             "n: 1..1e5, k: 1..n; # not checked: all that the statement says in words, since only English is read",
         )],
+    );
+}
+
+#[test]
+fn no_condition_is_lost_or_listed_in_vain() {
+    const LIST: &str =
+        "The first line has n (1 ≤ n ≤ 9). The second line has n integers a_i (1 ≤ a_i ≤ 9)";
+    for (rest, end) in [
+        (
+            ", in non-ascending order.",
+            "; # not checked: The second line has n integers a_i (1 ≤ a_i ≤ 9), in non-ascending order",
+        ),
+        (".\nConstraints\na_i ≠ a_j if i ≠ j", " distinct"),
+        (
+            ". It is guaranteed that these numbers are distinct and the answer exists.",
+            " distinct; # not checked: these numbers are distinct and the answer exists",
+        ),
+    ] {
+        check(
+            Markup::Text,
+            &[(
+                &format!("{LIST}{rest}"),
+                "2/5 3",
+                &format!("n: 1..9; a[n]: 1..9{end}"),
+            )],
+        );
+    }
+    check(
+        Markup::Text,
+        &[
+            (
+                "The only line has A and B (|A|, |B| ≤ 9). It is guaranteed that A^2 + B^2 > 0.",
+                "1 0",
+                "A: -9..9, B: -9..9; where 0 < A^2 + B^2",
+            ),
+            (
+                "The only line has strings s and t (1 ≤ |s|, |t| ≤ 5, s ≠ t) of lowercase letters.",
+                "a bc",
+                "s: word(\"a-z\", 1..5), t: word(\"a-z\", 1..5); # not checked: s ≠ t",
+            ),
+            (
+                "The first line has k (1 ≤ k ≤ 26). The next line has k distinct lowercase letters.",
+                "2/a c",
+                "k: 1..26; a[k]: word(\"a-z\", 1) distinct",
+            ),
+            (
+                "The first line has n and m (1 ≤ n ≤ 9, 0 ≤ m ≤ 9). The next m lines have u and v (1 ≤ u < v ≤ n).",
+                "2 1/1 2|1 0",
+                "n: 1..9, m: 0..9; repeat m { u: 1..n - 1, v: u + 1..n }",
+            ),
+            (
+                "Suppose that n = 7 (n = 7).\nInput\nThe only line has n (1 ≤ n ≤ 99).",
+                "7",
+                "n: 1..99",
+            ),
+            (
+                "There are N cows (1 ≤ N ≤ 10^5).\nINPUT FORMAT (from stdin):\nThe first line contains N.",
+                "7",
+                "N: 1..1e5",
+            ),
+            (
+                "Constraints\n1 ≤ N, Q ≤ 9\n1 ≤ A_i ≤ 5\n1 ≤ k, l ≤ N\nInput\nN Q\nA_1 … A_N\nquery_1\n:\nquery_Q\nA query is one of:\n1 k\n2 l",
+                "2 2/1 2/1 2/2 1",
+                "N: 1..9, Q: 1..9; A[N]: 1..5; repeat Q { either { \"1\", k: 1..N }; or { \"2\", l: 1..N } }",
+            ),
+        ],
     );
 }
 

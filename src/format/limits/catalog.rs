@@ -291,6 +291,8 @@ pub struct Binding<'b, 'a> {
     fields: Vec<(Name, Expression, &'b Entry<'a>)>,
     /// The field that was chosen for `x_i`, among several. That for `y_i` must go with it.
     chosen: Option<&'b Entry<'a>>,
+    /// Whether some symbol is a word itself, as in `s ≠ t`, and not its length.
+    pub compares_text: bool,
 }
 
 impl<'b, 'a> Binding<'b, 'a> {
@@ -313,6 +315,8 @@ impl<'b, 'a> Binding<'b, 'a> {
             value = value.absolute();
         }
         let mut binding = self.clone();
+        let is_own_name = matches!(symbol, Symbol::Variable(it) if entry.variable().is_some_and(|own| own.base == it.base));
+        binding.compares_text |= is_own_name && entry.class() == Class::Word;
         binding.fields.push((name, value, entry));
         if is_one_of_many {
             binding.chosen = Some(entry);

@@ -30,6 +30,9 @@ impl Catalog<'_> {
             return vec![Demand::impossible()];
         }
         let demand = |binding: &Binding| {
+            if binding.compares_text {
+                return Demand::impossible();
+            }
             // `p_i < i` for the parents of a tree starts at `p_2`, often without saying so.
             let first_index = binding.last().and_then(|it| it.item?.first_index);
             let mut choices = Vec::new();
@@ -63,7 +66,9 @@ impl Catalog<'_> {
     fn strength(&self, fact: &Fact, symbols: &[Name], comparator: Comparator) -> Usage {
         let symbols = || symbols.iter().map(|&name| self.statement.symbols.get(name));
         let is_in_story = (self.statement.story_start..usize::MAX).contains(&fact.place.sentence);
-        if (fact.is_hint && is_in_story) || symbols().any(|it| *it == Symbol::Repeated) {
+        if (fact.is_hint && is_in_story && (!fact.is_bracketed || comparator == Comparator::Equal))
+            || symbols().any(|it| *it == Symbol::Repeated)
+        {
             Usage::Guess
         } else if (fact.is_hint && comparator != Comparator::Equal)
             || symbols().any(|it| matches!(it, Symbol::Every(_)))
@@ -138,7 +143,9 @@ impl Catalog<'_> {
         let demand = |binding: &Binding| {
             let resolved = condition.substitute(&|name| binding.value(name, 1));
             match resolved {
-                Some(it) if binding.entries().all(|it| it.is_scalar()) => {
+                Some(it)
+                    if !binding.compares_text && binding.entries().all(|it| it.is_scalar()) =>
+                {
                     Demand::of(vec![Rule::Where(it)])
                 }
                 _ => Demand::impossible(),

@@ -10,10 +10,10 @@ mod rule;
 
 use super::draft::Draft;
 use super::read::Strictness;
-use super::statement::{Claim, Class, Fact, Place, Shape, Statement, shown};
+use super::statement::{Certainty, Claim, Class, Fact, Place, Shape, Statement, shown};
 use super::syntax::{Format, NOT_CHECKED};
 use crate::model::Cancel;
-use catalog::Catalog;
+use catalog::{Catalog, Entry};
 use rule::{Demand, GraphKind, Rule};
 
 /// A reading of the statement that an example breaks.
@@ -189,6 +189,18 @@ impl Fitting<'_> {
         }
         for condition in listed {
             text.extend(["\n", NOT_CHECKED, condition]);
+        }
+        let is_only_bounded = |it: &&Entry| {
+            it.is_scalar() && it.item.is_some_and(|it| it.certainty == Certainty::Bounded)
+        };
+        if statement.is_in_english
+            && self.catalog.entries.iter().filter(is_only_bounded).count() > 1
+        {
+            text.extend([
+                "\n",
+                NOT_CHECKED,
+                "that each name is on the right field, since no line is said to hold them",
+            ]);
         }
         if !statement.is_in_english {
             text.extend([

@@ -218,8 +218,23 @@ impl<'a> Catalog<'a> {
                 named.push((fact.place.sentence, characters));
             }
         }
-        let mut choices = Vec::new();
-        for sentences in [own, 0..self.statement.story_start] {
+        // "Only a, b and c occur" narrows the "lowercase letters" before it.
+        let is_narrow = |it: &&(usize, &Vec<char>)| {
+            own.contains(&it.0)
+                && it.1.len() > 1
+                && it.1.len() < 26
+                && it.1.iter().all(char::is_ascii_alphabetic)
+        };
+        let has_class = named
+            .iter()
+            .any(|it| own.contains(&it.0) && it.1.len() >= 26);
+        let mut choices = Vec::from_iter(
+            named
+                .iter()
+                .filter(|it| has_class && is_narrow(it))
+                .map(|it| it.1.clone()),
+        );
+        for sentences in [own.clone(), 0..self.statement.story_start] {
             let mut union = BTreeSet::new();
             for (_, characters) in named.iter().filter(|it| sentences.contains(&it.0)) {
                 union.extend(characters.iter().copied());

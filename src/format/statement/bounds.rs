@@ -162,7 +162,7 @@ impl Reader<'_> {
     fn drop_partial_ends(&self, at: usize, chain: &mut Chain) -> bool {
         let is_operator = |at: usize| {
             let word = self.sentence.word(at);
-            word.chars().count() == 1 && "+*/^_|!&⊕√≡∑⌊⌋⌈⌉=≠<≤>≥".contains(word)
+            word.chars().count() == 1 && "+*/^_|!&⊕√≡∑⌊⌋⌈⌉=≠<≤>≥\u{fffd}".contains(word)
         };
         let length = chain.groups.len();
         if is_operator(at + 1) {

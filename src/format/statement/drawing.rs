@@ -100,6 +100,24 @@ pub fn items(lines: &[&Sentence], symbols: &mut Symbols) -> Vec<Item> {
     items
 }
 
+/// Puts the items of each kind of query in place of the drawn `query_1` to `query_Q`.
+pub fn with_queries(mut drawn: Vec<Item>, mut kinds: Vec<Item>) -> Vec<Item> {
+    let is_query = |item: &Item| {
+        item.variable
+            .as_ref()
+            .is_some_and(|it| it.base.eq_ignore_ascii_case("query"))
+    };
+    if let Some(at) = drawn.iter().position(is_query)
+        && !kinds.is_empty()
+    {
+        for kind in &mut kinds {
+            kind.rows.clone_from(&drawn[at].rows);
+        }
+        drawn.splice(at..=at, kinds);
+    }
+    drawn
+}
+
 fn is_dots(line: &Sentence) -> bool {
     cells(&line.text).is_some_and(|cells| cells.is_empty())
 }

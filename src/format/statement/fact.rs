@@ -55,6 +55,8 @@ pub struct Fact {
     /// A hint may be about something else than the input. It is used only if the cases agree, and
     /// is never reported.
     pub is_hint: bool,
+    /// Whether it is a formula in brackets, as limits are written: "n (1 ≤ n ≤ 100)".
+    pub is_bracketed: bool,
 }
 
 /// Collects the facts of one sentence.
@@ -87,6 +89,7 @@ impl Reader<'_> {
             claim,
             place: self.sentence.place(pieces.end - 1),
             text: text.to_owned(),
+            is_bracketed: is_formula && self.sentence.word(pieces.start.wrapping_sub(1)) == "(",
             is_hint,
         });
     }

@@ -86,30 +86,12 @@ impl Statement {
             drop_partial_limits(&mut facts);
         }
         add_bounds(&mut items, &facts, &symbols);
-        if std::env::var("DBG").is_ok() {
-            eprintln!("{described}");
-            for s in &sentences {
-                if s.section != Section::Story {
-                    eprintln!(
-                        "{}",
-                        Vec::from_iter(s.pieces.iter().map(|p| p.word.as_str())).join(" ")
-                    );
-                }
-            }
-            for i in &items {
-                eprintln!(
-                    "{:?} {:?} {:?} len={:?} rows={:?} starts={} tag={:?}",
-                    i.variable, i.form, i.certainty, i.length, i.rows, i.starts_line, i.tag
-                );
-            }
-        } // DBG
-
         let words = regex!(r"[^\W\d_]{3,}").find_iter(&described).count();
         let english = regex!(r"(?i)\b(the|and|line|integers?|are|all)\b")
             .find_iter(&described)
             .count();
-        Self {
-            symbols,
+        let is_in_english = english * 10 >= words;
+        Self { symbols,
             row_counts: sentences.iter().flat_map(prose::row_counts).collect(),
             items,
             facts,
@@ -117,11 +99,11 @@ impl Statement {
                 .iter()
                 .filter(|it| it.section != Section::Story)
                 .count(),
-            unread: sentences.iter().filter_map(unread::unread_text).collect(),
+            unread: sentences.iter().filter_map(|it| unread::unread_text(it, is_in_english)).collect(),
             exponents: sections.exponents,
-            is_in_english: english * 10 >= words,
+            is_in_english,
 has_repeats: regex!("(same|similar) (format|form|way|manner)|similarly|likewise|descri[a-z]+ (of )?(the )?([a-z]+ of )?(two|both) ").is_match(&described),
-            has_one_test: english >= 3 && !regex!(r"(?i)test|\bcases|each case|quer|request|game|independ|data ?set|end of (the )?(file|input)|eof").is_match(&described),
+            has_one_test: english >= 3 && !regex!(r"(?i)test|\bcases|each case|quer|request|game|independ|data ?set|end of (the )?(file|input)|eof|series|per line|several lines|until").is_match(&described),
             has_directed_edges: sentences
                 .iter()
                 .any(|it| it.has(phrase!("directed|one-way|unidirectional|arcs?|oriented"))),
@@ -133,7 +115,7 @@ has_repeats: regex!("(same|similar) (format|form|way|manner)|similarly|likewise|
         let is_bound = |fact: &Fact| matches!(fact.claim, Claim::Compare(..) | Claim::Total { .. });
         self.facts
             .iter()
-            .any(|fact| is_bound(fact) && !fact.is_hint)
+            .any(|fact| is_bound(fact) && (!fact.is_hint || fact.is_bracketed))
     }
 
     /// Whether it describes two kinds of query, or more.
@@ -204,10 +186,22 @@ fn find_items(sentences: &[Sentence], symbols: &mut Symbols) -> Vec<Item> {
     for sentence in sentences {
         outline.read(sentence);
     }
-    let is_declared = |item: &&Item| item.certainty == Certainty::Declared;
+    let is_declared = |item: &&Item| item.certainty == Certainty::Declared && item.tag.is_none();
     let mut items = outline.items;
     if !drawn.is_empty() && drawn.len() >= items.iter().filter(is_declared).count() {
-        items = drawn;
+        items.retain(|item| item.tag.is_some());
+        items = drawing::with_queries(drawn, items);
+    }
+    // A list of limits alone has no order, but `n` usually comes first.
+    if items
+        .iter()
+        .all(|item| item.certainty != Certainty::Declared)
+    {
+        items.sort_by_key(|item| {
+            item.variable
+                .as_ref()
+                .is_none_or(|it| !it.base.eq_ignore_ascii_case("n"))
+        });
     }
     items.truncate(MAX_ITEMS);
     items

@@ -14,7 +14,7 @@ const EDGES: &str = "edges?|roads?|arcs?|connections?|links?|bridges?|tunnels?|f
 /// What one row of a block is usually called.
 const ROWS: &str = "points?|pairs?|cells?|segments?|strings?|words?|names?|lines?|coordinates|positions?|locations?|tiles?|triples?";
 const NEGATIONS: &str = r"no|not|\S+n't|without|neither|never";
-const VALUES: &str = "integers|numbers|elements|values";
+const VALUES: &str = "integers?|numbers?|elements?|values?";
 
 impl Reader<'_> {
     pub fn read_phrases(&mut self) {
@@ -70,15 +70,17 @@ impl Reader<'_> {
             DISTINCT,
             " (?:[a-z\\-]+ ){0,3}?(?:",
             VALUES,
-            "|vertices|indices|nodes)(?: (?:: )?(",
+            "|vertices|indices|nodes|(letters|characters|strings|words))(?: (?:: )?(",
             VARIABLES,
             "))?"
         );
         for found in self.sentence.find_all(introduced) {
-            if !self.is_denied(&found)
-                && !(self.sentence.section == Section::Story && !found.has(2))
+            if !self.is_denied(&found) && (self.sentence.section != Section::Story || found.has(3))
             {
-                let subject = self.subject(&found, 2);
+                let mut subject = self.subject(&found, 3);
+                if found.has(2) && !found.has(3) {
+                    subject = vec![self.nearest(Class::Word)];
+                }
                 self.add(found.group(0), Claim::Distinct(subject));
             }
         }
@@ -343,8 +345,9 @@ impl Reader<'_> {
                 Claim::Alphabet(Vec::from_iter(characters)),
             );
         }
-        if self.sentence.has(phrase!("only|consists?|consisting"))
-            && !self.sentence.has(phrase!("first|last|no"))
+        if self.sentence.has(phrase!(
+            "only|consists?|consisting|(is|are)( either| one of)? Q (,|or)"
+        )) && !self.sentence.has(phrase!("first|last|no"))
         {
             pieces
                 .into_iter()

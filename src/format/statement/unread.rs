@@ -21,7 +21,7 @@ const FILLER: &str = concat!(
 /// Words that make a condition of any sentence about the input.
 const CUES: &str = concat!(
     r"[≤<≥>≠≡∈]|distinct|different|unique|no|none|never|cannot|always|at (least|most)|(more|less|greater) than|exceeds?|",
-    "exactly (W|once)|sorted|increasing|decreasing|non-increasing|non-decreasing|ascending|descending|chronological|",
+    "exactly (W|once)|sorted|increasing|decreasing|non-increasing|non-decreasing|non-ascending|nonincreasing|positive (length|area)|ascending|descending|chronological|",
     "primes?|coprime|(is|are|V) (even|odd)|(even|odd) (integers?|numbers?)|divisible|power of|palindrome|valid|correct|balanced|convex|",
     "counter-clockwise|counterclockwise|clockwise|acyclic|cycles?|reachable|leading|non-zero|nonzero|must|",
     r"(do not|does not|don't|doesn't) (contain|intersect|overlap|coincide|repeat|have|touch|start)|(first|second|last) (character|letter|symbol|digit) (is|of)|first [NVW] ([a-z]+ ){0,2}letters|\[ image \]"
@@ -34,14 +34,19 @@ const REMARKS: &str = concat!(
 );
 
 /// The part of the sentence to show, if it has a condition that was not understood.
-pub fn unread_text(sentence: &Sentence) -> Option<String> {
+pub fn unread_text(sentence: &Sentence, is_in_english: bool) -> Option<String> {
     /// So many pieces before a cue are shown.
     const CONTEXT: usize = 10;
-    if sentence.has(phrase!(REMARKS)) || sentence.text.ends_with(':') {
+    let is_remark = sentence.has(phrase!(REMARKS))
+        && (sentence.promise().is_none() || sentence.has(phrase!("64-bit|not guaranteed")));
+    if is_remark || sentence.text.ends_with(':') {
         return None;
     }
     let end = sentence.pieces.len();
     let leftovers = sentence.leftovers();
+    if !is_in_english && !phrase!("[C≤<≥>≠]").is_match(&leftovers) {
+        return None;
+    }
     if sentence.is_guarantee() {
         // "The array is guaranteed to be sorted" needs its subject.
         let start = sentence
@@ -49,8 +54,10 @@ pub fn unread_text(sentence: &Sentence) -> Option<String> {
             .filter(|&it| it < end && sentence.word(it) != "to")
             .unwrap_or(0);
         let promised = Vec::from_iter(leftovers.split_whitespace().skip(start)).join(" ");
+        // "For queries of type 2," and "if i ≠ j" only say which values are meant.
+        let promised = regex!("^for [^_C,]+ , _|if _").replace_all(&promised, "_");
         // What follows "that is" says the same again.
-        let promised = regex!(r" , (so|i\.e\.|that is|it means) .*").replace(&promised, "");
+        let promised = regex!(r" , (so|i\.e\.|that is|it means) [^_C]*$").replace(&promised, "");
         if regex!(" (and|but|[,;]) ")
             .split(&promised)
             .any(is_unread_clause)

@@ -7,7 +7,7 @@ use super::formula::Term;
 use super::pattern::{phrase, regex};
 use super::sentence::{Match, Section};
 use super::symbols::{Class, Symbol};
-use crate::format::condition::Comparator::{self, AtLeast, AtMost, Equal, Less};
+use crate::format::condition::Comparator::{self, AtLeast, AtMost, Equal, Greater, Less};
 use crate::format::condition::Condition;
 use crate::format::expression::{Expression, Operator};
 
@@ -22,6 +22,7 @@ pub const VARIABLES: &str = "[VSE](?: (?:, and|,|and) [VSE])*";
 
 impl Reader<'_> {
     pub fn read_wording(&mut self) {
+        self.decimals();
         self.choices();
         self.numbering();
         self.intervals();
@@ -87,18 +88,37 @@ impl Reader<'_> {
         }
     }
 
+    /// "At most 6 digits after the point".
+    fn decimals(&mut self) {
+        let decimals = phrase!(
+            "(?:(?:",
+            AT_MOST,
+            "|exactly) )?([NW]) (?:(?:digits|places) (?:after|past)|decimals|decimal (?:places|digits))"
+        );
+        for found in self.sentence.find_all(decimals) {
+            if let Some(decimals @ 1..=18) = self
+                .sentence
+                .term(found.group(1))
+                .and_then(|it| it.constant())
+            {
+                self.add(found.group(0), Claim::Decimals(decimals as u32));
+            }
+        }
+    }
+
     fn worded_bounds(&mut self) {
-        let bound = phrase!("(?:(", AT_MOST, ")|(", AT_LEAST, ")|less than) ([NEVW])");
+        let bound = phrase!(
+            "(?:(",
+            AT_MOST,
+            ")|(",
+            AT_LEAST,
+            ")|(less than)|(?:greater|more|larger) than) ([NEVW])"
+        );
         for found in self.sentence.find_all(bound) {
-            let comparator = if found.has(1) {
-                AtMost
-            } else if found.has(2) {
-                AtLeast
-            } else {
-                Less
-            };
-            if !self.sentence.pieces[found.group(3).start].is_understood
-                && let Some(limit) = self.sentence.term(found.group(3))
+            let group = (1..=3).find(|&group| found.has(group));
+            let comparator = group.map_or(Greater, |group| [AtMost, AtLeast, Less][group - 1]);
+            if !self.sentence.pieces[found.group(4).start].is_understood
+                && let Some(limit) = self.sentence.term(found.group(4))
             {
                 self.bound_subject(&found, comparator, &limit);
             }
@@ -110,15 +130,6 @@ impl Reader<'_> {
         let pieces = found.group(0);
         let sentence = &self.sentence;
         let after = pieces.end..sentence.pieces.len().min(pieces.end + 8);
-        if sentence.has_in(
-            after.clone(),
-            regex!("^ ((digits|places) (after|past)|decimals|decimal (places|digits)) "),
-        ) {
-            if let Expression::Number(decimals @ 1..=18) = limit.value {
-                self.add(pieces, Claim::Decimals(decimals as u32));
-            }
-            return;
-        }
         let is_absolute = sentence.has(phrase!("absolute|magnitude|modulus"));
         for subject in self.subjects(found, after) {
             let subject = Term::new(subject);
@@ -142,7 +153,7 @@ impl Reader<'_> {
         const LINK: &str = concat!(
             r"(?: (?:(?:is|are|be) (?:an? )?(?:positive )?integers?|is|are|be|do|does|will|must|can|should|lies?|",
             r"ranges?|an?|in|the|each|both|all|which|that|whose|also|always|has|have|of|absolute|values?|by|with|",
-            r"either|equal|and|[,(]|positive|non-negative|not empty|non-empty|(?:at least|no less than|not less than) [NW]))* $"
+            r"either|equal|and|distinct|[,(]|positive|non-negative|not empty|non-empty|(?:at least|(?:no |not )?(?:less|greater) than) [NW]))* $"
         );
         let start = found.group(0).start;
         let sentence = &self.sentence;
@@ -191,12 +202,12 @@ impl Reader<'_> {
             if self.sentence.section != Section::Story
                 && !["first", "last"].contains(&self.sentence.word(group.start.wrapping_sub(1)))
                 && !self.sentence.pieces[group.start].is_understood
-                && let Some(length) = self.sentence.term(group)
+                && let Some(length) = self.sentence.term(group.clone())
             {
                 let word = Term::new(self.nearest(Class::Word));
                 self.hint(found.group(0), Claim::LengthName(length.value.clone()));
                 self.hint(found.group(0), Claim::Compare(word, Equal, length));
-                self.sentence.understand(found.group(0));
+                self.sentence.understand(found.group(0).start..group.end);
             }
         }
     }
@@ -229,7 +240,9 @@ impl Reader<'_> {
             let least = Term::number(if found.has(2) { 0 } else { 1 });
             let end = self.sentence.pieces.len().min(found.group(0).end + 3);
             let subject = Term::new(self.nearest(class));
-            if self.sentence.section != Section::Story {
+            if self.sentence.section != Section::Story
+                && !["length", "area"].contains(&self.sentence.word(found.group(0).end))
+            {
                 self.hint(end - 1..end, Claim::Compare(subject, AtLeast, least));
                 self.sentence.understand(found.group(0));
             }

@@ -28,8 +28,11 @@ pub fn is_heading(line: &str) -> bool {
 }
 
 fn topic_of(line: &str) -> Option<Topic> {
-    let title = line.trim_matches(|next: char| !next.is_alphanumeric());
-    if title.len() > 60 || line.trim_end().ends_with('.') {
+    let title = line
+        .split(" (")
+        .next()?
+        .trim_matches(|next: char| !next.is_alphanumeric());
+    if line.len() > 80 || line.trim_end().ends_with('.') {
         return None;
     }
     let topics = [
