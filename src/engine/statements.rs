@@ -125,6 +125,7 @@ fn check_size(problem: &Problem, title: &str, size: u64) -> Result<()> {
 pub fn how_to_paste(problem: &Problem) -> String {
     let command = problem.target.command("format").flag("--from").flag("-");
     format!(
-        "copy the statement's input section and limits, and paste them into `{command}`, or press l in watch"
+        "copy the statement's input section and limits, and paste them into `{command}`, or \
+         press l in watch"
     )
 }

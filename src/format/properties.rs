@@ -18,7 +18,7 @@ const FORMATS: &[&str] = &[
     r#"n: 0..12; a[n]: 1..20 distinct sorted; w[n]: word("ab", 4..6) distinct"#,
     "tests 2..50 { n: 1..40, m: 1..40; repeat n { a[m]: 0..min(n, 9) }; sum n * m <= 500 }",
     "n: 2..60, m: 1..60; where n % 2 == 0 and n * m <= 200; repeat m { u: 1..n, v: 1..n; where u != v }",
-    "where: 1..1e9, from: 1..1e9; where (where + from) % 1000 == 2 or (from < where <= 5 and from != 2)",
+    "where: 1..1e9, from: 1..1e9; where (where + from) % 2 == 0 or (from < where <= 5 and from != 2)",
     "p: 1..1e18, q: 1..100; where prime(p) and prime(q + 2)",
     "n: 2..5, m: 20..200; a[n]: 1..200 distinct; where sum(a) == m",
     "n: 2..40, m: 1..60; tree(n) from 0; graph(n, m) from 0 connected, w: 0..n - 1",

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use super::condition::Condition;
 use super::expression::{Bounds, Expression, HUGE, INDEX, Interval, Name};
@@ -273,10 +274,14 @@ pub struct WordPart {
     pub length: Bounds,
 }
 
+/// The small letters, the capitals and the digits.
+pub const CLASSES: [RangeInclusive<char>; 3] = ['a'..='z', 'A'..='Z', '0'..='9'];
+
 /// Whether two characters are both small letters, both capitals, both digits, or both neither.
 pub fn are_alike(one: char, other: char) -> bool {
-    let class = |it: char| [it.is_lowercase(), it.is_uppercase(), it.is_numeric()];
-    class(one) == class(other)
+    CLASSES
+        .iter()
+        .all(|class| class.contains(&one) == class.contains(&other))
 }
 
 /// Cuts a word into one run for each part. Each run but the last is as long as it can be.

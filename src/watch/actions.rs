@@ -103,7 +103,8 @@ impl Session<'_> {
         {
             self.is_warned_of_paste = true;
             bail!(
-                "the pasted format is not saved; press w and then s to use it, or s to go on without it"
+                "the pasted format is not saved; press w and then s to use it, or s to go \
+                 on without it"
             );
         }
         self.pasted = None;

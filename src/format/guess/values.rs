@@ -7,7 +7,7 @@ use super::layout::{NOT_A_NUMBER, Scope};
 use crate::format::expression::{Bounds, Expression, INDEX, Interval, Name, Operator};
 use crate::format::long::nearest_value;
 use crate::format::statement::Form;
-use crate::format::syntax::{Field, Kind, MAX_DECIMALS, WordPart, are_alike};
+use crate::format::syntax::{CLASSES, Field, Kind, MAX_DECIMALS, WordPart, are_alike};
 
 /// One occurrence of a field in an example.
 pub struct Occurrence<'a> {
@@ -39,7 +39,7 @@ pub struct Evidence<'a> {
 pub fn alphabet(seen: impl Iterator<Item = char>) -> Vec<char> {
     let mut seen = BTreeSet::from_iter(seen);
     let mut characters = Vec::new();
-    for class in ['a'..='z', 'A'..='Z', '0'..='9'] {
+    for class in CLASSES {
         if seen.range(class.clone()).count() > 4 {
             seen.retain(|character| !class.contains(character));
             characters.extend(class);

@@ -342,7 +342,12 @@ fn edges(repeat: &Repeat, kind: GraphKind) -> Option<Edges> {
         return None;
     };
     let ends = [Expression::Name(from.name?), Expression::Name(to.name?)];
-    let is_no_loop = |step: &Step| matches!(step, Step::Where(_, Condition::Compare(left, Comparator::NotEqual, right)) if ends.contains(left) && ends.contains(right));
+    let is_no_loop = |step: &Step| match step {
+        Step::Where(_, Condition::Compare(left, Comparator::NotEqual, right)) => {
+            ends.contains(left) && ends.contains(right)
+        }
+        _ => false,
+    };
     let Expression::Number(first_vertex @ 0..=1) = first.low else {
         return None;
     };

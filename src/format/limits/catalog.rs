@@ -206,7 +206,10 @@ impl<'a> Catalog<'a> {
     /// The word in "a string of length n", where `n` is not in the input.
     fn word_of_length(&self, variable: &Variable) -> Option<&Entry<'a>> {
         let symbols = &self.statement.symbols;
-        let names_it = |fact: &&Fact| matches!(&fact.claim, Claim::LengthName(it) if symbols.variable(it) == Some(variable));
+        let names_it = |fact: &&Fact| match &fact.claim {
+            Claim::LengthName(name) => symbols.variable(name) == Some(variable),
+            _ => false,
+        };
         let fact = self.statement.facts.iter().find(names_it)?;
         self.nearest(fact.place, |it| it.class() == Class::Word && it.is_scalar())
     }
@@ -315,8 +318,9 @@ impl<'b, 'a> Binding<'b, 'a> {
             value = value.absolute();
         }
         let mut binding = self.clone();
-        let is_own_name = matches!(symbol, Symbol::Variable(it) if entry.variable().is_some_and(|own| own.base == it.base));
-        binding.compares_text |= is_own_name && entry.class() == Class::Word;
+        if let (Symbol::Variable(used), Some(own)) = (symbol, entry.variable()) {
+            binding.compares_text |= used.base == own.base && entry.class() == Class::Word;
+        }
         binding.fields.push((name, value, entry));
         if is_one_of_many {
             binding.chosen = Some(entry);

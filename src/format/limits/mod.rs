@@ -202,13 +202,6 @@ impl Fitting<'_> {
                 "that each name is on the right field, since no line is said to hold them",
             ]);
         }
-        if !statement.is_in_english {
-            text.extend([
-                "\n",
-                NOT_CHECKED,
-                "all that the statement says in words, since only English is read",
-            ]);
-        }
         let format = Format::parse(&text).ok()?;
         if !self.generates(&format) {
             return None;

@@ -56,7 +56,7 @@ pub enum Usage {
     Implied,
     /// It is a bound only if the field has no other.
     Fallback,
-    /// It may be about something else. It only replaces a guess from the cases, and is marked as one.
+    /// It may be about something else. It only replaces a guess, and is marked as one.
     Guess,
 }
 

@@ -62,7 +62,8 @@ impl Parser {
             .iter()
             .any(|it| self.long_names.contains(it))
         {
-            let message = "a condition cannot use an integer that may be over 1e36; lower its bound, or write a generator";
+            let message = "a condition cannot use an integer that may be over 1e36; lower its \
+                           bound, or write a generator";
             return Err(SyntaxError::new(location, message));
         }
         if matches!(self.word(0), "&" | "|") {
@@ -200,6 +201,8 @@ impl Parser {
             return Ok(Expression::Number(10).with(Operator::Power, exponent));
         }
         let word = self.word(0);
+        let is_function =
+            word == "not" || (word.starts_with(char::is_alphabetic) && self.word(1) == "(");
         match self.scope.get(word) {
             Some(&Binding::Number(name)) => {
                 self.at += 1;
@@ -210,15 +213,17 @@ impl Parser {
                 Ok(Expression::Name(name))
             }
             Some(Binding::List(_)) => self.fail(format!(
-                "`{word}` is a list, so it cannot be a bound or in a condition; use a number's name, or `sum({word})`"
+                "`{word}` is a list, so it cannot be a bound or in a condition; use a number's \
+                 name, or `sum({word})`"
             )),
             Some(Binding::Unusable(what)) => self.fail(format!(
                 "`{word}` is {what}, so it cannot be a bound or in a condition; use a number's name"
             )),
-            None if word.starts_with(char::is_alphabetic) && (self.word(1) == "(" || word == "not") => self.fail(format!(
-    "the notation has no `{word}`; it has `min`, `max` and `sum`, and `prime` in a condition"
-)),
-None if word.starts_with(char::is_alphabetic) => self.fail(format!(
+            None if is_function => self.fail(format!(
+                "the notation has no `{word}`; it has `min`, `max` and `sum`, and `prime` in a \
+                 condition"
+            )),
+            None if word.starts_with(char::is_alphabetic) => self.fail(format!(
                 "`{word}` is not defined here; define it in an earlier field, outside any block \
                  that has ended"
             )),

@@ -1,4 +1,4 @@
-//! Reads bounds: chains of comparisons, and sums.
+//! Reads bounds: chains of comparisons, and alternatives.
 
 use std::ops::Range;
 
@@ -6,8 +6,7 @@ use super::fact::{Claim, Reader};
 use super::formula::{Chain, Term};
 use super::pattern::{phrase, regex};
 use super::sentence::Content;
-use super::symbols::{Class, Symbol};
-use super::wording::AT_MOST;
+
 use crate::format::condition::Comparator::{self, AtMost, Equal, Less, NotEqual};
 use crate::format::condition::Condition;
 use crate::format::expression::Expression;
@@ -16,7 +15,6 @@ impl Reader<'_> {
     pub fn read_bounds(&mut self) {
         self.chains();
         self.alternatives();
-        self.totals();
 
         self.unequal_pairs();
     }
@@ -35,9 +33,8 @@ impl Reader<'_> {
                         regex!("^[ijn0-9 ,≤<≠]*$").is_match(self.sentence.text_of(at..at + 1));
                     continue;
                 }
-                let is_bounded_by_total = chain.groups[1..].iter().flatten().any(|it| it.is_total)
-                    && chain.groups.len() == 3
-                    && !chain.groups[1][0].is_total;
+                // A sum can be bounded, but it cannot be a bound.
+                let is_bounded_by_total = chain.groups.last().is_some_and(|last| last[0].is_total);
                 let is_whole = self.drop_partial_ends(at, &mut chain)
                     && !is_bounded_by_total
                     && !loosen_ends(&mut chain);
@@ -148,13 +145,10 @@ impl Reader<'_> {
             .rev()
             .find(|&it| ["(", ";"].contains(&sentence.word(it)));
         let condition = phrase!(
-            "if|when|whenever|unless|otherwise|either|exists?|such that|some|(this|that|in) case|",
-            "at (least|most) [NW]|there (is|are) (no|an?|W)"
+            "if|when|whenever|unless|otherwise|either|exists?|such that|some|(this|that|",
+            "in) case|at (least|most) [NW]|there (is|are) (no|an?|W)"
         );
-        let is_explained = sentence.has_in(
-            at..sentence.pieces.len(),
-            regex!("^ C (means|denotes|indicates) "),
-        );
+        let is_explained = sentence.has_from(at, regex!("^ C (means|denotes|indicates) "));
         is_explained || sentence.has_in(opening.unwrap_or(0)..at, condition)
     }
 
@@ -222,95 +216,6 @@ impl Reader<'_> {
         if order == Less {
             self.add(at..at + 1, Claim::Distinct(vec![term.value.clone()]));
         }
-    }
-
-    /// "The sum of n over all test cases does not exceed 10^5".
-    fn totals(&mut self) {
-        let total = phrase!(
-            r"(?:sums?|total|summary|overall|combined)((?: [^ .;]+){1,30}?) (?:(",
-            AT_MOST,
-            r")|(less than|<)|(is equal to|equals(?: to)?|is exactly)) ([NEV])"
-        );
-        for found in self.sentence.find_all(total) {
-            let subject = found.group(1);
-            let Some(limit) = self.sentence.term(found.group(5)) else {
-                continue;
-            };
-            let over = subject.clone().find(|&at| {
-                self.sentence.word(at) == "all"
-                    && self.sentence.has_in(
-                        at..subject.end.min(at + 3),
-                        phrase!("all (the )?V (test|testcases|queries)"),
-                    )
-            });
-            let mut terms = self.variables(subject.start..over.unwrap_or(subject.end));
-            if terms.is_empty() {
-                if self
-                    .sentence
-                    .has_in(subject.clone(), phrase!("lengths?|characters|letters"))
-                {
-                    terms.push(self.symbols.expression(Symbol::Every(Class::Word)));
-                } else if self.sentence.has_in(
-                    subject.clone(),
-                    phrase!("of (all )?(the |these )?(elements|numbers|integers)"),
-                ) {
-                    terms.push(self.nearest(Class::Number));
-                }
-            }
-            let comparator = if found.has(2) {
-                AtMost
-            } else if found.has(3) {
-                Less
-            } else {
-                Equal
-            };
-            for term in terms {
-                self.total(found.group(0), term, comparator, &limit);
-            }
-        }
-        for found in self
-            .sentence
-            .find_all(phrase!("(E)(?: [a-z']+){0,8}? ", AT_MOST, " (N)"))
-        {
-            if let [term, limit] = &self.sentence.terms(found.group(0))[..]
-                && term.is_total
-            {
-                self.total(found.group(0), term.value.clone(), AtMost, limit);
-            }
-        }
-        // "The sum of n ≤ 10^5" is read as a chain, which is true of each `n` too.
-        for found in self.sentence.find_all(phrase!("sum of (?:all )?(C)")) {
-            if let Content::Chain(chain) = &self.sentence.pieces[found.group(1).start].content
-                && let ([terms, limit], [comparator]) =
-                    (&chain.groups.clone()[..], &chain.comparators.clone()[..])
-            {
-                self.total(
-                    found.group(0),
-                    terms[0].value.clone(),
-                    *comparator,
-                    &limit[0],
-                );
-            }
-        }
-    }
-
-    fn total(
-        &mut self,
-        pieces: Range<usize>,
-        term: Expression,
-        comparator: Comparator,
-        limit: &Term,
-    ) {
-        let all_tests = phrase!(
-            "(over|across|all|among|overall|of) (all )?(the )?(V )?(given )?(tests?|testcases?|cases|sets|input|queries)|file"
-        );
-        let claim = Claim::Total {
-            term,
-            comparator,
-            limit: limit.value.clone(),
-            is_per_test: !self.sentence.has(all_tests),
-        };
-        self.add(pieces, claim);
     }
 
     /// `(x, y) ≠ (1, 1)`, and `(x_i, y_i) ≠ (x_j, y_j)`.

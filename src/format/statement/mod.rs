@@ -1,11 +1,14 @@
 //! Reads what a problem's statement says about its input, by rules: which items the input has, and
 //! which facts hold of them. It knows nothing of the cases.
 
+mod alphabets;
 mod bounds;
 mod drawing;
 mod fact;
 mod formula;
+mod graphs;
 mod item;
+mod marks;
 mod pattern;
 mod phrases;
 mod prose;
@@ -13,6 +16,7 @@ mod sentence;
 mod symbols;
 mod text;
 mod tokens;
+mod totals;
 mod unread;
 mod wording;
 
@@ -27,13 +31,15 @@ use prose::Outline;
 pub use sentence::Place;
 use sentence::{Section, Sentence};
 pub use symbols::{Class, Symbol, Symbols};
+use text::LONGEST_SECTION;
 pub use text::Markup;
 pub use tokens::Variable;
 use tokens::Vocabulary;
 pub use unread::shown;
+use unread::unread_text;
 
 /// No more items are kept, so that a set of them fits in a `u64`.
-pub const MAX_ITEMS: usize = 64;
+const MAX_ITEMS: usize = 64;
 /// No more facts are kept. Real statements have a few dozen.
 const MAX_FACTS: usize = 400;
 
@@ -68,45 +74,55 @@ impl Statement {
         let mut symbols = Symbols::default();
         let mut sentences = parse_sentences(&sections, &Vocabulary::of(&described), &mut symbols);
         let mut items = find_items(&sentences, &mut symbols);
-        let mut facts = Vec::new();
-        for sentence in &mut sentences {
-            let mut reader = Reader {
-                sentence,
-                symbols: &mut symbols,
-                facts: &mut facts,
-            };
-            reader.read_bounds();
-            reader.read_wording();
-            reader.read_phrases();
-        }
-        facts.truncate(MAX_FACTS);
-        if regex!(r"(?i)sub(task|problem)|[0-9]+ points|group of tests|[0-9] ?%")
-            .is_match(&described)
-        {
-            drop_partial_limits(&mut facts);
-        }
-        add_bounds(&mut items, &facts, &symbols);
+        let mut facts = find_facts(&mut sentences, &mut symbols);
+
         let words = regex!(r"[^\W\d_]{3,}").find_iter(&described).count();
         let english = regex!(r"(?i)\b(the|and|line|integers?|are|all)\b")
             .find_iter(&described)
             .count();
         let is_in_english = english * 10 >= words;
-        Self { symbols,
-            row_counts: sentences.iter().flat_map(prose::row_counts).collect(),
-            items,
-            facts,
-            story_start: sentences
+        let mut unread = Vec::from_iter(
+            sentences
                 .iter()
-                .filter(|it| it.section != Section::Story)
-                .count(),
-            unread: sentences.iter().filter_map(|it| unread::unread_text(it, is_in_english)).collect(),
+                .filter_map(|it| unread_text(it, is_in_english)),
+        );
+        if !is_in_english {
+            unread.push(
+                "all that the statement says in words, since only English is read".to_owned(),
+            );
+        }
+        if facts.len() > MAX_FACTS || described.len() >= LONGEST_SECTION {
+            unread.push("the end of the input's description, which is too long".to_owned());
+            facts.truncate(MAX_FACTS);
+        }
+        if regex!("(?i)sub(task|problem)|[0-9]+ points|group of tests|[0-9] ?%")
+            .is_match(&described)
+        {
+            drop_partial_limits(&mut facts);
+        }
+        add_bounds(&mut items, &facts, &symbols);
+
+        let repeats = regex!(
+            "(same|similar) (format|form|way|manner)|similarly|likewise|",
+            "descri[a-z]+ (of )?(the )?([a-z]+ of )?(two|both) "
+        );
+        let tests = regex!(
+            r"(?i)test|\bcases|each case|quer|request|game|independ|data ?set|",
+            "end of (the )?(file|input)|eof|series|per line|several lines|until"
+        );
+        let directed = phrase!("directed|one-way|unidirectional|arcs?|oriented");
+        Self {
+            symbols,
+            items,
+            row_counts: sentences.iter().flat_map(marks::row_counts).collect(),
+            facts,
+            story_start: story_start(&sentences),
+            unread,
             exponents: sections.exponents,
             is_in_english,
-has_repeats: regex!("(same|similar) (format|form|way|manner)|similarly|likewise|descri[a-z]+ (of )?(the )?([a-z]+ of )?(two|both) ").is_match(&described),
-            has_one_test: english >= 3 && !regex!(r"(?i)test|\bcases|each case|quer|request|game|independ|data ?set|end of (the )?(file|input)|eof|series|per line|several lines|until").is_match(&described),
-            has_directed_edges: sentences
-                .iter()
-                .any(|it| it.has(phrase!("directed|one-way|unidirectional|arcs?|oriented"))),
+            has_directed_edges: sentences.iter().any(|it| it.has(directed)),
+            has_repeats: repeats.is_match(&described),
+            has_one_test: english >= 3 && !tests.is_match(&described),
         }
     }
 
@@ -178,11 +194,7 @@ fn find_items(sentences: &[Sentence], symbols: &mut Symbols) -> Vec<Item> {
     let is_drawn = |it: &&Sentence| it.section == Section::Input && drawing::is_drawn(it);
     let lines = Vec::from_iter(sentences.iter().filter(is_drawn));
     let drawn = drawing::items(&lines, symbols);
-    let described = sentences
-        .iter()
-        .take_while(|it| it.section != Section::Story)
-        .count();
-    let mut outline = Outline::new(&sentences[..described], symbols);
+    let mut outline = Outline::new(&sentences[..story_start(sentences)], symbols);
     for sentence in sentences {
         outline.read(sentence);
     }
@@ -205,6 +217,29 @@ fn find_items(sentences: &[Sentence], symbols: &mut Symbols) -> Vec<Item> {
     }
     items.truncate(MAX_ITEMS);
     items
+}
+
+fn story_start(sentences: &[Sentence]) -> usize {
+    sentences.partition_point(|it| it.section != Section::Story)
+}
+
+/// A rule skips the words that an earlier one has understood.
+fn find_facts(sentences: &mut [Sentence], symbols: &mut Symbols) -> Vec<Fact> {
+    let mut facts = Vec::new();
+    for sentence in sentences {
+        let mut reader = Reader {
+            sentence,
+            symbols,
+            facts: &mut facts,
+        };
+        reader.read_bounds();
+        reader.read_totals();
+        reader.read_wording();
+        reader.read_phrases();
+        reader.read_graph();
+        reader.read_alphabet();
+    }
+    facts
 }
 
 /// With subtasks, only the largest limit of each variable holds of every input.

@@ -1,10 +1,59 @@
 //! Regular expressions that are compiled once, when they are first used.
 
+/// What a pattern may name, in place of writing it out.
+const NAMED: [(&str, &str); 12] = [
+    // The words for `≤`.
+    (
+        "<AT_MOST>",
+        concat!(
+            r"(?:(?:not|\S+n't|cannot|never) (?:be )?(?:exceeds?|exceeding|(?:greater|more|",
+            "longer|larger|bigger) than)|no (?:more|greater|longer|larger|bigger) than|",
+            "at most|up to|(?:less|smaller) (?:than )?or equal(?: to)?|bounded by|",
+            "limited (?:by|to)|≤)"
+        ),
+    ),
+    (
+        "<AT_LEAST>",
+        "(?:at least|(?:no|not) (?:less|smaller|fewer|shorter) than)",
+    ),
+    // One variable or more, as in `n, m and k`.
+    ("<VARIABLES>", "[VSE](?: (?:, and|,|and) [VSE])*"),
+    (
+        "<DISTINCT>",
+        "(?:pairwise |mutually |all )*(?:distinct|different|unique)",
+    ),
+    (
+        "<EDGES>",
+        concat!(
+            "edges?|roads?|arcs?|connections?|links?|bridges?|tunnels?|flights?|paths?|",
+            "corridors?|friendships?"
+        ),
+    ),
+    // What one row of a block is usually called.
+    (
+        "<ROWS>",
+        concat!(
+            "points?|pairs?|cells?|segments?|strings?|words?|names?|lines?|coordinates|",
+            "positions?|locations?|tiles?|triples?"
+        ),
+    ),
+    ("<VALUES>", "integers?|numbers?|elements?|values?"),
+    (
+        "<NUMBERS>",
+        "integers?|numbers?|values?|elements?|coordinates?|ints?|reals?|indices|bits",
+    ),
+    ("<LETTERS>", "characters?|letters?|symbols?|digits?|chars?"),
+    ("<WORDS>", "strings?|words?|names?"),
+    ("<LISTS>", "array|sequence|permutation|list"),
+    // The words that may stand between a count and its noun.
+    ("<ADJECTIVES>", r"(?:(?:[a-z\-]{4,}|non|odd|,) ){0,4}?"),
+];
+
 /// A `&'static Regex`. Its parts are joined, so that a long one can be written on several lines.
 macro_rules! regex {
     ($($part:expr),+ $(,)?) => {{
         static REGEX: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
-            regex::Regex::new(&[$($part),+].concat()).expect("the pattern is valid")
+            $crate::format::statement::pattern::compile(&[$($part),+])
         });
         &*REGEX
     }};
@@ -18,6 +67,14 @@ macro_rules! phrase {
 }
 
 pub(super) use {phrase, regex};
+
+pub fn compile(parts: &[&str]) -> regex::Regex {
+    let mut pattern = parts.concat();
+    for (name, alternatives) in NAMED {
+        pattern = pattern.replace(name, &format!("(?:{alternatives})"));
+    }
+    regex::Regex::new(&pattern).expect("the pattern is valid")
+}
 
 /// Replaces each match. `replacement` may use `$1`.
 pub fn replace(text: &mut String, regex: &regex::Regex, replacement: impl regex::Replacer) {

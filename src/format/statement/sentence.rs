@@ -10,6 +10,9 @@ use super::symbols::Symbols;
 use super::tokens::{Kind, Token, Vocabulary};
 use crate::format::expression::Expression;
 
+/// A longer sentence is cut, in bytes, since some rules look at all the words before each one.
+const LONGEST_SENTENCE: usize = 1500;
+
 const NUMBER_WORDS: [&str; 12] = [
     "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
     "twelve",
@@ -104,8 +107,15 @@ pub fn split(section: &str) -> Vec<&str> {
         }
         sentences.push(&line[start..]);
     }
-    let trimmed = sentences.into_iter().map(str::trim);
-    trimmed.filter(|text| !text.is_empty()).collect()
+    let mut parts = Vec::new();
+    for mut rest in sentences.into_iter().map(str::trim) {
+        while !rest.is_empty() {
+            let (part, after) = rest.split_at(rest.floor_char_boundary(LONGEST_SENTENCE));
+            parts.push(part);
+            rest = after;
+        }
+    }
+    parts
 }
 
 impl Sentence {
@@ -153,6 +163,11 @@ impl Sentence {
         ))
     }
 
+    /// Whether `phrase` is among the pieces from `start` on.
+    pub fn has_from(&self, start: usize, phrase: &Regex) -> bool {
+        self.has_in(start..self.pieces.len(), phrase)
+    }
+
     /// The outline, with `_` for each piece that is understood.
     pub fn leftovers(&self) -> String {
         let words = self.pieces.iter();
@@ -183,9 +198,9 @@ impl Sentence {
     /// The piece after "it is guaranteed that".
     pub fn promise(&self) -> Option<usize> {
         let promise = phrase!(
-            r"(?:(?:(?:is|it's) (?:also )?guaranteed|(?:we|\S+s) guarantees?(?: you)?|",
-            "(?:you|we) (?:may|can) (?:also |safely )?assume|it holds)(?: ,)?(?: that)?|guaranteed (?:, )?that|",
-            r"constrain(?:t|s|ts) (?:on the input )?:)"
+            r"(?:(?:(?:is|it's) (?:also )?guaranteed|(?:we|\S+s) guarantees?(?: you)?|(?:you|",
+            "we) (?:may|can) (?:also |safely )?assume|it holds)(?: ,)?(?: that)?|",
+            "guaranteed (?:, )?that|constrain(?:t|s|ts) (?:on the input )?:)"
         );
         let end = self.find_all(promise).first()?.group(0).end;
         // In the story, "we may assume" only sets the scene.

@@ -16,7 +16,7 @@ pub struct Variable {
 impl Variable {
     /// Whether its subscript is like `i` or `i,j`, and so stands for any position.
     pub fn is_indexed(&self) -> bool {
-        regex!(r"^[ijk](,?[ijk])?$").is_match(&self.subscript)
+        regex!("^[ijk](,?[ijk])?$").is_match(&self.subscript)
     }
 }
 
@@ -84,13 +84,12 @@ impl Vocabulary {
 
     pub fn tokenize(&self, text: &str) -> Vec<Token> {
         let token = regex!(
-            r#"(?<word>(?:\([a-z][ +\-0-9]*\)|[0-9a-zA-Z]+)-?(?:th|st|nd|rd)\b|i\.e\.|e\.g\.|"#,
-            r#"[a-zA-Z]{2,}(?:-[a-zA-Z]{2,})*(?:'[st]\b|-[a-zA-Z]{2,}))|"#,
-            r#"["']+(?<quote>[^\s"']{1,30}| )["']+|"#,
-            r"(?<name>[a-zA-Z]+|[α-ω])(?:_\{(?<long>(?:[^{}]|\{[^{}]*\})*)\}|",
-            r"_(?<short>[0-9]+|[a-zA-Z]+\b|[a-zA-Z])|(?<digits>[0-9]{1,2})\b|\[(?<index>[a-z0-9]+(?:\]\[[a-z0-9]+)?)\])?|",
-            r"(?<number>[0-9]+(?:\.[0-9]+)?(?:e[0-9]+)?)|",
-            r"(?<foreign>[^\x00-\x7f\W]+)|\S"
+            r"(?<word>(?:\([a-z][ +\-0-9]*\)|[0-9a-zA-Z]+)-?(?:th|st|nd|rd)\b|i\.e\.|e\.g\.|",
+            r"[a-zA-Z]{2,}(?:-[a-zA-Z]{2,})*(?:'[st]\b|-[a-zA-Z]{2,}))|",
+            r#"["']+(?<quote>[^\s"']{1,30}| )["']+|(?<name>[a-zA-Z]+|"#,
+            r"[α-ω])(?:_\{(?<long>(?:[^{}]|\{[^{}]*\})*)\}|_(?<short>[0-9]+|[a-zA-Z]+\b|",
+            r"[a-zA-Z])|(?<digits>[0-9]{1,2})\b|\[(?<index>[a-z0-9]+(?:\]\[[a-z0-9]+)?)\])?|",
+            r"(?<number>[0-9]+(?:\.[0-9]+)?(?:e[0-9]+)?)|(?<foreign>[^\x00-\x7f\W]+)|\S"
         );
         let mut tokens = Vec::new();
         for found in token.captures_iter(text) {
@@ -144,8 +143,9 @@ fn variable(base: &str, subscript: &str) -> Kind {
 
 fn is_article(name: &str, after: &str) -> bool {
     let follows_variable = regex!(
-        r"^ +(and|or|is|are|of|in|on|to|as|if|has|do|does|doesn|forms?|only|must|will|can|over|with|that|which|where|",
-        r"[a-z]+(ing|ed)( a| an| the| of| by)|consists|contains|denotes|lines|integers|numbers)\b"
+        "^ +(and|or|is|are|of|in|on|to|as|if|has|do|does|doesn|forms?|only|must|will|can|",
+        "over|with|that|which|where|[a-z]+(ing|ed)( a| an| the| of| by)|consists|",
+        r"contains|denotes|lines|integers|numbers)\b"
     );
     ["a", "A"].contains(&name)
         && regex!(r#"^ +([a-zA-Z]{2}|["'0-9]|[a-z]-)"#).is_match(after)

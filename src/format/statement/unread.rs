@@ -10,68 +10,89 @@ const LONGEST: usize = 160;
 
 /// Words that add no condition of their own to a guarantee.
 const FILLER: &str = concat!(
-    "_|[^a-zA-Z≤<≥>=≠]|[VS]|it|it's|is|are|be|that|the|an?|and|or|nor|also|all|any|of|in|on|for|over|across|",
-    "you|we|may|can|assumed?|guarantee[ds]?|additional(ly)?|constraints?|holds?|given|these|this|there|",
-    "inputs?|data|tests?|testcases?|cases?|sets?|file|single|each|every|both|values?|integers?|",
-    "numbers?|elements?|array|strings?|graph|edges|vertices|undirected|no|not|does|doesn't|do|don't|",
-    "contains?|has|have|without|between|pairs?|same|W|consists?|consisting|only|lowercase|uppercase|",
-    "english|latin|letters?|characters?|digits|length|inclusive|note|moreover|furthermore|following|i.e.|difference|order|arbitrary|sequence|network|ones|zeros"
+    "_|[^a-zA-Z≤<≥>=≠]|[VS]|it|it's|is|are|be|that|the|an?|and|or|nor|also|all|any|",
+    "of|in|on|for|over|across|you|we|may|can|assumed?|guarantee[ds]?|additional(ly)?|",
+    "constraints?|holds?|given|these|this|there|inputs?|data|tests?|testcases?|",
+    "cases?|sets?|file|single|each|every|both|values?|integers?|numbers?|elements?|",
+    "array|strings?|graph|edges|vertices|undirected|no|not|does|doesn't|do|don't|",
+    "contains?|has|have|without|between|pairs?|same|W|consists?|consisting|only|",
+    "lowercase|uppercase|english|latin|letters?|characters?|digits|length|inclusive|",
+    "note|moreover|furthermore|following|i.e.|difference|order|arbitrary|sequence|",
+    "network|ones|zeros"
 );
 
 /// Words that make a condition of any sentence about the input.
 const CUES: &str = concat!(
-    r"[≤<≥>≠≡∈]|distinct|different|unique|no|none|never|cannot|always|at (least|most)|(more|less|greater) than|exceeds?|",
-    "exactly (W|once)|sorted|increasing|decreasing|non-increasing|non-decreasing|non-ascending|nonincreasing|positive (length|area)|ascending|descending|chronological|",
-    "primes?|coprime|(is|are|V) (even|odd)|(even|odd) (integers?|numbers?)|divisible|power of|palindrome|valid|correct|balanced|convex|",
-    "counter-clockwise|counterclockwise|clockwise|acyclic|cycles?|reachable|leading|non-zero|nonzero|must|",
-    r"(do not|does not|don't|doesn't) (contain|intersect|overlap|coincide|repeat|have|touch|start)|(first|second|last) (character|letter|symbol|digit) (is|of)|first [NVW] ([a-z]+ ){0,2}letters|\[ image \]"
+    "[≤<≥>≠≡∈]|distinct|different|unique|no|none|never|cannot|always|at (least|most)|",
+    "(more|less|greater) than|exceeds?|exactly (W|once)|sorted|increasing|decreasing|",
+    "non-increasing|non-decreasing|non-ascending|nonincreasing|positive (length|",
+    "area)|ascending|descending|chronological|primes?|coprime|(is|are|V) (even|odd)|",
+    "(even|odd) (integers?|numbers?)|divisible|power of|palindrome|valid|correct|",
+    "balanced|convex|counter-clockwise|counterclockwise|clockwise|acyclic|cycles?|",
+    "reachable|leading|non-zero|nonzero|must|(do not|does not|don't|",
+    "doesn't) (contain|intersect|overlap|coincide|repeat|have|touch|start)|(first|",
+    "second|last) (character|letter|symbol|digit) (is|of)|",
+    r"first [NVW] ([a-z]+ ){0,2}letters|\[ image \]"
 );
 
 /// Remarks that have such words, but promise nothing.
 const REMARKS: &str = concat!(
-    "(can|may) be (connected|equal|repeated|more than)|may (appear|occur)|exactly W space|specificator|specifier|(can|may) (have|be|contain) (the same|leading)|(may|can) exceed|one can show|W can show|64-bit|hacks?|fit (in|into)|not (necessarily|guaranteed|bounded|limited)|no (additional )?(constraints?|limits?|bound)|",
-    "(can|may) be (shown|proven|proved)|subproblems?|without (the )?quotes ."
+    "(can|may) be (connected|equal|repeated|more than)|may (appear|occur)|",
+    "exactly W space|specificator|specifier|(can|may) (have|be|contain) (the same|",
+    "leading)|(may|can) exceed|one can show|W can show|64-bit|hacks?|fit (in|into)|",
+    "not (necessarily|guaranteed|bounded|limited)|no (additional )?(constraints?|",
+    "limits?|bound)|(can|may) be (shown|proven|proved)|subproblems?|",
+    "without (the )?quotes ."
 );
 
 /// The part of the sentence to show, if it has a condition that was not understood.
 pub fn unread_text(sentence: &Sentence, is_in_english: bool) -> Option<String> {
-    /// So many pieces before a cue are shown.
-    const CONTEXT: usize = 10;
     let is_remark = sentence.has(phrase!(REMARKS))
         && (sentence.promise().is_none() || sentence.has(phrase!("64-bit|not guaranteed")));
     if is_remark || sentence.text.ends_with(':') {
         return None;
     }
-    let end = sentence.pieces.len();
     let leftovers = sentence.leftovers();
     if !is_in_english && !phrase!("[C≤<≥>≠]").is_match(&leftovers) {
         return None;
     }
     if sentence.is_guarantee() {
-        // "The array is guaranteed to be sorted" needs its subject.
-        let start = sentence
-            .promise()
-            .filter(|&it| it < end && sentence.word(it) != "to")
-            .unwrap_or(0);
-        let promised = Vec::from_iter(leftovers.split_whitespace().skip(start)).join(" ");
-        // "For queries of type 2," and "if i ≠ j" only say which values are meant.
-        let promised = regex!("^for [^_C,]+ , _|if _").replace_all(&promised, "_");
-        // What follows "that is" says the same again.
-        let promised = regex!(r" , (so|i\.e\.|that is|it means) [^_C]*$").replace(&promised, "");
-        if regex!(" (and|but|[,;]) ")
-            .split(&promised)
-            .any(is_unread_clause)
-        {
-            return Some(shown(sentence.text_of(start..end)));
-        }
-        return None;
+        return unread_promise(sentence, &leftovers);
     }
-    if sentence.section != Section::Input {
-        return None;
+    if sentence.section == Section::Input {
+        return unread_cue(sentence, &leftovers);
     }
+    None
+}
+
+fn unread_promise(sentence: &Sentence, leftovers: &str) -> Option<String> {
+    let end = sentence.pieces.len();
+    // "The array is guaranteed to be sorted" needs its subject.
+    let start = sentence
+        .promise()
+        .filter(|&it| it < end && sentence.word(it) != "to")
+        .unwrap_or(0);
+    let promised = Vec::from_iter(leftovers.split_whitespace().skip(start)).join(" ");
+    // "For queries of type 2," and "if i ≠ j" only say which values are meant.
+    let promised = regex!("^for [^_C,]+ , _|if _").replace_all(&promised, "_");
+    // What follows "that is" says the same again.
+    let promised = regex!(r" , (so|i\.e\.|that is|it means) [^_C]*$").replace(&promised, "");
+    if regex!(" (and|but|[,;]) ")
+        .split(&promised)
+        .any(is_unread_clause)
+    {
+        return Some(shown(sentence.text_of(start..end)));
+    }
+    None
+}
+
+fn unread_cue(sentence: &Sentence, leftovers: &str) -> Option<String> {
+    /// So many pieces before a cue are shown.
+    const CONTEXT: usize = 10;
+    let end = sentence.pieces.len();
     // "The number of distinct colours" only describes a value.
-    let described = regex!(r" (number|amount) of [^,.;(]*")
-        .replace_all(&leftovers, |found: &Captures| {
+    let described = regex!(" (number|amount) of [^,.;(]*")
+        .replace_all(leftovers, |found: &Captures| {
             " _".repeat(found[0].split_whitespace().count()) + " "
         });
     let mut cue = regex!(r" \( (?:[^()]* )?C ").find(&described);
@@ -100,7 +121,7 @@ fn is_unread_clause(clause: &str) -> bool {
 /// A sentence as the user is shown it: short, and with no "It is guaranteed that".
 pub fn shown(text: &str) -> String {
     let opening =
-        regex!(r"(?i)^(it is|it's|you (may|can)) (also )?(guaranteed|assume),? (that,? )?");
+        regex!("(?i)^(it is|it's|you (may|can)) (also )?(guaranteed|assume),? (that,? )?");
     let text = opening.replace(text.trim_end_matches(['.', ';', ' ']), "");
     let text = regex!(r"([_^])\{(\w+)\}").replace_all(&text, "$1$2");
     let words = text.split(|it: char| it.is_whitespace() || it.is_control());

@@ -11,15 +11,6 @@ use crate::format::condition::Comparator::{self, AtLeast, AtMost, Equal, Greater
 use crate::format::condition::Condition;
 use crate::format::expression::{Expression, Operator};
 
-pub const AT_MOST: &str = concat!(
-    r"(?:(?:not|\S+n't|cannot|never) (?:be )?(?:exceeds?|exceeding|(?:greater|more|longer|larger|bigger) than)|",
-    r"no (?:more|greater|longer|larger|bigger) than|at most|up to|(?:less|smaller) (?:than )?or equal(?: to)?|",
-    "bounded by|limited (?:by|to)|≤)"
-);
-const AT_LEAST: &str = r"(?:at least|(?:no|not) (?:less|smaller|fewer|shorter) than)";
-/// One variable or more, as in `n, m and k`.
-pub const VARIABLES: &str = "[VSE](?: (?:, and|,|and) [VSE])*";
-
 impl Reader<'_> {
     pub fn read_wording(&mut self) {
         self.decimals();
@@ -30,15 +21,16 @@ impl Reader<'_> {
         self.lengths();
         self.related_lengths();
         self.signs();
+        self.either_even();
         self.remainders();
         self.primes();
     }
 
-    /// "Between 1 and n", "from 1 to n", "in the range [1, n]" and `x ∈ {0, 1}`.
+    /// "Between 1 and n", "from 1 to n" and "in the range [1, n]".
     fn intervals(&mut self) {
         let interval = phrase!(
-            r"(?:between|from|range|∈|within)(?: of| from)?(?: \[)? ([NEV]) (?:and|to|through|,|…|\. \.) ([NEV])",
-            r"(?: \])?(?: (?:, |\( )?inclusive(?:ly)?)?"
+            r"(?:between|from|range|∈|within)(?: of| from)?(?: \[)? ([NEV]) (?:and|to|through|",
+            r",|…|\. \.) ([NEV])(?: \])?(?: (?:, |\( )?inclusive(?:ly)?)?"
         );
         for found in self.sentence.find_all(interval) {
             let ends = self
@@ -74,7 +66,8 @@ impl Reader<'_> {
     /// "Is either 0 or 1", `x ∈ {1, 2, 3}` and `x = ±1`.
     fn choices(&mut self) {
         let choices = phrase!(
-            r"(?:(?:is|are|either|be|equal to|equals|—|:|,) (?:to )?N(?: , N)*(?: ,)? or (?:to )?N|∈ (?:\{ )?N(?: , N)+(?: \})?|= (±) N)"
+            "(?:(?:is|are|either|be|equal to|equals|—|:|",
+            r",) (?:to )?N(?: , N)*(?: ,)? or (?:to )?N|∈ (?:\{ )?N(?: , N)+(?: \})?|= (±) N)"
         );
         for found in self.sentence.find_all(choices) {
             let terms = self.sentence.terms(found.group(0));
@@ -91,9 +84,8 @@ impl Reader<'_> {
     /// "At most 6 digits after the point".
     fn decimals(&mut self) {
         let decimals = phrase!(
-            "(?:(?:",
-            AT_MOST,
-            "|exactly) )?([NW]) (?:(?:digits|places) (?:after|past)|decimals|decimal (?:places|digits))"
+            "(?:(?:<AT_MOST>|exactly) )?([NW]) (?:(?:digits|places) (?:after|past)|decimals|",
+            "decimal (?:places|digits))"
         );
         for found in self.sentence.find_all(decimals) {
             if let Some(decimals @ 1..=18) = self
@@ -108,11 +100,7 @@ impl Reader<'_> {
 
     fn worded_bounds(&mut self) {
         let bound = phrase!(
-            "(?:(",
-            AT_MOST,
-            ")|(",
-            AT_LEAST,
-            ")|(less than)|(?:greater|more|larger) than) ([NEVW])"
+            "(?:(<AT_MOST>)|(<AT_LEAST>)|(less than)|(?:greater|more|larger) than) ([NEVW])"
         );
         for found in self.sentence.find_all(bound) {
             let group = (1..=3).find(|&group| found.has(group));
@@ -151,9 +139,11 @@ impl Reader<'_> {
     fn subjects(&mut self, found: &Match, after: Range<usize>) -> Vec<Expression> {
         /// What may stand between a subject and its bound.
         const LINK: &str = concat!(
-            r"(?: (?:(?:is|are|be) (?:an? )?(?:positive )?integers?|is|are|be|do|does|will|must|can|should|lies?|",
-            r"ranges?|an?|in|the|each|both|all|which|that|whose|also|always|has|have|of|absolute|values?|by|with|",
-            r"either|equal|and|distinct|[,(]|positive|non-negative|not empty|non-empty|(?:at least|(?:no |not )?(?:less|greater) than) [NW]))* $"
+            "(?: (?:(?:is|are|be) (?:an? )?(?:positive )?integers?|is|are|be|do|does|will|",
+            "must|can|should|lies?|ranges?|an?|in|the|each|both|all|which|that|whose|also|",
+            "always|has|have|of|absolute|values?|by|with|either|equal|and|distinct|[,(]|",
+            "positive|non-negative|not empty|non-empty|(?:at least|(?:no |not )?(?:less|",
+            "greater) than) [NW]))* $"
         );
         let start = found.group(0).start;
         let sentence = &self.sentence;
@@ -161,20 +151,26 @@ impl Reader<'_> {
         let counts_letters = regex!(
             r"^ (and at most N )?([a-z\-]{4,} ){0,3}(characters?|letters?|symbols?|digits) "
         );
-        let is_length = ends_with(regex!(r" (?:lengths?(?: of(?: [a-zV]+){1,5})?|number of (?:letters|characters|symbols)(?: in(?: [a-zV]+){1,4})?)", LINK)).is_some();
+        let is_length = ends_with(regex!(
+            " (?:lengths?(?: of(?: [a-zV]+){1,5})?|number of (?:letters|characters|",
+            "symbols)(?: in(?: [a-zV]+){1,4})?)",
+            LINK
+        ))
+        .is_some();
         let other_quantity = regex!(
             " (number|amount|sum|count|difference|distance|product) (of|between) [^,(—]*$|",
             " (numbered|indexed|if) [^(]*$"
         );
         let numbers = regex!(
-            " (integers?|numbers?|values?|coordinates?|elements?|them|they)( (in|of) the (input|array|sequence|matrix))?",
+            " (integers?|numbers?|values?|coordinates?|elements?|them|they)( (in|",
+            "of) the (input|array|sequence|matrix))?",
             LINK
         );
         let class = if is_length || sentence.has_in(after, counts_letters) {
             Class::Word
         } else if sentence.has_in(0..start, other_quantity) {
             return Vec::new();
-        } else if let Some(named) = ends_with(regex!(" (", VARIABLES, ")", LINK)) {
+        } else if let Some(named) = ends_with(regex!(" (<VARIABLES>)", LINK)) {
             return self.variables(named.group(1));
         } else if ends_with(numbers).is_some() {
             Class::Number
@@ -194,8 +190,9 @@ impl Reader<'_> {
     /// "Of length n" and "n characters".
     fn lengths(&mut self) {
         let length = phrase!(
-            r"(?:of|with|has|have) (?:the |an? )?(?:same |equal )?(?:length|size) (?:exactly |of |equal to )?([VEN])|",
-            r"(?:exactly )?([VENW]) (?:[a-z\-]{4,} ){0,4}?(?:characters|letters|symbols|digits)"
+            "(?:of|with|has|have) (?:the |an? )?(?:same |equal )?(?:length|size) (?:exactly |",
+            r"of |equal to )?([VEN])|(?:exactly )?([VENW]) (?:[a-z\-]{4,} ",
+            "){0,4}?(?:characters|letters|symbols|digits)"
         );
         for found in self.sentence.find_all(length) {
             let group = found.group(if found.has(1) { 1 } else { 2 });
@@ -251,12 +248,8 @@ impl Reader<'_> {
 
     fn primes(&mut self) {
         let prime = phrase!(
-            "(",
-            VARIABLES,
-            ") (?:is|are) (?:an? |all |both )?primes?(?: numbers?)?|",
-            "prime (?:numbers? |integers? )?(",
-            VARIABLES,
-            ")"
+            "(<VARIABLES>) (?:is|are) (?:an? |all |both )?primes?(?: numbers?)?|",
+            "prime (?:numbers? |integers? )?(<VARIABLES>)"
         );
         for found in self.sentence.find_all(prime) {
             if !self
@@ -273,55 +266,52 @@ impl Reader<'_> {
     /// "Even", "odd" and "divisible by k".
     fn remainders(&mut self) {
         let remainder = phrase!(
-            "(",
-            VARIABLES,
-            r") (?:is|are|must be|—|-) (?:always |both |an? )?",
-            "(?:(even)|(odd)|(?:divisible by|multiples? of) ([NVWE]))|",
-            r"(?:(even)|(odd)) (?:positive )?(?:integers?|numbers?|integer number) (",
-            VARIABLES,
-            ")|",
+            "(<VARIABLES>) (?:is|are|must be|—|-) (?:always |both |an? )?(?:even|(odd)|",
+            "(?:divisible by|multiples? of) ([NVWE]))|(?:even|",
+            "(odd)) (?:positive )?(?:integers?|numbers?|integer number) (<VARIABLES>)|",
             "([VE]) (?:divides|is a divisor of) ([VE])"
         );
+        for found in self.sentence.find_all(remainder) {
+            let before = 0..found.group(0).start;
+            let is_conditional = self
+                .sentence
+                .has_in(before.clone(), regex!(" (if|or|when|of) [^(—]*$"))
+                && !self.sentence.has_in(before, phrase!("contains"));
+            if is_conditional || self.sentence.pieces[found.group(0).start].is_understood {
+                continue;
+            }
+            let divisor = [3, 6]
+                .into_iter()
+                .find_map(|group| self.sentence.term(found.group(group)));
+            let divisor = divisor.map_or(Expression::Number(2), |term| term.value);
+            let is_odd = found.has(2) || found.has(4);
+            for subject in [1, 5, 7]
+                .map(|group| self.variables(found.group(group)))
+                .concat()
+            {
+                let condition = has_remainder(subject, divisor.clone(), is_odd.into());
+                self.add(found.group(0), Claim::Condition(condition));
+            }
+        }
+    }
+
+    /// "n or m is even".
+    fn either_even(&mut self) {
         for found in self.sentence.find_all(phrase!("V or V (?:is )?even")) {
-            let is_even = |it: Expression| {
-                Condition::Compare(
-                    it.with(Operator::Remainder, Expression::Number(2)),
-                    Equal,
-                    Expression::Number(0),
-                )
-            };
-            let either = self.variables(found.group(0)).into_iter().map(is_even);
+            let subjects = self.variables(found.group(0)).into_iter();
+            let either = subjects.map(|it| has_remainder(it, Expression::Number(2), 0));
             self.add(
                 found.group(0),
                 Claim::Condition(Condition::Any(either.collect())),
             );
         }
-        for found in self.sentence.find_all(remainder) {
-            if self.sentence.pieces[found.group(0).start].is_understood {
-                continue;
-            }
-            let start = found.group(0).start;
-            if self.sentence.has_in(0..start, phrase!("if|or|when|of"))
-                && !self.sentence.has_in(0..start, phrase!(r"\(|—|contains"))
-            {
-                continue;
-            }
-            let divisor = [4, 8]
-                .into_iter()
-                .find_map(|group| self.sentence.term(found.group(group)));
-            let divisor = divisor.map_or(Expression::Number(2), |term| term.value);
-            let rest = Expression::Number((found.has(3) || found.has(6)).into());
-            for subject in [1, 7, 9]
-                .into_iter()
-                .flat_map(|group| self.variables(found.group(group)))
-                .collect::<Vec<_>>()
-            {
-                let remainder = subject.with(Operator::Remainder, divisor.clone());
-                self.add(
-                    found.group(0),
-                    Claim::Compare(Term::new(remainder), Equal, Term::new(rest.clone())),
-                );
-            }
-        }
     }
+}
+
+fn has_remainder(subject: Expression, divisor: Expression, rest: i128) -> Condition {
+    Condition::Compare(
+        subject.with(Operator::Remainder, divisor),
+        Equal,
+        Expression::Number(rest),
+    )
 }

@@ -7,9 +7,10 @@ use crate::format::statement::pattern::{regex, replace};
 /// Only a known name is a tag, since Markdown may have `a<b` and `c>d` in one line.
 fn tag() -> &'static Regex {
     regex!(
-        "(?i)<(/?)(a|b|i|p|u|s|br|hr|h[1-6]|li|ol|ul|dl|dt|dd|em|tt|td|th|tr|div|img|pre|sub|sup|var|",
-        "big|kbd|body|code|font|head|html|link|main|meta|samp|span|small|table|tbody|thead|title|",
-        r#"center|strong|section|article)(\s+[a-z\-]+\s*=[^<>]*|\s*/?)>"#
+        "(?i)<(/?)(a|b|i|p|u|s|br|hr|h[1-6]|li|ol|ul|dl|dt|dd|em|tt|td|th|tr|div|img|pre|",
+        "sub|sup|var|big|kbd|body|code|font|head|html|link|main|meta|samp|span|small|",
+        r"table|tbody|thead|title|center|strong|section|article)(\s+[a-z\-]+\s*=[^<>]*|",
+        r"\s*/?)>"
     )
 }
 

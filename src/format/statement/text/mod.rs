@@ -9,7 +9,7 @@ use regex::Captures;
 use unicode_normalization::UnicodeNormalization;
 
 use super::pattern::{regex, replace};
-pub use sections::Sections;
+pub use sections::{LONGEST_SECTION, Sections};
 
 /// The language that a statement is written in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,7 +65,7 @@ fn unify_symbols(text: &str) -> String {
         (regex!("−"), "-"),
         (regex!("[∣│]"), "|"),
         (regex!("[‘’`]"), "'"),
-        (regex!("[“”«»\"]['\"“”«»]*\"|[“”«»]|''"), "\""),
+        (regex!(r#"[“”«»"]['"“”«»]*"|[“”«»]|''"#), "\""),
         (regex!("、"), ","),
         (regex!("。"), ". "),
     ] {

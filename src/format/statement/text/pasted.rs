@@ -202,7 +202,8 @@ fn restore_squares(text: &mut String, whole: &str, readings: &mut BTreeSet<Strin
 fn restore_subscripts(text: &mut String, whole: &str) {
     // The last item of a list, as in `a1, a2, …, an-1`.
     let last = regex!(
-        r"\b([a-zA-Z]+?)(i, ?)?[0-9]( ?[,<≤+]? ?… ?[,<≤+]? ?)([a-zA-Z]+)((?:[0-9a-zA-Z]| ?[+*-] ?[0-9a-zA-Z]\b|, ?[a-zA-Z]i?\b)*)"
+        r"\b([a-zA-Z]+?)(i, ?)?[0-9]( ?[,<≤+]? ?… ?[,<≤+]? ?)([a-zA-Z]+)((?:[0-9a-zA-Z]|",
+        r" ?[+*-] ?[0-9a-zA-Z]\b|, ?[a-zA-Z]i?\b)*)"
     );
     replace(text, last, |found: &Captures| {
         let head = &found[0][..found[0].len() - found[4].len() - found[5].len()];

@@ -3,7 +3,7 @@
 use crate::format::statement::pattern::regex;
 
 /// Only so many bytes of a section are read. Real ones have a few thousand.
-const LONGEST_SECTION: usize = 20_000;
+pub const LONGEST_SECTION: usize = 20_000;
 
 #[derive(Default)]
 pub struct Sections {
@@ -40,31 +40,31 @@ fn topic_of(line: &str) -> Option<Topic> {
             Topic::Input,
             regex!(
                 "^((the )?input( format| specification| data| description| and output)?|",
-                "входные данные|формат (ввода|входных данных)|输入(格式|描述)?|輸入(格式|說明)?|",
-                "入力(形式)?|입력|entrada|eingabe|entrée|indata|wejście|dữ liệu( vào)?)$"
+                "входные данные|формат (ввода|входных данных)|输入(格式|描述)?|輸入(格式|說明)?|入力(形式)?|입력|",
+                "entrada|eingabe|entrée|indata|wejście|dữ liệu( vào)?)$"
             ),
         ),
         (
             Topic::Constraints,
             regex!(
-                "^((input )?(constraints?|limits|restrictions)|ограничения|数据(范围|规模)(与约定)?|",
-                "说明/提示|制約|제한|restricciones|giới hạn)$"
+                "^((input )?(constraints?|limits|restrictions)|ограничения|数据(范围|规模)(与约定)?|说明/提示|",
+                "制約|제한|restricciones|giới hạn)$"
             ),
         ),
         (
             Topic::Story,
             regex!(
                 "^((the )?output( format| specification| data| description)?|description|",
-                "(problem )?statement|выходные данные|формат (вывода|выходных данных)|",
-                "输出(格式|描述)?|輸出(格式|說明)?|出力(形式)?|출력|salida|ausgabe|sortie|utdata|wyjście)$"
+                "(problem )?statement|выходные данные|формат (вывода|выходных данных)|输出(格式|描述)?|",
+                "輸出(格式|說明)?|出力(形式)?|출력|salida|ausgabe|sortie|utdata|wyjście)$"
             ),
         ),
         (
             Topic::Examples,
             regex!(
-                "^((samples?|examples?)( (input|output))?( ?#?[0-9]+)?|(in|out)put ?(copy|[0-9][0-9|,]*)|",
-                "notes?|explanation|scoring|subtasks?|partial score|hint|interaction|примеры?|",
-                "примечание|(输入输出)?样例.*|[入出]力例.*|예제.*)$"
+                "^((samples?|examples?)( (input|output))?( ?#?[0-9]+)?|(in|out)put ?(copy|",
+                "[0-9][0-9|,]*)|notes?|explanation|scoring|subtasks?|partial score|hint|",
+                "interaction|примеры?|примечание|(输入输出)?样例.*|[入出]力例.*|예제.*)$"
             ),
         ),
     ];
@@ -110,7 +110,7 @@ impl Sections {
             constraints: best(Topic::Constraints),
             exponents: Vec::new(),
         };
-        if score(&sections.input) == 0 && sections.constraints.is_empty() {
+        if score(&sections.input) == 0 {
             sections.split_story(&cut(&parts[0].1));
         }
         sections
@@ -119,7 +119,11 @@ impl Sections {
     /// With no heading, the description starts where it mentions the input's first line.
     fn split_story(&mut self, opening: &str) {
         let first_line = regex!(r"(?im)^.*\b((first|only|single) line|the input|test cases)\b");
-        let start = first_line.find(opening).map_or(0, |found| found.start());
+        let start = match first_line.find(opening) {
+            Some(found) => found.start(),
+            None if self.constraints.is_empty() => 0,
+            None => return,
+        };
         self.story = self.story.replacen(&opening[start..], "", 1);
         self.input = opening[start..].to_owned();
     }

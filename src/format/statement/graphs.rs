@@ -1,0 +1,103 @@
+//! Reads what is said of a graph: a tree, connected, no loops, no repeated edges.
+
+use regex::Regex;
+
+use super::fact::{Claim, Reader, Shape};
+use super::pattern::{phrase, regex};
+use super::sentence::Section;
+
+const NEGATIONS: &str = r"no|not|\S+n't|without|neither|never";
+
+impl Reader<'_> {
+    pub fn read_graph(&mut self) {
+        self.properties();
+        self.absences();
+        self.different_ends();
+        for found in self.sentence.find_all(phrase!("trees?")) {
+            self.hint(found.group(0), Claim::Graph(Shape::Tree));
+        }
+    }
+
+    fn properties(&mut self) {
+        let tree = phrase!(
+            "(forms?|is|are|denotes?|describes?|constitutes?|represents?|defines?|",
+            "makes?)( [a-z]+){0,3} trees?"
+        );
+        let connected = phrase!(
+            "(is|be|a|an|simple|undirected|weighted) (, )?connected|(reach|get|travel|go|",
+            "walk|move|path|way|reachable)( [a-z]+){0,4} (any|every|each|",
+            "all)( [a-z]+){0,4} (any|every|each|all) other|(reach|(there (is|",
+            "exists) an? )?(path|way) between) (any|every|each|all) (other|pair|W)|(any|",
+            "every|each) ([a-z]+ ){1,4}(reached|reachable) from (any|every|each)"
+        );
+        for (shape, phrase) in [(Shape::Tree, tree), (Shape::Connected, connected)] {
+            for found in self.sentence.find_all(phrase) {
+                let pieces = found.group(0);
+                let around = pieces.start.saturating_sub(4)..pieces.end;
+                let is_denied = self.sentence.has_in(around, phrase!("not|necessarily|if"));
+                // "Connected by a road" is about one edge.
+                if !is_denied
+                    && !self
+                        .sentence
+                        .has_from(pieces.end, regex!("^ (by|to|with|components?) "))
+                {
+                    self.add(pieces, Claim::Graph(shape));
+                }
+            }
+        }
+    }
+
+    fn absences(&mut self) {
+        let simple = phrase!("simple( [a-z,]+){0,3} graph|graph is simple");
+        self.absence(Shape::NoLoops, simple);
+        self.absence(Shape::NoRepeatedEdges, simple);
+        let single = phrase!("(connected by )?(at most|no more than) W ([a-z]+ )?(<EDGES>)");
+        self.absence(Shape::NoRepeatedEdges, single);
+
+        let is_allowed = self
+            .sentence
+            .has(phrase!("may|can|might|could|possible|possibly|necessarily"));
+        let negation = if is_allowed {
+            phrase!("no|without")
+        } else {
+            phrase!(NEGATIONS)
+        };
+        if !self.sentence.has(negation) {
+            return;
+        }
+        self.absence(
+            Shape::NoLoops,
+            phrase!("self-loops?|loops?|itself|themselves|himself"),
+        );
+        let repeated = phrase!(
+            "(multiple|parallel|duplicate|repeated|repeating|multi|double) (<EDGES>)|",
+            "multi-edges|multiedges|more than W ([a-z]+ )?(<EDGES>)|W (<EDGES>) (connect|",
+            "between|share the same (endpoints|ends))"
+        );
+        self.absence(Shape::NoRepeatedEdges, repeated);
+    }
+
+    fn absence(&mut self, shape: Shape, phrase: &Regex) {
+        for found in self.sentence.find_all(phrase) {
+            self.add(found.group(0), Claim::Graph(shape));
+            for negation in self.sentence.find_all(phrase!(NEGATIONS)) {
+                self.sentence.understand(negation.group(0));
+            }
+        }
+    }
+
+    /// "u and v, two different cities".
+    fn different_ends(&mut self) {
+        if self.sentence.section != Section::Input || !self.sentence.has(phrase!("V (,|and) V")) {
+            return;
+        }
+        for found in self
+            .sentence
+            .find_all(phrase!("(W|pair of) (distinct|different) [a-z]+"))
+        {
+            if !self.sentence.pieces[found.group(0).start].is_understood {
+                self.add(found.group(0), Claim::Graph(Shape::NoLoops));
+            }
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Finds where a sentence starts a line, a block, a list or a kind of query.
+
+use super::formula::Term;
+use super::item::Form;
+use super::pattern::{phrase, regex};
+use super::sentence::{Section, Sentence};
+use crate::format::expression::Expression;
+
+/// So many numbers, or fewer, usually have a name each.
+const FEW: i128 = 12;
+
+/// What some piece of a sentence starts.
+pub enum Mark {
+    /// So many lines.
+    Rows(Expression),
+    /// A line that may be outside any block.
+    Line,
+    /// One of the lines that have been counted.
+    Row,
+    /// A query that is drawn, such as `2 l r`.
+    Query(String),
+    /// A query that is described, as after "if t = 2".
+    Kind(String),
+    /// A list or a word of this length.
+    Counted(Form, Expression),
+}
+
+/// The marks of a sentence, each with its piece. The first at a piece counts.
+pub fn marks(sentence: &Sentence) -> Vec<(usize, Mark)> {
+    let mut marks = queries(sentence);
+    if sentence.section != Section::Input {
+        return marks;
+    }
+    marks.extend(kinds(sentence));
+    marks.extend(counts(sentence));
+    let rows = phrase!("(?:next|following|each of the) ([VE]) [a-z]+|([VE]) [a-z]+ follow");
+    for found in sentence.find_all(rows) {
+        let group = found.group(if found.has(1) { 1 } else { 2 });
+        let count = sentence.term(group.clone());
+        marks.extend(count.map(|count| (group.start, Mark::Rows(count.value))));
+    }
+    for found in sentence.find_all(phrase!(r"(?:(each|every|such|\S+-th)|\S+) (?:input )?line")) {
+        let mark = if found.has(1) { Mark::Row } else { Mark::Line };
+        marks.push((found.group(0).end - 1, mark));
+    }
+    marks
+}
+
+/// The marks for `2 l r`, and for `"add x"` in quotes.
+fn queries(sentence: &Sentence) -> Vec<(usize, Mark)> {
+    let mut marks = Vec::new();
+    for found in sentence.find_all(phrase!(r"(?:[NQ?+!*\-]|([a-z]+)) V(?: V)*")) {
+        let at = found.group(0).start;
+        let before = sentence.word(at.wrapping_sub(1));
+        let follows_opening = ["", "'", ":", "format", "form"].contains(&before);
+        if before == "\"" || (follows_opening && !found.has(1)) {
+            let tag = sentence.text_of(at..at + 1).trim_matches(['"', '\'']);
+            marks.push((at, Mark::Query(tag.to_owned())));
+        }
+    }
+    marks
+}
+
+/// The marks for "m lines", "n integers" and "n letters".
+fn counts(sentence: &Sentence) -> Vec<(usize, Mark)> {
+    let counted = phrase!("([VENW]) <ADJECTIVES>(?:(<NUMBERS>|<WORDS>)|(<LETTERS>)|lines|rows)");
+    let mut marks = Vec::new();
+    for found in sentence.find_all(counted) {
+        let at = found.group(0).start;
+        let end = found.group(0).end;
+        let is_bound = sentence.has_in(
+            at.saturating_sub(2)..at,
+            phrase!("most|least|than|to|exceed|integer|number"),
+        );
+        let Some(count) = sentence.term(found.group(1)) else {
+            continue;
+        };
+        if is_bound {
+            continue;
+        }
+        if found.has(2) {
+            if count.constant().is_none_or(|it| it > FEW) || is_one_name(sentence, end, &count) {
+                marks.push((at, Mark::Counted(Form::List, count.value)));
+            }
+        } else if !found.has(3) {
+            marks.push((at, Mark::Rows(count.value)));
+        } else if sentence.word(at) != "W" && sentence.word(end) != "after" {
+            marks.push((at, Mark::Counted(Form::Word, count.value)));
+        }
+    }
+    marks
+}
+
+/// Each number of lines that a sentence has.
+pub fn row_counts(sentence: &Sentence) -> impl Iterator<Item = Expression> {
+    marks(sentence)
+        .into_iter()
+        .filter_map(|(_, mark)| match mark {
+            Mark::Rows(rows) => Some(rows),
+            _ => None,
+        })
+}
+
+/// Whether a few numbers, which are `count` and come after the piece `end`, have no names of their
+/// own: "four integers c_i", or "three integers" alone.
+fn is_one_name(sentence: &Sentence, end: usize, count: &Term) -> bool {
+    let rest = end..sentence.pieces.len();
+    let count = count.value.value(&[]);
+    let is_alone = sentence.has_in(rest.clone(), regex!(r"^ V (\( C \) (—|\.|$)|—|\.|$)"));
+    (count >= 2 && is_alone) || (count >= 3 && !sentence.has_in(rest, phrase!("[VSC]")))
+}
+
+/// The marks for "if t = 2", "if t is 2" and "the second type".
+fn kinds(sentence: &Sentence) -> Vec<(usize, Mark)> {
+    const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
+    let mut marks = Vec::new();
+    let kind = phrase!(
+        "(?:if|when|for) (?:(C)|(?:the )?(?:V|type) (?:is|equals|is equal to) ([NQ]))|",
+        "type (N)|([a-z]+) type"
+    );
+    for found in sentence.find_all(kind) {
+        let at = found.group(0).end - 1;
+        let tag = if found.has(4) {
+            let ordinal = ORDINALS.iter().position(|it| *it == sentence.word(at - 1));
+            ordinal.map(|it| (it + 1).to_string())
+        } else {
+            let text = sentence.text_of(at..at + 1);
+            let value = text
+                .rsplit('=')
+                .next()
+                .unwrap_or(text)
+                .trim_matches([' ', '"', '\'']);
+            Some(value.to_owned()).filter(|it| it.len() == 1)
+        };
+        marks.extend(tag.map(|tag| (at, Mark::Kind(tag))));
+    }
+    marks
+}
