@@ -171,7 +171,11 @@ impl InputFormat {
         cancel.check()?;
         match outcome {
             Ok(guess) => Ok(Self {
-                limits_from: Some(reading.title.clone()).filter(|_| reading.statement.has_limits()),
+                limits_from: if guess.has_limits {
+                    Some(reading.title.clone())
+                } else {
+                    None
+                },
                 notes: notes_on(&guess, reading, &cases),
                 format: guess.format,
                 origin: Origin::Guessed,

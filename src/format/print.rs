@@ -289,7 +289,8 @@ fn quoted(text: &str) -> String {
 fn alphabet(characters: &[char]) -> String {
     let mut text = String::new();
     for run in characters.chunk_by(|&one, &next| next as u32 == one as u32 + 1) {
-        if run.len() > 4 && run.iter().all(|it| it.is_alphanumeric()) {
+        let is_ascii = run == Vec::from_iter('!'..='~');
+        if is_ascii || (run.len() > 4 && run.iter().all(|it| it.is_alphanumeric())) {
             text.extend([run[0], '-', run[run.len() - 1]]);
             continue;
         }

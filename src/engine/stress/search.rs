@@ -371,11 +371,12 @@ impl Schedule {
             hash: None,
             attempt: None,
         };
+        // A guess may lack the limit that keeps a large input possible.
+        let may_lack_limit = programs.inputs.are_guessed() && programs.inputs.validator.is_none();
         let input = match programs.inputs.generate_legal(args, slot, cancel) {
             Ok(Some(input)) => input,
             Ok(None) => return Ok(round),
-            // A guess may lack the limit that keeps a large input possible.
-            Err(error) if programs.inputs.are_guessed() && !cancel.is_cancelled() => {
+            Err(error) if may_lack_limit && !cancel.is_cancelled() => {
                 let was_too_large = true;
                 round.attempt = Some(Attempt::Unanswered(NoAnswer {
                     error,

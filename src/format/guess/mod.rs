@@ -26,6 +26,8 @@ use text::Text;
 #[derive(Debug)]
 pub struct Guess {
     pub format: Format,
+    /// Whether it has any limits from the statement.
+    pub has_limits: bool,
     /// What the statement seems to say, and some example breaks.
     pub dropped: Vec<Dropped>,
     /// Another format whose layout fits equally well, on one line.
@@ -51,27 +53,14 @@ pub fn guess(
     let texts: Vec<Text> = examples.iter().map(Text::of).collect();
     let inputs: Vec<&str> = examples.iter().map(|example| example.input).collect();
     let (found, rival) = search(&texts, statement, cancel);
-    let build = |found: &Found| {
-        [false, true].into_iter().find_map(|is_loose| {
-            let draft = describe(found, &texts, statement, is_loose);
-            let format = Format::parse(&draft.text()).ok()?;
-            if !is_usable(&format, &inputs, cancel) {
-                return None;
-            }
-            Some(with_limits(&draft, statement, &inputs, cancel).unwrap_or((format, Vec::new())))
-        })
-    };
+    let build = |found: &Found| build(found, &texts, &inputs, statement, cancel);
     if found.stuck.is_none()
-        && let Some((format, dropped)) = build(&found)
+        && let Some(mut guess) = build(&found)
     {
         let other = rival.as_ref().and_then(build);
-        let other = other.map(|(other, _)| on_one_line(&other.text));
-        let tie = other.filter(|other| *other != on_one_line(&format.text));
-        return Ok(Guess {
-            format,
-            dropped,
-            tie,
-        });
+        let other = other.map(|other| on_one_line(&other.format.text));
+        guess.tie = other.filter(|other| *other != on_one_line(&guess.format.text));
+        return Ok(guess);
     }
     let Stuck { example, row } = found.stuck.unwrap_or_default();
     let lines = texts.get(example).map_or(&[][..], |text| &text.lines);
@@ -85,6 +74,33 @@ pub fn guess(
         line: line.map_or(1, |line| line.number),
         start,
     })
+}
+
+/// The format of a layout. If the bounds that tie its fields together do not work, they are left out.
+fn build(
+    found: &Found,
+    texts: &[Text],
+    inputs: &[&str],
+    statement: &Statement,
+    cancel: &Cancel,
+) -> Option<Guess> {
+    for is_loose in [false, true] {
+        let draft = describe(found, texts, statement, is_loose);
+        if let Ok(format) = Format::parse(&draft.text())
+            && is_usable(&format, inputs, cancel)
+        {
+            let limited = with_limits(&draft, statement, inputs, cancel);
+            let has_limits = limited.is_some() && statement.has_limits();
+            let (format, dropped) = limited.unwrap_or((format, Vec::new()));
+            return Some(Guess {
+                format,
+                has_limits,
+                dropped,
+                tie: None,
+            });
+        }
+    }
+    None
 }
 
 fn is_usable(format: &Format, inputs: &[&str], cancel: &Cancel) -> bool {

@@ -152,7 +152,11 @@ impl<'a> State<'a> {
                 }));
                 let field = Found {
                     column,
-                    length: shape.list().filter(|_| column == shape.singles()),
+                    length: if column == shape.singles() {
+                        shape.list()
+                    } else {
+                        None
+                    },
                     times,
                     tokens: &tokens,
                 };

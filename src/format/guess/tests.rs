@@ -410,6 +410,15 @@ fn layouts_are_found_from_the_cases_alone() {
 }
 
 #[test]
+fn notes_that_are_no_statement_change_nothing() {
+    let format = |notes| guessed(notes, Markup::Text, "6/3 1 2 6 5 4").format.text;
+    assert_eq!(
+        format("My idea: sort the string s, and use a tree."),
+        format("")
+    );
+}
+
+#[test]
 fn a_layout_that_fits_equally_well_is_named() {
     let tie = guessed("", Markup::Text, "3 3/7 9 8").tie.unwrap();
     assert_eq!(tie, "n: 1..10, m: 1..100; a[m]: 1..10");

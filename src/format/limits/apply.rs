@@ -170,7 +170,11 @@ impl Builder<'_> {
         }
         if !guesses.is_empty() {
             let is_count = self.catalog.has_tests && entry.is_outermost();
-            let label = field.label.as_deref().filter(|_| !is_count);
+            let label = if is_count {
+                None
+            } else {
+                field.label.as_deref()
+            };
             let comment = format!("{} of {}", guesses.join(" and "), label.unwrap_or("tests"));
             self.comments.insert(field.location, comment);
         }

@@ -66,7 +66,7 @@ impl Catalog<'_> {
     fn strength(&self, fact: &Fact, symbols: &[Name], comparator: Comparator) -> Usage {
         let symbols = || symbols.iter().map(|&name| self.statement.symbols.get(name));
         let is_in_story = (self.statement.story_start..usize::MAX).contains(&fact.place.sentence);
-        if (fact.is_hint && is_in_story && (!fact.is_bracketed || comparator == Comparator::Equal))
+        if (fact.is_hint && is_in_story && !fact.is_bracketed)
             || symbols().any(|it| *it == Symbol::Repeated)
         {
             Usage::Guess
@@ -126,8 +126,9 @@ impl Catalog<'_> {
         }
         let each = if one.is_indexed() { one } else { other };
         let fields = self.fields(&Symbol::Variable(each.clone()), fact.place);
-        let (true, [entry]) = (one.base == other.base, &fields[..]) else {
-            return Some(Demand::impossible());
+        let entry = match fields[..] {
+            [entry] if one.base == other.base => entry,
+            _ => return Some(Demand::impossible()),
         };
         Some(match comparator {
             Comparator::NotEqual if are_any_two => Demand::of(vec![Rule::Distinct(entry.name)]),

@@ -119,6 +119,9 @@ impl Fitting<'_> {
     }
 
     fn add(&mut self, fact: &Fact) {
+        if self.cancel.is_cancelled() {
+            return;
+        }
         for demand in self.catalog.demands(fact, &self.rules) {
             let outcome = self.meet(&demand);
             if fact.is_hint || (outcome.is_ok() && demand.is_whole) {
@@ -160,9 +163,7 @@ impl Fitting<'_> {
 
     fn check(&self, rules: &[Rule]) -> Result<(), Refusal> {
         let format = self.text(rules).and_then(|text| Format::parse(&text).ok());
-        let format = format
-            .filter(|_| !self.cancel.is_cancelled())
-            .ok_or(Refusal::Unsuitable)?;
+        let format = format.ok_or(Refusal::Unsuitable)?;
         let breaks = |input: &&str| format.read(input, Strictness::Legal).is_err();
         if let Some(example) = self.inputs.iter().position(breaks) {
             return Err(Refusal::BrokenBy(example));

@@ -160,13 +160,10 @@ impl<'a> Catalog<'a> {
             return Some(Demand::of(Vec::new()));
         }
         // The edges come before any queries, which the sentence may follow.
-        let nearest = self.nearest(fact.place, |it| self.second_end(it).is_some())?;
+
         let mut blocks = Vec::from_iter(self.edge_blocks());
         blocks.sort_by_key(|it| (it.place.sentence != fact.place.sentence, it.name));
-        let first = *blocks
-            .first()
-            .filter(|_| nearest.place <= fact.place)
-            .unwrap_or(&nearest);
+        let first = *blocks.first()?;
         let choices = match shape {
             Shape::Tree => blocks.iter().filter_map(|it| self.tree(it)).collect(),
             Shape::Connected if is_directed => return None,

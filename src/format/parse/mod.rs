@@ -248,6 +248,7 @@ impl Parser {
             self.length()?
         };
         self.expect(")", example)?;
+        // `from` may stand before the other words, or after them.
         let early = self.first_vertex()?;
         let [is_connected, is_sorted] = self.modifiers(["connected", "sorted"]);
         let first_vertex = early.min(self.first_vertex()?);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::fact::{Claim, Reader};
 use super::formula::{Chain, Term};
 use super::pattern::{phrase, regex};
-use super::sentence::Content;
+use super::sentence::{Content, Section};
 
 use crate::format::condition::Comparator::{self, AtMost, Equal, Less, NotEqual};
 use crate::format::condition::Condition;
@@ -177,7 +177,9 @@ impl Reader<'_> {
             && !sentence.has_in(0..at, phrase!("where|let|i.e."));
         let is_stated =
             is_bracketed || is_of_fields || sentence.is_guarantee() || sentence.pieces.len() <= 2;
-        if chain.comparators.contains(&Equal) && !is_stated {
+        // In the story, `n = 7` belongs to an example.
+        let is_example = sentence.section == Section::Story && !sentence.is_guarantee();
+        if chain.comparators.contains(&Equal) && (is_example || !is_stated) {
             return;
         }
         for term in chain.groups.iter().flatten() {
@@ -247,10 +249,8 @@ fn loosen_ends(chain: &mut Chain) -> bool {
     if !has_sequence || !chain.comparators.contains(&Equal) {
         return false;
     }
-    chain
-        .comparators
-        .iter_mut()
-        .filter(|it| **it == Equal)
-        .for_each(|it| *it = AtMost);
+    for comparator in chain.comparators.iter_mut().filter(|it| **it == Equal) {
+        *comparator = AtMost;
+    }
     true
 }

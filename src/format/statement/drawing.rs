@@ -69,21 +69,24 @@ pub fn items(lines: &[&Sentence], symbols: &mut Symbols) -> Vec<Item> {
     let mut items: Vec<Item> = Vec::new();
     // For each item, its variable as the first of its lines has it.
     let mut firsts: Vec<Variable> = Vec::new();
+    let dots = Vec::from_iter(lines.iter().filter(|it| is_dots(it)).map(|it| it.number));
     for line in lines {
-        let is_new_line = items.len();
+        let is_after_dots = dots.first().is_some_and(|&first| first < line.number);
+        let is_before_dots = dots.last().is_some_and(|&last| last > line.number);
+        let line_start = items.len();
         for cell in cells(&line.text).unwrap_or_default() {
-            let known = firsts[..is_new_line]
+            let known = firsts[..line_start]
                 .iter()
                 .rposition(|it| it.base == cell.first.base);
             if let Some(known) = known
                 && let Some((first, rows)) = span(&firsts[known], &cell.first, symbols)
-                && (!rows.names().is_empty() || has_dots_before(lines, line))
+                && (!rows.names().is_empty() || is_after_dots)
             {
                 items[known].rows = Some(rows);
                 items[known].first_index = items[known].first_index.or(Some(first));
                 index(&mut items[known]);
-            } else if known.is_none() || !has_dots_after(lines, line) {
-                items.push(item(&cell, line, items.len() == is_new_line, symbols));
+            } else if known.is_none() || !is_before_dots {
+                items.push(item(&cell, line, items.len() == line_start, symbols));
                 firsts.push(cell.first);
             }
         }
@@ -120,18 +123,6 @@ pub fn with_queries(mut drawn: Vec<Item>, mut kinds: Vec<Item>) -> Vec<Item> {
 
 fn is_dots(line: &Sentence) -> bool {
     cells(&line.text).is_some_and(|cells| cells.is_empty())
-}
-
-fn has_dots_before(lines: &[&Sentence], line: &Sentence) -> bool {
-    lines
-        .iter()
-        .any(|it| it.number < line.number && is_dots(it))
-}
-
-fn has_dots_after(lines: &[&Sentence], line: &Sentence) -> bool {
-    lines
-        .iter()
-        .any(|it| it.number > line.number && is_dots(it))
 }
 
 fn item(cell: &Cell, line: &Sentence, starts_line: bool, symbols: &mut Symbols) -> Item {

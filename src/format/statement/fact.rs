@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::formula::Term;
+use super::pattern::phrase;
 use super::sentence::{Place, Section, Sentence};
 use super::symbols::{Class, Symbol, Symbols};
 use crate::format::condition::{Comparator, Condition};
@@ -70,6 +71,10 @@ impl Reader<'_> {
     /// Adds what `pieces` say. In the story, only a guarantee is more than a hint.
     pub fn add(&mut self, pieces: Range<usize>, claim: Claim) {
         let is_hint = self.sentence.section == Section::Story && !self.sentence.is_guarantee();
+        // "If u is odd" is no condition, but "you are given an odd number n" is.
+        if is_hint && matches!(claim, Claim::Condition(_)) && !self.sentence.has(phrase!("given")) {
+            return;
+        }
         self.push(pieces.clone(), claim, is_hint);
         self.sentence.understand(pieces);
     }

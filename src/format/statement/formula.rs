@@ -441,7 +441,12 @@ impl<'a> FormulaParser<'a> {
 pub fn parse_expression(text: &str, symbols: &mut Symbols) -> Option<Expression> {
     let tokens = Vocabulary::default().tokenize(text);
     let mut parser = FormulaParser::new(&tokens, 0, symbols);
-    parser.sum().filter(|_| parser.at == tokens.len())
+    let expression = parser.sum()?;
+    if parser.at == tokens.len() {
+        Some(expression)
+    } else {
+        None
+    }
 }
 
 /// Where two subscripts differ: `1` and `m` for `i,1` and `i,m`.

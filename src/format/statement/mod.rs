@@ -68,8 +68,18 @@ pub struct Statement {
 }
 
 impl Statement {
+    /// A text with no limits and no input section, such as someone's notes, says nothing.
     pub fn read(source: &str, markup: Markup) -> Self {
         let sections = text::sections(source, markup);
+        let describes_input = sections.describes_input;
+        let statement = Self::of_sections(sections);
+        if describes_input || statement.has_limits() {
+            return statement;
+        }
+        Self::default()
+    }
+
+    fn of_sections(sections: text::Sections) -> Self {
         let described = format!("{}\n{}", sections.input, sections.constraints);
         let mut symbols = Symbols::default();
         let mut sentences = parse_sentences(&sections, &Vocabulary::of(&described), &mut symbols);

@@ -266,7 +266,7 @@ impl Reader<'_> {
     /// "Even", "odd" and "divisible by k".
     fn remainders(&mut self) {
         let remainder = phrase!(
-            "(<VARIABLES>) (?:is|are|must be|—|-) (?:always |both |an? )?(?:even|(odd)|",
+            "(<VARIABLES>) (?:— )?(?:is|are|must be|—|-) (?:always |both |an? )?(?:even|(odd)|",
             "(?:divisible by|multiples? of) ([NVWE]))|(?:even|",
             "(odd)) (?:positive )?(?:integers?|numbers?|integer number) (<VARIABLES>)|",
             "([VE]) (?:divides|is a divisor of) ([VE])"

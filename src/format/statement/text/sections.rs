@@ -11,6 +11,8 @@ pub struct Sections {
     pub story: String,
     pub input: String,
     pub constraints: String,
+    /// False if `input` is all the text, because no part of it is about the input.
+    pub describes_input: bool,
     /// How each flattened exponent was read: `105 as 10^5`.
     pub exponents: Vec<String>,
 }
@@ -108,6 +110,7 @@ impl Sections {
             story: cut(&String::from_iter(story.map(|part| part.1.as_str()))),
             input: best(Topic::Input),
             constraints: best(Topic::Constraints),
+            describes_input: parts.iter().any(|part| part.0 == Topic::Input),
             exponents: Vec::new(),
         };
         if score(&sections.input) == 0 {
@@ -119,6 +122,7 @@ impl Sections {
     /// With no heading, the description starts where it mentions the input's first line.
     fn split_story(&mut self, opening: &str) {
         let first_line = regex!(r"(?im)^.*\b((first|only|single) line|the input|test cases)\b");
+        self.describes_input |= first_line.is_match(opening);
         let start = match first_line.find(opening) {
             Some(found) => found.start(),
             None if self.constraints.is_empty() => 0,
