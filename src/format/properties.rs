@@ -20,7 +20,6 @@ const FORMATS: &[&str] = &[
     "n: 2..60, m: 1..60; where n % 2 == 0 and n * m <= 200; repeat m { u: 1..n, v: 1..n; where u != v }",
     "where: 1..1e9, from: 1..1e9; where (where + from) % 2 == 0 or (from < where <= 5 and from != 2)",
     "p: 1..1e18, q: 1..100; where prime(p) and prime(q + 2)",
-    "n: 2..5, m: 20..200; a[n]: 1..200 distinct; where sum(a) == m",
     "n: 2..40, m: 1..60; tree(n) from 0; graph(n, m) from 0 connected, w: 0..n - 1",
     "n: 2..12, m: 0..n * (n - 1); repeat m distinct { u: 1..n, v: 1..n; where u != v }",
     "tests 1..9 { n: 1..30; repeat n { t: 0..1e9 sorted, id: 1..n distinct, x: id..n }; tree(n), w: 1..99 distinct }",
@@ -231,6 +230,7 @@ fn a_dead_end_is_tried_again_where_its_cause_was_drawn() {
         "tests 1..100 { n: 1..4; repeat 2 { k: 1..n; repeat 2 { repeat 2 { x: 3..k } } } }",
         "tests 1..20 { n: 1..4; repeat 2 { repeat 2 { k: 1..n; x: 3..k } } }",
         "tests 1..20 { n: 1..9; repeat n { x: index..5 } }",
+        "tests 20..20 { n: 2..5, m: 100..200; a[n]: 1..200 distinct; where sum(a) == m }",
     ] {
         for size in [1, 2, 5, 20] {
             assert!(generate(text, 1, size).is_ok(), "{text} at {size}");

@@ -218,6 +218,9 @@ impl Matching<'_> {
         if self.naming.has_taken(self.at) {
             cost += DOUBT;
         }
+        if self.item().tag.is_some() && self.statement.has_queries() {
+            cost += 2 * DOUBT;
+        }
         if self.item().starts_line && self.field.column > 0 {
             cost += DOUBT;
         }

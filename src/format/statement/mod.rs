@@ -87,7 +87,7 @@ impl Statement {
         let mut facts = find_facts(&mut sentences, &mut symbols);
 
         let words = regex!(r"[^\W\d_]{3,}").find_iter(&described).count();
-        let english = regex!(r"(?i)\b(the|and|line|integers?|are|all)\b")
+        let english = regex!(r"(?i)\b(the|and|line|integers?|are|all|is|of|each)\b")
             .find_iter(&described)
             .count();
         let is_in_english = english * 10 >= words;
