@@ -70,6 +70,8 @@ impl Naming {
     /// The cost of the items that no field stands for.
     pub fn cost_of_rest(&self, statement: &Statement) -> Cost {
         let cost = |(_, item): (usize, &Item)| match item.certainty {
+            // The story may draw something else in the way of a query.
+            _ if item.place.sentence >= statement.story_start => DOUBT / 2,
             Certainty::Declared if item.tag.is_some() => CONFLICT / 2,
             Certainty::Declared => CONFLICT,
             Certainty::Bounded => CONFLICT / 2,
@@ -119,9 +121,12 @@ impl Naming {
         let inside = Vec::from_iter(self.free(statement).filter(is_in_block));
         self.taken |= inside.iter().map(|(at, _)| 1 << at).sum::<u64>();
         let first = statement.items.iter().find(|item| item.tag.is_some());
-        let rows = first.and_then(|item| self.resolve(item.rows.as_ref()?, statement));
-        let is_expected =
-            statement.has_queries() && rows.is_none_or(|rows| are_equal(&rows, times));
+        let is_count = |rows: &Expression| {
+            self.resolve(rows, statement)
+                .is_some_and(|it| are_equal(&it, times))
+        };
+        let rows = first.and_then(|item| item.rows.as_ref());
+        let is_expected = statement.has_queries() && rows.is_none_or(is_count);
         if is_expected || statement.items.is_empty() {
             0
         } else {

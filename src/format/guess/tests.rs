@@ -410,6 +410,30 @@ fn layouts_are_found_from_the_cases_alone() {
 }
 
 #[test]
+fn neighbouring_words_and_chains_are_kept_apart() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The only line has a string s (1 ≤ |s| ≤ 9) of characters 0 and/or 1.",
+                "01",
+                "s: word(\"01\", 1..9)",
+            ),
+            (
+                "The only line has a, b, c and d (1 ≤ a, b, c, d ≤ 9, a ≤ b, c ≤ d).",
+                "1 2 3 4",
+                "a: 1..9, b: a..9, c: 1..9, d: c..9",
+            ),
+            (
+                "The first line has n and m (2 ≤ n, m ≤ 9). The next m lines have u and v (1 ≤ u, v ≤ n). You may assume that the graph won't have loops.",
+                "3 2/1 2/1 2",
+                "n: 2..9, m: 2..9; repeat m { u: 1..n, v: 1..n; where u != v }",
+            ),
+        ],
+    );
+}
+
+#[test]
 fn notes_that_are_no_statement_change_nothing() {
     let format = |notes| guessed(notes, Markup::Text, "6/3 1 2 6 5 4").format.text;
     assert_eq!(

@@ -172,7 +172,21 @@ impl<'a> Catalog<'a> {
         let is_data = |entry: &Entry| entry.item.is_none_or(|item| item.form != Form::TestCount);
         match symbol {
             Symbol::Variable(variable) | Symbol::Absolute(variable) => {
-                let called = self.called(variable, place);
+                let mut called = self.called(variable, place);
+                // In a sum over the tests, `|s_i|` is the length of each test's `s`.
+                if called.is_empty()
+                    && self.has_tests
+                    && matches!(symbol, Symbol::Absolute(_))
+                    && variable.is_indexed()
+                {
+                    called = self.called(
+                        &Variable {
+                            base: variable.base.clone(),
+                            ..Variable::default()
+                        },
+                        place,
+                    );
+                }
                 if called.is_empty() {
                     Vec::from_iter(self.word_of_length(variable))
                 } else {

@@ -70,6 +70,12 @@ impl<'a> Catalog<'a> {
 
     fn distinct(&self, fact: &Fact, subjects: &[Expression]) -> Vec<Demand> {
         let fields = Vec::from_iter(subjects.iter().flat_map(|it| self.subjects(fact, it)));
+        if let [only] = fields[..]
+            && !only.is_list()
+            && only.block.is_none()
+        {
+            return vec![Demand::impossible()];
+        }
         if fields.len() == 1 || fields.iter().all(|it| it.is_list()) {
             return or_impossible(
                 fields

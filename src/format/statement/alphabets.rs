@@ -102,7 +102,7 @@ fn lists(sentence: &Sentence) -> Vec<Mention> {
     );
     let list = phrase!(
         r"(?:characters?|letters?|symbols?|digits?|either|only|of|is|are)(?: :| \(|",
-        r" —)? (\S(?: \( [^()]+ \))?(?: (?:, or|, and|,|and / or|and|",
+        r" —)? (\S(?: \( [^()]+ \))?(?: (?:, or|, and|,|and|",
         r"or) \S(?: \( [^()]+ \))?)+)"
     );
     for found in sentence.find_all(list) {

@@ -134,7 +134,10 @@ impl<'a> FormulaParser<'a> {
         let mut group = self.terms();
         let is_order = |it| ![Comparator::Equal, Comparator::NotEqual].contains(&it);
         let continues = match self.comparator() {
-            Some(next) => is_order(next),
+            // `a ≤ b, c ≤ d` is two chains.
+            Some(next) => {
+                is_order(next) && (chain.groups[0][0].is_constant() || self.is_before_number())
+            }
             None => chain.groups[0][0].is_constant() && !matches!(self.peek(), Some(Kind::Word(_))),
         };
         let is_list = chain.groups.len() == 1 && is_order(comparator) && continues;
@@ -145,6 +148,17 @@ impl<'a> FormulaParser<'a> {
         chain.groups.push(group);
         chain.comparators.push(comparator);
         Some(())
+    }
+
+    /// Whether a number follows the next token.
+    fn is_before_number(&self) -> bool {
+        matches!(
+            self.tokens.get(self.at + 1),
+            Some(Token {
+                kind: Kind::Number(_),
+                ..
+            })
+        )
     }
 
     /// Terms with commas between them.

@@ -56,7 +56,8 @@ impl Reader<'_> {
 
         let is_allowed = self
             .sentence
-            .has(phrase!("may|can|might|could|possible|possibly|necessarily"));
+            .has(phrase!("may|can|might|could|possible|possibly|necessarily"))
+            && self.sentence.promise().is_none();
         let negation = if is_allowed {
             phrase!("no|without")
         } else {

@@ -130,7 +130,8 @@ impl Statement {
             unread,
             exponents: sections.exponents,
             is_in_english,
-            has_directed_edges: sentences.iter().any(|it| it.has(directed)),
+            has_directed_edges: sentences.iter().any(|it| it.has(directed))
+                && !described.contains("unordered"),
             has_repeats: repeats.is_match(&described),
             has_one_test: english >= 3 && !tests.is_match(&described),
         }
