@@ -343,3 +343,19 @@ fn a_search_in_which_most_inputs_are_refused_is_an_error() {
         .exits(2)
         .says("of the format's 60 inputs were refused");
 }
+
+#[test]
+fn tests_of_a_tree_and_queries_are_guessed() {
+    let folder = Folder::new();
+    let input = "3\n3 2\n1 2\n2 3\n1 2 3\n1 2 2\n2 3 1\n\
+                 6 3\n1 2\n1 3\n3 4\n3 5\n2 6\n6 2 5 1 4 3\n1 4 3\n2 6 5\n3 3 1\n\
+                 1 1\n1\n1 1 1\n";
+    folder
+        .problem("a", "fn main() {}")
+        .case("a", "1", input, "YES\nNO\n\nYES\nYES\nNO\n\nYES\n");
+    assert_eq!(
+        folder.judge("format").exits(0).stdout,
+        "tests 1..100 {\n  n: 1..100, m: 1..100\n  tree(n)\n  a[n]: 1..n distinct\n  \
+         repeat m { b: 1..n, c: b..n, d: 1..n }\n}\n"
+    );
+}
