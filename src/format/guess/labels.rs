@@ -40,7 +40,7 @@ impl Labels {
             let at = self.unused.iter().position(suits);
             return at.map_or("v".to_owned(), |at| self.unused.remove(at));
         };
-        let mut label = variable.base.clone();
+        let mut label = variable.base.replace('\'', "_prime");
         let parts = variable.subscript.split(|it: char| !it.is_alphanumeric());
         for part in parts.filter(|part| !part.is_empty()) {
             if part.starts_with(|it: char| it.is_ascii_digit()) {

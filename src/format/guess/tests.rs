@@ -529,3 +529,42 @@ fn guesses_keep_what_is_unlikely_to_be_chance() {
         );
     }
 }
+
+#[test]
+fn formulas_are_read_in_each_spelling() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The only line has integers n and pos (1 ≤ n ≤ 2.5 · 10^3, 0 ≤ pos ≤ n - 1).",
+                "4 1",
+                "n: 1..2500, pos: 0..n - 1",
+            ),
+            (
+                "The only line has integers n, m, k (1 ≤ n, m, ≤ 9, 0 ≤ k ≤ nm).",
+                "2 3 4",
+                "n: 1..9, m: 1..9, k: 0..n * m",
+            ),
+            (
+                "The only line has integers min and max (1 ≤ min < max ≤ 9).",
+                "1 2",
+                "min: 1..8, max: min + 1..9",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has n integers b'_i (1 ≤ b'_i ≤ 50).",
+                "2/7 9",
+                "n: 1..9; b_prime[n]: 1..50",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has n integers g(i) (1 ≤ g(i) ≤ 50). All g_i's are distinct.",
+                "2/7 9",
+                "n: 1..9; g[n]: 1..50 distinct",
+            ),
+            (
+                "Input\nThe input contains a string s of lowercase letters. The length of s is at most 500.",
+                "ab",
+                "s: word(\"a-z\", 1..500)",
+            ),
+        ],
+    );
+}

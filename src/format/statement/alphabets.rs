@@ -102,13 +102,15 @@ fn lists(sentence: &Sentence) -> Vec<Mention> {
     );
     let list = phrase!(
         r"(?:characters?|letters?|symbols?|digits?|either|only|of|is|are)(?: :| \(|",
-        r" —)? (\S(?: \( [^()]+ \))?(?: (?:, or|, and|,|and|",
+        r" —)? (\S(?: \( [^()]+ \))?(?: (?:, or|, and|,|and / or|and|",
         r"or) \S(?: \( [^()]+ \))?)+)"
     );
     for found in sentence.find_all(list) {
         let pieces = found.group(1);
-        let is_item =
-            |&at: &usize| at == pieces.start || [",", "and", "or"].contains(&sentence.word(at - 1));
+        let is_item = |&at: &usize| {
+            at == pieces.start
+                || [",", "and", "or"].contains(&sentence.word(at - 1)) && sentence.word(at) != "/"
+        };
         let items = Vec::from_iter(pieces.clone().filter(is_item).filter_map(single));
         // Where some characters have quotes, a letter with none is a variable.
         if items.len() > 1 && (quotes.is_empty() || sentence.has_in(pieces.clone(), phrase!("Q"))) {

@@ -205,7 +205,7 @@ impl<'a> FormulaParser<'a> {
     fn real(&mut self) -> Option<Term> {
         let sign = if self.take('-') { -1 } else { 1 };
         let (units, decimals) = self.number()?;
-        if decimals == 0 {
+        if decimals == 0 || self.peek() == Some(&Kind::Symbol('*')) {
             return None;
         }
         Some(Term {

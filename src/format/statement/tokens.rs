@@ -16,7 +16,10 @@ pub struct Variable {
 impl Variable {
     /// Whether its subscript is like `i` or `i,j`, and so stands for any position.
     pub fn is_indexed(&self) -> bool {
-        regex!("^[ijk](,?[ijk])?$").is_match(&self.subscript)
+        matches!(
+            self.subscript.as_bytes(),
+            [b'i'..=b'k'] | [b'i'..=b'k', b'i'..=b'k'] | [b'i'..=b'k', b',', b'i'..=b'k']
+        )
     }
 }
 
@@ -43,7 +46,7 @@ pub struct Token {
 pub struct Vocabulary {
     /// Those of several letters, such as `cnt`.
     names: HashSet<String>,
-    /// Those that are a product of two letters, such as `nm`.
+    /// Those that are a product of letters, such as `nm`.
     products: HashSet<String>,
 }
 
@@ -55,28 +58,30 @@ pub const PLAIN_WORDS: [&str; 30] = [
 ];
 
 impl Vocabulary {
-    /// A name is a variable if it stands right beside a comparison.
+    /// A word is a variable if it stands in a formula.
     pub fn of(text: &str) -> Self {
-        let beside = regex!(
-            r"[0-9}a-zA-Z|] ?[≤<≥] ?\|?(?:[a-zA-Z_{}0-9]+, ?)*[a-zA-Z_{}0-9]+\|? ?[≤<≥]|",
-            r"[≤<] ?(?:min\()?[a-zA-Z]{2,5}[),;]|sum of [a-zA-Z]{2} "
+        let words = Vec::from_iter(regex!("[a-zA-Z]+").find_iter(text));
+        let mut letters = String::from_iter(
+            words
+                .iter()
+                .filter(|it| it.len() == 1)
+                .map(|it| it.as_str()),
         );
-        let is_letter = |letter: &str| {
-            let mut words = regex!("[a-zA-Z]+").find_iter(text);
-            words.any(|word| word.as_str() == letter)
-        };
+        letters.retain(|it| it != 'i' && it != 'j');
         let mut vocabulary = Self::default();
-        for formula in beside.find_iter(text).take(200) {
-            for found in regex!("[_{]?[a-zA-Z]{2,}").find_iter(formula.as_str()) {
-                let name = found.as_str();
-                if name.starts_with(['_', '{']) || PLAIN_WORDS.contains(&name) {
-                    continue;
-                }
-                if name.len() == 2 && is_letter(&name[..1]) && is_letter(&name[1..]) {
-                    vocabulary.products.insert(name.to_owned());
-                } else {
-                    vocabulary.names.insert(name.to_owned());
-                }
+        for word in words.iter().filter(|it| it.len() > 1) {
+            let name = word.as_str();
+            let before = &text[..word.start()];
+            let after = &text[word.end()..];
+            let factors =
+                HashSet::<char>::from_iter(name.chars().filter(|&it| letters.contains(it)));
+            let is_product =
+                name.len() <= 3 && factors.len() == name.len() && !PLAIN_WORDS.contains(&name);
+            let is_compared = is_compared(before, name, after);
+            if is_product && (is_compared || regex!(r"(sum of |\(\(|[0-9*] ?)$").is_match(before)) {
+                vocabulary.products.insert(name.to_owned());
+            } else if is_compared {
+                vocabulary.names.insert(name.to_owned());
             }
         }
         vocabulary
@@ -87,15 +92,16 @@ impl Vocabulary {
             r"(?<word>(?:\([a-z][ +\-0-9]*\)|[0-9a-zA-Z]+)-?(?:th|st|nd|rd)\b|i\.e\.|e\.g\.|",
             r"[a-zA-Z]{2,}(?:-[a-zA-Z]{2,})*(?:'[st]\b|-[a-zA-Z]{2,}))|",
             r#"["']+(?<quote>[^\s"']{1,30}| )["']+|(?<name>[a-zA-Z]+|"#,
-            r"[α-ω])(?:_\{(?<long>(?:[^{}]|\{[^{}]*\})*)\}|_(?<short>[0-9]+|[a-zA-Z]+\b|",
-            r"[a-zA-Z])|(?<digits>[0-9]{1,2})\b|\[(?<index>[a-z0-9]+(?:\]\[[a-z0-9]+)?)\])?|",
-            r"(?<number>[0-9]+(?:\.[0-9]+)?(?:e[0-9]+)?)|(?<foreign>[^\x00-\x7f\W]+)|\S"
+            r"[α-ω])(?:(?<prime>')?(?:_\{(?<long>(?:[^{}]|\{[^{}]*\})*)\}|_(?<short>[0-9]+|[a-zA-Z]+\b|",
+            r"[a-zA-Z]))(?:'s\b)?|(?<digits>[0-9]{1,2})\b|\((?<argument>[ij])\)|",
+            r"\[(?<index>[a-z0-9]+(?:\]\[[a-z0-9]+)?)\])?|",
+            r"(?<number>[0-9]+(?:\.[0-9]+)?(?:e[0-9]+)?)(?:'s\b)?|(?<foreign>[^\x00-\x7f\W]+)|\S"
         );
         let mut tokens = Vec::new();
         for found in token.captures_iter(text) {
             let span = found.get_match().range();
             let group = |name| found.name(name).map(|it| it.as_str().to_owned());
-            let subscript = ["long", "short", "digits", "index"]
+            let subscript = ["long", "short", "digits", "argument", "index"]
                 .into_iter()
                 .find_map(group);
             let kind = if let Some(name) = group("name") {
@@ -106,6 +112,7 @@ impl Vocabulary {
                     }));
                     continue;
                 }
+                let name = name + &group("prime").unwrap_or_default();
                 self.name(&name, subscript, &text[..span.start], &text[span.end..])
             } else if let Some(word) = group("word").or(group("foreign")) {
                 Kind::Word(word.to_lowercase().replace(' ', ""))
@@ -127,11 +134,26 @@ impl Vocabulary {
         let is_named = ["array ", "string ", "integer ", "sequence "]
             .iter()
             .any(|it| before.ends_with(it));
-        if (is_single && (is_named || !is_article(name, after))) || self.names.contains(name) {
+        let is_known = self.names.contains(name)
+            && !(["min", "max"].contains(&name) && after.starts_with('('));
+        if (is_single && (is_named || !is_article(name, after))) || is_known {
             return variable(name, "");
         }
         Kind::Word(name.to_lowercase())
     }
+}
+
+/// Whether the word `name` is a side of a comparison, alone or in a list.
+fn is_compared(before: &str, name: &str, after: &str) -> bool {
+    let follows_sign = regex!(r"[≤<≥] ?(min\()?\|?([\w{}]+, ?)*$").is_match(before);
+    let precedes_sign = regex!(r"^(_\w|_\{\w+\})?(, ?[\w{}]+)*\|? ?[≤<≥]").is_match(after);
+    if PLAIN_WORDS.contains(&name) {
+        return ["min", "max", "mod", "sum"].contains(&name) && follows_sign && precedes_sign;
+    }
+    let is_first = regex!(r"[(,;] ?$").is_match(before);
+    let is_last = !regex!("[a-zA-Z}], ?$").is_match(before)
+        && regex!(r"^ ?([),;*+]|- ?[0-9]|\.?\n)").is_match(after);
+    (follows_sign && (precedes_sign || is_last)) || (is_first && precedes_sign)
 }
 
 fn variable(base: &str, subscript: &str) -> Kind {
@@ -145,7 +167,7 @@ fn is_article(name: &str, after: &str) -> bool {
     let follows_variable = regex!(
         "^ +(and|or|is|are|of|in|on|to|as|if|has|do|does|doesn|forms?|only|must|will|can|",
         "over|with|that|which|where|[a-z]+(ing|ed)( a| an| the| of| by)|consists|",
-        r"contains|denotes|lines|integers|numbers)\b"
+        r"contains|denotes|lines|(distinct |space-separated )?(integers|numbers))\b"
     );
     ["a", "A"].contains(&name)
         && regex!(r#"^ +([a-zA-Z]{2}|["'0-9]|[a-z]-)"#).is_match(after)

@@ -1,5 +1,7 @@
 //! Turns LaTeX commands into plain text and symbols.
 
+use regex::Captures;
+
 use crate::format::statement::pattern::{regex, replace};
 
 /// Deeper braces are left out, so that no text can overflow the stack.
@@ -16,16 +18,10 @@ pub fn unwrap_lines(source: &str) -> String {
 
 pub fn to_text(source: &str) -> String {
     let mut text = source.to_owned();
-    replace(
-        &mut text,
-        regex!(r"([0-9])(\\[,;: ]|\{,\})\s*([0-9]{3})"),
-        "$1$3",
-    );
-    replace(
-        &mut text,
-        regex!(r"([0-9])(\\[,;: ]|\{,\})\s*([0-9]{3})"),
-        "$1$3",
-    );
+    let grouped = regex!(r"[0-9]((\\[,;: ]|\{,\})\s*[0-9]{3})+");
+    replace(&mut text, grouped, |found: &Captures| {
+        found[0].replace(|it: char| !it.is_ascii_digit(), "")
+    });
     replace(&mut text, regex!(r"\\verb[+|!](.+?)[+|!]"), "\"$1\"");
     replace(&mut text, regex!(r"\{\\tt\b *"), r"\texttt{");
     replace(&mut text, regex!(r"\\not *="), "≠");

@@ -66,7 +66,7 @@ fn unify_symbols(text: &str) -> String {
         (regex!("[∣│]"), "|"),
         (regex!("[‘’`]"), "'"),
         (regex!(r#"[“”«»"]['"“”«»]*"|[“”«»]|''"#), "\""),
-        (regex!("and/or"), "or"),
+        (regex!(", ?≤"), " ≤"),
         (regex!("、"), ","),
         (regex!("。"), ". "),
     ] {

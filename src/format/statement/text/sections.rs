@@ -77,7 +77,9 @@ fn topic_of(line: &str) -> Option<Topic> {
 
 /// How much a text looks like the description of an input, and not like a sample of one.
 fn score(text: &str) -> usize {
-    regex!("[≤<_]|line|integer|given").find_iter(text).count()
+    regex!("[≤<_]|line|integer|given|contains|consists")
+        .find_iter(text)
+        .count()
 }
 
 impl Sections {
