@@ -111,27 +111,32 @@ impl Naming {
 
     /// Takes the items of a block of queries, whose lines have no fixed fields.
     pub fn take_queries(&mut self, statement: &Statement, times: &Size) -> Cost {
-        let is_in_block = |(_, item): &(usize, &Item)| {
-            let rows = item
-                .rows
-                .as_ref()
-                .and_then(|rows| self.resolve(rows, statement));
-            item.tag.is_some() || rows.is_some_and(|rows| are_equal(&rows, times))
-        };
+        let is_counted = |item: &Item| self.agrees(&item.rows, Some(times), statement);
+        let is_in_block =
+            |(_, item): &(usize, &Item)| item.tag.is_some() || is_counted(item) == Some(true);
         let inside = Vec::from_iter(self.free(statement).filter(is_in_block));
-        self.taken |= inside.iter().map(|(at, _)| 1 << at).sum::<u64>();
         let first = statement.items.iter().find(|item| item.tag.is_some());
-        let is_count = |rows: &Expression| {
-            self.resolve(rows, statement)
-                .is_some_and(|it| are_equal(&it, times))
-        };
-        let rows = first.and_then(|item| item.rows.as_ref());
-        let is_expected = statement.has_queries() && rows.is_none_or(is_count);
+        let is_expected = statement.has_queries()
+            && first.is_none_or(|it| it.rows.is_none() || is_counted(it) == Some(true));
+        self.taken |= inside.iter().map(|(at, _)| 1 << at).sum::<u64>();
         if is_expected || statement.items.is_empty() {
             0
+        } else if statement.may_have_queries() {
+            CONFLICT
         } else {
             3 * CONFLICT
         }
+    }
+
+    /// Whether a `stated` size is the one that was `found`. `None` if the statement does not say.
+    fn agrees(
+        &self,
+        stated: &Option<Expression>,
+        found: Option<&Size>,
+        statement: &Statement,
+    ) -> Option<bool> {
+        let stated = self.resolve(stated.as_ref()?, statement)?;
+        Some(found.is_some_and(|found| are_equal(&stated, found)))
     }
 }
 
@@ -193,10 +198,8 @@ impl Matching<'_> {
         self.order_cost() + self.form_cost() + self.rows_cost() + self.values_cost()
     }
 
-    /// `None` if the statement does not say.
     fn agrees(&self, stated: &Option<Expression>, found: Option<&Size>) -> Option<bool> {
-        let stated = self.naming.resolve(stated.as_ref()?, self.statement)?;
-        Some(found.is_some_and(|found| are_equal(&stated, found)))
+        self.naming.agrees(stated, found, self.statement)
     }
 
     /// Items come in the order of their mention, unless only their bounds mention them.
@@ -221,7 +224,7 @@ impl Matching<'_> {
             cost += weight(self.item());
         }
         if self.naming.has_taken(self.at) {
-            cost += DOUBT;
+            cost += if self.at == next { DOUBT / 10 } else { DOUBT };
         }
         if self.item().tag.is_some() && self.statement.has_queries() {
             cost += 2 * DOUBT;
@@ -245,6 +248,7 @@ impl Matching<'_> {
             (Form::TestCount, _) => CONFLICT,
             (Form::List | Form::Word, Some(_)) => match self.agrees(&item.length, length) {
                 Some(true) => 0,
+                Some(false) if self.naming.has_taken(self.at) => DOUBT / 2,
                 Some(false) => CONFLICT,
                 None if item.form == Form::List => DOUBT / 2,
                 None => CONFLICT / 2,
@@ -282,6 +286,8 @@ impl Matching<'_> {
         match (self.agrees(&item.rows, self.field.times), self.field.times) {
             (Some(true), _) | (None, None) => 0,
             (Some(false), None) if is_fixed => 0,
+            // Lines "in the same format" have a count of their own.
+            (Some(false), Some(_)) if self.naming.has_taken(self.at) => 0,
             (Some(false), _) => CONFLICT,
             (None, Some(_)) if item.variable.as_ref().is_some_and(|it| it.is_indexed()) => {
                 DOUBT / 2

@@ -17,6 +17,8 @@ struct Describer<'a> {
     statement: &'a Statement,
     /// The items of the fields that are still to be described, last first.
     items: Vec<Option<usize>>,
+    /// The items of all the fields that are not in a query.
+    line_items: Vec<usize>,
     /// The lines of the parts that are still to be described.
     rows: Rows<'a>,
     /// The name in each slot.
@@ -53,6 +55,7 @@ pub fn describe<'a>(
     let mut describer = Describer {
         statement,
         items: found.naming.items.iter().rev().copied().collect(),
+        line_items: found.naming.items.iter().flatten().copied().collect(),
         rows: layout.rows(texts),
         names: vec![INDEX],
         sizes: Vec::new(),
@@ -335,12 +338,8 @@ impl<'a> Describer<'a> {
         for ((tag, width), rows) in kinds {
             let outer_labels = self.labels.stated.clone();
             self.names.push(INDEX);
-            let stated = self.statement.query(tag, width - 1);
-            self.items.extend(
-                (0..width - 1)
-                    .rev()
-                    .map(|at| stated.map(|first| first + at)),
-            );
+            let items = self.query_items(tag, width - 1);
+            self.items.extend(items.into_iter().rev());
             let fields = self.fields(&Shape::values(width, None), &rows, 1);
             alternatives.push(vec![Step::Line([vec![literal(tag)], fields].concat())]);
             self.names.truncate(known);
@@ -348,6 +347,22 @@ impl<'a> Describer<'a> {
         }
         self.names.resize(known + shape.singles(), INDEX);
         Step::Either(alternatives)
+    }
+
+    /// The item of each value of a query. Two kinds may share one description.
+    fn query_items(&self, tag: &str, count: usize) -> Vec<Option<usize>> {
+        let used = Vec::from_iter(
+            self.draft
+                .items
+                .values()
+                .copied()
+                .chain(self.line_items.iter().copied()),
+        );
+        let unshared = self.statement.query(tag, count, &used);
+        match unshared.or_else(|| self.statement.query(tag, count, &self.line_items)) {
+            Some(items) => items.into_iter().map(Some).collect(),
+            None => vec![None; count],
+        }
     }
 
     /// A line, after the blank one that the examples always have before it.

@@ -15,7 +15,7 @@ use crate::model::{Budget, Cancel};
 const TIME_LIMIT: Duration = Duration::from_secs(2);
 const MAX_STATES: usize = 100_000;
 /// A statement leads the search, so a layout that it has not found by then is unlikely to be found.
-const MAX_STATES_WITH_STATEMENT: usize = 25_000;
+const MAX_STATES_WITH_STATEMENT: usize = 40_000;
 const MAX_PARTS: usize = 12;
 /// A layout that costs only this much more than the cheapest fits equally well.
 const TIE: Cost = 25;
@@ -202,7 +202,10 @@ fn fits(layout: &Layout, texts: &[Text], statement: &Statement) -> bool {
         })
         .is_some_and(|rows| {
             part.shapes() != [Shape::Query]
-                || are_queries(rows.iter().map(|row| row.line), statement.has_queries())
+                || are_queries(
+                    rows.iter().map(|row| row.line),
+                    statement.may_have_queries(),
+                )
         })
     })
 }

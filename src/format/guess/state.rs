@@ -101,17 +101,12 @@ impl<'a> State<'a> {
         let slots = next.cursors[0].scope.len();
         next.origins.resize(slots, self.layout.parts.len());
         next.layout.parts.push(part);
-        let named = |(cost, mut naming): (Cost, Naming)| {
+        let copies = std::iter::repeat_n(next, namings.len());
+        let named = |((cost, mut naming), state): ((Cost, Naming), Self)| {
             naming.slots.truncate(slots - 1);
-            (
-                cost + unseen,
-                Self {
-                    naming,
-                    ..next.clone()
-                },
-            )
+            (cost + unseen, Self { naming, ..state })
         };
-        namings.into_iter().map(named).collect()
+        namings.into_iter().zip(copies).map(named).collect()
     }
 
     /// Whether `part` may have no line in the first test, since its size is `m` or `n - 1`.
@@ -191,7 +186,12 @@ impl<'a> State<'a> {
                 &mut sizes
             };
             known.retain(|(_, size)| !are_equal(size, &stated));
-            known.push((0, stated));
+            let is_used = self
+                .layout
+                .parts
+                .iter()
+                .any(|part| part.times() == Some(&stated));
+            known.push((if is_used { 30 } else { 0 }, stated));
         }
         let row_sizes = [sizes.clone(), by_index].concat();
         let mut parts = Vec::new();
@@ -349,7 +349,7 @@ impl<'a> State<'a> {
             let times = length_of(times, &cursor.scope).unwrap_or(0);
             cursor.lines[cursor.at..].iter().take(times)
         });
-        are_queries(lines, statement.has_queries())
+        are_queries(lines, statement.may_have_queries())
     }
 }
 

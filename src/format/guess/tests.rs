@@ -568,3 +568,71 @@ fn formulas_are_read_in_each_spelling() {
         ],
     );
 }
+
+#[test]
+fn a_line_may_be_described_in_several_steps() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "You have t tests.\nInput\nProcess t test cases. The first line has t (1 ≤ t ≤ 7), the number of tests. Each test has a and b (0 ≤ a, b ≤ 9).",
+                "2/1 2/4 8",
+                "tests 1..7 { a: 0..9, b: 0..9 }",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next n lines contain 3 integers each. The i-th line contains l_i, r_i and d_i (1 ≤ l ≤ r ≤ n, 0 ≤ d_i ≤ 5).",
+                "3/1 3 2/2 2 1/1 1 0",
+                "n: 1..9; repeat n { l: 1..n, r: l..n, d: 0..5 }",
+            ),
+            (
+                "The first line has n and m (1 ≤ n, m ≤ 9). Each of the next n lines has m integers. The j-th integer on the i-th line is a_{i,j} (0 ≤ a_{i,j} ≤ 50).",
+                "1 2/3 4",
+                "n: 1..9, m: 1..9; repeat n { a[m]: 0..50 }",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has n integers — the array p. It is guaranteed that p is a permutation.",
+                "2/2 1",
+                "n: 1..9; p[n]: 1..n distinct",
+            ),
+            (
+                "The first line has r and n (1 ≤ n ≤ r ≤ 9). The next n lines have an integer r_i (1 ≤ r_i ≤ r).",
+                "3 1/1",
+                "r: 1..9, n: 1..r; repeat n { r_2: 1..r }",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next n lines have x and y (0 ≤ x, y ≤ 50). The next line has m (1 ≤ m ≤ 7). The next m lines have the same format.",
+                "2/1 1/3 3/2/1 9/4 4",
+                "n: 1..9; repeat n { x: 0..50, y: 0..50 }; m: 1..7; repeat m { x: 0..50, y: 0..50 }",
+            ),
+            (
+                "Find l and r such that a_l < … < a_r.\nInput\nThe first line has n (1 ≤ n ≤ 9). The next line has n integers a_i (1 ≤ a_i ≤ 9).",
+                "2/5 7",
+                "n: 1..9; a[n]: 1..9",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn kinds_of_query_are_read_from_words() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line has q (1 ≤ q ≤ 9). Each of the next q lines has a query of one of two types. If t = 1, it adds. Then an integer x follows (1 ≤ x ≤ 50). If t = 2, it asks. Then integers l and r follow (1 ≤ l ≤ r ≤ 70).",
+                "2/2 1 3/1 2",
+                "q: 1..9; repeat q { either { \"1\", x: 1..50 }; or { \"2\", l: 1..70, r: l..70 } }",
+            ),
+            (
+                "The first line has q (1 ≤ q ≤ 9). Each of the next q lines has a query of one of two types. An integer x (1 ≤ x ≤ 50) follows in a query that adds. Integers l and r (1 ≤ l ≤ r ≤ 70) follow in one that asks.",
+                "2/2 1 3/1 2",
+                "q: 1..9; repeat q { either { \"1\", x: 1..50 }; or { \"2\", l: 1..70, r: l..70 } }",
+            ),
+            (
+                "The first line has q (1 ≤ q ≤ 9). Each of the next q lines has a query of one of two types. One contains the character '+' and then an integer x (1 ≤ x ≤ 50). The other contains the letter 's', and two integers l and r (1 ≤ l ≤ r ≤ 70).",
+                "2/s 1 3/+ 2",
+                "q: 1..9; repeat q { either { \"+\", x: 1..50 }; or { \"s\", l: 1..70, r: l..70 } }",
+            ),
+        ],
+    );
+}

@@ -20,8 +20,8 @@ pub struct Entry<'a> {
     pub line: &'a [Field],
     /// The innermost block around it, unless that holds tests.
     pub block: Option<&'a Repeat>,
-    /// The first name in each block or alternative around it.
-    scopes: Vec<Name>,
+    /// For each block or alternative around it, a number that only the fields in that one share.
+    scopes: Vec<usize>,
 }
 
 impl Entry<'_> {
@@ -65,7 +65,7 @@ impl Entry<'_> {
     }
 
     /// Whether `variable` means all its values, and not one of them, as `a_1` and `a_{i+1}` do.
-    fn is_called(&self, variable: &Variable, symbols: &[Entry]) -> bool {
+    fn is_meant_by(&self, variable: &Variable, place: Place, entries: &[Entry]) -> bool {
         let Some(own) = self.variable().filter(|own| own.base == variable.base) else {
             return false;
         };
@@ -74,12 +74,19 @@ impl Entry<'_> {
             return true;
         }
         if !self.is_list() && self.block.is_none() {
-            return own.subscript.is_empty() && self.class() == Class::Word && subscript.is_empty();
+            return false;
+        }
+        // Where one row of a table is introduced, `a_{1,i}` is each of its values.
+        if self.is_list()
+            && self.place.sentence == place.sentence
+            && matches!(subscript.as_bytes(), [b'1'..=b'9', .., b'i' | b'j'])
+        {
+            return true;
         }
         let is_field = |entry: &Entry| entry.variable().is_some_and(|it| it.base == subscript);
         let is_general = subscript.chars().all(|it| it.is_alphabetic() || it == ',');
         let own_is_general = own.is_indexed() || own.subscript.is_empty() || self.is_list();
-        own_is_general && (variable.is_indexed() || (is_general && !symbols.iter().any(is_field)))
+        own_is_general && (variable.is_indexed() || (is_general && !entries.iter().any(is_field)))
     }
 }
 
@@ -107,7 +114,7 @@ impl<'a> Catalog<'a> {
         draft: &'a Draft,
         steps: &'a [Step],
         block: Option<&'a Repeat>,
-        scopes: &[Name],
+        scopes: &[usize],
     ) {
         for step in steps {
             let inner = |this: &Self| [scopes, &[this.entries.len()]].concat();
@@ -233,7 +240,7 @@ impl<'a> Catalog<'a> {
         let all = self.entries.iter();
         let mut called = Vec::from_iter(
             all.clone()
-                .filter(|it| it.is_called(variable, &self.entries)),
+                .filter(|it| it.is_meant_by(variable, place, &self.entries)),
         );
         if called.is_empty() && (variable.is_indexed() || variable.subscript.is_empty()) {
             // `x_i` stands for both `x_1` and `x_2`.
@@ -242,6 +249,12 @@ impl<'a> Catalog<'a> {
                     .is_some_and(|own| own.base == variable.base && !own.subscript.is_empty())
             };
             return all.filter(is_member).collect();
+        }
+        // `r_i ≤ r` has two fields.
+        let is_plain =
+            |it: &&Entry| it.block.is_none() && it.is_scalar() && it.variable() == Some(variable);
+        if variable.subscript.is_empty() && called.iter().any(is_plain) {
+            called.retain(|it| it.variable() == Some(variable));
         }
         let own = called
             .iter()

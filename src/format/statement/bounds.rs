@@ -15,7 +15,6 @@ impl Reader<'_> {
     pub fn read_bounds(&mut self) {
         self.chains();
         self.alternatives();
-
         self.unequal_pairs();
     }
 
@@ -206,6 +205,12 @@ impl Reader<'_> {
         let Some(order) = term.sequence.as_ref().and_then(|it| it.order) else {
             return;
         };
+        // In the story, `a_l < … < a_r` is something to look for.
+        if self.sentence.section == Section::Story
+            && term.sequence.as_ref().is_some_and(|it| it.first.is_none())
+        {
+            return;
+        }
         let claim = match order {
             Less | AtMost => Claim::Sorted(term.value.clone()),
             _ => Claim::Compare(

@@ -48,6 +48,18 @@ pub struct Item {
 }
 
 impl Item {
+    /// Whether it may be the `t` of `1 ≤ t ≤ 3`, which says what kind of query its line is.
+    pub fn is_query_type(&self) -> bool {
+        let is_small = |bound: &Condition| {
+            matches!(bound, Condition::Compare(_, _, Expression::Number(1..=9)))
+        };
+        let is_called_so = |it: &Variable| ["t", "type", "op"].contains(&it.base.as_str());
+        self.starts_line
+            && self.tag.is_none()
+            && (self.bounds.iter().any(is_small)
+                || self.variable.as_ref().is_some_and(is_called_so))
+    }
+
     /// Whether a formula that has `variable` may mean this item.
     pub fn is_called(&self, variable: &Variable) -> bool {
         self.variable.as_ref().is_some_and(|own| {

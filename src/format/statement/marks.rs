@@ -21,6 +21,8 @@ pub enum Mark {
     Query(String),
     /// A query that is described, as after "if t = 2".
     Kind(String),
+    /// One number that has no name.
+    Number,
     /// A list or a word of this length.
     Counted(Form, Expression),
 }
@@ -33,13 +35,16 @@ pub fn marks(sentence: &Sentence) -> Vec<(usize, Mark)> {
     }
     marks.extend(kinds(sentence));
     marks.extend(counts(sentence));
+    marks.extend(unnamed_number(sentence));
     let rows = phrase!("(?:next|following|each of the) ([VE]) [a-z]+|([VE]) [a-z]+ follow");
     for found in sentence.find_all(rows) {
         let group = found.group(if found.has(1) { 1 } else { 2 });
         let count = sentence.term(group.clone());
         marks.extend(count.map(|count| (group.start, Mark::Rows(count.value))));
     }
-    for found in sentence.find_all(phrase!(r"(?:(each|every|such|\S+-th)|\S+) (?:input )?line")) {
+    for found in sentence.find_all(phrase!(
+        r"(?:(each|every|such|the|this|same|corresponding|\S+-th)|\S+) (?:input )?line"
+    )) {
         let mark = if found.has(1) { Mark::Row } else { Mark::Line };
         marks.push((found.group(0).end - 1, mark));
     }
@@ -91,14 +96,14 @@ fn counts(sentence: &Sentence) -> Vec<(usize, Mark)> {
     marks
 }
 
-/// Each number of lines that a sentence has.
-pub fn row_counts(sentence: &Sentence) -> impl Iterator<Item = Expression> {
-    marks(sentence)
-        .into_iter()
-        .filter_map(|(_, mark)| match mark {
-            Mark::Rows(rows) => Some(rows),
-            _ => None,
-        })
+/// The mark for "starts with a room number", where no name follows.
+fn unnamed_number(sentence: &Sentence) -> Option<(usize, Mark)> {
+    let number = phrase!("(?:contains|with|by) (?:a|an) <ADJECTIVES>(?:integer|number)");
+    let end = sentence.find_all(number).first()?.group(0).end;
+    if sentence.has_from(end, phrase!("[VSC]")) {
+        return None;
+    }
+    Some((end - 1, Mark::Number))
 }
 
 /// Whether a few numbers, which are `count` and come after the piece `end`, have no names of their
@@ -110,7 +115,7 @@ fn is_one_name(sentence: &Sentence, end: usize, count: &Term) -> bool {
     (count >= 2 && is_alone) || (count >= 3 && !sentence.has_in(rest, phrase!("[VSC]")))
 }
 
-/// The marks for "if t = 2", "if t is 2" and "the second type".
+/// The marks for "if t = 2", "the second type", and "it contains 2, and then".
 fn kinds(sentence: &Sentence) -> Vec<(usize, Mark)> {
     const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
     let mut marks = Vec::new();
@@ -133,6 +138,14 @@ fn kinds(sentence: &Sentence) -> Vec<(usize, Mark)> {
             Some(value.to_owned()).filter(|it| it.len() == 1)
         };
         marks.extend(tag.map(|tag| (at, Mark::Kind(tag))));
+    }
+    let opening = phrase!(
+        r"(?:contains|(?:starts|begins) with)(?: the| an?)?(?: character| letter| word| integer| number)? ",
+        r"([NQ]) (?:\( [^()]+ \) )?(?:, )?(?:and|followed|then)"
+    );
+    for found in sentence.find_all(opening) {
+        let tag = sentence.text_of(found.group(1)).trim_matches(['"', '\'']);
+        marks.push((found.group(1).start, Mark::Kind(tag.to_owned())));
     }
     marks
 }

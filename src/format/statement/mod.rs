@@ -61,6 +61,7 @@ pub struct Statement {
     /// In another language, only the formulas are understood.
     pub(super) is_in_english: bool,
     pub(super) has_directed_edges: bool,
+    mentions_kinds: bool,
     /// Whether some lines are only said to be like earlier ones.
     pub(super) has_repeats: bool,
     /// Whether it describes an input in English, and nothing in it sounds like separate tests.
@@ -83,7 +84,7 @@ impl Statement {
         let described = format!("{}\n{}", sections.input, sections.constraints);
         let mut symbols = Symbols::default();
         let mut sentences = parse_sentences(&sections, &Vocabulary::of(&described), &mut symbols);
-        let mut items = find_items(&sentences, &mut symbols);
+        let (mut items, row_counts) = find_items(&sentences, &mut symbols);
         let mut facts = find_facts(&mut sentences, &mut symbols);
 
         let words = regex!(r"[^\W\d_]{3,}").find_iter(&described).count();
@@ -120,11 +121,15 @@ impl Statement {
             r"(?i)test|\bcases|each case|quer|request|game|independ|data ?set|",
             "end of (the )?(file|input)|eof|series|per line|several lines|until"
         );
+        let kinds = regex!(
+            "(two|three|four|five) (types|kinds|formats|forms)|(type|kind) of (the )?([a-z-]+ )?",
+            "(query|operation|event|request|action|command)|(query|operation|event) type|(first|second) type"
+        );
         let directed = phrase!("directed|one-way|unidirectional|arcs?|oriented");
         Self {
             symbols,
             items,
-            row_counts: sentences.iter().flat_map(marks::row_counts).collect(),
+            row_counts,
             facts,
             story_start: story_start(&sentences),
             unread,
@@ -132,6 +137,7 @@ impl Statement {
             is_in_english,
             has_directed_edges: sentences.iter().any(|it| it.has(directed))
                 && !described.contains("unordered"),
+            mentions_kinds: kinds.is_match(&described),
             has_repeats: repeats.is_match(&described),
             has_one_test: english >= 3 && !tests.is_match(&described),
         }
@@ -148,22 +154,38 @@ impl Statement {
     /// Whether it describes two kinds of query, or more.
     pub(super) fn has_queries(&self) -> bool {
         let mut tags = self.items.iter().filter_map(|item| item.tag.as_ref());
-        tags.next()
-            .is_some_and(|first| tags.any(|tag| tag != first))
+        let first = tags.next();
+        tags.any(|tag| Some(tag) != first)
     }
 
-    /// The first of the items of a query with this `tag`, if it has so many.
-    pub(super) fn query(&self, tag: &str, count: usize) -> Option<usize> {
-        let mut first = 0;
-        for kind in self.items.chunk_by(|_, next| !next.starts_line) {
-            if kind[0].tag.as_deref() == Some(tag)
-                && kind.iter().filter(|it| it.tag.is_some()).count() >= count
-            {
-                return Some(first);
-            }
-            first += kind.len();
-        }
-        None
+    /// Whether it speaks of kinds of query, even if those were not understood.
+    pub(super) fn may_have_queries(&self) -> bool {
+        self.mentions_kinds || self.has_queries()
+    }
+
+    /// The items of a query with this `tag`, which has `count` values. If no kind has that tag, it
+    /// is the first kind with so many items, and none of them among the `used`.
+    pub(super) fn query(&self, tag: &str, count: usize, used: &[usize]) -> Option<Vec<usize>> {
+        let is_value = |&at: &usize| self.items[at].variable.is_some();
+        let values = Vec::from_iter((0..self.items.len()).filter(is_value));
+        let are_together = |&one: &usize, &next: &usize| {
+            let [one, next] = [&self.items[one], &self.items[next]];
+            !next.starts_line && one.tag == next.tag && one.place.sentence == next.place.sentence
+        };
+        let kinds = Vec::from_iter(values.chunk_by(are_together));
+        let is_tagged = |kind: &&&[usize]| {
+            self.items[kind[0]].tag.as_deref() == Some(tag) && kind.len() >= count
+        };
+        let is_alike = |kind: &&&[usize]| {
+            let first = &self.items[kind[0]];
+            kind.len() == count && !first.is_query_type() && first.place.sentence < self.story_start
+        };
+        let is_unused = |kind: &&&[usize]| !used.contains(&kind[0]);
+        let kind = kinds
+            .iter()
+            .find(is_tagged)
+            .or(kinds.iter().filter(is_alike).find(is_unused))?;
+        Some(kind[..count].to_vec())
     }
 
     /// Whether it says that the input starts with a number of tests.
@@ -201,7 +223,8 @@ fn parse_sentences(
     sentences
 }
 
-fn find_items(sentences: &[Sentence], symbols: &mut Symbols) -> Vec<Item> {
+/// The items, and the counts of rows.
+fn find_items(sentences: &[Sentence], symbols: &mut Symbols) -> (Vec<Item>, Vec<Expression>) {
     let is_drawn = |it: &&Sentence| it.section == Section::Input && drawing::is_drawn(it);
     let lines = Vec::from_iter(sentences.iter().filter(is_drawn));
     let drawn = drawing::items(&lines, symbols);
@@ -227,7 +250,7 @@ fn find_items(sentences: &[Sentence], symbols: &mut Symbols) -> Vec<Item> {
         });
     }
     items.truncate(MAX_ITEMS);
-    items
+    (items, outline.row_counts)
 }
 
 fn story_start(sentences: &[Sentence]) -> usize {

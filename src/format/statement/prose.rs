@@ -14,6 +14,8 @@ use crate::format::expression::Expression;
 /// The items so far, and what is known of the line that is being described.
 pub struct Outline<'a> {
     pub items: Vec<Item>,
+    /// Each `m` of an "m lines", even if it is not said what they hold.
+    pub row_counts: Vec<Expression>,
     symbols: &'a Symbols,
     /// The bases of the variables that some comparison bounds.
     bounded: HashSet<String>,
@@ -48,6 +50,7 @@ impl<'a> Outline<'a> {
         bounded.retain(|base| base != "i" && base != "j");
         Self {
             items: Vec::new(),
+            row_counts: Vec::new(),
             symbols,
             bounded,
             rows: None,
@@ -58,11 +61,17 @@ impl<'a> Outline<'a> {
 
     pub fn read(&mut self, sentence: &Sentence) {
         let marks = marks(sentence);
-        if sentence.section == Section::Story
-            && !marks.iter().any(|it| matches!(it.1, Mark::Query(_)))
+        let has_query = marks.iter().any(|it| matches!(it.1, Mark::Query(_)));
+        if (sentence.section == Section::Story && !has_query)
+            || sentence.has(regex!("^ for example "))
         {
             return;
         }
+        self.row_counts
+            .extend(marks.iter().filter_map(|(_, mark)| match mark {
+                Mark::Rows(rows) => Some(rows.clone()),
+                _ => None,
+            }));
         let mut context = Context::default();
         let is_first = self
             .items
@@ -99,7 +108,11 @@ impl<'a> Outline<'a> {
                 Content::Word | Content::Quote(_) => self.word(sentence, at, &mut context),
             }
         }
-        self.tag = None;
+        self.name_list_by_owner(sentence);
+        // After "if t = 2, it is a query", the next sentence has the values.
+        if has_query || self.items.len() > self.line_start {
+            self.tag = None;
+        }
         if is_first && sentence.section == Section::Input {
             self.find_test_count(sentence);
         }
@@ -112,10 +125,13 @@ impl<'a> Outline<'a> {
                 let last = self.items[self.line_start..].last_mut();
                 match last {
                     Some(last) if last.form == *form && last.length.is_none() => {}
+                    Some(last)
+                        if last.variable.is_none() && last.length.as_ref() == Some(length) => {}
                     // An integer of so many digits may have leading zeros.
                     Some(last)
                         if *form == Form::Word
-                            && sentence.has_in(0..at, regex!(" V consisting of (exactly )?$")) =>
+                            && sentence
+                                .has_in(0..at, regex!(" V (, )?consisting of (exactly )?$")) =>
                     {
                         last.form = *form
                     }
@@ -123,6 +139,18 @@ impl<'a> Outline<'a> {
                 }
                 let last = self.items.len() - 1;
                 self.items[last].length = Some(length.clone());
+                return;
+            }
+            Mark::Number => {
+                return self.push(Form::Number, sentence.place(at), Certainty::Possible);
+            }
+            // It describes the same line again, and may give the names this time.
+            Mark::Row
+                if self.items[self.line_start..]
+                    .iter()
+                    .all(|it| it.variable.is_none()) =>
+            {
+                *context = Context::default();
                 return;
             }
             Mark::Rows(rows) => self.rows = Some(rows.clone()),
@@ -219,22 +247,31 @@ impl<'a> Outline<'a> {
             && (declares.is_some()
                 || sequence.is_some()
                 || self.is_new_with_bounds(variable, sentence, at));
+        if is_declared && sentence.has_from(at, regex!("^ V (,|and) V ")) {
+            self.remove_unnamed_few();
+        }
         let is_it =
             |item: &Item| item.is_called(variable) || (!is_declared && is_member(item, variable));
         match self.items.iter().rposition(is_it) {
+            // It was mentioned before its line.
+            Some(known)
+                if known < self.line_start
+                    && self.items[known].certainty == Certainty::Bounded
+                    && (is_declared || self.may_name_last(variable, form)) =>
+            {
+                self.items.remove(known);
+                self.line_start -= 1;
+            }
             Some(known) if !is_declared || known >= self.line_start => {
                 let first_index = &mut self.items[known].first_index;
                 *first_index = first_index.or(sequence.and_then(|it| it.first));
                 return;
             }
-            // It was mentioned before its line.
-            Some(known) if self.items[known].certainty == Certainty::Bounded => {
-                self.items.remove(known);
-                self.line_start -= 1;
-            }
             None if !is_declared && !self.may_name_last(variable, form) => {
-                let is_owner =
-                    sentence.has_in(at.saturating_sub(1)..at, phrase!("of|in|<LISTS>|<WORDS>"));
+                let is_owner = sentence.has_in(
+                    at.saturating_sub(1)..at,
+                    phrase!("of|in|matrix|table|<LISTS>|<WORDS>"),
+                );
                 if is_owner || !self.bounded.contains(&variable.base) {
                     return;
                 }
@@ -246,6 +283,34 @@ impl<'a> Outline<'a> {
         if let Some(sequence) = sequence {
             item.first_index = sequence.first;
             item.length = item.length.take().or(sequence.length.clone());
+        }
+    }
+
+    /// "Three integers" are no list, if each of them is then given a name.
+    fn remove_unnamed_few(&mut self) {
+        let is_few = |it: &Item| {
+            it.variable.is_none()
+                && it.form == Form::List
+                && it.length.as_ref().is_some_and(|it| it.names().is_empty())
+        };
+        if self.items[self.line_start..].last().is_some_and(is_few) {
+            self.items.pop();
+        }
+    }
+
+    /// In "n integers — the array a", the list has the name of what it makes up.
+    fn name_list_by_owner(&mut self, sentence: &Sentence) {
+        let owners = sentence.find_all(phrase!("(?:matrix|table|elements of|<LISTS>) (V)"));
+        let owner = owners.first().and_then(|it| sentence.term(it.group(1)));
+        if let Some(variable) = owner.and_then(|it| self.symbols.variable(&it.value))
+            && !self.items.iter().any(|it| it.is_called(variable))
+            && let Some(last) = self.items.last_mut()
+            && last.form == Form::List
+            && last.variable.is_none()
+            && last.place.sentence == sentence.number
+        {
+            last.variable = Some(variable.clone());
+            last.certainty = Certainty::Declared;
         }
     }
 
@@ -292,6 +357,8 @@ impl<'a> Outline<'a> {
         };
         let fits = match last.form {
             Form::List => form == Form::List || !variable.subscript.is_empty(),
+            Form::Number => form == Form::Unknown && self.bounded.contains(&variable.base),
+            _ if matches!(form, Form::Number | Form::Real) => false,
             _ => {
                 matches!(form, Form::Word | Form::List)
                     || variable.is_indexed()
@@ -321,6 +388,17 @@ impl<'a> Outline<'a> {
         );
         let named = self.items.iter().filter(|it| it.variable.is_some());
         if named.count() > 1 || !sentence.has(counts_tests) {
+            return;
+        }
+        // "Process t tests" only announces the line that has `t`.
+        if self
+            .items
+            .iter()
+            .any(|it| it.certainty == Certainty::Bounded)
+            && !sentence.has(phrase!("C|line"))
+        {
+            self.items.clear();
+            self.line_start = 0;
             return;
         }
         self.items.retain(|it| it.variable.is_some());
