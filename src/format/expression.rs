@@ -165,6 +165,22 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// The range `low..high`.
+    pub fn between(low: i128, high: i128) -> Self {
+        Self {
+            low: Expression::Number(low),
+            high: Expression::Number(high),
+        }
+    }
+
+    /// A range with no choice.
+    pub fn exactly(value: Expression) -> Self {
+        Self {
+            low: value.clone(),
+            high: value,
+        }
+    }
+
     /// Its ends, where the names have `values`.
     pub fn value(&self, values: &[i128]) -> Interval {
         Interval::new(self.low.value(values), self.high.value(values))

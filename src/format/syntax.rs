@@ -255,6 +255,12 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// A word of one part.
+    pub fn word(characters: Vec<char>, length: Bounds, is_line: bool) -> Self {
+        let parts = vec![WordPart { characters, length }];
+        Self::Word { parts, is_line }
+    }
+
     /// The names in its bounds and lengths.
     pub fn names(&self) -> Vec<Name> {
         match self {

@@ -6,7 +6,7 @@ use super::labels::Labels;
 use super::layout::{Address, Frame, Part, Row, Rows, Shape, Size, extend_scope};
 use super::search::Found;
 use super::text::Text;
-use super::values::{Evidence, Occurrence, alphabet, between, exactly, word};
+use super::values::{Evidence, Occurrence, alphabet};
 use crate::format::draft::{Draft, location_of};
 use crate::format::expression::{Bounds, Expression, INDEX, Interval, Name, Operator};
 use crate::format::graphs::{Edge, first_invalid, is_connected};
@@ -169,7 +169,7 @@ impl<'a> Describer<'a> {
 
     fn round_count(&mut self, most: usize, has_item: bool) -> Field {
         self.items.push(if has_item { Some(0) } else { None });
-        let range = between(1, most as i128);
+        let range = Bounds::between(1, most as i128);
         let field = Field::new(Kind::Number { range, decimals: 0 });
         let labels = self.labels.clone();
         let mut field = self.named(field, false);
@@ -386,13 +386,13 @@ impl<'a> Describer<'a> {
             fields.push(self.single(rows, column, column > first_column));
         }
         if let Some(size) = shape.list() {
-            fields.push(self.list(rows, shape.singles(), exactly(self.size(size))));
+            fields.push(self.list(rows, shape.singles(), Bounds::exactly(self.size(size))));
         } else if has_any_width {
             let widest = rows
                 .iter()
                 .map(|row| row.line.tokens.len())
                 .fold(10, usize::max);
-            fields.push(self.list(rows, 0, between(1, widest as i128)));
+            fields.push(self.list(rows, 0, Bounds::between(1, widest as i128)));
         }
         fields
     }
@@ -401,7 +401,7 @@ impl<'a> Describer<'a> {
         let length = |row: &Row| row.line.tokens.iter().map(|token| token.len() + 4).sum();
         let longest: usize = rows.iter().map(length).max().unwrap_or(1);
         let characters = alphabet(all_tokens(rows).flat_map(str::chars).chain([' ']));
-        let kind = word(characters, between(1, longest as i128), true);
+        let kind = Kind::word(characters, Bounds::between(1, longest as i128), true);
         self.named(Field::new(kind), false)
     }
 

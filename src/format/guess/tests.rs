@@ -636,3 +636,71 @@ fn kinds_of_query_are_read_from_words() {
         ],
     );
 }
+
+#[test]
+fn bounds_in_words_find_their_values() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has n integers. Each integer is from the interval [1, 500].",
+                "2/1 2",
+                "n: 1..9; a[n]: 1..500",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has n numbers. All numbers are integers and belong to the range from 5 to 70.",
+                "2/5 6",
+                "n: 1..9; a[n]: 5..70",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has n integers. Ann has no more than 500 coins of any kind.",
+                "2/1 2",
+                "n: 1..9; a[n]: 1..500  # guess: bounds of a; # not checked: Ann has no more than 500 coins of any kind",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has n integers, where 0 means white and 1 means black.",
+                "3/1 0 1",
+                "n: 1..9; a[n]: 0..1  # guess: bounds of a",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has n characters. A character is 1 if the lamp is on, and 0 otherwise.",
+                "3/111",
+                "n: 1..9; a: word(\"01\", n)",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn digits_and_whole_words_are_read() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The only line has a positive integer n. It has at most 100 digits, and no leading zeros.",
+                "127",
+                "n: 1..10^100 - 1",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has an n-digit integer s.",
+                "2/12",
+                "n: 1..9; s: word(\"1-9\", 1, \"0-9\", n - 1)",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has a string s of n digits.",
+                "2/12",
+                "n: 1..9; s: word(\"0-9\", n)",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has a string s, which is \"Alice\" or \"Bob\".",
+                "2/Bob",
+                "n: 1..9; s: \"Alice\" | \"Bob\"",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next n lines have a name s_i of at most 8 uppercase and lowercase letters.",
+                "2/Ann/Bob",
+                "n: 1..9; repeat n { s: word(\"A-Za-z\", 1..8) }",
+            ),
+        ],
+    );
+}

@@ -49,27 +49,6 @@ pub fn alphabet(seen: impl Iterator<Item = char>) -> Vec<char> {
     characters
 }
 
-/// The range `low..high`.
-pub fn between(low: i128, high: i128) -> Bounds {
-    Bounds {
-        low: Expression::Number(low),
-        high: Expression::Number(high),
-    }
-}
-
-/// A range with no choice.
-pub fn exactly(value: Expression) -> Bounds {
-    Bounds {
-        low: value.clone(),
-        high: value,
-    }
-}
-
-pub fn word(characters: Vec<char>, length: Bounds, is_line: bool) -> Kind {
-    let parts = vec![WordPart { characters, length }];
-    Kind::Word { parts, is_line }
-}
-
 /// The first power of ten, from ten, that is not below `number`.
 fn round_up(number: i128) -> i128 {
     std::iter::successors(Some(10_i128), |power| power.checked_mul(10))
@@ -198,7 +177,7 @@ impl Evidence<'_> {
             round_up(largest.ceil() as i128)
         };
         let high = whole.checked_mul(10_i128.pow(decimals))?;
-        let range = between(if has_negative { -high } else { 0 }, high);
+        let range = Bounds::between(if has_negative { -high } else { 0 }, high);
         Some(Kind::Number { range, decimals })
     }
 
@@ -206,7 +185,8 @@ impl Evidence<'_> {
     fn word_with_prefix(&self, lengths: &BTreeSet<usize>) -> Option<Kind> {
         let first = alphabet(self.tokens().flat_map(|it| it.chars().take(1)));
         let rest = alphabet(self.tokens().flat_map(|it| it.chars().skip(1)));
-        let (shortest, longest) = (*lengths.first()? as i128, *lengths.last()? as i128);
+        let shortest = *lengths.first()? as i128;
+        let longest = *lengths.last()? as i128;
         if shortest < 2
             || self.tokens().count() < 2
             || first
@@ -216,14 +196,14 @@ impl Evidence<'_> {
             return None;
         }
         let length = if shortest == longest {
-            between(longest - 1, longest - 1)
+            Bounds::between(longest - 1, longest - 1)
         } else {
-            between(1, round_up(longest))
+            Bounds::between(1, round_up(longest))
         };
         let parts = vec![
             WordPart {
                 characters: first,
-                length: between(1, 1),
+                length: Bounds::between(1, 1),
             },
             WordPart {
                 characters: rest,
@@ -255,11 +235,13 @@ impl Evidence<'_> {
             return kind;
         }
         let length = match exact_length {
-            Some(length) => exactly(length),
-            None if lengths.len() == 1 && (count >= 4 || longest == 1) => between(longest, longest),
-            None => between(1, round_up(longest)),
+            Some(length) => Bounds::exactly(length),
+            None if lengths.len() == 1 && (count >= 4 || longest == 1) => {
+                Bounds::between(longest, longest)
+            }
+            None => Bounds::between(1, round_up(longest)),
         };
-        word(alphabet(self.tokens().flat_map(str::chars)), length, false)
+        Kind::word(alphabet(self.tokens().flat_map(str::chars)), length, false)
     }
 }
 
@@ -292,9 +274,9 @@ impl<'a> Integers<'a> {
         let number = |range| Field::new(Kind::Number { range, decimals: 0 });
         let Self { least, most, .. } = *self;
         if let Some(Interval { low, high }) = self.field.length {
-            return number(between(least.min(low), most.max(high)));
+            return number(Bounds::between(least.min(low), most.max(high)));
         }
-        let mut range = between(least.min(1), round_up(most.max(-least)));
+        let mut range = Bounds::between(least.min(1), round_up(most.max(-least)));
         if self.is_parent() {
             range.high = Expression::Name(INDEX);
             return number(range);

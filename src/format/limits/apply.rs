@@ -144,7 +144,7 @@ impl Builder<'_> {
             if let Rule::OneOf(name, values) = rule
                 && *name == entry.name
             {
-                field.kind = Kind::OneOf(values.iter().map(i128::to_string).collect());
+                field.kind = Kind::OneOf(values.clone());
                 return field;
             }
         }
@@ -152,6 +152,12 @@ impl Builder<'_> {
             Kind::Number { range, decimals } => self.number(entry, range, decimals),
             kind => self.word(entry, kind),
         };
+        if self.rules.contains(&Rule::NoLeadingZeros(entry.name))
+            && let Kind::Word { parts, .. } = &mut field.kind
+            && let [digits] = &parts[..]
+        {
+            *parts = without_leading_zeros(digits);
+        }
         // In another language, nothing could confirm these.
         let is_unknown = !self.catalog.statement.is_in_english;
         for (is_set, rule, what) in [
@@ -246,7 +252,9 @@ impl Builder<'_> {
                 .tightest(&self.ranges.limits(entry, side), side, 0)
         });
         if let Kind::OneOf(texts) = kind {
-            if high.is_none() && (alphabet.is_none() || texts.iter().any(|it| it.len() > 1)) {
+            let is_any_word =
+                |it: &Vec<char>| it.len() >= 10 || texts.iter().all(|it| it.len() == 1);
+            if high.is_none() && !alphabet.as_ref().is_some_and(is_any_word) {
                 return if entry.field.label.is_some() {
                     vec!["values"]
                 } else {
@@ -259,7 +267,21 @@ impl Builder<'_> {
             return Vec::new();
         };
         if let [first, rest] = &mut parts[..] {
-            return with_prefix([first, rest], alphabet, high);
+            let is_stated = |it: &Vec<char>| {
+                first
+                    .characters
+                    .iter()
+                    .chain(&rest.characters)
+                    .all(|seen| it.contains(seen))
+            };
+            if self.catalog.statement.has_prefixes || !alphabet.as_ref().is_some_and(is_stated) {
+                return with_prefix([first, rest], alphabet, high);
+            }
+            rest.length = Bounds {
+                low: Expression::Number(1),
+                high: rest.length.high.clone().plus(1),
+            };
+            parts.remove(0);
         }
         let WordPart { characters, length } = &mut parts[0];
         let mut guesses = Vec::new();
@@ -313,20 +335,27 @@ fn with_prefix(
     vec!["parts"]
 }
 
+fn without_leading_zeros(digits: &WordPart) -> Vec<WordPart> {
+    let mut first = WordPart {
+        characters: digits.characters.clone(),
+        length: Bounds::between(1, 1),
+    };
+    first.characters.retain(|&it| it != '0');
+    let mut rest = digits.clone();
+    rest.length = Bounds {
+        low: rest.length.low.plus(-1),
+        high: rest.length.high.plus(-1),
+    };
+    vec![first, rest]
+}
+
 /// A word that may be any of `texts`.
 fn as_word(texts: &[String]) -> Kind {
     let mut characters = Vec::from_iter(texts.iter().flat_map(|it| it.chars()));
     characters.sort_unstable();
     characters.dedup();
     let longest = texts.iter().map(|it| it.chars().count()).max().unwrap_or(1);
-    let length = Bounds {
-        low: Expression::Number(1),
-        high: Expression::Number(longest as i128),
-    };
-    Kind::Word {
-        parts: vec![WordPart { characters, length }],
-        is_line: false,
-    }
+    Kind::word(characters, Bounds::between(1, longest as i128), false)
 }
 
 /// The block as a graph. `None` unless its first two fields are vertices, and nothing else is asked

@@ -42,7 +42,7 @@ impl Entry<'_> {
 
     /// Whether its name can stand in an expression for its value, or for its length.
     pub fn is_scalar(&self) -> bool {
-        !self.is_list() && !self.is_real() && !matches!(self.field.kind, Kind::OneOf(_))
+        !self.is_list() && !self.is_real()
     }
 
     /// Whether it is in scope at the `later` field.

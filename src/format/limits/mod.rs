@@ -7,6 +7,7 @@ mod formulas;
 mod phrases;
 mod ranges;
 mod rule;
+mod words;
 
 use super::draft::Draft;
 use super::read::Strictness;
@@ -77,7 +78,7 @@ impl Fitting<'_> {
             .iter()
             .filter(|it| it.class() == Class::Word)
         {
-            let _ = self.meet(&catalog.alphabets(word));
+            let _ = self.meet(&catalog.spellings(word));
         }
         let mut facts = Vec::from_iter(&statement.facts);
         facts.sort_by_key(|fact| match fact.claim {

@@ -56,8 +56,10 @@ impl<'a> Catalog<'a> {
                 }
                 or_impossible(fields.into_iter().map(rule).collect())
             }
+            Claim::MostDigits { most, is_of_all } => self.most_digits(fact, *most, *is_of_all),
+            Claim::NoLeadingZeros => self.no_leading_zeros(accepted),
             Claim::SameLength => self.same_lengths(),
-            Claim::Alphabet(_) | Claim::LengthName(_) => Vec::new(),
+            Claim::Alphabet(_) | Claim::Texts(_) | Claim::LengthName(_) => Vec::new(),
         }
     }
 
@@ -204,59 +206,6 @@ impl<'a> Catalog<'a> {
         rules.push(graph(first, GraphKind::Tree));
         Some(rules)
     }
-
-    /// The alphabets that a word may have, the likeliest first: all the characters that are named
-    /// while it is described, and then each other alphabet in the statement.
-    pub fn alphabets(&self, word: &Entry) -> Demand {
-        let start = word.place.sentence;
-        let later = self
-            .entries
-            .iter()
-            .map(|it| it.place.sentence)
-            .filter(|&it| it > start);
-        let own = start..later.min().unwrap_or(self.statement.story_start);
-        let mut named = Vec::new();
-        for fact in &self.statement.facts {
-            if let Claim::Alphabet(characters) = &fact.claim {
-                named.push((fact.place.sentence, characters));
-            }
-        }
-        // "Only a, b and c occur" narrows the "lowercase letters" before it.
-        let is_narrow = |it: &&(usize, &Vec<char>)| {
-            own.contains(&it.0)
-                && it.1.len() > 1
-                && it.1.len() < 26
-                && it.1.iter().all(char::is_ascii_alphabetic)
-        };
-        let has_class = named
-            .iter()
-            .any(|it| own.contains(&it.0) && it.1.len() >= 26);
-        let mut choices = Vec::from_iter(
-            named
-                .iter()
-                .filter(|it| has_class && is_narrow(it))
-                .map(|it| it.1.clone()),
-        );
-        for sentences in [own.clone(), 0..self.statement.story_start] {
-            let mut union = BTreeSet::new();
-            for (_, characters) in named.iter().filter(|it| sentences.contains(&it.0)) {
-                union.extend(characters.iter().copied());
-            }
-            choices.push(Vec::from_iter(union));
-        }
-        let everything = choices.pop();
-        choices.extend(named.iter().map(|it| it.1.clone()));
-        choices.extend(everything);
-        choices.retain(|characters| !characters.is_empty());
-        let choices = choices
-            .into_iter()
-            .take(20)
-            .map(|it| vec![Rule::Alphabet(word.name, it)]);
-        Demand {
-            choices: choices.collect(),
-            is_whole: true,
-        }
-    }
 }
 
 pub fn graph(first: &Entry, kind: GraphKind) -> Rule {
@@ -267,13 +216,7 @@ pub fn graph(first: &Entry, kind: GraphKind) -> Rule {
 }
 
 fn bound(less: Expression, more: Expression) -> Rule {
-    Rule::Order(Order {
-        less,
-        more,
-        gap: 0,
-        decimals: 0,
-        usage: Usage::Bound,
-    })
+    Rule::Order(Order::new(less, more))
 }
 
 /// Values with no gap between them are a range.
@@ -284,7 +227,10 @@ fn one_of(entry: &Entry, values: &[i128]) -> Vec<Rule> {
             bound(Expression::Number(low), Expression::Name(entry.name)),
             bound(Expression::Name(entry.name), Expression::Number(high)),
         ],
-        _ => vec![Rule::OneOf(entry.name, Vec::from_iter(values))],
+        _ => vec![Rule::OneOf(
+            entry.name,
+            values.iter().map(i128::to_string).collect(),
+        )],
     }
 }
 

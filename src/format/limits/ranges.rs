@@ -32,11 +32,8 @@ impl<'a> Ranges<'a> {
             match rule {
                 Rule::Order(order) => orders.push(order.clone()),
                 Rule::Sum { term, limit } => orders.push(Order {
-                    less: term.clone(),
-                    more: limit.clone(),
-                    gap: 0,
-                    decimals: 0,
                     usage: Usage::Fallback,
+                    ..Order::new(term.clone(), limit.clone())
                 }),
                 _ => {}
             }

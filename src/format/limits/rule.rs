@@ -20,7 +20,8 @@ pub enum Rule {
         first: Name,
         kind: GraphKind,
     },
-    OneOf(Name, Vec<i128>),
+    OneOf(Name, Vec<String>),
+    NoLeadingZeros(Name),
     Alphabet(Name, Vec<char>),
     Decimals(Name, u32),
 }
@@ -43,6 +44,19 @@ pub struct Order {
     /// Of the side that is a constant.
     pub decimals: u32,
     pub usage: Usage,
+}
+
+impl Order {
+    /// The bound `less <= more`.
+    pub fn new(less: Expression, more: Expression) -> Self {
+        Self {
+            less,
+            more,
+            gap: 0,
+            decimals: 0,
+            usage: Usage::Bound,
+        }
+    }
 }
 
 /// From the most trusted to the least.

@@ -24,6 +24,7 @@ impl Mention {
 impl Reader<'_> {
     /// All the characters that the sentence names are one alphabet.
     pub fn read_alphabet(&mut self) {
+        self.texts();
         let classes = classes(self.sentence);
         let mut lists = lists(self.sentence);
         lists.extend(ranges(self.sentence));
@@ -53,6 +54,24 @@ impl Reader<'_> {
             }
         }
     }
+
+    /// The whole words in quotes, as in "Alice" or "Bob".
+    fn texts(&mut self) {
+        let quotes = self
+            .sentence
+            .pieces
+            .iter()
+            .filter_map(|it| match &it.content {
+                Content::Quote(quote) => Some(quote.clone()),
+                _ => None,
+            });
+        let texts = Vec::from_iter(quotes);
+        if texts.iter().any(|it| it.chars().count() > 1)
+            && !self.sentence.has(phrase!("example|substrings?"))
+        {
+            self.hint(0..self.sentence.pieces.len(), Claim::Texts(texts));
+        }
+    }
 }
 
 /// The characters that have a name in words.
@@ -70,7 +89,10 @@ fn classes(sentence: &Sentence) -> Vec<Mention> {
         (capital, 'A'..='Z'),
         (binary, '0'..='1'),
         (brackets, '('..=')'),
-        (phrase!("(of|only|and|or|,|decimal) digits"), '0'..='9'),
+        (
+            phrase!("(of|only|and|or|,|decimal|[VEN]) digits|- digit"),
+            '0'..='9',
+        ),
         (phrase!("question marks?"), '?'..='?'),
         (phrase!("dots|periods"), '.'..='.'),
         (phrase!("commas"), ','..=','),

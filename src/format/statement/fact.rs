@@ -29,10 +29,18 @@ pub enum Claim {
     Sorted(Expression),
     Permutation(Expression),
     Alphabet(Vec<char>),
+    /// A word may be one of these.
+    Texts(Vec<String>),
     /// This variable, if it is not in the input, is the length of the nearest word.
     LengthName(Expression),
     /// The words are equally long.
     SameLength,
+    /// The nearest field has at most so many digits, or else each field before it too.
+    MostDigits {
+        most: i128,
+        is_of_all: bool,
+    },
+    NoLeadingZeros,
     /// Real numbers have at most so many decimals.
     Decimals(u32),
     Graph(Shape),

@@ -68,7 +68,8 @@ fn queries(sentence: &Sentence) -> Vec<(usize, Mark)> {
 
 /// The marks for "m lines", "n integers" and "n letters".
 fn counts(sentence: &Sentence) -> Vec<(usize, Mark)> {
-    let counted = phrase!("([VENW]) <ADJECTIVES>(?:(<NUMBERS>|<WORDS>)|(<LETTERS>)|lines|rows)");
+    let counted =
+        phrase!("([VENW]) <ADJECTIVES>(?:(<NUMBERS>|<WORDS>)|((?:- )?<LETTERS>)|lines|rows)");
     let mut marks = Vec::new();
     for found in sentence.find_all(counted) {
         let at = found.group(0).start;

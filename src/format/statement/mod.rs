@@ -3,6 +3,7 @@
 
 mod alphabets;
 mod bounds;
+mod digits;
 mod drawing;
 mod fact;
 mod formula;
@@ -62,6 +63,8 @@ pub struct Statement {
     pub(super) is_in_english: bool,
     pub(super) has_directed_edges: bool,
     mentions_kinds: bool,
+    /// Whether it says something of the first character of a word.
+    pub(super) has_prefixes: bool,
     /// Whether some lines are only said to be like earlier ones.
     pub(super) has_repeats: bool,
     /// Whether it describes an input in English, and nothing in it sounds like separate tests.
@@ -125,6 +128,10 @@ impl Statement {
             "(two|three|four|five) (types|kinds|formats|forms)|(type|kind) of (the )?([a-z-]+ )?",
             "(query|operation|event|request|action|command)|(query|operation|event) type|(first|second) type"
         );
+        let prefixes = regex!(
+            "(?i)first (letter|character|symbol)|(start|begin)s? with an? (upper|capital|letter)|",
+            "capitali[sz]|followed by|letter.{1,40}digit"
+        );
         let directed = phrase!("directed|one-way|unidirectional|arcs?|oriented");
         Self {
             symbols,
@@ -138,6 +145,7 @@ impl Statement {
             has_directed_edges: sentences.iter().any(|it| it.has(directed))
                 && !described.contains("unordered"),
             mentions_kinds: kinds.is_match(&described),
+            has_prefixes: prefixes.is_match(&described),
             has_repeats: repeats.is_match(&described),
             has_one_test: english >= 3 && !tests.is_match(&described),
         }
@@ -268,6 +276,7 @@ fn find_facts(sentences: &mut [Sentence], symbols: &mut Symbols) -> Vec<Fact> {
         };
         reader.read_bounds();
         reader.read_totals();
+        reader.read_digits();
         reader.read_wording();
         reader.read_phrases();
         reader.read_graph();

@@ -205,6 +205,14 @@ impl<'a> Outline<'a> {
             {
                 context.declares = None
             }
+            _ if is(phrase!("<NUMBERS>"))
+                && (sentence.word(at.wrapping_sub(1)) == "digit"
+                    || sentence.has(phrase!(
+                        "(written|given) in (the )?binary|an? binary (number|integer)"
+                    ))) =>
+            {
+                context.declares = Some(Form::Word);
+            }
             _ if is(phrase!("<NUMBERS>")) => {
                 let is_real = sentence.has_in(
                     at.saturating_sub(2)..at + 1,

@@ -8,6 +8,7 @@ use super::formula::{Chain, FormulaParser, Term};
 use super::pattern::{phrase, regex};
 use super::symbols::Symbols;
 use super::tokens::{Kind, Token, Vocabulary};
+use crate::format::condition::Comparator;
 use crate::format::expression::Expression;
 
 /// A longer sentence is cut, in bytes, since some rules look at all the words before each one.
@@ -233,6 +234,18 @@ impl Sentence {
     /// The first term among `pieces`.
     pub fn term(&self, pieces: Range<usize>) -> Option<Term> {
         self.terms(pieces).into_iter().next()
+    }
+
+    /// The digit that the piece `at` is, or is said to equal, as in `a_i = 1`.
+    pub fn digit(&self, at: usize) -> Option<u8> {
+        let term = match &self.pieces[at].content {
+            Content::Term(term) => term,
+            Content::Chain(chain) if chain.comparators == [Comparator::Equal] => {
+                &chain.groups[1][0]
+            }
+            _ => return None,
+        };
+        u8::try_from(term.constant()?).ok().filter(|&it| it <= 9)
     }
 
     /// As it is written.

@@ -32,7 +32,7 @@ const CUES: &str = concat!(
     "reachable|leading|non-zero|nonzero|must|(do not|does not|don't|",
     "doesn't) (contain|intersect|overlap|coincide|repeat|have|touch|start)|(first|",
     "second|last) (character|letter|symbol|digit) (is|of)|",
-    r"first [NVW] ([a-z]+ ){0,2}letters|\[ image \]"
+    r"first [NVW] ([a-z]+ ){0,2}letters|to (the )?\S+-th ([a-z]+ )?letter|\[ image \]"
 );
 
 /// Remarks that have such words, but promise nothing.

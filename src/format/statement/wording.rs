@@ -1,5 +1,6 @@
 //! Reads the bounds that are written in words: "at most 100", "from 1 to n", "even".
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::fact::{Claim, Reader};
@@ -15,6 +16,7 @@ impl Reader<'_> {
     pub fn read_wording(&mut self) {
         self.decimals();
         self.choices();
+        self.meanings();
         self.numbering();
         self.intervals();
         self.worded_bounds();
@@ -29,7 +31,7 @@ impl Reader<'_> {
     /// "Between 1 and n", "from 1 to n" and "in the range [1, n]".
     fn intervals(&mut self) {
         let interval = phrase!(
-            r"(?:between|from|range|∈|within)(?: of| from)?(?: \[)? ([NEV]) (?:and|to|through|",
+            r"(?:between|from|range|interval|∈|within)(?: of| from)?(?: \[)? ([NEV]) (?:and|to|through|",
             r",|…|\. \.) ([NEV])(?: \])?(?: (?:, |\( )?inclusive(?:ly)?)?"
         );
         for found in self.sentence.find_all(interval) {
@@ -81,6 +83,40 @@ impl Reader<'_> {
         }
     }
 
+    /// "0 is white and 1 is black" suggests which values, or which characters, there are.
+    fn meanings(&mut self) {
+        let meaning = phrase!(
+            "N (?:, )?(?:represents|means|denotes|stands|indicates|corresponds|shows|is|if|for|otherwise|—)|",
+            "(?:is|equals|equal to|and|or) N|C"
+        );
+        let pieces = self
+            .sentence
+            .find_all(meaning)
+            .into_iter()
+            .flat_map(|it| it.group(0));
+        let digits = BTreeSet::from_iter(pieces.filter_map(|at| self.sentence.digit(at)));
+        let (Some(&least), Some(&most)) = (digits.first(), digits.last()) else {
+            return;
+        };
+        if least == most || self.sentence.section != Section::Input {
+            return;
+        }
+        let all = 0..self.sentence.pieces.len();
+        let values = Term::new(self.symbols.expression(Symbol::Repeated));
+        for (comparator, limit) in [(AtLeast, least), (AtMost, most)] {
+            self.hint(
+                all.clone(),
+                Claim::Compare(values.clone(), comparator, Term::number(limit.into())),
+            );
+        }
+        if self.sentence.has(phrase!("<LETTERS>|<WORDS>")) {
+            self.hint(
+                all,
+                Claim::Alphabet(digits.iter().map(|it| char::from(b'0' + it)).collect()),
+            );
+        }
+    }
+
     /// "At most 6 digits after the point".
     fn decimals(&mut self) {
         let decimals = phrase!(
@@ -119,20 +155,36 @@ impl Reader<'_> {
         let sentence = &self.sentence;
         let after = pieces.end..sentence.pieces.len().min(pieces.end + 8);
         let is_absolute = sentence.has(phrase!("absolute|magnitude|modulus"));
-        for subject in self.subjects(found, after) {
+        let claims = |subject: Expression| {
             let subject = Term::new(subject);
-            self.add(
-                pieces.clone(),
-                Claim::Compare(subject.clone(), comparator, limit.clone()),
-            );
+            let mut claims = vec![Claim::Compare(subject.clone(), comparator, limit.clone())];
             if is_absolute && comparator == AtMost {
                 let least = Term {
                     value: limit.value.clone().negated(),
                     ..limit.clone()
                 };
-                self.add(pieces.clone(), Claim::Compare(subject, AtLeast, least));
+                claims.push(Claim::Compare(subject, AtLeast, least));
+            }
+            claims
+        };
+        let subjects = self.subjects(found, after);
+        // A limit on something unknown is still better than a guess from the cases.
+        if subjects.is_empty() && self.may_bound_values(found) {
+            for claim in claims(self.symbols.expression(Symbol::Repeated)) {
+                self.hint(pieces.clone(), claim);
             }
         }
+        for claim in subjects.into_iter().flat_map(claims) {
+            self.add(pieces.clone(), claim);
+        }
+    }
+
+    /// False if `found` is in the story, or is about a total, the answer, or "at least one".
+    fn may_bound_values(&self, found: &Match) -> bool {
+        let sentence = &self.sentence;
+        sentence.section != Section::Story
+            && sentence.word(found.group(0).end - 1) != "W"
+            && !sentence.has(phrase!("sum|total|answer|there (is|are)"))
     }
 
     /// What the words before `found` are about. `after` are the next few pieces.
@@ -140,7 +192,7 @@ impl Reader<'_> {
         /// What may stand between a subject and its bound.
         const LINK: &str = concat!(
             "(?: (?:(?:is|are|be) (?:an? )?(?:positive )?integers?|is|are|be|do|does|will|",
-            "must|can|should|lies?|ranges?|an?|in|the|each|both|all|which|that|whose|also|",
+            "must|can|should|lies?|ranges?|belongs?|to|from|their|an?|in|the|each|both|all|which|that|whose|also|",
             "always|has|have|of|absolute|values?|by|with|either|equal|and|distinct|[,(]|",
             "positive|non-negative|not empty|non-empty|(?:at least|(?:no |not )?(?:less|",
             "greater) than) [NW]))* $"
@@ -149,10 +201,10 @@ impl Reader<'_> {
         let sentence = &self.sentence;
         let ends_with = |phrase| sentence.find_before(start, phrase);
         let counts_letters = regex!(
-            r"^ (and at most N )?([a-z\-]{4,} ){0,3}(characters?|letters?|symbols?|digits) "
+            r"^ (and at most N )?([a-z\-]{4,} (and |or )?){0,4}(characters?|letters?|symbols?|digits) "
         );
         let is_length = ends_with(regex!(
-            " (?:lengths?(?: of(?: [a-zV]+){1,5})?|number of (?:letters|characters|",
+            " (?:lengths?(?: of(?: [a-zV]+){1,5}| V)?|number of (?:letters|characters|digits|",
             "symbols)(?: in(?: [a-zV]+){1,4})?)",
             LINK
         ))
@@ -166,13 +218,16 @@ impl Reader<'_> {
             "of) the (input|array|sequence|matrix))?",
             LINK
         );
+        let about_all_numbers = regex!(
+            "^ ([a-z' ]+ guaranteed that )?(all|each|every)( of)?( the| these)? <ADJECTIVES><VALUES>( [a-z,]+)* $"
+        );
         let class = if is_length || sentence.has_in(after, counts_letters) {
             Class::Word
         } else if sentence.has_in(0..start, other_quantity) {
             return Vec::new();
         } else if let Some(named) = ends_with(regex!(" (<VARIABLES>)", LINK)) {
             return self.variables(named.group(1));
-        } else if ends_with(numbers).is_some() {
+        } else if ends_with(numbers).is_some() || sentence.has_in(0..start, about_all_numbers) {
             Class::Number
         } else {
             return Vec::new();
@@ -192,7 +247,7 @@ impl Reader<'_> {
         let length = phrase!(
             "(?:of|with|has|have) (?:the |an? )?(?:same |equal )?(?:length|size) (?:exactly |",
             r"of |equal to )?([VEN])|(?:exactly )?([VENW]) (?:[a-z\-]{4,} ",
-            "){0,4}?(?:characters|letters|symbols|digits)"
+            "){0,4}?(?:characters|letters|symbols|digits|- digit)"
         );
         for found in self.sentence.find_all(length) {
             let group = found.group(if found.has(1) { 1 } else { 2 });
