@@ -704,3 +704,95 @@ fn digits_and_whole_words_are_read() {
         ],
     );
 }
+
+#[test]
+fn what_differs_is_found_by_its_noun() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next n lines have a string s of at most 5 lowercase letters, and an integer r (0 ≤ r ≤ 9). All handles are distinct.",
+                "2/a 1/b 1",
+                "n: 1..9; repeat n { s: word(\"a-z\", 1..5) distinct, r: 0..9 }",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next n lines have x_i and y_i (1 ≤ x_i, y_i ≤ 50). No id appears more than once.",
+                "2/1 1/2 1",
+                "n: 1..9; repeat n { x: 1..50 distinct, y: 1..50 }",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next n lines have x_i and y_i (1 ≤ x_i, y_i ≤ 50). No two stops have the same y_i, and they are in the order of increasing y_i.",
+                "2/1 1/1 2",
+                "n: 1..9; repeat n { x: 1..50, y: 1..50 distinct sorted }",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next n lines have x_i and y_i (1 ≤ x_i, y_i ≤ 50). All x_i are distinct numbers and all y_i are distinct numbers.",
+                "2/1 1/2 2",
+                "n: 1..9; repeat n { x: 1..50 distinct, y: 1..50 distinct }",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next n lines have x_i and y_i (1 ≤ x_i, y_i ≤ 50). All prices are distinct.",
+                "2/1 1/2 2",
+                "n: 1..9; repeat n distinct { x: 1..50, y: 1..50 }; # not checked: All prices are distinct",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has n integers r_i (1 ≤ r_i ≤ 50). All circles are different.",
+                "2/1 2",
+                "n: 1..9; r[n]: 1..50 distinct",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_graph_is_read_from_other_words_and_keeps_its_marks() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line has n and m (2 ≤ n, m ≤ 9). The next m lines have u and v (1 ≤ u, v ≤ n). No two passages connect the same pair of rooms. There is a route (of passages) between any two rooms.",
+                "3 2/1 2/3 2",
+                "n: 2..9, m: 2..9; graph(n, m) connected",
+            ),
+            (
+                "The first line has n and m (2 ≤ n, m ≤ 9). The next m lines have u and v. The graph has no loops or multiple edges.",
+                "3 2/1 2/3 2",
+                "n: 2..9, m: 2..9; graph(n, m)  # guess: numbers of the vertices",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next n - 1 lines have u and v (1 ≤ u, v ≤ n). It is possible to travel between any two cities.",
+                "3/1 2/3 2",
+                "n: 1..9; tree(n)",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has p_2, …, p_n (1 ≤ p_i < i). The graph has no multiple edges.",
+                "3/1 1",
+                "n: 1..9; p[n - 1]: 1..index; # not checked: The graph has no multiple edges",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_total_is_found_without_its_name() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line has the number of tests t (1 ≤ t ≤ 9). A test has n and k (1 ≤ n, k ≤ 50). The sums of n and k over all tests do not exceed 70 and 80 respectively.",
+                "2/1 2/3 4",
+                "tests 1..9 { n: 1..50, k: 1..50; sum n <= 70; sum k <= 80 }",
+            ),
+            (
+                "The first line has the number of tests t (1 ≤ t ≤ 9). A test has n and k (1 ≤ n, k ≤ 50). The next line has n integers a_i (1 ≤ a_i ≤ 9). The sum of array sizes does not exceed 70.",
+                "2/1 2/5/2 4/6 7",
+                "tests 1..9 { n: 1..50, k: 1..50; a[n]: 1..9; sum n <= 70 }",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next n lines have a string s of lowercase letters. The sum of lengths of all n strings does not exceed 70.",
+                "2/ab/c",
+                "n: 1..9; repeat n { s: word(\"a-z\", 1..70); sum s <= 70 }",
+            ),
+        ],
+    );
+}

@@ -122,15 +122,20 @@ impl Builder<'_> {
             count: drafted.count.clone(),
             ..*drafted
         };
-        let kinds = self.rules.iter().filter_map(|rule| match rule {
+        let mut kinds = self.rules.iter().filter_map(|rule| match rule {
             Rule::Graph { first, kind } if has(first) => Some(*kind),
             _ => None,
         });
-        let Some(kind) = kinds.max() else {
+        let Some(kind) = kinds.clone().max() else {
             return Some(Step::Repeat(repeat));
         };
-        if kind == GraphKind::GuessedTree {
+        // The ends are no fields of a graph, so their marks move to it.
+        let is_guessed = |end: &Field| self.comments.contains_key(&end.location);
+        if kind == GraphKind::GuessedTree && !kinds.any(|it| it == GraphKind::Connected) {
             self.comments.insert(repeat.location, "a tree".to_owned());
+        } else if kind < GraphKind::GuessedTree && repeat.fields().take(2).any(is_guessed) {
+            self.comments
+                .insert(repeat.location, "numbers of the vertices".to_owned());
         }
         edges(&repeat, kind).map(Step::Edges)
     }

@@ -1,11 +1,11 @@
 //! The fields of a draft, and which of them a statement's symbol means.
 
 use crate::format::draft::Draft;
-use crate::format::expression::{Expression, INDEX, Name};
+use crate::format::expression::{Bounds, Expression, INDEX, Name};
 use crate::format::statement::{
     Claim, Class, Fact, Form, Item, Place, Statement, Symbol, Variable,
 };
-use crate::format::syntax::{Field, Kind, Repeat, Step};
+use crate::format::syntax::{Count, Field, Kind, Repeat, Step};
 
 /// A named field.
 pub struct Entry<'a> {
@@ -58,6 +58,10 @@ impl Entry<'_> {
     /// Whether it is in no block.
     pub fn is_outermost(&self) -> bool {
         self.scopes.is_empty()
+    }
+
+    pub fn counts_tests(&self) -> bool {
+        self.item.is_some_and(|item| item.form == Form::TestCount)
     }
 
     fn variable(&self) -> Option<&Variable> {
@@ -176,7 +180,6 @@ impl<'a> Catalog<'a> {
     /// The fields that `symbol` means, where it stands at `place`.
     pub fn fields(&self, symbol: &Symbol, place: Place) -> Vec<&Entry<'a>> {
         let all = self.entries.iter();
-        let is_data = |entry: &Entry| entry.item.is_none_or(|item| item.form != Form::TestCount);
         match symbol {
             Symbol::Variable(variable) | Symbol::Absolute(variable) => {
                 let mut called = self.called(variable, place);
@@ -202,11 +205,19 @@ impl<'a> Catalog<'a> {
             }
             Symbol::Every(class) => {
                 let mut fields =
-                    Vec::from_iter(all.filter(|it| it.class() == *class && is_data(it)));
+                    Vec::from_iter(all.filter(|it| it.class() == *class && !it.counts_tests()));
                 if fields.iter().any(|it| it.place <= place) {
                     fields.retain(|it| it.place <= place);
                 }
                 fields
+            }
+            Symbol::Lengths => {
+                let words = self.fields(&Symbol::Every(Class::Word), place);
+                if words.is_empty() {
+                    Vec::from_iter(self.repeated_count())
+                } else {
+                    words
+                }
             }
             Symbol::Repeated => all
                 .filter(|it| it.class() == Class::Number && (it.is_list() || it.block.is_some()))
@@ -221,6 +232,26 @@ impl<'a> Catalog<'a> {
                 }
                 None => Vec::new(),
             },
+        }
+    }
+
+    /// The field that is the length of a list or a block, in each test or row, if only one is.
+    fn repeated_count(&self) -> Option<&Entry<'a>> {
+        let mut counts = Vec::new();
+        for entry in &self.entries {
+            counts.extend(entry.field.length.iter().flat_map(Bounds::names));
+            if let Some(Repeat {
+                count: Count::Times(times),
+                ..
+            }) = entry.block
+            {
+                counts.extend(times.names());
+            }
+        }
+        let is_repeated = |it: &&Entry| counts.contains(&it.name) && !it.is_outermost();
+        match Vec::from_iter(self.entries.iter().filter(is_repeated))[..] {
+            [only] => Some(only),
+            _ => None,
         }
     }
 

@@ -84,7 +84,7 @@ impl Fitting<'_> {
         facts.sort_by_key(|fact| match fact.claim {
             Claim::Decimals(_) => 0,
             Claim::Compare(..) | Claim::OneOf(..) => 1,
-            Claim::DistinctRows => 3,
+            Claim::DistinctRows(_) => 3,
             _ => 2,
         });
         for fact in &facts {

@@ -7,7 +7,7 @@ use super::formulas::or_impossible;
 use super::rule::{Demand, GraphKind, Order, Rule, Usage};
 use crate::format::condition::{Comparator, Condition};
 use crate::format::expression::{Expression, INDEX};
-use crate::format::statement::{Claim, Class, Fact, Shape};
+use crate::format::statement::{Claim, Class, Fact, Noun, Shape};
 use crate::format::syntax::{Count, Kind};
 
 impl<'a> Catalog<'a> {
@@ -23,8 +23,8 @@ impl<'a> Catalog<'a> {
                 is_per_test,
             } => self.total(fact, term, *comparator, limit, *is_per_test),
             Claim::Distinct(subjects) => self.distinct(fact, subjects),
-            Claim::DistinctRows => vec![
-                self.distinct_rows(fact, accepted)
+            Claim::DistinctRows(noun) => vec![
+                self.distinct_rows(fact, *noun, accepted)
                     .unwrap_or_else(Demand::impossible),
             ],
             Claim::Sorted(subject) => vec![
@@ -99,29 +99,45 @@ impl<'a> Catalog<'a> {
         vec![Demand::of(rules)]
     }
 
-    fn distinct_rows(&self, fact: &Fact, accepted: &[Rule]) -> Option<Demand> {
-        let entry = self.nearest(fact.place, |it| it.block.is_some() || it.is_list())?;
+    fn distinct_rows(&self, fact: &Fact, noun: Noun, accepted: &[Rule]) -> Option<Demand> {
+        let is_many = |it: &Entry| it.block.is_some() || it.is_list();
+        if noun == Noun::Name
+            && let Some(word) =
+                self.nearest(fact.place, |it| is_many(it) && it.class() == Class::Word)
+        {
+            return Some(Demand::of(vec![distinct(word)]));
+        }
+        let entry = self.nearest(fact.place, is_many)?;
         let Some(block) = entry.block else {
             return Some(Demand::of(vec![Rule::Distinct(entry.name)]));
         };
         let fields = Vec::from_iter(block.fields().filter(|field| field.name.is_some()));
         let first = self.get(fields.first()?.name?)?;
+        if fields.len() == 1 || noun == Noun::Name {
+            // The values of a table may have to differ across its rows too.
+            let is_whole = !first.is_list();
+            return Some(Demand {
+                is_whole,
+                ..Demand::of(vec![distinct(first)])
+            });
+        }
         // A third column may be no part of what differs, as the weight of a point is not.
-        let is_whole =
-            fields.len() <= 2 || (fields.len() == 3 && fields[2].label.as_deref() == Some("z"));
-        let mut choices = vec![vec![Rule::DistinctRounds(entry.name)]];
+        let is_point =
+            fields.len() == 2 || fields.len() == 3 && fields[2].label.as_deref() == Some("z");
+        let is_whole = noun == Noun::Row && is_point;
         if let Some(second) = self.second_end(first)
             && accepted
                 .iter()
                 .any(|it| [unequal(first, second), unequal(second, first)].contains(it))
+            && noun == Noun::Row
             && (!self.statement.has_directed_edges || !is_whole)
         {
             return Some(Demand::of(vec![graph(first, GraphKind::Simple)]));
         }
-        if fields.len() == 1 {
-            choices = vec![vec![distinct(first)]];
-        }
-        Some(Demand { choices, is_whole })
+        Some(Demand {
+            is_whole,
+            ..Demand::of(vec![Rule::DistinctRounds(entry.name)])
+        })
     }
 
     fn same_lengths(&self) -> Vec<Demand> {
@@ -165,14 +181,17 @@ impl<'a> Catalog<'a> {
             .iter()
             .any(|rule| matches!(rule, Rule::Order(it) if it.more == Expression::Name(INDEX)));
         if has_parents {
-            return Some(Demand::of(Vec::new()));
+            return if shape == Shape::Tree {
+                Some(Demand::of(Vec::new()))
+            } else {
+                None
+            };
         }
         // The edges come before any queries, which the sentence may follow.
-
         let mut blocks = Vec::from_iter(self.edge_blocks());
         blocks.sort_by_key(|it| (it.place.sentence != fact.place.sentence, it.name));
         let first = *blocks.first()?;
-        let choices = match shape {
+        let mut choices: Vec<Vec<Rule>> = match shape {
             Shape::Tree => blocks.iter().filter_map(|it| self.tree(it)).collect(),
             Shape::Connected if is_directed => return None,
             Shape::Connected => vec![vec![graph(first, GraphKind::Connected)]],
@@ -189,10 +208,36 @@ impl<'a> Catalog<'a> {
             }
             Shape::NoRepeatedEdges => vec![vec![graph(first, GraphKind::Simple)]],
         };
+        if let Some(likeliest) = choices.first() {
+            choices.insert(0, [self.guessed_ends(first), likeliest.clone()].concat());
+        }
         Some(Demand {
             choices,
             is_whole: true,
         })
+    }
+
+    /// If the ends of an edge have no bounds, a test's first number is likely to count the vertices.
+    fn guessed_ends(&self, first: &Entry) -> Vec<Rule> {
+        let is_first_number =
+            |it: &&Entry| it.is_scalar() && it.is_seen_by(first) && !it.counts_tests();
+        let vertices = self.entries.iter().find(is_first_number);
+        let (Some(vertices), Some(second)) = (vertices, self.second_end(first)) else {
+            return Vec::new();
+        };
+        let mut rules = Vec::new();
+        for end in [first, second].map(|it| Expression::Name(it.name)) {
+            for order in [
+                Order::new(Expression::Number(1), end.clone()),
+                Order::new(end, Expression::Name(vertices.name)),
+            ] {
+                rules.push(Rule::Order(Order {
+                    usage: Usage::Guess,
+                    ..order
+                }));
+            }
+        }
+        rules
     }
 
     /// A tree has one vertex more than it has edges, whatever the bounds of their ends are.

@@ -80,9 +80,9 @@ impl Catalog<'_> {
         let union = |sentences| Vec::from_iter(BTreeSet::from_iter(within(sentences).flatten()));
         let mut choices = Vec::new();
         // "Only a, b and c occur" narrows the "lowercase letters" before it.
-        if within(own.clone()).any(|it| it.len() >= 26) {
+        if let Some(class) = within(own.clone()).find(|it| it.len() >= 10) {
             let is_narrow = |it: &Vec<char>| {
-                (2..26).contains(&it.len()) && it.iter().all(char::is_ascii_alphabetic)
+                (2..10).contains(&it.len()) && it.iter().all(|it| class.contains(it))
             };
             choices.extend(within(own.clone()).filter(is_narrow));
         }

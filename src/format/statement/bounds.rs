@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fact::{Claim, Reader};
+use super::fact::{Claim, Noun, Reader};
 use super::formula::{Chain, Term};
 use super::pattern::{phrase, regex};
 use super::sentence::{Content, Section};
@@ -108,7 +108,7 @@ impl Reader<'_> {
                 && base(left) == base(right)
                 && self.is_of_any_row(right)
         }) {
-            return Claim::DistinctRows;
+            return Claim::DistinctRows(Noun::Row);
         }
         let subject = &parts[0].0;
         if parts

@@ -24,7 +24,7 @@ pub enum Claim {
     /// The values of a list or a column differ, or else these fields differ from each other.
     Distinct(Vec<Expression>),
     /// The rows of the nearest block differ, or the values of the nearest list.
-    DistinctRows,
+    DistinctRows(Noun),
     OneOf(Expression, Vec<i128>),
     Sorted(Expression),
     Permutation(Expression),
@@ -44,6 +44,17 @@ pub enum Claim {
     /// Real numbers have at most so many decimals.
     Decimals(u32),
     Graph(Shape),
+}
+
+/// What a sentence calls the things that differ.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Noun {
+    /// A whole row, such as a point.
+    Row,
+    /// A name or an id, which is a row's first word or else its first field.
+    Name,
+    /// It may be any part of a row.
+    Other,
 }
 
 /// What is said of a graph.

@@ -24,17 +24,19 @@ impl Reader<'_> {
             "makes?)( [a-z]+){0,3} trees?"
         );
         let connected = phrase!(
-            "(is|be|a|an|simple|undirected|weighted) (, )?connected|(reach|get|travel|go|",
-            "walk|move|path|way|reachable)( [a-z]+){0,4} (any|every|each|",
-            "all)( [a-z]+){0,4} (any|every|each|all) other|(reach|(there (is|",
-            "exists) an? )?(path|way) between) (any|every|each|all) (other|pair|W)|(any|",
-            "every|each) ([a-z]+ ){1,4}(reached|reachable) from (any|every|each)"
+            r"(is|be|was|originally|initially|a|an|simple|undirected|weighted|(simple|\)) and) (, )?connected|",
+            "(reach|get|travel|go|walk|move|path|way|route|reachable)( [^ .;]+){0,12}? (any|every|each|all) ",
+            "(other|pair|W)|(any|every|each) ([a-z]+ ){1,4}(reached|reachable) from|",
+            "reach (any|every|each|all) [a-z]+ from|",
+            "(any|every|each) (W|pair of) [a-z]+ (is|are) connected by (a|some) (path|sequence|route)"
         );
         for (shape, phrase) in [(Shape::Tree, tree), (Shape::Connected, connected)] {
             for found in self.sentence.find_all(phrase) {
                 let pieces = found.group(0);
                 let around = pieces.start.saturating_sub(4)..pieces.end;
-                let is_denied = self.sentence.has_in(around, phrase!("not|necessarily|if"));
+                let is_denied = self
+                    .sentence
+                    .has_in(around, phrase!("not|necessarily|if|no|at most"));
                 // "Connected by a road" is about one edge.
                 if !is_denied
                     && !self
@@ -72,8 +74,8 @@ impl Reader<'_> {
         );
         let repeated = phrase!(
             "(multiple|parallel|duplicate|repeated|repeating|multi|double) (<EDGES>)|",
-            "multi-edges|multiedges|more than W ([a-z]+ )?(<EDGES>)|W (<EDGES>) (connect|",
-            "between|share the same (endpoints|ends))"
+            "multi-edges|multiedges|(more than W|W or more) ([a-z]+ )?(<EDGES>)|W (<EDGES>) (are )?(connect|",
+            "connecting|between|share the same (endpoints|ends))|W [a-z]+ connect(ing)? the same"
         );
         self.absence(Shape::NoRepeatedEdges, repeated);
     }

@@ -24,7 +24,7 @@ mod wording;
 use super::condition::{Comparator, Condition};
 use super::expression::Expression;
 use fact::Reader;
-pub use fact::{Claim, Fact, Shape};
+pub use fact::{Claim, Fact, Noun, Shape};
 pub use formula::Term;
 pub use item::{Certainty, Form, Item};
 use pattern::{phrase, regex};

@@ -1,12 +1,12 @@
 //! Regular expressions that are compiled once, when they are first used.
 
 /// What a pattern may name, in place of writing it out.
-const NAMED: [(&str, &str); 12] = [
+const NAMED: [(&str, &str); 14] = [
     // The words for `≤`.
     (
         "<AT_MOST>",
         concat!(
-            r"(?:(?:not|\S+n't|cannot|never) (?:be )?(?:exceeds?|exceeding|(?:greater|more|",
+            r"(?:(?:not|\S+n't|cannot|never|does no) (?:be )?(?:exceeds?|exceeding|(?:greater|more|",
             "longer|larger|bigger) than)|no (?:more|greater|longer|larger|bigger) than|",
             "at most|up to|(?:less|smaller) (?:than )?or equal(?: to)?|bounded by|",
             "limited (?:by|to)|≤)"
@@ -26,16 +26,24 @@ const NAMED: [(&str, &str); 12] = [
         "<EDGES>",
         concat!(
             "edges?|roads?|arcs?|connections?|links?|bridges?|tunnels?|flights?|paths?|",
-            "corridors?|friendships?"
+            "corridors?|friendships?|passages?|streets?|wires?|channels?|cables?|highways?|pipes?"
         ),
     ),
     // What one row of a block is usually called.
     (
         "<ROWS>",
         concat!(
-            "points?|pairs?|cells?|segments?|strings?|words?|names?|lines?|coordinates|",
+            "points?|pairs?|cells?|segments?|strings?|words?|lines?|coordinates|",
             "positions?|locations?|tiles?|triples?"
         ),
+    ),
+    (
+        "<NAMES>",
+        "names?|usernames?|nicknames?|surnames?|handles?|logins?|titles?|ids?|identifiers?",
+    ),
+    (
+        "<ARE>",
+        "(?:are|is|should be|must be|will be)(?: guaranteed to be)?",
     ),
     ("<VALUES>", "integers?|numbers?|elements?|values?"),
     (
@@ -43,7 +51,7 @@ const NAMED: [(&str, &str); 12] = [
         "integers?|numbers?|values?|elements?|coordinates?|ints?|reals?|indices|bits",
     ),
     ("<LETTERS>", "characters?|letters?|symbols?|digits?|chars?"),
-    ("<WORDS>", "strings?|words?|names?"),
+    ("<WORDS>", "strings?|words?|names?|usernames?"),
     ("<LISTS>", "array|sequence|permutation|list"),
     // The words that may stand between a count and its noun.
     ("<ADJECTIVES>", r"(?:(?:[a-z\-]{4,}|non|odd|,) ){0,4}?"),

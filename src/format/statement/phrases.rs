@@ -1,6 +1,6 @@
 //! Reads the stock phrases: distinct, sorted, a permutation.
 
-use super::fact::{Claim, Reader, Shape};
+use super::fact::{Claim, Noun, Reader, Shape};
 use super::pattern::phrase;
 use super::sentence::{Match, Section};
 use super::symbols::Class;
@@ -10,6 +10,7 @@ impl Reader<'_> {
     pub fn read_phrases(&mut self) {
         self.distinct_values();
         self.distinct_rows();
+        self.distinct_things();
         self.sorted();
         self.permutation();
     }
@@ -18,6 +19,11 @@ impl Reader<'_> {
         let before = found.group(0).start.saturating_sub(4)..found.group(0).end;
         let denial = phrase!("not|necessarily|may|can|could|might|possibly|if|number of");
         self.sentence.has_in(before, denial)
+    }
+
+    /// Whether `found` is not denied, and no earlier rule has read its last word.
+    fn is_new(&self, found: &Match) -> bool {
+        !self.is_denied(found) && !self.sentence.pieces[found.group(0).end - 1].is_understood
     }
 
     /// The variables among the pieces of `group`, or else the nearest numbers.
@@ -31,9 +37,8 @@ impl Reader<'_> {
 
     fn distinct_values(&mut self) {
         let said = phrase!(
-            r"(?:\( )?(<VARIABLES>)(?: \)| values| 's)? (?:are|is|should be|must be|",
-            "will be) (?:[a-z ]{1,30} and (?:are )?)?<DISTINCT>|(?:<VALUES>)(?: (?:of|in|",
-            "on)(?: [a-z]+){1,3})? (?:are|is|will be|must be) <DISTINCT>"
+            r"(?:\( )?(<VARIABLES>)(?: \)| values| numbers)? <ARE> (?:[a-z ]{1,30} and (?:are )?)?",
+            "<DISTINCT>(?: <VALUES>)?|(?:<VALUES>)(?: (?:of|in|on)(?: [a-z]+){1,3})? <ARE> <DISTINCT>"
         );
         for found in self.sentence.find_all(said) {
             let is_tuple =
@@ -41,7 +46,7 @@ impl Reader<'_> {
             if !self.is_denied(&found) {
                 let subject = self.subject(&found, 1);
                 let claim = if is_tuple {
-                    Claim::DistinctRows
+                    Claim::DistinctRows(Noun::Row)
                 } else {
                     Claim::Distinct(subject)
                 };
@@ -49,13 +54,12 @@ impl Reader<'_> {
             }
         }
         let introduced = phrase!(
-            r"([VENW]) (?:[a-z\-]+ (?:, )?){0,2}<DISTINCT> (?:[a-z\-]+ ){0,3}?(?:<VALUES>|",
+            r"([VENW]|of|contains) (?:[a-z\-]+ (?:, )?){0,2}<DISTINCT> (?:[a-z\-]+ ){0,3}?(?:<VALUES>|",
             "vertices|indices|nodes|(letters|characters|strings|",
             "words))(?: (?:: )?(<VARIABLES>))?"
         );
         for found in self.sentence.find_all(introduced) {
-            if !self.is_denied(&found) && (self.sentence.section != Section::Story || found.has(3))
-            {
+            if self.is_new(&found) && (self.sentence.section != Section::Story || found.has(3)) {
                 let mut subject = self.subject(&found, 3);
                 if found.has(2) && !found.has(3) {
                     subject = vec![self.nearest(Class::Word)];
@@ -68,16 +72,19 @@ impl Reader<'_> {
     fn distinct_rows(&mut self) {
         let rows = phrase!(
             r"(?:(<EDGES>)|<ROWS>)(?: \(? ?(?:V , V|of [a-z]+) ?\)?)?(?: in the input)? ",
-            r"(?:are|is) <DISTINCT>|no (?:W )?(?:(?:\( )?(?:unordered|",
+            r"<ARE> <DISTINCT>|no (?:W )?(?:(?:\( )?(?:unordered|",
             r"ordered) (?:\) )?)?(?:(<EDGES>)|<ROWS>)(?: [^ .;]+){0,7}? (?:are (?:the same|",
             "equal|identical)|twice|more than once|(?:is |are )repeated)|",
-            "no W [a-z]+ (?:coincide|(?:[a-z]+ ){1,3}the same (?:point|position|place|",
+            "no W(?: [a-z]+){1,2} (?:coincide|(?:[a-z]+ ){1,3}(?:the same|at W) (?:point|position|place|",
             "location|coordinates|cell|spot))|(?:each|every|",
             r"any) (?:\( )?(?:unordered )?(?:\) )?(?:(<EDGES>)|",
             "<ROWS>)(?: [^ .;]+){0,7}? (?:at most|exactly|only|no more than) once|",
             "no W (?:of them )?are (?:the same|equal|identical)|[VE] <DISTINCT> (?:<ROWS>)"
         );
         for found in self.sentence.find_all(rows) {
+            if self.sentence.pieces[found.group(0).end - 1].is_understood {
+                continue;
+            }
             let is_edge = found.has(1)
                 || found.has(2)
                 || found.has(3)
@@ -85,13 +92,40 @@ impl Reader<'_> {
             let claim = if is_edge {
                 Claim::Graph(Shape::NoRepeatedEdges)
             } else {
-                Claim::DistinctRows
+                Claim::DistinctRows(Noun::Row)
             };
             // "The n + m points" are those of two blocks.
             if self.sentence.word(found.group(0).start.wrapping_sub(1)) == "E" {
                 self.hint(found.group(0), claim);
             } else if self.sentence.section != Section::Story || self.sentence.is_guarantee() {
                 self.add(found.group(0), claim);
+            }
+        }
+    }
+
+    /// "All handles are distinct", "no id appears twice" and "no two stops have the same x".
+    fn distinct_things(&mut self) {
+        if self.sentence.section == Section::Story && !self.sentence.is_guarantee() {
+            return;
+        }
+        let shared = phrase!("no W(?: [a-z]+){1,3} (?:have|has|share|with) the same (<VARIABLES>)");
+        for found in self.sentence.find_all(shared) {
+            let claim = match &self.variables(found.group(1))[..] {
+                [only] => Claim::Distinct(vec![only.clone()]),
+                _ => Claim::DistinctRows(Noun::Row),
+            };
+            self.add(found.group(0), claim);
+        }
+        let things = phrase!(
+            r"(?:(?:all|the|each|every|these)(?: [a-z'V]+){1,7}?|that|which|they) <ARE>(?: located)?(?: at)? <DISTINCT>|",
+            r"no (?:[a-z]+ ){1,2}(?:appears|occurs|is listed) (?:more than once|twice)|",
+            r"no W (?:[a-z]+ ){1,3}(?:have|share) the same [a-z]+|[VE] (?:\S+ )?<DISTINCT> <NAMES>"
+        );
+        for found in self.sentence.find_all(things) {
+            if self.is_new(&found) {
+                let is_name = self.sentence.has_in(found.group(0), phrase!("<NAMES>"));
+                let noun = if is_name { Noun::Name } else { Noun::Other };
+                self.add(found.group(0), Claim::DistinctRows(noun));
             }
         }
     }
@@ -115,8 +149,17 @@ impl Reader<'_> {
             named.retain(indexed);
             named.dedup();
             let is_own_sentence = !self.sentence.has(phrase!("line|lines"));
-            let subject = match named.pop() {
-                Some(subject) if named.is_empty() && is_own_sentence => subject,
+            // "In the order of increasing x".
+            let end = found.group(0).end;
+            let follows = self
+                .sentence
+                .find_all(phrase!("(?:increasing|non-decreasing|order|by|of) (V)"));
+            let key = follows
+                .iter()
+                .find(|it| (end..=end + 1).contains(&it.group(1).start));
+            let subject = match (key, named.pop()) {
+                (Some(key), _) => self.variables(key.group(1)).remove(0),
+                (None, Some(subject)) if named.is_empty() && is_own_sentence => subject,
                 _ => self.nearest(Class::Number),
             };
             self.add(found.group(0), Claim::Sorted(subject.clone()));

@@ -184,6 +184,7 @@ impl<'a> Outline<'a> {
             _ if context.depth > 0 => {}
             _ if context.is_query => context.declares = None,
             "," | "and" | ":" | "each" => {}
+            "-" if sentence.word(at + 1) == "digit" => {}
             "of" if sentence.word(at.wrapping_sub(1)) == "integers" => {}
             "—" | "-"
                 if context.declares.is_some()

@@ -21,6 +21,8 @@ pub enum Symbol {
     Every(Class),
     /// All the numbers in lists and blocks.
     Repeated,
+    /// What a total length adds up: the words, or else the one count that is repeated.
+    Lengths,
 }
 
 /// The symbols of one statement. A `Name` in its expressions is an index into them.
@@ -47,7 +49,7 @@ impl Symbols {
         };
         match self.get(name) {
             Symbol::Variable(variable) | Symbol::Absolute(variable) => Some(variable),
-            Symbol::Nearest(_) | Symbol::Every(_) | Symbol::Repeated => None,
+            Symbol::Nearest(_) | Symbol::Every(_) | Symbol::Repeated | Symbol::Lengths => None,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::fact::{Claim, Reader};
 use super::formula::Term;
-use super::pattern::phrase;
+use super::pattern::{phrase, regex};
 use super::sentence::Content;
 use super::symbols::{Class, Symbol};
 use crate::format::condition::Comparator::{self, AtMost, Equal, Less};
@@ -37,12 +37,10 @@ impl Reader<'_> {
     fn worded_totals(&mut self) {
         let total = phrase!(
             "(?:sums?|total|summary|overall|combined)((?: [^ .;]+){1,30}?) (?:(<AT_MOST>)|",
-            "(less than|<)|is equal to|equals(?: to)?|is exactly) ([NEV])"
+            "(less than|<)|is equal to|equals(?: to)?|is exactly) (N and N (?:, )?respectively|[NEV])"
         );
         for found in self.sentence.find_all(total) {
-            let Some(limit) = self.sentence.term(found.group(4)) else {
-                continue;
-            };
+            let limits = self.sentence.terms(found.group(4));
             let comparator = if found.has(2) {
                 AtMost
             } else if found.has(3) {
@@ -50,16 +48,25 @@ impl Reader<'_> {
             } else {
                 Equal
             };
-            for term in self.summed(found.group(1)) {
-                self.total(found.group(0), term, comparator, &limit);
+            for (at, term) in self.summed(found.group(1)).into_iter().enumerate() {
+                let limit = if at == 0 {
+                    &limits[0]
+                } else {
+                    &limits[limits.len() - 1]
+                };
+                self.total(found.group(0), term, comparator, limit);
             }
         }
     }
 
     /// What is added up, according to these pieces. The `t` of "over all t tests" is not.
     fn summed(&mut self, pieces: Range<usize>) -> Vec<Expression> {
+        let counts = regex!(
+            "^ [VE] ([a-z]{4,} )?(tests?|testcases|queries|strings|words|lines|arrays|sequences) "
+        );
         let is_summed = |&at: &usize| {
-            !["test", "tests", "testcases", "queries"].contains(&self.sentence.word(at + 1))
+            ["over", "across", "among"].contains(&self.sentence.word(at + 1))
+                || !self.sentence.has_from(at, counts)
         };
         let terms = Vec::from_iter(
             pieces
@@ -70,11 +77,11 @@ impl Reader<'_> {
         if !terms.is_empty() {
             return terms;
         }
-        if self
-            .sentence
-            .has_in(pieces.clone(), phrase!("lengths?|characters|letters"))
-        {
-            return vec![self.symbols.expression(Symbol::Every(Class::Word))];
+        if self.sentence.has_in(
+            pieces.clone(),
+            phrase!("lengths?|sizes?|characters|letters|number of"),
+        ) {
+            return vec![self.symbols.expression(Symbol::Lengths)];
         }
         if self.sentence.has_in(
             pieces,

@@ -303,7 +303,7 @@ impl Reader<'_> {
 
     fn primes(&mut self) {
         let prime = phrase!(
-            "(<VARIABLES>) (?:is|are) (?:an? |all |both )?primes?(?: numbers?)?|",
+            "(<VARIABLES>) <ARE> (?:an? |all |both )?primes?(?: numbers?)?|",
             "prime (?:numbers? |integers? )?(<VARIABLES>)"
         );
         for found in self.sentence.find_all(prime) {
