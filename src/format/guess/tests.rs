@@ -796,3 +796,72 @@ fn a_total_is_found_without_its_name() {
         ],
     );
 }
+
+#[test]
+fn an_item_is_not_taken_for_another() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The only line contains two digits a, b (0 ≤ a, b ≤ 9).",
+                "1 2",
+                "a: 0..9, b: 0..9",
+            ),
+            (
+                "The only line contains two integers h and m (0 ≤ h ≤ 23, 0 ≤ m ≤ 59).",
+                "07 05",
+                "h: 0..23, m: 0..59",
+            ),
+            (
+                "The only line contains a string of length n (1 ≤ n ≤ 50). Each character is either 'a' or 'b'.",
+                "ab",
+                "a: word(\"ab\", 1..50)",
+            ),
+            (
+                "The only line contains a string s (1 ≤ |s| ≤ 50, s_i ∈ {W, A, S}).",
+                "WA",
+                "s: word(\"ASW\", 1..50)",
+            ),
+            (
+                "The only line contains a string s of at most 50 characters 'a', 'b', …, 't'.",
+                "ab",
+                "s: word(\"a-t\", 1..50)",
+            ),
+            (
+                "The only line contains integers x and x' (1 ≤ x, x' ≤ 50).",
+                "1 2",
+                "x: 1..50, x_prime: 1..50",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has n integers, the elements of b (0 ≤ b_i ≤ 50).",
+                "2/1 2",
+                "n: 1..9; b[n]: 0..50",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next n lines contain three tokens c_i, r_i and b_i. c_i is 'R' or 'B' (0 ≤ r_i, b_i ≤ 50).",
+                "3/R 0 1/B 1 0/R 1 1",
+                "n: 1..9; repeat n { c: word(\"BR\", 1), r: 0..50, b: 0..50 }",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next n lines contain an integer k_j (1 ≤ k_j ≤ n + j).",
+                "2/1/4",
+                "n: 1..9; repeat n { k: 1..n + index }",
+            ),
+            (
+                "The only line contains integers n, a and b (1 ≤ a, b ≤ 50, 2 ≤ n ≤ a + b).",
+                "3 1 2",
+                "n: 2..100, a: 1..50, b: 1..50; where n <= a + b",
+            ),
+            (
+                "The first line has the number of tests t (1 ≤ t ≤ 9). A test has n (1 ≤ n ≤ 50). Let S be the sum of n over all tests. It is guaranteed that S ≤ 70.",
+                "2/1/3",
+                "tests 1..9 { n: 1..50; sum n <= 70 }",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next n lines have a string s of at most 5 digits. All strings have the same length.",
+                "2/123/345",
+                "n: 1..9; repeat n { s: word(\"0-9\", 1..5) }; # not checked: All strings have the same length",
+            ),
+        ],
+    );
+}

@@ -78,7 +78,9 @@ impl Evidence<'_> {
             && self.tokens().all(|token| !token.starts_with('-'));
         let is_word =
             self.length.is_none() && (self.form == Form::Word || (is_row_of_digits && !is_number));
-        if !is_word && self.form != Form::Real && self.tokens().all(is_integer) {
+        // A stated number may have leading zeros, as the minutes of a time do.
+        let fits = |token: &str| is_integer(token) || (is_number && token.parse::<u32>().is_ok());
+        if !is_word && self.form != Form::Real && self.tokens().all(fits) {
             return Integers::of(self).field();
         }
         let number = if is_word {

@@ -1,5 +1,6 @@
 //! The fields of a draft, and which of them a statement's symbol means.
 
+use crate::format::condition::Comparator;
 use crate::format::draft::Draft;
 use crate::format::expression::{Bounds, Expression, INDEX, Name};
 use crate::format::statement::{
@@ -260,6 +261,11 @@ impl<'a> Catalog<'a> {
         let symbols = &self.statement.symbols;
         let names_it = |fact: &&Fact| match &fact.claim {
             Claim::LengthName(name) => symbols.variable(name) == Some(variable),
+            Claim::Compare(length, Comparator::Equal, name) => {
+                symbols.variable(&length.value).is_some()
+                    && !symbols.is_plain(&length.value)
+                    && symbols.variable(&name.value) == Some(variable)
+            }
             _ => false,
         };
         let fact = self.statement.facts.iter().find(names_it)?;
@@ -320,7 +326,9 @@ impl<'a> Catalog<'a> {
             }
             let symbol = self.statement.symbols.get(name);
             let fields = self.fields(symbol, place);
-            if fields.is_empty() && matches!(symbol, Symbol::Variable(it) if it.base == "i") {
+            if fields.is_empty()
+                && matches!(symbol, Symbol::Variable(it) if ["i", "j"].contains(&it.base.as_str()))
+            {
                 counts_rows = true;
                 continue;
             }

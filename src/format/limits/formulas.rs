@@ -4,7 +4,7 @@ use super::catalog::{Binding, Catalog};
 use super::rule::{Demand, Order, Rule, Usage};
 use crate::format::condition::{Comparator, Condition};
 use crate::format::expression::{Expression, Name, Operator};
-use crate::format::statement::{Class, Fact, Symbol, Term};
+use crate::format::statement::{Claim, Class, Fact, Symbol, Term};
 
 impl Catalog<'_> {
     pub fn compare(
@@ -27,7 +27,10 @@ impl Catalog<'_> {
         let strength = self.strength(fact, &symbols, comparator);
         let bindings = self.bindings(&symbols, fact.place);
         if bindings.is_empty() {
-            return vec![Demand::impossible()];
+            return match self.total_called(&left.value) {
+                Some(term) => self.total(fact, term, comparator, &right.value, false),
+                None => vec![Demand::impossible()],
+            };
         }
         let demand = |binding: &Binding| {
             if binding.compares_text {
@@ -62,6 +65,17 @@ impl Catalog<'_> {
         bindings.iter().map(demand).collect()
     }
 
+    /// What is added up, if the statement calls some total `name`.
+    fn total_called(&self, name: &Expression) -> Option<&Expression> {
+        self.statement
+            .facts
+            .iter()
+            .find_map(|fact| match &fact.claim {
+                Claim::TotalName(other, term) if other == name => Some(term),
+                _ => None,
+            })
+    }
+
     /// How far a comparison of `symbols` may be trusted as a bound.
     fn strength(&self, fact: &Fact, symbols: &[Name], comparator: Comparator) -> Usage {
         let symbols = || symbols.iter().map(|&name| self.statement.symbols.get(name));
@@ -71,7 +85,7 @@ impl Catalog<'_> {
         {
             Usage::Guess
         } else if (fact.is_hint && comparator != Comparator::Equal)
-            || symbols().any(|it| matches!(it, Symbol::Every(_)))
+            || symbols().any(|it| matches!(it, Symbol::Every(_) | Symbol::Nearest(Class::Number)))
         {
             Usage::Fallback
         } else {
@@ -79,20 +93,19 @@ impl Catalog<'_> {
         }
     }
 
-    /// Whether it only says which positions are meant, as `1 ≤ i ≤ n` does.
+    /// Whether it only says which positions are meant, as `1 ≤ i ≤ n` and `j ≤ k_i` do.
     fn is_about_indexes(&self, fact: &Fact, left: &Term, right: &Term) -> bool {
-        let variables = [left, right].map(|term| self.statement.symbols.variable(&term.value));
-        let is_index = |at: usize| {
-            variables[at].is_some_and(|it| ["i", "j"].contains(&it.base.as_str()))
-                && self
-                    .fields(
-                        &Symbol::Variable(variables[at].cloned().unwrap_or_default()),
-                        fact.place,
-                    )
-                    .is_empty()
+        let variable = |term: &Term| self.statement.symbols.variable(&term.value);
+        let is_index = |index: &Term, other: &Term| {
+            variable(index).is_some_and(|index| {
+                ["i", "j"].contains(&index.base.as_str())
+                    && self
+                        .fields(&Symbol::Variable(index.clone()), fact.place)
+                        .is_empty()
+                    && variable(other).is_none_or(|it| !it.subscript.contains(&index.base))
+            })
         };
-        let is_row = |at: usize| variables[at].is_some_and(|it| it.is_indexed());
-        (is_index(0) && !is_row(1)) || (is_index(1) && !is_row(0))
+        is_index(left, right) || is_index(right, left)
     }
 
     /// Whether it only says which kinds of query there are, as `1 ≤ t ≤ 3` does.
@@ -171,7 +184,8 @@ impl Catalog<'_> {
         let symbols = [term.names(), limit.names()].concat();
         let demand = |binding: &Binding| {
             let resolve = |it: &Expression| it.substitute(&|name| binding.value(name, 1));
-            let (term, limit) = (resolve(term)?, resolve(limit)?);
+            let term = resolve(term)?;
+            let limit = resolve(limit)?;
             let last = self.get(term.names().into_iter().max()?)?;
             let is_plain_list = last.is_list()
                 && last.class() == Class::Number

@@ -22,7 +22,7 @@ impl<'a> Catalog<'a> {
                 limit,
                 is_per_test,
             } => self.total(fact, term, *comparator, limit, *is_per_test),
-            Claim::Distinct(subjects) => self.distinct(fact, subjects),
+            Claim::Distinct(subjects) => self.distinct(fact, subjects, accepted),
             Claim::DistinctRows(noun) => vec![
                 self.distinct_rows(fact, *noun, accepted)
                     .unwrap_or_else(Demand::impossible),
@@ -50,6 +50,10 @@ impl<'a> Catalog<'a> {
             Claim::OneOf(subject, values) => {
                 let rule = |it: &Entry| Demand::of(one_of(it, values));
                 let mut fields = self.subjects(fact, subject);
+                // `t = 1 or t = 2` only says which kinds of query there are.
+                if fields.is_empty() && self.has_queries {
+                    return Vec::new();
+                }
                 // "Each number is 0 or 1" is not about the length before those numbers.
                 if fields.iter().any(|it| it.is_list()) {
                     fields.retain(|it| it.is_list());
@@ -59,7 +63,9 @@ impl<'a> Catalog<'a> {
             Claim::MostDigits { most, is_of_all } => self.most_digits(fact, *most, *is_of_all),
             Claim::NoLeadingZeros => self.no_leading_zeros(accepted),
             Claim::SameLength => self.same_lengths(),
-            Claim::Alphabet(_) | Claim::Texts(_) | Claim::LengthName(_) => Vec::new(),
+            Claim::Alphabet(_) | Claim::Texts(_) | Claim::LengthName(_) | Claim::TotalName(..) => {
+                Vec::new()
+            }
         }
     }
 
@@ -70,8 +76,16 @@ impl<'a> Catalog<'a> {
         }
     }
 
-    fn distinct(&self, fact: &Fact, subjects: &[Expression]) -> Vec<Demand> {
+    fn distinct(&self, fact: &Fact, subjects: &[Expression], accepted: &[Rule]) -> Vec<Demand> {
         let fields = Vec::from_iter(subjects.iter().flat_map(|it| self.subjects(fact, it)));
+        // In "all points A_i are different", no field has that name.
+        if fields.is_empty() && !fact.is_hint {
+            return or_impossible(Vec::from_iter(self.distinct_rows(
+                fact,
+                Noun::Other,
+                accepted,
+            )));
+        }
         if let [only] = fields[..]
             && !only.is_list()
             && only.block.is_none()
@@ -146,6 +160,13 @@ impl<'a> Catalog<'a> {
                 .iter()
                 .filter(|it| it.class() == Class::Word && it.is_scalar()),
         );
+        // The words of one column are equally long only if some field is that length.
+        if let [only] = words[..]
+            && only.block.is_some()
+            && only.field.kind.names().is_empty()
+        {
+            return vec![Demand::impossible()];
+        }
         let equal = |pair: &[&Entry]| {
             let [one, other] = [pair[0], pair[1]].map(|it| Expression::Name(it.name));
             Demand::of(vec![bound(one.clone(), other.clone()), bound(other, one)])

@@ -82,7 +82,39 @@ impl<'a> Ranges<'a> {
             }
             limits = self.reach(entry, side, starts, Usage::Fallback);
         }
+        if limits.is_empty() && side == Side::High {
+            limits.extend(self.by_later_fields(entry));
+        }
         limits
+    }
+
+    /// The most that `n ≤ a + b` allows, where `a` and `b` come later and have constant bounds.
+    fn by_later_fields(&self, entry: &Entry) -> Option<Limit> {
+        let stated = || {
+            self.orders
+                .iter()
+                .filter(|it| it.usage <= Usage::Condition && it.decimals == 0)
+        };
+        let mut extents = vec![Interval::new(-HUGE, HUGE); self.extents.len()];
+        for order in stated() {
+            match (&order.less, &order.more) {
+                (Expression::Name(name), Expression::Number(high)) => {
+                    extents[*name].high = high - order.gap
+                }
+                (Expression::Number(low), Expression::Name(name)) => {
+                    extents[*name].low = low + order.gap
+                }
+                _ => {}
+            }
+        }
+        let order = stated().find(|it| it.less == Expression::Name(entry.name))?;
+        let most = order.more.extent(&extents).high;
+        let limit = Limit {
+            value: Expression::Number(most),
+            gap: order.gap,
+            decimals: 0,
+        };
+        if most < HUGE / 2 { Some(limit) } else { None }
     }
 
     /// The bounds that the statement only suggests.

@@ -47,10 +47,13 @@ impl Reader<'_> {
             0..self.sentence.pieces.len(),
             Claim::Alphabet(Vec::from_iter(characters)),
         );
-        let is_whole = phrase!("only|consists?|consisting|(is|are)( either| one of)? Q (,|or)");
+        let is_whole = phrase!("∈|only|consists?|consisting|(is|are)( either| one of)? Q (,|or)");
         if self.sentence.has(is_whole) && !self.sentence.has(phrase!("first|last|no")) {
             for mention in classes.into_iter().chain(lists) {
                 self.sentence.understand(mention.pieces);
+            }
+            for found in self.sentence.find_all(phrase!(r"∈ \{? ?Q")) {
+                self.sentence.understand(found.group(0));
             }
         }
     }
@@ -90,7 +93,9 @@ fn classes(sentence: &Sentence) -> Vec<Mention> {
         (binary, '0'..='1'),
         (brackets, '('..=')'),
         (
-            phrase!("(of|only|and|or|,|decimal|[VEN]) digits|- digit"),
+            phrase!(
+                "(of|only|and|or|,|decimal|[VEN]) digits|- digit|integer (V )?(with|of) (a )?length"
+            ),
             '0'..='9',
         ),
         (phrase!("question marks?"), '?'..='?'),
@@ -110,13 +115,24 @@ fn classes(sentence: &Sentence) -> Vec<Mention> {
     mentions
 }
 
+/// The character that the piece `at` is, with or without quotes.
+fn single(sentence: &Sentence, at: usize) -> Option<char> {
+    match &sentence.pieces[at].content {
+        Content::Quote(quote) => quote.parse().ok(),
+        _ => sentence
+            .text_of(at..at + 1)
+            .parse()
+            .ok()
+            .filter(|&it| it != '…'),
+    }
+}
+
 /// The characters in quotes, or in a list such as "characters 0 and 1".
 fn lists(sentence: &Sentence) -> Vec<Mention> {
-    let single = |at: usize| match &sentence.pieces[at].content {
-        Content::Quote(quote) => quote.parse::<char>().ok(),
-        _ => sentence.text_of(at..at + 1).parse().ok(),
-    };
-    let quotes = sentence.find_all(phrase!("Q"));
+    let single = |at: usize| single(sentence, at);
+    // The tag of a query is no character of a word.
+    let mut quotes = sentence.find_all(phrase!("Q"));
+    quotes.retain(|it| it.group(0).start > 0 || sentence.word(1) != "V");
     let mut mentions = Vec::from_iter(
         quotes
             .iter()
@@ -142,7 +158,7 @@ fn lists(sentence: &Sentence) -> Vec<Mention> {
     mentions
 }
 
-/// "From a to f", and "ASCII codes from 33 to 126".
+/// "From a to f", "a, b, …, f", and "ASCII codes from 33 to 126".
 fn ranges(sentence: &Sentence) -> Vec<Mention> {
     let mut mentions = Vec::new();
     let range = regex!(
@@ -157,6 +173,19 @@ fn ranges(sentence: &Sentence) -> Vec<Mention> {
             .any(|it| it.contains(&first) && it.contains(&last))
         {
             mentions.push(Mention::new(first..=last, 0..0));
+        }
+    }
+    for found in sentence.find_all(phrase!("(Q) (?:, Q )*,? ?… ,? ?(Q)")) {
+        if let [Some(first), Some(last)] = [1, 2].map(|it| single(sentence, found.group(it).start))
+        {
+            mentions.push(Mention::new(first..=last, found.group(0)));
+        }
+    }
+    for found in sentence.find_all(phrase!("(?:characters|symbols) (Q)")) {
+        if let Content::Quote(quote) = &sentence.pieces[found.group(1).start].content
+            && quote.len() > 5
+        {
+            mentions.push(Mention::new(quote.chars(), found.group(1)));
         }
     }
     for found in sentence.find_all(phrase!("ascii[^N]* N [^N]*N")) {

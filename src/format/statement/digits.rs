@@ -43,10 +43,9 @@ impl Reader<'_> {
         for found in self.sentence.find_all(none) {
             self.add(found.group(0), Claim::NoLeadingZeros);
         }
-        for found in self
-            .sentence
-            .find_all(phrase!("[VN] - digit (?:[a-z]+ )?(?:integer|number)"))
-        {
+        for found in self.sentence.find_all(phrase!(
+            "[VN] - digit (?:[a-z]+ )?(?:integer|number)|integer (?:V )?(?:with|of) (?:a )?length"
+        )) {
             if !self.sentence.has(phrase!("leading")) {
                 self.hint(found.group(0), Claim::NoLeadingZeros);
             }

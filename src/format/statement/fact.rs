@@ -33,6 +33,8 @@ pub enum Claim {
     Texts(Vec<String>),
     /// This variable, if it is not in the input, is the length of the nearest word.
     LengthName(Expression),
+    /// The first is a name for the total of the second, as in "let N be the sum of n".
+    TotalName(Expression, Expression),
     /// The words are equally long.
     SameLength,
     /// The nearest field has at most so many digits, or else each field before it too.

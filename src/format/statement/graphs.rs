@@ -21,10 +21,10 @@ impl Reader<'_> {
     fn properties(&mut self) {
         let tree = phrase!(
             "(forms?|is|are|denotes?|describes?|constitutes?|represents?|defines?|",
-            "makes?)( [a-z]+){0,3} trees?"
+            "makes?)( [a-z]+){0,3} trees?|(exactly W|a unique)( simple)? path( [^ .;]+){0,12}? between (any|every|each)"
         );
         let connected = phrase!(
-            r"(is|be|was|originally|initially|a|an|simple|undirected|weighted|(simple|\)) and) (, )?connected|",
+            r"(is|(will|to) be|was|originally|initially|a|an|simple|undirected|weighted|(simple|\)) and) (, )?connected|",
             "(reach|get|travel|go|walk|move|path|way|route|reachable)( [^ .;]+){0,12}? (any|every|each|all) ",
             "(other|pair|W)|(any|every|each) ([a-z]+ ){1,4}(reached|reachable) from|",
             "reach (any|every|each|all) [a-z]+ from|",
@@ -36,12 +36,13 @@ impl Reader<'_> {
                 let around = pieces.start.saturating_sub(4)..pieces.end;
                 let is_denied = self
                     .sentence
-                    .has_in(around, phrase!("not|necessarily|if|no|at most"));
+                    .has_in(around, phrase!("not|necessarily|if|no|at most|binary"));
                 // "Connected by a road" is about one edge.
                 if !is_denied
-                    && !self
-                        .sentence
-                        .has_from(pieces.end, regex!("^ (by|to|with|components?) "))
+                    && !self.sentence.has_from(
+                        pieces.end - 1,
+                        regex!("^ connected (by|to|with|components?) "),
+                    )
                 {
                     self.add(pieces, Claim::Graph(shape));
                 }
@@ -74,7 +75,7 @@ impl Reader<'_> {
         );
         let repeated = phrase!(
             "(multiple|parallel|duplicate|repeated|repeating|multi|double) (<EDGES>)|",
-            "multi-edges|multiedges|(more than W|W or more) ([a-z]+ )?(<EDGES>)|W (<EDGES>) (are )?(connect|",
+            "multi-edges|multiedges|(more than W|W or more) ([a-z]+ )?(<EDGES>)|W (<EDGES>) (are |will )?(connect|",
             "connecting|between|share the same (endpoints|ends))|W [a-z]+ connect(ing)? the same"
         );
         self.absence(Shape::NoRepeatedEdges, repeated);

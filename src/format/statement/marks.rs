@@ -4,7 +4,7 @@ use super::formula::Term;
 use super::item::Form;
 use super::pattern::{phrase, regex};
 use super::sentence::{Section, Sentence};
-use crate::format::expression::Expression;
+use crate::format::expression::{Expression, Operator};
 
 /// So many numbers, or fewer, usually have a name each.
 const FEW: i128 = 12;
@@ -34,6 +34,7 @@ pub fn marks(sentence: &Sentence) -> Vec<(usize, Mark)> {
         return marks;
     }
     marks.extend(kinds(sentence));
+    marks.extend(matrix(sentence).into_iter().flatten());
     marks.extend(counts(sentence));
     marks.extend(unnamed_number(sentence));
     let rows = phrase!("(?:next|following|each of the) ([VE]) [a-z]+|([VE]) [a-z]+ follow");
@@ -48,7 +49,26 @@ pub fn marks(sentence: &Sentence) -> Vec<(usize, Mark)> {
         let mark = if found.has(1) { Mark::Row } else { Mark::Line };
         marks.push((found.group(0).end - 1, mark));
     }
+    for found in sentence.find_all(phrase!("the (following|next|last) lines")) {
+        marks.push((found.group(0).end - 1, Mark::Line));
+    }
     marks
+}
+
+/// The marks for "an n × m matrix follows".
+fn matrix(sentence: &Sentence) -> Option<[(usize, Mark); 2]> {
+    let found = sentence.find_all(phrase!(
+        "(E) (?:matrix|table) follows|contains? an? (E) (?:matrix|table)"
+    ));
+    let size = found.first()?.group(if found[0].has(1) { 1 } else { 2 });
+    let Expression::Binary(Operator::Multiply, sides) = sentence.term(size.clone())?.value else {
+        return None;
+    };
+    let [rows, columns] = *sides;
+    Some([
+        (size.start, Mark::Rows(rows)),
+        (size.end, Mark::Counted(Form::List, columns)),
+    ])
 }
 
 /// The marks for `2 l r`, and for `"add x"` in quotes.

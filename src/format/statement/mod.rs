@@ -117,7 +117,7 @@ impl Statement {
         add_bounds(&mut items, &facts, &symbols);
 
         let repeats = regex!(
-            "(same|similar) (format|form|way|manner)|similarly|likewise|",
+            "(same|similar) (format|form|way|manner)|similarly|likewise|analogous|",
             "descri[a-z]+ (of )?(the )?([a-z]+ of )?(two|both) "
         );
         let tests = regex!(
@@ -132,7 +132,6 @@ impl Statement {
             "(?i)first (letter|character|symbol)|(start|begin)s? with an? (upper|capital|letter)|",
             "capitali[sz]|followed by|letter.{1,40}digit"
         );
-        let directed = phrase!("directed|one-way|unidirectional|arcs?|oriented");
         Self {
             symbols,
             items,
@@ -142,8 +141,7 @@ impl Statement {
             unread,
             exponents: sections.exponents,
             is_in_english,
-            has_directed_edges: sentences.iter().any(|it| it.has(directed))
-                && !described.contains("unordered"),
+            has_directed_edges: has_directed_edges(&sentences),
             mentions_kinds: kinds.is_match(&described),
             has_prefixes: prefixes.is_match(&described),
             has_repeats: repeats.is_match(&described),
@@ -261,6 +259,16 @@ fn find_items(sentences: &[Sentence], symbols: &mut Symbols) -> (Vec<Item>, Vec<
     (items, outline.row_counts)
 }
 
+/// The input's description outranks the story, which may ask to give the edges a direction.
+fn has_directed_edges(sentences: &[Sentence]) -> bool {
+    let directed = phrase!("directed|one-way|unidirectional|arcs?|oriented");
+    let undirected = phrase!("undirected|unordered|bidirectional|two-way");
+    let first = sentences
+        .iter()
+        .find(|it| it.has(directed) || it.has(undirected));
+    first.is_some_and(|it| !it.has(undirected))
+}
+
 fn story_start(sentences: &[Sentence]) -> usize {
     sentences.partition_point(|it| it.section != Section::Story)
 }
@@ -318,6 +326,13 @@ fn add_bounds(items: &mut [Item], facts: &[Fact], symbols: &Symbols) {
         {
             let called = items.iter_mut().filter(|item| item.is_called(variable));
             if let [item] = &mut Vec::from_iter(called)[..] {
+                // "A digit d (0 ≤ d ≤ 9)" is a number.
+                if item.form == Form::Word
+                    && right.constant() == Some(9)
+                    && symbols.is_plain(&left.value)
+                {
+                    item.form = Form::Unknown;
+                }
                 let condition =
                     Condition::Compare(left.value.clone(), *comparator, right.value.clone());
                 item.bounds.push(condition);

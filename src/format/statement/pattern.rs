@@ -6,7 +6,7 @@ const NAMED: [(&str, &str); 14] = [
     (
         "<AT_MOST>",
         concat!(
-            r"(?:(?:not|\S+n't|cannot|never|does no) (?:be )?(?:exceeds?|exceeding|(?:greater|more|",
+            r"(?:(?:not|\S+'t|cannot|never|does no) (?:be )?(?:exceeds?|exceeding|(?:greater|more|",
             "longer|larger|bigger) than)|no (?:more|greater|longer|larger|bigger) than|",
             "at most|up to|(?:less|smaller) (?:than )?or equal(?: to)?|bounded by|",
             "limited (?:by|to)|≤)"
@@ -34,7 +34,7 @@ const NAMED: [(&str, &str); 14] = [
         "<ROWS>",
         concat!(
             "points?|pairs?|cells?|segments?|strings?|words?|lines?|coordinates|",
-            "positions?|locations?|tiles?|triples?"
+            "positions?|locations?|tiles?|triples?|tuples?"
         ),
     ),
     (

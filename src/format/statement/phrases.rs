@@ -73,12 +73,12 @@ impl Reader<'_> {
         let rows = phrase!(
             r"(?:(<EDGES>)|<ROWS>)(?: \(? ?(?:V , V|of [a-z]+) ?\)?)?(?: in the input)? ",
             r"<ARE> <DISTINCT>|no (?:W )?(?:(?:\( )?(?:unordered|",
-            r"ordered) (?:\) )?)?(?:(<EDGES>)|<ROWS>)(?: [^ .;]+){0,7}? (?:are (?:the same|",
+            r"ordered) (?:\) )?)?(?:(<EDGES>)|<ROWS>)(?: [^ .;]+){0,10}? (?:are (?:the same|",
             "equal|identical)|twice|more than once|(?:is |are )repeated)|",
             "no W(?: [a-z]+){1,2} (?:coincide|(?:[a-z]+ ){1,3}(?:the same|at W) (?:point|position|place|",
             "location|coordinates|cell|spot))|(?:each|every|",
             r"any) (?:\( )?(?:unordered )?(?:\) )?(?:(<EDGES>)|",
-            "<ROWS>)(?: [^ .;]+){0,7}? (?:at most|exactly|only|no more than) once|",
+            "<ROWS>)(?: [^ .;]+){0,10}? (?:at most|exactly|only|no more than) once|",
             "no W (?:of them )?are (?:the same|equal|identical)|[VE] <DISTINCT> (?:<ROWS>)"
         );
         for found in self.sentence.find_all(rows) {
@@ -132,9 +132,9 @@ impl Reader<'_> {
 
     fn sorted(&mut self) {
         let sorted = phrase!(
-            "(?:sorted |given |listed )?(?:in (?:the |an? )?)?(?:(strictly (?:increasing|",
+            "(?:sorted |given |listed )?(?:in (?:the |an? )?)?(?:(strictly (?:increasing|increase|",
             "ascending))|(increasing|ascending)|non-decreasing|nondecreasing|",
-            "non-descending)(?: order)?"
+            "non-descending|sorted (?:list|array|sequence))(?: order)?"
         );
         for found in self.sentence.find_all(sorted) {
             if self.is_denied(&found) || self.sentence.section == Section::Story {

@@ -17,8 +17,10 @@ pub struct Outline<'a> {
     /// Each `m` of an "m lines", even if it is not said what they hold.
     pub row_counts: Vec<Expression>,
     symbols: &'a Symbols,
-    /// The bases of the variables that some comparison bounds.
-    bounded: HashSet<String>,
+    /// The variables that some comparison bounds.
+    bounded: HashSet<&'a Variable>,
+    /// The variables that name the length of a word.
+    lengths: Vec<&'a Variable>,
     rows: Option<Expression>,
     /// The first item of the line.
     line_start: usize,
@@ -44,15 +46,16 @@ impl<'a> Outline<'a> {
             if let Content::Chain(chain) = &piece.content {
                 let terms = chain.groups.iter().flatten();
                 let variables = terms.filter_map(|term| symbols.variable(&term.value));
-                bounded.extend(variables.map(|variable| variable.base.clone()));
+                bounded.extend(variables);
             }
         }
-        bounded.retain(|base| base != "i" && base != "j");
+        bounded.retain(|it| it.base != "i" && it.base != "j");
         Self {
             items: Vec::new(),
             row_counts: Vec::new(),
             symbols,
             bounded,
+            lengths: Vec::new(),
             rows: None,
             line_start: 0,
             tag: None,
@@ -110,8 +113,9 @@ impl<'a> Outline<'a> {
         }
         self.name_list_by_owner(sentence);
         // After "if t = 2, it is a query", the next sentence has the values.
-        if has_query || self.items.len() > self.line_start {
+        if self.tag.is_some() && (has_query || self.items.len() > self.line_start) {
             self.tag = None;
+            self.line_start = self.items.len();
         }
         if is_first && sentence.section == Section::Input {
             self.find_test_count(sentence);
@@ -191,7 +195,7 @@ impl<'a> Outline<'a> {
                     && !"VSC)".contains(sentence.word(at.wrapping_sub(1))) => {}
             "—" | "-" => {
                 context.declares = None;
-                context.is_description = true;
+                context.is_description = self.items.len() > self.line_start;
             }
             _ if is(phrase!(
                 "contains?|containing|follows?|followed|given|consists?|has|holds"
@@ -208,6 +212,10 @@ impl<'a> Outline<'a> {
             }
             _ if is(phrase!("<NUMBERS>"))
                 && (sentence.word(at.wrapping_sub(1)) == "digit"
+                    || sentence.has_from(
+                        at,
+                        regex!("^ (integer|number) (V )?(with|of) (a )?length "),
+                    )
                     || sentence.has(phrase!(
                         "(written|given) in (the )?binary|an? binary (number|integer)"
                     ))) =>
@@ -231,6 +239,10 @@ impl<'a> Outline<'a> {
                     self.push(Form::Word, sentence.place(at), Certainty::Possible);
                 }
             }
+            // "Three tokens a, b and c".
+            _ if sentence.has_from(at.saturating_sub(1), regex!("^ W [a-z]+s V (,|and) V ")) => {
+                context.declares = Some(Form::Unknown);
+            }
             _ => context.declares = None,
         }
     }
@@ -239,7 +251,16 @@ impl<'a> Outline<'a> {
         let Some(variable) = self.symbols.variable(&term.value) else {
             return;
         };
-        if term.is_total {
+        // "Of length n" and "person number i" introduce nothing.
+        let is_index = ["i", "j"].contains(&variable.base.as_str())
+            && sentence.has_in(0..at, regex!(" [a-z]{4,} number $"));
+        let is_length =
+            sentence.has_in(0..at, regex!(" (string|word|number|V) (of|with) length $"));
+        if is_length {
+            self.lengths.push(variable);
+        }
+        let is_length = self.lengths.contains(&variable) && declares != Some(Form::Number);
+        if term.is_total || is_index || is_length {
             return;
         }
         let sequence = term.sequence.as_ref();
@@ -281,7 +302,7 @@ impl<'a> Outline<'a> {
                     at.saturating_sub(1)..at,
                     phrase!("of|in|matrix|table|<LISTS>|<WORDS>"),
                 );
-                if is_owner || !self.bounded.contains(&variable.base) {
+                if is_owner || !self.is_bounded(variable) {
                     return;
                 }
             }
@@ -321,6 +342,10 @@ impl<'a> Outline<'a> {
             last.variable = Some(variable.clone());
             last.certainty = Certainty::Declared;
         }
+    }
+
+    fn is_bounded(&self, variable: &Variable) -> bool {
+        self.bounded.iter().any(|it| it.base == variable.base)
     }
 
     /// Whether no earlier line has `variable`, and its bounds follow in brackets.
@@ -365,13 +390,18 @@ impl<'a> Outline<'a> {
             return false;
         };
         let fits = match last.form {
-            Form::List => form == Form::List || !variable.subscript.is_empty(),
-            Form::Number => form == Form::Unknown && self.bounded.contains(&variable.base),
+            Form::List => {
+                let has_values = |it: &&Variable| it.base == variable.base && it.is_indexed();
+                form == Form::List
+                    || !variable.subscript.is_empty()
+                    || (form == Form::Unknown && self.bounded.iter().any(has_values))
+            }
+            Form::Number => form == Form::Unknown && self.is_bounded(variable),
             _ if matches!(form, Form::Number | Form::Real) => false,
             _ => {
                 matches!(form, Form::Word | Form::List)
                     || variable.is_indexed()
-                    || form == Form::Unknown && self.bounded.contains(&variable.base)
+                    || form == Form::Unknown && self.is_bounded(variable)
             }
         };
         last.variable.is_none() && fits
@@ -392,7 +422,8 @@ impl<'a> Outline<'a> {
     /// The first item counts the tests, if its sentence says so.
     fn find_test_count(&mut self, sentence: &Sentence) {
         let counts_tests = phrase!(
-            "(number|amount|count) of ([a-z]+ ){0,2}(tests?|testcases?|test-cases|cases|sets|",
+            "(number|amount|count) of ([a-z]+ ){0,2}(tests?|testcases?|test-cases|cases|",
+            "(input|data|test) sets|sets of (input|test)|",
             "datasets|scenarios)|V (independent )?(test|testcases|tests)"
         );
         let named = self.items.iter().filter(|it| it.variable.is_some());

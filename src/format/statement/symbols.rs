@@ -42,6 +42,11 @@ impl Symbols {
         &self.0[name]
     }
 
+    /// Whether `expression` is a variable with no bars.
+    pub fn is_plain(&self, expression: &Expression) -> bool {
+        matches!(expression, Expression::Name(name) if matches!(self.get(*name), Symbol::Variable(_)))
+    }
+
     /// The variable that `expression` is, with or without bars.
     pub fn variable(&self, expression: &Expression) -> Option<&Variable> {
         let Expression::Name(name) = *expression else {

@@ -94,7 +94,7 @@ impl Vocabulary {
             r#"["']+(?<quote>[^\s"']{1,30}| )["']+|(?<name>[a-zA-Z]+|"#,
             r"[α-ω])(?:(?<prime>')?(?:_\{(?<long>(?:[^{}]|\{[^{}]*\})*)\}|_(?<short>[0-9]+|[a-zA-Z]+\b|",
             r"[a-zA-Z]))(?:'s\b)?|(?<digits>[0-9]{1,2})\b|\((?<argument>[ij])\)|",
-            r"\[(?<index>[a-z0-9]+(?:\]\[[a-z0-9]+)?)\])?|",
+            r"\[(?<index>[a-z0-9]+(?:\]\[[a-z0-9]+)?)\]|(?<last_prime>')\B)?|",
             r"(?<number>[0-9]+(?:\.[0-9]+)?(?:e[0-9]+)?)(?:'s\b)?|(?<foreign>[^\x00-\x7f\W]+)|\S"
         );
         let mut tokens = Vec::new();
@@ -112,7 +112,10 @@ impl Vocabulary {
                     }));
                     continue;
                 }
-                let name = name + &group("prime").unwrap_or_default();
+                let prime = group("prime")
+                    .or(group("last_prime"))
+                    .filter(|_| name.len() == 1);
+                let name = name + &prime.unwrap_or_default();
                 self.name(&name, subscript, &text[..span.start], &text[span.end..])
             } else if let Some(word) = group("word").or(group("foreign")) {
                 Kind::Word(word.to_lowercase().replace(' ', ""))
@@ -130,7 +133,7 @@ impl Vocabulary {
         if let Some(subscript) = subscript {
             return variable(name, &subscript.replace(' ', "").replace("][", ","));
         }
-        let is_single = name.chars().count() == 1;
+        let is_single = name.trim_end_matches('\'').chars().count() == 1;
         let is_named = ["array ", "string ", "integer ", "sequence "]
             .iter()
             .any(|it| before.ends_with(it));

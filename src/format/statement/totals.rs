@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::fact::{Claim, Reader};
 use super::formula::Term;
 use super::pattern::{phrase, regex};
-use super::sentence::Content;
+use super::sentence::{Content, Section};
 use super::symbols::{Class, Symbol};
 use crate::format::condition::Comparator::{self, AtMost, Equal, Less};
 use crate::format::expression::Expression;
@@ -13,6 +13,7 @@ use crate::format::expression::Expression;
 impl Reader<'_> {
     pub fn read_totals(&mut self) {
         self.worded_totals();
+        self.names_of_totals();
         for found in self
             .sentence
             .find_all(phrase!("(E)(?: [a-z']+){0,8}? <AT_MOST> (N)"))
@@ -55,6 +56,20 @@ impl Reader<'_> {
                     &limits[limits.len() - 1]
                 };
                 self.total(found.group(0), term, comparator, limit);
+            }
+        }
+    }
+
+    /// "Let N be the sum of n".
+    fn names_of_totals(&mut self) {
+        for found in self.sentence.find_all(phrase!(
+            "(V) (?:be |is |denotes? )?the ((?:sum|total)(?: [a-z]+){0,3}(?: [VE])?)"
+        )) {
+            if self.sentence.section != Section::Story
+                && let [name] = &self.variables(found.group(1))[..]
+                && let [term] = &self.summed(found.group(2))[..]
+            {
+                self.hint(found.group(0), Claim::TotalName(name.clone(), term.clone()));
             }
         }
     }

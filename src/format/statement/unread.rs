@@ -28,7 +28,7 @@ const CUES: &str = concat!(
     "non-increasing|non-decreasing|non-ascending|nonincreasing|positive (length|",
     "area)|ascending|descending|chronological|primes?|coprime|(is|are|V) (even|odd)|",
     "(even|odd) (integers?|numbers?)|divisible|power of|palindrome|valid|correct|",
-    "balanced|convex|counter-clockwise|counterclockwise|clockwise|acyclic|cycles?|cyclic(al)?|",
+    "regular bracket|balanced|convex|counter-clockwise|counterclockwise|clockwise|acyclic|cycles?|cyclical|",
     "reachable|leading|non-zero|nonzero|must|(do not|does not|don't|",
     "doesn't) (contain|intersect|overlap|coincide|repeat|have|touch|start)|(first|",
     "second|last) (character|letter|symbol|digit) (is|of)|",
@@ -39,7 +39,7 @@ const CUES: &str = concat!(
 const REMARKS: &str = concat!(
     "(can|may) be (connected|equal|repeated|more than)|may (appear|occur)|",
     "exactly W space|specificator|specifier|(can|may) (have|be|contain) (the same|",
-    "leading)|(may|can) exceed|one can show|W can show|64-bit|hacks?|fit (in|into)|",
+    "leading)|(may|can) exceed|(we|W) can show|(could|can|may) be more than|possible that|64-bit|hacks?|fit (in|into)|",
     "not (necessarily|guaranteed|bounded|limited)|no (additional )?(constraints?|",
     "limits?|bound)|(can|may) be (shown|proven|proved)|subproblems?|",
     "without (the )?quotes ."
@@ -111,7 +111,7 @@ fn unread_cue(sentence: &Sentence, leftovers: &str) -> Option<String> {
 /// A clause that a rule has read may have other words, such as "these roads", but no other cue.
 fn is_unread_clause(clause: &str) -> bool {
     if clause.contains('_') {
-        return phrase!(CUES, "|C|only|except|if").is_match(&format!(" {clause} "));
+        return phrase!(CUES, "|C|except|if").is_match(&format!(" {clause} "));
     }
     let mut words = clause.split_whitespace();
     words.any(|word| !regex!("^(", FILLER, ")$").is_match(word))

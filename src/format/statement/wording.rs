@@ -201,10 +201,10 @@ impl Reader<'_> {
         let sentence = &self.sentence;
         let ends_with = |phrase| sentence.find_before(start, phrase);
         let counts_letters = regex!(
-            r"^ (and at most N )?([a-z\-]{4,} (and |or )?){0,4}(characters?|letters?|symbols?|digits) "
+            r"^ (and <AT_MOST> N )?([a-z\-]{4,} (and |or )?){0,4}(characters?|letters?|symbols?|digits) "
         );
         let is_length = ends_with(regex!(
-            " (?:lengths?(?: of(?: [a-zV]+){1,5}| V)?|number of (?:letters|characters|digits|",
+            " (?:lengths?(?: of(?: (?:a|the))?(?: [a-zVW]+){1,5}| V)?|number of (?:letters|characters|digits|",
             "symbols)(?: in(?: [a-zV]+){1,4})?)",
             LINK
         ))
@@ -221,8 +221,13 @@ impl Reader<'_> {
         let about_all_numbers = regex!(
             "^ ([a-z' ]+ guaranteed that )?(all|each|every)( of)?( the| these)? <ADJECTIVES><VALUES>( [a-z,]+)* $"
         );
+        let all_named = regex!("^ all(?: the)? <VALUES> (<VARIABLES>)(?: [a-z,]+)* $");
         let class = if is_length || sentence.has_in(after, counts_letters) {
             Class::Word
+        } else if let Some(formula) = ends_with(regex!(" (E)", LINK)) {
+            return self.variables(formula.group(1));
+        } else if let Some(named) = ends_with(all_named) {
+            return self.variables(named.group(1));
         } else if sentence.has_in(0..start, other_quantity) {
             return Vec::new();
         } else if let Some(named) = ends_with(regex!(" (<VARIABLES>)", LINK)) {
@@ -232,7 +237,10 @@ impl Reader<'_> {
         } else {
             return Vec::new();
         };
-        let is_general = sentence.has_in(0..start, phrase!("all|each|every|both|any|they|strings"));
+        let is_general = sentence.has_in(
+            0..start,
+            phrase!("all|each|every|both|any|they|strings|lengths"),
+        );
         let is_own_sentence = !sentence.has_in(0..start, phrase!("contains?|containing|follows?"));
         let symbol = if is_general && is_own_sentence {
             Symbol::Every(class)
@@ -274,8 +282,10 @@ impl Reader<'_> {
                 self.hint(found.group(0), Claim::LengthName(name));
             }
         }
-        for found in self.sentence.find_all(phrase!("(same|equal) lengths?")) {
-            self.hint(found.group(0), Claim::SameLength);
+        for found in self.sentence.find_all(phrase!(
+            "(same|equal) lengths?|lengths( [a-zVW]+){0,4} are equal"
+        )) {
+            self.add(found.group(0), Claim::SameLength);
         }
     }
 
@@ -291,7 +301,13 @@ impl Reader<'_> {
             };
             let least = Term::number(if found.has(2) { 0 } else { 1 });
             let end = self.sentence.pieces.len().min(found.group(0).end + 3);
-            let subject = Term::new(self.nearest(class));
+            let is_general = self.sentence.has(regex!("^ all "));
+            let symbol = if is_general {
+                Symbol::Every(class)
+            } else {
+                Symbol::Nearest(class)
+            };
+            let subject = Term::new(self.symbols.expression(symbol));
             if self.sentence.section != Section::Story
                 && !["length", "area"].contains(&self.sentence.word(found.group(0).end))
             {

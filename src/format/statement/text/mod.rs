@@ -75,6 +75,14 @@ fn unify_symbols(text: &str) -> String {
             format!("{line_break}{symbol}")
         });
     }
+    // The letters in a set are characters, and no variables.
+    let set = regex!(r"∈ ?\{? ?([^ |](?: ?, ?[^ |])+) ?\}?");
+    replace(&mut text, set, |found: &Captures| {
+        if regex!("^[0-9, ]+$").is_match(&found[1]) {
+            return found[0].to_owned();
+        }
+        format!("∈ {{{}}}", regex!("[^ ,]").replace_all(&found[1], "\"$0\""))
+    });
     let grouped = regex!(r"\b[1-9][0-9]{0,2}(([ '][0-9]{3})+|(,[0-9]{3})*,000)\b");
     replace(&mut text, grouped, |found: &Captures| {
         found[0].replace([' ', ',', '\''], "")

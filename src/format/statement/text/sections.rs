@@ -77,7 +77,7 @@ fn topic_of(line: &str) -> Option<Topic> {
 
 /// How much a text looks like the description of an input, and not like a sample of one.
 fn score(text: &str) -> usize {
-    regex!("[≤<_]|line|integer|given|contains|consists")
+    regex!("[≤<_]|line|integer|given|contain|consist")
         .find_iter(text)
         .count()
 }
