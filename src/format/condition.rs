@@ -43,6 +43,11 @@ impl Comparator {
         }
     }
 
+    /// Whether it is `<` or `<=`.
+    pub fn is_rising(self) -> bool {
+        matches!(self, Self::Less | Self::AtMost)
+    }
+
     /// Whether it holds for some value in `left` and some value in `right`.
     fn may_hold(self, left: Interval, right: Interval) -> bool {
         match self {

@@ -78,22 +78,30 @@ impl Expression {
         Self::Binary(operator, Box::new([self, other]))
     }
 
-    /// `self + amount`, in its shortest form.
-    pub fn plus(self, amount: i128) -> Self {
+    /// `x` and 2, for `x + 2`.
+    pub fn split_constant(self) -> (Self, i128) {
         if let Self::Binary(operator, sides) = &self
-            && let [left, Self::Number(last)] = &**sides
+            && let [left, Self::Number(constant)] = &**sides
         {
             match operator {
-                Operator::Add => return left.clone().plus(amount + last),
-                Operator::Subtract => return left.clone().plus(amount - last),
+                Operator::Add => return (left.clone(), *constant),
+                Operator::Subtract => return (left.clone(), -constant),
                 _ => {}
             }
         }
-        match self {
-            Self::Number(number) => Self::Number(Operator::Add.apply(number, amount)),
-            _ if amount > 0 => self.with(Operator::Add, Self::Number(amount)),
-            _ if amount < 0 => self.with(Operator::Subtract, Self::Number(-amount)),
-            _ => self,
+        (self, 0)
+    }
+
+    /// `self + amount`, in its shortest form.
+    pub fn plus(self, amount: i128) -> Self {
+        match self.split_constant() {
+            (Self::Number(number), constant) => {
+                Self::Number(Operator::Add.apply(number, amount + constant))
+            }
+            (rest, 0) if amount > 0 => rest.with(Operator::Add, Self::Number(amount)),
+            (rest, 0) if amount < 0 => rest.with(Operator::Subtract, Self::Number(-amount)),
+            (rest, 0) => rest,
+            (rest, constant) => rest.plus(amount + constant),
         }
     }
 

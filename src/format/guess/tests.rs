@@ -865,3 +865,97 @@ fn an_item_is_not_taken_for_another() {
         ],
     );
 }
+
+#[test]
+fn a_chain_gives_each_of_its_terms_both_bounds() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has u and v (1 ≤ u ≠ v ≤ n).",
+                "3/1 2",
+                "n: 1..9; u: 1..n, v: 1..n; where u != v",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has x and y (-n ≤ x, y ≤ n).",
+                "3/1 2",
+                "n: 1..9; x: -n..n, y: -n..n",
+            ),
+            (
+                "The only line has a, b, n and m (1 ≤ a, b, n, m ≤ 9, a ≤ b, n · m ≥ 2).",
+                "3 4 1 2",
+                "a: 1..9, b: a..9, n: 1..9, m: 1..9; where 2 <= n * m",
+            ),
+            (
+                "The only line has a sequence of n (1 ≤ n ≤ 50) lowercase letters.",
+                "ab",
+                "a: word(\"a-z\", 1..50)",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_length_may_have_any_name() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The only line has a string s of lowercase letters. Let n be the length of s. It is guaranteed that n is even and 2 ≤ n ≤ 50.",
+                "ab",
+                "s: word(\"a-z\", 2..50); where s % 2 == 0",
+            ),
+            (
+                "The first line has an integer |s| (1 ≤ |s| ≤ 50). The next line has a string s of |s| lowercase letters.",
+                "2/ab",
+                "s: 1..50; s_2: word(\"a-z\", s)",
+            ),
+            (
+                "The only line has integers cost and width (1 ≤ cost ≤ width ≤ 50).",
+                "1 2",
+                "cost: 1..50, width: cost..50",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has the integers 1, 2, …, n in some order.",
+                "2/2 1",
+                "n: 1..9; a[n]: 1..n distinct",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next n lines have l_i and r_i (1 ≤ l_i ≤ r_i ≤ 50). It is guaranteed that l_i < l_j for i < j.",
+                "2/1 5/2 9",
+                "n: 1..9; repeat n { l: 1..50 distinct sorted, r: l..50 }",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn numbers_with_no_names_keep_their_places() {
+    check(
+        Markup::Text,
+        &[(
+            "The first line contains n (2 ≤ n ≤ 9). The next n - 1 lines contain two integers each. The next line contains m (1 ≤ m ≤ 7). The next m lines contain two integers each.",
+            "3/2 3/3 1/3/2 1/2 3/3 1",
+            "n: 2..9; tree(n)  # guess: a tree; m: 1..7; repeat m { c: 1..n, d: 1..n }  # guess: bounds of c, bounds of d",
+        )],
+    );
+}
+
+#[test]
+fn a_multiple_of_a_field_bounds_that_field() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line has n and k (2 ≤ 2k ≤ n ≤ 50). The next line has 2k distinct integers c_i (1 ≤ c_i ≤ n).",
+                "3 1/1 2",
+                "n: 2..50, k: 1..n / 2; c[2 * k]: 1..n distinct",
+            ),
+            (
+                "The only line has n and k (1 ≤ n ≤ 2k ≤ 50).",
+                "3 2",
+                "n: 1..50, k: (n + 1) / 2..25",
+            ),
+        ],
+    );
+}

@@ -380,7 +380,10 @@ impl<'b, 'a> Binding<'b, 'a> {
         is_one_of_many: bool,
     ) -> Self {
         let mut value = Expression::Name(entry.name);
-        if matches!(symbol, Symbol::Absolute(_)) && entry.class() == Class::Number {
+        if matches!(symbol, Symbol::Absolute(_))
+            && entry.class() == Class::Number
+            && !entry.item.is_some_and(|it| it.is_length)
+        {
             value = value.absolute();
         }
         let mut binding = self.clone();

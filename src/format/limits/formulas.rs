@@ -277,8 +277,8 @@ fn orders(binding: &Binding, less: &Term, more: &Term, gap: i128, strength: Usag
         None => vec![(less.value.clone(), more.value.clone())],
     };
     let order = |(less, more): (Expression, Expression)| {
-        let (less, added) = split_constant(less);
-        let (more, taken) = split_constant(more);
+        let (less, added) = less.split_constant();
+        let (more, taken) = more.split_constant();
         if less == more {
             return None;
         }
@@ -287,15 +287,63 @@ fn orders(binding: &Binding, less: &Term, more: &Term, gap: i128, strength: Usag
             _ if strength != Usage::Bound => return None,
             usage => usage,
         };
-        Some(Rule::Order(Order {
+        Some(Order {
             less,
             more,
             gap: gap + added - taken,
             decimals,
             usage,
-        }))
+        })
     };
-    sides.into_iter().filter_map(order).collect()
+    let orders = sides.into_iter().filter_map(order);
+    orders
+        .flat_map(with_factor_divided)
+        .map(Rule::Order)
+        .collect()
+}
+
+/// `2 * k ≤ n` as a bound of `k`, if that comes last. It still gives `n` a bound, if `n` has none.
+fn with_factor_divided(order: Order) -> Vec<Order> {
+    let last = [order.less.names(), order.more.names()]
+        .concat()
+        .into_iter()
+        .max();
+    let factor = |side: &Expression| match side {
+        Expression::Binary(Operator::Multiply, sides) => match **sides {
+            [Expression::Number(factor @ 2..), Expression::Name(name)] if Some(name) == last => {
+                Some((factor, sides[1].clone()))
+            }
+            _ => None,
+        },
+        _ => None,
+    };
+    let divided = |side: &Expression, added: i128, factor: i128| {
+        let quotient = side
+            .clone()
+            .plus(added)
+            .with(Operator::Divide, Expression::Number(factor));
+        if side.names().is_empty() {
+            Expression::Number(quotient.value(&[]))
+        } else {
+            quotient
+        }
+    };
+    let bound = match (order.usage, factor(&order.less), factor(&order.more)) {
+        (Usage::Condition, Some((factor, name)), None) => {
+            Order::new(name, divided(&order.more, -order.gap, factor))
+        }
+        (Usage::Condition, None, Some((factor, name))) => {
+            Order::new(divided(&order.less, order.gap + factor - 1, factor), name)
+        }
+        _ => return vec![order],
+    };
+    vec![
+        bound,
+        Order {
+            usage: Usage::Fallback,
+            ..order
+        },
+    ]
 }
 
 fn usage(binding: &Binding, less: &Expression, more: &Expression) -> Usage {
@@ -321,19 +369,4 @@ fn usage(binding: &Binding, less: &Expression, more: &Expression) -> Usage {
 fn absolute_of(expression: &Expression) -> Option<Expression> {
     let name: Name = *expression.names().first()?;
     Some(Expression::Name(name)).filter(|inner| inner.clone().absolute() == *expression)
-}
-
-/// `x` and 2, for `x + 2`.
-fn split_constant(expression: Expression) -> (Expression, i128) {
-    if let Expression::Binary(operator, sides) = &expression
-        && let [left, Expression::Number(constant)] = &**sides
-        && !left.names().is_empty()
-    {
-        match operator {
-            Operator::Add => return (left.clone(), *constant),
-            Operator::Subtract => return (left.clone(), -constant),
-            _ => {}
-        }
-    }
-    (expression, 0)
 }

@@ -139,6 +139,7 @@ impl<'a> Catalog<'a> {
         let is_point =
             fields.len() == 2 || fields.len() == 3 && fields[2].label.as_deref() == Some("z");
         let is_whole = noun == Noun::Row && is_point;
+        let mut choices = vec![vec![Rule::DistinctRounds(entry.name)]];
         if let Some(second) = self.second_end(first)
             && accepted
                 .iter()
@@ -146,12 +147,17 @@ impl<'a> Catalog<'a> {
             && noun == Noun::Row
             && (!self.statement.has_directed_edges || !is_whole)
         {
-            return Some(Demand::of(vec![graph(first, GraphKind::Simple)]));
+            // With more columns, only a graph keeps the pairs apart.
+            if !is_whole {
+                choices.clear();
+            }
+            choices.insert(0, vec![graph(first, GraphKind::Simple)]);
+            return Some(Demand {
+                choices,
+                is_whole: true,
+            });
         }
-        Some(Demand {
-            is_whole,
-            ..Demand::of(vec![Rule::DistinctRounds(entry.name)])
-        })
+        Some(Demand { choices, is_whole })
     }
 
     fn same_lengths(&self) -> Vec<Demand> {
@@ -285,9 +291,13 @@ fn bound(less: Expression, more: Expression) -> Rule {
     Rule::Order(Order::new(less, more))
 }
 
-/// Values with no gap between them are a range.
+/// Values with no gap between them are a range. For a word, they are its characters.
 fn one_of(entry: &Entry, values: &[i128]) -> Vec<Rule> {
     let values = BTreeSet::from_iter(values.iter().copied());
+    if entry.class() == Class::Word {
+        let digits = String::from_iter(values.iter().map(i128::to_string));
+        return vec![Rule::Alphabet(entry.name, digits.chars().collect())];
+    }
     match (values.first(), values.last()) {
         (Some(&low), Some(&high)) if high - low + 1 == values.len() as i128 => vec![
             bound(Expression::Number(low), Expression::Name(entry.name)),

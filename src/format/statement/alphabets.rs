@@ -94,7 +94,7 @@ fn classes(sentence: &Sentence) -> Vec<Mention> {
         (brackets, '('..=')'),
         (
             phrase!(
-                "(of|only|and|or|,|decimal|[VEN]) digits|- digit|integer (V )?(with|of) (a )?length"
+                "(of|only|and|or|,|decimal|[VENW]) digits|- digit|integer (V )?(with|of) (a )?length"
             ),
             '0'..='9',
         ),

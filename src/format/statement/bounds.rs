@@ -38,6 +38,7 @@ impl Reader<'_> {
                     && !is_bounded_by_total
                     && !loosen_ends(&mut chain);
                 self.chain(at, &chain);
+                self.shared_bounds(at, &chain);
                 self.sentence.pieces[at].is_understood &= is_whole;
             }
         }
@@ -136,7 +137,10 @@ impl Reader<'_> {
     fn is_conditional(&self, at: usize) -> bool {
         let sentence = &self.sentence;
         let before = sentence.word(at.wrapping_sub(1));
-        if before == "or" || sentence.word(at + 1) == "or" || sentence.has(phrase!("pretests")) {
+        if before == "or"
+            || sentence.word(at + 1) == "or"
+            || sentence.has(phrase!("pretests|hacks?|is allowed"))
+        {
             return true;
         }
         // Brackets after a name hold its bounds, whatever the sentence is about.
@@ -197,6 +201,19 @@ impl Reader<'_> {
                     }
                 }
             }
+        }
+    }
+
+    /// `1 ≤ u ≠ v ≤ n` gives both bounds to both.
+    fn shared_bounds(&mut self, at: usize, chain: &Chain) {
+        if let ([low, one, other, high], &[first, NotEqual, last]) =
+            (&chain.groups.concat()[..], &chain.comparators[..])
+        {
+            self.add(
+                at..at + 1,
+                Claim::Compare(low.clone(), first, other.clone()),
+            );
+            self.add(at..at + 1, Claim::Compare(one.clone(), last, high.clone()));
         }
     }
 

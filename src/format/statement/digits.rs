@@ -38,7 +38,8 @@ impl Reader<'_> {
     /// "Without leading zeros". An "n-digit number" has none, unless the statement allows them.
     fn leading_zeros(&mut self) {
         let none = phrase!(
-            r"(?:no|without|(?:not|\S+n't) (?:contain|have|has|be|start with))(?: any| extra)? leading (?:zeroe?s?|N)"
+            r"(?:no|without|(?:not|\S+n't) (?:contain|have|has|be|start with))(?: any| extra)? leading (?:zeroe?s?|N)|",
+            r"first (?:\( left \) )?digit(?: [a-zV]+){0,4} is not (?:a )?(?:zero|N)"
         );
         for found in self.sentence.find_all(none) {
             self.add(found.group(0), Claim::NoLeadingZeros);

@@ -136,7 +136,11 @@ impl<'a> FormulaParser<'a> {
         let continues = match self.comparator() {
             // `a ≤ b, c ≤ d` is two chains.
             Some(next) => {
-                is_order(next) && (chain.groups[0][0].is_constant() || self.is_before_number())
+                let first = &chain.groups[0][0];
+                let is_negated = matches!(&first.value, Expression::Binary(Operator::Subtract, sides) if sides[0] == Expression::Number(0));
+                is_order(next)
+                    && next.is_rising() == comparator.is_rising()
+                    && (first.is_constant() || is_negated || self.is_before_number())
             }
             None => chain.groups[0][0].is_constant() && !matches!(self.peek(), Some(Kind::Word(_))),
         };

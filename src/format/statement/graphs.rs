@@ -36,7 +36,10 @@ impl Reader<'_> {
                 let around = pieces.start.saturating_sub(4)..pieces.end;
                 let is_denied = self
                     .sentence
-                    .has_in(around, phrase!("not|necessarily|if|no|at most|binary"));
+                    .has_in(around, phrase!("not|necessarily|if|no|at most|binary"))
+                    || self
+                        .sentence
+                        .has_in(0..pieces.start, phrase!("not guaranteed"));
                 // "Connected by a road" is about one edge.
                 if !is_denied
                     && !self.sentence.has_from(

@@ -41,6 +41,8 @@ pub struct Item {
     /// How many lines like its own there are.
     pub rows: Option<Expression>,
     pub starts_line: bool,
+    /// Whether it is a number that is called `|s|`.
+    pub is_length: bool,
     /// The first token of its line, if that is a query such as `2 l r`.
     pub tag: Option<String>,
     /// Its simplest bounds, which tell it from its neighbours.

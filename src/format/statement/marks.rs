@@ -21,8 +21,8 @@ pub enum Mark {
     Query(String),
     /// A query that is described, as after "if t = 2".
     Kind(String),
-    /// One number that has no name.
-    Number,
+    /// So many numbers that have no names.
+    Numbers(usize),
     /// A list or a word of this length.
     Counted(Form, Expression),
 }
@@ -36,7 +36,11 @@ pub fn marks(sentence: &Sentence) -> Vec<(usize, Mark)> {
     marks.extend(kinds(sentence));
     marks.extend(matrix(sentence).into_iter().flatten());
     marks.extend(counts(sentence));
-    marks.extend(unnamed_number(sentence));
+    marks.extend(unnamed_numbers(sentence));
+    for found in sentence.find_all(phrase!("N , N , … , (V) in (?:some|any) order")) {
+        let length = sentence.term(found.group(1));
+        marks.extend(length.map(|it| (found.group(1).start, Mark::Counted(Form::List, it.value))));
+    }
     let rows = phrase!("(?:next|following|each of the) ([VE]) [a-z]+|([VE]) [a-z]+ follow");
     for found in sentence.find_all(rows) {
         let group = found.group(if found.has(1) { 1 } else { 2 });
@@ -44,7 +48,7 @@ pub fn marks(sentence: &Sentence) -> Vec<(usize, Mark)> {
         marks.extend(count.map(|count| (group.start, Mark::Rows(count.value))));
     }
     for found in sentence.find_all(phrase!(
-        r"(?:(each|every|such|the|this|same|corresponding|\S+-th)|\S+) (?:input )?line"
+        r"(?:(each|every|such|the|this|same|corresponding|[ijk]th|\S+-th)|\S+) (?:input )?line"
     )) {
         let mark = if found.has(1) { Mark::Row } else { Mark::Line };
         marks.push((found.group(0).end - 1, mark));
@@ -88,8 +92,9 @@ fn queries(sentence: &Sentence) -> Vec<(usize, Mark)> {
 
 /// The marks for "m lines", "n integers" and "n letters".
 fn counts(sentence: &Sentence) -> Vec<(usize, Mark)> {
-    let counted =
-        phrase!("([VENW]) <ADJECTIVES>(?:(<NUMBERS>|<WORDS>)|((?:- )?<LETTERS>)|lines|rows)");
+    let counted = phrase!(
+        r"([VENW]) (?:\( C \) )?<ADJECTIVES>(?:(<NUMBERS>|<WORDS>)|((?:- )?<LETTERS>)|lines|rows)"
+    );
     let mut marks = Vec::new();
     for found in sentence.find_all(counted) {
         let at = found.group(0).start;
@@ -101,7 +106,7 @@ fn counts(sentence: &Sentence) -> Vec<(usize, Mark)> {
         let Some(count) = sentence.term(found.group(1)) else {
             continue;
         };
-        if is_bound {
+        if is_bound || sentence.has_in(found.group(0), phrase!(r"each|where|which|[V)] ,")) {
             continue;
         }
         if found.has(2) {
@@ -117,14 +122,21 @@ fn counts(sentence: &Sentence) -> Vec<(usize, Mark)> {
     marks
 }
 
-/// The mark for "starts with a room number", where no name follows.
-fn unnamed_number(sentence: &Sentence) -> Option<(usize, Mark)> {
-    let number = phrase!("(?:contains|with|by) (?:a|an) <ADJECTIVES>(?:integer|number)");
-    let end = sentence.find_all(number).first()?.group(0).end;
-    if sentence.has_from(end, phrase!("[VSC]")) {
+/// The mark for "starts with a room number" or "contains two integers", where no name follows.
+fn unnamed_numbers(sentence: &Sentence) -> Option<(usize, Mark)> {
+    let numbers = phrase!(
+        "(?:contains?|with|by|and) (?:an? <ADJECTIVES>(?:integer|number)|(W) <ADJECTIVES>(?:integers|numbers))"
+    );
+    let found = sentence.find_all(numbers).into_iter().next()?;
+    let count = sentence
+        .term(found.group(1))
+        .and_then(|it| it.constant())
+        .unwrap_or(1);
+    let end = found.group(0).end;
+    if count > 2 || sentence.has_from(end, phrase!("[VSC]")) {
         return None;
     }
-    Some((end - 1, Mark::Number))
+    Some((end - 1, Mark::Numbers(count as usize)))
 }
 
 /// Whether a few numbers, which are `count` and come after the piece `end`, have no names of their

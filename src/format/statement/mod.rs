@@ -317,7 +317,13 @@ fn add_bounds(items: &mut [Item], facts: &[Fact], symbols: &Symbols) {
         let Claim::Compare(left, comparator, right) = &fact.claim else {
             continue;
         };
-        if left.decimals > 0 || right.decimals > 0 {
+        // `a_i < a_j` is about two rows.
+        let [one, other] = [left, right].map(|it| symbols.variable(&it.value));
+        let is_between_rows = one.zip(other).is_some_and(|(one, other)| {
+            one.base == other.base && one.is_indexed()
+                || one.is_indexed() && other.is_indexed() && one.subscript != other.subscript
+        });
+        if left.decimals > 0 || right.decimals > 0 || is_between_rows {
             continue;
         }
         for variable in [left, right]
@@ -328,8 +334,9 @@ fn add_bounds(items: &mut [Item], facts: &[Fact], symbols: &Symbols) {
             if let [item] = &mut Vec::from_iter(called)[..] {
                 // "A digit d (0 ≤ d ≤ 9)" is a number.
                 if item.form == Form::Word
-                    && right.constant() == Some(9)
-                    && symbols.is_plain(&left.value)
+                    && (left.constant() == Some(0) || right.constant() == Some(9))
+                    && (symbols.is_plain(&left.value) || symbols.is_plain(&right.value))
+                    && item.length.as_ref().is_none_or(|_| item.rows.is_none())
                 {
                     item.form = Form::Unknown;
                 }

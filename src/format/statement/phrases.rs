@@ -186,7 +186,7 @@ impl Reader<'_> {
         }
         let each_once = phrase!(
             "(?:each|every|all) [a-z ]{1,20} (?:from|between) N (?:to|",
-            "and) [VE] (?:[a-z]+ ){1,3}exactly once"
+            "and) [VE] (?:[a-z]+ ){1,3}exactly once|N , N , … , V in (?:some|any) order"
         );
         for found in self.sentence.find_all(each_once) {
             let subject = self.nearest(Class::Number);

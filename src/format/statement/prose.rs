@@ -126,6 +126,9 @@ impl<'a> Outline<'a> {
         match mark {
             Mark::Counted(_, _) if context.is_description => return,
             Mark::Counted(form, length) => {
+                if *form == Form::Word {
+                    self.lengths.extend(self.symbols.variable(length));
+                }
                 let last = self.items[self.line_start..].last_mut();
                 match last {
                     Some(last) if last.form == *form && last.length.is_none() => {}
@@ -145,8 +148,11 @@ impl<'a> Outline<'a> {
                 self.items[last].length = Some(length.clone());
                 return;
             }
-            Mark::Number => {
-                return self.push(Form::Number, sentence.place(at), Certainty::Possible);
+            Mark::Numbers(count) => {
+                for _ in 0..*count {
+                    self.push(Form::Number, sentence.place(at), Certainty::Possible);
+                }
+                return;
             }
             // It describes the same line again, and may give the names this time.
             Mark::Row
@@ -217,7 +223,7 @@ impl<'a> Outline<'a> {
                         regex!("^ (integer|number) (V )?(with|of) (a )?length "),
                     )
                     || sentence.has(phrase!(
-                        "(written|given) in (the )?binary|an? binary (number|integer)"
+                        "(written|given) (in|as) (the |its )?binary|an? binary (number|integer)"
                     ))) =>
             {
                 context.declares = Some(Form::Word);
@@ -308,22 +314,24 @@ impl<'a> Outline<'a> {
             }
             _ => {}
         }
+        let is_length_field = declares == Some(Form::Number) && !self.symbols.is_plain(&term.value);
         let item = self.item_for(variable, form, is_declared, sentence.place(at));
         item.variable = Some(variable.clone());
+        item.is_length = is_length_field;
         if let Some(sequence) = sequence {
             item.first_index = sequence.first;
             item.length = item.length.take().or(sequence.length.clone());
         }
     }
 
-    /// "Three integers" are no list, if each of them is then given a name.
+    /// "Three integers" are no items of their own, if each of them is then given a name.
     fn remove_unnamed_few(&mut self) {
         let is_few = |it: &Item| {
+            let has_fixed_length = it.length.as_ref().is_some_and(|it| it.names().is_empty());
             it.variable.is_none()
-                && it.form == Form::List
-                && it.length.as_ref().is_some_and(|it| it.names().is_empty())
+                && (it.form == Form::Number || (it.form == Form::List && has_fixed_length))
         };
-        if self.items[self.line_start..].last().is_some_and(is_few) {
+        while self.items[self.line_start..].last().is_some_and(is_few) {
             self.items.pop();
         }
     }
@@ -369,7 +377,7 @@ impl<'a> Outline<'a> {
         let is_repeated = self
             .items
             .iter()
-            .any(|item| item.is_called(variable) && item.form == form);
+            .any(|item| item.is_called(variable) && [form, Form::Unknown].contains(&item.form));
         let mut certainty = Certainty::Declared;
         if !self.may_name_last(variable, form) {
             if is_repeated && self.tag.is_none() {

@@ -243,6 +243,7 @@ impl Sentence {
             Content::Chain(chain) if chain.comparators == [Comparator::Equal] => {
                 &chain.groups[1][0]
             }
+            Content::Word if self.word(at) == "zero" => return Some(0),
             _ => return None,
         };
         u8::try_from(term.constant()?).ok().filter(|&it| it <= 9)

@@ -89,7 +89,7 @@ impl Vocabulary {
 
     pub fn tokenize(&self, text: &str) -> Vec<Token> {
         let token = regex!(
-            r"(?<word>(?:\([a-z][ +\-0-9]*\)|[0-9a-zA-Z]+)-?(?:th|st|nd|rd)\b|i\.e\.|e\.g\.|",
+            r"(?<word>(?:\([a-z][ +\-0-9]*\)|[0-9]*[0-9a-zA-Z]|[0-9a-zA-Z]+-)-?(?:th|st|nd|rd)\b|i\.e\.|e\.g\.|",
             r"[a-zA-Z]{2,}(?:-[a-zA-Z]{2,})*(?:'[st]\b|-[a-zA-Z]{2,}))|",
             r#"["']+(?<quote>[^\s"']{1,30}| )["']+|(?<name>[a-zA-Z]+|"#,
             r"[α-ω])(?:(?<prime>')?(?:_\{(?<long>(?:[^{}]|\{[^{}]*\})*)\}|_(?<short>[0-9]+|[a-zA-Z]+\b|",

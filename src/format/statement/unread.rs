@@ -37,7 +37,7 @@ const CUES: &str = concat!(
 
 /// Remarks that have such words, but promise nothing.
 const REMARKS: &str = concat!(
-    "(can|may) be (connected|equal|repeated|more than)|may (appear|occur)|",
+    "(is|are) allowed|(can|may) be (connected|equal|repeated|more than)|may (appear|occur)|",
     "exactly W space|specificator|specifier|(can|may) (have|be|contain) (the same|",
     "leading)|(may|can) exceed|(we|W) can show|(could|can|may) be more than|possible that|64-bit|hacks?|fit (in|into)|",
     "not (necessarily|guaranteed|bounded|limited)|no (additional )?(constraints?|",

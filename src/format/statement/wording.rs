@@ -87,7 +87,7 @@ impl Reader<'_> {
     fn meanings(&mut self) {
         let meaning = phrase!(
             "N (?:, )?(?:represents|means|denotes|stands|indicates|corresponds|shows|is|if|for|otherwise|—)|",
-            "(?:is|equals|equal to|and|or) N|C"
+            "(?:is|equals|equal to|and|or) N|equals (?:zero|W)|C"
         );
         let pieces = self
             .sentence
@@ -254,7 +254,7 @@ impl Reader<'_> {
     fn lengths(&mut self) {
         let length = phrase!(
             "(?:of|with|has|have) (?:the |an? )?(?:same |equal )?(?:length|size) (?:exactly |",
-            r"of |equal to )?([VEN])|(?:exactly )?([VENW]) (?:[a-z\-]{4,} ",
+            r"of |equal to )?([VEN])|(?:exactly )?([VENW]) (?:\( C \) )?(?:[a-z\-]{4,} ",
             "){0,4}?(?:characters|letters|symbols|digits|- digit)"
         );
         for found in self.sentence.find_all(length) {
@@ -274,12 +274,21 @@ impl Reader<'_> {
 
     /// "Where n is the length of s", and "of the same length".
     fn related_lengths(&mut self) {
-        for found in self
-            .sentence
-            .find_all(phrase!("(V) (?:is|denotes|—) (?:the )?length"))
-        {
-            for name in self.variables(found.group(1)) {
+        for found in self.sentence.find_all(phrase!(
+            "(V) (?:is|be|denotes|—) (?:the )?length|length of(?: [a-zV]+){1,3} is (V)"
+        )) {
+            for name in [1, 2].map(|it| self.variables(found.group(it))).concat() {
                 self.hint(found.group(0), Claim::LengthName(name));
+            }
+        }
+        for found in self.sentence.find_all(phrase!("S")) {
+            if let Some(length) = self
+                .sentence
+                .term(found.group(0))
+                .and_then(|it| it.sequence?.length)
+                && self.sentence.section == Section::Input
+            {
+                self.hint(found.group(0), Claim::LengthName(length));
             }
         }
         for found in self.sentence.find_all(phrase!(

@@ -42,7 +42,13 @@ fn group(rest: &mut &str, depth: usize) -> String {
             '{' if depth == MAX_DEPTH => {}
             '{' if text.ends_with(['_', '^']) => text += &format!("{{{}}}", group(rest, depth + 1)),
             '{' if text.ends_with("min") || text.ends_with("max") => {
-                text += &format!("({})", group(rest, depth + 1))
+                let arguments = group(rest, depth + 1);
+                let is_closed = regex!(r"^ *\((\([^,]*\)|[^()])*,.*\) *$").is_match(&arguments);
+                text += &if is_closed {
+                    arguments
+                } else {
+                    format!("({arguments})")
+                };
             }
             '{' => text += &group(rest, depth + 1),
             '\\' if depth < MAX_DEPTH => text += &command(rest, depth + 1),
