@@ -959,3 +959,22 @@ fn a_multiple_of_a_field_bounds_that_field() {
         ],
     );
 }
+
+#[test]
+fn what_holds_of_every_row_is_listed() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next n lines have x (1 ≤ x ≤ 9). Each tree lies inside an island. Each line ends with a line break.",
+                "2/1/3",
+                "n: 1..9; repeat n { x: 1..9 }; # not checked: Each tree lies inside an island",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). Then follow n lines. Each line starts with a room number. The second integer on the line is p (1 ≤ p ≤ 9). The rest of the line contains p numbers.",
+                "2/1 2 1 2/2 2 2 1",
+                "n: 1..9; repeat n { a: 1..n, p: 1..9, b[p]: 1..n }  # guess: bounds of a, bounds of b",
+            ),
+        ],
+    );
+}

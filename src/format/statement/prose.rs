@@ -404,7 +404,7 @@ impl<'a> Outline<'a> {
                     || !variable.subscript.is_empty()
                     || (form == Form::Unknown && self.bounded.iter().any(has_values))
             }
-            Form::Number => form == Form::Unknown && self.is_bounded(variable),
+            Form::Number => false,
             _ if matches!(form, Form::Number | Form::Real) => false,
             _ => {
                 matches!(form, Form::Word | Form::List)

@@ -100,12 +100,25 @@ fn unread_cue(sentence: &Sentence, leftovers: &str) -> Option<String> {
     if !sentence.has(regex!(r#"^ (" )?[NQ] V "#)) {
         cue = phrase!(CUES).find(&described).or(cue);
     }
+    if is_general_claim(leftovers) {
+        return Some(shown(&sentence.text));
+    }
     let cue = cue?;
     let at = described[..cue.start()].split_whitespace().count();
     if sentence.text.len() <= LONGEST || at <= CONTEXT {
         return Some(shown(&sentence.text));
     }
     Some(shown(&format!("… {}", sentence.text_of(at - CONTEXT..end))))
+}
+
+/// Whether it is like "each tree lies inside an island": it holds of everything, describes no line,
+/// and no part of it was understood.
+fn is_general_claim(leftovers: &str) -> bool {
+    let describes = phrase!(
+        "_|lines?|tests?|testcases?|input|contains?|consists?|descri[a-z]+|represent[a-z]*|denote[a-z]*|",
+        "given|separated|numbered|indexed|integers?|follows?|formats?|forms?|types?|may|can|query|queries"
+    );
+    regex!("^ (each|every|all|any) ").is_match(leftovers) && !describes.is_match(leftovers)
 }
 
 /// A clause that a rule has read may have other words, such as "these roads", but no other cue.
