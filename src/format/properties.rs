@@ -415,3 +415,11 @@ fn the_newer_notation_refuses_what_breaks_it() {
         assert!(format.read(illegal, Strictness::Legal).is_err(), "{text}");
     }
 }
+
+#[test]
+fn long_integers_sort_by_value() {
+    let format = Format::parse("a[5]: -10^100..10^100 sorted").unwrap();
+    let fits = |input| format.read(input, Strictness::Legal).is_ok();
+    assert!(fits("-20 -11 -3 5 10"));
+    assert!(!fits("5 -3 10 -11 -20"));
+}

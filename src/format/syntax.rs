@@ -1,5 +1,6 @@
 //! The syntax tree of a format. `docs/format.md` has the notation.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -207,10 +208,14 @@ impl Field {
 
     /// Numbers sort by value, and everything else as text.
     pub fn sort_key<T: AsRef<str> + Ord>(&self, text: T) -> impl Ord + use<T> {
+        let length = text.as_ref().len() as i128;
         match self.kind {
-            Kind::Number { .. } => (number_units(text.as_ref(), MAX_DECIMALS), text),
-            Kind::Long(_) => (Some(text.as_ref().len() as i128), text),
-            _ => (None, text),
+            Kind::Number { .. } => (number_units(text.as_ref(), MAX_DECIMALS), None, Some(text)),
+            Kind::Long(_) if text.as_ref().starts_with('-') => {
+                (Some(-length), Some(Reverse(text)), None)
+            }
+            Kind::Long(_) => (Some(length), None, Some(text)),
+            _ => (None, None, Some(text)),
         }
     }
 
