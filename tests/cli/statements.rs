@@ -195,3 +195,23 @@ fn a_rare_condition_is_an_error_that_names_its_line() {
         .says("line 2, column 1")
         .says("too rare");
 }
+
+#[test]
+fn a_checker_that_fails_on_a_guessed_input_does_not_end_the_search() {
+    let folder = folder();
+    let checker = "fn main() { \
+        let input = std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap(); \
+        assert!(!input.starts_with(\"500 \")); }";
+    folder
+        .write("problems/a/statement.md", STATEMENT)
+        .write("problems/a/checker.rs", checker);
+    folder
+        .judge("stress --seed 1 --runs 40")
+        .exits(0)
+        .says("more refused");
+    folder.judge("format --save").exits(0);
+    folder
+        .judge("stress --seed 1 --runs 40")
+        .exits(2)
+        .says("the checker");
+}

@@ -1,5 +1,6 @@
 //! The programs of a stress test, built and ready to try one input at a time.
 
+use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
@@ -165,9 +166,15 @@ impl Programs {
             case.answer = Some(Data::File(answer.path));
             brute_time = answer.cpu;
         }
-        match self.find_failure(&case, args, with_checks, slot, cancel)? {
-            Some(failure) => Ok(Attempt::Failed(failure)),
-            None => Ok(Attempt::Passed(brute_time)),
+        match self.find_failure(&case, args, with_checks, slot, cancel) {
+            Ok(Some(failure)) => Ok(Attempt::Failed(failure)),
+            Ok(None) => Ok(Attempt::Passed(brute_time)),
+            // Like `brute`, a checker may fail because the input is invalid.
+            Err(error) if error.is::<JudgeFault>() => Ok(Attempt::Unanswered(NoAnswer {
+                was_too_large: false,
+                error,
+            })),
+            Err(error) => Err(error),
         }
     }
 
@@ -237,11 +244,21 @@ impl Programs {
     }
 }
 
+/// What went wrong with the checker or the interactor.
+#[derive(Debug)]
+struct JudgeFault(String);
+
+impl fmt::Display for JudgeFault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
 /// A fault of the checker or the interactor is an error, since it says nothing about the solution.
 pub fn check_judge_error(report: CaseReport, args: GeneratorArgs) -> Result<CaseReport> {
     if report.verdict == Verdict::JudgeError {
         let message = report.message.unwrap_or_default();
-        bail!("on the input for {args}, {message}");
+        bail!(JudgeFault(format!("on the input for {args}, {message}")));
     }
     Ok(report)
 }
