@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::state::{Cell, Generator, SMALL, Stop, Style};
+use super::state::{Cell, Generator, Stop, Style};
 use crate::format::expression::{Bounds, Expression, HUGE, INDEX, Interval, Name};
 use crate::format::long::{LongRange, compare, nearest_value};
-use crate::format::syntax::{Edges, Field, Kind, Step, WordPart, fill_index, number_text};
+use crate::format::syntax::{Edges, Field, Kind, Step, fill_index, number_text};
 
 /// Sorting takes much memory, so a longer list is sorted only if the format says so.
 const LONGEST_TO_REORDER: usize = 2_000_000;
@@ -179,7 +179,7 @@ impl Generator<'_> {
         Ok(Interval::new(start, high.min(start + width)))
     }
 
-    fn non_empty(&self, field: &Field, bounds: &Bounds) -> Result<Interval, Stop> {
+    pub fn non_empty(&self, field: &Field, bounds: &Bounds) -> Result<Interval, Stop> {
         let range = bounds.value(&self.values);
         if range.is_empty() {
             let message =
@@ -197,15 +197,7 @@ impl Generator<'_> {
                 Ok(number_text(units, *decimals))
             }
             Kind::Long(range) => self.long(field, range),
-            Kind::Word { parts, .. } => {
-                let mut word = String::new();
-                for part in parts {
-                    let length = self.part_length(field, part, word.chars().count(), later)?;
-                    self.extend_word(&mut word, field, part, length);
-                }
-                field.bind(word.chars().count() as i128, &mut self.values);
-                Ok(word)
-            }
+            Kind::Word { parts, .. } => self.word(field, parts, later),
             Kind::OneOf(texts) => {
                 let text = &texts[self.random.usize(..texts.len())];
                 Ok(fill_index(text, &self.values))
@@ -302,49 +294,6 @@ impl Generator<'_> {
         );
         let names = [edges.vertices.names(), edges.count.names()].concat();
         Stop::dead_end(edges.location, &names, message)
-    }
-
-    /// The length of the next `part` of a word that has `earlier` characters.
-    fn part_length(
-        &mut self,
-        field: &Field,
-        part: &WordPart,
-        earlier: usize,
-        later: &[Step],
-    ) -> Result<usize, Stop> {
-        let earlier = earlier as i128;
-        let Interval { low, high } = self.non_empty(field, &part.length)?;
-        let mut whole = Interval::new(earlier + low.max(0), earlier + high.max(0));
-        let mut demands = None;
-        if let Some(name) = field.name {
-            whole = self.within_sums(name, whole, later)?;
-            demands = self.demands(name, later);
-        }
-        let length = match demands {
-            Some(demands) => self.draw_to_meet(demands, whole, Self::draw_length),
-            None => self.draw_length(whole),
-        };
-        self.check_room(field.location, length as f64)?;
-        Ok((length - earlier) as usize)
-    }
-
-    fn extend_word(&mut self, word: &mut String, field: &Field, part: &WordPart, length: usize) {
-        let style = self.style(field);
-        let mut last = part.characters.len() - 1;
-        if last >= 4 && (self.size <= SMALL || style == Style::Small) {
-            // Use only a few letters, so that they repeat.
-            last = 1 + self.size.min(SMALL) as usize / 4;
-        }
-        for at in 0..length {
-            let chosen = if let Style::Equal { .. } = style {
-                self.draw_value(field, Interval::new(0, last as i128)) as usize
-            } else {
-                self.random.usize(..=last)
-            };
-            let may_be_space = at > 0 && at + 1 < length;
-            let mut candidates = part.characters[chosen..].iter().chain(&part.characters);
-            word.extend(candidates.find(|next| may_be_space || !next.is_whitespace()));
-        }
     }
 }
 

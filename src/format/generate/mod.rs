@@ -7,6 +7,7 @@ mod lines;
 mod list_sums;
 mod state;
 mod sums;
+mod words;
 
 use fastrand::Rng;
 

@@ -978,3 +978,25 @@ fn what_holds_of_every_row_is_listed() {
         ],
     );
 }
+
+#[test]
+fn the_words_of_the_story_are_generated_often() {
+    const STATEMENT: &str = "Count each \"meow\". For example, \"home\" has none.\nInput\n\
+        The only line has a string s (1 ≤ |s| ≤ 50) of lowercase letters.";
+    let format = guessed(STATEMENT, Markup::Text, "homeowner").format;
+    assert_eq!(
+        format.text,
+        "s: word(\"a-z\", 1..50)\n# favoured words: \"meow\""
+    );
+    let input = |seed| {
+        format
+            .generate(seed, 8, None, &Cancel::default())
+            .unwrap()
+            .text
+    };
+    let inputs = Vec::from_iter((0..400).map(input));
+    assert!(inputs.contains(&"meow\n".to_owned()));
+    assert!(inputs.iter().any(|it| it.len() > 5 && it.contains("meow")));
+    assert!(inputs.iter().any(|it| it.contains("mow")));
+    assert!(inputs.iter().any(|it| it.len() < 4));
+}

@@ -12,7 +12,7 @@ mod words;
 use super::draft::Draft;
 use super::read::Strictness;
 use super::statement::{Certainty, Claim, Class, Fact, Place, Shape, Statement, shown};
-use super::syntax::{Format, NOT_CHECKED};
+use super::syntax::{FAVOURED, Format, Kind, NOT_CHECKED};
 use crate::model::Cancel;
 use catalog::{Catalog, Entry};
 use rule::{Demand, GraphKind, Rule};
@@ -181,8 +181,31 @@ impl Fitting<'_> {
             .all(|size| format.generate(0, size, None, self.cancel).is_ok())
     }
 
+    /// The quoted words that a case has too, in quotes. There are none unless some word is random.
+    fn favoured_words(&self, statement: &Statement) -> Vec<String> {
+        const MOST: usize = 8;
+        let is_fixed = |word: &Entry| {
+            self.rules
+                .iter()
+                .any(|it| matches!(it, Rule::OneOf(name, _) if *name == word.name))
+        };
+        let is_random = |it: &Entry| matches!(it.field.kind, Kind::Word { .. }) && !is_fixed(it);
+        if !self.catalog.entries.iter().any(is_random) {
+            return Vec::new();
+        }
+        let quotes = statement.quotes.iter();
+        let seen = quotes.filter(|quote| self.inputs.iter().any(|input| input.contains(*quote)));
+        seen.take(MOST)
+            .map(|quote| format!("\"{quote}\""))
+            .collect()
+    }
+
     fn finish(self, statement: &Statement) -> Option<(Format, Vec<Dropped>)> {
         let mut text = self.text(&self.rules)?;
+        let favoured = self.favoured_words(statement);
+        if !favoured.is_empty() {
+            text.extend(["\n", FAVOURED, &favoured.join(", ")]);
+        }
         let mut listed = Vec::from_iter(&statement.unread);
         for condition in &self.unchecked {
             if !listed.iter().any(|other| other.contains(condition)) {

@@ -6,7 +6,7 @@ mod parser;
 
 use super::expression::{INDEX, Name};
 use super::lexer::{Token, tokenize};
-use super::syntax::{Count, Edges, Format, Repeat, Step, Sum};
+use super::syntax::{Count, Edges, FAVOURED, Format, Repeat, Step, Sum};
 use parser::{LooseSum, Parsed, Parser};
 
 /// How deep blocks may be nested.
@@ -28,12 +28,21 @@ impl Format {
         Ok(Self {
             text: text.trim_matches(['\n', '\r']).to_owned(),
             spreads_values: false,
+            favoured_words: favoured_words(text),
             steps,
             ranges: parser.ranges,
             sum_count: parser.sum_starts.len(),
             length_names: parser.length_names,
         })
     }
+}
+
+fn favoured_words(text: &str) -> Vec<String> {
+    let lists = text
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix(FAVOURED));
+    let words = lists.flat_map(|list| list.split('"').skip(1).step_by(2));
+    words.map(str::to_owned).collect()
 }
 
 /// Takes out of a `repeat n` each sum such as `n * m`, which already covers all the rounds.

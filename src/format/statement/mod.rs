@@ -21,6 +21,8 @@ mod totals;
 mod unread;
 mod wording;
 
+use std::collections::BTreeSet;
+
 use super::condition::{Comparator, Condition};
 use super::expression::Expression;
 use fact::Reader;
@@ -57,6 +59,8 @@ pub struct Statement {
     pub(super) story_start: usize,
     /// The sentences that sound like conditions, and were not understood.
     pub(super) unread: Vec<String>,
+    /// The words that it has in quotes.
+    pub(super) quotes: BTreeSet<String>,
     /// How each flattened exponent was read.
     pub exponents: Vec<String>,
     /// In another language, only the formulas are understood.
@@ -139,6 +143,7 @@ impl Statement {
             facts,
             story_start: story_start(&sentences),
             unread,
+            quotes: quotes(&sentences),
             exponents: sections.exponents,
             is_in_english,
             has_directed_edges: has_directed_edges(&sentences),
@@ -267,6 +272,15 @@ fn has_directed_edges(sentences: &[Sentence]) -> bool {
         .iter()
         .find(|it| it.has(directed) || it.has(undirected));
     first.is_some_and(|it| !it.has(undirected))
+}
+
+/// The words in an example are not special.
+fn quotes(sentences: &[Sentence]) -> BTreeSet<String> {
+    let quoted = regex!(r#""([a-zA-Z]{3,}( [a-zA-Z]+)?)""#);
+    let example = phrase!(r"examples?|instance|e\.g\.|suppose|say");
+    let rules = sentences.iter().filter(|it| !it.has(example));
+    let found = rules.flat_map(|it| quoted.captures_iter(&it.text));
+    found.map(|found| found[1].to_owned()).collect()
 }
 
 fn story_start(sentences: &[Sentence]) -> usize {

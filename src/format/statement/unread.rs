@@ -116,7 +116,8 @@ fn unread_cue(sentence: &Sentence, leftovers: &str) -> Option<String> {
 fn is_general_claim(leftovers: &str) -> bool {
     let describes = phrase!(
         "_|lines?|tests?|testcases?|input|contains?|consists?|descri[a-z]+|represent[a-z]*|denote[a-z]*|",
-        "given|separated|numbered|indexed|integers?|follows?|formats?|forms?|types?|may|can|query|queries"
+        "given|separated|numbered|indexed|integers?|follows?|formats?|forms?|types?|may|can|query|queries|",
+        "<LETTERS>|bidirectional|two-way|independent|means|corresponds|specified"
     );
     regex!("^ (each|every|all|any) ").is_match(leftovers) && !describes.is_match(leftovers)
 }
