@@ -736,6 +736,11 @@ fn what_differs_is_found_by_its_noun() {
                 "n: 1..9; repeat n distinct { x: 1..50, y: 1..50 }; # not checked: All prices are distinct",
             ),
             (
+                "The first line has n (1 ≤ n ≤ 9). The next line has n integers r_i (1 ≤ r_i ≤ 50). No two rooms are identical in this list.",
+                "2/1 2",
+                "n: 1..9; r[n]: 1..50 distinct",
+            ),
+            (
                 "The first line has n (1 ≤ n ≤ 9). The next line has n integers r_i (1 ≤ r_i ≤ 50). All circles are different.",
                 "2/1 2",
                 "n: 1..9; r[n]: 1..50 distinct",

@@ -116,6 +116,13 @@ impl Reader<'_> {
             };
             self.add(found.group(0), claim);
         }
+        let in_list = phrase!(
+            "no W(?: [a-z]+){1,3} are (?:identical|equal|the same) in(?: [a-z']+){1,3} <LISTS>"
+        );
+        for found in self.sentence.find_all(in_list) {
+            let subject = self.nearest(Class::Number);
+            self.add(found.group(0), Claim::Distinct(vec![subject]));
+        }
         let things = phrase!(
             r"(?:(?:all|the|each|every|these)(?: [a-z'V]+){1,7}?|that|which|they) <ARE>(?: located)?(?: at)? <DISTINCT>|",
             r"no (?:[a-z]+ ){1,2}(?:appears|occurs|is listed) (?:more than once|twice)|",
