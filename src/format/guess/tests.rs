@@ -1005,3 +1005,27 @@ fn the_words_of_the_story_are_generated_often() {
     assert!(inputs.iter().any(|it| it.contains("mow")));
     assert!(inputs.iter().any(|it| it.len() < 4));
 }
+
+#[test]
+fn flattened_scripts_are_restored() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line has n (2≤n≤99). The next has n−1 integers p2,p3,…,pn (1≤pi<i).",
+                "3/1 2",
+                "n: 2..99; p[n - 1]: 1..index",
+            ),
+            (
+                "The first line has n and m (1≤n,m≤99). The next n lines have m integers xi1,xi2,…,xim (0≤xij≤50).",
+                "1 2/1 2",
+                "n: 1..99, m: 1..99; repeat n { x[m]: 0..50 }",
+            ),
+            (
+                "The only line has k, n, x and y (1≤k≤30, 1≤n≤50, 0≤x<2k, 0≤y≤2n).",
+                "3 2 1 1",
+                "k: 1..30, n: 1..50, x: 0..2^k - 1, y: 0..2 * n",
+            ),
+        ],
+    );
+}

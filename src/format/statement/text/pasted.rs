@@ -25,7 +25,7 @@ pub fn join_formulas(text: &str) -> String {
     let mut text = text.to_owned();
     replace(
         &mut text,
-        regex!(r"\n(10)\n([1-9][0-9]*)\b|\n(2)\n([1-9][0-9]?|[nk])\b"),
+        regex!(r"\n(10)\n([1-9][0-9]*)\b|\n(2)\n([1-9][0-9]?)\b"),
         "\n$1$3^$2$4",
     );
     let formula = regex!(r"(\n([0-9.]+(\^\w+)?|[^\s0-9]|[a-z]{2,3}))+\n");
@@ -163,6 +163,9 @@ pub fn restore(sections: &mut Sections) -> Vec<String> {
         if !whole.contains('^') {
             restore_powers(text, &mut readings);
         }
+        if !whole.contains("2^") {
+            restore_powers_of_two(text, &whole, &mut readings);
+        }
         if !whole.contains('_') {
             restore_squares(text, &whole, &mut readings);
             restore_subscripts(text, &whole);
@@ -184,16 +187,41 @@ fn restore_powers(text: &mut String, readings: &mut BTreeSet<String>) {
     });
 }
 
-/// A 2 after a letter or a bracket is a square in a sum or a `min`, and else a half.
+/// `2k` is a power if `k` is small, as a number of bits is.
+fn restore_powers_of_two(text: &mut String, whole: &str, readings: &mut BTreeSet<String>) {
+    for bound in regex!(r"[≤<] ?([a-z]) ?[≤<] ?(1[1-9]|[2-6][0-9])[),;]").captures_iter(whole) {
+        let (_, [name, most]) = bound.extract();
+        let limit = if name == "n" { "22" } else { "62" };
+        if most > limit {
+            continue;
+        }
+        replace(text, regex!(r"\b2([a-z])\b"), |found: &Captures| {
+            if found[1] != *name {
+                return found[0].to_owned();
+            }
+            readings.insert(format!("2{name} as 2^{name}"));
+            format!("2^{name}")
+        });
+    }
+}
+
+/// A 2 after a name or a bracket is a square in a sum, in a `min` or after `i`, and else a half.
 fn restore_squares(text: &mut String, whole: &str, readings: &mut BTreeSet<String>) {
-    let two = regex!(r"(?<sum>sum (?:of )?|min\([0-9, ]*)?(?<of>\b[a-zA-Z]|\))2\b");
+    let two = regex!(r"(?<sum>sum (?:of )?|min\([0-9, ]*)?(?<of>\b[a-zA-Z][im]?|\))2\b");
     replace(text, two, |found: &Captures| {
         let operand = &found["of"];
-        if operand != ")" && whole.contains(&format!("{operand}1")) {
+        let is_in_list = ["1", "3", "2,…", "2, …"]
+            .iter()
+            .any(|it| whole.contains(&format!("{operand}{it}")));
+        if operand != ")" && is_in_list {
             return found[0].to_owned();
         }
         let sum = found.name("sum").map_or("", |it| it.as_str());
-        let operator = if sum.is_empty() { "/" } else { "^" };
+        let operator = if sum.is_empty() && !operand.ends_with('i') {
+            "/"
+        } else {
+            "^"
+        };
         readings.insert(format!("{operand}2 as {operand}{operator}2"));
         format!("{sum}{operand}{operator}2")
     });
@@ -202,7 +230,7 @@ fn restore_squares(text: &mut String, whole: &str, readings: &mut BTreeSet<Strin
 fn restore_subscripts(text: &mut String, whole: &str) {
     // The last item of a list, as in `a1, a2, …, an-1`.
     let last = regex!(
-        r"\b([a-zA-Z]+?)(i, ?)?[0-9]( ?[,<≤+]? ?… ?[,<≤+]? ?)([a-zA-Z]+)((?:[0-9a-zA-Z]|",
+        r"\b([a-zA-Z]+?)(i,? ?)?[0-9]( ?[,<≤+]? ?… ?[,<≤+]? ?)([a-zA-Z]+)((?:[0-9a-zA-Z]|",
         r" ?[+*-] ?[0-9a-zA-Z]\b|, ?[a-zA-Z]i?\b)*)"
     );
     replace(text, last, |found: &Captures| {
@@ -218,6 +246,7 @@ fn restore_subscripts(text: &mut String, whole: &str) {
         format!("{head}{}_{{{subscript}}}{after}", &found[1])
     });
     replace(text, regex!(r"\b([a-zA-Z])i, ?([jk0-9])\b"), "${1}_{i,$2}");
+    replace(text, regex!(r"\b([a-zA-Z])i([0-9])\b"), "${1}_{i$2}");
     replace(
         text,
         regex!(r"\b([a-zA-Z])(ij|[ij])( ?[<≤>≥≠] ?[a-zA-Z])i ?\+ ?1\b"),
