@@ -1029,3 +1029,22 @@ fn flattened_scripts_are_restored() {
         ],
     );
 }
+
+#[test]
+fn a_word_gets_its_stated_length_and_characters() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line has n and m (1 ≤ n, m ≤ 9). The next n lines have m numbers from 0 to 9 without spaces.",
+                "3 3/123/456/789",
+                "n: 1..9, m: 1..9; repeat n { a: word(\"0-9\", m) }",
+            ),
+            (
+                "Input\nThe only line has a string s (1 ≤ |s| ≤ 9).\nOutput\nPrint YES in uppercase letters.",
+                "UD",
+                "s: word(\"DU\", 1..9)  # guess: characters of s",
+            ),
+        ],
+    );
+}

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::fact::{Claim, Reader};
 use super::pattern::{phrase, regex};
-use super::sentence::{Content, Sentence};
+use super::sentence::{Content, Section, Sentence};
 use crate::format::syntax::CLASSES;
 
 /// Some characters, and the pieces that name them.
@@ -24,6 +24,14 @@ impl Mention {
 impl Reader<'_> {
     /// All the characters that the sentence names are one alphabet.
     pub fn read_alphabet(&mut self) {
+        // "Print each letter in upper or lower case" is not about the input.
+        if self.sentence.section == Section::Story
+            && self
+                .sentence
+                .has(phrase!("print|output|accepted|recognized"))
+        {
+            return;
+        }
         self.texts();
         let classes = classes(self.sentence);
         let mut lists = lists(self.sentence);

@@ -28,7 +28,7 @@ const CUES: &str = concat!(
     "non-increasing|non-decreasing|non-ascending|nonincreasing|positive (length|",
     "area)|ascending|descending|chronological|primes?|coprime|(is|are|V) (even|odd)|",
     "(even|odd) (integers?|numbers?)|divisible|power of|palindrome|valid|correct|",
-    "regular bracket|balanced|convex|counter-clockwise|counterclockwise|clockwise|acyclic|cycles?|cyclical|",
+    "regular (bracket|_)|balanced|convex|counter-clockwise|counterclockwise|clockwise|acyclic|cycles?|cyclical|",
     "reachable|leading|non-zero|nonzero|must|(do not|does not|don't|",
     "doesn't) (contain|intersect|overlap|coincide|repeat|have|touch|start)|(first|",
     "second|last) (character|letter|symbol|digit) (is|of)|",

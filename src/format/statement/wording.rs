@@ -255,7 +255,7 @@ impl Reader<'_> {
         let length = phrase!(
             "(?:of|with|has|have) (?:the |an? )?(?:same |equal )?(?:length|size) (?:exactly |",
             r"of |equal to )?([VEN])|(?:exactly )?([VENW]) (?:\( C \) )?(?:[a-z\-]{4,} ",
-            "){0,4}?(?:characters|letters|symbols|digits|- digit)"
+            "){0,4}?(?:characters|letters|symbols|digits|- digit|(?:numbers|integers)(?: [^ .]+){0,6} without spaces)"
         );
         for found in self.sentence.find_all(length) {
             let group = found.group(if found.has(1) { 1 } else { 2 });
