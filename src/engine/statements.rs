@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use crate::files::extension;
 use crate::format::{Markup, Statement};
@@ -43,10 +43,7 @@ impl Reading {
     pub fn of_file(problem: &Problem, path: &Path) -> Result<Self> {
         let title = shown(path);
         let markup = match extension(path).as_str() {
-            "pdf" => bail!(
-                "{title} is a PDF, which cannot be read for limits; {}",
-                how_to_paste(problem)
-            ),
+            "pdf" => return Err(is_a_pdf(problem, &title)),
             "html" | "htm" => Markup::Html,
             "tex" => Markup::Latex,
             _ => Markup::Text,
@@ -73,11 +70,9 @@ impl Reading {
     }
 
     fn of_bytes(problem: &Problem, title: String, bytes: &[u8], markup: Markup) -> Result<Self> {
-        ensure!(
-            !bytes.starts_with(b"%PDF-"),
-            "{title} is a PDF, which cannot be read for limits; {}",
-            how_to_paste(problem)
-        );
+        if bytes.starts_with(b"%PDF-") {
+            return Err(is_a_pdf(problem, &title));
+        }
         let (text, warning) = decode_statement(problem, &title, bytes);
         let statement = Statement::read(&text, markup);
         Ok(Self {
@@ -111,6 +106,13 @@ pub fn decode_statement(problem: &Problem, title: &str, bytes: &[u8]) -> (String
         ));
     }
     (text.into_owned(), warning)
+}
+
+fn is_a_pdf(problem: &Problem, title: &str) -> anyhow::Error {
+    anyhow!(
+        "{title} is a PDF, which cannot be read for limits; {}",
+        how_to_paste(problem)
+    )
 }
 
 fn check_size(problem: &Problem, title: &str, size: u64) -> Result<()> {

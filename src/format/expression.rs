@@ -32,6 +32,11 @@ pub enum Operator {
 /// No value is further from zero, so that the width of a range never overflows.
 pub const HUGE: i128 = 10_i128.pow(36);
 
+/// A sum that stops at `HUGE`.
+pub fn add(left: i128, right: i128) -> i128 {
+    Operator::Add.apply(left, right)
+}
+
 impl Operator {
     /// A division by zero gives zero. A remainder is never negative.
     fn apply(self, left: i128, right: i128) -> i128 {

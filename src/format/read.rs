@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::ops::Range;
 
-use super::expression::{Bounds, HUGE, INDEX};
+use super::expression::{Bounds, INDEX, add};
 use super::graphs::{Edge, first_invalid, is_connected};
 use super::long::{LongRange, LongValues, nearest_value};
 use super::syntax::{
@@ -551,7 +551,7 @@ impl<'a> Reader<'a> {
             }
             self.values[INDEX] = index;
             let value = self.value(field, rest)?;
-            total = (total + field.bound_value(&self.values)).clamp(-HUGE, HUGE);
+            total = add(total, field.bound_value(&self.values));
             if keeps_values {
                 list.push(value);
             }

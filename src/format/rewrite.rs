@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::condition::{Comparator, Condition};
-use super::expression::{Bounds, Expression, HUGE, INDEX, Name};
+use super::expression::{Bounds, Expression, INDEX, Name, add};
 use super::graphs::{Components, Edge, EdgeSet};
 use super::long::nearest_value;
 use super::read::Node;
@@ -312,7 +312,7 @@ impl<'a> Writer<'a> {
         }
         self.values[INDEX] = outer_index;
         let numbers = words.iter().filter_map(|word| number_units(word, 0));
-        let total = numbers.fold(0, |total, next| (total + next).clamp(-HUGE, HUGE));
+        let total = numbers.fold(0, add);
         field.bind(total, &mut self.values);
         Some(words)
     }

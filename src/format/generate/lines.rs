@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::state::{Cell, Generator, Stop, Style};
-use crate::format::expression::{Bounds, Expression, HUGE, INDEX, Interval, Name};
+use crate::format::expression::{Bounds, Expression, INDEX, Interval, Name, add};
 use crate::format::long::{LongRange, compare, nearest_value};
 use crate::format::syntax::{Edges, Field, Kind, Step, fill_index, number_text};
 
@@ -63,7 +63,7 @@ impl Generator<'_> {
                 Some(goal) => self.item_towards(field, goal, total, count - index, &mut seen)?,
                 None => self.item(field, count, &mut seen)?,
             };
-            total = (total + field.bound_value(&self.values)).clamp(-HUGE, HUGE);
+            total = add(total, field.bound_value(&self.values));
             self.push(&value);
             if is_ordered {
                 ends.push(self.text.len() - start);

@@ -38,17 +38,13 @@ pub struct Naming {
     pub slots: Vec<Option<usize>>,
     /// A bit for each item that is taken.
     pub taken: u64,
-    /// Whether the first item counts the rounds of the frame.
-    pub counts_rounds: bool,
 }
 
 impl Naming {
     /// The first item counts the rounds.
     pub fn of_counted(statement: &Statement) -> Self {
-        let counts_rounds = !statement.items.is_empty();
         Self {
-            taken: counts_rounds.into(),
-            counts_rounds,
+            taken: (!statement.items.is_empty()).into(),
             ..Self::default()
         }
     }

@@ -75,7 +75,7 @@ pub fn describe<'a>(
                 .iter()
                 .filter_map(|it| layout.rounds(it))
                 .fold(100, usize::max);
-            let field = describer.round_count(most, found.naming.counts_rounds);
+            let field = describer.round_count(most);
             steps.push(Step::Line(vec![field]));
             Some(Count::Times(Expression::Name(describer.last_name)))
         }
@@ -88,7 +88,7 @@ pub fn describe<'a>(
         .collect();
     if let Some(count) = count {
         let is_tests = (layout.has_tests(texts) && !statement.has_one_test)
-            || (found.naming.counts_rounds && statement.has_tests());
+            || (layout.frame == Frame::Counted && statement.has_tests());
         steps.push(describer.repeated(count, body, is_tests));
     } else {
         steps = body;
@@ -167,16 +167,17 @@ impl<'a> Describer<'a> {
         field
     }
 
-    fn round_count(&mut self, most: usize, has_item: bool) -> Field {
-        self.items.push(if has_item { Some(0) } else { None });
+    fn round_count(&mut self, most: usize) -> Field {
         let range = Bounds::between(1, most as i128);
-        let field = Field::new(Kind::Number { range, decimals: 0 });
-        let labels = self.labels.clone();
-        let mut field = self.named(field, false);
-        if !has_item {
-            self.labels = labels;
-            field.label = Some("count".to_owned());
+        let mut field = Field::new(Kind::Number { range, decimals: 0 });
+        if !self.statement.items.is_empty() {
+            self.items.push(Some(0));
+            return self.named(field, false);
         }
+        let name = self.new_name();
+        field.name = Some(name);
+        field.location = location_of(name);
+        field.label = Some("count".to_owned());
         field
     }
 

@@ -7,7 +7,6 @@ use crate::format::statement::{Item, Statement};
 /// The labels that are kept for lengths.
 const LENGTH_LABELS: [&str; 3] = ["n", "m", "k"];
 
-#[derive(Clone)]
 pub struct Labels {
     /// For the fields that the statement does not name.
     unused: Vec<String>,
