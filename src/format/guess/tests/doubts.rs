@@ -1,0 +1,121 @@
+//! What is marked as a guess, or listed as not checked.
+
+use super::*;
+
+#[test]
+fn what_is_not_known_is_said() {
+    const LINE: &str = "The only line has integers n and k (1 ≤ n ≤ 9";
+    for (rest, end) in [
+        (").", "k: 1..10  # guess: bounds of k"),
+        (", k ≥ 2).", "k: 2..10  # guess: upper bound of k"),
+        (
+            ", 1 ≤ k ≤ 9). It is guaranteed that the answer exists.",
+            "k: 1..9; # not checked: the answer exists",
+        ),
+        (
+            ", 1 ≤ k ≤ 9).\nGuaranteed that gcd(n, k) = 1.",
+            "k: 1..9; # not checked: gcd(n, k) = 1",
+        ),
+        (", 1 ≤ k ≤ 9, k < n).", "k: 1..9; # not checked: k < n"),
+    ] {
+        check(
+            Markup::Text,
+            &[(&format!("{LINE}{rest}"), "2 3", &format!("n: 1..9, {end}"))],
+        );
+    }
+    let broken = guessed(&format!("{LINE}, k < n)."), Markup::Text, "3 2|2 3").dropped;
+    assert_eq!((broken[0].text.as_str(), broken[0].example), ("k < n", 1));
+    check(
+        Markup::Text,
+        &[(
+            "Входные данные\nВ первой строке даны целые числа n и k (1 ≤ k ≤ n ≤ 10^5).",
+            "3 2",
+            "n: 1..1e5, k: 1..n; # not checked: all that the statement says in words, since only English is read",
+        )],
+    );
+}
+
+#[test]
+fn no_condition_is_lost_or_listed_in_vain() {
+    const LIST: &str =
+        "The first line has n (1 ≤ n ≤ 9). The second line has n integers a_i (1 ≤ a_i ≤ 9)";
+    for (rest, end) in [
+        (
+            ", in non-ascending order.",
+            "; # not checked: The second line has n integers a_i (1 ≤ a_i ≤ 9), in non-ascending order",
+        ),
+        (".\nConstraints\na_i ≠ a_j if i ≠ j", " distinct"),
+        (
+            ". It is guaranteed that these numbers are distinct and the answer exists.",
+            " distinct; # not checked: these numbers are distinct and the answer exists",
+        ),
+    ] {
+        check(
+            Markup::Text,
+            &[(
+                &format!("{LIST}{rest}"),
+                "2/5 3",
+                &format!("n: 1..9; a[n]: 1..9{end}"),
+            )],
+        );
+    }
+    check(
+        Markup::Text,
+        &[
+            (
+                "The only line has A and B (|A|, |B| ≤ 9). It is guaranteed that A^2 + B^2 > 0.",
+                "1 0",
+                "A: -9..9, B: -9..9; where 0 < A^2 + B^2",
+            ),
+            (
+                "The only line has strings s and t (1 ≤ |s|, |t| ≤ 5, s ≠ t) of lowercase letters.",
+                "a bc",
+                "s: word(\"a-z\", 1..5), t: word(\"a-z\", 1..5); # not checked: s ≠ t",
+            ),
+            (
+                "The first line has k (1 ≤ k ≤ 26). The next line has k distinct lowercase letters.",
+                "2/a c",
+                "k: 1..26; a[k]: word(\"a-z\", 1) distinct",
+            ),
+            (
+                "The first line has n and m (1 ≤ n ≤ 9, 0 ≤ m ≤ 9). The next m lines have u and v (1 ≤ u < v ≤ n).",
+                "2 1/1 2|1 0",
+                "n: 1..9, m: 0..9; repeat m { u: 1..n - 1, v: u + 1..n }",
+            ),
+            (
+                "Suppose that n = 7 (n = 7).\nInput\nThe only line has n (1 ≤ n ≤ 99).",
+                "7",
+                "n: 1..99",
+            ),
+            (
+                "There are N cows (1 ≤ N ≤ 10^5).\nINPUT FORMAT (from stdin):\nThe first line contains N.",
+                "7",
+                "N: 1..1e5",
+            ),
+            (
+                "Constraints\n1 ≤ N, Q ≤ 9\n1 ≤ A_i ≤ 5\n1 ≤ k, l ≤ N\nInput\nN Q\nA_1 … A_N\nquery_1\n:\nquery_Q\nA query is one of:\n1 k\n2 l",
+                "2 2/1 2/1 2/2 1",
+                "N: 1..9, Q: 1..9; A[N]: 1..5; repeat Q { either { \"1\", k: 1..N }; or { \"2\", l: 1..N } }",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn what_holds_of_every_row_is_listed() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next n lines have x (1 ≤ x ≤ 9). Each tree lies inside an island. Each line ends with a line break.",
+                "2/1/3",
+                "n: 1..9; repeat n { x: 1..9 }; # not checked: Each tree lies inside an island",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). Then follow n lines. Each line starts with a room number. The second integer on the line is p (1 ≤ p ≤ 9). The rest of the line contains p numbers.",
+                "2/1 2 1 2/2 2 2 1",
+                "n: 1..9; repeat n { a: 1..n, p: 1..9, b[p]: 1..n }  # guess: bounds of a, bounds of b",
+            ),
+        ],
+    );
+}
