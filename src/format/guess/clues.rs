@@ -308,6 +308,11 @@ impl Matching<'_> {
         let Ok(value) = token.text.parse::<i64>() else {
             return false;
         };
+        // Where the values count from 1, a -1 often stands for "none".
+        self.is_out_of_bounds(value, token) && (value != -1 || self.is_out_of_bounds(1, token))
+    }
+
+    fn is_out_of_bounds(&self, value: i64, token: &Token) -> bool {
         let replace = |name| match self.statement.symbols.get(name) {
             Symbol::Variable(it) if self.item().is_called(it) => {
                 Some(Expression::Number(value.into()))

@@ -65,7 +65,7 @@ impl Entry<'_> {
         self.item.is_some_and(|item| item.form == Form::TestCount)
     }
 
-    fn variable(&self) -> Option<&Variable> {
+    pub fn variable(&self) -> Option<&Variable> {
         self.item?.variable.as_ref()
     }
 
@@ -199,10 +199,12 @@ impl<'a> Catalog<'a> {
                     );
                 }
                 if called.is_empty() {
-                    Vec::from_iter(self.word_of_length(variable))
-                } else {
-                    called
+                    called.extend(self.word_of_length(variable));
                 }
+                if called.is_empty() && place.sentence < self.statement.story_start {
+                    called = self.called(&variable.in_other_case(), place);
+                }
+                called
             }
             Symbol::Every(class) => {
                 let mut fields =

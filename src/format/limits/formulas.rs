@@ -24,13 +24,13 @@ impl Catalog<'_> {
         if let Some(demand) = self.between_rows(fact, left, comparator, right) {
             return vec![demand];
         }
+        if let Some(term) = self.total_called(&left.value) {
+            return self.total(fact, term, comparator, &right.value, false);
+        }
         let strength = self.strength(fact, &symbols, comparator);
         let bindings = self.bindings(&symbols, fact.place);
         if bindings.is_empty() {
-            return match self.total_called(&left.value) {
-                Some(term) => self.total(fact, term, comparator, &right.value, false),
-                None => vec![Demand::impossible()],
-            };
+            return vec![Demand::impossible()];
         }
         let demand = |binding: &Binding| {
             if binding.compares_text {
@@ -67,6 +67,14 @@ impl Catalog<'_> {
 
     /// What is added up, if the statement calls some total `name`.
     fn total_called(&self, name: &Expression) -> Option<&Expression> {
+        let variable = self.statement.symbols.variable(name)?;
+        if self
+            .entries
+            .iter()
+            .any(|it| it.variable() == Some(variable))
+        {
+            return None;
+        }
         self.statement
             .facts
             .iter()

@@ -93,7 +93,7 @@ fn queries(sentence: &Sentence) -> Vec<(usize, Mark)> {
 /// The marks for "m lines", "n integers" and "n letters".
 fn counts(sentence: &Sentence) -> Vec<(usize, Mark)> {
     let counted = phrase!(
-        r"([VENW]) (?:\( C \) )?<ADJECTIVES>(?:(<NUMBERS>|<WORDS>)|((?:- )?<LETTERS>)|lines|rows)"
+        r"([VENW]) (?:\( C \) )?<ADJECTIVES>(?:(<NUMBERS>|<WORDS>)|((?:- )?<LETTERS>|zeroe?s and ones)|lines|rows)"
     );
     let mut marks = Vec::new();
     for found in sentence.find_all(counted) {

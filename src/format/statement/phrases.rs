@@ -79,7 +79,7 @@ impl Reader<'_> {
             "location|coordinates|cell|spot))|(?:each|every|",
             r"any) (?:\( )?(?:unordered )?(?:\) )?(?:(<EDGES>)|",
             "<ROWS>)(?: [^ .;]+){0,10}? (?:at most|exactly|only|no more than) once|",
-            "no W (?:of them )?are (?:the same|equal|identical)|[VE] <DISTINCT> (?:<ROWS>)"
+            "no W (?:of them )?are (?:the same|equal|identical)|(?:[VE]|have) <DISTINCT> (?:<ROWS>)"
         );
         for found in self.sentence.find_all(rows) {
             if self.sentence.pieces[found.group(0).end - 1].is_understood {

@@ -137,8 +137,10 @@ impl<'a> Outline<'a> {
                     // An integer of so many digits may have leading zeros.
                     Some(last)
                         if *form == Form::Word
-                            && sentence
-                                .has_in(0..at, regex!(" V (, )?consisting of (exactly )?$")) =>
+                            && sentence.has_in(
+                                0..at,
+                                regex!(" (V|number|integer) (, )?consist(s|ing) of (exactly )?$"),
+                            ) =>
                     {
                         last.form = *form
                     }
@@ -234,6 +236,9 @@ impl<'a> Outline<'a> {
                     phrase!("reals?|decimal|floating|floating-point"),
                 );
                 context.declares = Some(if is_real { Form::Real } else { Form::Number });
+            }
+            "sequence" if sentence.word(at.wrapping_sub(1)) == "bracket" => {
+                context.declares = Some(Form::Word)
             }
             _ if is(phrase!("<LISTS>")) => context.declares = Some(Form::List),
             _ if is(phrase!("<WORDS>|<LETTERS>")) => {
@@ -364,6 +369,18 @@ impl<'a> Outline<'a> {
         };
         !self.items[..self.line_start].iter().any(has_it)
             && sentence.has_from(at, regex!(r"^ V( (,|and) V)* \( C "))
+            && (self.is_bounded(variable) || self.is_in_next_chain(variable, sentence, at))
+    }
+
+    fn is_in_next_chain(&self, variable: &Variable, sentence: &Sentence, at: usize) -> bool {
+        let chain = sentence.pieces[at..]
+            .iter()
+            .find_map(|it| match &it.content {
+                Content::Chain(chain) => Some(chain),
+                _ => None,
+            });
+        let mut terms = chain.into_iter().flat_map(|it| it.groups.iter().flatten());
+        terms.any(|it| self.symbols.variable(&it.value) == Some(variable))
     }
 
     /// The last item if `variable` names that, or else a new one.

@@ -14,6 +14,18 @@ pub struct Variable {
 }
 
 impl Variable {
+    /// `N` for `n`, and the reverse. Statements mix them up.
+    pub fn in_other_case(&self) -> Self {
+        let mut base = self.base.to_lowercase();
+        if base == self.base {
+            base = self.base.to_uppercase();
+        }
+        Self {
+            base,
+            subscript: self.subscript.clone(),
+        }
+    }
+
     /// Whether its subscript is like `i` or `i,j`, and so stands for any position.
     pub fn is_indexed(&self) -> bool {
         matches!(

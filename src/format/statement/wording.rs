@@ -31,20 +31,20 @@ impl Reader<'_> {
     /// "Between 1 and n", "from 1 to n" and "in the range [1, n]".
     fn intervals(&mut self) {
         let interval = phrase!(
-            r"(?:between|from|range|interval|∈|within)(?: of| from)?(?: \[)? ([NEV]) (?:and|to|through|",
-            r",|…|\. \.) ([NEV])(?: \])?(?: (?:, |\( )?inclusive(?:ly)?)?"
+            r"(?:between|from|range|interval|segment|∈|within)(?: of| from)?(?: \[| \{)? ([NEV]) (?:, N , … ,|and|to|through|",
+            r",|…|\. \.) ([NEV])(?: \])?(?: (?:, |\( )?(?:inclusive(?:ly)?|(exclusive)))?"
         );
         for found in self.sentence.find_all(interval) {
-            let ends = self
-                .sentence
-                .terms(found.group(1).start..found.group(2).end);
+            let ends = [1, 2]
+                .map(|it| self.sentence.terms(found.group(it)))
+                .concat();
             let is_new = !self.sentence.pieces[found.group(0).start].is_understood;
             if let [low, high] = &ends[..]
                 && low.is_constant()
                 && is_new
             {
-                self.bound_subject(&found, AtLeast, low);
-                self.bound_subject(&found, AtMost, high);
+                self.bound_subject(&found, if found.has(3) { Greater } else { AtLeast }, low);
+                self.bound_subject(&found, if found.has(3) { Less } else { AtMost }, high);
             }
         }
     }
@@ -69,7 +69,7 @@ impl Reader<'_> {
     fn choices(&mut self) {
         let choices = phrase!(
             "(?:(?:is|are|either|be|equal to|equals|—|:|",
-            r",) (?:to )?N(?: , N)*(?: ,)? or (?:to )?N|∈ (?:\{ )?N(?: , N)+(?: \})?|= (±) N)"
+            r",) (?:to )?N(?: , N)*(?:(?: ,)? or (?:to )?N)+|∈ (?:\{ )?N(?: , N)+(?: \})?|= (±) N)"
         );
         for found in self.sentence.find_all(choices) {
             let terms = self.sentence.terms(found.group(0));
@@ -204,7 +204,7 @@ impl Reader<'_> {
             r"^ (and <AT_MOST> N )?([a-z\-]{4,} (and |or )?){0,4}(characters?|letters?|symbols?|digits) "
         );
         let is_length = ends_with(regex!(
-            " (?:lengths?(?: of(?: (?:a|the))?(?: [a-zVW]+){1,5}| V)?|number of (?:letters|characters|digits|",
+            " (?:lengths?(?: of(?: (?:a|the))?(?: [a-zVW-]+){1,9}| V)?|number of (?:letters|characters|digits|",
             "symbols)(?: in(?: [a-zV]+){1,4})?)",
             LINK
         ))
@@ -219,7 +219,7 @@ impl Reader<'_> {
             LINK
         );
         let about_all_numbers = regex!(
-            "^ ([a-z' ]+ guaranteed that )?(all|each|every)( of)?( the| these)? <ADJECTIVES><VALUES>( [a-z,]+)* $"
+            "^ ([a-z' ]+ guaranteed that )?(all|each|every)( of)?( the| these)? <ADJECTIVES><VALUES>( [a-z,-]+)* $"
         );
         let all_named = regex!("^ all(?: the)? <VALUES> (<VARIABLES>)(?: [a-z,]+)* $");
         let class = if is_length || sentence.has_in(after, counts_letters) {
@@ -255,7 +255,7 @@ impl Reader<'_> {
         let length = phrase!(
             "(?:of|with|has|have) (?:the |an? )?(?:same |equal )?(?:length|size) (?:exactly |",
             r"of |equal to )?([VEN])|(?:exactly )?([VENW]) (?:\( C \) )?(?:[a-z\-]{4,} ",
-            "){0,4}?(?:characters|letters|symbols|digits|- digit|(?:numbers|integers)(?: [^ .]+){0,6} without spaces)"
+            "){0,4}?(?:characters|letters|symbols|digits|- digit|zeroe?s and ones|(?:numbers|integers)(?: [^ .]+){0,6} without spaces)"
         );
         for found in self.sentence.find_all(length) {
             let group = found.group(if found.has(1) { 1 } else { 2 });

@@ -262,3 +262,49 @@ fn a_multiple_of_a_field_bounds_that_field() {
         ],
     );
 }
+
+#[test]
+fn slips_of_the_pen_are_read_as_they_are_meant() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The only line has an integer n (1 ≤ n ≤ 400, 000).",
+                "4",
+                "n: 1..4e5",
+            ),
+            (
+                "The only line has two integers n and k (2 ≤ N ≤ 50, 1 ≤ K ≤ N).",
+                "4 2",
+                "n: 2..50, k: 1..n",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has n integers, each of them is either 0, or 2, or 4.",
+                "2/0 4",
+                "n: 1..9; a[n]: \"0\" | \"2\" | \"4\"",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has n integers in the range {1, 2, …, n}.",
+                "3/1 2 2",
+                "n: 1..9; a[n]: 1..n",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has an integer a. This number consists of exactly n zeroes and ones.",
+                "3/101",
+                "n: 1..9; a: word(\"01\", n)",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn an_exclusive_range_leaves_out_its_ends() {
+    check(
+        Markup::Text,
+        &[(
+            "The only line has an integer n between 0 and 100, exclusive.",
+            "4",
+            "n: 1..99",
+        )],
+    );
+}

@@ -67,6 +67,7 @@ fn unify_symbols(text: &str) -> String {
         (regex!("[‘’`]"), "'"),
         (regex!(r#"[“”«»"]['"“”«»]*"|[“”«»]|''"#), "\""),
         (regex!(", ?≤"), " ≤"),
+        (regex!(r"\}_\{"), ""),
         (regex!("、"), ","),
         (regex!("。"), ". "),
     ] {
@@ -83,7 +84,7 @@ fn unify_symbols(text: &str) -> String {
         }
         format!("∈ {{{}}}", regex!("[^ ,]").replace_all(&found[1], "\"$0\""))
     });
-    let grouped = regex!(r"\b[1-9][0-9]{0,2}(([ '][0-9]{3})+|(,[0-9]{3})*,000)\b");
+    let grouped = regex!(r"\b[1-9][0-9]{0,2}(([ '][0-9]{3})+|(, ?[0-9]{3})*, ?000)\b");
     replace(&mut text, grouped, |found: &Captures| {
         found[0].replace([' ', ',', '\''], "")
     });
