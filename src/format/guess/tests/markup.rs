@@ -82,3 +82,22 @@ fn flattened_scripts_are_restored() {
         ],
     );
 }
+
+#[test]
+fn a_copy_is_read_wherever_its_limits_are() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "There are N cows (1≤N≤2⋅105).\nInput\nThe first line contains N.",
+                "4",
+                "N: 1..2e5",
+            ),
+            (
+                "Constraints\n1≤N≤2×10 \n5\n \n1≤A \ni\n\u{200b}\n ≤10 \n9\n \nInput\nThe input is given in the following format:\n\nN \nK\nA \n1\n\u{200b}\n  \n… \nA \nN\n\u{200b}\n \nOutput",
+                "2 1/5 7",
+                "N: 1..2e5, K: 1..N  # guess: bounds of K; A[N]: 1..1e9",
+            ),
+        ],
+    );
+}

@@ -16,7 +16,7 @@ const LONGEST_FORMULA: usize = 200;
 pub fn join_formulas(text: &str) -> String {
     let lone_signs = |text: &str| regex!(r"\n[≤<≦]\n").find_iter(text).count();
     if lone_signs(text) == 0 {
-        return text.to_owned();
+        return join_single_copies(text);
     }
     let single = remove_first_copies(text);
     if 2 * lone_signs(&single) < lone_signs(text) {
@@ -32,6 +32,16 @@ pub fn join_formulas(text: &str) -> String {
     replace(&mut text, formula, |found: &Captures| {
         found[0].replace('\n', "") + "\n"
     });
+    text
+}
+
+/// A page may let only KaTeX's second copy be selected. Each formula then starts a line.
+fn join_single_copies(text: &str) -> String {
+    if !regex!("\n\u{200b}\n|10 \n[0-9]+\n ").is_match(text) {
+        return text.to_owned();
+    }
+    let mut text = restore_scripts(text.to_owned());
+    replace(&mut text, regex!(r"([ (])\n(\S)"), "$1$2");
     text
 }
 
@@ -160,18 +170,31 @@ pub fn restore(sections: &mut Sections) -> Vec<String> {
     let whole = format!("{}\n{}", sections.input, sections.constraints);
     let mut readings = BTreeSet::new();
     for text in [&mut sections.input, &mut sections.constraints] {
-        if !whole.contains('^') {
-            restore_powers(text, &mut readings);
-        }
-        if !whole.contains("2^") {
-            restore_powers_of_two(text, &whole, &mut readings);
-        }
-        if !whole.contains('_') {
-            restore_squares(text, &whole, &mut readings);
-            restore_subscripts(text, &whole);
-        }
+        restore_in(text, &whole, &mut readings);
     }
+    // In the story, only the limits matter.
+    let whole = format!("{whole}\n{}", sections.story);
+    let limits = regex!(r"\([^()]*[≤<][^()]*\)|[^\s(]*≤ ?[^\s)]*( ?[*≤] ?[^\s)]+)*");
+    replace(&mut sections.story, limits, |found: &Captures| {
+        let mut text = found[0].to_owned();
+        restore_in(&mut text, &whole, &mut readings);
+        text
+    });
     Vec::from_iter(readings)
+}
+
+/// Nothing is flat in `text`, if the `whole` has an exponent or a subscript.
+fn restore_in(text: &mut String, whole: &str, readings: &mut BTreeSet<String>) {
+    if !whole.contains('^') {
+        restore_powers(text, readings);
+    }
+    if !whole.contains("2^") {
+        restore_powers_of_two(text, whole, readings);
+    }
+    if !whole.contains('_') {
+        restore_squares(text, whole, readings);
+        restore_subscripts(text, whole);
+    }
 }
 
 fn restore_powers(text: &mut String, readings: &mut BTreeSet<String>) {
