@@ -94,6 +94,11 @@ fn a_copy_is_read_wherever_its_limits_are() {
                 "N: 1..2e5",
             ),
             (
+                "The only line contains integers \nn, \nm \n(1≤n,m≤50).",
+                "4 5",
+                "n: 1..50, m: 1..50",
+            ),
+            (
                 "Constraints\n1≤N≤2×10 \n5\n \n1≤A \ni\n\u{200b}\n ≤10 \n9\n \nInput\nThe input is given in the following format:\n\nN \nK\nA \n1\n\u{200b}\n  \n… \nA \nN\n\u{200b}\n \nOutput",
                 "2 1/5 7",
                 "N: 1..2e5, K: 1..N  # guess: bounds of K; A[N]: 1..1e9",

@@ -37,7 +37,12 @@ pub fn join_formulas(text: &str) -> String {
 
 /// A page may let only KaTeX's second copy be selected. Each formula then starts a line.
 fn join_single_copies(text: &str) -> String {
-    if !regex!("\n\u{200b}\n|10 \n[0-9]+\n ").is_match(text) {
+    if !regex!(
+        "\n\u{200b}\n|10 \n[0-9]+\n ",
+        r"|([a-z]{2} |\()\n([a-zA-Z][ ,≤]|[0-9]+≤)"
+    )
+    .is_match(text)
+    {
         return text.to_owned();
     }
     let mut text = restore_scripts(text.to_owned());
