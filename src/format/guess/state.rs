@@ -185,7 +185,9 @@ impl<'a> State<'a> {
             } else {
                 &mut sizes
             };
-            known.retain(|(_, size)| !are_equal(size, &stated));
+            // The known form is the shorter one.
+            let twin = known.iter().position(|(_, size)| are_equal(size, &stated));
+            let stated = twin.map_or(stated, |at| known.remove(at).1);
             let is_used = self
                 .layout
                 .parts

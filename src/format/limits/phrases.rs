@@ -206,7 +206,7 @@ impl<'a> Catalog<'a> {
         let is_directed = self.statement.has_directed_edges;
         let has_parents = accepted
             .iter()
-            .any(|rule| matches!(rule, Rule::Order(it) if it.more == Expression::Name(INDEX)));
+            .any(|rule| matches!(rule, Rule::Order(it) if it.more.names() == [INDEX]));
         if has_parents {
             return if shape == Shape::Tree {
                 Some(Demand::of(Vec::new()))

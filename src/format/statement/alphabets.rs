@@ -125,14 +125,11 @@ fn classes(sentence: &Sentence) -> Vec<Mention> {
 
 /// The character that the piece `at` is, with or without quotes.
 fn single(sentence: &Sentence, at: usize) -> Option<char> {
-    match &sentence.pieces[at].content {
-        Content::Quote(quote) => quote.parse().ok(),
-        _ => sentence
-            .text_of(at..at + 1)
-            .parse()
-            .ok()
-            .filter(|&it| it != '…'),
-    }
+    let text = match &sentence.pieces[at].content {
+        Content::Quote(quote) => quote,
+        _ => sentence.text_of(at..at + 1),
+    };
+    text.parse().ok().filter(|&it| it != '…')
 }
 
 /// The characters in quotes, or in a list such as "characters 0 and 1".

@@ -13,8 +13,22 @@ impl Reader<'_> {
         self.properties();
         self.absences();
         self.different_ends();
+        self.parents();
         for found in self.sentence.find_all(phrase!("trees?")) {
             self.hint(found.group(0), Claim::Graph(Shape::Tree));
+        }
+    }
+
+    /// A list of parents is a tree, even if that is not said.
+    fn parents(&mut self) {
+        if self.sentence.section != Section::Input || self.sentence.has(phrase!("V (,|and) V")) {
+            return;
+        }
+        for found in self
+            .sentence
+            .find_all(phrase!("V (is|denotes|—) the (parent|ancestor) of"))
+        {
+            self.add(found.group(0), Claim::Graph(Shape::Tree));
         }
     }
 

@@ -53,6 +53,17 @@ pub fn marks(sentence: &Sentence) -> Vec<(usize, Mark)> {
         let mark = if found.has(1) { Mark::Row } else { Mark::Line };
         marks.push((found.group(0).end - 1, mark));
     }
+    // "Lines 2..N+1:".
+    for found in sentence.find_all(phrase!(r"lines [NEV] (?:\. \.|…) [NEV] :")) {
+        if let [first, last] = &sentence.terms(found.group(0))[..] {
+            let rows = last
+                .value
+                .clone()
+                .with(Operator::Subtract, first.value.clone())
+                .plus(1);
+            marks.push((found.group(0).end - 1, Mark::Rows(rows)));
+        }
+    }
     for found in sentence.find_all(phrase!("the (following|next|last) lines")) {
         marks.push((found.group(0).end - 1, Mark::Line));
     }

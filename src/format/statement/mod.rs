@@ -95,9 +95,10 @@ impl Statement {
         let mut facts = find_facts(&mut sentences, &mut symbols);
 
         let words = regex!(r"[^\W\d_]{3,}").find_iter(&described).count();
-        let english = regex!(r"(?i)\b(the|and|line|integers?|are|all|is|of|each)\b")
-            .find_iter(&described)
-            .count();
+        let english =
+            regex!(r"(?i)\b(the|and|line|integers?|are|all|is|of|each|input|contains|with)\b")
+                .find_iter(&described)
+                .count();
         let is_in_english = english * 10 >= words;
         let mut unread = Vec::from_iter(
             sentences
@@ -156,7 +157,12 @@ impl Statement {
 
     /// Whether it gives any bound.
     pub fn has_limits(&self) -> bool {
-        let is_bound = |fact: &Fact| matches!(fact.claim, Claim::Compare(..) | Claim::Total { .. });
+        let is_bound = |fact: &Fact| {
+            matches!(
+                fact.claim,
+                Claim::Compare(..) | Claim::Total { .. } | Claim::MostDigits { .. }
+            )
+        };
         self.facts
             .iter()
             .any(|fact| is_bound(fact) && (!fact.is_hint || fact.is_bracketed))

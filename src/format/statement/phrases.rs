@@ -54,8 +54,8 @@ impl Reader<'_> {
             }
         }
         let introduced = phrase!(
-            r"([VENW]|of|contains) (?:[a-z\-]+ (?:, )?){0,2}<DISTINCT> (?:[a-z\-]+ ){0,3}?(?:<VALUES>|",
-            "vertices|indices|nodes|(letters|characters|strings|",
+            r"([VENW]|of|at|contains) (?:[a-z\-]+ (?:, )?){0,2}<DISTINCT> (?:[a-z\-]+ ){0,3}?(?:<VALUES>|",
+            "vertices|indices|nodes|positions|(letters|characters|strings|",
             "words))(?: (?:: )?(<VARIABLES>))?"
         );
         for found in self.sentence.find_all(introduced) {

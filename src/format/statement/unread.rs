@@ -29,7 +29,7 @@ const CUES: &str = concat!(
     "area)|ascending|descending|chronological|primes?|coprime|(is|are|V) (even|odd)|",
     "(even|odd) (integers?|numbers?)|divisible|power of|palindrome|valid|correct|",
     "regular (bracket|_)|balanced|convex|counter-clockwise|counterclockwise|clockwise|acyclic|cycles?|cyclical|",
-    "reachable|leading|non-zero|nonzero|must|(do not|does not|don't|",
+    "strongly connected|biconnected|bipartite|planar|up to N|reachable|leading|non-zero|nonzero|must|(do not|does not|don't|",
     "doesn't) (contain|intersect|overlap|coincide|repeat|have|touch|start)|(first|",
     "second|last) (character|letter|symbol|digit) (is|of)|",
     r"first [NVW] ([a-z]+ ){0,2}letters|to (the )?\S+-th ([a-z]+ )?letter|\[ image \]"

@@ -119,3 +119,37 @@ fn what_holds_of_every_row_is_listed() {
         ],
     );
 }
+
+#[test]
+fn a_stock_condition_that_cannot_be_said_is_listed() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line has n (2 ≤ n ≤ 9). The next line has p_2, …, p_n (1 ≤ p_i ≤ n). Here p_i is the parent of i.",
+                "3/3 1",
+                "n: 2..9; p[n - 1]: 1..n; # not checked: Here p_i is the parent of i",
+            ),
+            (
+                "The first line has n (2 ≤ n ≤ 9). The next n lines have u and v (1 ≤ u, v ≤ n). The graph is strongly connected.",
+                "2/1 2/2 1",
+                "n: 2..9; repeat n { u: 1..n, v: 1..n }; # not checked: The graph is strongly connected",
+            ),
+            (
+                "The only line has a regular bracket sequence s (2 ≤ |s| ≤ 9).",
+                "()",
+                "s: word(\"()\", 2..9); # not checked: The only line has a regular bracket sequence s (2 ≤ |s| ≤ 9)",
+            ),
+            (
+                "The input contains a single floating-point number x with exactly 2 decimal places (0 < x < 5).",
+                "1.20",
+                "x: 0.01..4.99",
+            ),
+            (
+                "The only line has a string s (1 ≤ |s| ≤ 8) of lowercase letters and dots, such as \"...\".",
+                "a.b",
+                "s: word(\".a-z\", 1..8)",
+            ),
+        ],
+    );
+}

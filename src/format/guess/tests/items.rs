@@ -184,3 +184,15 @@ fn numbers_with_no_names_keep_their_places() {
         )],
     );
 }
+
+#[test]
+fn lines_may_be_given_by_their_numbers() {
+    check(
+        Markup::Text,
+        &[(
+            "Input\nLine 1: Two integers N and Q (1 ≤ N, Q ≤ 9).\nLines 2..N+1: A single integer, the height of a cow.\nLines N+2..N+Q+1: Two integers A and B (1 ≤ A ≤ B ≤ N).",
+            "3 2/1/2/3/1 2/2 2",
+            "N: 1..9, Q: 1..9; repeat N { a: 1..N }  # guess: bounds of a; repeat Q { A: 1..N, B: A..N }",
+        )],
+    );
+}
