@@ -87,8 +87,9 @@ pub fn describe<'a>(
         .flat_map(|part| describer.part(&layout.parts, part))
         .collect();
     if let Some(count) = count {
-        let is_tests = (layout.has_tests(texts) && !statement.has_one_test)
-            || (layout.frame == Frame::Counted && statement.has_tests());
+        let is_tests =
+            (layout.has_tests(texts) && !statement.has_one_test && !statement.counts_rows())
+                || (layout.frame == Frame::Counted && statement.has_tests());
         steps.push(describer.repeated(count, body, is_tests));
     } else {
         steps = body;

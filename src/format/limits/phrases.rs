@@ -127,7 +127,7 @@ impl<'a> Catalog<'a> {
         };
         let fields = Vec::from_iter(block.fields().filter(|field| field.name.is_some()));
         let first = self.get(fields.first()?.name?)?;
-        if fields.len() == 1 || noun == Noun::Name {
+        if (fields.len() == 1 && !first.is_list()) || noun == Noun::Name {
             // The values of a table may have to differ across its rows too.
             let is_whole = !first.is_list();
             return Some(Demand {
@@ -138,7 +138,7 @@ impl<'a> Catalog<'a> {
         // A third column may be no part of what differs, as the weight of a point is not.
         let is_point =
             fields.len() == 2 || fields.len() == 3 && fields[2].label.as_deref() == Some("z");
-        let is_whole = noun == Noun::Row && is_point;
+        let is_whole = noun == Noun::Row && (is_point || fields.len() == 1);
         let mut choices = vec![vec![Rule::DistinctRounds(entry.name)]];
         if let Some(second) = self.second_end(first)
             && accepted

@@ -40,6 +40,9 @@ impl Reader<'_> {
             BTreeSet::from_iter(mentions.iter().flat_map(|it| it.characters.clone()))
         };
         let mut characters = all(&classes);
+        if self.sentence.has(phrase!("binary|digits zero and W")) {
+            characters.retain(|it| !('2'..='9').contains(it));
+        }
         let listed = all(&lists);
         // "The lowercase letters a, b and c" are only those.
         for class in CLASSES {
@@ -93,7 +96,7 @@ fn classes(sentence: &Sentence) -> Vec<Mention> {
         "uppercase|upper-case|upper case|capital|(big|large|upper) (latin|english|",
         "letters|and|or)"
     );
-    let binary = phrase!("binary|zeroe?s (and|or) ones|ones (and|or) zeroe?s");
+    let binary = phrase!("binary|zeroe?s (and|or) ones|digits zero and W|ones (and|or) zeroe?s");
     let brackets = phrase!("parentheses|round brackets|bracket sequence");
     let mut classes = vec![
         (small, 'a'..='z'),

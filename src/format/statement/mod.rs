@@ -205,6 +205,20 @@ impl Statement {
         Some(kind[..count].to_vec())
     }
 
+    /// Whether some bound is the number of its row, as in `p_i ≤ i`. Such rows are no tests.
+    pub(super) fn counts_rows(&self) -> bool {
+        let is_index = |bound: &Expression| {
+            let mut names = bound.names().into_iter();
+            names.any(|it| matches!(self.symbols.get(it), Symbol::Variable(it) if it.base == "i"))
+        };
+        let mut bounds = self
+            .items
+            .iter()
+            .filter(|it| it.form != Form::List)
+            .flat_map(|it| &it.bounds);
+        bounds.any(|it| matches!(it, Condition::Compare(_, _, high) if is_index(high)))
+    }
+
     /// Whether it says that the input starts with a number of tests.
     pub(super) fn has_tests(&self) -> bool {
         self.items

@@ -34,7 +34,7 @@ const NAMED: [(&str, &str); 14] = [
         "<ROWS>",
         concat!(
             "points?|pairs?|cells?|segments?|strings?|words?|lines?|coordinates|",
-            "positions?|locations?|tiles?|triples?|tuples?"
+            "positions?|locations?|tiles?|triples?|tuples?|cards?|rows?"
         ),
     ),
     (

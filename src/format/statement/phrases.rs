@@ -76,7 +76,7 @@ impl Reader<'_> {
             r"ordered) (?:\) )?)?(?:(<EDGES>)|<ROWS>)(?: [^ .;]+){0,10}? (?:are (?:the same|",
             "equal|identical)|twice|more than once|(?:is |are )repeated)|",
             "no W(?: [a-z]+){1,2} (?:coincide|(?:[a-z]+ ){1,3}(?:the same|at W) (?:point|position|place|",
-            "location|coordinates|cell|spot))|(?:each|every|",
+            "location|coordinates|cell|spot|square))|(?:each|every|",
             r"any) (?:\( )?(?:unordered )?(?:\) )?(?:(<EDGES>)|",
             "<ROWS>)(?: [^ .;]+){0,10}? (?:at most|exactly|only|no more than) once|",
             "no W (?:of them )?are (?:the same|equal|identical)|(?:[VE]|have) <DISTINCT> (?:<ROWS>)"

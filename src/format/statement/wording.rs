@@ -25,6 +25,7 @@ impl Reader<'_> {
         self.signs();
         self.either_even();
         self.remainders();
+        self.even_length();
         self.primes();
     }
 
@@ -370,6 +371,25 @@ impl Reader<'_> {
                 .concat()
             {
                 let condition = has_remainder(subject, divisor.clone(), is_odd.into());
+                self.add(found.group(0), Claim::Condition(condition));
+            }
+        }
+    }
+
+    /// "Its length is even", and "a string of even length".
+    fn even_length(&mut self) {
+        let length =
+            phrase!("length(?: of(?: [a-zV]+){1,3})? is (?:even|(odd))|(?:even|(odd)) length");
+        for found in self.sentence.find_all(length) {
+            if self.sentence.section != Section::Story
+                && !self.sentence.pieces[found.group(0).end - 1].is_understood
+            {
+                let is_odd = found.has(1) || found.has(2);
+                let condition = has_remainder(
+                    self.nearest(Class::Word),
+                    Expression::Number(2),
+                    is_odd.into(),
+                );
                 self.add(found.group(0), Claim::Condition(condition));
             }
         }

@@ -279,3 +279,27 @@ fn a_word_gets_its_stated_length_and_characters() {
         ],
     );
 }
+
+#[test]
+fn a_condition_on_a_length_or_a_row_is_read() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The only line has a string s (2 ≤ |s| ≤ 50). It has only digits zero and one, and its length is even.",
+                "11",
+                "s: word(\"01\", 2..50); where s % 2 == 0",
+            ),
+            (
+                "The first line has n and k (1 ≤ n, k ≤ 9). The next n lines have k integers c_j (0 ≤ c_j ≤ 2). All cards are distinct.",
+                "2 3/0 0 1/0 1 1",
+                "n: 1..9, k: 1..9; repeat n distinct { c[k]: 0..2 }",
+            ),
+            (
+                "The first line has N and M (1 ≤ N, M ≤ 9). Each of the next N lines has M integers. The j^{th} element in the i^{th} line is A_{i,j} (0 ≤ A_{i,j} ≤ 5).",
+                "2 2/1 2/3 4",
+                "N: 1..9, M: 1..9; repeat N { A[M]: 0..5 }",
+            ),
+        ],
+    );
+}

@@ -67,6 +67,7 @@ fn unify_symbols(text: &str) -> String {
         (regex!("[‘’`]"), "'"),
         (regex!(r#"[“”«»"]['"“”«»]*"|[“”«»]|''"#), "\""),
         (regex!(", ?≤"), " ≤"),
+        (regex!(r"\^\{(th|st|nd|rd)\}|\^th\b| - ?th\b"), "-th"),
         (regex!(r"\}_\{"), ""),
         (regex!("、"), ","),
         (regex!("。"), ". "),
