@@ -195,9 +195,13 @@ impl Catalog<'_> {
             let term = resolve(term)?;
             let limit = resolve(limit)?;
             let last = self.get(term.names().into_iter().max()?)?;
+            let summed = match &term {
+                Expression::Binary(Operator::Remainder, sides) => &sides[0],
+                whole => whole,
+            };
             let is_plain_list = last.is_list()
                 && last.class() == Class::Number
-                && term == Expression::Name(last.name);
+                && *summed == Expression::Name(last.name);
             if !is_plain_list && !binding.entries().all(|it| it.is_scalar()) {
                 return None;
             }

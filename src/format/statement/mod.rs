@@ -4,6 +4,7 @@
 mod alphabets;
 mod bounds;
 mod digits;
+mod divisors;
 mod drawing;
 mod fact;
 mod formula;
@@ -320,6 +321,7 @@ fn find_facts(sentences: &mut [Sentence], symbols: &mut Symbols) -> Vec<Fact> {
         reader.read_totals();
         reader.read_digits();
         reader.read_wording();
+        reader.read_divisors();
         reader.read_phrases();
         reader.read_graph();
         reader.read_alphabet();

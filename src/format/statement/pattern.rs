@@ -43,7 +43,7 @@ const NAMED: [(&str, &str); 14] = [
     ),
     (
         "<ARE>",
-        "(?:are|is|should be|must be|will be)(?: guaranteed to be)?",
+        "(?:are|is|should be|must be|will be)(?: guaranteed to be)?|guaranteed to be",
     ),
     ("<VALUES>", "integers?|numbers?|elements?|values?"),
     (

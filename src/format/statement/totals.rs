@@ -38,11 +38,16 @@ impl Reader<'_> {
     fn worded_totals(&mut self) {
         let total = phrase!(
             "(?:sums?|total|summary|overall|combined)((?: [^ .;]+){1,30}?) (?:(<AT_MOST>)|",
-            "(less than|<)|is equal to|equals(?: to)?|is exactly) (N and N (?:, )?respectively|[NEV])"
+            "((?:less|smaller) than|<)|is equal to|equals(?: to)?|is exactly|exceeds) (N and N (?:, )?respectively|[NEV])"
         );
         for found in self.sentence.find_all(total) {
             let limits = self.sentence.terms(found.group(4));
-            let comparator = if found.has(2) {
+            let exceeds =
+                self.sentence.word(found.group(4).start - 1) == "exceeds" && !found.has(2);
+            if exceeds && !self.sentence.has(phrase!("neither")) {
+                continue;
+            }
+            let comparator = if found.has(2) || exceeds {
                 AtMost
             } else if found.has(3) {
                 Less
@@ -114,6 +119,11 @@ impl Reader<'_> {
         comparator: Comparator,
         limit: &Term,
     ) {
+        // In the story, "a total of at most k" is what the answer must have.
+        let is_task = self.sentence.section == Section::Story && !self.sentence.is_guarantee();
+        if is_task && !limit.is_constant() {
+            return;
+        }
         let all_tests = phrase!(
             "(over|across|all|among|overall|of) (all )?(the )?(V )?(given )?(tests?|",
             "testcases?|cases|sets|input|queries)|file"

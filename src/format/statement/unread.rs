@@ -18,7 +18,7 @@ const FILLER: &str = concat!(
     "contains?|has|have|without|between|pairs?|same|W|consists?|consisting|only|",
     "lowercase|uppercase|english|latin|letters?|characters?|digits|length|inclusive|",
     "note|moreover|furthermore|following|i.e.|difference|order|arbitrary|sequence|",
-    "network|ones|zeros"
+    "network|ones|zeros|neither"
 );
 
 /// Words that make a condition of any sentence about the input.

@@ -1,4 +1,4 @@
-//! Reads the bounds that are written in words: "at most 100", "from 1 to n", "even".
+//! Reads the bounds that are written in words: "at most 100", "from 1 to n", "positive".
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -9,8 +9,7 @@ use super::pattern::{phrase, regex};
 use super::sentence::{Match, Section};
 use super::symbols::{Class, Symbol};
 use crate::format::condition::Comparator::{self, AtLeast, AtMost, Equal, Greater, Less};
-use crate::format::condition::Condition;
-use crate::format::expression::{Expression, Operator};
+use crate::format::expression::Expression;
 
 impl Reader<'_> {
     pub fn read_wording(&mut self) {
@@ -23,10 +22,6 @@ impl Reader<'_> {
         self.lengths();
         self.related_lengths();
         self.signs();
-        self.either_even();
-        self.remainders();
-        self.even_length();
-        self.primes();
     }
 
     /// "Between 1 and n", "from 1 to n" and "in the range [1, n]".
@@ -326,92 +321,4 @@ impl Reader<'_> {
             }
         }
     }
-
-    fn primes(&mut self) {
-        let prime = phrase!(
-            "(<VARIABLES>) <ARE> (?:an? |all |both )?primes?(?: numbers?)?|",
-            "prime (?:numbers? |integers? )?(<VARIABLES>)"
-        );
-        for found in self.sentence.find_all(prime) {
-            if !self
-                .sentence
-                .has_in(0..found.group(0).start, phrase!("if|or"))
-            {
-                for subject in self.variables(found.group(0)) {
-                    self.add(found.group(0), Claim::Condition(Condition::Prime(subject)));
-                }
-            }
-        }
-    }
-
-    /// "Even", "odd" and "divisible by k".
-    fn remainders(&mut self) {
-        let remainder = phrase!(
-            "(<VARIABLES>) (?:— )?(?:is|are|must be|—|-) (?:always |both |an? )?(?:even|(odd)|",
-            "(?:divisible by|multiples? of) ([NVWE]))|(?:even|",
-            "(odd)) (?:positive )?(?:integers?|numbers?|integer number) (<VARIABLES>)|",
-            "([VE]) (?:divides|is a divisor of) ([VE])"
-        );
-        for found in self.sentence.find_all(remainder) {
-            let before = 0..found.group(0).start;
-            let is_conditional = self
-                .sentence
-                .has_in(before.clone(), regex!(" (if|or|when|of) [^(—]*$"))
-                && !self.sentence.has_in(before, phrase!("contains"));
-            if is_conditional || self.sentence.pieces[found.group(0).start].is_understood {
-                continue;
-            }
-            let divisor = [3, 6]
-                .into_iter()
-                .find_map(|group| self.sentence.term(found.group(group)));
-            let divisor = divisor.map_or(Expression::Number(2), |term| term.value);
-            let is_odd = found.has(2) || found.has(4);
-            for subject in [1, 5, 7]
-                .map(|group| self.variables(found.group(group)))
-                .concat()
-            {
-                let condition = has_remainder(subject, divisor.clone(), is_odd.into());
-                self.add(found.group(0), Claim::Condition(condition));
-            }
-        }
-    }
-
-    /// "Its length is even", and "a string of even length".
-    fn even_length(&mut self) {
-        let length =
-            phrase!("length(?: of(?: [a-zV]+){1,3})? is (?:even|(odd))|(?:even|(odd)) length");
-        for found in self.sentence.find_all(length) {
-            if self.sentence.section != Section::Story
-                && !self.sentence.pieces[found.group(0).end - 1].is_understood
-            {
-                let is_odd = found.has(1) || found.has(2);
-                let condition = has_remainder(
-                    self.nearest(Class::Word),
-                    Expression::Number(2),
-                    is_odd.into(),
-                );
-                self.add(found.group(0), Claim::Condition(condition));
-            }
-        }
-    }
-
-    /// "n or m is even".
-    fn either_even(&mut self) {
-        for found in self.sentence.find_all(phrase!("V or V (?:is )?even")) {
-            let subjects = self.variables(found.group(0)).into_iter();
-            let either = subjects.map(|it| has_remainder(it, Expression::Number(2), 0));
-            self.add(
-                found.group(0),
-                Claim::Condition(Condition::Any(either.collect())),
-            );
-        }
-    }
-}
-
-fn has_remainder(subject: Expression, divisor: Expression, rest: i128) -> Condition {
-    Condition::Compare(
-        subject.with(Operator::Remainder, divisor),
-        Equal,
-        Expression::Number(rest),
-    )
 }

@@ -308,3 +308,27 @@ fn an_exclusive_range_leaves_out_its_ends() {
         )],
     );
 }
+
+#[test]
+fn a_limit_on_a_total_is_read_in_other_words() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line has t (1 ≤ t ≤ 9), the number of test cases. Each test case has integers n and m (1 ≤ n, m ≤ 50). The sum of n over all test cases is smaller than 90.",
+                "2/1 2/3 4",
+                "tests 1..9 { n: 1..50, m: 1..50; sum n <= 89 }",
+            ),
+            (
+                "The first line has t (1 ≤ t ≤ 9), the number of test cases. Each test case has integers n and m (1 ≤ n, m ≤ 50). Neither the sum of n nor the sum of m over all test cases exceeds 90.",
+                "2/1 2/3 4",
+                "tests 1..9 { n: 1..50, m: 1..50; sum n <= 90; sum m <= 90 }",
+            ),
+            (
+                "Choose tasks whose total is at least l and at most r.\nInput\nThe only line has integers l and r (1 ≤ l ≤ r ≤ 50).",
+                "2 4",
+                "l: 1..50, r: l..50",
+            ),
+        ],
+    );
+}

@@ -303,3 +303,32 @@ fn a_condition_on_a_length_or_a_row_is_read() {
         ],
     );
 }
+
+#[test]
+fn a_remainder_is_read() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The only line has n (1 ≤ n ≤ 50). The value n is not divisible by 3.",
+                "4",
+                "n: 1..50; where n % 3 != 0",
+            ),
+            (
+                "The only line has n (4 ≤ n ≤ 80, n ≡ 0 mod 4).",
+                "8",
+                "n: 4..80; where n % 4 == 0",
+            ),
+            (
+                "The only line has P (5 ≤ P ≤ 99), with P guaranteed to be prime.",
+                "7",
+                "P: 5..99; where prime(P)",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has n integers a_i (0 ≤ a_i ≤ 50). The sum of a_i is divisible by n.",
+                "3/1 7 4",
+                "n: 1..9; a[n]: 0..50; where sum(a) % n == 0",
+            ),
+        ],
+    );
+}
