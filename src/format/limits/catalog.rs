@@ -88,7 +88,11 @@ impl Entry<'_> {
         {
             return true;
         }
-        let is_field = |entry: &Entry| entry.variable().is_some_and(|it| it.base == subscript);
+        // Where `a_v` is introduced, a `v` that comes later is only an index.
+        let is_field = |entry: &Entry| {
+            entry.variable().is_some_and(|it| it.base == subscript)
+                && (entry.name < self.name || self.place.sentence != place.sentence)
+        };
         let is_general = subscript.chars().all(|it| it.is_alphabetic() || it == ',');
         let own_is_general = own.is_indexed() || own.subscript.is_empty() || self.is_list();
         own_is_general && (variable.is_indexed() || (is_general && !entries.iter().any(is_field)))
@@ -289,10 +293,10 @@ impl<'a> Catalog<'a> {
             };
             return all.filter(is_member).collect();
         }
-        // `r_i ≤ r` has two fields.
+        // `r_i ≤ r` and `x_i ≤ x_max` have two fields each.
         let is_plain =
             |it: &&Entry| it.block.is_none() && it.is_scalar() && it.variable() == Some(variable);
-        if variable.subscript.is_empty() && called.iter().any(is_plain) {
+        if !variable.is_indexed() && called.iter().any(is_plain) {
             called.retain(|it| it.variable() == Some(variable));
         }
         let own = called

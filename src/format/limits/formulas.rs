@@ -137,6 +137,11 @@ impl Catalog<'_> {
         comparator: Comparator,
         right: &Term,
     ) -> Option<Demand> {
+        match comparator {
+            Comparator::AtLeast => return self.between_rows(fact, right, Comparator::AtMost, left),
+            Comparator::Greater => return self.between_rows(fact, right, Comparator::Less, left),
+            _ => {}
+        }
         let one = self.statement.symbols.variable(&left.value)?;
         let other = self.statement.symbols.variable(&right.value)?;
         let subscripts = [one.subscript.as_str(), other.subscript.as_str()];

@@ -93,13 +93,13 @@ impl<'a> Ranges<'a> {
         let stated = || {
             self.orders
                 .iter()
-                .filter(|it| it.usage <= Usage::Condition && it.decimals == 0)
+                .filter(|it| it.usage < Usage::Guess && it.decimals == 0)
         };
         let mut extents = vec![Interval::new(-HUGE, HUGE); self.extents.len()];
         for order in stated() {
             match (&order.less, &order.more) {
                 (Expression::Name(name), Expression::Number(high)) => {
-                    extents[*name].high = high - order.gap
+                    extents[*name].high = extents[*name].high.min(high - order.gap)
                 }
                 (Expression::Number(low), Expression::Name(name)) => {
                     extents[*name].low = low + order.gap

@@ -140,7 +140,10 @@ impl<'a> FormulaParser<'a> {
                 let is_negated = matches!(&first.value, Expression::Binary(Operator::Subtract, sides) if sides[0] == Expression::Number(0));
                 is_order(next)
                     && next.is_rising() == comparator.is_rising()
-                    && (first.is_constant() || is_negated || self.is_before_number())
+                    && (first.is_constant()
+                        || is_negated
+                        || self.is_before_number()
+                        || self.is_introduced(start) && !self.is_introduced(start - 2))
             }
             None => chain.groups[0][0].is_constant() && !matches!(self.peek(), Some(Kind::Word(_))),
         };
@@ -152,6 +155,13 @@ impl<'a> FormulaParser<'a> {
         chain.groups.push(group);
         chain.comparators.push(comparator);
         Some(())
+    }
+
+    /// Whether the token `at` came earlier in the sentence too, as `a` does in "a and b (l ≤ a, b ≤ r)".
+    fn is_introduced(&self, at: usize) -> bool {
+        self.tokens[..at]
+            .iter()
+            .any(|it| it.kind == self.tokens[at].kind)
     }
 
     /// Whether a number follows the next token.

@@ -329,12 +329,14 @@ fn find_facts(sentences: &mut [Sentence], symbols: &mut Symbols) -> Vec<Fact> {
     facts
 }
 
-/// With subtasks, only the largest limit of each variable holds of every input.
+/// With subtasks, only the widest limits of each variable hold of every input.
 fn drop_partial_limits(facts: &mut Vec<Fact>) {
+    // A lower bound counts as an upper bound of the negated term.
     let limit_of = |fact: &Fact| match &fact.claim {
-        Claim::Compare(term, Comparator::AtMost, limit) if limit.is_constant() && !fact.is_hint => {
-            Some((term.value.clone(), limit.value.value(&[])))
-        }
+        Claim::Compare(less, Comparator::AtMost, more) if !fact.is_hint => match less.constant() {
+            Some(low) => Some((more.value.clone().negated(), -low)),
+            None => Some((less.value.clone(), more.constant()?)),
+        },
         _ => None,
     };
     let limits = Vec::from_iter(facts.iter().filter_map(limit_of));

@@ -271,7 +271,7 @@ impl Reader<'_> {
     /// "Where n is the length of s", and "of the same length".
     fn related_lengths(&mut self) {
         for found in self.sentence.find_all(phrase!(
-            "(V) (?:is|be|denotes|—) (?:the )?length|length of(?: [a-zV]+){1,3} is (V)"
+            "(V) (?:is|be|denotes|—) (?:the )?length|length (?:of(?: [a-zV]+){1,3} is )?(V)"
         )) {
             for name in [1, 2].map(|it| self.variables(found.group(it))).concat() {
                 self.hint(found.group(0), Claim::LengthName(name));

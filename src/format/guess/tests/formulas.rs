@@ -332,3 +332,52 @@ fn a_limit_on_a_total_is_read_in_other_words() {
         ],
     );
 }
+
+#[test]
+fn a_bound_goes_to_the_field_that_is_meant() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line has l and r (1 ≤ l ≤ r ≤ 50). The second line has integers a and b (l ≤ a, b ≤ r).",
+                "2 9/4 3",
+                "l: 1..50, r: l..50; a: l..r, b: l..r",
+            ),
+            (
+                "The only line has integers a, b, c and d (a ≤ b, c ≤ d, 1 ≤ a, b, c, d ≤ 9).",
+                "5 9 1 3",
+                "a: 1..9, b: a..9, c: 1..9, d: c..9",
+            ),
+            (
+                "The only line has integers n and k (k ≤ n < 2k; 1 ≤ k ≤ 500).",
+                "3 2",
+                "n: 1..999, k: (n + 2) / 2..min(n, 500)",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has n integers a_1, …, a_n (1 ≤ a_v ≤ 70). The last line has integer v (1 ≤ v ≤ n).",
+                "3/5 1 9/2",
+                "n: 1..9; a[n]: 1..70; v: 1..n",
+            ),
+            (
+                "The first line has integers n and x_{max} (1 ≤ n, x_{max} ≤ 9). The next n lines have integer x_i (1 ≤ x_i ≤ x_{max}).",
+                "2 5/1/2",
+                "n: 1..9, x_max: 1..9; repeat n { x: 1..x_max }",
+            ),
+            (
+                "The first line has a binary string s, its length (n) doesn't exceed 50. The next line has integer k (1 ≤ k ≤ n).",
+                "0110/2",
+                "s: word(\"01\", 1..50); k: 1..s",
+            ),
+            (
+                "The first line has n (1 ≤ n ≤ 9). The next line has n integers a_i (1 ≤ a_i ≤ 70, a_i ≥ a_{i-1}).",
+                "3/1 1 9",
+                "n: 1..9; a[n]: 1..70 sorted",
+            ),
+            (
+                "The only line has integer n. For 30 points, 1 ≤ n ≤ 9. For 100 points, 0 ≤ n ≤ 90.",
+                "3",
+                "n: 0..90",
+            ),
+        ],
+    );
+}

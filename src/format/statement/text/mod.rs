@@ -66,7 +66,7 @@ fn unify_symbols(text: &str) -> String {
         (regex!("[∣│]"), "|"),
         (regex!("[‘’`]"), "'"),
         (regex!(r#"[“”«»"]['"“”«»]*"|[“”«»]|''"#), "\""),
-        (regex!(", ?≤"), " ≤"),
+        (regex!(", *≤"), " ≤"),
         (regex!(r"\^\{(th|st|nd|rd)\}|\^th\b| - ?th\b"), "-th"),
         (regex!(r"\}_\{"), ""),
         (regex!("、"), ","),
