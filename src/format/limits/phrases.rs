@@ -6,7 +6,7 @@ use super::catalog::{Catalog, Entry};
 use super::formulas::or_impossible;
 use super::rule::{Demand, GraphKind, Order, Rule, Usage};
 use crate::format::condition::{Comparator, Condition};
-use crate::format::expression::{Expression, INDEX};
+use crate::format::expression::{Expression, INDEX, Name};
 use crate::format::statement::{Claim, Class, Fact, Noun, Shape};
 use crate::format::syntax::{Count, Kind};
 
@@ -27,10 +27,10 @@ impl<'a> Catalog<'a> {
                 self.distinct_rows(fact, *noun, accepted)
                     .unwrap_or_else(Demand::impossible),
             ],
-            Claim::Sorted(subject) => vec![
-                self.sorted(&self.subjects(fact, subject))
-                    .unwrap_or_else(Demand::impossible),
-            ],
+            Claim::Sorted(subject) => vec![self.ordered(fact, subject, &[Rule::Sorted])],
+            Claim::Increasing(subject) => {
+                vec![self.ordered(fact, subject, &[Rule::Sorted, Rule::Distinct])]
+            }
             Claim::Permutation(subject) => or_impossible(
                 self.subjects(fact, subject)
                     .into_iter()
@@ -50,6 +50,19 @@ impl<'a> Catalog<'a> {
             Claim::OneOf(subject, values) => {
                 let rule = |it: &Entry| Demand::of(one_of(it, values));
                 let mut fields = self.subjects(fact, subject);
+                // In `s_i ∈ {0, 1}`, `s` may be a word.
+                if let Some(used) = self.statement.symbols.variable(subject)
+                    && fields.is_empty()
+                {
+                    let is_called =
+                        |it: &&Entry| it.variable().is_some_and(|own| own.base == used.base);
+                    fields.extend(
+                        self.entries
+                            .iter()
+                            .filter(is_called)
+                            .filter(|it| it.class() == Class::Word),
+                    );
+                }
                 // `t = 1 or t = 2` only says which kinds of query there are.
                 if fields.is_empty() && self.has_queries {
                     return Vec::new();
@@ -180,11 +193,12 @@ impl<'a> Catalog<'a> {
         words.windows(2).map(equal).collect()
     }
 
-    fn sorted(&self, fields: &[&Entry]) -> Option<Demand> {
-        let [entry] = fields else {
-            return None;
-        };
-        Some(Demand::of(vec![Rule::Sorted(entry.name)]))
+    /// Only one list or column can be in order.
+    fn ordered(&self, fact: &Fact, subject: &Expression, rules: &[fn(Name) -> Rule]) -> Demand {
+        match self.subjects(fact, subject)[..] {
+            [entry] => Demand::of(rules.iter().map(|rule| rule(entry.name)).collect()),
+            _ => Demand::impossible(),
+        }
     }
 
     /// The field after `first`, if the two may be the ends of an edge.
@@ -218,6 +232,10 @@ impl<'a> Catalog<'a> {
         let mut blocks = Vec::from_iter(self.edge_blocks());
         blocks.sort_by_key(|it| (it.place.sentence != fact.place.sentence, it.name));
         let first = *blocks.first()?;
+        // The story may have a graph that is not in the input.
+        if fact.is_hint && shape != Shape::Tree && Self::has_constant_limit(first, accepted) {
+            return None;
+        }
         let mut choices: Vec<Vec<Rule>> = match shape {
             Shape::Tree => blocks.iter().filter_map(|it| self.tree(it)).collect(),
             Shape::Connected if is_directed => return None,
@@ -242,6 +260,20 @@ impl<'a> Catalog<'a> {
             choices,
             is_whole: true,
         })
+    }
+
+    /// Whether `first` or the field after it is bounded by a constant. A vertex is bounded by a field.
+    fn has_constant_limit(first: &Entry, accepted: &[Rule]) -> bool {
+        let is_constant_limit = |rule: &Rule| match rule {
+            Rule::Order(it) => {
+                let is_end = [first.name, first.name + 1]
+                    .map(Expression::Name)
+                    .contains(&it.less);
+                is_end && it.usage == Usage::Bound && it.more.names().is_empty()
+            }
+            _ => false,
+        };
+        accepted.iter().any(is_constant_limit)
     }
 
     /// If the ends of an edge have no bounds, a test's first number is likely to count the vertices.

@@ -57,6 +57,9 @@ impl Catalog<'_> {
                 sets.push(texts.iter().cloned().collect());
             }
         }
+        // In "L or R, for left and right", the whole words only explain the letters.
+        let letters = sets[0].iter().filter(|it| it.chars().count() == 1).cloned();
+        sets.insert(0, letters.collect());
         sets.retain(|texts| texts.len() > 1);
         sets.into_iter().map(Vec::from_iter).collect()
     }

@@ -110,9 +110,13 @@ fn classes(sentence: &Sentence) -> Vec<Mention> {
             '0'..='9',
         ),
         (phrase!("question marks?"), '?'..='?'),
-        (phrase!("dots|periods"), '.'..='.'),
+        (phrase!("dots|periods|or period"), '.'..='.'),
+        (phrase!("hyphens"), '-'..='-'),
         (phrase!("commas"), ','..=','),
-        (phrase!("underscores"), '_'..='_'),
+        (
+            phrase!("underscores|under(score|line) <LETTERS>"),
+            '_'..='_',
+        ),
     ];
     if !sentence.has(small) && !sentence.has(capital) {
         let letters = phrase!("(latin|english) (letters|alphabet)");

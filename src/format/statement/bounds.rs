@@ -229,7 +229,8 @@ impl Reader<'_> {
             return;
         }
         let claim = match order {
-            Less | AtMost => Claim::Sorted(term.value.clone()),
+            Less => Claim::Increasing(term.value.clone()),
+            AtMost => Claim::Sorted(term.value.clone()),
             _ => Claim::Compare(
                 Term::new(term.value.clone()),
                 order,
@@ -237,9 +238,6 @@ impl Reader<'_> {
             ),
         };
         self.add(at..at + 1, claim);
-        if order == Less {
-            self.add(at..at + 1, Claim::Distinct(vec![term.value.clone()]));
-        }
     }
 
     /// `(x, y) ≠ (1, 1)`, and `(x_i, y_i) ≠ (x_j, y_j)`.

@@ -27,6 +27,8 @@ pub enum Claim {
     DistinctRows(Noun),
     OneOf(Expression, Vec<i128>),
     Sorted(Expression),
+    /// Sorted and distinct.
+    Increasing(Expression),
     Permutation(Expression),
     Alphabet(Vec<char>),
     /// A word may be one of these.

@@ -35,10 +35,11 @@ impl Reader<'_> {
     fn properties(&mut self) {
         let tree = phrase!(
             "(forms?|is|are|denotes?|describes?|constitutes?|represents?|defines?|",
-            "makes?)( [a-z]+){0,3} trees?|(exactly W|a unique)( simple)? path( [^ .;]+){0,12}? between (any|every|each)"
+            "makes?)( [a-z]+){0,3} trees?|(exactly W|a unique)( simple)? path( [^ .;]+){0,14}? between (any|every|each)"
         );
         let connected = phrase!(
             r"(is|(will|to) be|was|originally|initially|a|an|simple|undirected|weighted|(simple|\)) and) (, )?connected|",
+            "connected( [a-z]+){0,2} graph|",
             "(reach|get|travel|go|walk|move|path|way|route|reachable)( [^ .;]+){0,12}? (any|every|each|all) ",
             "(other|pair|W)|(any|every|each) ([a-z]+ ){1,4}(reached|reachable) from|",
             "reach (any|every|each|all) [a-z]+ from|",
@@ -48,12 +49,12 @@ impl Reader<'_> {
             for found in self.sentence.find_all(phrase) {
                 let pieces = found.group(0);
                 let around = pieces.start.saturating_sub(4)..pieces.end;
-                let is_denied = self
+                let is_denied = self.sentence.has_in(
+                    around,
+                    phrase!(r"not|\S+n't|necessarily|if|no|at most|binary"),
+                ) || self
                     .sentence
-                    .has_in(around, phrase!("not|necessarily|if|no|at most|binary"))
-                    || self
-                        .sentence
-                        .has_in(0..pieces.start, phrase!("not guaranteed"));
+                    .has_in(0..pieces.start, phrase!("not guaranteed"));
                 // "Connected by a road" is about one edge.
                 if !is_denied
                     && !self.sentence.has_from(

@@ -54,12 +54,15 @@ impl Reader<'_> {
             }
         }
         let introduced = phrase!(
-            r"([VENW]|of|at|contains) (?:[a-z\-]+ (?:, )?){0,2}<DISTINCT> (?:[a-z\-]+ ){0,3}?(?:<VALUES>|",
+            r"([VENW]|of|at|contains|—) (?:[a-z\-]+ (?:, )?){0,2}<DISTINCT> (?:[a-z\-]+ ){0,3}?(?:<VALUES>|",
             "vertices|indices|nodes|positions|(letters|characters|strings|",
             "words))(?: (?:: )?(<VARIABLES>))?"
         );
         for found in self.sentence.find_all(introduced) {
-            if self.is_new(&found) && (self.sentence.section != Section::Story || found.has(3)) {
+            // "The players have distinct numbers" is about the rows.
+            let is_owned = self.sentence.has_in(found.group(0), phrase!("have|has"));
+            let is_in_input = self.sentence.section != Section::Story || found.has(3);
+            if self.is_new(&found) && is_in_input && !is_owned {
                 let mut subject = self.subject(&found, 3);
                 if found.has(2) && !found.has(3) {
                     subject = vec![self.nearest(Class::Word)];
@@ -125,6 +128,7 @@ impl Reader<'_> {
         }
         let things = phrase!(
             r"(?:(?:all|the|each|every|these)(?: [a-z'V]+){1,7}?|that|which|they) <ARE>(?: located)?(?: at)? <DISTINCT>|",
+            "no W (?:same|identical|equal) [a-z]+|",
             r"no (?:[a-z]+ ){1,2}(?:appears|occurs|is listed) (?:more than once|twice)|",
             r"no W (?:[a-z]+ ){1,3}(?:have|share) the same [a-z]+|[VE] (?:\S+ )?<DISTINCT> <NAMES>"
         );
@@ -171,9 +175,9 @@ impl Reader<'_> {
             };
             self.add(found.group(0), Claim::Sorted(subject.clone()));
             if found.has(1) {
-                self.add(found.group(0), Claim::Distinct(vec![subject]));
+                self.add(found.group(0), Claim::Increasing(subject));
             } else if found.has(2) {
-                self.hint(found.group(0), Claim::Distinct(vec![subject]));
+                self.hint(found.group(0), Claim::Increasing(subject));
             }
         }
     }

@@ -27,7 +27,7 @@ const CUES: &str = concat!(
     "(more|less|greater) than|exceeds?|exactly (W|once)|sorted|increasing|decreasing|",
     "non-increasing|non-decreasing|non-ascending|nonincreasing|positive (length|",
     "area)|ascending|descending|chronological|primes?|coprime|(is|are|V) (even|odd)|",
-    "(even|odd) (integers?|numbers?)|divisible|power of|palindrome|valid|correct|",
+    "(even|odd) (integers?|numbers?)|divisible|powers? of [NW]|are adjacent|palindrome|valid|correct|",
     "regular (bracket|_)|balanced|convex|counter-clockwise|counterclockwise|clockwise|acyclic|cycles?|cyclical|",
     "strongly connected|biconnected|bipartite|planar|up to N|reachable|leading|non-zero|nonzero|must|(do not|does not|don't|",
     "doesn't) (contain|intersect|overlap|coincide|repeat|have|touch|start)|(first|",
@@ -38,9 +38,9 @@ const CUES: &str = concat!(
 /// Remarks that have such words, but promise nothing.
 const REMARKS: &str = concat!(
     "(is|are) allowed|(can|may) be (connected|equal|repeated|more than)|may (appear|occur)|",
-    "exactly W space|specificator|specifier|(can|may) (have|be|contain) (the same|",
+    "exactly W (space|lines?)|specificator|specifier|(can|may) (have|be|contain) (the same|",
     "leading)|(may|can) exceed|(we|W) can show|(could|can|may) be more than|possible that|64-bit|hacks?|fit (in|into)|",
-    "not (necessarily|guaranteed|bounded|limited)|no (additional )?(constraints?|",
+    "do(es)?(n't| not) have to|not (necessarily|guaranteed|bounded|limited)|no (additional )?(constraints?|",
     "limits?|bound)|(can|may) be (shown|proven|proved)|subproblems?|",
     "without (the )?quotes ."
 );
@@ -136,7 +136,7 @@ fn is_unread_clause(clause: &str) -> bool {
 pub fn shown(text: &str) -> String {
     let opening =
         regex!("(?i)^(it is|it's|you (may|can)) (also )?(guaranteed|assume),? (that,? )?");
-    let text = opening.replace(text.trim_end_matches(['.', ';', ' ']), "");
+    let text = opening.replace(text.trim_matches([',', '.', ';', ' ']), "");
     let text = regex!(r"([_^])\{(\w+)\}").replace_all(&text, "$1$2");
     let words = text.split(|it: char| it.is_whitespace() || it.is_control());
     let text = Vec::from_iter(words.filter(|it| !it.is_empty())).join(" ");

@@ -332,3 +332,56 @@ fn a_remainder_is_read() {
         ],
     );
 }
+
+#[test]
+fn a_graph_is_only_what_is_said_of_the_input() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line has n and m (2 ≤ n, m ≤ 9). The next m lines have integers u and v (1 ≤ u, v ≤ n). The graph doesn't have to be connected.",
+                "3 2/1 2/2 3",
+                "n: 2..9, m: 2..9; repeat m { u: 1..n, v: 1..n }",
+            ),
+            (
+                "Connected weighted graph is given.\nInput\nThe first line has n and m (2 ≤ n, m ≤ 9). The next m lines have integers u and v (1 ≤ u, v ≤ n).",
+                "3 2/1 2/2 3",
+                "n: 2..9, m: 2..9; graph(n, m) connected",
+            ),
+            (
+                "No player fights himself.\nInput\nThe first line has n and m (2 ≤ n, m ≤ 9). The next m lines have integers u and v (1 ≤ u ≤ n, 1 ≤ v ≤ 500).",
+                "3 2/1 2/2 3",
+                "n: 2..9, m: 2..9; repeat m { u: 1..n, v: 1..500 }",
+            ),
+            (
+                "The first line has n and m (2 ≤ n, m ≤ 9). The next m lines have integers u and v (1 ≤ u, v ≤ 50). They are in strictly increasing order.",
+                "3 2/1 2/2 3",
+                "n: 2..9, m: 2..9; repeat m { u: 1..50, v: 1..50 }; # not checked: They are in strictly increasing order",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn the_characters_of_a_word_may_be_given_as_values() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line has n (2 ≤ n ≤ 50). The second line has the string s (|s| = n; s_i ∈ {1, 2}).",
+                "3/111",
+                "n: 2..50; s: word(\"12\", n)",
+            ),
+            (
+                "The only line has a character d (\"L\" or \"R\", for \"left\" and \"right\") and integer x (1 ≤ x ≤ 9).",
+                "L 3",
+                "d: \"L\" | \"R\", x: 1..9",
+            ),
+            (
+                "The first line has n and m (1 ≤ n, m ≤ 9). The next n lines have a_i — distinct binary strings of length m.",
+                "2 3/010/110",
+                "n: 1..9, m: 1..9; repeat n distinct { a: word(\"01\", m) }",
+            ),
+        ],
+    );
+}
