@@ -114,13 +114,17 @@ impl Naming {
         let first = statement.items.iter().find(|item| item.tag.is_some());
         let is_expected = statement.has_queries()
             && first.is_none_or(|it| it.rows.is_none() || is_counted(it) == Some(true));
+        let start = inside.first().map_or(0, |(at, _)| *at);
+        let is_passed =
+            |(at, item): &(usize, &Item)| *at < start && item.certainty == Certainty::Declared;
+        let disorder = DOUBT * self.free(statement).filter(is_passed).count();
         self.taken |= inside.iter().map(|(at, _)| 1 << at).sum::<u64>();
         if is_expected || statement.items.is_empty() {
-            0
+            disorder
         } else if statement.may_have_queries() {
-            CONFLICT
+            disorder + CONFLICT
         } else {
-            3 * CONFLICT
+            disorder + 3 * CONFLICT
         }
     }
 

@@ -37,18 +37,19 @@ pub fn marks(sentence: &Sentence) -> Vec<(usize, Mark)> {
     marks.extend(matrix(sentence).into_iter().flatten());
     marks.extend(counts(sentence));
     marks.extend(unnamed_numbers(sentence));
+    marks.extend(things(sentence));
     for found in sentence.find_all(phrase!("N , N , … , (V) in (?:some|any) order")) {
         let length = sentence.term(found.group(1));
         marks.extend(length.map(|it| (found.group(1).start, Mark::Counted(Form::List, it.value))));
     }
-    let rows = phrase!("(?:next|following|each of the) ([VE]) [a-z]+|([VE]) [a-z]+ follow");
+    let rows = phrase!("(?:next|following|follow|each of the) ([VE]) [a-z]+|([VE]) [a-z]+ follow");
     for found in sentence.find_all(rows) {
         let group = found.group(if found.has(1) { 1 } else { 2 });
         let count = sentence.term(group.clone());
         marks.extend(count.map(|count| (group.start, Mark::Rows(count.value))));
     }
     for found in sentence.find_all(phrase!(
-        r"(?:(each|every|such|the|this|same|corresponding|[ijk]th|\S+-th)|\S+) (?:input )?line"
+        r"(?:(each|every|such|the|this|same|corresponding|per|W (?:in|on) a|[ijk]th|\S+-th)|\S+) (?:input )?line"
     )) {
         let mark = if found.has(1) { Mark::Row } else { Mark::Line };
         marks.push((found.group(0).end - 1, mark));
@@ -131,6 +132,17 @@ fn counts(sentence: &Sentence) -> Vec<(usize, Mark)> {
         }
     }
     marks
+}
+
+/// The mark for "the line contains n heights", whatever the things are called.
+fn things(sentence: &Sentence) -> Option<(usize, Mark)> {
+    let things = phrase!("line(?: [a-z]+){0,4} contains ([VE]) (?:(pairs)|[a-z]{3,}s)");
+    let found = sentence.find_all(things).into_iter().next()?;
+    let mut length = sentence.term(found.group(1))?.value;
+    if found.has(2) {
+        length = Expression::Number(2).with(Operator::Multiply, length);
+    }
+    Some((found.group(1).start, Mark::Counted(Form::List, length)))
 }
 
 /// The mark for "starts with a room number" or "contains two integers", where no name follows.

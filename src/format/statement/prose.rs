@@ -25,6 +25,8 @@ pub struct Outline<'a> {
     /// The first item of the line.
     line_start: usize,
     tag: Option<String>,
+    /// Whether the sentence speaks of each value of a list.
+    is_about_each: bool,
 }
 
 /// What the words before a variable say about it.
@@ -59,6 +61,7 @@ impl<'a> Outline<'a> {
             rows: None,
             line_start: 0,
             tag: None,
+            is_about_each: false,
         }
     }
 
@@ -75,6 +78,7 @@ impl<'a> Outline<'a> {
                 Mark::Rows(rows) => Some(rows.clone()),
                 _ => None,
             }));
+        self.is_about_each = sentence.has(phrase!("([ij]-th|each) (<VALUES>)|in the i-th row"));
         let mut context = Context::default();
         let is_first = self
             .items
@@ -420,6 +424,7 @@ impl<'a> Outline<'a> {
                 form == Form::List
                     || !variable.subscript.is_empty()
                     || (form == Form::Unknown && self.bounded.iter().any(has_values))
+                    || self.is_each_value(variable, last)
             }
             Form::Number => false,
             _ if matches!(form, Form::Number | Form::Real) => false,
@@ -430,6 +435,14 @@ impl<'a> Outline<'a> {
             }
         };
         last.variable.is_none() && fits
+    }
+
+    /// Whether `variable` is like the `x` of "n integers. The i-th of them is x (1 ≤ x ≤ 9)".
+    fn is_each_value(&self, variable: &Variable, list: &Item) -> bool {
+        self.is_about_each
+            && list.length.is_some()
+            && self.is_bounded(variable)
+            && !self.items.iter().any(|it| it.is_called(variable))
     }
 
     fn push(&mut self, form: Form, place: Place, certainty: Certainty) {

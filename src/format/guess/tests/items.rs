@@ -196,3 +196,37 @@ fn lines_may_be_given_by_their_numbers() {
         )],
     );
 }
+
+#[test]
+fn a_list_or_a_block_is_found_in_other_words() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line contains n (1 ≤ n ≤ 9). The next line contains n-1 heights, each between 1 and 50.",
+                "3/4 7",
+                "n: 1..9; a[n - 1]: 1..50  # guess: bounds of a",
+            ),
+            (
+                "The first line contains n (1 ≤ n ≤ 9). The next line contains n integers, where the i-th integer is the value of k (0 ≤ k ≤ 70).",
+                "3/4 7 1",
+                "n: 1..9; k[n]: 0..70",
+            ),
+            (
+                "The first line contains n (1 ≤ n ≤ 9). Then follow n queries l_i, r_i (1 ≤ l_i ≤ r_i ≤ 70).",
+                "1/4 7",
+                "n: 1..9; repeat n { l: 1..70, r: l..70 }",
+            ),
+            (
+                "The first line contains n (1 ≤ n ≤ 9). The next n lines hold queries, one per line. A query consists of integers a and b (1 ≤ a, b ≤ 70).",
+                "1/4 7",
+                "n: 1..9; repeat n { a: 1..70, b: 1..70 }",
+            ),
+            (
+                "The first line has n and q (1 ≤ n, q ≤ 9). The next line has n integers a_i (1 ≤ a_i ≤ 9). The next q lines have queries of two types.\n1 x v (1 ≤ x, v ≤ 9).\n2 l r (1 ≤ l ≤ r ≤ n).",
+                "3 2/1 3 8/2 2 3/1 5 9",
+                "n: 1..9, q: 1..9; a[n]: 1..9; repeat q { either { \"1\", x: 1..9, v: 1..9 }; or { \"2\", l: 1..n, r: l..n } }",
+            ),
+        ],
+    );
+}
