@@ -157,6 +157,8 @@ impl Catalog<'_> {
             _ => return Some(Demand::impossible()),
         };
         Some(match comparator {
+            // The story asks for such pairs.
+            _ if are_any_two && fact.is_hint => Demand::impossible(),
             Comparator::NotEqual if are_any_two => Demand::of(vec![Rule::Distinct(entry.name)]),
             Comparator::AtMost if one != other => Demand::of(vec![Rule::Sorted(entry.name)]),
             Comparator::Less if one != other => {

@@ -113,9 +113,12 @@ impl<'a> Catalog<'a> {
                     .collect(),
             );
         }
-        if !fields
-            .iter()
-            .all(|it| it.is_scalar() && it.class() == Class::Number)
+        // "All values are different" in the story is not about the last line of the input.
+        let is_vague = fact.is_hint && subjects.len() == 1;
+        if is_vague
+            || !fields
+                .iter()
+                .all(|it| it.is_scalar() && it.class() == Class::Number)
         {
             return vec![Demand::impossible()];
         }

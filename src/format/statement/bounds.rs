@@ -130,7 +130,7 @@ impl Reader<'_> {
     /// Whether it is like `x_j`, and not like `x_2`.
     fn is_of_any_row(&self, value: &Expression) -> bool {
         let variable = self.symbols.variable(value);
-        variable.is_some_and(|it| it.subscript.starts_with(char::is_alphabetic))
+        variable.is_some_and(|it| it.subscript.starts_with(['i', 'j', 'k', 'l']))
     }
 
     /// Whether the chain at `at` holds only in some cases, as after "if".

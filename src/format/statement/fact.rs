@@ -94,12 +94,25 @@ impl Reader<'_> {
     /// Adds what `pieces` say. In the story, only a guarantee is more than a hint.
     pub fn add(&mut self, pieces: Range<usize>, claim: Claim) {
         let is_hint = self.sentence.section == Section::Story && !self.sentence.is_guarantee();
-        // "If u is odd" is no condition, but "you are given an odd number n" is.
-        if is_hint && matches!(claim, Claim::Condition(_)) && !self.sentence.has(phrase!("given")) {
+        if is_hint && !self.may_be_of_input(&claim) {
             return;
         }
         self.push(pieces.clone(), claim, is_hint);
         self.sentence.understand(pieces);
+    }
+
+    /// Whether the story may claim this of the input. "If u is odd" does not, and neither does
+    /// "an array is good if its values differ". Small cases often meet such claims by chance.
+    fn may_be_of_input(&self, claim: &Claim) -> bool {
+        let is_task = phrase!("if|called|because|such that|find|example|whether|must|should");
+        match claim {
+            Claim::Condition(_) => self.sentence.has(phrase!("given")),
+            Claim::Total { limit, .. } => limit.names().is_empty(),
+            Claim::Sorted(_) | Claim::Increasing(_) | Claim::Distinct(_) => {
+                !self.sentence.has(is_task) && self.sentence.has(phrase!("[a-z]+"))
+            }
+            _ => true,
+        }
     }
 
     pub fn hint(&mut self, pieces: Range<usize>, claim: Claim) {

@@ -133,7 +133,10 @@ impl Reader<'_> {
             r"no W (?:[a-z]+ ){1,3}(?:have|share) the same [a-z]+|[VE] (?:\S+ )?<DISTINCT> <NAMES>"
         );
         for found in self.sentence.find_all(things) {
-            if self.is_new(&found) {
+            let is_output = self
+                .sentence
+                .has_in(found.group(0), phrase!("answers?|solutions?"));
+            if self.is_new(&found) && !is_output {
                 let is_name = self.sentence.has_in(found.group(0), phrase!("<NAMES>"));
                 let noun = if is_name { Noun::Name } else { Noun::Other };
                 self.add(found.group(0), Claim::DistinctRows(noun));
@@ -197,7 +200,7 @@ impl Reader<'_> {
         }
         let each_once = phrase!(
             "(?:each|every|all) [a-z ]{1,20} (?:from|between) N (?:to|",
-            "and) [VE] (?:[a-z]+ ){1,3}exactly once|N , N , … , V in (?:some|any) order"
+            "and) [VE] (?:[a-z]+ ){1,5}exactly once|N , N , … , V in (?:some|any) order"
         );
         for found in self.sentence.find_all(each_once) {
             let subject = self.nearest(Class::Number);

@@ -119,11 +119,6 @@ impl Reader<'_> {
         comparator: Comparator,
         limit: &Term,
     ) {
-        // In the story, "a total of at most k" is what the answer must have.
-        let is_task = self.sentence.section == Section::Story && !self.sentence.is_guarantee();
-        if is_task && !limit.is_constant() {
-            return;
-        }
         let all_tests = phrase!(
             "(over|across|all|among|overall|of) (all )?(the )?(V )?(given )?(tests?|",
             "testcases?|cases|sets|input|queries)|file"

@@ -28,7 +28,7 @@ impl Reader<'_> {
     fn intervals(&mut self) {
         let interval = phrase!(
             r"(?:between|from|range|interval|segment|∈|within)(?: of| from)?(?: \[| \{)? ([NEV]) (?:, N , … ,|and|to|through|",
-            r",|…|\. \.) ([NEV])(?: \])?(?: (?:, |\( )?(?:inclusive(?:ly)?|(exclusive)))?"
+            r"[,;…]|\. \.) ([NEV])(?: \])?(?: (?:, |\( )?(?:inclusive(?:ly)?|(exclusive)))?"
         );
         for found in self.sentence.find_all(interval) {
             let ends = [1, 2]

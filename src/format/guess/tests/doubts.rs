@@ -153,3 +153,42 @@ fn a_stock_condition_that_cannot_be_said_is_listed() {
         ],
     );
 }
+
+#[test]
+fn what_the_story_asks_for_is_no_condition() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "Find the largest remainder, where a_i ≥ a_j.\nInput\nThe first line has n (1 ≤ n ≤ 9). The next line has n integers a_i (1 ≤ a_i ≤ 50).",
+                "3/3 4 5",
+                "n: 1..9; a[n]: 1..50",
+            ),
+            (
+                "An array is sorted if it meets this condition:\na_1 ≤ a_2 ≤ … ≤ a_n.\nInput\nThe first line has n (1 ≤ n ≤ 9). The next line has n integers a_i (1 ≤ a_i ≤ 50).",
+                "3/3 4 5",
+                "n: 1..9; a[n]: 1..50",
+            ),
+            (
+                "This array is bad, because the parities of i and a_i are different.\nInput\nThe first line has n (1 ≤ n ≤ 9). The next line has n integers a_i (1 ≤ a_i ≤ 50).",
+                "3/3 4 5",
+                "n: 1..9; a[n]: 1..50",
+            ),
+            (
+                "It is guaranteed that the answer is unique.\nInput\nThe first line has n (1 ≤ n ≤ 9). The next line has n integers a_i (1 ≤ a_i ≤ 50).",
+                "3/3 4 5",
+                "n: 1..9; a[n]: 1..50; # not checked: the answer is unique",
+            ),
+            (
+                "All the values are different.\nInput\nThe first line has n (1 ≤ n ≤ 9). The next line has n integers a_i (1 ≤ a_i ≤ 50). The last line has integers x and y (1 ≤ x, y ≤ 9).",
+                "3/3 4 5/1 2",
+                "n: 1..9; a[n]: 1..50; x: 1..9, y: 1..9",
+            ),
+            (
+                "All a_i are distinct.\nInput\nThe first line has n (1 ≤ n ≤ 9). The next line has n integers a_i (1 ≤ a_i ≤ 50).",
+                "3/3 4 5",
+                "n: 1..9; a[n]: 1..50 distinct",
+            ),
+        ],
+    );
+}
