@@ -143,10 +143,11 @@ impl Reader<'_> {
         {
             return true;
         }
-        // Brackets after a name hold its bounds, whatever the sentence is about.
-        let opening = (0..at)
-            .rev()
-            .find(|&it| ["(", ";"].contains(&sentence.word(it)));
+        // Brackets or commas after a name hold its bounds, whatever the sentence is about.
+        let opens = |&it: &usize| {
+            ["(", ";"].contains(&sentence.word(it)) || sentence.has_from(it, regex!("^ V , C "))
+        };
+        let opening = (0..at).rev().find(opens);
         let condition = phrase!(
             "if|when|whenever|unless|otherwise|either|exists?|such that|some|(this|that|",
             "in) case|at (least|most) [NW]|there (is|are) (no|an?|W)"

@@ -206,7 +206,8 @@ impl Sentence {
         let end = self.find_all(promise).first()?.group(0).end;
         // In the story, "we may assume" only sets the scene.
         let is_scene = self.section == Section::Story
-            && self.has(phrase!("we (may|can) assume|guaranteed to"));
+            && self.has(phrase!("we (may|can) assume|guaranteed to"))
+            && !self.has(phrase!("guaranteed to exist"));
         if is_scene { None } else { Some(end) }
     }
 

@@ -29,7 +29,7 @@ const CUES: &str = concat!(
     "area)|ascending|descending|chronological|primes?|coprime|(is|are|V) (even|odd)|",
     "(even|odd) (integers?|numbers?)|divisible|powers? of [NW]|are adjacent|palindrome|valid|correct|",
     "regular (bracket|_)|balanced|convex|counter-clockwise|counterclockwise|clockwise|acyclic|cycles?|cyclical|",
-    "strongly connected|biconnected|bipartite|planar|up to N|reachable|leading|non-zero|nonzero|must|(do not|does not|don't|",
+    "strongly connected|biconnected|bipartite|planar|up to N|reachable|possible to (reach|get)|leading|non-zero|nonzero|must|(do not|does not|don't|",
     "doesn't) (contain|intersect|overlap|coincide|repeat|have|touch|start)|(first|",
     "second|last) (character|letter|symbol|digit) (is|of)|",
     r"first [NVW] ([a-z]+ ){0,2}letters|to (the )?\S+-th ([a-z]+ )?letter|\[ image \]"
@@ -95,7 +95,7 @@ fn unread_cue(sentence: &Sentence, leftovers: &str) -> Option<String> {
         .replace_all(leftovers, |found: &Captures| {
             " _".repeat(found[0].split_whitespace().count()) + " "
         });
-    let mut cue = regex!(r" \( (?:[^()]* )?C ").find(&described);
+    let mut cue = regex!(r" \( (?:[^()]* )?C | , C (?:[,.] |$)").find(&described);
     // The words after a query such as `2 l r` say what it does.
     if !sentence.has(regex!(r#"^ (" )?[NQ] V "#)) {
         cue = phrase!(CUES).find(&described).or(cue);

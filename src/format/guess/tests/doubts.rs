@@ -192,3 +192,32 @@ fn what_the_story_asks_for_is_no_condition() {
         ],
     );
 }
+
+#[test]
+fn a_condition_outside_brackets_is_not_lost() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The first line contains n (2 ≤ n ≤ 9). Each of the next n lines contains a and b, which means that there is a road between a and b, 1 ≤ a, b ≤ n, a ≠ b.",
+                "2/1 2/2 1",
+                "n: 2..9; repeat n { a: 1..n, b: 1..n; where a != b }",
+            ),
+            (
+                "Input\nThe line contains s and t (1 ≤ s, t ≤ 9). If s is odd, s < t.",
+                "3 4",
+                "s: 1..9, t: 1..9; # not checked: If s is odd, s < t",
+            ),
+            (
+                "Input\nThe line contains s and t (1 ≤ s, t ≤ 9). It is possible to reach t from s.",
+                "3 4",
+                "s: 1..9, t: 1..9; # not checked: It is possible to reach t from s",
+            ),
+            (
+                "Find a way. A solution is guaranteed to exist.\nInput\nThe line contains n (1 ≤ n ≤ 9).",
+                "3",
+                "n: 1..9; # not checked: A solution is guaranteed to exist",
+            ),
+        ],
+    );
+}
