@@ -143,7 +143,7 @@ impl<'a> Outline<'a> {
                         if *form == Form::Word
                             && sentence.has_in(
                                 0..at,
-                                regex!(" (V|number|integer) (, )?consist(s|ing) of (exactly )?$"),
+                                regex!(" (V|number|integer) (, )?(consist(s|ing) of|containing) (exactly )?$"),
                             ) =>
                     {
                         last.form = *form
@@ -226,7 +226,7 @@ impl<'a> Outline<'a> {
                 && (sentence.word(at.wrapping_sub(1)) == "digit"
                     || sentence.has_from(
                         at,
-                        regex!("^ (integer|number) (V )?(with|of) (a )?length "),
+                        regex!("^ (integer|number) (V )?((with|of)( a)?|, its|(, )?whose) length "),
                     )
                     || sentence.has(phrase!(
                         "(written|given) (in|as) (the |its )?binary|an? binary (number|integer)"
@@ -245,6 +245,14 @@ impl<'a> Outline<'a> {
                 context.declares = Some(Form::Word)
             }
             _ if is(phrase!("<LISTS>")) => context.declares = Some(Form::List),
+            // "Two integers and a string n, m, s".
+            _ if sentence.has_from(
+                at.saturating_sub(3),
+                regex!("^ <NUMBERS> and (a|W) <WORDS> V , V "),
+            ) =>
+            {
+                context.declares = Some(Form::Unknown);
+            }
             _ if is(phrase!("<WORDS>|<LETTERS>")) => {
                 context.declares = Some(Form::Word);
                 if self.items[self.line_start..]
@@ -266,7 +274,7 @@ impl<'a> Outline<'a> {
         let Some(variable) = self.symbols.variable(&term.value) else {
             return;
         };
-        // "Of length n" and "person number i" introduce nothing.
+        // "Of length n", "person number i" and "t test cases" introduce nothing.
         let is_index = ["i", "j"].contains(&variable.base.as_str())
             && sentence.has_in(0..at, regex!(" [a-z]{4,} number $"));
         let is_length =
@@ -275,7 +283,12 @@ impl<'a> Outline<'a> {
             self.lengths.push(variable);
         }
         let is_length = self.lengths.contains(&variable) && declares != Some(Form::Number);
-        if term.is_total || is_index || is_length {
+        let is_test_count = self
+            .items
+            .first()
+            .is_some_and(|it| it.form == Form::TestCount)
+            && sentence.has_from(at, regex!("^ V (test|tests|testcases) "));
+        if term.is_total || is_index || is_length || is_test_count {
             return;
         }
         let sequence = term.sequence.as_ref();

@@ -230,3 +230,32 @@ fn a_list_or_a_block_is_found_in_other_words() {
         ],
     );
 }
+
+#[test]
+fn an_item_has_the_form_that_is_said_of_it() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The line contains two integers and a string n, m, d (2 ≤ n, m ≤ 50).",
+                "5 7 DR|3 3 DR",
+                "n: 2..50, m: 2..50, d: \"DR\"  # guess: values of d",
+            ),
+            (
+                "The first line contains n (2 ≤ n ≤ 40). The second line contains an integer x containing exactly n digits.",
+                "5/02165|4/1357",
+                "n: 2..40; x: word(\"0-9\", n)",
+            ),
+            (
+                "The line contains the integer a, its length n is between 1 and 500.",
+                "0709|1337",
+                "a: word(\"0-9\", 1..500)  # guess: characters of a",
+            ),
+            (
+                "The first line contains t (1 ≤ t ≤ 9) — the number of test cases. The next 2t lines contain t test cases. The first line of a test case contains n (1 ≤ n ≤ 50). The second line contains n integers a_i (1 ≤ a_i ≤ 7).",
+                "2/1/4/2/5 6",
+                "tests 1..9 { n: 1..50; a[n]: 1..7 }",
+            ),
+        ],
+    );
+}
