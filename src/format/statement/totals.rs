@@ -103,6 +103,10 @@ impl Reader<'_> {
         ) {
             return vec![self.symbols.expression(Symbol::Lengths)];
         }
+        // The area of a grid is the length of its rows.
+        if self.sentence.has_in(pieces.clone(), phrase!("area of")) {
+            return vec![self.symbols.expression(Symbol::Every(Class::Word))];
+        }
         if self.sentence.has_in(
             pieces,
             phrase!("of (all )?(the |these )?(elements|numbers|integers)"),

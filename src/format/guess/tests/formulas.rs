@@ -381,3 +381,15 @@ fn a_bound_goes_to_the_field_that_is_meant() {
         ],
     );
 }
+
+#[test]
+fn the_area_of_a_grid_is_the_length_of_its_rows() {
+    check(
+        Markup::Text,
+        &[(
+            "The first line contains t (1 ≤ t ≤ 9) — the number of test cases. Each test case starts with a line containing n (1 ≤ n ≤ 50). Each of the next n lines contains a binary string of length n. The total area of the grids in all test cases does not exceed 4000.",
+            "2/1/1/2/01/10",
+            "tests 1..9 { n: 1..50; repeat n { a: word(\"01\", n); sum a <= 4000 } }",
+        )],
+    );
+}
