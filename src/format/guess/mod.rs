@@ -16,7 +16,7 @@ use super::lexer::on_one_line;
 use super::limits::{Dropped, with_limits};
 use super::read::Strictness;
 use super::statement::Statement;
-use super::syntax::Format;
+use super::syntax::{Format, NOT_CHECKED};
 use crate::model::Cancel;
 use describe::describe;
 use search::{Found, Stuck, search};
@@ -44,8 +44,27 @@ pub struct NoGuess {
     pub start: String,
 }
 
-/// The simplest format that every example fits, and that agrees best with the statement.
+/// The simplest format that every example fits, and that agrees best with the statement. A misread
+/// statement can hide every such format, so the examples are then tried alone.
 pub fn guess(
+    examples: &[Example],
+    statement: &Statement,
+    cancel: &Cancel,
+) -> Result<Guess, NoGuess> {
+    let stop = match guess_with(examples, statement, cancel) {
+        Err(stop) if !statement.items.is_empty() => stop,
+        outcome => return outcome,
+    };
+    let mut guess = guess_with(examples, &Statement::default(), cancel).map_err(|_| stop)?;
+    guess.format.text.extend([
+        "\n",
+        NOT_CHECKED,
+        "all that the statement says, since the layout read from it does not fit the cases",
+    ]);
+    Ok(guess)
+}
+
+fn guess_with(
     examples: &[Example],
     statement: &Statement,
     cancel: &Cancel,

@@ -221,3 +221,15 @@ fn a_condition_outside_brackets_is_not_lost() {
         ],
     );
 }
+
+#[test]
+fn a_misread_statement_leaves_the_guess_from_the_cases() {
+    check(
+        Markup::Text,
+        &[(
+            "The first line contains t (1 ≤ t ≤ 9) — the number of test cases. Each test case is one line, made of a count and a string. The count is n (2 ≤ n ≤ 50).",
+            "3/3 <</7 >><>></5 >>><",
+            "n: 1..100; repeat n { a: 1..10, b: word(\"<>\", a - 1) }; # not checked: all that the statement says, since the layout read from it does not fit the cases",
+        )],
+    );
+}
