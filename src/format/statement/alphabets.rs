@@ -136,7 +136,7 @@ fn single(sentence: &Sentence, at: usize) -> Option<char> {
         Content::Quote(quote) => quote,
         _ => sentence.text_of(at..at + 1),
     };
-    text.parse().ok().filter(|&it| it != '…')
+    text.parse().ok().filter(|it| !['…', '—'].contains(it))
 }
 
 /// The characters in quotes, or in a list such as "characters 0 and 1".

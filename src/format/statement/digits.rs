@@ -39,6 +39,7 @@ impl Reader<'_> {
     fn leading_zeros(&mut self) {
         let none = phrase!(
             r"(?:no|without|(?:not|\S+n't) (?:contain|have|has|be|start with))(?: any| extra)? leading (?:zeroe?s?|N)|",
+            r"(?:not|\S+n't) (?:start|begin) with (?:a )?zero|",
             r"first (?:\( left \) )?digit(?: [a-zV]+){0,4} is not (?:a )?(?:zero|N)"
         );
         for found in self.sentence.find_all(none) {

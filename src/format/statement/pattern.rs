@@ -7,7 +7,7 @@ const NAMED: [(&str, &str); 14] = [
         "<AT_MOST>",
         concat!(
             r"(?:(?:not|\S+'t|cannot|never|does no) (?:be )?(?:exceeds?|exceeding|(?:greater|more|",
-            "longer|larger|bigger) than)|no (?:more|greater|longer|larger|bigger) than|",
+            "longer|larger|bigger) tha[nt])|no (?:more|greater|longer|larger|bigger) than|",
             "at most|up to|(?:less|smaller) (?:than )?or equal(?: to)?|bounded by|",
             "limited (?:by|to)|≤)"
         ),

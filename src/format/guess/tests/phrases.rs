@@ -385,3 +385,22 @@ fn the_characters_of_a_word_may_be_given_as_values() {
         ],
     );
 }
+
+#[test]
+fn a_word_gets_only_the_characters_that_are_said() {
+    check(
+        Markup::Text,
+        &[
+            (
+                "The line contains a string s (1 ≤ |s| ≤ 9) consisting of characters 'D' and 'R', — the path.",
+                "DRD",
+                "s: word(\"DR\", 1..9)",
+            ),
+            (
+                "The line contains a string s (2 ≤ |s| ≤ 9) that consists only of digits and doesn't start with a zero.",
+                "2023",
+                "s: word(\"1-9\", 1, \"0-9\", 1..8)",
+            ),
+        ],
+    );
+}
