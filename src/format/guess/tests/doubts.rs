@@ -233,3 +233,19 @@ fn a_misread_statement_leaves_the_guess_from_the_cases() {
         )],
     );
 }
+
+#[test]
+fn a_promise_in_plain_words_is_listed() {
+    let line = "Input\nThe line contains a binary string s (1 ≤ |s| ≤ 9).";
+    for promise in [
+        "It is chosen so that the answer exists",
+        "It has exactly n/2 zeros",
+        "The number of blocks in it is not greater than 4",
+    ] {
+        let expected = format!("s: word(\"01\", 1..9); # not checked: {promise}");
+        check(
+            Markup::Text,
+            &[(&format!("{line} {promise}."), "0110", &expected)],
+        );
+    }
+}
