@@ -145,7 +145,8 @@ impl Reader<'_> {
         }
         // Brackets or commas after a name hold its bounds, whatever the sentence is about.
         let opens = |&it: &usize| {
-            ["(", ";"].contains(&sentence.word(it)) || sentence.has_from(it, regex!("^ V , C "))
+            let words = [it, it + 1, it + 2].map(|it| sentence.word(it));
+            matches!(words, ["(" | ";", ..] | ["V", ",", "C"])
         };
         let opening = (0..at).rev().find(opens);
         let condition = phrase!(

@@ -29,9 +29,10 @@ const CUES: &str = concat!(
     "area)|ascending|descending|chronological|primes?|coprime|(is|are|V) (even|odd)|",
     "(even|odd) (integers?|numbers?)|divisible|powers? of [NW]|are adjacent|palindrome|valid|correct|",
     "regular (bracket|_)|balanced|convex|counter-clockwise|counterclockwise|clockwise|acyclic|cycles?|cyclical|",
-    "strongly connected|biconnected|bipartite|planar|up to N|reachable|possible to (reach|get)|(answer|solution) (always )?exists|exactly [EV] zeroe?s|leading|non-zero|nonzero|must|(do not|does not|don't|",
-    "doesn't) (contain|intersect|overlap|coincide|repeat|have|touch|start)|(first|",
-    "second|last) (character|letter|symbol|digit) (is|of)|",
+    "strongly connected|biconnected|bipartite|planar|up to N|reachable|possible to (reach|get)|",
+    "(answer|solution) (always )?exists|exactly [EV] zeroe?s|leading|non-zero|nonzero|must|",
+    "(do not|does not|don't|doesn't) (contain|intersect|overlap|coincide|repeat|have|touch|start)|",
+    "(first|second|last) (character|letter|symbol|digit) (is|of)|",
     r"first [NVW] ([a-z]+ ){0,2}(letters|alphabets)|to (the )?\S+-th ([a-z]+ )?letter|\[ image \]"
 );
 
