@@ -47,32 +47,7 @@ impl<'a> Catalog<'a> {
                 self.graph(fact, *shape, accepted)
                     .unwrap_or_else(Demand::impossible),
             ],
-            Claim::OneOf(subject, values) => {
-                let rule = |it: &Entry| Demand::of(one_of(it, values));
-                let mut fields = self.subjects(fact, subject);
-                // In `s_i ∈ {0, 1}`, `s` may be a word.
-                if let Some(used) = self.statement.symbols.variable(subject)
-                    && fields.is_empty()
-                {
-                    let is_called =
-                        |it: &&Entry| it.variable().is_some_and(|own| own.base == used.base);
-                    fields.extend(
-                        self.entries
-                            .iter()
-                            .filter(is_called)
-                            .filter(|it| it.class() == Class::Word),
-                    );
-                }
-                // `t = 1 or t = 2` only says which kinds of query there are.
-                if fields.is_empty() && self.has_queries {
-                    return Vec::new();
-                }
-                // "Each number is 0 or 1" is not about the length before those numbers.
-                if fields.iter().any(|it| it.is_list()) {
-                    fields.retain(|it| it.is_list());
-                }
-                or_impossible(fields.into_iter().map(rule).collect())
-            }
+            Claim::OneOf(subject, values) => self.choice(fact, subject, values),
             Claim::MostDigits { most, is_of_all } => self.most_digits(fact, *most, *is_of_all),
             Claim::NoLeadingZeros => self.no_leading_zeros(accepted),
             Claim::SameLength => self.same_lengths(),
@@ -80,6 +55,34 @@ impl<'a> Catalog<'a> {
                 Vec::new()
             }
         }
+    }
+
+    fn choice(&self, fact: &Fact, subject: &Expression, values: &[i128]) -> Vec<Demand> {
+        let mut fields = self.subjects(fact, subject);
+        if fields.is_empty() {
+            fields = self.words_of_letter(subject);
+        }
+        // `t = 1 or t = 2` only says which kinds of query there are.
+        if fields.is_empty() && self.has_queries {
+            return Vec::new();
+        }
+        // "Each number is 0 or 1" is not about the length before those numbers.
+        if fields.iter().any(|it| it.is_list()) {
+            fields.retain(|it| it.is_list());
+        }
+        let demand = |it: &Entry| Demand::of(one_of(it, values));
+        or_impossible(fields.into_iter().map(demand).collect())
+    }
+
+    /// The words called `s`, if `letter` is like `s_i`.
+    fn words_of_letter(&self, letter: &Expression) -> Vec<&Entry<'a>> {
+        let Some(letter) = self.statement.symbols.variable(letter) else {
+            return Vec::new();
+        };
+        let is_its_word = |it: &&Entry| {
+            it.class() == Class::Word && it.variable().is_some_and(|own| own.base == letter.base)
+        };
+        self.entries.iter().filter(is_its_word).collect()
     }
 
     fn subjects(&self, fact: &Fact, subject: &Expression) -> Vec<&Entry<'a>> {

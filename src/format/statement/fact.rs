@@ -109,7 +109,9 @@ impl Reader<'_> {
             Claim::Condition(_) => self.sentence.has(phrase!("given")),
             Claim::Total { limit, .. } => limit.names().is_empty(),
             Claim::Sorted(_) | Claim::Increasing(_) | Claim::Distinct(_) => {
-                !self.sentence.has(is_task) && self.sentence.has(phrase!("[a-z]+"))
+                // A formula on a line of its own belongs to the task before it.
+                let has_words = self.sentence.has(phrase!("[a-z]+"));
+                has_words && !self.sentence.has(is_task)
             }
             _ => true,
         }

@@ -274,21 +274,11 @@ impl<'a> Outline<'a> {
         let Some(variable) = self.symbols.variable(&term.value) else {
             return;
         };
-        // "Of length n", "person number i" and "t test cases" introduce nothing.
-        let is_index = ["i", "j"].contains(&variable.base.as_str())
-            && sentence.has_in(0..at, regex!(" [a-z]{4,} number $"));
-        let is_length =
-            sentence.has_in(0..at, regex!(" (string|word|number|V) (of|with) length $"));
-        if is_length {
+        if sentence.has_in(0..at, regex!(" (string|word|number|V) (of|with) length $")) {
             self.lengths.push(variable);
         }
         let is_length = self.lengths.contains(&variable) && declares != Some(Form::Number);
-        let is_test_count = self
-            .items
-            .first()
-            .is_some_and(|it| it.form == Form::TestCount)
-            && sentence.has_from(at, regex!("^ V (test|tests|testcases) "));
-        if term.is_total || is_index || is_length || is_test_count {
+        if term.is_total || is_length || self.is_only_counting(variable, sentence, at) {
             return;
         }
         let sequence = term.sequence.as_ref();
@@ -448,6 +438,16 @@ impl<'a> Outline<'a> {
             }
         };
         last.variable.is_none() && fits
+    }
+
+    /// Whether `variable` is as in "person number i" or "t test cases", which introduce nothing.
+    fn is_only_counting(&self, variable: &Variable, sentence: &Sentence, at: usize) -> bool {
+        let is_index = ["i", "j"].contains(&variable.base.as_str())
+            && sentence.has_in(0..at, regex!(" [a-z]{4,} number $"));
+        let first = self.items.first();
+        let is_test_count = first.is_some_and(|it| it.form == Form::TestCount)
+            && sentence.has_from(at, regex!("^ V (test|tests|testcases) "));
+        is_index || is_test_count
     }
 
     /// Whether `variable` is like the `x` of "n integers. The i-th of them is x (1 ≤ x ≤ 9)".

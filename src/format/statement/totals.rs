@@ -38,12 +38,12 @@ impl Reader<'_> {
     fn worded_totals(&mut self) {
         let total = phrase!(
             "(?:sums?|total|summary|overall|combined)((?: [^ .;]+){1,30}?) (?:(<AT_MOST>)|",
-            "((?:less|smaller) than|<)|is equal to|equals(?: to)?|is exactly|exceeds) (N and N (?:, )?respectively|[NEV])"
+            "((?:less|smaller) than|<)|is equal to|equals(?: to)?|is exactly|(exceeds)) ",
+            "(N and N (?:, )?respectively|[NEV])"
         );
         for found in self.sentence.find_all(total) {
-            let limits = self.sentence.terms(found.group(4));
-            let exceeds =
-                self.sentence.word(found.group(4).start - 1) == "exceeds" && !found.has(2);
+            let limits = self.sentence.terms(found.group(5));
+            let exceeds = found.has(4);
             if exceeds && !self.sentence.has(phrase!("neither")) {
                 continue;
             }
