@@ -63,7 +63,8 @@ pub fn tokenize(text: &str) -> Result<Vec<(Location, Token)>, SyntaxError> {
 pub fn on_one_line(text: &str) -> String {
     let lines = text.lines().map(|line| without_comment(line).trim());
     let lines: Vec<&str> = lines.filter(|line| !line.is_empty()).collect();
-    lines.join("; ").replace('\t', " ")
+    let text = lines.join("\n").replace("{\n", "{ ").replace("\n}", " }");
+    text.replace('\n', "; ").replace('\t', " ")
 }
 
 fn without_comment(line: &str) -> &str {

@@ -312,7 +312,7 @@ fn a_sum_bounds_a_product_wherever_it_stands() {
 fn a_format_on_one_line_loses_only_its_comments() {
     let text = "n: 1..9 # \"rows\n\nrepeat n {\n\ts: word(\"\\\"#\", n) # cells\n}";
     let line = on_one_line(text);
-    assert_eq!(line, r##"n: 1..9; repeat n {; s: word("\"#", n); }"##);
+    assert_eq!(line, r##"n: 1..9; repeat n { s: word("\"#", n) }"##);
     assert_eq!(generate(&line, 1, 9), generate(text, 1, 9));
 }
 
