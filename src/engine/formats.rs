@@ -272,7 +272,7 @@ pub fn saved_by(command: impl Display) -> String {
 fn notes_on(guess: &Guess, reading: &Reading, cases: &[&Case]) -> Vec<String> {
     let mut notes = Vec::from_iter(reading.warning.clone());
     let exponents = &reading.statement.exponents;
-    if !exponents.is_empty() {
+    if guess.has_limits && !exponents.is_empty() {
         notes.push(format!(
             "copying flattens exponents, so these were read as such: {}; correct any that is wrong",
             exponents.join(", ")

@@ -128,6 +128,20 @@ fn a_statement_that_gives_no_limits_says_why_and_how_to_paste() {
 }
 
 #[test]
+fn exponents_are_not_listed_if_no_limit_is_used() {
+    let folder = folder();
+    let misread = "The first line contains t (1 ≤ t ≤ 104) — the number of test cases. \
+        Each test case is one line, made of a count and a string. The count is n (2 ≤ n ≤ 50).";
+    folder
+        .write("problems/a/statement.txt", misread)
+        .case("a", "1", "3\n3 <<\n7 >><>><\n5 >>><\n", "1\n")
+        .judge("format")
+        .exits(0)
+        .says("a guess from the cases")
+        .never_says("104 as 10^4");
+}
+
+#[test]
 fn a_stated_format_wins_until_a_paste_is_saved() {
     let folder = folder();
     let settings = "# mine\nformat = 'p: 1..999, q: 1..999'\n";

@@ -59,7 +59,7 @@ pub fn guess(
     guess.format.text.extend([
         "\n",
         NOT_CHECKED,
-        "all that the statement says, since the layout read from it does not fit the cases",
+        "all that the statement says, since no layout was found that fits both it and the cases",
     ]);
     Ok(guess)
 }

@@ -229,7 +229,7 @@ fn a_misread_statement_leaves_the_guess_from_the_cases() {
         &[(
             "The first line contains t (1 ≤ t ≤ 9) — the number of test cases. Each test case is one line, made of a count and a string. The count is n (2 ≤ n ≤ 50).",
             "3/3 <</7 >><>></5 >>><",
-            "n: 1..100; repeat n { a: 1..10, b: word(\"<>\", a - 1) }; # not checked: all that the statement says, since the layout read from it does not fit the cases",
+            "n: 1..100; repeat n { a: 1..10, b: word(\"<>\", a - 1) }; # not checked: all that the statement says, since no layout was found that fits both it and the cases",
         )],
     );
 }
