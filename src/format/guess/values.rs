@@ -19,7 +19,8 @@ pub struct Occurrence<'a> {
 /// All that is known of a field.
 pub struct Evidence<'a> {
     pub occurrences: Vec<Occurrence<'a>>,
-    /// The name in each slot that comes before it.
+    /// The name in each slot that comes before it. It is `INDEX` if the token has no name, as the
+    /// first word of a query has not.
     pub names: &'a [Name],
     /// What the statement says that it is.
     pub form: Form,
@@ -117,6 +118,10 @@ impl Evidence<'_> {
     /// The expression of an earlier value that is always the length of each token.
     fn word_length(&self) -> Option<Expression> {
         let lengths = BTreeSet::from_iter(self.tokens().map(|token| token.chars().count()));
+        // Any value that is always 1 would be the length of single letters.
+        if lengths.last() == Some(&1) {
+            return None;
+        }
         // With only one length to see, `n + 1` would fit by chance.
         let forms = if lengths.len() > 1 {
             &[(1, 0), (1, 1), (1, -1), (2, 0)][..]
@@ -130,7 +135,8 @@ impl Evidence<'_> {
                     lengths.all(|length| length as i128 == factor * seen.scope[slot] + offset)
                 })
             };
-            if let Some(slot) = (1..self.names.len()).find(is_length) {
+            let mut named = (1..self.names.len()).filter(|&slot| self.names[slot] != INDEX);
+            if let Some(slot) = named.find(is_length) {
                 let mut length = Expression::Name(self.names[slot]);
                 if factor > 1 {
                     length = Expression::Number(factor).with(Operator::Multiply, length);

@@ -143,7 +143,7 @@ impl<'a> Outline<'a> {
                         if *form == Form::Word
                             && sentence.has_in(
                                 0..at,
-                                regex!(" (V|number|integer) (, )?(consist(s|ing) of|containing) (exactly )?$"),
+                                regex!(" (V|number|integer) (, )?(consist(s|ing) of|containing|has) (exactly )?$"),
                             ) =>
                     {
                         last.form = *form

@@ -28,6 +28,11 @@ fn layouts_are_found_from_the_cases_alone() {
                 "3/2/ab/3/abb/1/b",
                 "tests 1..100 { n: 1..100; a: word(\"ab\", n) }",
             ),
+            (
+                "",
+                "6/1 5 6/2 ab/1 3 4/2 cd/2 xy/1 7 7",
+                "n: 1..100; repeat n { either { \"1\", a: 1..10, b: 1..10 }; or { \"2\", c: word(\"a-z\", 1..10) } }",
+            ),
         ],
     );
 }

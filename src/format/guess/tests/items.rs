@@ -256,6 +256,16 @@ fn an_item_has_the_form_that_is_said_of_it() {
                 "2/1/4/2/5 6",
                 "tests 1..9 { n: 1..50; a[n]: 1..7 }",
             ),
+            (
+                "The first line contains n (2 ≤ n ≤ 9). The second line contains the integer x. It is guaranteed that x has exactly n digits and no leading zeros.",
+                "3/507",
+                "n: 2..9; x: word(\"1-9\", 1, \"0-9\", n - 1)",
+            ),
+            (
+                "The first line contains k (1 ≤ k ≤ 9). The second line contains a character c, which is 'C' or 'N'.",
+                "1/C|1/N",
+                "k: 1..9; c: word(\"CN\", 1)",
+            ),
         ],
     );
 }
