@@ -89,6 +89,8 @@ impl Catalog<'_> {
             };
             choices.extend(within(own.clone()).filter(is_narrow));
         }
+        let first = within(own.start..own.start + 1);
+        choices.extend(first.filter(|it| (2..10).contains(&it.len())));
         choices.push(union(own));
         choices.extend(within(0..usize::MAX));
         choices.push(union(0..self.statement.story_start));

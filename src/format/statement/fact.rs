@@ -113,6 +113,7 @@ impl Reader<'_> {
                 let has_words = self.sentence.has(phrase!("[a-z]+"));
                 has_words && !self.sentence.has(is_task)
             }
+            Claim::Graph(Shape::Connected) => !self.sentence.has(is_task),
             _ => true,
         }
     }

@@ -94,6 +94,11 @@ fn stock_phrases_are_read() {
                 "LL",
                 "s: word(\"LR\", 2..50)",
             ),
+            (
+                "The first line contains n and m (1 ≤ n, m ≤ 9). The second line contains a strictly increasing sequence of n integers a_i (1 ≤ a_i ≤ 50). The third line contains a strictly increasing sequence of m integers b_i (1 ≤ b_i ≤ 50).",
+                "3 2/1 4 7/2 9",
+                "n: 1..9, m: 1..9; a[n]: 1..50 distinct sorted; b[m]: 1..50 distinct sorted",
+            ),
         ],
     );
 }
@@ -358,6 +363,11 @@ fn a_graph_is_only_what_is_said_of_the_input() {
                 "3 2/1 2/2 3",
                 "n: 2..9, m: 2..9; repeat m { u: 1..50, v: 1..50 }; # not checked: They are in strictly increasing order",
             ),
+            (
+                "Choose a set of roads such that one can get from any city to any other.\nInput\nThe first line contains n and m (2 ≤ n ≤ 9, 1 ≤ m ≤ 20). Each of the next m lines contains a road, u and v (1 ≤ u, v ≤ n). There are no loops or multiple edges.",
+                "4 5/1 2/2 3/3 4/1 3/1 4",
+                "n: 2..9, m: 1..20; graph(n, m)",
+            ),
         ],
     );
 }
@@ -400,6 +410,11 @@ fn a_word_gets_only_the_characters_that_are_said() {
                 "The line contains a string s (2 ≤ |s| ≤ 9) that consists only of digits and doesn't start with a zero.",
                 "2023",
                 "s: word(\"1-9\", 1, \"0-9\", 1..8)",
+            ),
+            (
+                "The first line contains n (2 ≤ n ≤ 9). The second line contains a string s of n characters 'A' and 'B'. It is a record of a game between the players 'X' and 'Y'.",
+                "3/ABA",
+                "n: 2..9; s: word(\"AB\", n)",
             ),
         ],
     );
