@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::catalog::{Catalog, Entry};
 use super::formulas::or_impossible;
 use super::rule::{Demand, GraphKind, Order, Rule, Usage};
+use super::words::binary;
 use crate::format::condition::{Comparator, Condition};
 use crate::format::expression::{Expression, INDEX, Name};
 use crate::format::statement::{Claim, Class, Fact, Noun, Shape};
@@ -50,6 +51,7 @@ impl<'a> Catalog<'a> {
             Claim::OneOf(subject, values) => self.choice(fact, subject, values),
             Claim::MostDigits { most, is_of_all } => self.most_digits(fact, *most, *is_of_all),
             Claim::NoLeadingZeros => self.no_leading_zeros(accepted),
+            Claim::Binary => binary(accepted),
             Claim::SameLength => self.same_lengths(),
             Claim::Alphabet(_) | Claim::Texts(_) | Claim::LengthName(_) | Claim::TotalName(..) => {
                 Vec::new()
@@ -109,12 +111,7 @@ impl<'a> Catalog<'a> {
             return vec![Demand::impossible()];
         }
         if fields.len() == 1 || fields.iter().all(|it| it.is_list()) {
-            return or_impossible(
-                fields
-                    .iter()
-                    .map(|it| Demand::of(vec![distinct(it)]))
-                    .collect(),
-            );
+            return or_impossible(fields.into_iter().map(distinct_values).collect());
         }
         // "All values are different" in the story is not about the last line of the input.
         let is_vague = fact.is_hint && subjects.len() == 1;
@@ -147,12 +144,7 @@ impl<'a> Catalog<'a> {
         let fields = Vec::from_iter(block.fields().filter(|field| field.name.is_some()));
         let first = self.get(fields.first()?.name?)?;
         if (fields.len() == 1 && !first.is_list()) || noun == Noun::Name {
-            // The values of a table may have to differ across its rows too.
-            let is_whole = !first.is_list();
-            return Some(Demand {
-                is_whole,
-                ..Demand::of(vec![distinct(first)])
-            });
+            return Some(distinct_values(first));
         }
         // A third column may be no part of what differs, as the weight of a point is not.
         let is_point =
@@ -351,6 +343,15 @@ fn one_of(entry: &Entry, values: &[i128]) -> Vec<Rule> {
 fn unequal(one: &Entry, other: &Entry) -> Rule {
     let [left, right] = [one, other].map(|it| Expression::Name(it.name));
     Rule::Where(Condition::Compare(left, Comparator::NotEqual, right))
+}
+
+/// The values of a table may have to differ across its rows too, which the notation cannot say.
+fn distinct_values(entry: &Entry) -> Demand {
+    let is_table = entry.is_list() && entry.block.is_some_and(|it| it.fields().count() == 1);
+    Demand {
+        is_whole: !is_table,
+        ..Demand::of(vec![distinct(entry)])
+    }
 }
 
 /// A column of words is drawn round by round, so that a sum of their lengths can be kept.

@@ -137,3 +137,13 @@ impl Catalog<'_> {
             .collect()
     }
 }
+
+/// Numbers are generated in base 10, so a binary number must have been read as a word.
+pub fn binary(accepted: &[Rule]) -> Vec<Demand> {
+    let has_bits = |rule: &Rule| matches!(rule, Rule::Alphabet(_, digits) if *digits == ['0', '1']);
+    if accepted.iter().any(has_bits) {
+        Vec::new()
+    } else {
+        vec![Demand::impossible()]
+    }
+}

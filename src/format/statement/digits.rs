@@ -11,6 +11,14 @@ impl Reader<'_> {
         }
         self.most_digits();
         self.leading_zeros();
+        self.binary();
+    }
+
+    fn binary(&mut self) {
+        let binary = phrase!("binary (representation|notation|form|integer|number)");
+        for found in self.sentence.find_all(binary) {
+            self.add(found.group(0), Claim::Binary);
+        }
     }
 
     /// "At most 100 digits".

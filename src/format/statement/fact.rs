@@ -45,6 +45,8 @@ pub enum Claim {
         is_of_all: bool,
     },
     NoLeadingZeros,
+    /// Some number is written in base 2.
+    Binary,
     /// Real numbers have at most so many decimals.
     Decimals(u32),
     Graph(Shape),

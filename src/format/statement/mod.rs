@@ -111,6 +111,12 @@ impl Statement {
                 "all that the statement says in words, since only English is read".to_owned(),
             );
         }
+        let interactive = phrase!("an interactive (problem|task)|(problem|task) is interactive");
+        if sentences.iter().any(|it| it.has(interactive)) {
+            unread.push(
+                "the layout, since the statement says that the problem is interactive".to_owned(),
+            );
+        }
         if facts.len() > MAX_FACTS || described.len() >= LONGEST_SECTION {
             unread.push("the end of the input's description, which is too long".to_owned());
             facts.truncate(MAX_FACTS);

@@ -133,10 +133,9 @@ impl Reader<'_> {
             r"no W (?:[a-z]+ ){1,3}(?:have|share) the same [a-z]+|[VE] (?:\S+ )?<DISTINCT> <NAMES>"
         );
         for found in self.sentence.find_all(things) {
-            let is_output = self
-                .sentence
-                .has_in(found.group(0), phrase!("answers?|solutions?"));
-            if self.is_new(&found) && !is_output {
+            // "The answers" are no rows, and neither are "the first board and the second".
+            let other_things = phrase!("answers?|solutions?|and the");
+            if self.is_new(&found) && !self.sentence.has_in(found.group(0), other_things) {
                 let is_name = self.sentence.has_in(found.group(0), phrase!("<NAMES>"));
                 let noun = if is_name { Noun::Name } else { Noun::Other };
                 self.add(found.group(0), Claim::DistinctRows(noun));

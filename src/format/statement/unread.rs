@@ -27,7 +27,7 @@ const CUES: &str = concat!(
     "(more|less|greater) than|exceeds?|exactly (W|once)|sorted|increasing|decreasing|",
     "non-increasing|non-decreasing|non-ascending|nonincreasing|positive (length|",
     "area)|ascending|descending|chronological|primes?|coprime|(is|are|V) (even|odd)|",
-    "(even|odd) (integers?|numbers?)|divisible|powers? of [NW]|are adjacent|palindrome|valid|correct|",
+    "(even|odd) (integers?|numbers?)|divis[ia]?ble|powers? of [NW]|are adjacent|palindrome|valid|correct|",
     "regular (bracket|_)|balanced|convex|counter-clockwise|counterclockwise|clockwise|acyclic|cycles?|cyclical|",
     "strongly connected|biconnected|bipartite|planar|up to N|reachable|possible to (reach|get)|",
     "(answer|solution) (always )?exists|exactly [EV] zeroe?s|leading|non-zero|nonzero|must|",
@@ -140,6 +140,7 @@ pub fn shown(text: &str) -> String {
         regex!("(?i)^(it is|it's|you (may|can)) (also )?(guaranteed|assume),? (that,? )?");
     let text = opening.replace(text.trim_matches([',', '.', ';', ' ']), "");
     let text = regex!(r"([_^])\{(\w+)\}").replace_all(&text, "$1$2");
+    let text = regex!(r#""'(.)'"|'"(.)"'"#).replace_all(&text, "'$1$2'");
     let words = text.split(|it: char| it.is_whitespace() || it.is_control());
     let text = Vec::from_iter(words.filter(|it| !it.is_empty())).join(" ");
     match text.char_indices().nth(LONGEST) {

@@ -137,6 +137,13 @@ impl Reader<'_> {
         for found in self.sentence.find_all(bound) {
             let group = (1..=3).find(|&group| found.has(group));
             let comparator = group.map_or(Greater, |group| [AtMost, AtLeast, Less][group - 1]);
+            // "At least one letter L" is no length.
+            let some_letters = regex!(
+                r"^ ([a-z\-]+ ){0,3}<LETTERS> ([QNV]|is|are|that|which|equal|different|other) "
+            );
+            if comparator == AtLeast && self.sentence.has_from(found.group(0).end, some_letters) {
+                continue;
+            }
             if !self.sentence.pieces[found.group(4).start].is_understood
                 && let Some(limit) = self.sentence.term(found.group(4))
             {
@@ -256,7 +263,8 @@ impl Reader<'_> {
         for found in self.sentence.find_all(length) {
             let group = found.group(if found.has(1) { 1 } else { 2 });
             if self.sentence.section != Section::Story
-                && !["first", "last"].contains(&self.sentence.word(group.start.wrapping_sub(1)))
+                && !["first", "last", "least"]
+                    .contains(&self.sentence.word(group.start.wrapping_sub(1)))
                 && !self.sentence.pieces[group.start].is_understood
                 && let Some(length) = self.sentence.term(group.clone())
             {

@@ -150,6 +150,36 @@ fn a_stock_condition_that_cannot_be_said_is_listed() {
                 "a.b",
                 "s: word(\".a-z\", 1..8)",
             ),
+            (
+                "Input\nThe line contains an integer n (1 ≤ n < 2^100). It is given in binary notation.",
+                "101",
+                "n: 1..2^100 - 1; # not checked: It is given in binary notation",
+            ),
+            (
+                "Input\nThe line contains a binary string s (1 ≤ |s| ≤ 9). It is a number in binary notation.",
+                "101",
+                "s: word(\"01\", 1..9)",
+            ),
+            (
+                "Input\nThe first line contains n and m (1 ≤ n, m ≤ 9). Each of the next n lines contains m integers a_{i,j} (1 ≤ a_{i,j} ≤ 99). All a_{i,j} are different.",
+                "2 3/1 5 9/7 2 4",
+                "n: 1..9, m: 1..9; repeat n { a[m]: 1..99 distinct }; # not checked: All a_{i,j} are different",
+            ),
+            (
+                "Input\nThe first line contains n (1 ≤ n ≤ 9). Each of the next n lines contains x and y (1 ≤ x, y ≤ 9). It is guaranteed that the first board and the last board will be different.",
+                "2/1 5/7 2",
+                "n: 1..9; repeat n { x: 1..9, y: 1..9 }; # not checked: the first board and the last board will be different",
+            ),
+            (
+                "This is an interactive problem.\nInput\nThe line contains n (1 ≤ n ≤ 9).",
+                "3",
+                "n: 1..9; # not checked: the layout, since the statement says that the problem is interactive",
+            ),
+            (
+                "Input\nThe first line contains n (2 ≤ n ≤ 9). The second line contains a string s of n characters 'L' and 'O'. It has at least one letter 'L'.",
+                "3/LOL",
+                "n: 2..9; s: word(\"LO\", n); # not checked: It has at least one letter 'L'",
+            ),
         ],
     );
 }
