@@ -174,14 +174,14 @@ impl<'a> Catalog<'a> {
     }
 
     /// Of the entries that `suit`, the last that is introduced before `place`, or else the first.
-    /// One in the sentence of `place` comes before those of earlier sentences.
+    /// If some are in the sentence of `place`, only those count.
     pub fn nearest(&self, place: Place, suits: impl Fn(&Entry) -> bool) -> Option<&Entry<'a>> {
         let suitable = || self.entries.iter().filter(|entry| suits(entry));
-        let earlier = suitable().filter(|entry| entry.place <= place);
-        let last = earlier.max_by_key(|entry| entry.place);
-        let is_own = |entry: &&Entry| entry.place.sentence == place.sentence;
-        let own = last.filter(is_own).or(suitable().find(is_own));
-        own.or(last).or(suitable().next())
+        let is_own = |entry: &Entry| entry.place.sentence == place.sentence;
+        let has_own = suitable().any(is_own);
+        let near = || suitable().filter(|entry| !has_own || is_own(entry));
+        let earlier = near().filter(|entry| entry.place <= place);
+        earlier.max_by_key(|entry| entry.place).or(near().next())
     }
 
     /// The fields that `symbol` means, where it stands at `place`.

@@ -11,6 +11,8 @@ use crate::format::statement::{Claim, Class, Fact};
 
 /// No more alphabets are tried for one word.
 const MAX_CHOICES: usize = 20;
+/// How many characters are named one by one. More are a class, such as the digits.
+const FEW: Range<usize> = 2..10;
 
 impl Catalog<'_> {
     /// What a word may be made of, the likeliest first.
@@ -83,14 +85,13 @@ impl Catalog<'_> {
         let union = |sentences| Vec::from_iter(BTreeSet::from_iter(within(sentences).flatten()));
         let mut choices = Vec::new();
         // "Only a, b and c occur" narrows the "lowercase letters" before it.
-        if let Some(class) = within(own.clone()).find(|it| it.len() >= 10) {
-            let is_narrow = |it: &Vec<char>| {
-                (2..10).contains(&it.len()) && it.iter().all(|it| class.contains(it))
-            };
+        if let Some(class) = within(own.clone()).find(|it| it.len() >= FEW.end) {
+            let is_narrow =
+                |it: &Vec<char>| FEW.contains(&it.len()) && it.iter().all(|it| class.contains(it));
             choices.extend(within(own.clone()).filter(is_narrow));
         }
         let first = within(own.start..own.start + 1);
-        choices.extend(first.filter(|it| (2..10).contains(&it.len())));
+        choices.extend(first.filter(|it| FEW.contains(&it.len())));
         choices.push(union(own));
         choices.extend(within(0..usize::MAX));
         choices.push(union(0..self.statement.story_start));
