@@ -181,14 +181,21 @@ impl InputFormat {
                 origin: Origin::Guessed,
                 title: "the guessed format".to_owned(),
             }),
-            Err(stop) => bail!(
-                "cannot guess the format of {}: the cases stop fitting at line {} of \
-                 case {}; write it in {file}, starting from this\nformat = '''\n{}\n'''",
-                problem.id,
-                stop.line,
-                cases[stop.example].name,
-                stop.start
-            ),
+            Err(stop) => {
+                let reason = match stop.place {
+                    Some((example, line)) => {
+                        let case = &cases[example].name;
+                        format!("the cases stop fitting at line {line} of case {case}")
+                    }
+                    None => "no format that works was found".to_owned(),
+                };
+                bail!(
+                    "cannot guess the format of {}: {reason}; write it in {file}, starting from \
+                     this\nformat = '''\n{}\n'''",
+                    problem.id,
+                    stop.start
+                )
+            }
         }
     }
 

@@ -203,6 +203,17 @@ fn a_format_that_does_not_fit_or_cannot_be_guessed_says_where() {
 }
 
 #[test]
+fn no_line_is_blamed_if_the_search_did_not_stop_at_one() {
+    Folder::new()
+        .write("problems/a/solution.rs", "fn main() {}")
+        .case("a", "1", "1 2\n\u{a0}\n", "1\n")
+        .judge("format")
+        .exits(2)
+        .says("no format that works was found")
+        .never_says("stop fitting");
+}
+
+#[test]
 fn with_no_brute_a_hidden_fault_is_still_found() {
     needs!("g++");
     let folder = Folder::new();

@@ -37,9 +37,9 @@ pub struct Guess {
 /// Why there is no guess.
 #[derive(Debug)]
 pub struct NoGuess {
-    /// The example, and its line from 1, where the best layout stopped fitting.
-    pub example: usize,
-    pub line: usize,
+    /// The example, and its line from 1, where the best layout stopped fitting. `None` if the layout
+    /// fits to the end, and its format does not work.
+    pub place: Option<(usize, usize)>,
     /// A format for the lines before that.
     pub start: String,
 }
@@ -81,18 +81,16 @@ fn guess_with(
         guess.tie = other.filter(|other| *other != on_one_line(&guess.format.text));
         return Ok(guess);
     }
-    let Stuck { example, row } = found.stuck.unwrap_or_default();
-    let lines = texts.get(example).map_or(&[][..], |text| &text.lines);
-    let line = lines.get(row).or(lines.last());
+    let place = found.stuck.map(|Stuck { example, row }| {
+        let lines = texts.get(example).map_or(&[][..], |text| &text.lines);
+        let line = lines.get(row).or(lines.last());
+        (example, line.map_or(1, |line| line.number))
+    });
     let mut start = describe(&found, &texts, statement, true).text();
     if start.is_empty() {
         start = "n: 1..100\na[n]: 1..1e9".to_owned();
     }
-    Err(NoGuess {
-        example,
-        line: line.map_or(1, |line| line.number),
-        start,
-    })
+    Err(NoGuess { place, start })
 }
 
 /// The format of a layout. If the bounds that tie its fields together do not work, they are left out.

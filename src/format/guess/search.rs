@@ -28,7 +28,7 @@ pub struct Found {
 }
 
 /// Where a layout stops fitting.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Stuck {
     pub example: usize,
     /// An index into `Text::lines`.
