@@ -347,7 +347,10 @@ fn unequal(one: &Entry, other: &Entry) -> Rule {
 
 /// The values of a table may have to differ across its rows too, which the notation cannot say.
 fn distinct_values(entry: &Entry) -> Demand {
-    let is_table = entry.is_list() && entry.block.is_some_and(|it| it.fields().count() == 1);
+    let first = entry
+        .block
+        .and_then(|it| it.fields().find_map(|field| field.name));
+    let is_table = entry.is_list() && first == Some(entry.name);
     Demand {
         is_whole: !is_table,
         ..Demand::of(vec![distinct(entry)])

@@ -112,7 +112,11 @@ impl Statement {
             );
         }
         let interactive = phrase!("an interactive (problem|task)|(problem|task) is interactive");
-        if sentences.iter().any(|it| it.has(interactive)) {
+        let denial = phrase!(r"(not|\S+'t) an interactive");
+        if sentences
+            .iter()
+            .any(|it| it.has(interactive) && !it.has(denial))
+        {
             unread.push(
                 "the layout, since the statement says that the problem is interactive".to_owned(),
             );

@@ -180,6 +180,16 @@ fn a_stock_condition_that_cannot_be_said_is_listed() {
                 "3/LOL",
                 "n: 2..9; s: word(\"LO\", n); # not checked: It has at least one letter 'L'",
             ),
+            (
+                "This is not an interactive problem.\nInput\nThe line contains n (1 ≤ n ≤ 9).",
+                "3",
+                "n: 1..9",
+            ),
+            (
+                "Input\nThe first line contains n and m (1 ≤ n, m ≤ 9). Then n teams follow. The first line of a team contains m integers a_i (1 ≤ a_i ≤ 99). The second line of a team contains x (1 ≤ x ≤ 9). All ids are distinct.",
+                "2 3/1 5 9/4/7 2 4/6|1 2/8 3/5",
+                "n: 1..9, m: 1..9; repeat n { a[m]: 1..99 distinct; x: 1..9 }; # not checked: All ids are distinct",
+            ),
         ],
     );
 }
