@@ -26,7 +26,7 @@ pub fn format(name: Option<&String>, from: Option<&Path>, save: bool) -> Result<
     };
     // Some errors, such as an empty range, show only when an input is generated.
     for size in 1..=10 {
-        format.generate(size.into(), size, None, &interruption())?;
+        format.generate(size.into(), size.into(), &interruption())?;
     }
     Console::default().print(&escape_lines(&format.format.text));
     let mismatch = format.first_mismatch(&problem.cases, Strictness::Legal, &interruption())?;

@@ -21,9 +21,7 @@ pub fn generate(arguments: &Generate) -> Result<Status> {
         && let Some(text) = format
     {
         let input = Format::parse(text)
-            .and_then(|format| {
-                format.generate(seed % SEEDS, arguments.size, None, &Cancel::default())
-            })
+            .and_then(|format| format.generate(seed % SEEDS, arguments.size, &Cancel::default()))
             .map_err(|error| anyhow!("the format after --format, {error}"))?;
         print_made(input.text.as_bytes());
         return Ok(Status::Success);

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::statements::{Reading, how_to_paste};
 use crate::config::set_key;
-use crate::format::{Example, Format, Generated, Guess, Strictness, guess};
+use crate::format::{Example, Format, Generated, Guess, Order, Strictness, guess};
 use crate::model::{ByteSize, Cancel, Data};
 use crate::problem::{Case, Problem};
 use crate::text::{decode, read_limited, shown};
@@ -228,14 +228,8 @@ impl InputFormat {
     }
 
     /// As `Format::generate`.
-    pub fn generate(
-        &self,
-        seed: u64,
-        size: u32,
-        tests: Option<u64>,
-        cancel: &Cancel,
-    ) -> Result<Generated> {
-        let outcome = self.format.generate(seed, size, tests, cancel);
+    pub fn generate(&self, seed: u64, order: Order, cancel: &Cancel) -> Result<Generated> {
+        let outcome = self.format.generate(seed, order, cancel);
         cancel.check()?;
         outcome.map_err(|error| anyhow!("{}, {error}", self.title))
     }

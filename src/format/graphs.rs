@@ -91,21 +91,45 @@ pub fn is_connected(vertices: usize, edges: &[Edge]) -> bool {
     joins.count() + 1 >= vertices
 }
 
+/// The tree that connects a graph.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spine {
+    Path,
+    Star,
+    Binary,
+    Deep,
+    Random,
+}
+
+impl Spine {
+    fn parent(self, vertex: usize, random: &mut Rng) -> usize {
+        match self {
+            Self::Path => vertex - 1,
+            Self::Star => 1,
+            Self::Binary => vertex / 2,
+            Self::Deep => random.usize(vertex.saturating_sub(3).max(1)..vertex),
+            Self::Random => random.usize(1..vertex),
+        }
+    }
+}
+
 /// `count` edges with no self-loops or duplicates. There must be enough vertices for them.
-pub fn random_edges(random: &mut Rng, vertices: usize, count: usize, connected: bool) -> Vec<Edge> {
-    let shape = random.u8(..6);
+/// A `wanted` path or star starts at vertex 1, which is the usual root.
+pub fn random_edges(
+    random: &mut Rng,
+    vertices: usize,
+    count: usize,
+    connected: bool,
+    wanted: Option<Spine>,
+) -> Vec<Edge> {
+    use Spine::{Binary, Deep, Path, Random, Star};
+    let drawn = [Path, Star, Binary, Deep, Random, Random][usize::from(random.u8(..6))];
+    let spine = wanted.unwrap_or(drawn);
     let mut edges = Vec::new();
     let mut seen = EdgeSet::default();
-    if connected {
+    if connected || wanted.is_some_and(|spine| spine != Random) {
         for vertex in (2..=vertices).take(count) {
-            // A path, a star, a binary tree, a deep tree or a random tree.
-            let parent = match shape {
-                0 => vertex - 1,
-                1 => 1,
-                2 => vertex / 2,
-                3 => random.usize(vertex.saturating_sub(3).max(1)..vertex),
-                _ => random.usize(1..vertex),
-            };
+            let parent = spine.parent(vertex, random);
             edges.push(Edge::new(parent, vertex));
             seen.insert(Edge::new(parent, vertex));
         }
@@ -116,7 +140,11 @@ pub fn random_edges(random: &mut Rng, vertices: usize, count: usize, connected: 
             edges.push(edge.sorted());
         }
     }
-    if random.u8(..4) > 0 {
+    let is_shuffled = match wanted {
+        Some(spine) => spine == Random || spine == Deep,
+        None => random.u8(..4) > 0,
+    };
+    if is_shuffled {
         // The ends of the other edges are random already, and there may be 1e9 vertices.
         if connected {
             renumber(random, vertices, &mut edges);

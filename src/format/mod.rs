@@ -19,7 +19,7 @@ mod shrink;
 mod statement;
 mod syntax;
 
-pub use generate::{Generated, LARGEST_SIZE};
+pub use generate::{Generated, LARGEST_SIZE, Order, Shape};
 pub use guess::{Example, Guess, guess};
 pub use lexer::on_one_line;
 pub use read::{Split, Strictness};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::condition::Condition;
 use super::expression::{Bounds, Expression, INDEX, Name, Operator};
-use super::syntax::{Count, Edges, Field, Kind, Location, Repeat, Step, number_text};
+use super::syntax::{Count, Edges, Field, GUESS, Kind, Location, Repeat, Step, number_text};
 
 /// What is a guess about the field, block or graph at each location. It follows that line.
 pub type Comments = HashMap<Location, String>;
@@ -36,7 +36,7 @@ impl Line<'_> {
         if self.comments.is_empty() {
             return self.text;
         }
-        format!("{}  # guess: {}", self.text, self.comments.join(", "))
+        format!("{}  {GUESS}{}", self.text, self.comments.join(", "))
     }
 }
 
@@ -305,7 +305,7 @@ fn alphabet(characters: &[char]) -> String {
 }
 
 /// Writes 10000 as `1e4`.
-fn short(number: i128) -> String {
+pub fn short(number: i128) -> String {
     let digits = number.to_string();
     let significant = digits.trim_end_matches('0');
     match digits.len() - significant.len() {

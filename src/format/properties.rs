@@ -1,7 +1,7 @@
 //! Seeded properties of formats, and a table of syntax errors.
 
 use super::print::print;
-use super::{Format, Strictness, on_one_line};
+use super::{Format, Order, Strictness, on_one_line};
 use crate::model::Cancel;
 
 const FORMATS: &[&str] = &[
@@ -33,7 +33,7 @@ fn each_input(seeds: u64, mut check: impl FnMut(&Format, &str)) {
         for seed in 0..seeds {
             let size = [1, 2, 3, 5, 9, 14, 40, 100][seed as usize % 8];
             let input = format
-                .generate(seed, size, None, &Cancel::default())
+                .generate(seed, size, &Cancel::default())
                 .unwrap_or_else(|error| panic!("{text} at {size}: {error}"))
                 .text;
             check(&format, &input);
@@ -61,6 +61,23 @@ fn a_format_accepts_what_it_generates_and_the_tests_joined_are_the_input() {
 }
 
 #[test]
+fn every_shape_of_a_format_can_be_generated() {
+    for &text in FORMATS {
+        let format = Format::parse(text).unwrap();
+        for shape in format.shapes() {
+            let order = Order {
+                size: shape.size(),
+                tests: None,
+                shape: Some(shape),
+            };
+            let input = format.generate(1, order, &Cancel::default());
+            let input = input.unwrap_or_else(|error| panic!("{text} {shape:?}: {error}"));
+            assert!(format.read(&input.text, Strictness::Legal).is_ok());
+        }
+    }
+}
+
+#[test]
 fn shrinking_stays_legal_and_ends_as_short_as_the_smallest_inputs() {
     each_input(6, |format, input| {
         let mut input = input.to_owned();
@@ -74,7 +91,7 @@ fn shrinking_stays_legal_and_ends_as_short_as_the_smallest_inputs() {
         let longest = (0..9)
             .map(|seed| {
                 format
-                    .generate(seed, 1, None, &Cancel::default())
+                    .generate(seed, 1, &Cancel::default())
                     .unwrap()
                     .text
                     .len()
@@ -109,7 +126,7 @@ fn no_damage_to_a_format_makes_it_panic() {
             .unwrap();
         if let Ok(format) = Format::parse(&String::from_iter(characters)) {
             let _ = format
-                .generate(1, 3, None, &Cancel::default())
+                .generate(1, 3, &Cancel::default())
                 .map(|input| format.read(&input.text, Strictness::Legal).is_ok());
         }
     }
@@ -117,7 +134,7 @@ fn no_damage_to_a_format_makes_it_panic() {
 
 fn generate(text: &str, seed: u64, size: u32) -> Result<String, String> {
     let format = Format::parse(text).unwrap_or_else(|error| panic!("{text}: {error}"));
-    match format.generate(seed, size, None, &Cancel::default()) {
+    match format.generate(seed, size, &Cancel::default()) {
         Ok(input) => Ok(input.text),
         Err(error) => Err(error.to_string()),
     }
@@ -280,7 +297,7 @@ fn generating_stops_when_it_is_cancelled() {
     cancel.cancel();
     for text in ["a[9]: 1..9", "repeat 9 { 1 }", "tree(9)"] {
         let format = Format::parse(text).unwrap();
-        assert!(format.generate(1, 5, None, &cancel).is_err(), "{text}");
+        assert!(format.generate(1, 5, &cancel).is_err(), "{text}");
     }
 }
 
@@ -359,7 +376,7 @@ fn a_syntax_error_names_its_line_and_column() {
         ),
     ] {
         let error = Format::parse(text)
-            .and_then(|format| format.generate(0, 1, None, &Cancel::default()))
+            .and_then(|format| format.generate(0, 1, &Cancel::default()))
             .err()
             .unwrap()
             .to_string();

@@ -12,6 +12,9 @@ use super::long::LongRange;
 /// Starts a comment that holds a condition which the format does not check.
 pub const NOT_CHECKED: &str = "# not checked: ";
 
+/// Starts a comment that lists what is a guess in its line.
+pub const GUESS: &str = "# guess: ";
+
 /// Starts a comment with words in quotes, which generated words often are or contain.
 pub const FAVOURED: &str = "# favoured words: ";
 
@@ -20,8 +23,6 @@ pub const FAVOURED: &str = "# favoured words: ";
 pub struct Format {
     /// As it was written.
     pub text: String,
-    /// Whether generated values are always spread evenly, and never favour edge cases.
-    pub spreads_values: bool,
     pub(super) favoured_words: Vec<String>,
     pub(super) steps: Vec<Step>,
     /// The least and the greatest value of each name.

@@ -10,7 +10,7 @@ use crate::engine::context::Context;
 use crate::engine::formats::{InputFormat, Origin, saved_by, size_of, text_of};
 use crate::engine::solution::{Helper, validate};
 use crate::files::{children, stem};
-use crate::format::Strictness;
+use crate::format::{Order, Shape, Strictness};
 use crate::model::{Cancel, Data, Event};
 use crate::problem::{Problem, Role, is_untouched};
 use crate::process::{ExitReason, Streams};
@@ -28,6 +28,8 @@ pub struct GeneratorArgs {
     pub size: u32,
     /// How many tests a format puts in one input, if not its usual number.
     pub tests: Option<u64>,
+    /// The shape that a format gives its input.
+    pub shape: Option<Shape>,
 }
 
 impl GeneratorArgs {
@@ -36,7 +38,16 @@ impl GeneratorArgs {
         Self {
             seed: seed as u32 & 0x7fff_ffff,
             size,
-            tests: None,
+            ..Self::default()
+        }
+    }
+
+    /// What a format is asked for.
+    pub fn order(self) -> Order {
+        Order {
+            size: self.size,
+            tests: self.tests,
+            shape: self.shape,
         }
     }
 
@@ -149,9 +160,9 @@ impl Inputs {
     /// The conditions of the statement that an input may break.
     pub fn unchecked(&self) -> Vec<String> {
         match &self.format {
-            Some(it) if self.generator.is_none() && self.validator.is_none() => {
-                it.format.unchecked()
-            }
+            // Beside a generator, a guess is there only to make inputs.
+            Some(_) if self.generator.is_some() && !self.are_guessed() => Vec::new(),
+            Some(it) if self.validator.is_none() => it.format.unchecked(),
             _ => Vec::new(),
         }
     }
@@ -168,7 +179,7 @@ impl Inputs {
     pub fn generate(&self, args: GeneratorArgs, slot: &Slot, cancel: &Cancel) -> Result<Input> {
         let Some(generator) = &self.generator else {
             let format = self.format.as_ref().context("no format")?;
-            let generated = format.generate(args.seed.into(), args.size, args.tests, cancel)?;
+            let generated = format.generate(args.seed.into(), args.order(), cancel)?;
             return Ok(Input {
                 path: slot.write(GENERATED, generated.text.as_bytes())?,
                 tests: generated.tests,

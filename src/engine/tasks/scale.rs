@@ -9,7 +9,7 @@ use crate::engine::stress::{
     GeneratorArgs, Measurement, Programs, Setup, check_judge_error, estimate_growth,
     length_in_values,
 };
-use crate::format::LARGEST_SIZE;
+use crate::format::{LARGEST_SIZE, Order, Shape};
 use crate::model::{
     ByteSize, CaseReport, Data, Event, GeneratedInput, Status, Summary, Verdict, show_duration,
 };
@@ -44,13 +44,9 @@ pub fn scale(context: Context, found: &Found, format: Option<&str>) -> Result<St
         format,
         ..Setup::default()
     };
-    let Some(mut programs) = Programs::build(context, &plan, setup)? else {
+    let Some(programs) = Programs::build(context, &plan, setup)? else {
         return Ok(Status::Rejected);
     };
-    // With only a few different values, a set or a map would stay small.
-    if let Some(format) = &mut programs.inputs.format {
-        format.format.spreads_values = true;
-    }
     let runs = measure_all(context, &programs)?;
     let last = &runs[runs.len() - 1].report;
     let bytes = |run: &Measurement| run.report.generated.unwrap_or_default().input_bytes.0;
@@ -86,6 +82,8 @@ fn measure_all(context: Context, programs: &Programs) -> Result<Vec<Measurement>
         context.announce(format!("running size {size} of {LARGEST_SIZE}"));
         let args = GeneratorArgs {
             tests,
+            // With only a few different values, a set or a map would stay small.
+            shape: Some(Shape::Uniform),
             ..GeneratorArgs::exact(SEED, size)
         };
         let run = measure(context, programs, args)?;
@@ -108,7 +106,11 @@ fn tests_in_largest(context: Context, programs: &Programs) -> Option<u64> {
     if programs.inputs.generator.is_some() || !format.format.has_tests() {
         return None;
     }
-    let largest = format.generate(SEED, LARGEST_SIZE, None, context.cancel);
+    let order = Order {
+        shape: Some(Shape::Uniform),
+        ..LARGEST_SIZE.into()
+    };
+    let largest = format.generate(SEED, order, context.cancel);
     Some(largest.ok()?.tests)
 }
 

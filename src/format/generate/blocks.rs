@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::state::{Generator, LARGEST_SIZE, SMALL, Stop, Style};
+use super::shape::LARGEST_SIZE;
+use super::state::{Generator, SMALL, Stop, Style};
 use super::sums::sums_in;
 use crate::format::expression::{INDEX, Interval, Name};
 use crate::format::graphs::random_edges;
@@ -90,12 +91,13 @@ impl Generator<'_> {
             let message = format!("the count evaluates to {allowed}, which is empty; correct it");
             return Err(Stop::dead_end(repeat.location, &[Name::MAX], message));
         }
-        let times = match self.wanted_tests {
+        let times = match self.wanted_tests.or(self.shaped_tests(repeat)) {
             Some(wanted) if repeat.is_tests => i128::from(wanted).clamp(allowed.low, allowed.high),
             _ => self.draw_length(allowed),
         };
         let start = self.text.len();
         let outer_index = self.values[INDEX];
+        let outer_place = self.place;
         let size = self.size;
         let copies = self.copies;
         let reserved = self.reserved.clone();
@@ -110,6 +112,7 @@ impl Generator<'_> {
         }
         let rounds = self.rounds(repeat, allowed.low.max(1), times);
         self.values[INDEX] = outer_index;
+        self.place = outer_place;
         self.size = size;
         self.copies = copies;
         self.reserved = reserved;
@@ -120,7 +123,7 @@ impl Generator<'_> {
             Count::Times(_) | Count::UntilEnd => {}
         }
         if repeat.is_tests {
-            self.tests = done as u64;
+            self.tests = Some(done as u64);
         }
         Ok(())
     }
@@ -157,6 +160,9 @@ impl Generator<'_> {
             let alike = if are_alike { later } else { 0 };
             self.copies = outer_copies * (alike + 1) as f64;
             self.values[INDEX] = done + 1;
+            if !repeat.is_tests {
+                self.move_to(done, wanted);
+            }
             match self.round(repeat, done >= required, &mut seen) {
                 Err(Stop::SumExceeded(_)) if done >= required => break,
                 outcome => outcome?,
@@ -233,17 +239,22 @@ impl Generator<'_> {
         self.check_room(edges.location, count as f64 * line_length as f64)?;
         self.draw_columns(edges.fields.iter(), count)?;
         let vertices = usize::try_from(vertices).unwrap_or(usize::MAX);
+        let spine = self.shaped_spine();
         let graph = random_edges(
             &mut self.random,
             vertices,
             count as usize,
             edges.is_connected,
+            spine,
         );
+        self.summary.add_other_value();
         let start = self.text.len();
         let outer_index = self.values[INDEX];
+        let outer_place = self.place;
         for (edge, index) in graph.into_iter().zip(1..) {
             let edge = if edges.is_sorted { edge.sorted() } else { edge };
             self.values[INDEX] = index;
+            self.move_to(index - 1, count);
             for word in edge.words(edges.first_vertex) {
                 self.push(&word);
             }
@@ -251,6 +262,7 @@ impl Generator<'_> {
             self.check_rest(edges.location, start, index, count - index)?;
         }
         self.values[INDEX] = outer_index;
+        self.place = outer_place;
         Ok(())
     }
 }

@@ -1,12 +1,16 @@
 //! Random lengths and values.
 
-use super::state::{Generator, LARGEST_SIZE, SMALL, Style};
+use super::shape::{LARGEST_SIZE, Shape};
+use super::state::{Generator, SMALL, Style};
 use crate::format::expression::Interval;
 use crate::format::syntax::Field;
 
 impl Generator<'_> {
     /// A length in `range`. With the size, it grows by ones at first, and then exponentially.
     pub fn draw_length(&mut self, range: Interval) -> i128 {
+        if self.shape() == Some(Shape::ManyTests) && self.size == self.first_size {
+            return range.low;
+        }
         let width = range.high - range.low;
         let most = match self.size {
             LARGEST_SIZE => return range.high,
@@ -29,9 +33,10 @@ impl Generator<'_> {
     pub fn style(&mut self, field: &Field) -> Style {
         use Style::{Extremes, Falling, Large, Medium, Rising, Small, Uniform};
         const EQUAL: Style = Style::Equal { first: None };
-        let styles: &[Style] = if self.format.spreads_values {
-            &[Uniform]
-        } else if self.size <= SMALL {
+        if self.pattern.is_some() {
+            return Style::Shaped;
+        }
+        let styles: &[Style] = if self.size <= SMALL {
             &[
                 Small, Small, Small, Small, Small, Medium, EQUAL, Rising, Falling,
             ]
@@ -47,6 +52,9 @@ impl Generator<'_> {
 
     /// A number for `field`, in units of the last of its `decimals`.
     pub fn draw_number(&mut self, field: &Field, range: Interval, decimals: u32) -> i128 {
+        if let Some(number) = self.shaped_number(field, range) {
+            return number;
+        }
         if self.format.length_name(field).is_some() {
             return self.draw_length(range);
         }

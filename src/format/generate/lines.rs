@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::shape::Shape;
 use super::state::{Cell, Generator, Stop, Style};
 use crate::format::expression::{Bounds, Expression, INDEX, Interval, Name, add};
 use crate::format::long::{LongRange, compare, nearest_value};
@@ -53,12 +54,14 @@ impl Generator<'_> {
                 && count as usize <= LONGEST_TO_REORDER);
         let start = self.text.len();
         let outer_index = self.values[INDEX];
+        let outer_place = self.place;
         let mut seen = HashSet::new();
         let mut ends = Vec::new();
         let mut goal = self.goal_for_sum(field, count, later)?;
         let mut total: i128 = 0;
         for index in 1..=count {
             self.values[INDEX] = index;
+            self.move_to(index - 1, count);
             let value = match &mut goal {
                 Some(goal) => self.item_towards(field, goal, total, count - index, &mut seen)?,
                 None => self.item(field, count, &mut seen)?,
@@ -71,6 +74,7 @@ impl Generator<'_> {
             self.check_rest(field.location, start, index, count - index)?;
         }
         self.values[INDEX] = outer_index;
+        self.place = outer_place;
         field.bind(total, &mut self.values);
         if is_ordered {
             let is_reversed = !field.is_sorted && style == Style::Falling;
@@ -85,12 +89,14 @@ impl Generator<'_> {
         fields: impl Iterator<Item = &'b Field>,
         count: i128,
     ) -> Result<(), Stop> {
+        let outer_place = self.place;
         for field in fields.filter(|field| field.is_column()) {
             self.check_room(field.location, 8.0 * count as f64)?;
             let mut seen = HashSet::new();
             let mut cells = Vec::new();
             let mut bytes = 0;
-            for _ in 0..count {
+            for index in 0..count {
+                self.move_to(index, count);
                 let text = self.item(field, count, &mut seen)?;
                 bytes += text.len();
                 self.check_room(field.location, bytes as f64)?;
@@ -102,6 +108,7 @@ impl Generator<'_> {
             }
             self.columns.insert(field.location, cells);
         }
+        self.place = outer_place;
         Ok(())
     }
 
@@ -133,12 +140,16 @@ impl Generator<'_> {
             return self.value(field, &[]);
         }
         // The last value of a permutation takes `count` tries on average.
-        for _ in 0..50 * (seen.len() + 1) {
+        for tries in 0..50 * (seen.len() + 1) {
             let value = match &field.kind {
                 Kind::Number { range, decimals } => {
                     let range = self.range_of_distinct(field, range, count)?;
-                    let units = self.random.i128(range.low..=range.high);
+                    let units = match self.shaped_number(field, range) {
+                        Some(units) if tries == 0 => units,
+                        _ => self.random.i128(range.low..=range.high),
+                    };
                     field.bind(units, &mut self.values);
+                    self.note(field, units);
                     number_text(units, *decimals)
                 }
                 _ => self.value(field, &[])?,
@@ -194,11 +205,15 @@ impl Generator<'_> {
             Kind::Number { range, decimals } => {
                 let units = self.number(field, range, *decimals, later)?;
                 field.bind(units, &mut self.values);
+                self.note(field, units);
                 Ok(number_text(units, *decimals))
             }
             Kind::Long(range) => self.long(field, range),
             Kind::Word { parts, .. } => self.word(field, parts, later),
             Kind::OneOf(texts) => {
+                if texts.len() > 1 {
+                    self.summary.add_other_value();
+                }
                 let text = &texts[self.random.usize(..texts.len())];
                 Ok(fill_index(text, &self.values))
             }
@@ -234,7 +249,8 @@ impl Generator<'_> {
         };
         let length = self.draw_length(Interval::new(fewest as i128, range.digits() as i128));
         self.check_room(field.location, length as f64)?;
-        let is_largest = self.style(field) == Style::Large;
+        self.note(field, length);
+        let is_largest = self.style(field) == Style::Large || self.shape() == Some(Shape::Highest);
         let mut text = String::new();
         for at in 0..length {
             let least = if at == 0 && length > 1 { '1' } else { '0' };
@@ -263,8 +279,10 @@ impl Generator<'_> {
         later: &[Step],
     ) -> Result<Interval, Stop> {
         for step in later {
-            if let Step::Edges(edges) = step
-                && edges.count == Expression::Name(name)
+            let Step::Edges(edges) = step else {
+                continue;
+            };
+            if edges.count == Expression::Name(name)
                 && edges.vertices.names().iter().all(|&other| other < name)
             {
                 let wanted = range;
@@ -273,6 +291,7 @@ impl Generator<'_> {
                     return Err(self.impossible_graph(edges, wanted.to_string()));
                 }
             }
+            range = self.shaped_graph_size(name, range, edges);
         }
         Ok(range)
     }

@@ -47,7 +47,7 @@ impl Generator<'_> {
             allowed,
             each,
             demands,
-            is_shared: self.random.u8(..4) > 0,
+            is_shared: self.random.u8(..4) > 0 || self.pattern.is_some(),
         }))
     }
 
@@ -90,6 +90,7 @@ impl Generator<'_> {
             value = demands.nearest(total + value, totals) - total;
         }
         field.bind(value, &mut self.values);
+        self.note(field, value);
         value.to_string()
     }
 }

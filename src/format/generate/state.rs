@@ -4,19 +4,39 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
+use super::patterns::{Pattern, Place};
+use super::shape::Shape;
+use super::summary::Summary;
 use crate::format::expression::{INDEX, Name};
 use crate::format::long::LongValues;
 use crate::format::syntax::{Format, Location, SyntaxError};
 use crate::model::Cancel;
 
-/// The size that stands for the problem's limits.
-pub const LARGEST_SIZE: u32 = 100;
 /// Up to this size, values are as small as lengths.
 pub const SMALL: u32 = 10;
 /// No input is longer.
 const MAX_BYTES: usize = 64 << 20;
 /// After this many bytes of a list or a block, the length of its rest can be estimated.
 const SAMPLE_BYTES: usize = 128 << 10;
+
+/// Which input to generate.
+#[derive(Clone, Copy, Default)]
+pub struct Order {
+    pub size: u32,
+    /// How many tests it has, if the format allows that. `None` for the usual number.
+    pub tests: Option<u64>,
+    /// With none, it favours edge cases.
+    pub shape: Option<Shape>,
+}
+
+impl From<u32> for Order {
+    fn from(size: u32) -> Self {
+        Self {
+            size,
+            ..Self::default()
+        }
+    }
+}
 
 /// How one field's values are drawn, throughout a test.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,6 +53,8 @@ pub enum Style {
     },
     Rising,
     Falling,
+    /// As the input's shape says, or else uniform.
+    Shaped,
 }
 
 /// Why some steps could not be written.
@@ -91,10 +113,19 @@ impl Stop {
 pub struct Generator<'a> {
     pub format: &'a Format,
     pub random: Rng,
+    /// It changes while a block is tried again.
     pub size: u32,
+    pub first_size: u32,
     pub wanted_tests: Option<u64>,
+    pub pattern: Option<Pattern<'a>>,
+    /// Where the next value is in its list or block. `None` outside them.
+    pub place: Option<Place>,
+    /// The number that the shape wanted last.
+    pub wish: Option<i128>,
+    pub summary: Summary,
     pub text: String,
-    pub tests: u64,
+    /// How many it has written, if the format has `tests`.
+    pub tests: Option<u64>,
     pub values: Vec<i128>,
     pub longs: LongValues,
     /// The total so far of each `sum`.
@@ -126,25 +157,29 @@ pub struct Checkpoint {
     pub text_length: usize,
     totals: Vec<i128>,
     index: i128,
+    place: Option<Place>,
 }
 
 impl<'a> Generator<'a> {
     /// One that has written nothing yet.
-    pub fn new(
-        format: &'a Format,
-        mut random: Rng,
-        size: u32,
-        wanted_tests: Option<u64>,
-        cancel: &'a Cancel,
-    ) -> Self {
+    pub fn new(format: &'a Format, mut random: Rng, order: Order, cancel: &'a Cancel) -> Self {
+        let is_balanced = match order.shape {
+            None => format.sum_count > 0 && random.u8(..4) > 0,
+            Some(shape) => !matches!(shape, Shape::Small(_)),
+        };
         Self {
             format,
-            is_balanced: format.sum_count > 0 && random.u8(..4) > 0,
+            is_balanced,
             random,
-            size,
-            wanted_tests,
+            size: order.size,
+            first_size: order.size,
+            wanted_tests: order.tests,
+            pattern: order.shape.map(|shape| Pattern::new(format, shape)),
+            place: None,
+            wish: None,
+            summary: Summary::default(),
             text: String::new(),
-            tests: 1,
+            tests: None,
             values: vec![1; format.ranges.len()],
             longs: LongValues::new(),
             totals: vec![0; format.sum_count],
@@ -158,12 +193,18 @@ impl<'a> Generator<'a> {
         }
     }
 
+    /// Moves to the value with this `index`, from 0, among `count`.
+    pub fn move_to(&mut self, index: i128, count: i128) {
+        self.place = Some(Place { index, count });
+    }
+
     /// The state as it is now.
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             text_length: self.text.len(),
             totals: self.totals.clone(),
             index: self.values[INDEX],
+            place: self.place,
         }
     }
 
@@ -178,6 +219,7 @@ impl<'a> Generator<'a> {
         self.text.truncate(checkpoint.text_length);
         self.totals.clone_from(&checkpoint.totals);
         self.values[INDEX] = checkpoint.index;
+        self.place = checkpoint.place;
     }
 
     /// Counts a try that wrote `bytes`, and of which nothing stays.

@@ -1,5 +1,6 @@
 //! Writes one word.
 
+use super::patterns::Place;
 use super::state::{Generator, SMALL, Stop, Style};
 use crate::format::expression::Interval;
 use crate::format::syntax::{Field, Step, WordPart};
@@ -22,7 +23,9 @@ impl Generator<'_> {
                 self.overwrite(&mut word, start, &text);
             }
         }
-        field.bind(word.chars().count() as i128, &mut self.values);
+        let length = word.chars().count() as i128;
+        field.bind(length, &mut self.values);
+        self.note(field, length);
         Ok(word)
     }
 
@@ -31,7 +34,7 @@ impl Generator<'_> {
         let words = self.format.favoured_words.iter();
         let suitable =
             Vec::from_iter(words.filter(|it| it.chars().all(|it| part.characters.contains(&it))));
-        if suitable.is_empty() || self.random.bool() {
+        if suitable.is_empty() || self.pattern.is_some() || self.random.bool() {
             return None;
         }
         let mut text = Vec::from_iter(self.random.choice(suitable)?.chars());
@@ -99,7 +102,13 @@ impl Generator<'_> {
             last = 1 + self.size.min(SMALL) as usize / 4;
         }
         for at in 0..length {
-            let chosen = if let Style::Equal { .. } = style {
+            let place = Place {
+                index: at as i128,
+                count: length as i128,
+            };
+            let chosen = if let Some(letter) = self.shaped_letter(field, last + 1, place) {
+                letter
+            } else if let Style::Equal { .. } = style {
                 self.draw_value(field, Interval::new(0, last as i128)) as usize
             } else {
                 self.random.usize(..=last)

@@ -122,5 +122,5 @@ fn build(
 
 fn is_usable(format: &Format, inputs: &[&str], cancel: &Cancel) -> bool {
     let fits = |input: &&str| format.read(input, Strictness::Legal).is_ok();
-    inputs.iter().all(fits) && format.generate(0, 5, None, cancel).is_ok()
+    inputs.iter().all(fits) && format.generate(0, 5, cancel).is_ok()
 }

@@ -178,7 +178,7 @@ impl Fitting<'_> {
     fn generates(&self, format: &Format) -> bool {
         [1, 5]
             .into_iter()
-            .all(|size| format.generate(0, size, None, self.cancel).is_ok())
+            .all(|size| format.generate(0, size, self.cancel).is_ok())
     }
 
     /// The quoted words that a case has too, in quotes. There are none unless some word is random.

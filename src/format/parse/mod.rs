@@ -27,7 +27,6 @@ impl Format {
         }
         Ok(Self {
             text: text.trim_matches(['\n', '\r']).to_owned(),
-            spreads_values: false,
             favoured_words: favoured_words(text),
             steps,
             ranges: parser.ranges,

@@ -253,12 +253,7 @@ fn the_words_of_the_story_are_generated_often() {
         format.text,
         "s: word(\"a-z\", 1..50)\n# favoured words: \"meow\""
     );
-    let input = |seed| {
-        format
-            .generate(seed, 8, None, &Cancel::default())
-            .unwrap()
-            .text
-    };
+    let input = |seed| format.generate(seed, 8, &Cancel::default()).unwrap().text;
     let inputs = Vec::from_iter((0..400).map(input));
     assert!(inputs.contains(&"meow\n".to_owned()));
     assert!(inputs.iter().any(|it| it.len() > 5 && it.contains("meow")));
