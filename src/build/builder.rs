@@ -189,6 +189,7 @@ fn key(unit: Unit, inputs: &Fingerprint, libraries: &Additions) -> String {
     digest(&(
         unit.recipe.identity(),
         unit.shortcut(),
+        unit.sampler().is_some(),
         source.path.as_os_str(),
         &source.constants,
         Vec::from_iter(companions),

@@ -39,11 +39,15 @@ pub fn compile(
     let stage = Stage::prepare(unit, expected, entry).with_context(|| cache.cannot_write())?;
     let added = unit.family().additions(unit, &stage, entry, expected);
     let added = added.with_context(|| cache.cannot_write())?;
+    let mut flags = [&libraries.flags[..], &added.flags].concat();
+    if let Some(sampler) = unit.sampler() {
+        flags.extend(sampler.build_flags(unit, entry)?);
+    }
     let compiler = Compiler {
         unit,
         stage: &stage,
         scratch: &scratch,
-        flags: [&libraries.flags[..], &added.flags].concat(),
+        flags,
     };
     let run = compiler.run(entry)?;
     if !expected.is_untouched() {
@@ -212,7 +216,7 @@ impl Compiler<'_> {
         let writes_to_cwd = self.unit.family().writes_to_cwd();
         let folder = if writes_to_cwd { scratch } else { context.root };
         let mut request = Request::new(command, folder, Bounds::for_tool(context.time_limit));
-        request.priority = context.kind.priority();
+        request.priority = context.kind.priority(context.priority);
         recipe.clean_environment(&mut request);
         request.set("TMPDIR", scratch);
         process::run(request, streams, context.cancel)

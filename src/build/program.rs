@@ -3,16 +3,17 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
 use crate::cache::Entry;
+use crate::files::resolve;
 use crate::language::{
     BuildContext, BuildShortcut, Bundle, BundleOptions, DEBUGGER_VARIABLES, Language,
-    PROGRAM_FILES, Recipe, STACK_VARIABLES, Stage, Unit, memory_placeholders, placeholder,
+    PROGRAM_FILES, Recipe, STACK_VARIABLES, Stack, Stage, Unit, memory_placeholders, placeholder,
     read_source,
 };
 use crate::model::{ByteSize, Capture, Profile, Source};
-use crate::process::{Bounds, Request};
+use crate::process::{Bounds, Priority, Request};
 
 /// The file of an entry that holds the compiler's output.
 pub const COMPILER_OUTPUT: &str = "said";
@@ -27,6 +28,8 @@ pub struct Program {
     root: PathBuf,
     /// Tracing only improves the message about a crash, and it slows every start.
     may_be_traced: bool,
+    is_sampled: bool,
+    priority: Priority,
     pub was_cached: bool,
     /// Whether a crash is to print the stack.
     pub prints_stack: bool,
@@ -35,13 +38,16 @@ pub struct Program {
 impl Program {
     /// The program that `entry` holds.
     pub(super) fn new(unit: Unit, entry: Entry) -> Box<Self> {
+        let is_sampled = unit.sampler().is_some();
         Box::new(Self {
             source: unit.source.clone(),
             recipe: unit.recipe.clone(),
             stage: Stage::of(unit, entry.path()),
             entry,
             root: unit.context.root.to_owned(),
-            may_be_traced: unit.shortcut() != Some(BuildShortcut::QuickStart),
+            may_be_traced: unit.shortcut() != Some(BuildShortcut::QuickStart) && !is_sampled,
+            is_sampled,
+            priority: unit.context.priority,
             was_cached: false,
             prints_stack: false,
         })
@@ -144,11 +150,18 @@ impl Program {
                 *word = self.root.join(&word).into();
             }
         }
+        let family = self.language().family();
+        if self.is_sampled
+            && let Some(sampler) = family.sampler()
+            && let Some(sampled) = sampler.command(&command, &self.stage)
+        {
+            command = sampled;
+        }
         command.extend_from_slice(arguments);
 
         let mut request = Request::new(command, folder, bounds);
         request.bounds.stack = Some(memory);
-        let family = self.language().family();
+        request.priority = self.priority;
         request.trace = self.may_be_traced && family.needs_tracing(self.profile());
         self.recipe.set_environment(&mut request, &values);
         if self.prints_stack {
@@ -157,6 +170,21 @@ impl Program {
             }
         }
         request
+    }
+
+    /// The stacks in the `samples` that it has written.
+    pub fn stacks(&self, samples: &str) -> Result<Vec<Stack>> {
+        let sampler = self.language().family().sampler().context("no sampler")?;
+        sampler.stacks(samples, &self.path(), &self.stage)
+    }
+
+    /// Whether its samples call the user's file at `path` by this `name`.
+    pub fn calls_it(&self, path: &Path, name: &Path) -> bool {
+        let mut built = self.stage.copy_of(path);
+        if path == self.source.path {
+            built.clone_from(&self.stage.main);
+        }
+        built.file_name() == Some(name.as_os_str()) || resolve(&built) == resolve(name)
     }
 
     /// Rewrites its stderr, which names the copies of the sources, to name the user's own files.

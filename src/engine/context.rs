@@ -12,6 +12,7 @@ use crate::files::Fingerprint;
 use crate::language::{Background, BuildContext, BuildKind, Language};
 use crate::model::{Cancel, Data, Event, Profile, Source};
 use crate::problem::{Case, Problem};
+use crate::process::Priority;
 use crate::text::shown;
 
 /// Takes the events of a run.
@@ -31,6 +32,8 @@ pub struct Context<'a> {
     /// Is told which of the user's files each build has read.
     pub on_build: &'a (dyn Fn(&Fingerprint) + Sync),
     pub build_kind: BuildKind,
+    /// Of its compilers and programs.
+    pub priority: Priority,
 }
 
 impl<'a> Context<'a> {
@@ -45,6 +48,7 @@ impl<'a> Context<'a> {
             announce: &drop,
             on_build: &|_| (),
             build_kind: BuildKind::Exact,
+            priority: Priority::Normal,
         }
     }
 
@@ -109,6 +113,7 @@ impl<'a> Context<'a> {
             background: self.background,
             time_limit: settings.build_time_limit,
             kind: self.build_kind,
+            priority: self.priority,
             cancel: self.cancel,
             announce: self.announce,
             emit: self.emit,

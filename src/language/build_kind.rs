@@ -17,6 +17,8 @@ pub enum BuildKind {
     Incremental,
     /// For `stress`, which starts the program thousands of times.
     QuickStart,
+    /// The exact program, with line tables and a sampler of its stack.
+    Sampled,
 }
 
 /// A way in which a build may differ from the exact one, to save time.
@@ -29,11 +31,11 @@ pub enum BuildShortcut {
 }
 
 impl BuildKind {
-    /// The compiler's priority.
-    pub fn priority(self) -> Priority {
+    /// The compiler's priority, if all else runs at the `usual` one.
+    pub fn priority(self, usual: Priority) -> Priority {
         match self {
             Self::BesideDraft | Self::Incremental => Priority::Lowered,
-            Self::Exact | Self::Draft | Self::QuickStart => Priority::Normal,
+            Self::Exact | Self::Draft | Self::QuickStart | Self::Sampled => usual,
         }
     }
 
@@ -42,15 +44,15 @@ impl BuildKind {
         match self {
             Self::Incremental => Some(BuildShortcut::QuickBuild),
             Self::QuickStart => Some(BuildShortcut::QuickStart),
-            Self::Exact | Self::Draft | Self::BesideDraft => None,
+            Self::Exact | Self::Draft | Self::BesideDraft | Self::Sampled => None,
         }
     }
 
-    /// The same kind of build, with no shortcut.
+    /// The same kind of build, with no shortcut and no sampler.
     pub fn without_shortcut(self) -> Self {
         match self {
             Self::Incremental => Self::BesideDraft,
-            Self::QuickStart => Self::Exact,
+            Self::QuickStart | Self::Sampled => Self::Exact,
             other => other,
         }
     }

@@ -80,6 +80,26 @@ pub fn cause(stderr: &str) -> Option<String> {
     report.lines().find_map(cause_in_line)
 }
 
+/// As `cause`, without the place and the values, which differ from input to input.
+pub fn brief_cause(stderr: &str) -> Option<String> {
+    let cause = cause(stderr)?;
+    let mut brief = cause.as_str();
+    if let Some((_, what)) = cause.split_once(UNDEFINED_BEHAVIOUR) {
+        brief = what;
+    } else if let Some(what) = cause.strip_prefix("AddressSanitizer: ") {
+        brief = what.split(' ').next().unwrap_or(what);
+    } else if cause.starts_with("panicked at ") {
+        brief = cause.split_once(": ").map_or(brief, |(_, what)| what);
+    }
+    let brief = brief.split_once(": ").map_or(brief, |(kind, _)| kind);
+    Some(match brief {
+        "signed integer overflow" => "signed overflow".to_owned(),
+        _ if brief.starts_with("index ") => "index out of range".to_owned(),
+        _ if brief.contains(" 0x") => "a bad memory access".to_owned(),
+        _ => brief.trim_start_matches("java.lang.").to_owned(),
+    })
+}
+
 fn cause_in_line(line: &str) -> Option<String> {
     // A failed check in the C++ library starts with the long name of a template.
     if let Some(at) = line.find(ASSERTION) {
@@ -181,6 +201,46 @@ mod tests {
             ),
         ] {
             assert_eq!(cause(stderr).as_deref(), wanted, "{stderr}");
+        }
+    }
+
+    #[test]
+    fn a_brief_cause_has_no_place_and_no_values() {
+        for (stderr, wanted) in [
+            (
+                "a.cpp:3:9: runtime error: signed integer overflow: 7 + 9 cannot",
+                "signed overflow",
+            ),
+            (
+                "a.cpp:3:9: runtime error: index 5 out of bounds for type",
+                "index out of range",
+            ),
+            (
+                "a.cpp:3:9: runtime error: load of address 0x5 with too",
+                "a bad memory access",
+            ),
+            (
+                "=========\nSUMMARY: AddressSanitizer: heap-buffer-overflow a.c:4 in f",
+                "heap-buffer-overflow",
+            ),
+            (
+                "thread 'main' panicked at a.rs:3:5:\nattempt to add with overflow",
+                "attempt to add with overflow",
+            ),
+            (
+                "thread 'main' panicked at a.rs:3:5:\nindex out of bounds: the len is 3",
+                "index out of range",
+            ),
+            (
+                "Traceback (most recent call last):\nKeyError: 7",
+                "KeyError",
+            ),
+            (
+                "Exception in thread \"main\" java.lang.ArithmeticException: / by zero",
+                "ArithmeticException",
+            ),
+        ] {
+            assert_eq!(brief_cause(stderr).as_deref(), Some(wanted), "{stderr}");
         }
     }
 

@@ -11,6 +11,7 @@ use super::bundle::Bundler;
 use super::debugger::Debugger;
 use super::definition::Language;
 use super::recipe::Recipe;
+use super::sampler::Sampler;
 use super::stage::Stage;
 use super::toolchain::{BuildContext, Tool};
 use super::unit::Unit;
@@ -83,6 +84,11 @@ pub trait Family: Runtime + Bundler + Debugger + Sync {
 pub trait Runtime {
     /// A command like `run` that forks for each input, so that the runtime starts only once.
     fn fork_server(&self, _run: &[OsString], _source: &Path) -> Option<Vec<OsString>> {
+        None
+    }
+
+    /// What finds the lines that take its time, if anything can.
+    fn sampler(&self) -> Option<&'static dyn Sampler> {
         None
     }
 

@@ -34,6 +34,8 @@ mod bundle;
 mod debugger;
 mod family;
 mod inputs;
+mod native;
+mod sampler;
 
 // The families.
 mod c;
@@ -49,7 +51,7 @@ mod setup;
 pub use background::Background;
 pub use build_kind::{BuildKind, BuildShortcut};
 pub use bundle::{Bundle, BundleOptions};
-pub use crash::{STACK_VARIABLES, before_crash, cause, frames, tells_of_exception};
+pub use crash::{STACK_VARIABLES, before_crash, brief_cause, cause, frames, tells_of_exception};
 pub use debugger::{DEBUGGER_INPUT, DEBUGGER_VARIABLES};
 pub use definition::Language;
 pub use depfile::Depfile;
@@ -61,6 +63,7 @@ pub use languages::Languages;
 pub use placeholders::{Placeholder, memory_placeholders, placeholder};
 pub use recipe::{PROGRAM_FILES, Recipe};
 pub use rust_analyzer::describe_to_editor;
+pub use sampler::{SAMPLES_FILE, Stack};
 pub use source_file::{
     SOURCE_LIMIT, as_comment, is_header, is_main_module, is_plain_c, is_system, not_set_up,
     read_source,

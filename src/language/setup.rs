@@ -4,9 +4,11 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::build_kind::BuildKind;
 use super::definition::{FamilyName, Language};
 use super::family::Family;
 use super::recipe::Recipe;
+use super::sampler::Sampler;
 use super::toolchain::{BuildContext, Tool, is_native};
 use super::unit::Unit;
 use super::{c, generic, java, python, rust};
@@ -52,6 +54,14 @@ impl Unit<'_> {
     /// The family of its language.
     pub fn family(&self) -> &'static dyn Family {
         self.language().family()
+    }
+
+    /// The sampler that its build gets.
+    pub fn sampler(&self) -> Option<&'static dyn Sampler> {
+        if self.context.kind != BuildKind::Sampled {
+            return None;
+        }
+        self.family().sampler()
     }
 }
 

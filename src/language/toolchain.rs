@@ -14,7 +14,7 @@ use super::build_kind::BuildKind;
 use super::definition::Language;
 use crate::cache::Cache;
 use crate::model::{Cancel, Event};
-use crate::process::{self, Bounds, Execution, ExitReason, Request, Streams};
+use crate::process::{self, Bounds, Execution, ExitReason, Priority, Request, Streams};
 
 /// The error for a compiler or a runtime that is not there.
 #[derive(Debug)]
@@ -66,6 +66,8 @@ pub struct BuildContext<'a> {
     pub background: &'a Background,
     pub time_limit: Duration,
     pub kind: BuildKind,
+    /// Of the compiler and of the program that it builds, unless `kind` lowers the first.
+    pub priority: Priority,
     pub cancel: &'a Cancel,
     /// Reports a slow step that the user would not expect.
     pub announce: &'a (dyn Fn(String) + Sync),

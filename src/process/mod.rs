@@ -38,6 +38,8 @@ pub use terminal::{KeyMode, terminal_size};
 pub const REPORTS_CLOSING: bool = cfg!(target_os = "linux");
 /// Whether a compiler on `PATH` may be a shim that starts a different compiler, as Apple's are.
 pub const HAS_SHIMS: bool = cfg!(not(target_os = "linux"));
+/// Whether programs are ELF files, which hold their own line tables.
+pub const IS_ELF: bool = cfg!(target_os = "linux");
 
 /// The local date, such as 2025-01-31.
 pub fn today() -> String {

@@ -14,11 +14,14 @@ use super::bundle::{Bundle, BundleOptions, Bundler};
 use super::debugger::Debugger;
 use super::family::{Additions, Family, Runtime, Shortcuts};
 use super::inputs::scan;
+use super::native::ForC;
+use super::sampler::Sampler;
 use super::stage::Stage;
 use super::toolchain::{BuildContext, Tool};
 use super::unit::Unit;
 use crate::files::Fingerprint;
 use crate::model::Profile;
+use crate::process::IS_ELF;
 
 /// The family of C and C++.
 pub struct C;
@@ -70,6 +73,10 @@ impl Family for C {
 }
 
 impl Runtime for C {
+    fn sampler(&self) -> Option<&'static dyn Sampler> {
+        if IS_ELF { Some(&ForC) } else { None }
+    }
+
     fn needs_tracing(&self, profile: Profile) -> bool {
         matches!(profile, Profile::Judge | Profile::Draft)
     }

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod outline;
+mod sampler;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ use super::family::{Additions, Family, Runtime};
 use super::inputs::{class_path, modules_named};
 use super::java_classes::package_name;
 use super::recipe::Recipe;
+use super::sampler::Sampler;
 use super::source_file::read_source;
 use super::stage::Stage;
 use super::unit::Unit;
@@ -86,7 +88,12 @@ impl Bundler for Java {
     }
 }
 
-impl Runtime for Java {}
+impl Runtime for Java {
+    fn sampler(&self) -> Option<&'static dyn Sampler> {
+        Some(&sampler::ForJava)
+    }
+}
+
 impl Debugger for Java {}
 
 /// A part of a flag, made absolute if it is a path from `root`. An `@` may come before the path.

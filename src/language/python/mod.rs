@@ -1,6 +1,7 @@
 //! Python.
 
 mod imports;
+mod sampler;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use super::bundle::{Bundle, BundleOptions, Bundler};
 use super::debugger::{DEBUGGER_INPUT, Debugger};
 use super::definition::Language;
 use super::family::{Family, Runtime};
+use super::sampler::{Sampler, with_driver};
 use super::source_file::read_source;
 use super::toolchain::{BuildContext, MissingTool, is_native};
 use super::unit::Unit;
@@ -46,6 +48,10 @@ impl Family for Python {
 }
 
 impl Runtime for Python {
+    fn sampler(&self) -> Option<&'static dyn Sampler> {
+        Some(&sampler::ForPython)
+    }
+
     fn fork_server(&self, run: &[OsString], source: &Path) -> Option<Vec<OsString>> {
         with_driver(run, source, &["-c", include_str!("fork.py")])
     }
@@ -91,12 +97,4 @@ impl Bundler for Python {
         );
         Ok(read_source(&file).into())
     }
-}
-
-/// The command `run` with the words of `driver` before `source`, so that the driver starts it.
-fn with_driver(run: &[OsString], source: &Path, driver: &[&str]) -> Option<Vec<OsString>> {
-    let index = run.iter().position(|word| word == source)?;
-    let mut command = run.to_vec();
-    command.splice(index..index, driver.iter().map(OsString::from));
-    Some(command)
 }

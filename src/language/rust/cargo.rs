@@ -126,6 +126,7 @@ impl Cargo<'_> {
         command.extend(arguments.iter().map(OsStr::new));
         let mut request = Request::new(command, self.folder, Bounds::for_tool(TIME_LIMIT));
         request.bounds.memory = ByteSize(u64::MAX);
+        request.priority = self.context.priority;
         request.set("RUSTC", self.rustc);
         request.set("CARGO_TARGET_DIR", self.folder.join("target"));
         request.set("CARGO_TERM_COLOR", "never");

@@ -17,12 +17,15 @@ use super::debugger::Debugger;
 use super::definition::Language;
 use super::family::{Additions, Family, Runtime, Shortcuts, WorkFolder};
 use super::inputs::scan;
+use super::native::ForRust;
 use super::recipe::joined;
+use super::sampler::Sampler;
 use super::source_file::read_source;
 use super::toolchain::BuildContext;
 use super::unit::Unit;
 use crate::cache::digest;
 use crate::files::{Fingerprint, children, extension};
+use crate::process::IS_ELF;
 use crate::text::words;
 
 /// The family of Rust.
@@ -110,5 +113,10 @@ impl Bundler for Rust {
     }
 }
 
-impl Runtime for Rust {}
+impl Runtime for Rust {
+    fn sampler(&self) -> Option<&'static dyn Sampler> {
+        if IS_ELF { Some(&ForRust) } else { None }
+    }
+}
+
 impl Debugger for Rust {}
