@@ -153,6 +153,14 @@ Examples:
   judge generate 705 --size 5
   judge generate --format 'n: 1..9; tree(n)'")]
     Generate(Generate),
+    /// Try the solution on the largest and the hardest inputs that the limits allow
+    #[command(after_help = "\
+Examples:
+  judge check 705
+  judge check 1900a --format 'n: 1..2e5; a[n]: 1..1e9'
+
+Exit status: 0 if nothing fails, 1 if something does, and 2 if the limits are not known.")]
+    Check(Check),
     /// Plot time and memory against input size
     #[command(after_help = "Examples:\n  judge scale 705\n  judge scale 705 --solution brute.rs")]
     Scale {
@@ -164,6 +172,11 @@ Examples:
         #[command(flatten)]
         output: Output,
     },
+    /// Show the lines of the solution that take the time
+    #[command(
+        after_help = "Examples:\n  judge hotspots 705\n  judge hotspots 705 --case largest-random"
+    )]
+    Hotspots(Hotspots),
     /// Check that each program under submissions/VERDICT/ gets that verdict
     #[command(after_help = "Examples:\n  judge verify\n  judge verify nwerc/2023/a")]
     Verify {
@@ -201,6 +214,8 @@ impl Command {
             Self::Test(Test { output, .. })
             | Self::Watch(Watch { output, .. })
             | Self::Stress(Stress { output, .. })
+            | Self::Check(Check { output, .. })
+            | Self::Hotspots(Hotspots { output, .. })
             | Self::List { output, .. }
             | Self::Scale { output, .. }
             | Self::Verify { output, .. }
@@ -389,6 +404,33 @@ pub struct Stress {
     pub duration: Option<Duration>,
     #[command(flatten)]
     pub jobs: Jobs,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Check {
+    pub problem: Option<String>,
+    #[command(flatten)]
+    pub format: FormatFlag,
+    #[command(flatten)]
+    pub solution: Solution,
+    /// Start no input after this long, such as 30s; until then, compare with the brute-force
+    /// solution [default: try every shape, and compare for 2s]
+    #[arg(long = "for", value_name = "DURATION", value_parser = duration)]
+    pub duration: Option<Duration>,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Hotspots {
+    pub problem: Option<String>,
+    /// The case to run [default: the slowest]
+    #[arg(long, value_name = "NAME")]
+    pub case: Option<String>,
+    #[command(flatten)]
+    pub solution: Solution,
     #[command(flatten)]
     pub output: Output,
 }

@@ -3,11 +3,13 @@
 mod add;
 mod build;
 mod bundle;
+mod check;
 mod debug;
 mod doctor;
 mod driver;
 mod format;
 mod generate;
+mod hotspots;
 mod init;
 mod list;
 mod listen;
@@ -81,6 +83,8 @@ fn dispatch(command: Command) -> Result<Status> {
             solution,
             output,
         } => scale::scale(problem, &format, &solution, &output),
+        Command::Check(arguments) => check::check(&arguments),
+        Command::Hotspots(arguments) => hotspots::hotspots(&arguments),
         Command::Format {
             problem,
             from,

@@ -59,6 +59,7 @@ pub struct SettingsFile {
     #[serde(deserialize_with = "time")]
     pub build_time_limit: Option<Duration>,
     pub confine: Option<bool>,
+    pub auto_check: Option<bool>,
     #[serde(deserialize_with = "encoding")]
     pub encoding: Option<&'static Encoding>,
     languages: BTreeMap<Spanned<String>, Language>,

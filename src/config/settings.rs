@@ -18,6 +18,7 @@ pub struct Settings {
     pub helper_time_limit: Duration,
     pub build_time_limit: Duration,
     pub confine: bool,
+    pub auto_check: bool,
     /// The encoding of a statement that has no byte-order mark.
     pub encoding: &'static encoding_rs::Encoding,
     pub languages: Languages,
@@ -34,6 +35,7 @@ impl Default for Settings {
             build_time_limit: Duration::from_secs(60),
             states_compare: false,
             confine: true,
+            auto_check: true,
             encoding: encoding_rs::UTF_8,
             languages: Languages::built_in(),
         }
@@ -50,6 +52,7 @@ impl Settings {
         };
         self.states_compare |= file.compare.is_some();
         self.confine = file.confine.unwrap_or(self.confine);
+        self.auto_check = file.auto_check.unwrap_or(self.auto_check);
         self.encoding = file.encoding.unwrap_or(self.encoding);
         self.comparison = file.adjust(self.comparison);
         self.input_file = file.input_file.clone().or(self.input_file.take());

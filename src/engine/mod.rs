@@ -2,6 +2,7 @@
 
 mod context;
 mod explain;
+mod extremes;
 mod formats;
 mod judging;
 mod named_files;

@@ -42,8 +42,12 @@ pub enum Purpose {
     Calibration,
     /// To measure time and memory. No checker is built.
     Scaling,
+    /// To check it at the limits. A crash prints the stack.
+    Extremes,
     /// To see where it crashes. A crash prints the stack.
     Diagnosis,
+    /// To see where its time goes. No checker is built.
+    Sampling,
 }
 
 impl Plan {
@@ -115,6 +119,15 @@ impl Plan {
             self.profile
         } else {
             Profile::Judge
+        }
+    }
+
+    /// Whether running out of time, memory or stack says nothing, since another build decides that.
+    pub fn looks_only_for_faults(&self) -> bool {
+        match self.built_profile() {
+            Profile::Draft => true,
+            Profile::Sanitize => matches!(self.purpose, Purpose::Scaling | Purpose::Extremes),
+            Profile::Judge | Profile::Debug => false,
         }
     }
 

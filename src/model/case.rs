@@ -43,7 +43,7 @@ pub struct CaseReport {
     /// What a checker awarded.
     #[serde(skip)]
     pub points: Option<Points>,
-    /// A draft ran out of time or memory, which says nothing about the judge build.
+    /// A build with checks ran out of time or memory, which says nothing about the judge build.
     #[serde(skip)]
     pub is_inconclusive: bool,
     /// The solution used the files that it names, in place of stdin and stdout.

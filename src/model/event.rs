@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::case::CaseReport;
+use super::check::{Checked, Extreme};
 use super::finding::Finding;
 use super::score::{GroupReport, Score};
 use super::target::{Suggestion, Target};
@@ -73,6 +74,12 @@ pub enum Event {
         subject: Subject,
         #[serde(flatten)]
         growth: Growth,
+    },
+    Extreme {
+        #[serde(flatten)]
+        subject: Subject,
+        #[serde(flatten)]
+        extreme: Box<Extreme>,
     },
     /// `watch` has ended a run, and has nothing left to do.
     Idle,
@@ -207,6 +214,16 @@ impl Summary {
             draft_fault: None,
             score: None,
         }
+    }
+}
+
+impl From<&Checked> for Summary {
+    /// With the first row and the notes as its message.
+    fn from(checked: &Checked) -> Self {
+        let first = checked.rows.iter().take(1);
+        let mut parts = Vec::from_iter(first.map(|row| format!("{}: {}", row.inputs, row.outcome)));
+        parts.extend_from_slice(&checked.notes);
+        Self::new(checked.verdict, parts.join("; "))
     }
 }
 

@@ -1,14 +1,16 @@
-//! What is found out about a failure after its verdict.
+//! What is found out about a solution after its verdict.
 
 use std::fmt;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
+use super::check::Checked;
 use super::verdict::Profile;
 use super::wire;
 
-/// One fact about a failure.
+/// One fact about a failure, or the check of a pass.
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
 pub enum Finding {
@@ -22,6 +24,48 @@ pub enum Finding {
     Located(Located),
     #[serde(rename = "note")]
     Narrowed(Narrowed),
+    Hotspots(Hotspots),
+    Checked(Box<Checked>),
+    /// Why there is no other finding. It is shown quietly.
+    #[serde(rename = "note")]
+    Remark {
+        message: String,
+    },
+}
+
+impl Finding {
+    /// The first line of an error, as a remark.
+    pub fn remark(error: &anyhow::Error) -> Self {
+        let text = format!("{error:#}");
+        let message = text.lines().next().unwrap_or_default().to_owned();
+        Self::Remark { message }
+    }
+}
+
+/// Where a solution's time goes on one case.
+#[derive(Clone, Debug, Serialize)]
+pub struct Hotspots {
+    pub case: String,
+    /// The user's own, the costliest first.
+    pub lines: Vec<Hotspot>,
+    /// What was sampled, or why there are no lines.
+    pub message: String,
+}
+
+/// A line that takes time.
+#[derive(Clone, Debug, Serialize)]
+pub struct Hotspot {
+    #[serde(flatten)]
+    pub frame: Frame,
+    /// Of all the samples, from 0 to 1.
+    pub share: f64,
+}
+
+impl Hotspot {
+    /// Such as "92%".
+    pub fn percent(&self) -> String {
+        format!("{:.0}%", self.share * 100.0)
+    }
 }
 
 /// One test of a case that holds many.
@@ -47,7 +91,7 @@ impl TestLines {
     }
 }
 
-/// The wrong test in a case that holds many.
+/// The wrong or slow test in a case that holds many.
 #[derive(Clone, Debug, Serialize)]
 pub struct Located {
     pub case: String,
@@ -63,17 +107,21 @@ pub struct Located {
     pub rests_on_guess: bool,
 }
 
-/// How a test that fails among others does alone.
+/// How a test that fails or is slow among others does alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Alone {
     Fails,
     Passes,
     /// It does not crash, and its own answer is not known.
     Survives,
+    /// It exceeds the time limit.
+    IsTooSlow,
+    /// It takes this long, which is most of the case's time.
+    Takes(Duration),
 }
 
 fn does_not_fail<S: Serializer>(alone: &Alone, out: S) -> Result<S::Ok, S::Error> {
-    out.serialize_bool(*alone != Alone::Fails)
+    out.serialize_bool(!matches!(alone, Alone::Fails | Alone::IsTooSlow))
 }
 
 /// The test by which the first difference appears, if the wrong one cannot be known.
@@ -118,6 +166,13 @@ pub struct Frame {
     pub line: usize,
     /// The text of that line.
     pub source: String,
+}
+
+impl Frame {
+    /// Such as "solution.cpp:15".
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.file, self.line)
+    }
 }
 
 /// A setting under which a failed case would have passed.

@@ -3,6 +3,7 @@
 mod budget;
 mod cancel;
 mod case;
+mod check;
 mod comparison;
 mod event;
 mod evidence;
@@ -17,13 +18,16 @@ mod wire;
 pub use budget::Budget;
 pub use cancel::{Cancel, Cancelled, Latch, is_cancelled, lock};
 pub use case::{CaseReport, GeneratedInput};
+pub use check::{CheckRow, Checked, Extreme};
 pub use comparison::{Comparison, Integers, Mode, Tolerance};
 pub use event::{
     BuildReport, Counterexample, Event, Growth, Listed, PracticeState, Skipped, Subject, Summary,
     Tested, Verified,
 };
 pub use evidence::{Capture, Evidence, Line, Mismatch, Position, Speaker, Transcript, Window};
-pub use finding::{Alone, Diagnosis, Finding, Frame, Hint, Located, Narrowed, TestLines};
+pub use finding::{
+    Alone, Diagnosis, Finding, Frame, Hint, Hotspot, Hotspots, Located, Narrowed, TestLines,
+};
 pub use score::{GroupReport, Points, Score, rounded};
 pub use source::{ATTEMPTS, Data, Source};
 pub use target::{Suggestion, Target, command_line};

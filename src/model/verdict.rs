@@ -51,6 +51,14 @@ impl Verdict {
         !matches!(self, Self::Accepted | Self::NotJudged)
     }
 
+    /// Whether the program exceeded a limit.
+    pub fn is_over_limit(self) -> bool {
+        matches!(
+            self,
+            Self::TimeLimit | Self::MemoryLimit | Self::OutputLimit
+        )
+    }
+
     /// Whether the program ran well, and only its output is wrong.
     pub fn is_wrong_output(self) -> bool {
         matches!(self, Self::WrongAnswer | Self::Presentation)

@@ -129,6 +129,13 @@ impl Block {
         self.reports.iter().any(|report| report.hint.is_some())
     }
 
+    /// Whether the check after its verdict found a failure.
+    pub fn has_failed_check(&self) -> bool {
+        let has_failed =
+            |it: &Finding| matches!(it, Finding::Checked(it) if it.verdict.is_failure());
+        self.findings.iter().any(has_failed)
+    }
+
     /// The spinner's text.
     pub fn progress(&self) -> String {
         let draft = if self.is_draft() { "draft: " } else { "" };

@@ -1,13 +1,16 @@
 //! What is shown of a failure after its verdict.
 
 use super::paint::{BOLD, CYAN, DIM, Page, cell, column_width, cut, paint};
-use super::quote;
-use crate::model::{Alone, Diagnosis, Finding, Frame, Located, Subject, TestLines};
+use super::{check, quote};
+use crate::model::{
+    Alone, Diagnosis, Finding, Frame, Hotspots, Located, Subject, TestLines, show_duration,
+};
 use crate::text::{escape, escape_lines, shown};
 
 const DRAWING_LINES: usize = 100;
 const TEST_LINES: usize = 12;
 const FRAMES: usize = 5;
+const SMALLEST_SHARE: f64 = 0.03;
 
 /// The findings, each as a section of its own.
 pub fn findings_section(page: Page, subject: &Subject, findings: &[Finding]) -> Vec<String> {
@@ -27,6 +30,9 @@ fn finding_lines(page: Page, subject: &Subject, finding: &Finding) -> Vec<String
         Finding::Diagnosis(diagnosis) => diagnosis_lines(page, subject, diagnosis),
         Finding::Located(located) => located_lines(page, located),
         Finding::Narrowed(narrowed) => test_lines(page, &narrowed.message, &narrowed.lines),
+        Finding::Hotspots(hotspots) => hotspot_lines(page, hotspots),
+        Finding::Checked(checked) => check::lines(page, checked),
+        Finding::Remark { message } => page.wrap_in(DIM, "  ", message),
     }
 }
 
@@ -47,12 +53,13 @@ fn located_lines(page: Page, located: &Located) -> Vec<String> {
     let headline = format!("test {} of {}, {}", test.test, test.tests, test.place());
     let mut lines = test_lines(page, &headline, test);
     let mut conclusion = match located.alone {
-        Alone::Fails => "it fails alone too",
-        Alone::Passes => "it passes alone",
-        Alone::Survives => "it does not crash alone",
-    }
-    .to_owned();
-    if located.alone != Alone::Fails {
+        Alone::Fails => "it fails alone too".to_owned(),
+        Alone::Passes => "it passes alone".to_owned(),
+        Alone::Survives => "it does not crash alone".to_owned(),
+        Alone::IsTooSlow => "it exceeds the time limit alone".to_owned(),
+        Alone::Takes(time) => format!("it takes {} alone", show_duration(time)),
+    };
+    if matches!(located.alone, Alone::Passes | Alone::Survives) {
         conclusion += "; perhaps the solution keeps state between tests, or leaves input unread";
     } else if located.rests_on_guess {
         conclusion += ", if the guessed format is right";
@@ -84,6 +91,27 @@ fn diagnosis_lines(page: Page, subject: &Subject, diagnosis: &Diagnosis) -> Vec<
     lines
 }
 
+/// The costliest lines. Those with a tiny share are left out, unless they are the first.
+fn hotspot_lines(page: Page, hotspots: &Hotspots) -> Vec<String> {
+    let costly = hotspots
+        .lines
+        .iter()
+        .filter(|it| it.share >= SMALLEST_SHARE);
+    let count = costly.count().clamp(1, page.line_limit(FRAMES).max(2));
+    let shown = Vec::from_iter(hotspots.lines.iter().take(count));
+    if shown.is_empty() {
+        return page.wrap("  ", &hotspots.message);
+    }
+    let mut lines = page.wrap_in(BOLD, "  ", &hotspots.message);
+    let width = column_width(shown.iter().map(|it| it.frame.place()), page.width / 2);
+    for hotspot in shown {
+        let place = paint(cell(&hotspot.frame.place(), width), CYAN);
+        let source = cut(&escape(&hotspot.frame.source), page.width - width - 12);
+        lines.push(format!("    {:>4}  {place}  {source}", hotspot.percent()));
+    }
+    lines
+}
+
 /// The innermost frames. The innermost one in the solution's own file is always among them.
 fn frame_lines(page: Page, subject: &Subject, frames: &[Frame]) -> Vec<String> {
     let is_own = |frame: &Frame| Some(&frame.file) == subject.solution.as_ref();
@@ -92,7 +120,7 @@ fn frame_lines(page: Page, subject: &Subject, frames: &[Frame]) -> Vec<String> {
     if own >= most {
         most -= 1;
     }
-    let places = Vec::from_iter(frames.iter().map(|it| format!("{}:{}", it.file, it.line)));
+    let places = Vec::from_iter(frames.iter().map(Frame::place));
     let width = column_width(&places, page.width / 2);
     let row = |index: usize| {
         let source = cut(&escape(&frames[index].source), page.width - width - 6);

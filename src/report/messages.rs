@@ -4,7 +4,7 @@ use owo_colors::Style;
 
 use super::findings::findings_section;
 use super::paint::{DIM, Page, RED, YELLOW, badge, paint};
-use super::{details, quote};
+use super::{check, details, quote};
 use crate::model::{Counterexample, Event, Subject, Verdict};
 use crate::text::{escape, escape_lines};
 
@@ -52,6 +52,7 @@ pub fn lines(page: Page, event: &Event) -> Vec<String> {
         | Event::Compared(_)
         | Event::Listed(_)
         | Event::Growth { .. }
+        | Event::Extreme { .. }
         | Event::Finding { .. }
         | Event::Idle => Vec::new(),
     }
@@ -70,7 +71,8 @@ fn notice(page: Page, label: &str, style: Style, message: &str) -> Vec<String> {
     lines
 }
 
-fn heading(page: Page, subject: &Subject) -> Vec<String> {
+/// The problem and its solution.
+pub fn heading(page: Page, subject: &Subject) -> Vec<String> {
     let solution = subject.solution.as_deref().unwrap_or_default();
     page.heading(&subject.problem, solution)
 }
@@ -82,19 +84,11 @@ pub fn counterexample(page: Page, found: &Counterexample) -> Vec<String> {
     lines.extend(findings_section(page, &found.subject, &found.findings));
     lines.push(String::new());
     lines.extend(conclusion(page, found.case.verdict, &found.message));
-    lines.extend(not_checked(page, found));
+    lines.extend(check::not_checked(page, "    ", &found.not_checked));
     // The command is not wrapped, so that it can be pasted.
     let command = escape(&found.command);
     lines.push(format!("    {} {command}", paint("again:", DIM)));
     lines
-}
-
-/// The conditions of the statement that a counterexample may break.
-pub fn not_checked(page: Page, found: &Counterexample) -> Vec<String> {
-    let conditions = found.not_checked.iter();
-    conditions
-        .flat_map(|it| page.wrap("    ", &format!("not checked: {it}")))
-        .collect()
 }
 
 /// A verdict, followed by a message of any length.

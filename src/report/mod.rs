@@ -3,6 +3,7 @@
 //! `stream` and `screen` receive the events and print. The files that they use only return lines.
 
 mod block;
+mod check;
 mod coloured;
 mod console;
 mod details;
@@ -81,7 +82,7 @@ impl Reporter {
         match &mut *lock(&self.format) {
             Format::Json => {}
             Format::Stream(stream) => stream.console.show_spinner(activity),
-            Format::Screen(screen) => screen.console.show_spinner(activity),
+            Format::Screen(screen) => screen.announce(activity),
         }
     }
 

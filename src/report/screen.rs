@@ -1,13 +1,14 @@
 //! For `watch`: shows only the last run, fitted to the terminal's height.
 
 use std::mem::take;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::block::Block;
 use super::console::Console;
 use super::findings::findings_section;
 use super::paint::{DIM, Page, YELLOW, paint};
-use super::{messages, tables};
+use super::{check, messages, tables};
 use crate::model::{Counterexample, Event, Finding, Profile, Subject, Summary, Verdict};
 use crate::process::terminal_size;
 
@@ -26,6 +27,8 @@ pub enum Redraw {
     Counterexample(Box<Counterexample>),
     /// Show the keys, and the totals of these last verdicts.
     Footer(Vec<Option<Verdict>>),
+    /// The same while a check runs, if the screen can be drawn again with its result.
+    EarlyFooter(Vec<Option<Verdict>>),
     /// Show this while the user types. `None` removes the prompt.
     Prompt(Option<String>),
 }
@@ -45,8 +48,11 @@ pub struct Screen {
     shows_draft: bool,
     /// What this run has printed, except a draft's result. It is printed again after a clear.
     kept: Vec<String>,
-    /// How many lines of `kept` came before the last result.
-    kept_before_result: usize,
+    /// The lines of `kept` that show the last result.
+    kept_result: Range<usize>,
+    /// The footer is the last thing on the screen, although the run has not ended.
+    has_early_footer: bool,
+    prompt: Option<String>,
     /// Messages that cause a run, such as a received problem. The run clears the screen, so they
     /// are repeated under its result.
     news: Vec<String>,
@@ -68,11 +74,31 @@ impl Screen {
         let page = self.console.page();
         match redraw {
             Redraw::Restart => self.restart(),
-            Redraw::Prompt(Some(text)) => self.console.show_spinner(&text),
-            Redraw::Prompt(None) => self.console.hide_spinner(),
-            Redraw::Expand => self.expand(page.expanded()),
+            Redraw::Prompt(text) => {
+                self.prompt = text;
+                self.end_spinner();
+            }
+            Redraw::Expand => {
+                self.expand(page.expanded());
+                self.has_early_footer = false;
+            }
             Redraw::Counterexample(found) => self.show_counterexample(page, found),
+            Redraw::EarlyFooter(verdicts) => self.early_footer(page, &verdicts),
             Redraw::Footer(verdicts) => self.footer(page, &verdicts),
+        }
+    }
+
+    /// Shows what the run is waiting for, unless the user is typing.
+    pub fn announce(&mut self, activity: &str) {
+        self.console
+            .show_spinner(self.prompt.as_deref().unwrap_or(activity));
+    }
+
+    /// Removes the spinner, or leaves the prompt in it.
+    fn end_spinner(&mut self) {
+        match &self.prompt {
+            Some(text) => self.console.show_spinner(text),
+            None => self.console.hide_spinner(),
         }
     }
 
@@ -94,7 +120,8 @@ impl Screen {
                 }
             }
             Event::Result { subject, summary } => self.result(page, subject, summary),
-            Event::Finding { finding, .. } => self.add_finding(page, finding),
+            Event::Finding { finding, subject } => self.add_finding(page, &subject, finding),
+            Event::Extreme { .. } => {}
             Event::Error(ref message) => {
                 self.print_kept(messages::lines(page, &event));
                 self.last_error = Some(message.clone());
@@ -103,7 +130,7 @@ impl Screen {
             Event::Counterexample(found) if found.is_new_case => {
                 let headline = format!("stress: {} {}", found.case.verdict, found.message);
                 let mut lines = page.wrap("", &headline);
-                lines.extend(messages::not_checked(page, &found));
+                lines.extend(check::not_checked(page, "    ", &found.not_checked));
                 lines.extend(page.wrap("", &format!("again: {}", found.command)));
                 self.print_news(lines);
             }
@@ -140,11 +167,14 @@ impl Screen {
             self.console.print(&[String::new()]);
         }
         self.kept.clear();
+        self.kept_result = 0..0;
+        self.has_early_footer = false;
     }
 
     fn print_kept(&mut self, lines: Vec<String>) {
         self.console.print(&lines);
         self.kept.extend(lines);
+        self.has_early_footer = false;
     }
 
     fn print_news(&mut self, lines: Vec<String>) {
@@ -196,28 +226,38 @@ impl Screen {
             self.console.clear();
             self.console.print(&self.kept);
         }
-        self.kept_before_result = self.kept.len();
-        self.print_kept(lines);
+        self.print_result(lines);
         self.has_result_since_news = true;
         self.last_error = None;
     }
 
     /// Draws the result again if it can, so that the result and the finding both fit.
-    fn add_finding(&mut self, page: Page, finding: Finding) {
+    fn add_finding(&mut self, page: Page, subject: &Subject, finding: Finding) {
         self.console.hide_spinner();
         let Some((mut block, summary)) = self.last_result.take() else {
+            if matches!(finding, Finding::Checked(_)) {
+                self.print_kept(messages::heading(page, subject));
+                self.print_kept(findings_section(page, subject, &[finding]));
+            }
             return;
         };
         let mut lines = findings_section(page, &block.subject, std::slice::from_ref(&finding));
         block.findings.push(finding);
         if self.console.can_clear() {
-            self.kept.truncate(self.kept_before_result);
+            let later = self.kept.split_off(self.kept_result.end);
+            self.kept.truncate(self.kept_result.start);
             self.console.clear();
             self.console.print(&self.kept);
-            lines = self.result_lines(page, &block, &summary);
+            self.print_result(self.result_lines(page, &block, &summary));
+            lines = later;
         }
         self.print_kept(lines);
         self.last_result = Some((block, summary));
+    }
+
+    fn print_result(&mut self, lines: Vec<String>) {
+        self.kept_result = self.kept.len()..self.kept.len() + lines.len();
+        self.print_kept(lines);
     }
 
     fn show_counterexample(&mut self, page: Page, found: Box<Counterexample>) {
@@ -263,18 +303,36 @@ impl Screen {
         self.console.print(&page.section(lines));
     }
 
+    fn early_footer(&mut self, page: Page, verdicts: &[Option<Verdict>]) {
+        if self.console.can_clear() {
+            self.print_footer(page, verdicts);
+            self.has_early_footer = true;
+        }
+    }
+
     fn footer(&mut self, page: Page, verdicts: &[Option<Verdict>]) {
+        if !take(&mut self.has_early_footer) {
+            self.print_footer(page, verdicts);
+        }
+        if self.has_result_since_news {
+            self.news.clear();
+        }
+        self.end_spinner();
+    }
+
+    fn print_footer(&mut self, page: Page, verdicts: &[Option<Verdict>]) {
         self.console.hide_spinner();
         let mut lines = Vec::new();
         if self.has_result_since_news {
-            lines.append(&mut self.news);
+            lines.extend_from_slice(&self.news);
         }
         lines.push(String::new());
         let status = format!("{}; watching for changes", tables::progress(verdicts));
         lines.extend(page.wrap_in(DIM, "", &status));
         if self.has_keys {
             let result_keys = match &self.last_result {
-                Some((_, summary)) if summary.verdict == Verdict::Accepted => "c copy",
+                Some((block, _)) if block.has_failed_check() => "g debug  c copy",
+                Some((_, summary)) if summary.verdict == Verdict::Accepted => "c copy  x check",
                 Some((block, _)) if block.has_hint() => "i add hint  d whole diff  g debug",
                 _ => "d whole diff  g debug",
             };

@@ -8,7 +8,9 @@ use super::findings::findings_section;
 use super::paint::Page;
 use super::view::View;
 use super::{messages, plot, tables};
-use crate::model::{CaseReport, Event, Growth, Listed, Subject, Summary, Verdict, Verified};
+use crate::model::{
+    CaseReport, Event, Finding, Growth, Listed, Subject, Summary, Verdict, Verified,
+};
 
 /// The terminal of a command that runs once.
 #[derive(Default)]
@@ -21,6 +23,8 @@ pub struct Stream {
     last_error: Option<String>,
     /// The problem whose table of submissions is being printed.
     verifying: Option<String>,
+    /// The problem of the last result or finding.
+    last_problem: Option<String>,
     has_printed: bool,
     totals: Totals,
 }
@@ -58,15 +62,16 @@ impl Stream {
                     block.groups.push(group);
                 }
             }
+            // It only repeats what the rows of the check have said.
+            Event::Result { summary, .. }
+                if self.view == View::Checks && summary.verdict != Verdict::CompileError => {}
             Event::Result { subject, summary } => self.result(page, subject, &summary),
             Event::Growth { subject, growth } => self.growth(page, subject, &growth),
             Event::Compared(columns) => {
                 self.merge_last_results(columns.len());
                 self.print_paragraph(tables::comparison(page, &columns));
             }
-            Event::Finding { finding, subject } => {
-                self.print(&findings_section(page, &subject, &[finding]))
-            }
+            Event::Finding { finding, subject } => self.finding(page, &subject, finding),
             Event::Verified(row) => {
                 self.submission(page, &row.subject, &tables::submission(page, &row));
                 self.totals.verified.push(row);
@@ -75,6 +80,7 @@ impl Stream {
                 self.submission(page, &row.subject, &tables::skipped(page, &row));
                 self.totals.skipped += 1;
             }
+            Event::Extreme { .. } => {}
             Event::Listed(row) => self.totals.listed.push(row),
             Event::Warning(_) => self.console.eprint(&event),
             Event::Error(ref message) => {
@@ -134,6 +140,7 @@ impl Stream {
     fn result(&mut self, page: Page, subject: Subject, summary: &Summary) {
         self.console.hide_spinner();
         let problem = subject.problem.clone();
+        self.last_problem = Some(problem.clone());
         self.totals.results.push((problem, summary.verdict));
         let block = self.block.take().unwrap_or_else(|| {
             let block = Block::new(subject);
@@ -149,6 +156,16 @@ impl Stream {
             lines.extend(block.ending(page, summary, shown_error.as_deref()));
             self.console.print(&lines);
         }
+    }
+
+    /// It gets a heading, unless it follows a result or another finding of its problem.
+    fn finding(&mut self, page: Page, subject: &Subject, finding: Finding) {
+        self.console.hide_spinner();
+        if self.last_problem.as_ref() != Some(&subject.problem) {
+            self.print_paragraph(messages::heading(page, subject));
+            self.last_problem = Some(subject.problem.clone());
+        }
+        self.print(&findings_section(page, subject, &[finding]));
     }
 
     fn growth(&mut self, page: Page, subject: Subject, growth: &Growth) {
@@ -191,7 +208,7 @@ impl Stream {
         } else if !totals.verified.is_empty() || totals.skipped > 0 {
             let total = tables::submissions_total(&totals.verified, totals.skipped, totals.errors);
             self.print_paragraph(vec![total]);
-        } else if totals.results.len() > 1 {
+        } else if totals.results.len() > 1 && self.view != View::Checks {
             self.print_paragraph(tables::results_total(page, &totals.results));
         }
     }

@@ -6,6 +6,8 @@ pub enum View {
     /// Each problem's cases, as they come.
     #[default]
     Cases,
+    /// The rows of each check, and no totals, since a check is no verdict.
+    Checks,
     /// One line for each submission.
     Submissions,
     /// Only notes, warnings and errors, on stderr, since stdout is for what the command makes.

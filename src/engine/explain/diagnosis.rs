@@ -1,17 +1,16 @@
 //! Runs a failing case again with checks and symbols, for the user's own frames and debug prints.
 
-use std::path::Path;
-
 use anyhow::{Context as _, Result};
 
 use super::locate::Focus;
+use super::own_sources::OwnSources;
 use crate::cache::Slots;
 use crate::engine::context::Context;
 use crate::engine::plan::{Plan, Purpose};
 use crate::engine::solution::Solution;
 use crate::files::Fingerprint;
-use crate::language::{Language, before_crash, cause, frames, is_header, read_source};
-use crate::model::{CaseReport, Diagnosis, Finding, Frame, Profile, Verdict};
+use crate::language::{Language, before_crash, cause, read_source};
+use crate::model::{CaseReport, Diagnosis, Finding, Profile, Verdict};
 use crate::problem::Case;
 
 /// With a `focus`, it is about that test alone. `inputs` are the files that the solution was built
@@ -25,13 +24,12 @@ pub fn diagnose(
     inputs: &Fingerprint,
 ) -> Result<Option<Finding>> {
     let language = plan.language.as_deref().context("no language")?;
-    let is_source = |path: &&Path| path.is_file() && (language.owns(path) || is_header(path));
     let search = Search {
         context,
         plan,
         case,
         focus,
-        sources: inputs.paths().filter(is_source).collect(),
+        sources: OwnSources::new(plan, inputs, &context.workspace.root),
     };
     let printed = search.run_for_prints(language, failure)?;
     // The debug build may need a header that is missing, or may take another path.
@@ -53,8 +51,7 @@ struct Search<'a> {
     plan: &'a Plan,
     case: &'a Case,
     focus: Option<&'a Focus>,
-    /// The user's own source files.
-    sources: Vec<&'a Path>,
+    sources: OwnSources<'a>,
 }
 
 /// What a run wrote to stderr.
@@ -111,7 +108,11 @@ impl Search<'_> {
     }
 
     fn source_texts(&self) -> Vec<String> {
-        self.sources.iter().map(|path| read_source(path)).collect()
+        self.sources
+            .paths
+            .iter()
+            .map(|path| read_source(path))
+            .collect()
     }
 
     /// Reads the crash of the sanitize build; or `failure` itself, if that build does not crash.
@@ -181,22 +182,9 @@ impl Search<'_> {
         };
         if run.has_crashed {
             diagnosis.cause = cause(&diagnosis.stderr);
-            let root = &self.context.workspace.root;
-            for (path, line) in frames(&diagnosis.stderr, &self.sources, root) {
-                diagnosis.frames.extend(self.frame(path, line));
-            }
+            diagnosis.frames = self.sources.frames_in(&diagnosis.stderr);
         }
         diagnosis
-    }
-
-    fn frame(&self, path: &Path, line: usize) -> Option<Frame> {
-        let text = read_source(path);
-        let source = text.lines().nth(line.checked_sub(1)?)?;
-        Some(Frame {
-            file: self.plan.problem.relative_name(path),
-            line,
-            source: source.trim().to_owned(),
-        })
     }
 }
 

@@ -3,7 +3,9 @@
 use anyhow::Result;
 
 use super::diagnosis::diagnose;
+use super::hotspots::find_hotspots;
 use super::locate::{Place, locate};
+use super::slow_test::find_slow_test;
 use super::visualizer::{draw_failure, draw_finding};
 use crate::engine::context::Context;
 use crate::engine::formats::InputFormat;
@@ -14,7 +16,7 @@ use crate::model::{Cancelled, CaseReport, Event, Finding, Verdict, is_cancelled}
 /// Which findings are wanted.
 #[derive(Clone, Copy, Default)]
 pub struct Explaining {
-    /// The wrong test in a case, and the line of a crash.
+    /// The wrong or slow test in a case, the line of a crash, and the slow lines.
     pub finds_cause: bool,
     /// The visualizer's drawing.
     pub draws: bool,
@@ -64,6 +66,10 @@ pub fn explain(
             )
         });
         emit(ignore_error(diagnosis)?);
+        if let Some(slow) = failures.iter().find(|case| was_computing_too_long(case)) {
+            emit(slow_lines(context, plan, slow)?);
+            emit(slow_test(context, plan, slow)?);
+        }
     }
     if wanted.draws {
         emit(match focus {
@@ -81,6 +87,35 @@ pub fn find_place(
     failure: &CaseReport,
 ) -> Result<Option<Place>, Cancelled> {
     ignore_error(locate(context.silent(), plan, failure))
+}
+
+/// The test that takes most of the time of the case that `report` is about, if there is one.
+pub fn slow_test(
+    context: Context,
+    plan: &Plan,
+    report: &CaseReport,
+) -> Result<Option<Finding>, Cancelled> {
+    let case = plan.case_of(report);
+    ignore_error(case.and_then(|case| find_slow_test(context.silent(), plan, case, report)))
+}
+
+/// A program that sleeps or waits has no slow line.
+fn was_computing_too_long(report: &CaseReport) -> bool {
+    report.verdict == Verdict::TimeLimit && report.usage.cpu >= report.limits.time
+}
+
+/// If they cannot be found, a note says why.
+fn slow_lines(
+    context: Context,
+    plan: &Plan,
+    report: &CaseReport,
+) -> Result<Option<Finding>, Cancelled> {
+    let case = plan.case_of(report);
+    match case.and_then(|case| find_hotspots(context.silent(), plan, case)) {
+        Ok(hotspots) => Ok(Some(Finding::Hotspots(hotspots))),
+        Err(error) if is_cancelled(&error) => Err(Cancelled),
+        Err(error) => Ok(Some(Finding::remark(&error))),
+    }
 }
 
 /// A finding is optional, so an error in looking for it is only logged.

@@ -11,7 +11,7 @@ use crate::engine::context::Context;
 use crate::engine::formats::{InputFormat, Origin, text_of};
 use crate::engine::plan::Plan;
 use crate::engine::solution::{Brute, Solution};
-use crate::format::Strictness;
+use crate::format::{Split, Strictness};
 use crate::model::{Alone, CaseReport, Data, Finding, Located, Narrowed, TestLines, Verdict};
 use crate::problem::{Case, Role};
 
@@ -134,14 +134,15 @@ fn ask(brute: &Brute, input: &str, trials: &Trials) -> Result<String> {
     }
 }
 
-fn lines_of(trials: &Trials, index: usize) -> TestLines {
+/// Where the test at `index` is, and how it starts.
+pub fn test_lines(split: &Split, index: usize) -> TestLines {
     const SHOWN_LINES: usize = 200;
-    let span = &trials.split.tests[index];
-    let lines = trials.split.text_of(index).trim_matches('\n').lines();
+    let span = &split.tests[index];
+    let lines = split.text_of(index).trim_matches('\n').lines();
     let shown = lines.take(SHOWN_LINES).map(|line| format!("{line:.500}\n"));
     TestLines {
         test: index + 1,
-        tests: trials.count(),
+        tests: split.tests.len(),
         first_line: span.first_line,
         last_line: span.last_line,
         text: shown.collect(),
@@ -149,7 +150,7 @@ fn lines_of(trials: &Trials, index: usize) -> TestLines {
 }
 
 fn narrowed(trials: &Trials, index: usize) -> Place {
-    let lines = lines_of(trials, index);
+    let lines = test_lines(trials.split, index);
     let message = format!(
         "the first difference appears by test {} ({}); the cause may be earlier",
         lines.test,
@@ -198,7 +199,7 @@ fn keep(context: Context, trials: &Trials, test: WrongTest, rests_on_guess: bool
     }
     let finding = Finding::Located(Located {
         case: trials.case.name.clone(),
-        lines: lines_of(trials, index),
+        lines: test_lines(trials.split, index),
         alone: test.alone,
         path,
         rests_on_guess,

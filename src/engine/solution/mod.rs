@@ -26,5 +26,5 @@ pub use confinement::{check_unchanged, exposed_files, refusal_hint};
 pub use faults::cpu_bound;
 pub use helper::Helper;
 pub use prepared::{Checkers, Prepared, Solution};
-pub use runner::Runner;
+pub use runner::{Runner, WORK_FOLDER};
 pub use validator::validate;

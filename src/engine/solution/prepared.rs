@@ -1,6 +1,7 @@
 //! A solution that is built and ready to run. Every command grades its cases with this.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -20,7 +21,7 @@ use crate::engine::parallel::both;
 use crate::engine::plan::{Plan, Purpose};
 use crate::files::Fingerprint;
 use crate::language::{cause, tells_of_exception};
-use crate::model::{BuildReport, ByteSize, Cancel, CaseReport, Data, Evidence, Profile, Verdict};
+use crate::model::{BuildReport, ByteSize, Cancel, CaseReport, Data, Evidence, Verdict};
 use crate::problem::{Case, Problem, Role};
 use crate::process;
 
@@ -28,6 +29,8 @@ use crate::process;
 pub struct Solution {
     pub plan: Plan,
     pub(super) executor: Box<dyn Executor>,
+    /// What the executor starts, if it starts a process.
+    pub program: Option<Arc<Program>>,
     pub checker: Option<Helper>,
     pub(super) cache: Cache,
 }
@@ -76,7 +79,8 @@ impl Checkers {
     }
 
     fn for_plan(context: Context, plan: &Plan) -> Result<Self> {
-        if plan.purpose == Purpose::Scaling && !plan.problem.interactive {
+        if matches!(plan.purpose, Purpose::Scaling | Purpose::Sampling) && !plan.problem.interactive
+        {
             return Ok(Self::default());
         }
         Self::build(context, &plan.problem, Some(&plan.solution_folder))
@@ -129,8 +133,9 @@ impl Solution {
 
     /// Chooses the way to run the program.
     fn assemble(plan: &Plan, mut program: Program, checkers: Checkers, cache: &Cache) -> Prepared {
-        program.prints_stack = plan.purpose == Purpose::Diagnosis;
-        let runner = Runner::new(plan, program.into(), cache);
+        program.prints_stack = matches!(plan.purpose, Purpose::Diagnosis | Purpose::Extremes);
+        let program = Arc::new(program);
+        let runner = Runner::new(plan, program.clone(), cache);
         let executor: Box<dyn Executor> = match checkers.interactor {
             Some(interactor) => Box::new(Interactive { runner, interactor }),
             None if plan.problem.interactive => return Prepared::NoInteractor,
@@ -139,6 +144,7 @@ impl Solution {
         Prepared::Ready(Box::new(Self {
             plan: plan.clone(),
             executor,
+            program: Some(program),
             checker: checkers.checker,
             cache: cache.clone(),
         }))
@@ -258,9 +264,9 @@ impl Solution {
     }
 
     fn report(&self, case: &Case, mut decision: Decision, executed: Executed) -> CaseReport {
-        let is_inconclusive = decision.is_exhaustion && self.plan.built_profile() == Profile::Draft;
+        let is_inconclusive = decision.is_exhaustion && self.plan.looks_only_for_faults();
         if is_inconclusive {
-            let message = "too heavy for the draft build".to_owned();
+            let message = format!("too heavy for the {} build", self.plan.profile.name());
             decision = Decision::new(Verdict::NotJudged, message);
         }
         let limits = self.plan.limits(case);

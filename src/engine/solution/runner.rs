@@ -19,6 +19,9 @@ use crate::model::{ByteSize, Cancel, Limits, Profile};
 use crate::problem::Case;
 use crate::process::{self, Execution, Priority, Request, Streams};
 
+/// The folder of a slot in which the program runs.
+pub const WORK_FOLDER: &str = "work";
+
 /// A built program, and the plan that it runs under.
 pub struct Runner {
     pub plan: Plan,
@@ -56,7 +59,7 @@ impl Runner {
         limits: Limits,
         slot: &Slot,
     ) -> Result<Request> {
-        let folder = slot.empty_folder("work")?;
+        let folder = slot.empty_folder(WORK_FOLDER)?;
         for (path, name) in self.program.included() {
             self.copy(path, &folder.join(name))?;
         }

@@ -99,6 +99,7 @@ impl Fixture {
         Solution {
             plan: plan.clone(),
             executor: Box::new(Scripted(script)),
+            program: None,
             checker: None,
             cache: self.workspace.cache.clone(),
         }

@@ -22,7 +22,7 @@ use crate::text::shown;
 pub struct Programs {
     pub solution: Solution,
     /// The solution with checks, which finds faults that a right output can hide.
-    pub(super) checked: Option<Solution>,
+    pub checked: Option<Solution>,
     pub(super) brute: Option<Brute>,
     pub inputs: Inputs,
     /// The user's files that the solution was built from.
@@ -66,7 +66,7 @@ impl Programs {
         }
         context.announce(format!("building the programs of {}", plan.problem.id));
         // In a search, nearly all of a small input's time is the start of its programs.
-        if plan.purpose != Purpose::Scaling && setup.case.is_none() {
+        if plan.purpose == Purpose::Verdict && setup.case.is_none() {
             context = context.with_build_kind(BuildKind::QuickStart);
         }
         let build_solutions = || {
@@ -104,6 +104,39 @@ impl Programs {
             sources: preparation.inputs,
             slots: Slots::new(context.cache()),
         }))
+    }
+
+    /// Builds and checks the problem's `brute`, for a run that has not needed it so far.
+    /// Returns whether there is one.
+    pub fn add_brute(&mut self, context: Context) -> Result<bool> {
+        let plan = &self.solution.plan;
+        let Some(source) = plan.problem.helper(Role::Brute)? else {
+            return Ok(false);
+        };
+        let brute = Brute::build(context.with_build_kind(BuildKind::QuickStart), plan, source)?;
+        check_brute(context, plan, &brute, self.solution.checker.as_ref())?;
+        self.brute = Some(brute);
+        Ok(true)
+    }
+
+    /// Runs the build with checks on a large input, if there is such a build. It gets `RE` for a
+    /// fault, and `NA` if it runs out of something, since it needs more than the optimised build.
+    pub fn run_with_checks(
+        &self,
+        case: &Case,
+        slot: &Slot,
+        cancel: &Cancel,
+    ) -> Result<Option<CaseReport>> {
+        let Some(checked) = &self.checked else {
+            return Ok(None);
+        };
+        let mut report = checked.run(case, slot, cancel)?;
+        if report.verdict == Verdict::NotJudged && !report.is_inconclusive {
+            report.verdict = Verdict::Accepted;
+        } else if report.verdict != Verdict::RuntimeError {
+            report.verdict = Verdict::NotJudged;
+        }
+        Ok(Some(report))
     }
 
     /// From now on, the solution is the exact build, and `brute` is started as usual.
@@ -263,16 +296,20 @@ pub fn check_judge_error(report: CaseReport, args: GeneratorArgs) -> Result<Case
     Ok(report)
 }
 
-fn build_checked(context: Context, plan: &Plan, setup: Setup) -> Result<Option<Solution>> {
+fn build_checked(mut context: Context, plan: &Plan, setup: Setup) -> Result<Option<Solution>> {
     if !setup.with_checks || !plan.has_profile(Profile::Sanitize) {
         return Ok(None);
     }
     let checked = plan.with_profile(Profile::Sanitize);
-    Solution::prepare(context.for_one_build(), &checked).ready()
+    // A check is repeated after each edit, so its header is worth precompiling.
+    if plan.purpose != Purpose::Extremes {
+        context = context.for_one_build();
+    }
+    Solution::prepare(context, &checked).ready()
 }
 
 fn needs_brute(plan: &Plan) -> bool {
-    plan.purpose != Purpose::Scaling && !plan.problem.interactive
+    plan.purpose == Purpose::Verdict && !plan.problem.interactive
 }
 
 fn build_brute(context: Context, plan: &Plan, setup: Setup) -> Result<Option<Brute>> {

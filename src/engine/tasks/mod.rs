@@ -2,9 +2,11 @@
 
 mod answer;
 mod bundle;
+mod check;
 mod debug;
 mod editor;
 mod generate;
+mod hotspots;
 mod load;
 mod proof;
 mod run;
@@ -15,9 +17,11 @@ mod verify;
 
 pub use answer::ask_brute;
 pub use bundle::{BundleOptions, bundle};
+pub use check::{CheckOptions, check, check_unasked};
 pub use debug::debug;
 pub use editor::describe_problems;
 pub use generate::generate;
+pub use hotspots::hotspots;
 pub use load::load;
 pub use run::{RunOptions, build, run};
 pub use scale::scale;

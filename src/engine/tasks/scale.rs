@@ -11,7 +11,8 @@ use crate::engine::stress::{
 };
 use crate::format::{LARGEST_SIZE, Order, Shape};
 use crate::model::{
-    ByteSize, CaseReport, Data, Event, GeneratedInput, Status, Summary, Verdict, show_duration,
+    ByteSize, CaseReport, Data, Event, GeneratedInput, Status, Suggestion, Summary, Verdict,
+    show_duration,
 };
 use crate::problem::{Case, Found};
 use crate::text::shown;
@@ -42,6 +43,7 @@ pub fn scale(context: Context, found: &Found, format: Option<&str>) -> Result<St
     let plan = timed_plan(context, found)?.with_purpose(Purpose::Scaling);
     let setup = Setup {
         format,
+        with_checks: true,
         ..Setup::default()
     };
     let Some(programs) = Programs::build(context, &plan, setup)? else {
@@ -64,7 +66,11 @@ pub fn scale(context: Context, found: &Found, format: Option<&str>) -> Result<St
     });
     context.emit(Event::Result {
         subject: plan.subject(),
-        summary: summarize(last, programs.inputs.doubt()),
+        summary: summarize(
+            last,
+            programs.inputs.doubt(),
+            plan.subject().target.command("check"),
+        ),
     });
     Ok(last.verdict.into())
 }
@@ -128,6 +134,16 @@ fn measure(context: Context, programs: &Programs, args: GeneratorArgs) -> Result
         let case = Case::new(format!("size-{size}"), Data::File(input.path), None);
         let report = programs.solution.grade(&case, slot, context.cancel)?;
         let mut report = check_judge_error(report, args)?;
+        if size == LARGEST_SIZE
+            && !report.verdict.is_failure()
+            && !programs.solution.plan.problem.interactive
+            && let Some(checked) = programs.run_with_checks(&case, slot, context.cancel)?
+            && checked.verdict.is_failure()
+        {
+            let message = checked.message.unwrap_or_default();
+            report.message = Some(format!("with runtime checks, {message}"));
+            report.verdict = checked.verdict;
+        }
         let input_bytes = ByteSize(bytes.len() as u64);
         report.generated = Some(GeneratedInput { size, input_bytes });
         if report.verdict.is_failure() {
@@ -145,7 +161,7 @@ fn measure(context: Context, programs: &Programs, args: GeneratorArgs) -> Result
     })
 }
 
-fn summarize(last: &CaseReport, doubt: Option<&str>) -> Summary {
+fn summarize(last: &CaseReport, doubt: Option<&str>, check: Suggestion) -> Summary {
     let GeneratedInput { size, input_bytes } = last.generated.unwrap_or_default();
     if let Some(path) = &last.input_path {
         let mut message = format!(
@@ -173,7 +189,8 @@ fn summarize(last: &CaseReport, doubt: Option<&str>) -> Summary {
         return Summary::new(Verdict::NotJudged, message);
     }
     let message = format!(
-        "size {size} fits: {cost}; the output was not checked, and another input may cost more"
+        "size {size} fits: {cost}; the output was not checked, and another input may cost more; \
+         `{check}` tries others"
     );
     Summary::new(Verdict::Accepted, message)
 }

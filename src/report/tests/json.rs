@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::{case, diagnosis, group, score, subject, wrong_answer};
 use crate::model::{
-    Alone, BuildReport, ByteSize, CaseReport, Counterexample, Event, Finding, GeneratedInput,
-    Growth, Hint, Listed, Located, Narrowed, Position, PracticeState, Profile, Score, Skipped,
-    Subject, Summary, TestLines, Verdict, Verified,
+    Alone, BuildReport, ByteSize, CaseReport, CheckRow, Checked, Counterexample, Event, Extreme,
+    Finding, GeneratedInput, Growth, Hint, Hotspot, Hotspots, Listed, Located, Narrowed, Position,
+    PracticeState, Profile, Score, Skipped, Subject, Summary, TestLines, Usage, Verdict, Verified,
 };
 use crate::report::json::line;
 
@@ -333,6 +333,59 @@ fn a_finding_gives_the_event_its_name() {
         finding_event(Finding::Located(located)),
         r#"{"event":"located","case":"big","test":2,"tests":9,"first_line":4,"last_line":5,
             "passes_alone":true,"path":"big.test-2.in",SUBJECT}"#,
+    );
+}
+
+#[test]
+fn a_check_and_the_slow_lines() {
+    let extreme = Extreme {
+        shape: "n = 9, ascending".into(),
+        verdict: Verdict::TimeLimit,
+        usage: Usage::default(),
+        input_bytes: ByteSize(20),
+        message: None,
+        path: Some("check-ascending.in".into()),
+    };
+    assert_line(
+        Event::Extreme {
+            subject: subject(),
+            extreme: extreme.into(),
+        },
+        r#"{"event":"extreme",SUBJECT,"shape":"n = 9, ascending","verdict":"TLE","cpu_ms":0,
+            "wall_ms":0,"memory_kib":0,"input_bytes":20,"path":"check-ascending.in"}"#,
+    );
+    let row = CheckRow {
+        verdict: Verdict::Accepted,
+        is_near_limit: true,
+        inputs: "n = 9".into(),
+        outcome: "1.5 s of 2 s".into(),
+    };
+    let checked = Checked {
+        verdict: Verdict::NotJudged,
+        rows: vec![row],
+        notes: vec!["a".into()],
+        not_checked: Vec::new(),
+        case: Some("check-random".into()),
+        command: None,
+    };
+    assert_line(
+        finding_event(Finding::Checked(checked.into())),
+        r#"{"event":"checked","verdict":"NA","rows":[{"verdict":"AC","is_near_limit":true,
+            "inputs":"n = 9","outcome":"1.5 s of 2 s"}],"notes":["a"],"not_checked":[],
+            "case":"check-random",SUBJECT}"#,
+    );
+    let hotspots = Hotspots {
+        case: "big".into(),
+        lines: vec![Hotspot {
+            frame: diagnosis().frames.remove(0),
+            share: 0.5,
+        }],
+        message: "where".into(),
+    };
+    assert_line(
+        finding_event(Finding::Hotspots(hotspots)),
+        r#"{"event":"hotspots","case":"big",
+            "lines":[{"file":"a.rs","line":7,"source":"v[i]","share":0.5}],"message":"where",SUBJECT}"#,
     );
 }
 

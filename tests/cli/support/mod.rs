@@ -4,6 +4,7 @@ mod caching_rustc;
 pub mod programs;
 pub mod running;
 mod shared_tools;
+pub mod slow_programs;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -1,0 +1,160 @@
+//! From the runs of a check to what the user is told.
+
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::answers::{COUNTEREXAMPLE, compare_with_brute};
+use super::limits::doubts;
+use super::rows::Rows;
+use super::runs::{Runs, Tried};
+use crate::engine::context::Context;
+use crate::engine::explain::{OwnSources, find_hotspots};
+use crate::engine::plan::Plan;
+use crate::engine::stress::Programs;
+use crate::model::{Checked, Hotspot, Profile, Verdict};
+use crate::text::count;
+
+/// If no shape has failed, it first compares the solution with `brute`.
+pub fn conclude(
+    context: Context,
+    programs: &mut Programs,
+    runs: &Runs,
+    deadline: Option<Instant>,
+) -> Result<Checked> {
+    let rows = Rows::of(&runs.tried);
+    let plan = &programs.solution.plan;
+    let hotspot = rows
+        .first_too_slow()
+        .and_then(|it| costliest_line(context, programs, it));
+    let sources = OwnSources::new(plan, &programs.sources, &context.workspace.root);
+    let mut checked = Checked {
+        verdict: Verdict::NotJudged,
+        rows: rows.describe(&sources, hotspot.as_ref()),
+        notes: Vec::new(),
+        not_checked: programs.inputs.unchecked(),
+        case: None,
+        command: None,
+    };
+    if let Some(&(tried, report)) = rows.failed.first() {
+        checked.verdict = report.verdict;
+        checked.suggest(plan, report.verdict, &report.name);
+        checked
+            .notes
+            .extend(may_be_invalid(programs, tried.is_valid));
+        checked.notes.push("answers were not compared".to_owned());
+    } else {
+        if let Some(tried) = rows.near_limit.first() {
+            if tried.is_slow() {
+                checked.suggest(plan, Verdict::TimeLimit, &tried.optimised.name);
+            }
+            checked
+                .notes
+                .push("that is over half of a limit, and the site may need more".to_owned());
+        }
+        add_answers(context, programs, deadline, &mut checked);
+    }
+    context.cancel.check()?;
+    checked.notes.extend(gaps(runs));
+    if !checked.verdict.is_failure() {
+        checked.notes.extend(doubts(&programs.inputs));
+    }
+    Ok(checked)
+}
+
+/// It is optional, so an error only leaves it out.
+fn costliest_line(context: Context, programs: &Programs, tried: &Tried) -> Option<Hotspot> {
+    let case = tried.kept.as_ref()?;
+    let hotspots = find_hotspots(context.silent(), &programs.solution.plan, case);
+    hotspots.ok()?.lines.into_iter().next()
+}
+
+/// A `brute` that does not work is no reason to hide what the shapes have shown.
+fn add_answers(
+    context: Context,
+    programs: &mut Programs,
+    deadline: Option<Instant>,
+    checked: &mut Checked,
+) {
+    let is_guess = programs.inputs.are_guessed();
+    match compare_with_brute(context, programs, deadline) {
+        Ok(Some(row)) if row.verdict.is_failure() => {
+            checked.verdict = row.verdict;
+            checked.suggest(&programs.solution.plan, row.verdict, COUNTEREXAMPLE);
+            checked.rows.insert(0, row);
+            let is_valid = programs.inputs.validator.is_some() || !is_guess;
+            checked.notes.extend(may_be_invalid(programs, is_valid));
+        }
+        Ok(Some(row)) => {
+            if !is_guess {
+                checked.verdict = Verdict::Accepted;
+            }
+            checked.rows.push(row);
+            checked
+                .notes
+                .push("the answers on the shapes were not compared".to_owned());
+        }
+        Ok(None) => checked.notes.push("answers were not compared".to_owned()),
+        Err(error) => {
+            let reason = format!("{error:#}");
+            let reason = reason.lines().next().unwrap_or_default();
+            checked
+                .notes
+                .push(format!("answers were not compared: {reason}"));
+        }
+    }
+}
+
+impl Checked {
+    /// Names the input to look at, and the command that shows the most about `verdict`.
+    fn suggest(&mut self, plan: &Plan, verdict: Verdict, case: &str) {
+        let target = plan.subject().target;
+        let command = match verdict {
+            Verdict::TimeLimit => target.command("hotspots"),
+            Verdict::RuntimeError if plan.has_profile(Profile::Sanitize) => {
+                target.command("test").option("--profile", "sanitize")
+            }
+            _ => target.command("test"),
+        };
+        self.case = Some(case.to_owned());
+        self.command = Some(command.option("--case", case).to_string());
+    }
+}
+
+fn may_be_invalid(programs: &Programs, is_valid: bool) -> Option<String> {
+    let format = programs.inputs.format.as_ref().filter(|_| !is_valid)?;
+    Some(match &format.limits_from {
+        Some(title) => {
+            format!("the input may be invalid, since its format is a guess from {title}")
+        }
+        None => "the input may be invalid, since the cases do not fit its format".to_owned(),
+    })
+}
+
+/// The shapes that say nothing.
+fn gaps(runs: &Runs) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let Some(reason) = runs.skipped.first() {
+        let reason = format!("{reason:#}");
+        let reason = reason.lines().next().unwrap_or_default();
+        let shapes = count(runs.skipped.len(), "shape");
+        notes.push(format!("{shapes} could not be tried: {reason}"));
+    }
+    if runs.untried > 0 {
+        notes.push(format!(
+            "it stopped with {} left",
+            count(runs.untried, "shape")
+        ));
+    }
+    let checked_runs = runs.tried.iter().filter_map(|tried| tried.checked.as_ref());
+    let unfinished = checked_runs
+        .filter(|it| it.verdict == Verdict::NotJudged)
+        .count();
+    if unfinished > 0 {
+        let shapes = count(unfinished, "shape");
+        notes.push(format!(
+            "on {shapes}, the build with checks ran out of time, memory or stack"
+        ));
+    }
+    notes
+}

@@ -1,0 +1,15 @@
+//! Running a solution on the inputs that a jury would write.
+//!
+//! `limits` finds what makes the inputs, `probes` makes them, and `runs` runs both builds on each.
+//! `rows` sums up the runs, `answers` adds a short stress test, and `conclusion` joins the two.
+
+mod answers;
+mod conclusion;
+mod limits;
+mod probes;
+mod rows;
+mod runs;
+
+pub use conclusion::conclude;
+pub use limits::{UnknownLimits, add_statement, check_knows_limits};
+pub use runs::run_all;
