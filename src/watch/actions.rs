@@ -33,8 +33,12 @@ impl Session<'_> {
         match key {
             Key::Rerun => self.replace_tasks(Task::Judge, at(this)),
             Key::Stress => {
-                self.forget_paste()?;
+                self.forget_paste('s')?;
                 self.replace_tasks(Task::Stress, at(this));
+            }
+            Key::Check => {
+                self.forget_paste('x')?;
+                self.replace_tasks(Task::Check, at(this));
             }
             Key::Bundle => self.replace_tasks(Task::Bundle, at(this)),
             Key::Next => self.replace_tasks(Task::Judge, at(next)),
@@ -95,15 +99,15 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// An error the first time, if a pasted format is about to be ignored.
-    fn forget_paste(&mut self) -> Result<()> {
+    /// An error the first time, if a pasted format is about to be ignored by this `key`.
+    fn forget_paste(&mut self, key: char) -> Result<()> {
         if let Some((owner, _)) = &self.pasted
             && self.current.as_ref() == Some(owner)
             && !self.is_warned_of_paste
         {
             self.is_warned_of_paste = true;
             bail!(
-                "the pasted format is not saved; press w and then s to use it, or s to go \
+                "the pasted format is not saved; press w and then {key} to use it, or {key} to go \
                  on without it"
             );
         }
@@ -152,6 +156,7 @@ impl Session<'_> {
             .context("there is no problem to debug")?;
         let found = self.found(&name).context("the problem is gone")?;
         let case = self.shown.as_ref().map(|shown| shown.name.as_str());
+        let case = case.or(self.checked_case.as_deref());
         self.job = None;
         let cancel = interruption();
         let context = Context {

@@ -11,7 +11,9 @@ use std::time::SystemTime;
 use super::index::{Name, name_of};
 use super::message::{Message, Update};
 use crate::config::Workspace;
-use crate::engine::{self, BundleOptions, Context, Explaining, StressOptions, TestOptions};
+use crate::engine::{
+    self, BundleOptions, CheckOptions, Context, Explaining, StressOptions, TestOptions,
+};
 use crate::files::{Fingerprint, Stamp};
 use crate::language::Background;
 use crate::model::{Cancel, Event, is_cancelled};
@@ -22,6 +24,9 @@ use crate::problem::Found;
 pub enum Task {
     Judge,
     Stress,
+    Check,
+    /// The check that follows a pass.
+    CheckUnasked,
     Bundle,
 }
 
@@ -102,6 +107,11 @@ impl Job {
         self.task == Task::Judge && !self.has_verdict
     }
 
+    /// Whether what it will report is about the files as they were when it started.
+    pub fn may_go_stale(&self) -> bool {
+        self.awaits_verdict() || matches!(self.task, Task::Check | Task::CheckUnasked)
+    }
+
     /// Whether its verdict depends on what is at `path`.
     pub fn depends_on(&self, path: &Path) -> bool {
         let covers = |files: &Fingerprint| {
@@ -138,10 +148,13 @@ impl Job {
 }
 
 impl Drop for Job {
-    /// The old job ends before a new one starts, so that the two never share the cores.
+    /// The old job ends before a new one starts, so that the two never share the cores. But no
+    /// verdict waits for a check that the user did not ask for.
     fn drop(&mut self) {
         self.cancel.cancel();
-        if let Some(thread) = self.thread.take() {
+        if self.task != Task::CheckUnasked
+            && let Some(thread) = self.thread.take()
+        {
             let _ = thread.join();
         }
     }
@@ -168,6 +181,8 @@ impl JobSpec {
                 };
                 engine::stress(context, &self.found, options)
             }
+            Task::Check => engine::check(context, &self.found, CheckOptions::default()),
+            Task::CheckUnasked => engine::check_unasked(context, &self.found),
             Task::Bundle => {
                 let options = BundleOptions {
                     copy: true,

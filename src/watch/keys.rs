@@ -7,7 +7,7 @@ use super::message::{Key, Message};
 use crate::engine::LARGEST_STATEMENT;
 use crate::process::{self, KeyCode, Typed};
 
-const KEYS: [(char, Key, &str); 14] = [
+const KEYS: [(char, Key, &str); 15] = [
     ('r', Key::Rerun, "judge this problem again"),
     ('a', Key::All, "judge all the problems"),
     ('n', Key::Next, "go to the next problem"),
@@ -24,6 +24,11 @@ const KEYS: [(char, Key, &str); 14] = [
         's',
         Key::Stress,
         "stress: search for an input that the solution fails",
+    ),
+    (
+        'x',
+        Key::Check,
+        "check the solution at the problem's limits",
     ),
     (
         'l',

@@ -51,6 +51,7 @@ pub enum Key {
     TakeHint,
     Expand,
     Stress,
+    Check,
     Paste,
     SaveFormat,
     Bundle,

@@ -2,10 +2,11 @@
 
 use std::time::Instant;
 
+use super::job::{Job, Task};
 use super::message::{Change, Update};
 use super::session::Session;
 use crate::files::Fingerprint;
-use crate::model::{Event, Profile};
+use crate::model::{Event, Finding, Profile, Verdict};
 use crate::report::Redraw;
 
 impl Session<'_> {
@@ -58,11 +59,14 @@ impl Session<'_> {
     fn next_current_update(&mut self) -> Option<Update> {
         let job = self.job.as_mut()?;
         let next = job.held.front()?;
-        if !job.awaits_verdict() {
+        if !job.may_go_stale() {
             return job.held.pop_front();
         }
         if self.hints.pending.paths().any(|path| job.depends_on(path)) {
             return None;
+        }
+        if !job.awaits_verdict() {
+            return job.held.pop_front();
         }
         // Watch the inputs before checking them, so that no change falls between the two.
         if let Update::Event(Event::Build { .. } | Event::Result { .. }) = next {
@@ -93,6 +97,13 @@ impl Session<'_> {
             if shown.is_none_or(|shown| report.reading_order() < shown.reading_order()) {
                 self.shown = Some(*report.clone());
             }
+        }
+        if let Event::Finding {
+            finding: Finding::Checked(checked),
+            ..
+        } = event
+        {
+            self.checked_case.clone_from(&checked.case);
         }
         if let Event::Result { subject, summary } = event
             && subject.profile == Profile::Judge
@@ -126,6 +137,15 @@ impl Session<'_> {
             .redraw(Redraw::Counterexample(found.clone().into()));
     }
 
+    /// Whether `job` has judged its problem, and found it solved.
+    fn has_passed(&self, job: &Job) -> bool {
+        let verdict = self
+            .index
+            .get(&job.name)
+            .and_then(|tracked| tracked.verdict);
+        job.task == Task::Judge && job.has_verdict && verdict == Some(Verdict::Accepted)
+    }
+
     fn finish_job(&mut self) {
         // What the program wrote in its own files is not a change to judge again for.
         if let Some(job) = &self.job
@@ -136,10 +156,18 @@ impl Session<'_> {
             files.absorb(&tracked.files);
             tracked.files = files;
         }
-        self.job = None;
+        let job = self.job.take();
         if self.queue.is_empty() {
             self.undescribed.clear();
+            if let Some(job) = &job
+                && self.has_passed(job)
+            {
+                self.queue.push_back((Task::CheckUnasked, job.name.clone()));
+                self.reporter
+                    .redraw(Redraw::EarlyFooter(self.index.verdicts()));
+            }
         }
+        drop(job);
         self.start_next();
     }
 }

@@ -48,6 +48,8 @@ pub struct Session<'a> {
     pub undescribed: BTreeSet<Name>,
     /// Of the last run's failures, the one that is shown in full.
     pub shown: Option<CaseReport>,
+    /// The name of the input that the last check says to look at.
+    pub checked_case: Option<String>,
     pub searches: Searches,
     /// The format that was read from the last paste, until it is saved.
     pub pasted: Option<(Name, InputFormat)>,
@@ -78,6 +80,7 @@ impl<'a> Session<'a> {
             current: None,
             undescribed: BTreeSet::new(),
             shown: None,
+            checked_case: None,
             searches: Searches::default(),
             pasted: None,
             is_warned_of_paste: false,
@@ -120,6 +123,7 @@ impl<'a> Session<'a> {
                 self.current = Some(name);
                 self.has_judged = true;
                 self.shown = None;
+                self.checked_case = None;
                 return;
             }
         }
