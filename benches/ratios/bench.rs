@@ -81,6 +81,18 @@ impl Watch {
             .inspect(|(_, event)| assert_eq!(event["verdict"], "AC", "{event}"))
             .collect()
     }
+
+    /// How long after `start` the last result came. It returns at the next `idle`.
+    pub fn verdict(&mut self, start: Instant) -> Duration {
+        self.results(start).last().expect("a result").0
+    }
+
+    /// Reads up to the next event of this kind.
+    pub fn skip_to(&mut self, event: &str) {
+        let mark = format!(r#""event":"{event}""#);
+        let mut lines = self.lines.by_ref().map(|line| line.expect("a line"));
+        assert!(lines.any(|line| line.contains(&mark)), "no {event}");
+    }
 }
 
 impl Drop for Watch {

@@ -5,12 +5,13 @@ mod dialogue;
 mod first;
 mod guesses;
 mod large;
+mod limits;
 mod runs;
 mod saves;
 mod stress;
 
 fn main() {
-    let groups: [(&str, fn()); 12] = [
+    let groups: [(&str, fn()); 13] = [
         ("crates", saves::crates),
         ("dialogue", dialogue::round_trips),
         ("formatted", stress::from_a_format),
@@ -21,6 +22,7 @@ fn main() {
         ("unchanged", runs::unchanged),
         ("cases", runs::tiny_cases),
         ("stress", runs::stress),
+        ("check", limits::check),
         ("outputs", large::outputs),
         ("problems", large::problems),
     ];
