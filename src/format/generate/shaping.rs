@@ -50,8 +50,9 @@ impl<'a> Generator<'a> {
         }
         let wish = self.wish.take();
         let is_parameter = self.place.is_none();
-        if is_parameter && self.values[INDEX] == 1 {
-            self.summary.add_parameter(field, value);
+        if is_parameter {
+            self.summary
+                .add_parameter(field, value, self.values[INDEX] == 1);
         }
         match field.kind {
             Kind::Number { .. } if is_parameter => {}

@@ -1,5 +1,7 @@
 //! Says in a few words what a shaped input holds, from what was really written.
 
+use std::fmt;
+
 use super::shape::Shape;
 use crate::format::print::short;
 use crate::format::syntax::{Field, Kind, Location, number_text};
@@ -10,8 +12,7 @@ const MOST_NAMED: usize = 4;
 /// What has been written so far.
 #[derive(Default)]
 pub struct Summary {
-    /// Such as "n = 5", for each parameter of the first test.
-    parameters: Vec<(Location, String)>,
+    parameters: Vec<Parameter>,
     /// The first value, with its decimals.
     first_value: Option<(i128, u32)>,
     has_different_values: bool,
@@ -21,20 +22,67 @@ pub struct Summary {
     missed: u64,
 }
 
+/// A named parameter, or the length of a word.
+struct Parameter {
+    location: Location,
+    name: String,
+    /// The highest in any test.
+    units: i128,
+    decimals: u32,
+    differs_between_tests: bool,
+}
+
+impl Parameter {
+    fn new(field: &Field, units: i128) -> Option<Self> {
+        let label = field.label.as_ref()?;
+        let (name, decimals) = match field.kind {
+            Kind::Number { decimals, .. } => (label.clone(), decimals),
+            _ => (format!("|{label}|"), 0),
+        };
+        Some(Self {
+            location: field.location,
+            name,
+            units,
+            decimals,
+            differs_between_tests: false,
+        })
+    }
+}
+
+impl fmt::Display for Parameter {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let relation = if self.differs_between_tests {
+            "up to"
+        } else {
+            "="
+        };
+        write!(
+            formatter,
+            "{} {relation} {}",
+            self.name,
+            shown(self.units, self.decimals)
+        )
+    }
+}
+
 impl Summary {
-    /// `value` is a number's value, or the length of anything else.
-    pub fn add_parameter(&mut self, field: &Field, value: i128) {
-        let Some(label) = &field.label else {
+    /// `units` is a number's value, or the length of anything else.
+    pub fn add_parameter(&mut self, field: &Field, units: i128, is_first_test: bool) {
+        let location = field.location;
+        let Some(known) = self
+            .parameters
+            .iter_mut()
+            .find(|it| it.location == location)
+        else {
+            self.parameters.extend(Parameter::new(field, units));
             return;
         };
-        let text = match field.kind {
-            Kind::Number { decimals, .. } => format!("{label} = {}", shown(value, decimals)),
-            _ => format!("|{label}| = {}", shown(value, 0)),
-        };
-        match self.parameters.iter_mut().find(|it| it.0 == field.location) {
-            Some((_, earlier)) => *earlier = text,
-            None => self.parameters.push((field.location, text)),
+        // The first test is written again after a dead end.
+        if is_first_test {
+            known.units = units;
         }
+        known.differs_between_tests |= units != known.units;
+        known.units = known.units.max(units);
     }
 
     pub fn add_value(&mut self, units: i128, decimals: u32) {
@@ -69,9 +117,9 @@ impl Summary {
             Some(tests) => parts.push(format!("{tests} tests")),
             None => {}
         }
-        for (at, (location, text)) in self.parameters.iter().enumerate() {
-            if at < MOST_NAMED || shape == Shape::Small(*location) {
-                parts.push(text.clone());
+        for (at, parameter) in self.parameters.iter().enumerate() {
+            if at < MOST_NAMED || shape == Shape::Small(parameter.location) {
+                parts.push(parameter.to_string());
             }
         }
         parts.extend(self.describe_values(shape));

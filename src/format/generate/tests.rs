@@ -45,6 +45,12 @@ fn each_shape_has_its_values_and_says_so() {
         (WORD, Alternating, "ababab", "|s| = 6, alternating"),
         (WORD, Descending, "ccbbaa", "|s| = 6, descending"),
         (TESTS, Highest, "1/3/7 7 7", "1 test, n = 3, all values 7"),
+        (
+            "tests 1..9 { n: 1..2; a[n]: 7..7; sum n <= 3 }",
+            Highest,
+            "2/2/7 7/1/7",
+            "2 tests, n up to 2, all values 7",
+        ),
         (TESTS, ManyTests, "3/1/7/1/7/1/7", "3 tests, n = 1"),
         (
             "tests 1..2 { n: 1..1e9 }",
