@@ -163,6 +163,7 @@ impl Session<'_> {
                 && self.has_passed(job)
             {
                 self.queue.push_back((Task::CheckUnasked, job.name.clone()));
+                self.suspects.clone_from(&job.suspects);
                 self.reporter
                     .redraw(Redraw::EarlyFooter(self.index.verdicts()));
             }
