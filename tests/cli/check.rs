@@ -76,6 +76,13 @@ fn a_pass_says_what_it_does_not_prove() {
             .all(|it| it["path"].is_null() && it["input_bytes"].is_u64())
     );
 
+    let unchecked = "#[cfg(debug_assertions)] compile_error!(\"no\");";
+    folder.write("other.rs", on_numbers(TOTAL) + unchecked);
+    folder
+        .judge("check --solution other.rs")
+        .exits(0)
+        .says("no overflow was looked for");
+
     folder.write("problems/a/brute.rs", on_numbers(TOTAL) + "// brute");
     let outcome = folder.json("check --for 5s");
     outcome

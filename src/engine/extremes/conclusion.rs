@@ -56,6 +56,13 @@ pub fn conclude(
     }
     context.cancel.check()?;
     checked.notes.extend(gaps(runs));
+    if programs.checked.is_none() && programs.solution.plan.has_profile(Profile::Sanitize) {
+        let command = programs.solution.plan.subject().target.command("build");
+        checked.notes.push(format!(
+            "no overflow was looked for, since the build with checks does not compile: `{}` says why",
+            command.option("--profile", "sanitize")
+        ));
+    }
     if !checked.verdict.is_failure() {
         checked.notes.extend(doubts(&programs.inputs));
     }
