@@ -34,12 +34,17 @@ pub enum Finding {
 }
 
 impl Finding {
-    /// The first line of an error, as a remark.
+    /// An error, as a remark.
     pub fn remark(error: &anyhow::Error) -> Self {
-        let text = format!("{error:#}");
-        let message = text.lines().next().unwrap_or_default().to_owned();
+        let message = headline(error);
         Self::Remark { message }
     }
+}
+
+/// The first line of an error with its causes.
+pub fn headline(error: &anyhow::Error) -> String {
+    let text = format!("{error:#}");
+    text.lines().next().unwrap_or_default().to_owned()
 }
 
 /// Where a solution's time goes on one case.

@@ -27,6 +27,7 @@ pub use event::{
 pub use evidence::{Capture, Evidence, Line, Mismatch, Position, Speaker, Transcript, Window};
 pub use finding::{
     Alone, Diagnosis, Finding, Frame, Hint, Hotspot, Hotspots, Located, Narrowed, TestLines,
+    headline,
 };
 pub use score::{GroupReport, Points, Score, rounded};
 pub use source::{ATTEMPTS, Data, Source};

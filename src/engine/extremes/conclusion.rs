@@ -12,7 +12,7 @@ use crate::engine::context::Context;
 use crate::engine::explain::{OwnSources, find_hotspots};
 use crate::engine::plan::Plan;
 use crate::engine::stress::Programs;
-use crate::model::{Checked, Hotspot, Profile, Verdict};
+use crate::model::{Checked, Hotspot, Profile, Verdict, headline};
 use crate::text::count;
 
 /// If no shape has failed, it first compares the solution with `brute`.
@@ -103,8 +103,7 @@ fn add_answers(
         }
         Ok(None) => checked.notes.push("answers were not compared".to_owned()),
         Err(error) => {
-            let reason = format!("{error:#}");
-            let reason = reason.lines().next().unwrap_or_default();
+            let reason = headline(&error);
             checked
                 .notes
                 .push(format!("answers were not compared: {reason}"));
@@ -142,8 +141,7 @@ fn may_be_invalid(programs: &Programs, is_valid: bool) -> Option<String> {
 fn gaps(runs: &Runs) -> Vec<String> {
     let mut notes = Vec::new();
     if let Some(reason) = runs.skipped.first() {
-        let reason = format!("{reason:#}");
-        let reason = reason.lines().next().unwrap_or_default();
+        let reason = headline(reason);
         let shapes = count(runs.skipped.len(), "shape");
         notes.push(format!("{shapes} could not be tried: {reason}"));
     }
