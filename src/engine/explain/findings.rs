@@ -11,7 +11,7 @@ use crate::engine::context::Context;
 use crate::engine::formats::InputFormat;
 use crate::engine::judging::Outcome;
 use crate::engine::plan::Plan;
-use crate::model::{Cancelled, CaseReport, Event, Finding, Verdict, is_cancelled};
+use crate::model::{Cancelled, CaseReport, Event, Finding, Profile, Verdict, is_cancelled};
 
 /// Which findings are wanted.
 #[derive(Clone, Copy, Default)]
@@ -66,7 +66,9 @@ pub fn explain(
             )
         });
         emit(ignore_error(diagnosis)?);
-        if let Some(slow) = failures.iter().find(|case| was_computing_too_long(case)) {
+        if plan.profile == Profile::Judge
+            && let Some(slow) = failures.iter().find(|case| was_computing_too_long(case))
+        {
             emit(slow_lines(context, plan, slow)?);
             emit(slow_test(context, plan, slow)?);
         }
