@@ -177,6 +177,12 @@ fn gdb_stops_where_the_failing_case_crashes() {
         .says("debugging 2, which gets RE")
         .says("the index is 77")
         .says("in solution::main");
+
+    let overflows = on_numbers(r#"println!("{}", v[0] * i64::MAX + 1);"#);
+    folder
+        .write("problems/a/solution.rs", overflows)
+        .judge_with_stdin("debug a --case 2", "quit\n")
+        .says("attempt to multiply with overflow");
 }
 
 #[test]

@@ -48,6 +48,8 @@ pub fn debug(
     let Some(runner) = build_runner(context.for_one_build(), &plan)? else {
         return Ok(Status::Rejected);
     };
+    let will_crash = verdict == Verdict::RuntimeError
+        || (verdict != Verdict::TimeLimit && fails_a_check(context, &plan, &case)?);
     context.note(match verdict {
         Verdict::NotJudged => format!("debugging {title}"),
         _ => format!("debugging {title}, which gets {verdict}"),
@@ -57,12 +59,21 @@ pub fn debug(
         let mut request = runner.request(&case, Some(&input), plan.limits(&case), slot)?;
         fs::copy(&input, Path::new(&request.folder).join(DEBUGGER_INPUT))
             .with_context(|| context.cache().cannot_write())?;
-        let will_crash = verdict == Verdict::RuntimeError;
         runner.program.debug(&mut request, will_crash)?;
         free_terminal();
         run_in_terminal(request)?;
         Ok(Status::Success)
     })
+}
+
+/// Whether the debug build crashes, as it does on an overflow that the judge build hides.
+fn fails_a_check(context: Context, plan: &Plan, case: &Case) -> Result<bool> {
+    if !plan.has_profile(Profile::Sanitize) {
+        return Ok(false);
+    }
+    let plan = plan.with_cases([case]);
+    let outcome = Judging::new(context.silent().for_one_build(), &plan).run()?;
+    Ok(outcome.summary.verdict == Verdict::RuntimeError)
 }
 
 /// The input to debug on.
