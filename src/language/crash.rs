@@ -56,6 +56,13 @@ pub fn tells_of_exception(stderr: &str) -> bool {
     stderr.contains(PYTHON_TRACE) || stderr.contains(JAVA_EXCEPTION)
 }
 
+/// Whether `stderr` reports that an exception has ended a thread. The exit code may still be 0.
+pub fn tells_of_dead_thread(stderr: &str) -> bool {
+    stderr
+        .lines()
+        .any(|line| line.starts_with("Exception in thread "))
+}
+
 /// What the program itself wrote, before the crash report.
 pub fn before_crash(stderr: &str) -> &str {
     let marks = REPORT_STARTS.iter().filter_map(|mark| stderr.find(mark));

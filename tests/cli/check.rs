@@ -124,6 +124,33 @@ heavy = b'x' * (40 << 20 if n == 1 else 1)";
 }
 
 #[test]
+fn a_crash_in_a_thread_is_found_although_the_exit_code_is_0() {
+    let python = "import threading
+def solve():
+    print([0, 1][int(input())])
+threading.Thread(target=solve).start()";
+    let java = "class Main { public static void main(String[] args) { new Thread(() -> {
+    int n = new java.util.Scanner(System.in).nextInt();
+    System.out.println((new int[2])[n]);
+}).start(); } }";
+    for (tool, name, source, row) in [
+        ("python3", "a.py", python, "RE n = 5 IndexError at a.py:3"),
+        (
+            "javac",
+            "a.java",
+            java,
+            "RE n = 5 ArrayIndexOutOfBoundsException at a.java:3",
+        ),
+    ] {
+        needs!(tool);
+        let folder = Folder::new();
+        folder.write("problems/a/problem.toml", "format = 'n: 1..5'");
+        folder.write(&format!("problems/a/{name}"), source);
+        folder.judge("check").exits(1).says(row);
+    }
+}
+
+#[test]
 fn keys_collide_in_the_real_hash_tables() {
     let cpp = "#include <cstdio>
 #include <unordered_map>

@@ -20,7 +20,7 @@ use crate::engine::context::Context;
 use crate::engine::parallel::both;
 use crate::engine::plan::{Plan, Purpose};
 use crate::files::Fingerprint;
-use crate::language::{cause, tells_of_exception};
+use crate::language::{cause, tells_of_dead_thread, tells_of_exception};
 use crate::model::{BuildReport, ByteSize, Cancel, CaseReport, Data, Evidence, Verdict};
 use crate::problem::{Case, Problem, Role};
 use crate::process;
@@ -246,7 +246,13 @@ impl Solution {
 
     /// Adds the likely causes that stderr shows to the message of a failure.
     fn add_causes(&self, decision: &mut Decision, stderr: &str) {
-        // An exception that ends a thread leaves the exit code at 0.
+        // An exception that ends a thread leaves the exit code at 0. With no answer, nothing else
+        // would show it.
+        if decision.verdict == Verdict::NotJudged && tells_of_dead_thread(stderr) {
+            let cause = cause(stderr).unwrap_or_default();
+            let message = format!("an exception ended a thread: {cause:.300}");
+            *decision = Decision::new(Verdict::RuntimeError, message);
+        }
         if decision.verdict == Verdict::WrongAnswer
             && tells_of_exception(stderr)
             && let Some(cause) = cause(stderr)
