@@ -159,6 +159,12 @@ int main() { std::unordered_map<int, int> seen; for (int x; scanf(\"%d\", &x) > 
     for (tool, name, source, table) in [
         ("g++", "a.cpp", cpp, "unordered_map"),
         ("python3", "a.py", python, "Python's dict"),
+        (
+            "pypy3",
+            "a.py",
+            &format!("#!/usr/bin/env pypy3\n{python}"),
+            "Python's dict",
+        ),
     ] {
         needs!(tool);
         let outcome = Folder::new()
