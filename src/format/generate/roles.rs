@@ -144,10 +144,15 @@ fn bare_name(expression: &Expression) -> Option<Name> {
 }
 
 /// Whether the first two fields are single numbers up to an earlier one, as in `u: 1..n, v: 1..n`.
+/// With `r: l..n`, they are a range instead.
 fn starts_with_edge(fields: &[Field]) -> bool {
     let last_vertex = |at: usize| {
         let field = fields.get(at).filter(|field| field.length.is_none())?;
         bare_name(&bounds(field)?.high)
     };
-    last_vertex(0).is_some() && last_vertex(0) == last_vertex(1)
+    if last_vertex(0).is_none() || last_vertex(0) != last_vertex(1) {
+        return false;
+    }
+    let first = fields[0].name.map(Expression::Name);
+    bounds(&fields[1]).is_some_and(|second| Some(&second.low) != first.as_ref())
 }

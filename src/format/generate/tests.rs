@@ -113,6 +113,18 @@ fn each_shape_has_its_values_and_says_so() {
 }
 
 #[test]
+fn ranges_are_no_edges() {
+    let has_path = |second| {
+        let text = format!("n: 2..9; repeat 5 {{ l: 1..n - 1, r: {second}..n }}");
+        Format::parse(&text)
+            .unwrap()
+            .shapes()
+            .contains(&Shape::Path)
+    };
+    assert!(!has_path("l") && has_path("l + 1") && has_path("1"));
+}
+
+#[test]
 fn the_densest_graph_has_the_most_edges_on_the_fewest_vertices() {
     let generated = shaped("n: 1..999, m: 0..45; graph(n, m)", Shape::Densest);
     assert_eq!(generated.description.unwrap(), "n = 10, m = 45");
