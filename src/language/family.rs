@@ -102,6 +102,11 @@ pub trait Runtime {
         "too deep, or a local array is too large"
     }
 
+    /// Whether its integers cannot overflow.
+    fn has_unbounded_integers(&self) -> bool {
+        false
+    }
+
     /// What a trap means in `profile`, if that has checks that end in one.
     fn trap_meaning(&self, _profile: Profile) -> Option<&'static str> {
         None

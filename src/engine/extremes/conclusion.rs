@@ -10,8 +10,9 @@ use super::rows::Rows;
 use super::runs::{Runs, Tried};
 use crate::engine::context::Context;
 use crate::engine::explain::{OwnSources, find_hotspots};
+use crate::engine::formats::InputFormat;
 use crate::engine::plan::Plan;
-use crate::engine::stress::Programs;
+use crate::engine::stress::{Inputs, Programs};
 use crate::model::{Checked, Hotspot, Profile, Verdict, headline};
 use crate::text::count;
 
@@ -39,9 +40,9 @@ pub fn conclude(
     if let Some(&(tried, report)) = rows.failed.first() {
         checked.verdict = report.verdict;
         checked.suggest(plan, report.verdict, &report.name);
-        checked
-            .notes
-            .extend(may_be_invalid(programs, tried.is_valid));
+        if !tried.is_from_generator {
+            checked.notes.extend(may_be_invalid(&programs.inputs));
+        }
         checked.notes.push("answers were not compared".to_owned());
     } else {
         if let Some(tried) = rows.near_limit.first() {
@@ -56,14 +57,8 @@ pub fn conclude(
     }
     context.cancel.check()?;
     checked.notes.extend(gaps(runs));
-    if programs.checked.is_none() && programs.solution.plan.has_profile(Profile::Sanitize) {
-        let command = programs.solution.plan.subject().target.command("build");
-        checked.notes.push(format!(
-            "no overflow was looked for, since the build with checks does not compile: `{}` says why",
-            command.option("--profile", "sanitize")
-        ));
-    }
     if !checked.verdict.is_failure() {
+        checked.notes.extend(unseen_overflows(programs));
         checked.notes.extend(doubts(&programs.inputs));
     }
     Ok(checked)
@@ -89,8 +84,7 @@ fn add_answers(
             checked.verdict = row.verdict;
             checked.suggest(&programs.solution.plan, row.verdict, COUNTEREXAMPLE);
             checked.rows.insert(0, row);
-            let is_valid = programs.inputs.validator.is_some() || !is_guess;
-            checked.notes.extend(may_be_invalid(programs, is_valid));
+            checked.notes.extend(may_be_invalid(&programs.inputs));
         }
         Ok(Some(row)) => {
             if !is_guess {
@@ -127,14 +121,46 @@ impl Checked {
     }
 }
 
-fn may_be_invalid(programs: &Programs, is_valid: bool) -> Option<String> {
-    let format = programs.inputs.format.as_ref().filter(|_| !is_valid)?;
-    Some(match &format.limits_from {
-        Some(title) => {
-            format!("the input may be invalid, since its format is a guess from {title}")
-        }
-        None => "the input may be invalid, since the cases do not fit its format".to_owned(),
-    })
+/// What to say of a failing input that nothing has confirmed. The warning is kept for a format with
+/// known gaps, since one that is always there is soon ignored.
+fn may_be_invalid(inputs: &Inputs) -> Option<String> {
+    let InputFormat {
+        format,
+        limits_from,
+        ..
+    } = inputs.format.as_ref()?;
+    if inputs.validator.is_some() {
+        return None;
+    }
+    let guesses = format.guesses().join(", ");
+    let reason = if !guesses.is_empty() {
+        format!("its format has only a guess for: {guesses}")
+    } else if !format.unchecked().is_empty() {
+        "it may break what is not checked".to_owned()
+    } else if let Some(title) = limits_from {
+        return Some(format!("the limits were read from {title}"));
+    } else if inputs.are_trusted {
+        return None;
+    } else {
+        "the cases do not fit its format".to_owned()
+    };
+    Some(format!("the input may be invalid, since {reason}"))
+}
+
+/// Why an overflow would not have been noticed, if it would not.
+fn unseen_overflows(programs: &Programs) -> Option<String> {
+    let plan = &programs.solution.plan;
+    let language = plan.language.as_deref()?;
+    if programs.checked.is_some() || language.family().has_unbounded_integers() {
+        return None;
+    }
+    let mut reason = format!("{} has no build with checks", language.name);
+    if plan.has_profile(Profile::Sanitize) {
+        let command = plan.subject().target.command("build");
+        let command = command.option("--profile", "sanitize");
+        reason = format!("the build with checks does not compile: `{command}` says why");
+    }
+    Some(format!("no overflow was looked for, since {reason}"))
 }
 
 /// The shapes that say nothing.

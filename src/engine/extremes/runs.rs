@@ -13,6 +13,7 @@ use crate::engine::parallel::{Workers, in_order, stop_if};
 use crate::engine::stress::Programs;
 use crate::model::{ByteSize, Cancel, CaseReport, Data, Event, Extreme, Verdict, lock};
 use crate::problem::Case;
+use crate::text::count;
 
 /// Each such input takes the whole time limit, and more of them would say little more.
 const MOST_TOO_SLOW: usize = 3;
@@ -31,8 +32,7 @@ pub struct Runs {
 pub struct Tried {
     pub description: String,
     pub is_large: bool,
-    /// Whether it surely is a valid input.
-    pub is_valid: bool,
+    pub is_from_generator: bool,
     pub optimised: CaseReport,
     /// `NA` if the build with checks ran out of time, memory or stack, which says nothing.
     pub checked: Option<CaseReport>,
@@ -86,8 +86,7 @@ pub fn run_all(context: Context, programs: &Programs, deadline: Option<Instant>)
             .with(|slot| runner.start(index, probe, slot, cancel))?;
         Ok((probe, progress))
     };
-    let announce = |left| context.announce(format!("checking at the limits: {left} shapes left"));
-    announce(probes.len());
+    context.announce(runs.progress());
     let all = probes.iter().enumerate();
     in_order(
         all,
@@ -104,7 +103,7 @@ pub fn run_all(context: Context, programs: &Programs, deadline: Option<Instant>)
                 }
                 Progress::Ran(..) | Progress::Repeated => {}
             }
-            announce(runs.untried);
+            context.announce(runs.progress());
             stop_if(runs.has_enough(deadline))
         },
     )?;
@@ -115,6 +114,18 @@ impl Runs {
     /// Whether any input was at the limits.
     pub fn has_large(&self) -> bool {
         self.tried.iter().any(|tried| tried.is_large)
+    }
+
+    /// The spinner's text.
+    fn progress(&self) -> String {
+        let mut text = format!(
+            "checking at the limits: {} left",
+            count(self.untried, "shape")
+        );
+        if let Some(failure) = self.tried.iter().find_map(Tried::failure) {
+            text += &format!("; {} so far", failure.verdict);
+        }
+        text
     }
 
     fn has_enough(&self, deadline: Option<Instant>) -> bool {
@@ -196,13 +207,10 @@ impl Runner<'_> {
             optimised.verdict = Verdict::Accepted;
             optimised.message = None;
         }
-        let inputs = &programs.inputs;
         Ok(Tried {
             description: made.description.clone(),
             is_large: probe.is_large(),
-            is_valid: probe.is_from_generator()
-                || inputs.validator.is_some()
-                || (inputs.are_trusted && !inputs.are_guessed()),
+            is_from_generator: probe.is_from_generator(),
             optimised,
             checked,
             kept: None,
@@ -218,7 +226,7 @@ impl Runner<'_> {
                 tried.optimised.named_message()
             );
             // A checker may fail because the input is invalid.
-            if tried.is_valid {
+            if !self.programs.inputs.are_guessed() {
                 return Err(error);
             }
             runs.skipped.push(error);

@@ -56,6 +56,10 @@ impl Runtime for Python {
         with_driver(run, source, &["-c", include_str!("fork.py")])
     }
 
+    fn has_unbounded_integers(&self) -> bool {
+        true
+    }
+
     fn stack_advice(&self) -> &'static str {
         "deeper than `sys.setrecursionlimit` allows"
     }
