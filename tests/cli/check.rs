@@ -197,7 +197,8 @@ fn a_validator_filters_the_inputs_and_a_checker_sees_the_outputs() {
         .write("problems/a/validator.rs", refuses("v[0] > 1"))
         .judge("check")
         .exits(2)
-        .says("no input at the limits could be made");
+        .says("no input at the limits could be made")
+        .says("(it exited with code 1)");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use anyhow::{Context as _, Result, anyhow};
 
 use crate::cache::Slot;
+use crate::engine::solution::validate;
 use crate::engine::stress::{GeneratorArgs, Inputs};
 use crate::format::LARGEST_SIZE;
 use crate::model::{ByteSize, Cancel};
@@ -71,23 +72,44 @@ impl Probe {
         }
         let format = inputs.format.as_ref().context("no format")?;
         let mut refused = String::new();
+        let mut reason = String::new();
         for seed in 1..=TRIES {
             let generated = match format.generate(seed, args.order(), cancel) {
                 Ok(generated) if generated.text == refused => break,
                 Ok(generated) => generated,
                 Err(error) => return Ok(cancel.check().map(|()| Err(error))?),
             };
-            if inputs
-                .write_legal(generated.text.as_bytes(), slot, cancel)?
-                .is_some()
-            {
+            let Some(objection) = objection(inputs, &generated.text, slot, cancel)? else {
                 return Ok(Ok(Made {
                     bytes: generated.text.into(),
                     description: generated.description.unwrap_or_default(),
                 }));
-            }
+            };
             refused = generated.text;
+            reason = objection;
         }
-        Ok(Err(anyhow!("the validator refuses the input")))
+        Ok(Err(anyhow!(
+            "the validator refuses the input ({reason:.100})"
+        )))
     }
+}
+
+/// The validator's last words, or how it ended, if there is one and it refuses `input`.
+fn objection(inputs: &Inputs, input: &str, slot: &Slot, cancel: &Cancel) -> Result<Option<String>> {
+    let Some(validator) = &inputs.validator else {
+        return Ok(None);
+    };
+    let run = validate(
+        validator,
+        &slot.write("extreme", input.as_bytes())?,
+        slot,
+        cancel,
+    )?;
+    if run.succeeded() {
+        return Ok(None);
+    }
+    Ok(Some(match run.stderr.text().trim().lines().last() {
+        Some(line) => line.to_owned(),
+        None => format!("it {}", run.describe_exit()),
+    }))
 }

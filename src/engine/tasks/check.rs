@@ -95,7 +95,7 @@ fn check_plan(context: Context, mut plan: Plan, options: CheckOptions) -> Result
         && let Some(reason) = runs.skipped.pop()
     {
         bail!(reason.context(
-            "no input at the limits could be made; correct the format, or write a generator"
+            "no input at the limits could be made; correct the format or the validator, or write a generator"
         ));
     }
     let checked = conclude(context, &mut programs, &runs, deadline)?;
