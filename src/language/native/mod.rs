@@ -24,7 +24,8 @@ impl Sampler for ForC {
     fn build_flags(&self, unit: Unit, entry: &Path) -> Result<Vec<OsString>> {
         let compiler = unit.recipe.compiler_path().unwrap_or(Path::new("cc"));
         let object = compile_sampler(unit, compiler, entry)?;
-        Ok(vec!["-g1".into(), object])
+        // With `-g1`, an inlined function has no mangled name.
+        Ok(vec!["-g".into(), object])
     }
 
     fn stacks(&self, samples: &str, program: &Path, _: &Stage) -> Result<Vec<Stack>> {
@@ -86,7 +87,10 @@ fn lines_at(tables: &Loader, address: &str) -> Option<Stack> {
     let mut frames = tables.find_frames(address).ok()?;
     let mut lines = Stack::new();
     while let Some(frame) = frames.next().ok()? {
-        if let Some(location) = frame.location
+        if !frame
+            .function
+            .is_some_and(|function| is_copy(&function.raw_name().unwrap_or_default()))
+            && let Some(location) = frame.location
             && let Some(file) = location.file
             && let Some(line @ 1..) = location.line
         {
@@ -97,4 +101,12 @@ fn lines_at(tables: &Loader, address: &str) -> Option<Stack> {
         }
     }
     Some(lines)
+}
+
+/// Whether a mangled name is that of a copy constructor or a copy assignment in C++. The compiler
+/// usually writes those, and gives them the line of their class. The line that copies says more.
+fn is_copy(name: &str) -> bool {
+    ["C1ERKS", "C2ERKS", "C4ERKS", "aSERKS"]
+        .iter()
+        .any(|mark| name.contains(mark))
 }

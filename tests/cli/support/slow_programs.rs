@@ -2,7 +2,7 @@
 //! far over a second for 200000.
 
 /// A file's name, the tool that it needs, and its text.
-pub const SLOW_PROGRAMS: [(&str, &str, &str); 20] = [
+pub const SLOW_PROGRAMS: [(&str, &str, &str); 21] = [
     (
         "erase.cpp",
         "g++",
@@ -49,6 +49,22 @@ int main() {
         s = next + s; // SLOW
     }
     printf("%c\n", s[n]);
+}"#,
+    ),
+    (
+        "by_value.cpp",
+        "g++",
+        r#"#include <cstdio>
+#include <vector>
+template <class T> struct Table { std::vector<T> cells; };
+__attribute__((noinline)) long at(Table<long> table, int i) { return table.cells[i]; }
+int main() {
+    int n; scanf("%d", &n);
+    Table<long> table{std::vector<long>(n, n)};
+    long total = 0;
+    for (int i = 0; i < 9 * n; i++)
+        total += at(table, i % n); // SLOW
+    printf("%ld\n", total);
 }"#,
     ),
     (
