@@ -21,7 +21,7 @@ pub enum Finding {
         bytes: Vec<u8>,
     },
     Diagnosis(Box<Diagnosis>),
-    Located(Located),
+    Located(Box<Located>),
     #[serde(rename = "note")]
     Narrowed(Narrowed),
     Hotspots(Hotspots),

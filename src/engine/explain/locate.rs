@@ -197,13 +197,13 @@ fn keep(context: Context, trials: &Trials, test: WrongTest, rests_on_guess: bool
     if index > 0 {
         focus.before = Some(trials.case_of(0..index));
     }
-    let finding = Finding::Located(Located {
+    let finding = Finding::Located(Box::new(Located {
         case: trials.case.name.clone(),
         lines: test_lines(trials.split, index),
         alone: test.alone,
         path,
         rests_on_guess,
-    });
+    }));
     let focus = Some(focus);
     Ok(Place { finding, focus })
 }

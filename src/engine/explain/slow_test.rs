@@ -68,7 +68,7 @@ pub fn find_slow_test(
     let name = format!("{}.test-{}", case.name, index + 1);
     let text = split.with_only(index..index + 1);
     let cache = context.cache();
-    Ok(Some(Finding::Located(Located {
+    Ok(Some(Finding::Located(Box::new(Located {
         case: case.name.clone(),
         lines: test_lines(&split, index),
         alone: if is_over_limit {
@@ -78,7 +78,7 @@ pub fn find_slow_test(
         },
         path: cache.keep_input(&plan.problem.id, &name, text.as_bytes(), None)?,
         rests_on_guess: format.origin == Origin::Guessed,
-    })))
+    }))))
 }
 
 /// The only one of so many `tests` that may be slow alone. If the first half is not slow, the

@@ -330,7 +330,7 @@ fn a_finding_gives_the_event_its_name() {
         rests_on_guess: false,
     };
     assert_line(
-        finding_event(Finding::Located(located)),
+        finding_event(Finding::Located(located.into())),
         r#"{"event":"located","case":"big","test":2,"tests":9,"first_line":4,"last_line":5,
             "passes_alone":true,"path":"big.test-2.in",SUBJECT}"#,
     );
