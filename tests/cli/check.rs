@@ -268,6 +268,13 @@ fn the_limits_come_from_a_statement_or_a_generator_and_are_never_guessed() {
         .judge("check")
         .exits(2)
         .says("a is interactive");
+    let statement = format!("This is an interactive problem.\n{input}");
+    folder
+        .write("problems/a/problem.toml", "")
+        .write("problems/a/statement.md", statement)
+        .judge("check")
+        .exits(2)
+        .says("a is interactive");
 }
 
 #[test]

@@ -35,6 +35,13 @@ impl fmt::Display for UnknownLimits {
 
 impl std::error::Error for UnknownLimits {}
 
+/// Whether the problem is interactive by its settings. With no format, its statement counts too.
+pub fn is_interactive(problem: &Problem) -> bool {
+    let is_said =
+        || matches!(Reading::of_problem(problem), Some(Ok(it)) if it.statement.is_interactive);
+    problem.interactive || (problem.format.is_none() && is_said())
+}
+
 /// An error if the problem has no format, no generator and no statement with limits. It builds and
 /// guesses nothing, so it is quick.
 pub fn check_knows_limits(context: Context, problem: &Problem) -> Result<()> {

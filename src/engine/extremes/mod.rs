@@ -11,5 +11,5 @@ mod rows;
 mod runs;
 
 pub use conclusion::conclude;
-pub use limits::{UnknownLimits, add_statement, check_knows_limits};
+pub use limits::{UnknownLimits, add_statement, check_knows_limits, is_interactive};
 pub use runs::run_all;

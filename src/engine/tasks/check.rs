@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::load::untimed_plan;
 use crate::engine::context::Context;
 use crate::engine::extremes::{
-    UnknownLimits, add_statement, check_knows_limits, conclude, run_all,
+    UnknownLimits, add_statement, check_knows_limits, conclude, is_interactive, run_all,
 };
 use crate::engine::judging::time_limit;
 use crate::engine::plan::{Plan, Purpose};
@@ -31,7 +31,7 @@ pub fn check(context: Context, found: &Found, options: CheckOptions) -> Result<S
     let plan = untimed_plan(context, found)?;
     let problem = &plan.problem;
     ensure!(
-        !problem.interactive,
+        !is_interactive(problem),
         "{} is interactive, and `check` does not work on such a problem; with an interactor, try `{}`",
         problem.id,
         plan.subject().target.command("stress")
@@ -53,7 +53,7 @@ pub fn check_unasked(context: Context, found: &Found) -> Result<Status> {
         ..context
     };
     let plan = untimed_plan(quiet, found)?;
-    if !plan.problem.settings.auto_check || plan.problem.interactive {
+    if !plan.problem.settings.auto_check || is_interactive(&plan.problem) {
         return Ok(Status::Success);
     }
     let subject = plan.subject();

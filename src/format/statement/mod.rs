@@ -66,6 +66,8 @@ pub struct Statement {
     pub exponents: Vec<String>,
     /// In another language, only the formulas are understood.
     pub(super) is_in_english: bool,
+    /// Whether it says that the problem is interactive.
+    pub is_interactive: bool,
     pub(super) has_directed_edges: bool,
     mentions_kinds: bool,
     /// Whether it says something of the first character of a word.
@@ -113,10 +115,10 @@ impl Statement {
         }
         let interactive = phrase!("an interactive (problem|task)|(problem|task) is interactive");
         let denial = phrase!(r"(not|\S+'t) an interactive");
-        if sentences
+        let is_interactive = sentences
             .iter()
-            .any(|it| it.has(interactive) && !it.has(denial))
-        {
+            .any(|it| it.has(interactive) && !it.has(denial));
+        if is_interactive {
             unread.push(
                 "the layout, since the statement says that the problem is interactive".to_owned(),
             );
@@ -158,6 +160,7 @@ impl Statement {
             quotes: quotes(&sentences),
             exponents: sections.exponents,
             is_in_english,
+            is_interactive,
             has_directed_edges: has_directed_edges(&sentences),
             mentions_kinds: kinds.is_match(&described),
             has_prefixes: prefixes.is_match(&described),
