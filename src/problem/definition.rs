@@ -55,6 +55,8 @@ pub struct Problem {
     /// Whether a package or another tool says how a solution reads and writes.
     pub states_streams: bool,
     pub helpers: Vec<(Role, Source)>,
+    /// Those of a Kattis package. Only `check` uses them.
+    pub input_validators: Vec<Source>,
     /// How the checker and the interactor are called.
     pub protocol: Protocol,
     /// For the cases that have none of their own.

@@ -25,6 +25,26 @@ fn package(yaml: &str) -> Folder {
 }
 
 #[test]
+fn check_uses_the_input_validators_that_run() {
+    let folder = package(NEW);
+    let check = "check --format 'a: 1..9, b: 1..9'";
+    let crashes = on_numbers("assert!(v[0] + v[1] < 18);");
+    folder.write("p/solution.rs", crashes).judge(check).exits(1);
+    let exits = |code: &str| on_numbers(&format!("std::process::exit({code});"));
+    folder
+        .write(
+            "p/input_validators/small.rs",
+            exits("42 + i32::from(v[0] + v[1] == 18)"),
+        )
+        .write("p/input_validators/broken.rs", exits("1"))
+        .write("p/input_validators/layout.ctd", "EOF")
+        .judge(check)
+        .exits(0)
+        .says("1 shape could not be tried: the validator refuses the input")
+        .says("do not run here: broken.rs");
+}
+
+#[test]
 fn both_versions_are_read() {
     for (yaml, statement) in [
         ("name: Sum\n", "problem_statement/problem.en.tex"),

@@ -14,7 +14,7 @@ use crate::engine::formats::InputFormat;
 use crate::engine::plan::Plan;
 use crate::engine::stress::{Inputs, Programs};
 use crate::model::{Checked, Hotspot, Profile, Verdict, headline};
-use crate::text::count;
+use crate::text::{count, list};
 
 /// If no shape has failed, it first compares the solution with `brute`.
 pub fn conclude(
@@ -40,7 +40,7 @@ pub fn conclude(
     if let Some(&(tried, report)) = rows.failed.first() {
         checked.verdict = report.verdict;
         checked.suggest(plan, report.verdict, &report.name);
-        if !tried.is_from_generator {
+        if !tried.is_from_generator && !runs.validators.are_complete() {
             checked.notes.extend(may_be_invalid(&programs.inputs));
         }
         checked.notes.push("answers were not compared".to_owned());
@@ -163,13 +163,19 @@ fn unseen_overflows(programs: &Programs) -> Option<String> {
     Some(format!("no overflow was looked for, since {reason}"))
 }
 
-/// The shapes that say nothing.
+/// What was left out, or says nothing.
 fn gaps(runs: &Runs) -> Vec<String> {
     let mut notes = Vec::new();
     if let Some(reason) = runs.skipped.first() {
         let reason = headline(reason);
         let shapes = count(runs.skipped.len(), "shape");
         notes.push(format!("{shapes} could not be tried: {reason}"));
+    }
+    if !runs.validators.unusable.is_empty() {
+        let names = list(&runs.validators.unusable);
+        notes.push(format!(
+            "these input validators of the package do not run here: {names}"
+        ));
     }
     if runs.untried > 0 {
         notes.push(format!(

@@ -2,8 +2,8 @@
 
 use anyhow::{Context as _, Result, anyhow};
 
+use super::validators::PackageValidators;
 use crate::cache::Slot;
-use crate::engine::solution::validate;
 use crate::engine::stress::{GeneratorArgs, Inputs};
 use crate::format::LARGEST_SIZE;
 use crate::model::{ByteSize, Cancel};
@@ -62,7 +62,13 @@ impl Probe {
 
     /// The inner error says why a format has no valid input of this shape. A generator that fails
     /// is the outer one.
-    pub fn make(self, inputs: &Inputs, slot: &Slot, cancel: &Cancel) -> Result<Result<Made>> {
+    pub fn make(
+        self,
+        inputs: &Inputs,
+        validators: &PackageValidators,
+        slot: &Slot,
+        cancel: &Cancel,
+    ) -> Result<Result<Made>> {
         let args = self.0;
         if self.is_from_generator() {
             let input = inputs.generate_legal(args, slot, cancel)?;
@@ -79,7 +85,8 @@ impl Probe {
                 Ok(generated) => generated,
                 Err(error) => return Ok(cancel.check().map(|()| Err(error))?),
             };
-            let Some(objection) = objection(inputs, &generated.text, slot, cancel)? else {
+            let Some(objection) = validators.objection(inputs, &generated.text, slot, cancel)?
+            else {
                 return Ok(Ok(Made {
                     bytes: generated.text.into(),
                     description: generated.description.unwrap_or_default(),
@@ -92,24 +99,4 @@ impl Probe {
             "the validator refuses the input ({reason:.100})"
         )))
     }
-}
-
-/// The validator's last words, or how it ended, if there is one and it refuses `input`.
-fn objection(inputs: &Inputs, input: &str, slot: &Slot, cancel: &Cancel) -> Result<Option<String>> {
-    let Some(validator) = &inputs.validator else {
-        return Ok(None);
-    };
-    let run = validate(
-        validator,
-        &slot.write("extreme", input.as_bytes())?,
-        slot,
-        cancel,
-    )?;
-    if run.succeeded() {
-        return Ok(None);
-    }
-    Ok(Some(match run.stderr.text().trim().lines().last() {
-        Some(line) => line.to_owned(),
-        None => format!("it {}", run.describe_exit()),
-    }))
 }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 
 use super::probes::{Made, Probe};
+use super::validators::PackageValidators;
 use crate::cache::Slot;
 use crate::engine::context::Context;
 use crate::engine::parallel::{Workers, in_order, stop_if};
@@ -26,6 +27,8 @@ pub struct Runs {
     pub skipped: Vec<anyhow::Error>,
     /// How many shapes were left when it stopped.
     pub untried: usize,
+    /// What the inputs have passed, beside the problem's own validator.
+    pub validators: PackageValidators,
 }
 
 /// The runs on one input.
@@ -70,7 +73,9 @@ enum Progress {
 /// Runs each probe, and emits its `extreme` events. After `deadline`, it starts no new one.
 pub fn run_all(context: Context, programs: &Programs, deadline: Option<Instant>) -> Result<Runs> {
     let probes = Probe::all(&programs.inputs);
+    let validators = PackageValidators::build(context, &programs.solution.plan)?;
     let runner = Runner {
+        validators: &validators,
         context,
         programs,
         first_with: Mutex::default(),
@@ -107,7 +112,7 @@ pub fn run_all(context: Context, programs: &Programs, deadline: Option<Instant>)
             stop_if(runs.has_enough(deadline))
         },
     )?;
-    Ok(runs)
+    Ok(Runs { validators, ..runs })
 }
 
 impl Runs {
@@ -139,6 +144,7 @@ impl Runs {
 struct Runner<'a> {
     context: Context<'a>,
     programs: &'a Programs,
+    validators: &'a PackageValidators,
     /// The first probe that is known to have each input.
     first_with: Mutex<HashMap<blake3::Hash, usize>>,
 }
@@ -146,7 +152,7 @@ struct Runner<'a> {
 impl Runner<'_> {
     /// Beside other runs, a program is slower. So it is stopped at half of its limit.
     fn start(&self, index: usize, probe: Probe, slot: &Slot, cancel: &Cancel) -> Result<Progress> {
-        let made = match probe.make(&self.programs.inputs, slot, cancel)? {
+        let made = match probe.make(&self.programs.inputs, self.validators, slot, cancel)? {
             Ok(made) => made,
             Err(reason) => return Ok(Progress::Skipped(reason)),
         };

@@ -55,6 +55,7 @@ fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
     problem.settings.input_file = None;
     problem.settings.output_file = None;
     validator::read(folder, &metadata, problem)?;
+    validator::read_input_validators(folder, &metadata, problem);
     cases::read(&folder.path.join("data"), &metadata, problem)
 }
 

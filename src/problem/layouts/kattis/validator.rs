@@ -1,10 +1,10 @@
-//! A package's output validator: its own program, or the flags of the default one.
+//! A package's validators. That of the output is its own program, or the flags of the default one.
 
 use anyhow::{Result, bail};
 
 use super::metadata::Metadata;
-use crate::files::file_name;
-use crate::language::Languages;
+use crate::files::{children, file_name, is_litter};
+use crate::language::{Languages, is_header};
 use crate::model::{Comparison, Integers, Mode, Source, Tolerance};
 use crate::problem::definition::{Problem, Protocol};
 use crate::problem::folder::Folder;
@@ -28,6 +28,20 @@ pub fn read(package: &Folder, metadata: &Metadata, problem: &mut Problem) -> Res
     helpers.push((role, source));
     problem.protocol = Protocol::Kattis;
     Ok(())
+}
+
+/// Each file or folder is one program. One that cannot be read is listed too, and will not build.
+pub fn read_input_validators(package: &Folder, metadata: &Metadata, problem: &mut Problem) {
+    let folders = ["input_validators", "input_format_validators"].map(|name| package.folder(name));
+    let mut paths = Vec::from_iter(folders.into_iter().flatten().flat_map(|it| children(it)));
+    paths.retain(|path| !is_litter(&file_name(path)) && !is_header(path));
+    paths.sort();
+    for path in paths {
+        let program = program_at(&path, &problem.settings.languages, None);
+        let mut source = with_kattis_language(program.unwrap_or(Source::file(path)));
+        source.constants = metadata.constants();
+        problem.input_validators.push(source);
+    }
 }
 
 fn is_custom(package: &Folder, metadata: &Metadata) -> bool {
