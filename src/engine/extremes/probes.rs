@@ -7,6 +7,7 @@ use crate::cache::Slot;
 use crate::engine::stress::{GeneratorArgs, Inputs};
 use crate::format::LARGEST_SIZE;
 use crate::model::{ByteSize, Cancel};
+use crate::process::ExitReason;
 
 /// How many of the largest inputs a generator is asked for.
 const GENERATOR_SEEDS: u64 = 5;
@@ -85,15 +86,21 @@ impl Probe {
                 Ok(generated) => generated,
                 Err(error) => return Ok(cancel.check().map(|()| Err(error))?),
             };
-            let Some(objection) = validators.objection(inputs, &generated.text, slot, cancel)?
-            else {
+            let Some(run) = validators.refusal(inputs, &generated.text, slot, cancel)? else {
                 return Ok(Ok(Made {
                     bytes: generated.text.into(),
                     description: generated.description.unwrap_or_default(),
                 }));
             };
             refused = generated.text;
-            reason = objection;
+            reason = match run.stderr.text().trim().lines().last() {
+                Some(line) => line.to_owned(),
+                None => format!("it {}", run.describe_exit()),
+            };
+            // Another input of this shape would take as long.
+            if run.exit == ExitReason::OverWall {
+                break;
+            }
         }
         Ok(Err(anyhow!(
             "the validator refuses the input ({reason:.100})"

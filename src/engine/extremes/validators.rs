@@ -12,7 +12,7 @@ use crate::engine::stress::Inputs;
 use crate::files::file_name;
 use crate::model::{Cancel, Source};
 use crate::problem::Role;
-use crate::process::ExitReason;
+use crate::process::{Execution, ExitReason};
 
 /// How a package's validator ends for a valid input.
 const VALID_IN_PACKAGE: ExitReason = ExitReason::Exited(42);
@@ -44,14 +44,14 @@ impl PackageValidators {
         !self.usable.is_empty() && self.unusable.is_empty()
     }
 
-    /// If one of them or the problem's own validator refuses `input`: its last words, or how it ended.
-    pub fn objection(
+    /// The run of the first that refuses `input`, among them and the problem's own validator.
+    pub fn refusal(
         &self,
         inputs: &Inputs,
         input: &str,
         slot: &Slot,
         cancel: &Cancel,
-    ) -> Result<Option<String>> {
+    ) -> Result<Option<Execution>> {
         let own = inputs
             .validator
             .iter()
@@ -61,10 +61,7 @@ impl PackageValidators {
             let path = slot.write("extreme", input.as_bytes())?;
             let run = validate(validator, &path, slot, cancel)?;
             if run.exit != valid {
-                return Ok(Some(match run.stderr.text().trim().lines().last() {
-                    Some(line) => line.to_owned(),
-                    None => format!("it {}", run.describe_exit()),
-                }));
+                return Ok(Some(run));
             }
         }
         Ok(None)
