@@ -20,10 +20,9 @@ impl<'a> Generator<'a> {
 
     /// The number in `range` that the shape wants for `field`, if it wants one.
     pub fn shaped_number(&mut self, field: &Field, range: Interval) -> Option<i128> {
-        let is_followed = self.follows_shape(field);
         let pattern = self.pattern.as_mut()?;
         self.wish = pattern.number(field, range, self.place, &mut self.random);
-        if !is_followed {
+        if !self.follows_shape(field) {
             return None;
         }
         Some(self.wish?.clamp(range.low, range.high))
