@@ -89,6 +89,11 @@ impl CaseReport {
         }
     }
 
+    /// Whether it got `TLE` for computing, and not for sleeping or waiting.
+    pub fn computed_too_long(&self) -> bool {
+        self.verdict == Verdict::TimeLimit && self.usage.cpu >= self.limits.time
+    }
+
     /// Its message, after its name.
     pub fn named_message(&self) -> String {
         let message = self.message.as_deref().unwrap_or_default();

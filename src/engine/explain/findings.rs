@@ -67,7 +67,7 @@ pub fn explain(
         });
         emit(ignore_error(diagnosis)?);
         if plan.profile == Profile::Judge
-            && let Some(slow) = failures.iter().find(|case| was_computing_too_long(case))
+            && let Some(slow) = failures.iter().find(|case| case.computed_too_long())
         {
             emit(slow_lines(context, plan, slow)?);
             emit(slow_test(context, plan, slow)?);
@@ -99,11 +99,6 @@ pub fn slow_test(
 ) -> Result<Option<Finding>, Cancelled> {
     let case = plan.case_of(report);
     ignore_error(case.and_then(|case| find_slow_test(context.silent(), plan, case, report)))
-}
-
-/// A program that sleeps or waits has no slow line.
-fn was_computing_too_long(report: &CaseReport) -> bool {
-    report.verdict == Verdict::TimeLimit && report.usage.cpu >= report.limits.time
 }
 
 /// If they cannot be found, a note says why.

@@ -15,7 +15,7 @@ use crate::engine::plan::{Plan, Purpose};
 use crate::engine::solution::{Prepared, Solution, WORK_FOLDER, cpu_bound};
 use crate::files::resolve;
 use crate::language::{BuildKind, SAMPLES_FILE, Stack};
-use crate::model::{CaseReport, Hotspot, Hotspots, Profile, Verdict, show_duration};
+use crate::model::{CaseReport, Hotspot, Hotspots, Verdict, show_duration};
 use crate::problem::Case;
 use crate::text::decode;
 
@@ -44,9 +44,7 @@ pub fn check_can_sample(plan: &Plan) -> Result<()> {
 pub fn find_hotspots(context: Context, plan: &Plan, case: &Case) -> Result<Hotspots> {
     check_can_sample(plan)?;
     context.announce(format!("looking for the slow lines on {}", case.name));
-    let plan = &plan
-        .with_profile(Profile::Judge)
-        .with_purpose(Purpose::Sampling);
+    let plan = &plan.with_purpose(Purpose::Sampling);
     let sampling = context.with_build_kind(BuildKind::Sampled).for_one_build();
     let preparation = Solution::prepare(sampling, plan);
     let solution = match preparation.outcome? {

@@ -144,7 +144,7 @@ pub fn cause(report: &CaseReport, sources: &OwnSources) -> String {
     match report.verdict {
         Verdict::RuntimeError => {}
         Verdict::MemoryLimit => return format!("over {} of memory", report.limits.memory),
-        Verdict::TimeLimit if report.usage.cpu >= report.limits.time => {
+        Verdict::TimeLimit if report.computed_too_long() => {
             return format!("over {}", show_duration(report.limits.time));
         }
         _ => return format!("{message:.200}"),
