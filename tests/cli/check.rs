@@ -259,6 +259,14 @@ fn the_limits_come_from_a_statement_or_a_generator_and_are_never_guessed() {
         .judge("check")
         .exits(1)
         .says("RE the generator's seed 1 and size 100");
+    folder
+        .judge("check --format 'n: 1..9; a[n]: 1..9\n# not checked: a is odd'")
+        .says("not checked: a is odd");
+    let stated = "format = \"n: 1..9; a[n]: 1..9\\n# not checked: a is odd\"";
+    folder
+        .write("problems/a/problem.toml", stated)
+        .judge("check")
+        .says("not checked: a is odd");
 
     folder
         .write(

@@ -33,7 +33,7 @@ pub fn conclude(
         verdict: Verdict::NotJudged,
         rows: rows.describe(&sources, hotspot.as_ref()),
         notes: Vec::new(),
-        not_checked: programs.inputs.unchecked(),
+        not_checked: not_checked(&programs.inputs),
         case: None,
         command: None,
     };
@@ -62,6 +62,14 @@ pub fn conclude(
         checked.notes.extend(doubts(&programs.inputs));
     }
     Ok(checked)
+}
+
+/// Unlike `stress`, a check takes inputs from the format even if there is a generator.
+fn not_checked(inputs: &Inputs) -> Vec<String> {
+    match &inputs.format {
+        Some(it) if inputs.validator.is_none() => it.format.unchecked(),
+        _ => Vec::new(),
+    }
 }
 
 /// It is optional, so an error only leaves it out.

@@ -160,9 +160,9 @@ impl Inputs {
     /// The conditions of the statement that an input may break.
     pub fn unchecked(&self) -> Vec<String> {
         match &self.format {
-            // Beside a generator, a guess is there only to make inputs.
-            Some(_) if self.generator.is_some() && !self.are_guessed() => Vec::new(),
-            Some(it) if self.validator.is_none() => it.format.unchecked(),
+            Some(it) if self.generator.is_none() && self.validator.is_none() => {
+                it.format.unchecked()
+            }
             _ => Vec::new(),
         }
     }
