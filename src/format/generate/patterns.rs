@@ -65,6 +65,8 @@ impl<'a> Pattern<'a> {
             (shape, Some(place)) if shape.is_graph() => {
                 in_graph(shape, part, range, place, &mut self.vertices, random)
             }
+            // Sorting would undo these.
+            (Shape::Descending | Shape::Alternating, Some(_)) if field.is_sorted => None,
             (shape, Some(place)) if field.is_distinct => distinct_value(shape, range, place),
             (shape, Some(place)) => value(shape, range, place, random),
         }

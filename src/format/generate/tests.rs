@@ -113,6 +113,13 @@ fn each_shape_has_its_values_and_says_so() {
 }
 
 #[test]
+fn a_sorted_list_gets_no_input_of_its_own_for_another_order() {
+    let input = |shape| shaped("a[9]: 1..99 sorted", shape).text;
+    assert_eq!(input(Shape::Descending), input(Shape::Random));
+    assert_eq!(input(Shape::Alternating), input(Shape::Random));
+}
+
+#[test]
 fn ranges_are_no_edges() {
     let has_path = |second| {
         let text = format!("n: 2..9; repeat 5 {{ l: 1..n - 1, r: {second}..n }}");
