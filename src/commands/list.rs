@@ -29,7 +29,7 @@ pub fn list(explain: bool, output: &Output) -> Result<Status> {
     }
     reporter.finish();
     let most = if explain { usize::MAX } else { MAX_WARNINGS };
-    for warning in listing::leftover_warnings(&problems, most) {
+    for warning in listing::leftover_warnings(&workspace, &problems, most) {
         reporter.report(Event::Warning(warning));
     }
     for error in &errors {

@@ -10,7 +10,9 @@ use encoding_rs::Encoding;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::values::{class_name, encoding, file_name, folder_pattern, size, time, tolerance};
+use super::values::{
+    cases_pattern, class_name, encoding, file_name, folder_pattern, size, time, tolerance,
+};
 use crate::language::{Language, Languages, Site};
 use crate::model::{ByteSize, Mode};
 use crate::text::{line_at, nearest, read_settings, shown, words};
@@ -22,7 +24,13 @@ pub enum Scope {
     Problem,
 }
 
-const WORKSPACE_ONLY_KEYS: &[&str] = &["problems", "language", "cache_limit", "receive_into"];
+const WORKSPACE_ONLY_KEYS: &[&str] = &[
+    "problems",
+    "language",
+    "cache_limit",
+    "receive_into",
+    "cases",
+];
 const PROBLEM_ONLY_KEYS: &[&str] = &[
     "solution",
     "title",
@@ -42,6 +50,8 @@ pub struct SettingsFile {
     pub cache_limit: Option<ByteSize>,
     #[serde(deserialize_with = "folder_pattern")]
     pub receive_into: Option<String>,
+    #[serde(deserialize_with = "cases_pattern")]
+    pub cases: Option<String>,
     pub solution: Option<String>,
     pub title: Option<String>,
     pub url: Option<String>,

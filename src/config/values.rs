@@ -7,6 +7,7 @@ use encoding_rs::Encoding;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+use super::cases_pattern::CasesPattern;
 use crate::files::stays_inside;
 use crate::model::ByteSize;
 use crate::text::{is_identifier, parse_duration, parse_size};
@@ -76,6 +77,16 @@ pub fn folder_pattern<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Stri
     if !stays_inside(Path::new(&example)) || example.contains(['{', '}']) {
         let variables = VARIABLES.join(", ");
         return expected(&format!("a relative path, which may hold {variables}"));
+    }
+    Ok(Some(pattern))
+}
+
+pub fn cases_pattern<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    let pattern = String::deserialize(value)?;
+    if !CasesPattern::is_valid(&pattern) {
+        return expected(
+            "a folder, such as \"tests/{stem}\", which may hold {stem}, {folder} and a single *",
+        );
     }
     Ok(Some(pattern))
 }

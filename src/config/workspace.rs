@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::cases_pattern::CasesPattern;
 use super::file::{Scope, SettingsFile};
 use super::settings::Settings;
 use crate::cache::Cache;
@@ -26,6 +27,8 @@ pub struct Workspace {
     pub language: Option<String>,
     /// The pattern for a received problem's folder.
     pub receive_into: Option<String>,
+    /// The `cases` key.
+    pub cases: Option<CasesPattern>,
     pub cache: Cache,
     pub cache_limit: ByteSize,
     pub settings: Settings,
@@ -66,6 +69,7 @@ impl Workspace {
         let problems = expand_home(file.problems.as_deref().unwrap_or("problems"));
         Self {
             receive_into: file.receive_into,
+            cases: file.cases.map(|text| CasesPattern::new(root, &text)),
             cache: Cache::new(root),
             root: root.to_owned(),
             problems: normalize(&root.join(problems)),
@@ -79,6 +83,12 @@ impl Workspace {
     /// Whether a `judge.toml` says that this is a place for problems.
     pub fn is_declared(&self) -> bool {
         has_settings(&self.root)
+    }
+
+    /// The folders that may hold the problems' files.
+    pub fn searched_folders(&self) -> impl Iterator<Item = &PathBuf> {
+        let base = self.cases.iter().map(|pattern| &pattern.base);
+        [&self.problems].into_iter().chain(base)
     }
 
     /// The folder of the user's templates.

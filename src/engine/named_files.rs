@@ -25,7 +25,7 @@ impl NamedFiles {
             return None;
         }
         let text = read_source(&source.path);
-        let is_named = |name: &str| names_file(language, &text, name);
+        let is_named = |name: &str| language.names_file(&text, name);
         let mut cases = problem.cases.iter();
         cases.find_map(|case| Self::of_case(case, is_named))
     }
@@ -59,16 +59,4 @@ impl NamedFiles {
             .find(|name| *name != input && is_named(name));
         Some(Self { input, output })
     }
-}
-
-/// Whether the source has `name` in a string: whole, or in two parts, as with `setIO("ride")`.
-fn names_file(language: &Language, text: &str, name: &str) -> bool {
-    let has_string = |words: &str| {
-        language.has_string(text, words) || language.has_string(text, &format!("./{words}"))
-    };
-    if has_string(name) {
-        return true;
-    }
-    name.rsplit_once('.')
-        .is_some_and(|(stem, extension)| has_string(stem) && has_string(&format!(".{extension}")))
 }

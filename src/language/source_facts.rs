@@ -28,6 +28,20 @@ impl Language {
         self.syntax() == Syntax::Unknown || tokens.any(|token| token.string_value() == Some(value))
     }
 
+    /// Whether `text` has a file's `name` in a string: whole, or in two parts, as with
+    /// `setIO("ride")`. A number in a string is more likely something to print.
+    pub fn names_file(&self, text: &str, name: &str) -> bool {
+        let has_string = |words: &str| {
+            self.has_string(text, words) || self.has_string(text, &format!("./{words}"))
+        };
+        has_string(name)
+            || name.rsplit_once('.').is_some_and(|(stem, extension)| {
+                stem.contains(char::is_alphabetic)
+                    && has_string(stem)
+                    && has_string(&format!(".{extension}"))
+            })
+    }
+
     /// Whether `text` opens a file for writing outside the folder that it runs in.
     pub fn writes_outside(&self, text: &str) -> bool {
         const WRITES: [&str; 4] = ["\"w", "\"a", "ofstream", "O_WRONLY"];

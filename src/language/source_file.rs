@@ -69,7 +69,7 @@ pub fn is_system(path: &Path) -> bool {
 }
 
 /// Programming languages that are not built in, so that their sources are not taken for notes.
-const OTHER_LANGUAGES: [(&str, &str); 30] = [
+const OTHER_LANGUAGES: [(&str, &str); 31] = [
     ("adb", "Ada"),
     ("bf", "Brainfuck"),
     ("clj", "Clojure"),
@@ -82,6 +82,7 @@ const OTHER_LANGUAGES: [(&str, &str); 30] = [
     ("ex", "Elixir"),
     ("f90", "Fortran"),
     ("fs", "F#"),
+    ("gleam", "Gleam"),
     ("hs", "Haskell"),
     ("jl", "Julia"),
     ("lisp", "Lisp"),

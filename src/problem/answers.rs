@@ -1,33 +1,93 @@
-//! Files that are named like answers, and cannot be used as one.
+//! Chooses each case's answer among the files that are named like one.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::folder::is_tests;
+use super::definition::Problem;
+use super::folder::is_executable;
+use super::pairing::{Pairing, is_output_name};
+use crate::files::{FileState, file_name};
+use crate::language::read_source;
 use crate::text::shown;
 
-/// The warning for an answer that has no input.
-pub fn missing_input_warning(answer: &Path) -> String {
-    let answer = shown(answer);
-    format!(
-        "{answer} is named like an answer, but has no input, so it is not used; add the input, or \
-         rename it"
-    )
+/// The answer of each of the pairing's cases. Adds what there is to say about them to `problem`.
+pub fn choose_answers(pairing: &Pairing, problem: &mut Problem) -> Vec<Option<PathBuf>> {
+    let written = written_files(pairing, problem);
+    let mut answers = Vec::new();
+    for case in &pairing.cases {
+        let mut files = case
+            .answers
+            .iter()
+            .filter(|path| !written.contains(path) && !is_executable(path));
+        let chosen = files.next();
+        if let (Some(chosen), Some(other)) = (chosen, files.next()) {
+            problem.warnings.extend(rival_warning(chosen, other));
+        }
+        answers.push(chosen.cloned());
+    }
+    let has_others = answers.iter().any(Option::is_some) || !pairing.data.is_empty();
+    for (case, answer) in pairing.cases.iter().zip(&mut answers) {
+        if answer.is_none()
+            && let Some(output) = case.answers.iter().find(|path| written.contains(path))
+        {
+            // With no other answers, it is better than none.
+            if !has_others && output.metadata().is_ok_and(|file| file.len() > 0) {
+                *answer = Some(output.clone());
+            }
+            problem
+                .answer_notes
+                .push(own_output_note(output, answer.is_some()));
+        }
+    }
+    answers
 }
 
-/// Whether the file is a compiled program, such as a compiler's `a.out`.
-pub fn is_executable(path: &Path) -> bool {
-    // Opening every answer would slow a problem with thousands of cases.
-    if path.parent().is_some_and(is_tests) || !path.is_file() {
-        return false;
+fn rival_warning(chosen: &Path, other: &Path) -> Option<String> {
+    if FileState::read(chosen).same_content(&FileState::read(other)) {
+        return None;
     }
-    let mut magic = [0; 4];
-    let read = File::open(path).and_then(|mut file| file.read_exact(&mut magic));
-    // ELF, Mach-O or PE.
-    read.is_ok()
-        && matches!(
-            &magic,
-            b"\x7fELF" | b"\xcf\xfa\xed\xfe" | [b'M', b'Z', 0x90, _]
-        )
+    let other = shown(other);
+    Some(format!(
+        "{} is the answer, and {other} differs from it; if {other} is the right one, rename the first",
+        shown(chosen)
+    ))
+}
+
+/// The files such as `ride.out` that a solution names, and so may have written in an earlier run.
+fn written_files<'a>(pairing: &'a Pairing, problem: &Problem) -> Vec<&'a PathBuf> {
+    let mut written = Vec::new();
+    for source in problem
+        .solutions
+        .iter()
+        .filter(|it| pairing.stands_for_problem(&it.path))
+    {
+        let is_near =
+            |path: &Path| [source.path.parent(), Some(&problem.folder)].contains(&path.parent());
+        let mut outputs: Vec<&PathBuf> = pairing
+            .cases
+            .iter()
+            .flat_map(|case| &case.answers)
+            .collect();
+        outputs.retain(|path| is_near(path) && is_output_name(path));
+        if !outputs.is_empty()
+            && let Some(language) = problem.language_of(source)
+        {
+            let text = read_source(&source.path);
+            outputs.retain(|path| language.names_file(&text, &file_name(path)));
+            written.append(&mut outputs);
+        }
+    }
+    written
+}
+
+fn own_output_note(output: &Path, is_used: bool) -> String {
+    let effect = if is_used {
+        "so a pass may prove nothing"
+    } else {
+        "so it is not used as an answer"
+    };
+    format!(
+        "the solution names {}, which may be its own earlier output, {effect}; if that file is \
+         right, copy it and its input to the `tests` folder",
+        shown(output)
+    )
 }

@@ -6,13 +6,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::bundled::is_unedited_bundle;
+use super::copies::Texts;
 use super::folder::{Folder, PROBLEM_FILE, is_tests};
 use super::found::Found;
 use super::layouts::{self, Package, atcoder_tools, cph};
-use super::pairing::{Listing, SourceFile, Tree, is_case_folder, pair};
+use super::pairing::{is_case_folder, pair};
 use super::role::HelperName;
+use super::tool_files::with_tool_files;
+use super::tree::{Listing, SourceFile, Tree};
 use super::untouched::{is_filled_from, templates_for};
-use crate::config::{Scope, SettingsFile, Workspace};
+use crate::config::{CasesPattern, Scope, SettingsFile, Workspace};
 use crate::files::{MAX_DEPTH, file_name, is_litter, leads_back, normalize, stem};
 use crate::language::{EntryPoint, Languages, not_set_up, read_source};
 use crate::model::ATTEMPTS;
@@ -30,6 +33,8 @@ pub fn is_searched(folder: &Path) -> bool {
 pub struct Catalog {
     root: PathBuf,
     tree: Tree,
+    pattern: Option<CasesPattern>,
+    texts: Texts,
     /// Each folder that a link leads to, and the first link that did.
     links: HashMap<PathBuf, PathBuf>,
     /// The texts that a solution may start from, by language.
@@ -48,52 +53,71 @@ impl Catalog {
     pub fn read(workspace: &Workspace, root: &Path) -> Self {
         let mut catalog = Self {
             root: root.to_owned(),
+            pattern: workspace.cases.clone(),
             ..Self::default()
         };
         for language in workspace.settings.languages.all() {
             let templates = templates_for(workspace, language, "solution");
             catalog.templates.insert(language.name.clone(), templates);
         }
-        catalog.list(workspace, root, &Changes::from([root]));
+        for top in catalog.tops() {
+            if !catalog.tree.contains_key(&top) {
+                catalog.list(workspace, &top, &Changes::from([top.as_path()]));
+            }
+        }
         catalog
     }
 
-    /// Lists the folders around `changes` again. Returns whether any listing differs.
+    /// Lists the folders around `changes` again. Returns whether the problems may differ.
     pub fn update(&mut self, workspace: &Workspace, changes: &BTreeSet<&Path>) -> bool {
         let mut folders = BTreeSet::new();
-        for folder in changes.iter().filter_map(|path| self.listed_parent(path)) {
-            folders.insert(folder.to_owned());
+        for folder in changes.iter().flat_map(|path| self.listed_parents(path)) {
             // What is in `data` decides whether the folder above is a package.
             if folder.ends_with("data") && folder != self.root {
                 folders.extend(folder.parent().map(Path::to_owned));
             }
+            folders.insert(folder);
         }
-        let mut differs = false;
+        let has_copy = |catalog: &Self| changes.iter().any(|path| catalog.texts.is_common(path));
+        let mut differs = has_copy(self);
         for folder in &folders {
             differs |= self.list(workspace, folder, changes);
         }
-        differs
+        differs || has_copy(self)
     }
 
     /// Every problem, in natural order.
     pub fn problems(&self) -> Vec<Found> {
-        let mut found: Vec<Found> = pair(&self.tree, &self.root)
-            .into_iter()
-            .map(|pairing| Found::new(&self.root, pairing))
-            .collect();
+        let tree = with_tool_files(&self.tree);
+        let mut pairings = pair(&tree, &self.root, self.pattern.as_ref());
+        self.texts.mark_copies(&mut pairings);
+        let named = |pairing| Found::new(&self.root, pairing);
+        let mut found: Vec<Found> = pairings.into_iter().map(named).collect();
         found.sort_by(|left, right| natural(&left.id, &right.id));
         found
     }
 
-    /// The nearest folder above `path` that is listed and still exists, or else the root.
-    /// `None` if `path` has nothing to do with the root.
-    fn listed_parent<'a>(&'a self, path: &'a Path) -> Option<&'a Path> {
-        if !path.starts_with(&self.root) && !self.root.starts_with(path) {
-            return None;
+    /// The root, and the folder that the `cases` key starts from.
+    fn tops(&self) -> Vec<PathBuf> {
+        let base = self.pattern.iter().map(|pattern| pattern.base.clone());
+        [self.root.clone()].into_iter().chain(base).collect()
+    }
+
+    /// For each top that `path` has to do with: the nearest folder above `path` that is listed and
+    /// still exists, or else that top.
+    fn listed_parents(&self, path: &Path) -> Vec<PathBuf> {
+        let mut parents = self.tops();
+        parents.retain(|top| path.starts_with(top) || top.starts_with(path));
+        for top in &mut parents {
+            let mut above = path
+                .ancestors()
+                .skip(1)
+                .take_while(|it| it.starts_with(&top));
+            if let Some(listed) = above.find(|it| self.tree.contains_key(*it) && it.is_dir()) {
+                *top = listed.to_owned();
+            }
         }
-        let mut above = path.ancestors().skip(1);
-        let listed = above.find(|folder| self.tree.contains_key(*folder) && folder.is_dir());
-        Some(listed.unwrap_or(&self.root))
+        parents
     }
 
     /// Lists `path`, and its new or changed folders. Returns whether any listing differs.
@@ -136,6 +160,7 @@ impl Catalog {
         let mut listing = Listing {
             chosen: chosen_solution(&folder, &mut languages),
             package: layouts::package(&folder),
+            settings: settings_files(&folder),
             ..Listing::default()
         };
         if folder.has_cph {
@@ -153,6 +178,7 @@ impl Catalog {
                 listing.files.push(file);
             }
         }
+        listing.files.sort();
         drop_bundles(&mut listing);
         let holds_cases = relative.ancestors().any(is_case_folder);
         for inner in folder.folders {
@@ -164,9 +190,10 @@ impl Catalog {
     }
 
     /// Reads a source for what the pairing rule needs to know.
-    fn inspect(&self, path: PathBuf, languages: &Languages) -> SourceFile {
+    fn inspect(&mut self, path: PathBuf, languages: &Languages) -> SourceFile {
         let language = languages.of(&path);
         let text = read_source(&path);
+        self.texts.record(&path, &text);
         let templates = language.and_then(|language| self.templates.get(&language.name));
         let mut templates = templates.into_iter().flatten();
         SourceFile {
@@ -176,6 +203,7 @@ impl Catalog {
             is_template: text.trim().is_empty()
                 || templates.any(|template| is_filled_from(&text, template)),
             path,
+            ..SourceFile::default()
         }
     }
 
@@ -213,6 +241,11 @@ fn unchanged_sources<'a>(
         .filter(|source| !has_changed(&source.path, changes))
         .map(|source| (&source.path, source))
         .collect()
+}
+
+fn settings_files(folder: &Folder) -> Vec<PathBuf> {
+    let files = [atcoder_tools::FILE, PROBLEM_FILE].map(|name| folder.file(name));
+    files.into_iter().flatten().cloned().collect()
 }
 
 /// The solution that the folder's settings name. Also applies their changes to `languages`.

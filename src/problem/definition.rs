@@ -63,6 +63,8 @@ pub struct Problem {
     pub checker_arguments: Vec<String>,
     pub interactive: bool,
     pub cases: Vec<Case>,
+    /// The folder of its cases, if that is in another tree.
+    pub distant_cases: Option<PathBuf>,
     pub scoring: Option<Scoring>,
     /// By the name of a language. `None` is for any language that has no files of its own.
     pub included: BTreeMap<Option<String>, Included>,
@@ -73,6 +75,8 @@ pub struct Problem {
     /// The files that describe the problem, other than its sources and cases.
     pub descriptions: Vec<PathBuf>,
     pub warnings: Vec<String>,
+    /// What a reader of the verdict should know about where the answers come from.
+    pub answer_notes: Vec<String>,
     /// Nothing says that this folder is a problem, so its programs must not be run.
     pub is_stray: bool,
 }
@@ -284,6 +288,9 @@ impl Problem {
 
     /// Where new cases go, in any layout.
     pub fn cases_folder(&self) -> PathBuf {
+        if let Some(folder) = &self.distant_cases {
+            return folder.clone();
+        }
         let existing = children(&self.folder)
             .filter(|path| file_name(path).eq_ignore_ascii_case("tests"))
             .max();

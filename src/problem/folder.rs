@@ -1,5 +1,7 @@
 //! A listing of one folder.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -16,6 +18,22 @@ pub const CPH_FOLDER: &str = ".cph";
 /// Whether it is a folder of cases whose own name is left out of their names.
 pub fn is_tests(path: &Path) -> bool {
     ["tests", "test", "testcases"].contains(&file_name(path).to_lowercase().as_str())
+}
+
+/// Whether the file is a compiled program, such as a compiler's `a.out`.
+pub fn is_executable(path: &Path) -> bool {
+    // Opening every answer would slow a problem with thousands of cases.
+    if path.parent().is_some_and(is_tests) || !path.is_file() {
+        return false;
+    }
+    let mut magic = [0; 4];
+    let read = File::open(path).and_then(|mut file| file.read_exact(&mut magic));
+    // ELF, Mach-O or PE.
+    read.is_ok()
+        && matches!(
+            &magic,
+            b"\x7fELF" | b"\xcf\xfa\xed\xfe" | [b'M', b'Z', 0x90, _]
+        )
 }
 
 /// What one folder holds, without hidden and temporary files.

@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::answers::{is_executable, missing_input_warning};
 use super::layouts::cph;
 use super::pairing::Pairing;
 use crate::config::Workspace;
-use crate::files::{extension, file_name, walk};
+use crate::files::{file_name, walk};
 use crate::model::Target;
-use crate::text::{list, shown};
+use crate::text::shown;
+
+/// The rest are for `judge list`.
+const MAX_STRAY_WARNINGS: usize = 2;
 
 /// A problem that has been found but not loaded.
 #[derive(Clone, Debug)]
@@ -85,25 +87,19 @@ impl Found {
         self.pairing.stem.as_deref()
     }
 
-    /// The warning for its folder's case files that pair with nothing.
-    pub fn leftover_warning(&self) -> Option<String> {
-        let mut files = self.pairing.leftovers.to_vec();
-        files.retain(|path| !is_executable(path));
-        match files.as_slice() {
-            [] => None,
-            [only] if extension(only) == cph::LAYOUT.extension => Some(format!(
-                "{} holds the cases of a source that is not there; move it to the .cph \
-                 folder beside that source, or delete it",
-                shown(only)
-            )),
-            [only] if matches!(extension(only).as_str(), "out" | "ans") => {
-                Some(missing_input_warning(only))
-            }
-            _ => Some(format!(
-                "these files have no matching program, input or answer: {}; name each \
-                 after its source, or set `solution` in problem.toml",
-                list(files.iter().map(|path| shown(path)))
-            )),
+    /// The warnings for files that look like its cases, but pair with nothing.
+    pub fn leftover_warnings(&self) -> Vec<String> {
+        let mut warnings = self.pairing.leftovers.warnings().to_vec();
+        if !self.pairing.has_cases() && self.pairing.package.is_none() {
+            warnings.extend(
+                self.pairing
+                    .strays
+                    .warnings()
+                    .iter()
+                    .take(MAX_STRAY_WARNINGS)
+                    .cloned(),
+            );
         }
+        warnings
     }
 }

@@ -1,12 +1,15 @@
 //! What `judge list` says about each problem.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::definition::Problem;
+use super::folder::is_executable;
 use super::found::Found;
 use super::layouts::Package;
-use super::pairing::Reason;
+use super::leftovers::Leftovers;
+use super::pairing::{Evidence, Reason};
+use super::suggested_key::suggest_key;
 use crate::config::Workspace;
 use crate::model::{Listed, PracticeState};
 use crate::text::count;
@@ -44,19 +47,31 @@ pub fn row(workspace: &Workspace, found: &Found, problem: Option<&Problem>) -> L
     row
 }
 
-/// A warning for each of the first `most` folders with unpaired files, and one for all the rest.
-pub fn leftover_warnings(problems: &[Found], most: usize) -> Vec<String> {
+/// The first `most` warnings about unpaired files, and one for all the rest.
+pub fn leftover_warnings(workspace: &Workspace, problems: &[Found], most: usize) -> Vec<String> {
     let mut folders = HashSet::new();
-    let mut warnings: Vec<String> = problems
+    let in_folders = problems
         .iter()
-        .filter(|found| folders.insert(&found.folder))
-        .filter_map(Found::leftover_warning)
+        .filter(|found| folders.insert(&found.folder));
+    let mut lists: Vec<&Leftovers> = problems
+        .iter()
+        .take(1)
+        .map(|it| &*it.pairing.strays)
         .collect();
+    lists.extend(in_folders.map(|found| &*found.pairing.leftovers));
+    let mut warnings: Vec<String> = lists.iter().flat_map(|it| it.warnings()).cloned().collect();
+    let cases = lists
+        .iter()
+        .flat_map(|it| it.files())
+        .filter(|it| it.lacks_program());
+    if let Some(advice) = suggest_key(workspace, problems, cases.map(|it| it.path.as_path())) {
+        warnings.insert(0, advice);
+    }
     if warnings.len() > most {
-        let rest = count(warnings.len() - most, "more folder");
+        let rest = count(warnings.len() - most, "more warning");
         warnings.truncate(most);
         warnings.push(format!(
-            "there are unmatched files in {rest} too; --explain names them"
+            "--explain gives {rest} about files that are not used"
         ));
     }
     warnings
@@ -75,7 +90,7 @@ pub fn explanation(found: &Found, problem: &Problem) -> Vec<String> {
     for (role, source) in &problem.helpers {
         lines.push(format!("{} {}", role.name(), name(&source.path)));
     }
-    let why = "not a program, or an untouched template";
+    let why = "not a program, or a tool, or an untouched template";
     for path in &pairing.modules {
         lines.push(format!("module {}: {why}", name(path)));
     }
@@ -86,23 +101,43 @@ pub fn explanation(found: &Found, problem: &Problem) -> Vec<String> {
     for path in &pairing.data {
         lines.push(format!("cases in {}: {why}", name(path)));
     }
-    let why = match found.stem() {
-        Some(_) => "its name has the program's stem",
-        None => "this is the nearest folder with a program",
-    };
+    let answers: HashMap<&Path, &Path> = problem
+        .cases
+        .iter()
+        .filter_map(|case| {
+            let mut files = case.files();
+            Some((files.next()?, files.next()?))
+        })
+        .collect();
     for case in &pairing.cases {
-        let answer = match case.answers.first() {
+        let answer = match answers.get(case.input.as_path()) {
             Some(path) => name(path),
-            None => "no answer".to_owned(),
+            None => match case.answers.iter().find(|path| !is_executable(path)) {
+                Some(path) => format!("no answer, since the solution names {}", name(path)),
+                None => "no answer".to_owned(),
+            },
         };
+        let why = why_case(case.evidence);
         lines.push(format!("case {} with {answer}: {why}", name(&case.input)));
     }
     if found.stem().is_none() {
-        for path in pairing.leftovers.iter() {
-            lines.push(format!("left over: {}", name(path)));
+        for file in pairing.leftovers.files() {
+            lines.push(format!("left over: {}", name(&file.path)));
         }
     }
     lines
+}
+
+fn why_case(evidence: Option<Evidence>) -> &'static str {
+    match evidence {
+        Some(Evidence::Key) => "the `cases` key names its folder",
+        Some(Evidence::Stem) => "its name has the program's stem",
+        Some(Evidence::Beside) => "it is in the problem's folder",
+        Some(Evidence::Below) => "its folder has no program, and the program is below it",
+        Some(Evidence::Path) => "its path has the name of this problem, and of no other",
+        Some(Evidence::Above) => "this is the nearest folder above it with a program",
+        None => "it is in this folder, and no program takes it",
+    }
 }
 
 fn why_solution(found: &Found, problem: &Problem, index: usize) -> &'static str {
@@ -118,6 +153,7 @@ fn why_solution(found: &Found, problem: &Problem, index: usize) -> &'static str 
     match found.pairing.default {
         Some(Reason::Named | Reason::Sol) => "the default, by its name",
         Some(Reason::LikeFolder) => "the default, as it is named like its folder",
+        Some(Reason::HasCases) => "the default, as only it has cases named after it",
         Some(Reason::None) => "the default, by its language",
         Some(Reason::Chosen) | None => "the default, as the settings or a tool's files say",
     }

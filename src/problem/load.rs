@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail, ensure};
 
-use super::answers::is_executable;
+use super::answers::choose_answers;
 use super::definition::{Case, Problem};
 use super::folder::{Folder, PROBLEM_FILE};
 use super::found::Found;
@@ -14,7 +14,7 @@ use super::pairing::{CaseFiles, Pairing};
 use super::role::{HelperName, Role};
 use super::sources::program_at;
 use crate::config::{Scope, SettingsFile, Workspace};
-use crate::files::{FileState, expand_home, extension, normalize, stem};
+use crate::files::{expand_home, extension, normalize, stem};
 use crate::language::not_set_up;
 use crate::model::{Data, Mode, Source};
 use crate::text::shown;
@@ -31,6 +31,7 @@ impl Found {
             target: self.target(workspace),
             folder: self.folder.clone(),
             stem: pairing.stem.clone(),
+            distant_cases: distant_cases_folder(pairing, workspace),
             settings: workspace.settings.clone(),
             descriptions: pairing.descriptions(),
             ..Problem::default()
@@ -127,13 +128,13 @@ fn read_layouts(pairing: &Pairing, problem: &mut Problem) -> Result<()> {
             metadata.apply(problem);
         }
     }
-    for files in &pairing.cases {
-        add_case(files, problem);
+    for (files, answer) in pairing.cases.iter().zip(choose_answers(pairing, problem)) {
+        add_case(files, answer, problem);
     }
     Ok(())
 }
 
-fn add_case(files: &CaseFiles, problem: &mut Problem) {
+fn add_case(files: &CaseFiles, answer: Option<PathBuf>, problem: &mut Problem) {
     if !files.input.is_file() {
         problem.warnings.push(format!(
             "{} is a dangling link or not a regular file, so it is not a case",
@@ -150,24 +151,20 @@ fn add_case(files: &CaseFiles, problem: &mut Problem) {
         problem.settings.compare_as(Mode::Tokens);
     }
     let input = Data::File(files.input.clone());
-    let answer = choose_answer(&files.answers, &mut problem.warnings).map(Data::File);
+    let answer = answer.map(Data::File);
     problem.cases.push(Case::new(name, input, answer));
 }
 
-/// The first of `candidates` that is not a program. Warns if the next one differs from it.
-fn choose_answer(candidates: &[PathBuf], warnings: &mut Vec<String>) -> Option<PathBuf> {
-    let mut answers = candidates.iter().filter(|path| !is_executable(path));
-    let chosen = answers.next()?;
-    if let Some(other) = answers.next()
-        && !FileState::read(chosen).same_content(&FileState::read(other))
-    {
-        warnings.push(format!(
-            "{} is the answer, and {} differs from it; delete one",
-            shown(chosen),
-            shown(other)
-        ));
+/// Where its cases are kept away from it, new ones go there too.
+fn distant_cases_folder(pairing: &Pairing, workspace: &Workspace) -> Option<PathBuf> {
+    if pairing.has_cases() || pairing.package.is_some() {
+        return pairing.cases.iter().find_map(|case| case.folder.clone());
     }
-    Some(chosen.clone())
+    let is_shared = pairing.stem.is_some();
+    workspace
+        .cases
+        .as_ref()?
+        .folder_for(pairing.solutions.first()?, is_shared)
 }
 
 fn apply_own_settings(file: &SettingsFile, problem: &mut Problem) -> Result<()> {

@@ -2,18 +2,21 @@
 //!
 //! The files depend one way. At the bottom are `folder`, `role`, `scoring`, `sources` and the
 //! `definition` of a problem. `layouts` reads other tools' files into one. `pairing` decides which
-//! files make a problem, and `found` and `load` turn its result into one. On top, `catalog` lists
-//! the folders, `discover` finds the workspace, and `select` resolves the user's names.
+//! files of a `tree` make a problem, and `found` and `load` turn its result into one. On top,
+//! `catalog` lists the folders, `discover` finds the workspace, and `select` resolves the user's
+//! names.
 
 mod address;
 mod answers;
 mod bundled;
 mod catalog;
+mod copies;
 mod definition;
 mod discover;
 mod folder;
 mod found;
 mod layouts;
+mod leftovers;
 pub mod listing;
 mod load;
 mod new_cases;
@@ -23,6 +26,9 @@ mod scoring;
 mod select;
 mod sources;
 mod submissions;
+mod suggested_key;
+mod tool_files;
+mod tree;
 mod untouched;
 
 pub use address::Address;
@@ -34,6 +40,7 @@ pub use folder::{CPH_FOLDER, PROBLEM_FILE};
 pub use found::Found;
 pub use layouts::companion::CompanionProblem;
 pub use new_cases::{add_case, add_numbered_case, check_name, keep_counterexample};
+pub use pairing::is_misnamed_generator;
 pub use role::Role;
 pub use scoring::Scoring;
 #[cfg(test)]

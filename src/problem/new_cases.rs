@@ -100,11 +100,12 @@ pub fn keep_counterexample(
         path.is_file() && std::fs::read(path).is_ok_and(|saved| saved == bytes)
     };
     for Case { name, .. } in &problem.cases {
+        let name = name.rsplit('/').next().unwrap_or(name);
         if name.starts_with(PREFIX)
             && holds(name, "in", input)
             && answer.is_none_or(|answer| holds(name, "out", answer))
         {
-            return Ok((name.clone(), path_of(problem, name, "in")));
+            return Ok((name.to_owned(), path_of(problem, name, "in")));
         }
     }
     add_numbered_case(problem, PREFIX, input, answer)

@@ -20,7 +20,8 @@ impl Session<'_> {
 
     /// For when events were lost.
     pub fn note_everything(&mut self) {
-        let mut paths = vec![self.watched.path(), self.watched.workspace.problems.clone()];
+        let mut paths = vec![self.watched.path()];
+        paths.extend(self.watched.workspace.searched_folders().cloned());
         paths.extend(self.index.inputs_at(Path::new("/")).map(Path::to_owned));
         for path in paths {
             self.note(path, Change::Unknown);
@@ -39,7 +40,7 @@ impl Session<'_> {
     /// Reads all the problems, and judges one: at the start, and when `judge.toml` has changed.
     pub fn rescan_all(&mut self) {
         self.hints.folders.follow_file(&self.watched.path());
-        self.hints.follow_problems(&self.watched.workspace.problems);
+        self.hints.follow_problems(&self.watched.workspace);
         self.index.rebuild(&self.watched.workspace);
         for (name, solution) in self.watched.solutions.drain(..) {
             self.index.choose(name, solution);

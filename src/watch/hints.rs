@@ -8,6 +8,7 @@ use super::folders::{Folders, is_followed};
 use super::index::Index;
 use super::message::Change;
 use super::workspace::WatchedWorkspace;
+use crate::config::Workspace;
 use crate::files::{Fingerprint, is_litter};
 use crate::problem::CPH_FOLDER;
 
@@ -26,10 +27,12 @@ impl Hints {
         }
     }
 
-    /// Watches the problems' folder, all that is in it, and the folders above it.
-    pub fn follow_problems(&mut self, problems: &Path) {
-        self.folders.follow_file(problems);
-        self.folders.follow_tree(problems);
+    /// Watches the problems' folders, all that is in them, and the folders above them.
+    pub fn follow_problems(&mut self, workspace: &Workspace) {
+        for top in workspace.searched_folders() {
+            self.folders.follow_file(top);
+            self.folders.follow_tree(top);
+        }
     }
 
     /// Watches the files that a build read, wherever they are.
@@ -50,11 +53,11 @@ impl Hints {
         watched: &WatchedWorkspace,
         index: &Index,
     ) {
-        let problems = &watched.workspace.problems;
+        let tops = || watched.workspace.searched_folders();
         let is_known = path == watched.path() || index.knows(&path);
-        if problems.starts_with(&path) {
-            self.follow_problems(problems);
-        } else if is_visible_in(problems, &path) {
+        if tops().any(|top| top.starts_with(&path)) {
+            self.follow_problems(&watched.workspace);
+        } else if tops().any(|top| is_visible_in(top, &path)) {
             let may_be_folder =
                 self.folders.is_watched(&path) || path.is_symlink() || path.is_dir();
             if may_be_folder && is_followed(&path) {

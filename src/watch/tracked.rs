@@ -56,7 +56,7 @@ impl Tracked {
         let mut diagnostics = problem.warnings.concat();
         // A file that pairs with nothing is no reason to judge a whole archive again.
         if found.stem().is_none() {
-            diagnostics.extend(found.leftover_warning());
+            diagnostics.push_str(&found.pairing.leftovers.warnings().concat());
         }
         Self {
             files: fingerprint(problem.files()),

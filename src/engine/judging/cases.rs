@@ -123,6 +123,9 @@ impl<'a> Judging<'a> {
         if reports.iter().any(|report| report.used_named_files) {
             self.report_named_files();
         }
+        for note in &self.plan.problem.answer_notes {
+            self.note_unless_draft(note.clone());
+        }
         let cases = std::mem::take(reports);
         Ok(Outcome {
             program: solution.program.clone(),

@@ -9,10 +9,10 @@ use crate::cache::Slot;
 use crate::engine::context::Context;
 use crate::engine::formats::{InputFormat, Origin, saved_by, size_of, text_of};
 use crate::engine::solution::{Helper, validate};
-use crate::files::{children, stem};
+use crate::files::children;
 use crate::format::{Order, Shape, Strictness};
 use crate::model::{Cancel, Data, Event};
-use crate::problem::{Problem, Role, is_untouched};
+use crate::problem::{Problem, Role, is_misnamed_generator, is_untouched};
 use crate::process::{ExitReason, Streams};
 use crate::text::shown;
 
@@ -295,7 +295,7 @@ fn build_generator(
 
 fn warn_of_misnamed_generator(context: Context, problem: &Problem) {
     let is_misnamed = |path: &PathBuf| {
-        stem(path).eq_ignore_ascii_case("gen") && problem.settings.languages.of(path).is_some()
+        is_misnamed_generator(path) && problem.settings.languages.of(path).is_some()
     };
     if let Some(path) = children(&problem.folder).find(is_misnamed) {
         context.warn(format!(

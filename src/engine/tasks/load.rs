@@ -26,7 +26,7 @@ pub fn load(context: Context, found: &Found) -> Result<Arc<Problem>> {
     warnings.extend(encoding_warning(
         &context.workspace.root.join(WORKSPACE_FILE),
     ));
-    warnings.extend(found.leftover_warning());
+    warnings.extend(found.leftover_warnings());
     for warning in warnings {
         context.warn(warning);
     }

@@ -10,14 +10,14 @@ use serde_json::Value;
 
 use super::layout::{FileLayout, compile_glob, read_cases_file};
 use super::yaml;
-use crate::files::{normalize, stem, walk};
+use crate::files::{extension, normalize, stem, walk};
 use crate::model::{Comparison, Data, Integers, Mode, Tolerance};
 use crate::problem::definition::{Case, Problem};
 use crate::text::{decode, parse_duration, read_toml, shown};
 
 pub const LAYOUT: FileLayout = FileLayout {
-    extension: "yml",
-    // Such a file holds cases only in a Cargo package, which the pairing rule recognises.
+    is_file: |path| extension(path) == "yml",
+    // Such a file holds cases only in a Cargo package, which `tool_files` recognises.
     source_name: |_| None,
     read,
 };

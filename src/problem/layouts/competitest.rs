@@ -13,7 +13,7 @@ use crate::problem::definition::{Case, Problem};
 use crate::text::shown;
 
 pub const LAYOUT: FileLayout = FileLayout {
-    extension: "testcases",
+    is_file: |path| extension(path) == "testcases",
     source_name: |path| Some(stem(path)),
     read,
 };

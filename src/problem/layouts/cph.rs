@@ -15,15 +15,19 @@ use crate::problem::role::Role;
 use crate::text::{decode, shown};
 
 pub const LAYOUT: FileLayout = FileLayout {
-    extension: "prob",
+    is_file,
     source_name,
     read,
 };
 
+pub fn is_file(path: &Path) -> bool {
+    extension(path) == "prob"
+}
+
 /// The newest such file for each source in `folder`.
 pub fn files(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = children(&folder.join(CPH_FOLDER))
-        .filter(|path| extension(path) == LAYOUT.extension && path.is_file())
+        .filter(|path| is_file(path) && path.is_file())
         .collect();
     let modified = |path: &Path| path.metadata().ok()?.modified().ok();
     paths.sort_by_cached_key(|path| (modified(path), path.clone()));

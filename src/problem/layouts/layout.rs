@@ -28,7 +28,7 @@ impl PartialEq for PackageLayout {
 
 /// A layout in which one file holds all the cases of one source.
 pub struct FileLayout {
-    pub extension: &'static str,
+    pub is_file: fn(&Path) -> bool,
     /// The name or the stem of the source that the file is for, if its path alone says so.
     pub source_name: fn(&Path) -> Option<String>,
     pub read: fn(&Path, &mut Problem) -> Result<()>,

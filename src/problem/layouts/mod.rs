@@ -5,6 +5,7 @@ mod cargo_compete;
 pub mod companion;
 pub mod competitest;
 pub mod cph;
+mod fast_olympic;
 pub mod kattis;
 mod layout;
 pub mod polygon;
@@ -13,7 +14,6 @@ pub mod yaml;
 use std::path::Path;
 
 use super::folder::Folder;
-use crate::files::extension;
 use crate::text::shown;
 use layout::{FileLayout, PackageLayout};
 
@@ -21,7 +21,12 @@ pub use layout::compile_glob;
 
 /// The first that recognises a folder reads it.
 const PACKAGE_LAYOUTS: &[PackageLayout] = &[kattis::LAYOUT, polygon::LAYOUT];
-const FILE_LAYOUTS: &[FileLayout] = &[cph::LAYOUT, competitest::LAYOUT, cargo_compete::LAYOUT];
+const FILE_LAYOUTS: &[FileLayout] = &[
+    cph::LAYOUT,
+    competitest::LAYOUT,
+    cargo_compete::LAYOUT,
+    fast_olympic::LAYOUT,
+];
 
 /// A folder whose cases are not found by the pairing rule.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,9 +53,7 @@ pub fn package(folder: &Folder) -> Option<Package> {
     None
 }
 
-/// The layout whose files have the extension of `path`.
+/// The layout whose files are named as `path` is.
 pub fn of_file(path: &Path) -> Option<&'static FileLayout> {
-    let extension = extension(path);
-    let mut layouts = FILE_LAYOUTS.iter();
-    layouts.find(|layout| layout.extension == extension)
+    FILE_LAYOUTS.iter().find(|layout| (layout.is_file)(path))
 }

@@ -1,19 +1,43 @@
 //! The one rule that pairs sources with cases. It reads no files: it works from listings alone.
 //! `docs/problems.md` states it for users.
 
-mod by_stem;
-mod cases;
-mod gather;
-mod groups;
-mod listing;
+mod assemble;
+mod claim;
+mod classify;
+mod foreign;
+mod join;
+mod lift;
+mod names;
+mod owners;
+mod problems;
 mod programs;
+#[cfg(test)]
+mod random_trees;
 mod result;
-mod rule;
+mod search;
+mod shape;
 #[cfg(test)]
 mod table;
+mod unowned;
 
-pub use cases::{CaseFiles, is_case_folder};
-pub use listing::{Listing, SourceFile, Tree};
-pub use programs::Reason;
-pub use result::Pairing;
-pub use rule::pair;
+use std::path::Path;
+
+use super::tree::Tree;
+use crate::config::CasesPattern;
+
+pub use classify::is_case_folder;
+pub use join::{has_inputs, is_output_name};
+pub use programs::{Reason, is_misnamed_generator};
+pub use result::{CaseFiles, Evidence, Pairing};
+
+/// The problems at and below `root`, in no order. `pattern` is the `cases` key.
+pub fn pair(tree: &Tree, root: &Path, pattern: Option<&CasesPattern>) -> Vec<Pairing> {
+    let mut places = classify::places(tree, root, pattern);
+    for place in &mut places {
+        join::join_cases(place);
+    }
+    lift::lift_programs(&mut places, pattern);
+    let mut claims = owners::claim_cases(&places, pattern);
+    foreign::mark_foreign_cases(&places, &mut claims);
+    problems::make_problems(&places, &claims, pattern)
+}

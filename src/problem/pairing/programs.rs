@@ -3,24 +3,24 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::cases::plain_stem;
-use super::listing::SourceFile;
+use super::names::{plain, plain_stem};
 use crate::files::{file_name, stem};
 use crate::language::EntryPoint;
 use crate::problem::role::{HelperName, is_named_solution};
+use crate::problem::tree::SourceFile;
 
 /// The sources of one folder, by what they are.
 #[derive(Default)]
 pub struct Sources<'a> {
     pub programs: Vec<&'a SourceFile>,
     pub helpers: Vec<&'a SourceFile>,
-    /// Modules, unit tests, and sources in a language that is not set up.
+    /// Modules, unit tests, tools, and sources in a language that is not set up.
     pub others: Vec<&'a SourceFile>,
 }
 
 impl<'a> Sources<'a> {
     /// Classifies the sources of `folder`.
-    pub fn classify(folder: &Path, all: &[&'a SourceFile]) -> Self {
+    pub fn classify(folder: &Path, all: &'a [SourceFile]) -> Self {
         let stems: HashSet<String> = all.iter().map(|source| stem(&source.path)).collect();
         let is_helper = |source: &&SourceFile| {
             let Some(name) = HelperName::of(&source.path) else {
@@ -31,7 +31,7 @@ impl<'a> Sources<'a> {
             let has_owner = name.owner.is_none_or(|owner| stems.contains(&owner));
             source.entry.is_some() && has_owner && !is_own_problem
         };
-        let (helpers, rest): (Vec<_>, Vec<_>) = all.iter().copied().partition(is_helper);
+        let (helpers, rest): (Vec<_>, Vec<_>) = all.iter().partition(is_helper);
         let imported = imported_stems(&rest);
         let is_program = |source: &&SourceFile| match &source.entry {
             Some(_) if is_named_solution(&source.path) => true,
@@ -50,15 +50,13 @@ impl<'a> Sources<'a> {
 
     /// Where no source is clearly a program, takes the only source, or else those in a language
     /// that is not set up.
-    pub fn find_unclear_programs(&mut self, folder_is_problem: bool) {
-        if !self.programs.is_empty() {
-            return;
-        }
+    pub fn find_unclear_programs(&mut self, has_cases: bool, has_programs_below: bool) {
         // A `main` may be hidden in a macro or a header, and a blank source has none yet.
         if let [only] = self.others[..]
             && let Some(entry) = &only.entry
-            && (folder_is_problem || only.is_template || *entry != EntryPoint::Absent)
-            && !only.path.ends_with("__init__.py")
+            && (has_cases || only.is_template || *entry != EntryPoint::Absent)
+            && !is_packaging(&only.path)
+            && !(has_programs_below && is_test_or_tool(&only.path))
         {
             self.programs = std::mem::take(&mut self.others);
             return;
@@ -66,6 +64,21 @@ impl<'a> Sources<'a> {
         let unknown = self.others.extract_if(.., |source| source.entry.is_none());
         self.programs = unknown.collect();
     }
+
+    pub fn all(&self) -> impl Iterator<Item = &'a SourceFile> {
+        let all = self.programs.iter().chain(&self.others);
+        all.chain(&self.helpers).copied()
+    }
+}
+
+/// Whether it belongs to a software project, and so is never a solution.
+pub fn is_packaging(path: &Path) -> bool {
+    ["__init__.py", "conftest.py", "setup.py", "build.rs"].contains(&file_name(path).as_str())
+}
+
+/// Whether it is named like a generator, but not as `judge` needs it.
+pub fn is_misnamed_generator(path: &Path) -> bool {
+    ["gen", "generate"].contains(&stem(path).to_lowercase().as_str())
 }
 
 /// Unit tests, and the tools that people keep beside solutions.
@@ -75,9 +88,8 @@ fn is_test_or_tool(path: &Path) -> bool {
         || stem.ends_with("_test")
         || stem.ends_with("Test")
         || stem.ends_with("Tests");
-    is_test
-        || ["test", "gen", "template", "__init__"].contains(&stem.to_lowercase().as_str())
-        || file_name(path) == "build.rs"
+    let is_tool = ["test", "template"].contains(&stem.to_lowercase().as_str());
+    is_test || is_tool || is_misnamed_generator(path) || is_packaging(path)
 }
 
 /// The modules that the scripts among `sources` import. What a unit test imports does not count.
@@ -100,6 +112,7 @@ pub enum Reason {
     Named,
     Sol,
     LikeFolder,
+    HasCases,
     #[default]
     None,
 }
@@ -115,11 +128,11 @@ pub fn rank(
         programs.retain(|source| !source.is_template || is_chosen(source));
     }
     let order = |source: &&SourceFile| {
-        let reason = match plain_stem(&stem(&source.path)) {
+        let reason = match plain_stem(&source.path) {
             _ if is_chosen(source) => Reason::Chosen,
             _ if is_named_solution(&source.path) => Reason::Named,
             name if name == "sol" => Reason::Sol,
-            name if name == plain_stem(&file_name(folder)) => Reason::LikeFolder,
+            name if name == plain(&file_name(folder)) => Reason::LikeFolder,
             _ => Reason::None,
         };
         (reason != Reason::Chosen && source.yields, reason)

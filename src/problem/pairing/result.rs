@@ -3,14 +3,71 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::cases::CaseFiles;
+use super::join::is_bare_word;
 use super::programs::Reason;
-use crate::files::file_name;
-use crate::problem::folder::PROBLEM_FILE;
+use crate::files::stem;
+use crate::problem::folder::is_tests;
 use crate::problem::layouts::Package;
+use crate::problem::leftovers::Leftovers;
+
+/// Why a case belongs to its problem, from the best evidence to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    /// The `cases` key names its folder.
+    Key,
+    /// It is near the program, and starts with its stem.
+    Stem,
+    Beside,
+    /// The program is in a folder below the case's.
+    Below,
+    /// Its path names a program that is somewhere else.
+    Path,
+    /// The program is in a folder above the case's.
+    Above,
+}
+
+/// An input, and the files that may be its answer, the likeliest first.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CaseFiles {
+    pub name: String,
+    pub input: PathBuf,
+    pub answers: Vec<PathBuf>,
+    /// It is named so plainly that it is a case even with no answer.
+    pub is_plain: bool,
+    /// `None` while it has no program.
+    pub evidence: Option<Evidence>,
+    /// Where its problem's cases are kept, if that is away from the program.
+    pub folder: Option<PathBuf>,
+}
+
+impl CaseFiles {
+    pub(super) fn has_answer(&self) -> bool {
+        !self.answers.is_empty()
+    }
+
+    /// Whether it is clearly a case, and not a scratch file.
+    pub(super) fn is_certain(&self) -> bool {
+        self.is_plain || self.has_answer()
+    }
+
+    /// Whether it is like `input.txt`, which people reuse for one problem after another.
+    pub(super) fn is_scratch(&self) -> bool {
+        is_bare_word(Path::new(&stem(&self.input)))
+    }
+
+    /// Whether it shows that the programs which get it solve one problem.
+    pub(super) fn is_meant_for_all(&self) -> bool {
+        let is_far = matches!(self.evidence, Some(Evidence::Key | Evidence::Path));
+        is_far || self.has_answer() || self.input.parent().is_some_and(is_tests)
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.answers.iter().chain([&self.input])
+    }
+}
 
 /// One problem's files.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Pairing {
     pub folder: PathBuf,
     /// Set if the folder holds several problems: the stem of this one's source.
@@ -34,10 +91,12 @@ pub struct Pairing {
     /// The folder's settings files, ours and other tools'.
     pub settings: Vec<PathBuf>,
     /// The folder's files that look like cases, and pair with nothing.
-    pub leftovers: Arc<Vec<PathBuf>>,
-    /// Another tool has said which of the folder's sources are problems.
-    pub is_tool_made: bool,
-    /// That tool keeps its cases in the folder itself. At the root, ids then start with its name.
+    pub leftovers: Arc<Leftovers>,
+    /// The workspace's cases that pair with nothing, and are in no problem's folder.
+    pub strays: Arc<Leftovers>,
+    /// Its solutions that have the same text as those of several other problems.
+    pub copies: Vec<PathBuf>,
+    /// Another tool keeps its cases in the folder itself. At the root, ids then start with its name.
     pub has_data_beside: bool,
     /// It has no cases, and is among real problems, so it is probably not a problem.
     pub is_extra: bool,
@@ -49,6 +108,7 @@ impl Pairing {
         self.solutions == other.solutions
             && self.helpers == other.helpers
             && self.cases == other.cases
+            && self.copies == other.copies
             && self.data == other.data
             && self.package == other.package
     }
@@ -86,33 +146,11 @@ impl Pairing {
         !self.cases.is_empty() || !self.data.is_empty()
     }
 
-    pub(super) fn has_answers(&self) -> bool {
-        self.cases.iter().any(CaseFiles::has_answer)
-    }
-
-    pub(super) fn has_problem_file(&self) -> bool {
-        let mut settings = self.settings.iter();
-        settings.any(|path| file_name(path).eq_ignore_ascii_case(PROBLEM_FILE))
-    }
-
-    /// Whether it is a package, or has a `problem.toml`.
-    pub(super) fn is_declared(&self) -> bool {
-        self.package.is_some() || self.has_problem_file()
-    }
-
     /// Whether it is more than a folder with a source in it.
     pub(super) fn is_certain(&self) -> bool {
         let is_named = self.default == Some(Reason::Named);
-        self.is_declared() || (!self.solutions.is_empty() && (self.has_cases() || is_named))
-    }
-
-    /// Whether it is only cases, which a program further up may take.
-    pub(super) fn is_loose(&self) -> bool {
-        self.solutions.is_empty() && !self.is_declared()
-    }
-
-    /// Whether nothing is left in it that makes a problem.
-    pub(super) fn is_empty(&self) -> bool {
-        self.is_loose() && self.cases.is_empty() && !self.is_tool_made
+        self.package.is_some()
+            || !self.settings.is_empty()
+            || (!self.solutions.is_empty() && (self.has_cases() || is_named))
     }
 }

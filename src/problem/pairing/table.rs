@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use super::*;
 use crate::files::{extension, file_name};
 use crate::language::EntryPoint;
-use crate::problem::{CPH_FOLDER, Found};
+use crate::problem::tool_files::with_tool_files;
+use crate::problem::tree::{SourceFile, Tree};
+use crate::problem::{CPH_FOLDER, Found, PROBLEM_FILE};
 
 /// A source has a `main` unless `!` follows its name. `~` marks a template, and `>x` an import of `x`.
 fn tree(paths: &str) -> Tree {
@@ -41,18 +43,33 @@ fn tree(paths: &str) -> Tree {
             entry,
             yields,
             is_template: mark == "~",
-            is_bundle: false,
+            ..SourceFile::default()
         });
+    }
+    for listing in tree.values_mut() {
+        listing.files.sort();
+        listing.settings = listing.files.clone();
+        listing.settings.retain(|path| path.ends_with(PROBLEM_FILE));
     }
     tree
 }
 
+/// A last word such as `cases=io/{stem}` sets that key.
+pub fn problems_of(paths: &str) -> Vec<Found> {
+    let root = Path::new("/r");
+    let (paths, key) = paths.split_once(" cases=").unwrap_or((paths, ""));
+    let pattern = CasesPattern::new(root, key);
+    let pattern = if key.is_empty() { None } else { Some(&pattern) };
+    let pairings = pair(&with_tool_files(&tree(paths)), root, pattern);
+    pairings
+        .into_iter()
+        .map(|it| Found::new(root, it))
+        .collect()
+}
+
 /// Each problem as `id=solutions[cases]`, with `?` if none is the default; then what is left over.
 fn describe(paths: &str) -> String {
-    let mut found: Vec<Found> = pair(&tree(paths), Path::new("/r"))
-        .into_iter()
-        .map(|pairing| Found::new(Path::new("/r"), pairing))
-        .collect();
+    let mut found = problems_of(paths);
     found.sort_by_key(|found| found.id.clone());
     let names = |paths: &[PathBuf]| {
         paths
@@ -81,12 +98,18 @@ fn describe(paths: &str) -> String {
             cases.join(",")
         ));
     }
-    words.extend(
-        found
-            .iter()
-            .find(|found| !found.pairing.leftovers.is_empty())
-            .map(|found| format!("left:{}", names(&found.pairing.leftovers))),
-    );
+    let lists = found
+        .iter()
+        .flat_map(|found| [&found.pairing.leftovers, &found.pairing.strays]);
+    let mut left: Vec<PathBuf> = lists
+        .flat_map(|it| it.files())
+        .map(|it| it.path.clone())
+        .collect();
+    left.sort();
+    left.dedup();
+    if !left.is_empty() {
+        words.push(format!("left:{}", names(&left)));
+    }
     words.join(" ")
 }
 
@@ -125,21 +148,111 @@ const TABLE: &str = "
     c/A.py c/A_input0.txt c/A_output0.txt c/A_brute.py => c/A=A.py[A_input0]
     A.py A.testcases B.py testcases/B_input0.txt => A=A.py[testcases] B=B.py[B_input0]
     tool.py a/1.in a/1.out b/main.py b/1.in => a=[1] b=main.py[1] tool=tool.py[]
-    input.txt a/main.py a/1.in => a=main.py[1]
+    input.txt a/main.py a/1.in => a=main.py[1] left:input.txt
     a/solution.rs a/tests/1.in a/old/main.py a/old/1.in a/submissions/accepted/x.py => a=solution.rs[1]
     checker/checker.cpp checker/checker.in => checker=checker.cpp[checker]
     a/solution.hs lib/dsu.cpp! => a=solution.hs[]
 ";
 
+const ANSWERS: &str = "
+    x.py tests/large-input/1.in tests/large-input/1.out tests/no-answer/1.in tests/no-answer/1.out => r=x.py[large-input/1,no-answer/1]
+    x.py small_input/1.txt small_output/1.txt large_input/1.txt large_output/2.txt => r=x.py[large_input/1,small_input/1] left:2.txt
+    x.py sample_input/1.txt answers/1.txt => r=x.py[1]
+    x.py large_input/1.txt small_output/1.txt => r=x.py[1] left:1.txt
+    x.py input/A1_in.txt input/A1_out.txt => r=x.py[A1_in]
+    x.py in/out_of_range.txt out/out_of_range.txt => r=x.py[out_of_range]
+    x.py I.1 O.1 I.2 O.3 => r=x.py[I.1] left:I.2,O.3
+    x.py tests/01 tests/01.a tests/2.txt tests/2_ans.txt ride.inp ride.out => r=x.py[01,2,ride]
+    x.py notes.txt notes.out libx.a => r=x.py[] left:notes.out
+    x.py 1.in 1.out test.txt tests/2.txt tests/README => r=x.py[1] left:2.txt
+    A.py A.py:tests B.py B.py__tests C.py:tests => A=A.py[py:tests] B=B.py[py__tests] left:C.py:tests
+";
+
+const OTHER_PROBLEMS: &str = "
+    A.py A1.in A1.out B1.in B1.out => A=A.py[A1] left:B1.in,B1.out
+    A.py tests/A/1.in tests/B/1.in tests/2.in => A=A.py[1,2] left:1.in
+    A.py B1.in => A=A.py[] left:B1.in
+    705.py 816.in => 705=705.py[] left:816.in
+    705.py tests/99.in tests/100.in => r=705.py[100,99]
+    add.py add.in mul.in => add=add.py[add] left:mul.in
+    add.py add.in big.in mul.in => r=add.py[add,big,mul]
+    add/add.py add/add.in add/tricky.in => add=add.py[add,tricky]
+    b/a.cpp b/B-small.in => b=a.cpp[B-small]
+    x.cpp t1.in a.in => r=x.cpp[a,t1]
+    main.py A.py tests/A/1.in tests/B/1.in => A=A.py[1] main=main.py[] left:1.in
+    1.py 2.py tests/1/1.in tests/3/1.in => 1=1.py[1] 2=2.py[] left:1.in
+    a.py abc2/a/1.in abc2/a/1.out abc1/b/main.py => a=a.py[] abc1/b=main.py[] abc2/a=[1]
+    705.py input_705.txt output_705.txt input_816.txt output_816.txt => 705=705.py[input_705] left:input_816.txt,output_816.txt
+    fetch.py c/a/1.in c/a/1.out c/b/1.in c/b/1.out => c/a=[1] c/b=[1] fetch=fetch.py[]
+    a.cpp b.go a.in => a=a.cpp[a] b=b.go[]
+    A.py B.py A1.in 1.in 1.out => A=A.py[A1] B=B.py[] left:1.in,1.out
+";
+
+const SCRIPTS: &str = "
+    p/add.py p/run.py p/add.in p/1.in p/1.out => p=add.py[1,add]
+    p/add.py p/old.py p/add.in p/1.in p/1.out => p=add.py,old.py[1,add]
+    p/run.py>util p/util.py p/1.in => p=run.py[1]
+    p/main.py p/generate.py p/1.in => p=main.py[1]
+    p/maze.py p/maze2.py p/1.in => p=maze.py,maze2.py?[1]
+    setup.py example/sum.py tests/data/1.in tests/data/1.out => example=sum.py[] left:1.in,1.out
+    main.py input.txt a/x.py a/1.in b/x.py b/1.in c/x.py c/1.in => a=x.py[1] b=x.py[1] c=x.py[1] r=main.py[input]
+    test/verify/a.test.py test/verify/tests/a.test/1.in => test/verify=a.test.py[a.test/1]
+    Cargo.toml src/lib.rs! src/p1/mod.rs src/p1/input.txt => src/p1=mod.rs[input]
+    p/x.cpp! p/in1 => p=x.cpp[in1]
+";
+
+const BELOW: &str = "
+    1000/input.txt 1000/alice/Add.py 1000/bob/Sum.java => 1000=Add.py,Sum.java?[input]
+    sum/samples/1.in sum/cpp/a.cpp sum/python/x.py sum/gen.py => sum=a.cpp,x.py?[samples/1]
+    p/1.in p/alice/maze.py p/bob/old_maze.py => p=maze.py,old_maze.py?[1]
+    p/src/main/java/Main.java p/src/test/resources/1.in => p=Main.java[resources/1]
+    p/problem.toml p/tests/1.in p/lib/main.py => p=main.py[1]
+    p/tests/1.in p/scripts/fetch.py => p/scripts=fetch.py[] left:1.in
+    1900/input.txt 1900/a/main.py 1900/b/main.py => 1900/a=main.py[] 1900/b=main.py[] left:input.txt
+    week/1.in week/add/main.py week/mul/main.py => week/add=main.py[] week/mul=main.py[] left:1.in
+    samples/4A/1.in code/5A/main.py => code/5A=main.py[] left:1.in
+";
+
+const ELSEWHERE: &str = "
+    code/set/4A.py code/set/4A.cpp code/set/5A.py samples/4A/in1.txt samples/6A/in1.txt => code/set/4A=4A.py,4A.cpp?[samples/4A/in1] code/set/5A=5A.py[] left:in1.txt
+    luogu/P1.py luogu/P1001.py downloads/P1001_2.in => luogu/P1=P1.py[] luogu/P1001=P1001.py[downloads/P1001_2]
+    src/main/java/x/TwoSum.java src/main/java/x/Sum.java src/test/java/SumTest.java! src/test/resources/two_sum/1.in src/test/resources/sum2/1.in => src/main/java/x/Sum=Sum.java[] src/main/java/x/TwoSum=TwoSum.java[resources/two_sum/1] left:1.in
+    java/sum/Main.java rust/sum/main.rs tasks/sum/tests/1.in tasks/mul/tests/2.in => java/sum=Main.java[tasks/sum/1] rust/sum=main.rs[tasks/sum/1] left:2.in
+    x/4A.py y/4A.py mine/4A/1.in => x=4A.py[] y=4A.py[] left:1.in
+    c1/a.py c2/a.py tests/c2/a/1.in tests/c3/a/2.in => c1=a.py[] c2=a.py[c2/a/1] left:2.in
+    uva/100.py spoj/100/1.in => spoj/100=[1] uva=100.py[]
+    2019/day1/main.py 2020/day1/input.txt => 2019/day1=main.py[] 2020/day1=[input]
+    submit.py tests/4A/1.in tests/5A/2.in code/4A.py => code=4A.py[4A/1] submit=submit.py[] left:2.in
+    p/main.py p/sum.in q/sum.py => p=main.py[sum] q=sum.py[]
+    p/x.py p/tests/star.in p/gen/star.py => p=x.py[star]
+";
+
+const KEY: &str = "
+    a.py b.py io/for_a/1.in io/for_b/2.in io/for_c/3.in cases=io/for_{stem} => a=a.py[1] b=b.py[2] left:3.in
+    x/a/main.py y/a/main.py z/x/a/in/1.txt z/y/a/2.in cases=z/{folder} => x/a=main.py[1] y/a=main.py[2]
+    s/a/main.py z/2019/a/1.in cases=z/*/{folder} => s/a=main.py[1]
+    1.py 10.py z/1-x/1.in z/10-y/2.in z/11/3.in cases=z/{stem}* => 1=1.py[1] 10=10.py[2] left:3.in
+    s/a.py s/b.py z/s/a1.in z/s/c1.in cases=z/{folder} => s/a=a.py[a1] s/b=b.py[] left:c1.in
+    s/x.py mine/1.in cases=mine => s=x.py[1]
+";
+
 #[test]
-fn each_folder_is_paired_as_the_table_says() {
-    let rows = TABLE
-        .trim()
-        .lines()
-        .map(|row| row.trim().split_once(" => ").unwrap());
-    let wrong: Vec<String> = rows
-        .filter(|(paths, wanted)| describe(paths) != *wanted)
-        .map(|(paths, _)| format!("{paths} => {}", describe(paths)))
-        .collect();
+fn each_folder_is_paired_as_the_tables_say() {
+    let tables = [
+        TABLE,
+        ANSWERS,
+        OTHER_PROBLEMS,
+        SCRIPTS,
+        BELOW,
+        ELSEWHERE,
+        KEY,
+    ];
+    let mut wrong = Vec::new();
+    for row in tables.iter().flat_map(|table| table.trim().lines()) {
+        let (paths, wanted) = row.trim().split_once(" => ").unwrap();
+        if describe(paths) != wanted {
+            wrong.push(format!("{paths} => {}", describe(paths)));
+        }
+    }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

@@ -10,9 +10,9 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, bail, ensure};
 
-use super::answers::is_executable;
 use super::definition::Problem;
 use super::folder::Folder;
+use super::folder::is_executable;
 use super::layouts::kattis::{self, Metadata};
 use super::layouts::{polygon, yaml};
 use super::sources::program_at;

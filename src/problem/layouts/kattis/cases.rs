@@ -10,9 +10,9 @@ use super::metadata::Metadata;
 use super::settings::{DataSettings, GROUP_FILES};
 use crate::files::{extension, walk};
 use crate::model::Data;
-use crate::problem::answers::missing_input_warning;
 use crate::problem::definition::{Case, Problem, Protocol};
 use crate::problem::layouts::yaml;
+use crate::problem::leftovers::missing_input_warning;
 use crate::text::{list, shown};
 
 /// Adds the cases, and the groups that they are scored in.

@@ -1,0 +1,331 @@
+//! Stage 2: which two files are an input and its answer.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::classify::Place;
+use super::names::{is_case_word, names_no_problem, plain};
+use super::result::CaseFiles;
+use crate::files::{extension, file_name, stem};
+use crate::problem::leftovers::{Cause, Leftover};
+
+/// What a file is to its case. An `Answer` is preferred to an `Output`, because `NAME.out` is also
+/// what people call their program's own output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Input,
+    Answer,
+    Output,
+}
+
+impl Part {
+    fn named(word: &str) -> Option<Self> {
+        match word.to_ascii_lowercase().as_str() {
+            "inputs" | "input" | "inp" | "in" => Some(Self::Input),
+            "answers" | "answer" | "ans" | "expected" | "expected_output" => Some(Self::Answer),
+            "outputs" | "output" | "out" => Some(Self::Output),
+            _ => None,
+        }
+    }
+}
+
+/// Whether it is named like `in` or `OUTPUT`. Such a file on its own is a scratch file or a note.
+pub fn is_bare_word(path: &Path) -> bool {
+    Part::named(&file_name(path)).is_some()
+}
+
+/// Whether a folder is named like `sample_input`, so that its files pair with its sibling's.
+pub fn has_word(path: &Path) -> bool {
+    last_word(&file_name(path)).is_some()
+}
+
+/// Whether it is named like `1.out` or `output.txt`, and not like `1.ans`.
+pub fn is_output_name(path: &Path) -> bool {
+    last_word(&file_name(path)).is_some_and(|(part, _)| part == Part::Output)
+}
+
+/// Whether any of the files is an input.
+pub fn has_inputs<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> bool {
+    let mut files = files
+        .into_iter()
+        .filter_map(|path| File::read(Path::new(""), path));
+    files.any(|file| file.part() == Some(Part::Input))
+}
+
+/// The last word in `name` that names a `Part`, and the name with `*` in its place.
+fn last_word(name: &str) -> Option<(Part, String)> {
+    // USACO's old archives have `I.1` and `O.1`.
+    for (letter, part) in [("I.", Part::Input), ("O.", Part::Answer)] {
+        if let Some(number) = name.to_uppercase().strip_prefix(letter)
+            && is_digits(number)
+        {
+            return Some((part, format!("*.{number}")));
+        }
+    }
+    let mut end = name.len();
+    for run in name.rsplit(|character: char| !character.is_alphabetic()) {
+        let start = end - run.len();
+        if let Some(part) = Part::named(run) {
+            // `expected_output` counts as one word.
+            let longer = start.saturating_sub("expected_".len());
+            return Some(match name.get(longer..end).and_then(Part::named) {
+                Some(part) => (part, format!("{}*{}", &name[..longer], &name[end..])),
+                None => (part, format!("{}*{}", &name[..start], &name[end..])),
+            });
+        }
+        let separator = name[..start].char_indices().next_back();
+        end = separator.map_or(0, |(at, _)| at);
+    }
+    None
+}
+
+fn is_digits(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// A file that may be an input or an answer, and the words that say which.
+struct File<'a> {
+    path: &'a PathBuf,
+    folders: Vec<String>,
+    /// Without the extension.
+    name: String,
+    by_extension: Option<Part>,
+    by_name: Option<(Part, String)>,
+    /// The first folder with a word, by its index.
+    by_folder: Option<(usize, Part, String)>,
+}
+
+/// A file's part, and a key that is the same for an input and its answer.
+type Reading = Option<(Part, String)>;
+
+impl<'a> File<'a> {
+    /// `None` if files of its type are never cases.
+    fn read(base: &Path, path: &'a PathBuf) -> Option<Self> {
+        let extension = extension(path);
+        let mut name = stem(path);
+        let mut by_extension = Part::named(&extension);
+        if ["a", "ok"].contains(&extension.as_str()) && names_no_problem(&plain(&name)) {
+            by_extension = Some(Part::Answer);
+        } else if is_digits(&extension) {
+            name = file_name(path);
+        } else if by_extension.is_none() && extension != "txt" && extension != "dat" {
+            return None;
+        }
+        // These belong to build tools.
+        if ["Makefile", "MANIFEST"].contains(&name.as_str()) {
+            return None;
+        }
+        let folders = path.parent()?.strip_prefix(base).ok()?.iter();
+        let folders: Vec<String> = folders.map(|name| name.to_string_lossy().into()).collect();
+        let by_folder = folders
+            .iter()
+            .enumerate()
+            .find_map(|(index, folder)| last_word(folder).map(|(part, rest)| (index, part, rest)));
+        Some(Self {
+            path,
+            by_name: last_word(&name),
+            folders,
+            name,
+            by_extension,
+            by_folder,
+        })
+    }
+
+    fn part(&self) -> Option<Part> {
+        let by_name = self.by_name.as_ref().map(|word| word.0);
+        let by_folder = self.by_folder.as_ref().map(|word| word.1);
+        self.by_extension.or(by_name).or(by_folder)
+    }
+
+    /// The `1` of `input_1`. `None` if the name is more than a word and a number.
+    fn number(&self) -> Option<&str> {
+        let rest = self.by_name.as_ref()?.1.strip_prefix('*')?;
+        let is_number = is_digits(rest.trim_start_matches(['-', '_', ' ']));
+        if is_number { Some(rest) } else { None }
+    }
+
+    fn beside(&self, name: &str) -> String {
+        format!("{}/{name}", self.folders.join("/"))
+    }
+
+    /// `1.in` and `1.out`.
+    fn differs_by_extension(&self) -> Reading {
+        let numbered = self.number().map(|number| format!("*{number}"));
+        Some((
+            self.by_extension?,
+            self.beside(numbered.as_ref().unwrap_or(&self.name)),
+        ))
+    }
+
+    /// `a_input.txt` and `a_output.txt`.
+    fn differs_by_name(&self) -> Reading {
+        Some((self.part()?, self.beside(&self.by_name.as_ref()?.1)))
+    }
+
+    /// `small_input/1.txt` and `small_output/1.txt`.
+    fn differs_by_folder(&self) -> Reading {
+        self.with_folder(&self.by_folder.as_ref()?.2)
+    }
+
+    /// `sample_input/1.txt` and `answers/1.txt`.
+    fn differs_by_case_folder(&self) -> Reading {
+        let folder = &self.folders[self.by_folder.as_ref()?.0];
+        if is_case_word(&plain(folder)) {
+            self.with_folder("*")
+        } else {
+            None
+        }
+    }
+
+    fn with_folder(&self, replacement: &str) -> Reading {
+        let (index, part, _) = self.by_folder.as_ref()?;
+        let mut parts: Vec<&str> = self.folders.iter().map(String::as_str).collect();
+        parts[*index] = replacement;
+        let name = self.by_name.as_ref().map_or(&self.name, |word| &word.1);
+        parts.push(self.number().unwrap_or(name));
+        Some((self.by_extension.unwrap_or(*part), parts.join("/")))
+    }
+
+    /// `01` and `01.a`, or `1.txt` and `1_ans.txt`: only the answer has a word.
+    fn differs_by_answer(&self) -> Reading {
+        let name = self.by_name.as_ref().map_or(&self.name, |word| &word.1);
+        let name = name.trim_matches(['*', '_', '-', '.']);
+        let is_data = names_no_problem(&plain(name)) || extension(self.path) == "dat";
+        match self.part() {
+            None if is_data => Some((Part::Input, self.beside(name))),
+            None | Some(Part::Input) => None,
+            Some(part) => Some((part, self.beside(name))),
+        }
+    }
+
+    /// The case of this input. Its name leaves out a folder such as `in`.
+    fn case(&self, answers: Vec<PathBuf>) -> CaseFiles {
+        let mut parts = self.folders.clone();
+        parts.push(self.name.clone());
+        if let Some((index, ..)) = self.by_folder {
+            parts.remove(index);
+        }
+        let extension = extension(self.path);
+        let after_word = self
+            .by_name
+            .as_ref()
+            .and_then(|word| word.1.rsplit_once('*'));
+        let is_numbered = self.number().is_some()
+            || after_word.is_some_and(|(_, rest)| !rest.is_empty() && is_digits(rest));
+        CaseFiles {
+            name: parts.join("/"),
+            input: self.path.clone(),
+            answers,
+            is_plain: self.by_folder.is_some()
+                || extension == "in"
+                || (extension == "txt" && is_numbered),
+            evidence: None,
+            folder: None,
+        }
+    }
+}
+
+/// Finds the cases among the files of `place`.
+pub fn join_cases(place: &mut Place) {
+    for (base, paths) in std::mem::take(&mut place.files) {
+        let mut files: Vec<File> = paths.iter().filter_map(|it| File::read(base, it)).collect();
+        if place.package.is_some() {
+            // Files such as `01` and `01.a` are the package's own.
+            files.retain(|file| file.part().is_some() && extension(file.path) != "a");
+        }
+        let mut cases = Vec::new();
+        // The nearest answer comes first.
+        for read in [
+            File::differs_by_extension,
+            File::differs_by_name,
+            File::differs_by_folder,
+            File::differs_by_case_folder,
+            File::differs_by_answer,
+        ] {
+            cases.extend(take_pairs(&mut files, read));
+        }
+        let (inputs, rest): (Vec<File>, Vec<File>) = files
+            .into_iter()
+            .partition(|file| file.part() == Some(Part::Input));
+        cases.extend(inputs.iter().map(|input| input.case(Vec::new())));
+        for file in rest {
+            // Beside working cases, a file such as `test.txt` is more likely a note.
+            let is_in_doubt = cases.is_empty() || file.path.parent() != Some(place.path);
+            if file.part().is_some() && !is_bare_word(file.path) {
+                place
+                    .leftovers
+                    .push(Leftover::new(file.path, Cause::NoInput));
+            } else if file.part().is_none() && is_in_doubt && is_named_like_case(&plain(&file.name))
+            {
+                place
+                    .leftovers
+                    .push(Leftover::new(file.path, Cause::Unread));
+            }
+        }
+        make_names_differ(base, &mut cases);
+        place.cases.extend(cases);
+    }
+}
+
+/// Whether it is like `3` or `sample`.
+fn is_named_like_case(name: &str) -> bool {
+    names_no_problem(name) && (name.contains(char::is_numeric) || is_case_word(name))
+}
+
+/// Removes the inputs that have an answer when they are read in this way, and those answers.
+fn take_pairs<'a>(files: &mut Vec<File<'a>>, read: fn(&File<'a>) -> Reading) -> Vec<CaseFiles> {
+    let mut inputs = Vec::new();
+    let mut answers: HashMap<String, Vec<(Part, String, &File)>> = HashMap::new();
+    for file in files.iter() {
+        match read(file) {
+            Some((Part::Input, key)) => inputs.push((key, file)),
+            Some((part, key)) => answers
+                .entry(key.to_lowercase())
+                .or_default()
+                .push((part, key, file)),
+            None => {}
+        }
+    }
+    let input_keys: HashSet<&String> = inputs.iter().map(|(key, _)| key).collect();
+    let mut cases = Vec::new();
+    for (input_key, input) in &inputs {
+        let mut own: Vec<_> = answers
+            .get(&input_key.to_lowercase())
+            .into_iter()
+            .flatten()
+            .collect();
+        // `A.out` is the answer of `a.in` only if there is no `A.in`.
+        own.retain(|(_, key, _)| key == input_key || !input_keys.contains(key));
+        own.sort_by_key(|(part, key, file)| {
+            (
+                key != input_key,
+                file.name != input.name,
+                *part,
+                Reverse(file.name.len()),
+            )
+        });
+        if !own.is_empty() {
+            cases.push(input.case(own.iter().map(|(.., file)| file.path.clone()).collect()));
+        }
+    }
+    let used: HashSet<&PathBuf> = cases.iter().flat_map(CaseFiles::paths).collect();
+    files.retain(|file| !used.contains(file.path));
+    cases
+}
+
+/// If two cases have one name, all are named by their whole paths, as in `large-input/1`.
+fn make_names_differ(base: &Path, cases: &mut [CaseFiles]) {
+    let names: HashSet<&String> = cases.iter().map(|case| &case.name).collect();
+    if names.len() == cases.len() {
+        return;
+    }
+    for case in cases {
+        let path = case.input.with_file_name(file_name(Path::new(&case.name)));
+        case.name = path
+            .strip_prefix(base)
+            .unwrap_or(&path)
+            .display()
+            .to_string();
+    }
+}

@@ -1,0 +1,173 @@
+//! Finds the programs that a case's path names.
+
+use std::collections::{HashMap, HashSet};
+
+use super::claim::Owner;
+use super::classify::Place;
+use super::names::{
+    has_several_ids, id_form, is_case_word, is_language, is_tool_word, key, leading_names,
+    names_no_problem, only_describes, path_names, plain_stem,
+};
+use super::shape::MAX_SOLUTIONS;
+
+/// In place of a folder's name.
+const ANY_FOLDER: String = String::new();
+
+/// The programs, by their names.
+#[derive(Default)]
+pub struct Names<'a> {
+    places: &'a [Place<'a>],
+    /// By a place and a stem. Sources that are not programs count too.
+    in_place: HashMap<(usize, String), Vec<Owner>>,
+    /// By the name of a folder in their path, and their own name.
+    anywhere: HashMap<(String, String), Vec<Owner>>,
+    /// The names in each place's path.
+    paths: Vec<Vec<String>>,
+    /// The name of each folder that has programs under it.
+    program_folders: HashSet<String>,
+}
+
+impl<'a> Names<'a> {
+    pub fn of(places: &'a [Place]) -> Self {
+        let mut names = Self {
+            places,
+            ..Self::default()
+        };
+        for (index, place) in places.iter().enumerate() {
+            let path = path_names(places[0].path, place.path);
+            names
+                .paths
+                .push(path.iter().map(|name| key(name)).collect());
+            for stem in place.sources.all().map(|it| plain_stem(&it.path)) {
+                let owners = names.in_place.entry((index, key(&stem))).or_default();
+                Owner::new(index, Some(stem)).add_to(owners);
+            }
+            if place.has_programs() {
+                names.program_folders.extend(names.paths[index].clone());
+                names.add_programs(index, &path);
+            }
+        }
+        names
+    }
+
+    /// A program goes by its stem, and by its folder's name if it is the only problem there.
+    fn add_programs(&mut self, index: usize, path: &[String]) {
+        if path.iter().any(|name| is_tool_word(name)) {
+            return;
+        }
+        let place = &self.places[index];
+        let stems: Vec<String> = place
+            .solutions
+            .iter()
+            .map(|it| plain_stem(&it.path))
+            .collect();
+        let are_few = stems.len() <= MAX_SOLUTIONS && !has_several_ids(&stems);
+        let folder = path
+            .iter()
+            .rfind(|name| !is_language(name) && !only_describes(name));
+        if let Some(folder) = folder
+            && (are_few || place.has_clear_default())
+        {
+            self.add(key(folder), &Owner::new(index, None));
+        }
+        for stem in stems.into_iter().filter(|stem| !only_describes(stem)) {
+            self.add(key(&stem), &Owner::new(index, Some(stem)));
+        }
+    }
+
+    fn add(&mut self, name: String, owner: &Owner) {
+        for folder in self.paths[owner.place].iter().cloned().chain([ANY_FOLDER]) {
+            owner.add_to(self.anywhere.entry((folder, name.clone())).or_default());
+        }
+    }
+
+    /// The sources of `place` whose stem starts the case's plain name, or its first folder's.
+    pub fn in_place(&self, place: usize, name: &str) -> &[Owner] {
+        for part in name.split('/') {
+            for (name, _) in leading_names(part) {
+                if let Some(owners) = self.in_place.get(&(place, key(name))) {
+                    return owners;
+                }
+            }
+            if !only_describes(part) {
+                break;
+            }
+        }
+        &[]
+    }
+
+    /// The innermost of a case's `parts` that names programs, by its index, and those programs.
+    /// The parts before `first` are not tried.
+    pub fn anywhere(&self, parts: &[String], first: usize) -> Option<(usize, Vec<&Owner>)> {
+        for index in (first..parts.len()).rev() {
+            let inner_parts = &parts[index + 1..];
+            // `week1/mul.in` is not a case of `week1/add.py`.
+            let takes_inner_parts = |owner: &&Owner| {
+                owner.stem.is_some()
+                    || self.places[owner.place].has_clear_default()
+                    || names_no_problem(&inner_parts.join("/"))
+            };
+            for name in problem_names(&parts[index], inner_parts.is_empty()) {
+                let mut owners = self.named(name, &parts[..index]);
+                owners.retain(takes_inner_parts);
+                if !owners.is_empty() {
+                    return Some((index, owners));
+                }
+            }
+        }
+        None
+    }
+
+    /// The programs called `name` that the case's `folders` do not speak against. A folder that
+    /// has programs under it must be in the program's path. So must any other, if the name is
+    /// like `a` or `100`, which many sets have.
+    fn named(&self, name: &str, folders: &[String]) -> Vec<&Owner> {
+        let is_neutral = |it: &&String| is_case_word(it) || *it == "src" || *it == "problems";
+        let folders = folders
+            .iter()
+            .filter(|it| !is_neutral(it))
+            .map(|it| key(it));
+        let is_common = !name.contains(char::is_alphabetic)
+            || (name.len() <= 2 && name.starts_with(char::is_alphabetic));
+        let (needed, others): (Vec<String>, Vec<String>) =
+            folders.partition(|it| is_common || self.program_folders.contains(it));
+
+        // The shortest list keeps this quick where many contests have an `a`.
+        let lists = needed.iter().cloned().chain([ANY_FOLDER]);
+        let lists = lists.map(|folder| self.anywhere.get(&(folder, key(name))));
+        let shortest = lists.min_by_key(|list| list.map_or(0, Vec::len)).flatten();
+        let letters = |name: &String| name.replace(char::is_numeric, "");
+        let fits = |owner: &&Owner| {
+            let path = &self.paths[owner.place];
+            // `round2` and `round1` are two contests.
+            let is_rival = |folder: &String| path.iter().any(|own| letters(own) == letters(folder));
+            needed.iter().all(|folder| path.contains(folder)) && !others.iter().any(is_rival)
+        };
+        shortest.into_iter().flatten().filter(fits).collect()
+    }
+
+    /// Whether their paths differ only in a language, as `java/sum` and `rust/sum` do.
+    pub fn are_one_problem(&self, owners: &[&Owner]) -> bool {
+        let path = |owner: &Owner| {
+            let names = self.paths[owner.place].iter();
+            names.filter(|name| !is_language(name) && *name != "c")
+        };
+        owners.iter().all(|owner| path(owner).eq(path(owners[0])))
+    }
+}
+
+/// The problems that a part of a case's path may name, the longest first. `sum_1.in` names `sum`,
+/// but `sum2/` and `sum_of_two.in` do not.
+fn problem_names(part: &str, is_file: bool) -> impl Iterator<Item = &str> {
+    let fits = move |(name, rest): &(&str, &str)| {
+        if is_file {
+            names_no_problem(rest) || id_form(name).is_some()
+        } else {
+            rest.is_empty() || rest.strip_prefix('_').is_some_and(is_case_word)
+        }
+    };
+    leading_names(part)
+        .into_iter()
+        .filter(fits)
+        .map(|(name, _)| name)
+}
