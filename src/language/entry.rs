@@ -5,6 +5,7 @@ use std::path::Path;
 use super::definition::{FamilyName, Language};
 use super::lexer::Syntax;
 use super::source_file::{is_header, read_source};
+use crate::files::{file_name, stem};
 use crate::text::words;
 
 /// Whether a source can be started.
@@ -47,6 +48,22 @@ impl Language {
         let names = strings.filter_map(|token| token.string_value());
         let mut headers = names.map(|name| source.with_file_name("").join(name));
         headers.any(|path| is_header(&path) && self.defines_main(&read_source(&path)))
+    }
+
+    /// Whether `text` seems to use the module at `path`.
+    pub fn names_module(&self, text: &str, path: &Path) -> bool {
+        let name = stem(path);
+        if ["mod", "lib", "__init__"].contains(&name.as_str()) {
+            return true;
+        }
+        if self.family == FamilyName::C {
+            return text.contains(&file_name(path));
+        }
+        let is_type = name.starts_with(char::is_uppercase) && name.len() > 1;
+        let code = self.syntax().code(text);
+        self.imported_words(text).contains(&name)
+            || code.contains(&format!("mod {name}"))
+            || (is_type && words(&code).any(|word| word == name))
     }
 
     /// Whether `text` looks like the main file among the several files of a program.

@@ -1,16 +1,17 @@
 //! From what the user typed to the problems that they mean.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, anyhow, bail};
 
 use super::address::Address;
 use super::discover::{all_problems, problems_under};
 use super::found::Found;
+use super::pairing::Pairing;
 use super::role::{HelperName, Role};
 use crate::config::{WORKSPACE_FILE, Workspace};
-use crate::files::normalize;
+use crate::files::{normalize, stem};
 use crate::language::{EntryPoint, read_source};
 use crate::text::{list, shown, suggestion};
 
@@ -22,7 +23,13 @@ pub fn select(workspace: &Workspace, names: &[String]) -> Result<Vec<Found>> {
         if all.is_empty() {
             return Err(no_problems(workspace));
         }
-        return Ok(around(&all, &current).unwrap_or(all));
+        // Without settings, the root is above the current folder only to reach some files there.
+        let near = if workspace.is_declared() {
+            around(&all, &current)
+        } else {
+            under_or_around(&all, &current)
+        };
+        return Ok(near.unwrap_or(all));
     }
     let mut selected = Vec::new();
     let mut seen = HashSet::new();
@@ -88,22 +95,50 @@ fn is_in_set(found: &Found, set: &str) -> bool {
     rest.is_some_and(|rest| rest.starts_with('/'))
 }
 
-/// Whether the file is a program that solves the problem, and not a module, a helper or a case.
+/// Whether the user, by naming the file, means it as the solution. A helper, or a module that the
+/// problem uses, only stands for its problem.
 fn is_solution(workspace: &Workspace, found: &Found, path: &Path) -> bool {
-    if !path.is_file() {
-        return false;
-    }
-    if found.pairing.solutions.iter().any(|own| own == path) {
+    let solutions = &found.pairing.solutions;
+    if solutions.iter().any(|own| own == path) {
         return true;
     }
-    let is_module = found.pairing.modules.iter().any(|module| module == path);
     let is_helper = HelperName::of(path).is_some_and(|name| name.role != Role::Brute);
+    is_source(workspace, path) && !is_helper && !is_module_of(solutions, workspace, path)
+}
+
+fn is_source(workspace: &Workspace, path: &Path) -> bool {
+    path.is_file() && workspace.settings.languages.of(path).is_some()
+}
+
+/// Whether `path` is no program, and one of `solutions` names it.
+fn is_module_of(solutions: &[PathBuf], workspace: &Workspace, path: &Path) -> bool {
     let Some(language) = workspace.settings.languages.of(path) else {
         return false;
     };
-    !is_module
-        && !is_helper
-        && language.entry_point_at(path, &read_source(path)) != EntryPoint::Absent
+    let mut related = solutions.iter().filter(|solution| language.owns(solution));
+    language.entry_point_at(path, &read_source(path)) != EntryPoint::Main
+        && related.any(|solution| language.names_module(&read_source(solution), path))
+}
+
+/// The problem of a source that the user names, although the pairing rule made none of it.
+fn lone_source(workspace: &Workspace, path: &Path) -> Option<Found> {
+    let folder = path.parent()?;
+    let pairing = Pairing {
+        folder: folder.to_owned(),
+        stem: Some(stem(path)),
+        label: Some(stem(path)),
+        solutions: vec![path.to_owned()],
+        ..Pairing::default()
+    };
+    let is_inside = folder.starts_with(&workspace.problems);
+    Some(Found::new(
+        if is_inside {
+            &workspace.problems
+        } else {
+            folder
+        },
+        pairing,
+    ))
 }
 
 /// The problems that `name` means. A name that is not exact must fit only one.
@@ -175,15 +210,28 @@ fn at_path(workspace: &Workspace, all: &[Found], path: &Path) -> Option<Vec<Foun
         return None;
     }
     let path = normalize(&path);
-    let real = path.canonicalize().unwrap_or_else(|_| path.clone());
-    if let Some(found) = under_or_around(all, &path).or_else(|| under_or_around(all, &real)) {
+    let found = holding_path(workspace, all, &path);
+    let takes_it = |found: &Found| {
+        found.stem().is_none()
+            || found.pairing.has_file_in(&path)
+            || !is_solution(workspace, found, &path)
+    };
+    if is_source(workspace, &path) && !found.iter().flatten().any(takes_it) {
+        return Some(vec![lone_source(workspace, &path)?]);
+    }
+    found
+}
+
+fn holding_path(workspace: &Workspace, all: &[Found], path: &Path) -> Option<Vec<Found>> {
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    if let Some(found) = under_or_around(all, path).or_else(|| under_or_around(all, &real)) {
         return Some(found);
     }
-    let folder = if path.is_dir() { &path } else { path.parent()? };
+    let folder = if path.is_dir() { path } else { path.parent()? };
     if workspace.problems.starts_with(folder) {
         return None;
     }
-    under_or_around(&problems_under(workspace, folder), &path)
+    under_or_around(&problems_under(workspace, folder), path)
 }
 
 fn under_or_around(all: &[Found], path: &Path) -> Option<Vec<Found>> {
@@ -191,10 +239,14 @@ fn under_or_around(all: &[Found], path: &Path) -> Option<Vec<Found>> {
 }
 
 /// If `path` is in a problem's folder: the problems that have files at or under `path`, or else
-/// those of the innermost such folder.
+/// those of the innermost such folder. Otherwise, those that keep their cases there.
 fn around(all: &[Found], path: &Path) -> Option<Vec<Found>> {
     let folders = all.iter().map(|found| &found.folder);
-    let innermost = folders.filter(|folder| path.starts_with(folder)).max()?;
+    let Some(innermost) = folders.filter(|folder| path.starts_with(folder)).max() else {
+        return find_all(all, |found| {
+            !found.folder.starts_with(path) && found.pairing.has_file_in(path)
+        });
+    };
     let is_there =
         |found: &Found| found.folder.starts_with(path) || found.pairing.has_file_in(path);
     find_all(all, is_there).or_else(|| find_all(all, |found| found.folder == *innermost))
