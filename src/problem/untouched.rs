@@ -61,10 +61,10 @@ pub fn is_untouched(workspace: &Workspace, problem: &Problem, source: &Source) -
         return false;
     };
     let text = read_source(&source.path);
-    ["solution", "brute", "generator"]
-        .iter()
-        .flat_map(|name| templates_for(workspace, language, name))
-        .any(|template| is_filled_from(&text, &template))
+    let names = ["solution", "brute", "generator"].iter();
+    let mut templates = names.flat_map(|name| templates_for(workspace, language, name));
+    let is_empty = text.trim().is_empty() && source.path.is_file();
+    is_empty || templates.any(|template| is_filled_from(&text, &template))
 }
 
 #[cfg(test)]

@@ -10,6 +10,7 @@ use crate::engine::context::{Context, NothingToJudge};
 use crate::engine::explain::{Explaining, explain};
 use crate::engine::judging::{Judging, Outcome, judge_with_draft, time_limit};
 use crate::engine::plan::Plan;
+use crate::language::read_source;
 use crate::model::{
     Cancelled, CaseReport, Event, Profile, Status, Subject, Summary, Tested, Verdict, is_cancelled,
 };
@@ -86,7 +87,7 @@ fn test_solution(
     };
     let outcome = plan_test(context, found, options).and_then(|plan| {
         subject = plan.problem.subject(&plan.source, options.profile);
-        check_worth_running(context, &plan, options)?;
+        check_worth_running(context, found, &plan, options)?;
         judge(context, found, plan, options)
     });
     let summary = match outcome {
@@ -124,31 +125,59 @@ fn plan_test(context: Context, found: &Found, options: TestOptions) -> Result<Pl
     Ok(plan)
 }
 
-fn check_worth_running(context: Context, plan: &Plan, options: TestOptions) -> Result<()> {
+fn check_worth_running(
+    context: Context,
+    found: &Found,
+    plan: &Plan,
+    options: TestOptions,
+) -> Result<()> {
     if plan.cases.is_empty() && options.case.is_none() && !options.always_builds {
         bail!(NothingToJudge(plan.problem.no_cases()));
     }
-    if is_untouched(context.workspace, &plan.problem, &plan.source)
-        && !is_passing_template(context, plan)?
-    {
-        bail!(NothingToJudge(format!(
-            "{} is still the template; write your solution there",
-            shown(&plan.source.path)
-        )));
+    let Some(reason) = why_unstarted(context, found, plan)? else {
+        return Ok(());
+    };
+    if let Some(files) = verdict_basis(context, found, plan) {
+        context
+            .cache()
+            .record_verdict(&found.key(), Verdict::NotJudged, &files);
     }
-    Ok(())
+    bail!(NothingToJudge(format!(
+        "{} {reason}",
+        shown(&plan.source.path)
+    )))
 }
 
-/// A template of the user's own may be a whole solution.
-fn is_passing_template(context: Context, plan: &Plan) -> Result<bool> {
-    if !context.workspace.templates().is_dir() {
-        return Ok(false);
+/// What shows that nobody has written the solution yet, if anything does.
+fn why_unstarted(context: Context, found: &Found, plan: &Plan) -> Result<Option<&'static str>> {
+    let path = &plan.source.path;
+    if is_untouched(context.workspace, &plan.problem, &plan.source) {
+        if read_source(path).trim().is_empty() {
+            return Ok(Some("is empty; write your solution there"));
+        }
+        // A template of the user's own may be a whole solution.
+        if !context.workspace.templates().is_dir()
+            || try_silently(context, plan)? != Verdict::Accepted
+        {
+            return Ok(Some("is still the template; write your solution there"));
+        }
+    } else if found.pairing.copies.contains(path) && is_own_failure(try_silently(context, plan)?) {
+        return Ok(Some(
+            "fails, and has the same text as the sources of other problems, so it is taken for a \
+             template; change it to have it judged",
+        ));
     }
+    Ok(None)
+}
+
+fn is_own_failure(verdict: Verdict) -> bool {
+    verdict.is_failure() && verdict != Verdict::JudgeError
+}
+
+fn try_silently(context: Context, plan: &Plan) -> Result<Verdict> {
     let is_failure = |report: &CaseReport| report.verdict.is_failure();
-    let outcome = Judging::new(context.without_events(), plan)
-        .until(&is_failure)
-        .run()?;
-    Ok(outcome.summary.verdict == Verdict::Accepted)
+    let judging = Judging::new(context.without_events(), plan);
+    Ok(judging.until(&is_failure).run()?.summary.verdict)
 }
 
 /// Emits the result as soon as it is known, and then the findings.
