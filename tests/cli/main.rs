@@ -27,6 +27,7 @@ mod libraries;
 mod limits;
 mod listener;
 mod package_rules;
+mod pairing;
 mod proofs;
 mod saved_files;
 mod scale;
