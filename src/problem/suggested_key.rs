@@ -1,9 +1,11 @@
 //! Works out a `cases` line that would give unused cases to the problems that have none.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::found::Found;
+use super::pairing::is_case_folder;
+use super::role::is_named_solution;
 use crate::config::{WORKSPACE_FILE, Workspace};
 use crate::files::{file_name, stem};
 use crate::text::shown;
@@ -21,19 +23,23 @@ pub fn suggest_key<'a>(
         };
         let stem = stem(source).to_ascii_lowercase();
         let folder = file_name(source.parent()?).to_ascii_lowercase();
-        if folder != stem && found.stem().is_none() {
+        if is_named_solution(source) {
             programs
                 .entry(folder)
                 .or_default()
                 .push(("{folder}", source));
+        } else {
+            programs.entry(stem).or_default().push(("{stem}", source));
         }
-        programs.entry(stem).or_default().push(("{stem}", source));
     }
+    let problem_folders: HashSet<&Path> = problems.iter().map(|it| it.folder.as_path()).collect();
     files.find_map(|file| {
-        let (pattern, program) = file
-            .ancestors()
-            .skip(1)
-            .find_map(|it| pattern_for(it, &programs))?;
+        let mut folders = file.ancestors().skip(1);
+        let folder = folders.find(|folder| !is_case_folder(folder))?;
+        if problem_folders.contains(folder) {
+            return None;
+        }
+        let (pattern, program) = pattern_for(folder, &programs)?;
         let pattern = pattern
             .strip_prefix(&workspace.root)
             .ok()?

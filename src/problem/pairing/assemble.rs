@@ -81,10 +81,12 @@ pub fn problem_per_stem(place: &Place, mut held: Holdings) -> Vec<Pairing> {
             .values_mut()
             .find(|it| it.is_stated() || held.has_foreign)
     {
-        only.cases.extend(
-            held.shared
-                .extract_if(.., |it| it.evidence != Some(Evidence::Above)),
-        );
+        // A script at the top of an archive must not take `resources/easy/1.in`.
+        let is_sure = only.is_stated() || !only.cases.is_empty();
+        let takes = |case: &mut CaseFiles| {
+            case.evidence != Some(Evidence::Above) && (is_sure || !case.name.contains('/'))
+        };
+        only.cases.extend(held.shared.extract_if(.., takes));
     }
     let mut neighbours: Vec<PathBuf> = held
         .groups

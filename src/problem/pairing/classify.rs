@@ -1,11 +1,11 @@
 //! Stage 1: which folders only hold cases, and what each source in the others is.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::join::{has_inputs, has_word, is_bare_word};
-use super::names::{is_case_word, plain};
+use super::names::{are_variants, is_case_word, plain, plain_stem};
 use super::programs::{Reason, Sources, is_packaging, rank};
 use super::result::CaseFiles;
 use crate::config::CasesPattern;
@@ -50,6 +50,13 @@ impl Place<'_> {
     /// Whether a name or a setting picks the default, and not just the lack of other programs.
     pub fn has_clear_default(&self) -> bool {
         self.default.is_some_and(|reason| reason != Reason::None)
+    }
+
+    /// Whether the folder's name has a program's stem in it, or the other way round.
+    pub fn is_named_like_program(&self) -> bool {
+        let folder = plain(&file_name(self.path));
+        let mut stems = self.solutions.iter().map(|it| plain_stem(&it.path));
+        stems.any(|stem| are_variants(&BTreeSet::from([folder.clone(), stem])))
     }
 
     pub fn rank_programs(&mut self) {

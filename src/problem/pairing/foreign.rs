@@ -53,12 +53,10 @@ pub fn mark_foreign_cases(places: &[Place], claims: &mut [Claim]) {
 impl Neighbours {
     /// With no cases yet.
     fn of(place: &Place) -> Self {
-        let folder = plain(&file_name(place.path));
-        let mut stems = place.solutions.iter().map(|it| plain_stem(&it.path));
+        let stems = place.solutions.iter().map(|it| plain_stem(&it.path));
         Self {
-            id_forms: stems.clone().filter_map(|stem| id_form(&stem)).collect(),
-            is_one_problem: place.has_clear_default()
-                || stems.any(|stem| folder.starts_with(&stem)),
+            id_forms: stems.filter_map(|stem| id_form(&stem)).collect(),
+            is_one_problem: place.has_clear_default() || place.is_named_like_program(),
             ..Self::default()
         }
     }
@@ -106,8 +104,7 @@ impl Neighbours {
 
     /// As `add.in` and `mul.in` are, unless there is a `1.in` too, or the folder is called `add`.
     fn are_named_by_problem(&self) -> bool {
-        let needed = if self.is_one_problem { 2 } else { 1 };
-        let is_script_over_set = !self.is_one_problem && self.named_folders.len() > 1;
-        !self.has_unnamed && (self.named.len() >= needed || is_script_over_set)
+        let has_sign = !self.named.is_empty() || self.named_folders.len() > 1;
+        self.named.len() > 1 || (has_sign && !self.has_unnamed && !self.is_one_problem)
     }
 }

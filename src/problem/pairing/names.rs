@@ -43,7 +43,17 @@ pub fn plain_stem(path: &Path) -> String {
 /// The plain names in the path from `top` down to `path`.
 pub fn path_names(top: &Path, path: &Path) -> Vec<String> {
     let names = path.strip_prefix(top).unwrap_or(path).iter();
-    names.map(|name| plain(&name.to_string_lossy())).collect()
+    names
+        .map(|name| plain(tested_class(&name.to_string_lossy())))
+        .collect()
+}
+
+/// `Sum`, for a folder that is named after its unit test, `SumTest` or `SumIT`.
+fn tested_class(name: &str) -> &str {
+    let class = name.strip_suffix("Test").or(name.strip_suffix("IT"));
+    class
+        .filter(|class| class.ends_with(char::is_lowercase))
+        .unwrap_or(name)
 }
 
 /// A name as it is looked up: `two_sum` is `twosum`, but `a_1` is not `a1`.

@@ -117,7 +117,7 @@ fn bid_by_stem(places: &[Place], names: &Names, claim: &Claim) -> Option<Bid> {
             .owners
             .iter()
             .flat_map(|it| names.in_place(it.place, &name));
-        let owners: Vec<Owner> = owners.cloned().collect();
+        let owners: Vec<Owner> = owners.collect();
         if owners.is_empty() {
             return None;
         }

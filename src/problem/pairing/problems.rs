@@ -66,9 +66,10 @@ fn give_cases(claims: &[Claim], held: &mut [Holdings]) {
 fn problems_of(place: &Place, mut held: Holdings, found: &[Vec<Pairing>]) -> Vec<Pairing> {
     let below = || found[place.below.clone()].iter().flatten();
     let is_among_problems = below().any(Pairing::is_certain);
-    // From other folders, it takes only answered cases, and only if those are not problems.
+    // From other folders it takes only answered cases, and none if those may be problems too.
+    let takes_from_below = !is_among_problems || place.is_named_like_program();
     held.shared.retain(|case| {
-        case.evidence != Some(Evidence::Above) || (case.has_answer() && !is_among_problems)
+        case.evidence != Some(Evidence::Above) || (case.has_answer() && takes_from_below)
     });
     held.groups
         .retain(|_, it| it.is_program || it.is_stated() || !it.cases.is_empty());
@@ -86,31 +87,37 @@ fn problems_of(place: &Place, mut held: Holdings, found: &[Vec<Pairing>]) -> Vec
     problems
 }
 
-/// What is inside a problem is a part of it. But a stray `input.txt` must not hide a whole set,
-/// and is no problem itself if it has no answer.
+/// Whether the folders in the problem at `index` are only parts of it. A stray `input.txt` must
+/// not hide a whole set. If it has no answer either, its problem is removed instead.
 fn hides_inner_problems(place: &Place, index: usize, found: &mut [Vec<Pairing>]) -> bool {
     let [own @ Pairing { stem: None, .. }] = found[index].as_slice() else {
         return false;
     };
-    let inner = found[place.below.clone()]
-        .iter()
-        .flatten()
-        .filter(|it| it.is_certain());
-    let has_answers = own.cases.iter().any(CaseFiles::has_answer);
-    let is_marked = own.cases.iter().any(CaseFiles::is_certain);
-    let is_clear = (is_marked && place.solutions.iter().any(|it| is_named_solution(&it.path)))
-        || (has_answers && place.has_clear_default());
-    if place.is_declared() || inner.clone().next().is_none() {
+    let below = found[place.below.clone()].iter().flatten();
+    let inner: Vec<&Pairing> = below.filter(|it| it.is_certain()).collect();
+    if place.is_declared() || inner.is_empty() {
         return place.is_declared() || !own.solutions.is_empty();
     }
-    if is_clear {
-        return is_always_whole(place)
-            || inner.filter(|it| it.has_cases()).count() <= MAX_INNER_PROBLEMS;
+    if is_clearly_problem(place, own) {
+        let with_cases = inner.iter().filter(|it| it.has_cases());
+        return is_always_whole(place) || with_cases.count() <= MAX_INNER_PROBLEMS;
     }
-    if !has_answers {
+    if !own.cases.iter().any(CaseFiles::has_answer) {
         found[index].clear();
     }
     false
+}
+
+/// Whether it has a `main.*` and a case, or else a clear default and an answer.
+fn is_clearly_problem(place: &Place, own: &Pairing) -> bool {
+    let is_named = place.solutions.iter().any(|it| is_named_solution(&it.path));
+    let mut near = own
+        .cases
+        .iter()
+        .filter(|case| case.evidence != Some(Evidence::Above));
+    near.any(|case| {
+        (is_named && case.is_certain()) || (case.has_answer() && place.has_clear_default())
+    })
 }
 
 /// Tells each problem of the leftovers in its folder, and of those in folders with no problem.

@@ -82,18 +82,23 @@ impl<'a> Names<'a> {
     }
 
     /// The sources of `place` whose stem starts the case's plain name, or its first folder's.
-    pub fn in_place(&self, place: usize, name: &str) -> &[Owner] {
+    pub fn in_place(&self, place: usize, name: &str) -> Vec<Owner> {
         for part in name.split('/') {
             for (name, _) in leading_names(part) {
                 if let Some(owners) = self.in_place.get(&(place, key(name))) {
-                    return owners;
+                    let exact = Owner::new(place, Some(name.to_owned()));
+                    return if owners.contains(&exact) {
+                        vec![exact]
+                    } else {
+                        owners.clone()
+                    };
                 }
             }
             if !only_describes(part) {
                 break;
             }
         }
-        &[]
+        Vec::new()
     }
 
     /// The innermost of a case's `parts` that names programs, by its index, and those programs.

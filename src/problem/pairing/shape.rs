@@ -128,8 +128,8 @@ fn are_attempts(place: &Place, held: &Holdings, is_shared: bool) -> bool {
     };
     let default = place.default.and(place.solutions.first());
     let is_default = default.is_some_and(|source| plain_stem(&source.path) == *only);
-    if is_default && place.has_clear_default() {
-        return true;
+    if place.has_clear_default() {
+        return is_default;
     }
     let has_numbered = held
         .shared

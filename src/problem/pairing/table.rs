@@ -184,6 +184,9 @@ const OTHER_PROBLEMS: &str = "
     a.py abc2/a/1.in abc2/a/1.out abc1/b/main.py => a=a.py[] abc1/b=main.py[] abc2/a=[1]
     705.py input_705.txt output_705.txt input_816.txt output_816.txt => 705=705.py[input_705] left:input_816.txt,output_816.txt
     fetch.py c/a/1.in c/a/1.out c/b/1.in c/b/1.out => c/a=[1] c/b=[1] fetch=fetch.py[]
+    h/h.py h/x.py h/1.in h/1.out h/x-1.in => h/h=h.py[] h/x=x.py[x-1] left:1.in,1.out
+    my_trick/trick.py my_trick/trick.in my_trick/t.in => my_trick=trick.py[t,trick]
+    p/TwoSum.java p/two-sum.py p/two-sum.in p/1.in p/1.out => p=two-sum.py,TwoSum.java[1,two-sum]
     a.cpp b.go a.in => a=a.cpp[a] b=b.go[]
     A.py B.py A1.in 1.in 1.out => A=A.py[A1] B=B.py[] left:1.in,1.out
 ";
@@ -223,6 +226,8 @@ const ELSEWHERE: &str = "
     uva/100.py spoj/100/1.in => spoj/100=[1] uva=100.py[]
     2019/day1/main.py 2020/day1/input.txt => 2019/day1=main.py[] 2020/day1=[input]
     submit.py tests/4A/1.in tests/5A/2.in code/4A.py => code=4A.py[4A/1] submit=submit.py[] left:2.in
+    submit.py src/main/java/Add.java src/main/java/Mul.java src/test/resources/add/1.in src/test/resources/MulIT/2.in src/test/resources/easy/3.in => src/main/java/Add=Add.java[resources/add/1] src/main/java/Mul=Mul.java[resources/MulIT/2] submit=submit.py[] left:3.in
+    maze/maze_fast.py maze/official_maze/1.in maze/official_maze/1.out maze/live/main.py => maze=maze_fast.py[official_maze/1] maze/live=main.py[]
     p/main.py p/sum.in q/sum.py => p=main.py[sum] q=sum.py[]
     p/x.py p/tests/star.in p/gen/star.py => p=x.py[star]
 ";
