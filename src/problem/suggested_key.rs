@@ -40,6 +40,9 @@ pub fn suggest_key<'a>(
             return None;
         }
         let (pattern, program) = pattern_for(folder, &programs)?;
+        if program.starts_with(folder) {
+            return None;
+        }
         let pattern = pattern
             .strip_prefix(&workspace.root)
             .ok()?

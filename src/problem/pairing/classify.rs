@@ -1,11 +1,11 @@
 //! Stage 1: which folders only hold cases, and what each source in the others is.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::join::{has_inputs, has_word, is_bare_word};
-use super::names::{are_variants, is_case_word, plain, plain_stem};
+use super::names::{is_case_word, is_variant, plain, plain_stem};
 use super::programs::{Reason, Sources, is_packaging, rank};
 use super::result::CaseFiles;
 use crate::config::CasesPattern;
@@ -56,7 +56,7 @@ impl Place<'_> {
     pub fn is_named_like_program(&self) -> bool {
         let folder = plain(&file_name(self.path));
         let mut stems = self.solutions.iter().map(|it| plain_stem(&it.path));
-        stems.any(|stem| are_variants(&BTreeSet::from([folder.clone(), stem])))
+        stems.any(|stem| is_variant(&folder, &stem) || is_variant(&stem, &folder))
     }
 
     pub fn rank_programs(&mut self) {

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use super::claim::{Bid, Claim, Owner};
 use super::classify::Place;
 use super::names::{
-    id_form, is_case_number, key, leading_names, names_no_problem, only_describes, plain,
-    plain_stem,
+    id_form, is_case_number, leading_names, names_no_problem, only_describes, plain, plain_stem,
+    starts_with_name,
 };
 use super::result::Evidence;
 use super::shape::is_always_whole;
@@ -53,7 +53,10 @@ pub fn mark_foreign_cases(places: &[Place], claims: &mut [Claim]) {
 impl Neighbours {
     /// With no cases yet.
     fn of(place: &Place) -> Self {
+        let folder = plain(&file_name(place.path));
         let stems = place.solutions.iter().map(|it| plain_stem(&it.path));
+        // In `d/d.cpp`, the folder is the problem, and no other has a place there.
+        let stems = stems.filter(|stem| *stem != folder);
         Self {
             id_forms: stems.filter_map(|stem| id_form(&stem)).collect(),
             is_one_problem: place.has_clear_default() || place.is_named_like_program(),
@@ -84,14 +87,13 @@ impl Neighbours {
             return false;
         }
         let part = name.split('/').find(|part| !only_describes(part));
-        let subjects = leading_names(part.unwrap_or_default());
-        let folder = key(&plain(&file_name(place.path)));
-        if subjects.iter().any(|(subject, _)| key(subject) == folder) {
+        let part = part.unwrap_or_default();
+        if starts_with_name(part, &plain(&file_name(place.path))) {
             return false;
         }
-        subjects
+        leading_names(part)
             .iter()
-            .any(|(subject, _)| self.is_other_id(subject))
+            .any(|(name, _)| self.is_other_id(name))
             || self.are_named_by_problem()
     }
 

@@ -56,11 +56,11 @@ pub fn has_inputs<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> bool {
 /// The last word in `name` that names a `Part`, and the name with `*` in its place.
 fn last_word(name: &str) -> Option<(Part, String)> {
     // USACO's old archives have `I.1` and `O.1`.
-    for (letter, part) in [("I.", Part::Input), ("O.", Part::Answer)] {
-        if let Some(number) = name.to_uppercase().strip_prefix(letter)
-            && is_digits(number)
+    for (letter, part) in [("I", Part::Input), ("O", Part::Answer)] {
+        if let Some(rest) = name.to_uppercase().strip_prefix(letter)
+            && rest.trim_start_matches('.').parse::<u32>().is_ok()
         {
-            return Some((part, format!("*.{number}")));
+            return Some((part, format!("*{rest}")));
         }
     }
     let mut end = name.len();

@@ -6,8 +6,8 @@ use std::mem::take;
 
 use super::classify::Place;
 use super::names::{
-    are_variants, has_several_ids, is_language, is_tool_word, key, leading_names, names_no_problem,
-    only_describes, path_names, plain, plain_stem,
+    are_variants, has_several_ids, is_language, is_tool_word, is_variant, names_no_problem,
+    only_describes, path_names, plain, plain_stem, starts_with_name,
 };
 use super::programs::{Reason, is_packaging};
 use super::result::CaseFiles;
@@ -71,8 +71,7 @@ fn may_hold_solutions(top: &Place, inner: &Place) -> bool {
 fn is_own_case(top: &Place, case: &CaseFiles, has_src: bool) -> bool {
     let name = plain(&case.name);
     let (folders, file) = name.rsplit_once('/').unwrap_or(("", &name));
-    let own = key(&plain(&file_name(top.path)));
-    let is_named_after_top = leading_names(file).iter().any(|(name, _)| key(name) == own);
+    let is_named_after_top = starts_with_name(file, &plain(&file_name(top.path)));
     names_no_problem(folders) && (has_src || is_named_after_top || names_no_problem(file))
 }
 
@@ -83,24 +82,44 @@ fn solve_one_problem(top: &Place, inner: &[&Place]) -> bool {
         .iter()
         .flat_map(|it| path_names(top.path, it.path))
         .collect();
+    if inner.len() > MAX_SOLUTIONS {
+        return false;
+    }
     let are_other_problems = inner
         .iter()
         .any(|it| it.is_declared() || !it.cases.is_empty())
         || programs.any(|source| source.is_stated)
+        || inner.iter().any(|place| has_case_for_one_of(top, place))
         || has_several_ids(&stems)
         || has_several_ids(&folders);
-    if are_other_problems || inner.len() > MAX_SOLUTIONS {
+    if are_other_problems {
         return false;
     }
-    let has_one_each = inner
-        .iter()
-        .all(|it| it.solutions.len() == 1 || it.has_clear_default());
+    let has_one_each = inner.iter().all(|it| has_one_solution(it));
     let are_languages = folders
         .iter()
         .all(|name| is_language(name) || name == "c" || only_describes(name));
+    let name = plain(&file_name(top.path));
+    let is_problems_name =
+        is_problem_number(&name) || stems.iter().any(|stem| is_variant(&name, stem));
     (has_one_each && (inner.len() == 1 || are_languages))
         || are_variants(&stems)
-        || (stems.len() <= MAX_SOLUTIONS && is_problem_number(&file_name(top.path)))
+        || (stems.len() <= MAX_SOLUTIONS && is_problems_name)
+}
+
+fn has_one_solution(place: &Place) -> bool {
+    place.solutions.len() == 1 || place.has_clear_default()
+}
+
+/// Whether a case of `top` picks one of the several programs of `inner` by name.
+fn has_case_for_one_of(top: &Place, inner: &Place) -> bool {
+    let mut stems = inner.solutions.iter().map(|it| plain_stem(&it.path));
+    !has_one_solution(inner)
+        && stems.any(|stem| {
+            top.cases
+                .iter()
+                .any(|case| starts_with_name(&plain(&case.name), &stem))
+        })
 }
 
 /// Whether it is a number such as `1005`, which is too large for a round and is not a year.

@@ -125,10 +125,21 @@ pub fn leading_names(part: &str) -> Vec<(&str, &str)> {
     names
 }
 
+/// Whether `name` is among the leading names of `part`.
+pub fn starts_with_name(part: &str, name: &str) -> bool {
+    leading_names(part)
+        .iter()
+        .any(|(own, _)| key(own) == key(name))
+}
+
+pub fn first_word(name: &str) -> Option<&str> {
+    runs(name, char::is_alphanumeric).next()
+}
+
 /// What the ids of one site's problems have in common: `b` and `c`, or `p1001` and `p999`, give
 /// the same. `None` if the name does not start with an id.
 pub fn id_form(name: &str) -> Option<String> {
-    let id = runs(name, char::is_alphanumeric).next()?;
+    let id = first_word(name)?;
     let mut form = Vec::new();
     for letters in id.split(char::is_numeric) {
         if letters.len() == 1 && ("a"..="h").contains(&letters) {
@@ -146,18 +157,23 @@ pub fn id_form(name: &str) -> Option<String> {
 
 /// Whether two of the names start with the ids of different problems.
 pub fn has_several_ids<'a>(names: impl IntoIterator<Item = &'a String>) -> bool {
-    let first_word = |name: &'a String| runs(name, char::is_alphanumeric).next();
-    let ids: HashSet<&str> = names.into_iter().filter_map(first_word).collect();
+    let ids: HashSet<&str> = names
+        .into_iter()
+        .filter_map(|name| first_word(name))
+        .collect();
     let mut seen = HashSet::new();
     let mut forms = ids.into_iter().filter_map(id_form);
     forms.any(|form| !seen.insert(form))
 }
 
-/// Whether the stems are versions of one name, as `maze`, `maze2` and `old_maze` are.
+/// Whether `name` has all of `base` in it, as `maze2` and `old_maze` have `maze`.
+pub fn is_variant(name: &str, base: &str) -> bool {
+    let is_name = base.len() >= 3 && base.contains(char::is_alphabetic) && !only_describes(base);
+    is_name && name.contains(base)
+}
+
+/// Whether the stems are all variants of one of them.
 pub fn are_variants(stems: &BTreeSet<String>) -> bool {
-    let Some(shortest) = stems.iter().min_by_key(|stem| stem.len()) else {
-        return false;
-    };
-    let is_name = shortest.len() >= 3 && shortest.contains(char::is_alphabetic);
-    is_name && !only_describes(shortest) && stems.iter().all(|stem| stem.contains(shortest))
+    let shortest = stems.iter().min_by_key(|stem| stem.len());
+    shortest.is_some_and(|base| stems.iter().all(|stem| is_variant(stem, base)))
 }

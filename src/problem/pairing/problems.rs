@@ -102,7 +102,8 @@ fn hides_inner_problems(place: &Place, index: usize, found: &mut [Vec<Pairing>])
         let with_cases = inner.iter().filter(|it| it.has_cases());
         return is_always_whole(place) || with_cases.count() <= MAX_INNER_PROBLEMS;
     }
-    if !own.cases.iter().any(CaseFiles::has_answer) {
+    let is_outdone = own.cases.is_empty() || inner.iter().any(|it| it.has_cases());
+    if is_outdone && !own.cases.iter().any(CaseFiles::has_answer) {
         found[index].clear();
     }
     false

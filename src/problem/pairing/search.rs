@@ -1,12 +1,12 @@
 //! Finds the programs that a case's path names.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::claim::Owner;
 use super::classify::Place;
 use super::names::{
-    has_several_ids, id_form, is_case_word, is_language, is_tool_word, key, leading_names,
-    names_no_problem, only_describes, path_names, plain_stem,
+    first_word, has_several_ids, id_form, is_case_number, is_case_word, is_language, is_tool_word,
+    key, leading_names, names_no_problem, only_describes, path_names, plain_stem,
 };
 use super::shape::MAX_SOLUTIONS;
 
@@ -45,6 +45,7 @@ impl<'a> Names<'a> {
             if place.has_programs() {
                 names.program_folders.extend(names.paths[index].clone());
                 names.add_programs(index, &path);
+                names.add_ids(index);
             }
         }
         names
@@ -72,6 +73,32 @@ impl<'a> Names<'a> {
         }
         for stem in stems.into_iter().filter(|stem| !only_describes(stem)) {
             self.add(key(&stem), &Owner::new(index, Some(stem)));
+        }
+    }
+
+    /// In a folder of problems, `a_maze.py` also goes by `a`, unless another source does.
+    fn add_ids(&mut self, index: usize) {
+        let programs = self.places[index].solutions.iter();
+        let stems: BTreeSet<String> = programs.map(|it| plain_stem(&it.path)).collect();
+        if !has_several_ids(&stems) {
+            return;
+        }
+        let mut by_id: HashMap<&str, Vec<Owner>> = HashMap::new();
+        for stem in &stems {
+            if let Some(id) = first_word(stem)
+                && id_form(id).is_some()
+                && !is_case_number(id)
+            {
+                by_id
+                    .entry(id)
+                    .or_default()
+                    .push(Owner::new(index, Some(stem.clone())));
+            }
+        }
+        for (id, owners) in by_id.into_iter().filter(|(_, owners)| owners.len() == 1) {
+            self.in_place
+                .entry((index, id.to_owned()))
+                .or_insert(owners);
         }
     }
 
@@ -132,8 +159,8 @@ impl<'a> Names<'a> {
             .iter()
             .filter(|it| !is_neutral(it))
             .map(|it| key(it));
-        let is_common = !name.contains(char::is_alphabetic)
-            || (name.len() <= 2 && name.starts_with(char::is_alphabetic));
+        let is_letter = name.len() <= 2 && name.starts_with(char::is_alphabetic);
+        let is_common = is_letter || !name.contains(char::is_alphabetic);
         let (needed, others): (Vec<String>, Vec<String>) =
             folders.partition(|it| is_common || self.program_folders.contains(it));
 
@@ -141,12 +168,11 @@ impl<'a> Names<'a> {
         let lists = needed.iter().cloned().chain([ANY_FOLDER]);
         let lists = lists.map(|folder| self.anywhere.get(&(folder, key(name))));
         let shortest = lists.min_by_key(|list| list.map_or(0, Vec::len)).flatten();
-        let letters = |name: &String| name.replace(char::is_numeric, "");
         let fits = |owner: &&Owner| {
             let path = &self.paths[owner.place];
-            // `round2` and `round1` are two contests.
-            let is_rival = |folder: &String| path.iter().any(|own| letters(own) == letters(folder));
-            needed.iter().all(|folder| path.contains(folder)) && !others.iter().any(is_rival)
+            needed.iter().all(|folder| path.contains(folder))
+                && !others.iter().any(|folder| has_rival(path, folder))
+                && !(is_letter && is_far_down(path, &needed, name))
         };
         shortest.into_iter().flatten().filter(fits).collect()
     }
@@ -159,6 +185,20 @@ impl<'a> Names<'a> {
         };
         owners.iter().all(|owner| path(owner).eq(path(owners[0])))
     }
+}
+
+/// Whether `path` has a folder that differs from this one only in a number, as contests do.
+fn has_rival(path: &[String], folder: &str) -> bool {
+    let letters = |name: &str| name.replace(char::is_numeric, "");
+    path.iter().any(|own| letters(own) == letters(folder))
+}
+
+/// Whether a program's `path` has several names that the case's path says nothing of.
+fn is_far_down(path: &[String], folders: &[String], name: &str) -> bool {
+    let is_known = |own: &String| {
+        own == name || folders.contains(own) || only_describes(own) || is_language(own)
+    };
+    path.iter().filter(|own| !is_known(own)).count() > 1
 }
 
 /// The problems that a part of a case's path may name, the longest first. `sum_1.in` names `sum`,

@@ -162,6 +162,7 @@ const ANSWERS: &str = "
     x.py input/A1_in.txt input/A1_out.txt => r=x.py[A1_in]
     x.py in/out_of_range.txt out/out_of_range.txt => r=x.py[out_of_range]
     x.py I.1 O.1 I.2 O.3 => r=x.py[I.1] left:I.2,O.3
+    x.py i1 o1 => r=x.py[i1]
     x.py tests/01 tests/01.a tests/2.txt tests/2_ans.txt ride.inp ride.out => r=x.py[01,2,ride]
     x.py notes.txt notes.out libx.a => r=x.py[] left:notes.out
     x.py 1.in 1.out test.txt tests/2.txt tests/README => r=x.py[1] left:2.txt
@@ -187,6 +188,8 @@ const OTHER_PROBLEMS: &str = "
     h/h.py h/x.py h/1.in h/1.out h/x-1.in => h/h=h.py[] h/x=x.py[x-1] left:1.in,1.out
     my_trick/trick.py my_trick/trick.in my_trick/t.in => my_trick=trick.py[t,trick]
     p/TwoSum.java p/two-sum.py p/two-sum.in p/1.in p/1.out => p=two-sum.py,TwoSum.java[1,two-sum]
+    A-maze.py B-sum.py A-large.in A-large.out B.in C.in => A-maze=A-maze.py[A-large] B-sum=B-sum.py[B] left:C.in
+    d/d.cpp d/c.in => d=d.cpp[c]
     a.cpp b.go a.in => a=a.cpp[a] b=b.go[]
     A.py B.py A1.in 1.in 1.out => A=A.py[A1] B=B.py[] left:1.in,1.out
 ";
@@ -210,6 +213,9 @@ const BELOW: &str = "
     p/1.in p/alice/maze.py p/bob/old_maze.py => p=maze.py,old_maze.py?[1]
     p/src/main/java/Main.java p/src/test/resources/1.in => p=Main.java[resources/1]
     p/problem.toml p/tests/1.in p/lib/main.py => p=main.py[1]
+    1-maze/m.in 1-maze/src/Maze.java 1-maze/src/M2.java => 1-maze=Maze.java,M2.java?[m]
+    p/cow.in p/src/Cow.java p/src/Cow2.java => p/src/Cow=Cow.java[cow] p/src/Cow2=Cow2.java[]
+    p/main.cpp p/input p/save/main.cpp => p=main.cpp[input] p/save=main.cpp[]
     p/tests/1.in p/scripts/fetch.py => p/scripts=fetch.py[] left:1.in
     1900/input.txt 1900/a/main.py 1900/b/main.py => 1900/a=main.py[] 1900/b=main.py[] left:input.txt
     week/1.in week/add/main.py week/mul/main.py => week/add=main.py[] week/mul=main.py[] left:1.in
@@ -228,6 +234,7 @@ const ELSEWHERE: &str = "
     submit.py tests/4A/1.in tests/5A/2.in code/4A.py => code=4A.py[4A/1] submit=submit.py[] left:2.in
     submit.py src/main/java/Add.java src/main/java/Mul.java src/test/resources/add/1.in src/test/resources/MulIT/2.in src/test/resources/easy/3.in => src/main/java/Add=Add.java[resources/add/1] src/main/java/Mul=Mul.java[resources/MulIT/2] submit=submit.py[] left:3.in
     maze/maze_fast.py maze/official_maze/1.in maze/official_maze/1.out maze/live/main.py => maze=maze_fast.py[official_maze/1] maze/live=main.py[]
+    x.cpp c.in old/100/c.cpp => r=x.cpp[c]
     p/main.py p/sum.in q/sum.py => p=main.py[sum] q=sum.py[]
     p/x.py p/tests/star.in p/gen/star.py => p=x.py[star]
 ";
