@@ -10,6 +10,9 @@ use super::names::{
 };
 use super::shape::MAX_SOLUTIONS;
 
+/// More programs of one name than this are a tie. Comparing each with every case takes too long.
+const MAX_CANDIDATES: usize = 30;
+
 /// In place of a folder's name.
 const ANY_FOLDER: String = String::new();
 
@@ -168,13 +171,17 @@ impl<'a> Names<'a> {
         let lists = needed.iter().cloned().chain([ANY_FOLDER]);
         let lists = lists.map(|folder| self.anywhere.get(&(folder, key(name))));
         let shortest = lists.min_by_key(|list| list.map_or(0, Vec::len)).flatten();
+        let candidates = shortest.map_or(&[][..], Vec::as_slice);
+        if candidates.len() > MAX_CANDIDATES {
+            return candidates[..MAX_CANDIDATES].iter().collect();
+        }
         let fits = |owner: &&Owner| {
             let path = &self.paths[owner.place];
             needed.iter().all(|folder| path.contains(folder))
                 && !others.iter().any(|folder| has_rival(path, folder))
                 && !(is_letter && is_far_down(path, &needed, name))
         };
-        shortest.into_iter().flatten().filter(fits).collect()
+        candidates.iter().filter(fits).collect()
     }
 
     /// Whether their paths differ only in a language, as `java/sum` and `rust/sum` do.
