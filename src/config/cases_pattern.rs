@@ -94,7 +94,7 @@ impl CasesPattern {
 
     /// The folder that it names for `source` alone, if it does. `is_shared` says that the source's
     /// folder has other problems too.
-    pub fn folder_for(&self, source: &Path, is_shared: bool) -> Option<PathBuf> {
+    pub fn folder_for(&self, source: &Path, problems: &Path, is_shared: bool) -> Option<PathBuf> {
         let has_own_stem = !["main", "solution"].contains(&stem(source).to_lowercase().as_str());
         let is_own = (self.rest.contains(STEM) && has_own_stem)
             || (self.rest.contains(FOLDER) && !is_shared);
@@ -102,11 +102,16 @@ impl CasesPattern {
             return None;
         }
         let folder = source.parent()?;
-        // At the start of the pattern, only the whole path leads to the source's own folder.
-        let name = match folder.strip_prefix(&self.base) {
-            Ok(path) if self.rest.starts_with(FOLDER) => path.display().to_string(),
-            _ => file_name(folder),
-        };
+        let mut name = file_name(folder);
+        // Other contests have an `a` or a `day1` too, so such a name needs its path.
+        let is_common = name.len() <= 2 || name.contains(char::is_numeric);
+        if self.rest.starts_with(FOLDER) {
+            if let Ok(path) = folder.strip_prefix(&self.base) {
+                name = path.display().to_string();
+            } else if is_common && folder != problems {
+                name = folder.strip_prefix(problems).ok()?.display().to_string();
+            }
+        }
         let path = self
             .rest
             .replace(FOLDER, &name)

@@ -60,8 +60,10 @@ fn written_files<'a>(pairing: &'a Pairing, problem: &Problem) -> Vec<&'a PathBuf
         .iter()
         .filter(|it| pairing.stands_for_problem(&it.path))
     {
-        let is_near =
-            |path: &Path| [source.path.parent(), Some(&problem.folder)].contains(&path.parent());
+        let is_near = |path: &Path| {
+            path.parent()
+                .is_some_and(|folder| source.path.starts_with(folder))
+        };
         let mut outputs: Vec<&PathBuf> = pairing
             .cases
             .iter()
@@ -87,7 +89,7 @@ fn own_output_note(output: &Path, is_used: bool) -> String {
     };
     format!(
         "the solution names {}, which may be its own earlier output, {effect}; if that file is \
-         right, copy it and its input to the `tests` folder",
+         right, move it and its input to the `tests` folder",
         shown(output)
     )
 }

@@ -82,7 +82,11 @@ pub fn find_root() -> Result<PathBuf> {
 fn folders_above(current: &Path) -> impl Iterator<Item = &Path> {
     let folders = || current.ancestors().take_while(|it| !is_general_folder(it));
     let levels = folders().position(is_repository).unwrap_or(MAX_LEVELS_UP);
-    folders().skip(1).take(levels)
+    // `src` is only a part of its package.
+    folders()
+        .skip(1)
+        .take(levels)
+        .filter(|folder| !folder.ends_with("src"))
 }
 
 fn is_repository(folder: &Path) -> bool {

@@ -86,8 +86,8 @@ fn warning(cause: &Cause, paths: &[&Path]) -> String {
     let names = list(paths.iter().map(|path| shown(path)));
     match (cause, paths) {
         (Cause::NoProgram(rivals), _) if rivals.is_empty() => format!(
-            "these files have no matching program, so they are not used: {names}; name each after \
-             its program, or set `cases` in {WORKSPACE_FILE}, or `solution` in problem.toml"
+            "these files have no matching program, so they are not used: {names}; if it is written \
+             already, start each name with its stem, or set `cases` in {WORKSPACE_FILE}"
         ),
         (Cause::NoProgram(rivals), _) => format!(
             "these files are not used: {names}. They could belong to {}; move them beside their \

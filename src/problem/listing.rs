@@ -67,6 +67,12 @@ pub fn leftover_warnings(workspace: &Workspace, problems: &[Found], most: usize)
     if let Some(advice) = suggest_key(workspace, problems, cases.map(|it| it.path.as_path())) {
         warnings.insert(0, advice);
     }
+    let mut cases = problems.iter().flat_map(|found| &found.pairing.cases);
+    if workspace.cases.is_some() && !cases.any(|case| case.evidence == Some(Evidence::Key)) {
+        let warning = "`cases` in judge.toml gives no program a case yet; it must name a folder that \
+                       holds inputs and answers, as \"tests/{stem}\" does";
+        warnings.insert(0, warning.to_owned());
+    }
     if warnings.len() > most {
         let rest = count(warnings.len() - most, "more warning");
         warnings.truncate(most);
@@ -131,7 +137,7 @@ pub fn explanation(found: &Found, problem: &Problem) -> Vec<String> {
 fn why_case(evidence: Option<Evidence>) -> &'static str {
     match evidence {
         Some(Evidence::Key) => "the `cases` key names its folder",
-        Some(Evidence::Stem) => "its name has the program's stem",
+        Some(Evidence::Stem) => "its name has a program's stem or id",
         Some(Evidence::Beside) => "it is in the problem's folder",
         Some(Evidence::Below) => "its folder has no program, and the program is below it",
         Some(Evidence::Path) => "its path has the name of this problem, and of no other",

@@ -164,7 +164,7 @@ fn distant_cases_folder(pairing: &Pairing, workspace: &Workspace) -> Option<Path
     workspace
         .cases
         .as_ref()?
-        .folder_for(pairing.solutions.first()?, is_shared)
+        .folder_for(pairing.solutions.first()?, &workspace.problems, is_shared)
 }
 
 fn apply_own_settings(file: &SettingsFile, problem: &mut Problem) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Works out a `cases` line that would give unused cases to the problems that have none.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::found::Found;
 use super::pairing::is_case_folder;
@@ -10,74 +10,75 @@ use crate::config::{WORKSPACE_FILE, Workspace};
 use crate::files::{file_name, stem};
 use crate::text::shown;
 
+/// The problems by their names in lower case, each with the variable that stands for its name.
+type ByName<'a> = HashMap<String, Vec<(&'static str, &'a Found)>>;
+
 /// The advice for the first of `files` whose folder has the name of one such problem in its own.
 pub fn suggest_key<'a>(
     workspace: &Workspace,
     problems: &[Found],
     mut files: impl Iterator<Item = &'a Path>,
 ) -> Option<String> {
-    let mut programs: HashMap<String, Vec<(&str, &Path)>> = HashMap::new();
-    for found in problems.iter().filter(|found| !found.pairing.has_cases()) {
-        let Some(source) = found.pairing.solutions.first() else {
-            continue;
-        };
-        let stem = stem(source).to_ascii_lowercase();
-        let folder = file_name(source.parent()?).to_ascii_lowercase();
-        if is_named_solution(source) {
-            programs
-                .entry(folder)
-                .or_default()
-                .push(("{folder}", source));
-        } else {
-            programs.entry(stem).or_default().push(("{stem}", source));
-        }
-    }
-    let problem_folders: HashSet<&Path> = problems.iter().map(|it| it.folder.as_path()).collect();
+    let by_name = by_name(problems);
+    let own_folders = problems.iter().flat_map(|found| found.folder.ancestors());
+    let own_folders: HashSet<&Path> = own_folders.collect();
     files.find_map(|file| {
-        let mut folders = file.ancestors().skip(1);
-        let folder = folders.find(|folder| !is_case_folder(folder))?;
-        if problem_folders.contains(folder) {
-            return None;
-        }
-        let (pattern, program) = pattern_for(folder, &programs)?;
-        if program.starts_with(folder) {
-            return None;
-        }
-        let pattern = pattern
+        let folder = file.ancestors().skip(1).find(|it| !is_case_folder(it))?;
+        let (name, found) = with_variable(&file_name(folder), &by_name)?;
+        let pattern = folder
             .strip_prefix(&workspace.root)
             .ok()?
-            .display()
-            .to_string();
+            .with_file_name(name);
+        let pattern = pattern.display().to_string();
+        // With a number in it, the line would give one contest's cases to the others.
+        if own_folders.contains(folder)
+            || found.pairing.has_cases()
+            || pattern.contains(char::is_numeric)
+        {
+            return None;
+        }
         Some(format!(
-            "if {} is a case of {}, add `cases = {}` to {}",
-            shown(file),
-            shown(program),
+            "if {} holds the cases of {}, add `cases = {}` to {}",
+            shown(folder),
+            shown(&found.pairing.solutions[0]),
             toml::Value::from(pattern),
             shown(&workspace.root.join(WORKSPACE_FILE))
         ))
     })
 }
 
-/// `folder`, with a variable in place of the words that are the name of one program.
-fn pattern_for<'a>(
-    folder: &Path,
-    programs: &HashMap<String, Vec<(&str, &'a Path)>>,
-) -> Option<(PathBuf, &'a Path)> {
-    let name = file_name(folder);
-    let gaps: Vec<usize> = name
-        .match_indices(['_', '-', ' ', '.'])
-        .map(|(at, _)| at)
-        .collect();
+fn by_name(problems: &[Found]) -> ByName<'_> {
+    let mut by_name = ByName::new();
+    for found in problems {
+        let (name, variable) = match found.pairing.solutions.first() {
+            Some(source) if is_named_solution(source) => {
+                (file_name(&source.with_file_name("")), "{folder}")
+            }
+            Some(source) => (stem(source), "{stem}"),
+            None => continue,
+        };
+        by_name
+            .entry(name.to_ascii_lowercase())
+            .or_default()
+            .push((variable, found));
+    }
+    by_name
+}
+
+/// `name`, with a variable in place of the words that are the name of one problem. A single letter
+/// says too little.
+fn with_variable<'a>(name: &str, by_name: &ByName<'a>) -> Option<(String, &'a Found)> {
+    let gaps = name.match_indices(['_', '-', ' ', '.']);
+    let gaps: Vec<usize> = gaps.map(|(at, _)| at).collect();
     for start in [0].into_iter().chain(gaps.iter().map(|at| at + 1)) {
-        for &end in [name.len()]
-            .iter()
-            .chain(gaps.iter().rev())
-            .filter(|&&end| end > start)
-        {
-            let named = programs.get(&name[start..end].to_ascii_lowercase());
-            if let Some(&[(variable, program)]) = named.map(Vec::as_slice) {
-                let pattern = format!("{}{variable}{}", &name[..start], &name[end..]);
-                return Some((folder.with_file_name(pattern), program));
+        let ends = [name.len()].into_iter().chain(gaps.iter().rev().copied());
+        for end in ends.filter(|&end| end > start + 1) {
+            let named = by_name.get(&name[start..end].to_ascii_lowercase());
+            if let Some(&[(variable, found)]) = named.map(Vec::as_slice) {
+                return Some((
+                    format!("{}{variable}{}", &name[..start], &name[end..]),
+                    found,
+                ));
             }
         }
     }

@@ -81,7 +81,7 @@ fn cases_in_another_tree_are_judged_explained_and_added_to() {
             "judge list",
             0,
             &[
-                "if io/for_5A/1.in is a case of code/set/5A.py, add `cases = \"io/for_{stem}\"` to judge.toml",
+                "if io/for_5A holds the cases of code/set/5A.py, add `cases = \"io/for_{stem}\"` to judge.toml",
             ],
         ),
         row(
@@ -105,6 +105,20 @@ fn cases_in_another_tree_are_judged_explained_and_added_to() {
             "echo 1 | judge add 5A && judge test 5A",
             1,
             &["added .io/5A/1.in", "NA 1"],
+        ),
+        row(
+            "the key, for a name that other contests have",
+            &[
+                ("judge.toml", "cases = 't/{folder}'"),
+                ("abc1/a/main.py", DOUBLE),
+            ],
+            "judge list; echo 1 | judge add abc1/a && judge list --explain",
+            0,
+            &[
+                "gives no program a case yet",
+                "added t/abc1/a/1.in",
+                "case t/abc1/a/1.in",
+            ],
         ),
         row(
             "a wrong key",
@@ -201,6 +215,13 @@ fn a_solutions_own_output_is_its_answer_only_for_lack_of_others() {
             "judge test && judge list --explain",
             0,
             &["AC 1", "NA a", "no answer, since the solution names a.out"],
+        ),
+        row(
+            "above several programs",
+            &[("a.out", "")],
+            "mkdir src; mv a.py src; echo 'print()' > src/b.py; judge test src/a.py",
+            1,
+            &["NA a", "not used as an answer"],
         ),
         row(
             "with a real answer",

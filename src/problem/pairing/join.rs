@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::classify::Place;
-use super::names::{is_case_word, names_no_problem, plain};
+use super::names::{is_case_word, names_no_problem, only_describes, plain};
 use super::result::CaseFiles;
 use crate::files::{extension, file_name, stem};
 use crate::problem::leftovers::{Cause, Leftover};
@@ -23,7 +23,9 @@ impl Part {
     fn named(word: &str) -> Option<Self> {
         match word.to_ascii_lowercase().as_str() {
             "inputs" | "input" | "inp" | "in" => Some(Self::Input),
-            "answers" | "answer" | "ans" | "expected" | "expected_output" => Some(Self::Answer),
+            "answers" | "answer" | "ans" | "correct" | "expected" | "expected_output" => {
+                Some(Self::Answer)
+            }
             "outputs" | "output" | "out" => Some(Self::Output),
             _ => None,
         }
@@ -56,11 +58,11 @@ pub fn has_inputs<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> bool {
 /// The last word in `name` that names a `Part`, and the name with `*` in its place.
 fn last_word(name: &str) -> Option<(Part, String)> {
     // USACO's old archives have `I.1` and `O.1`.
-    for (letter, part) in [("I", Part::Input), ("O", Part::Answer)] {
+    for (letter, part) in [("I.", Part::Input), ("O.", Part::Answer)] {
         if let Some(rest) = name.to_uppercase().strip_prefix(letter)
-            && rest.trim_start_matches('.').parse::<u32>().is_ok()
+            && is_digits(rest)
         {
-            return Some((part, format!("*{rest}")));
+            return Some((part, format!("*.{rest}")));
         }
     }
     let mut end = name.len();
@@ -105,7 +107,7 @@ impl<'a> File<'a> {
         let extension = extension(path);
         let mut name = stem(path);
         let mut by_extension = Part::named(&extension);
-        if ["a", "ok"].contains(&extension.as_str()) && names_no_problem(&plain(&name)) {
+        if ["a", "ok", "exp"].contains(&extension.as_str()) && names_no_problem(&plain(&name)) {
             by_extension = Some(Part::Answer);
         } else if is_digits(&extension) {
             name = file_name(path);
@@ -138,6 +140,15 @@ impl<'a> File<'a> {
         self.by_extension.or(by_name).or(by_folder)
     }
 
+    /// Whether it is an input even with no answer. `outputs/input1` is not.
+    fn is_input(&self) -> bool {
+        let is_among_answers = self
+            .by_folder
+            .as_ref()
+            .is_some_and(|word| word.1 != Part::Input);
+        self.part() == Some(Part::Input) && (self.by_extension.is_some() || !is_among_answers)
+    }
+
     /// The `1` of `input_1`. `None` if the name is more than a word and a number.
     fn number(&self) -> Option<&str> {
         let rest = self.by_name.as_ref()?.1.strip_prefix('*')?;
@@ -168,14 +179,13 @@ impl<'a> File<'a> {
         self.with_folder(&self.by_folder.as_ref()?.2)
     }
 
-    /// `sample_input/1.txt` and `answers/1.txt`.
+    /// `sample_input/1.txt` and `right_answers/1.txt`.
     fn differs_by_case_folder(&self) -> Reading {
-        let folder = &self.folders[self.by_folder.as_ref()?.0];
-        if is_case_word(&plain(folder)) {
-            self.with_folder("*")
-        } else {
-            None
+        let (index, part, _) = self.by_folder.as_ref()?;
+        if *part == Part::Input && !is_case_word(&plain(&self.folders[*index])) {
+            return None;
         }
+        self.with_folder("*")
     }
 
     fn with_folder(&self, replacement: &str) -> Reading {
@@ -203,7 +213,9 @@ impl<'a> File<'a> {
     fn case(&self, answers: Vec<PathBuf>) -> CaseFiles {
         let mut parts = self.folders.clone();
         parts.push(self.name.clone());
-        if let Some((index, ..)) = self.by_folder {
+        if let Some((index, ..)) = self.by_folder
+            && only_describes(&plain(&parts[index]))
+        {
             parts.remove(index);
         }
         let extension = extension(self.path);
@@ -245,32 +257,30 @@ pub fn join_cases(place: &mut Place) {
         ] {
             cases.extend(take_pairs(&mut files, read));
         }
-        let (inputs, rest): (Vec<File>, Vec<File>) = files
-            .into_iter()
-            .partition(|file| file.part() == Some(Part::Input));
+        let (inputs, rest): (Vec<File>, Vec<File>) = files.into_iter().partition(File::is_input);
         cases.extend(inputs.iter().map(|input| input.case(Vec::new())));
         for file in rest {
             // Beside working cases, a file such as `test.txt` is more likely a note.
-            let is_in_doubt = cases.is_empty() || file.path.parent() != Some(place.path);
-            if file.part().is_some() && !is_bare_word(file.path) {
-                place
-                    .leftovers
-                    .push(Leftover::new(file.path, Cause::NoInput));
-            } else if file.part().is_none() && is_in_doubt && is_named_like_case(&plain(&file.name))
-            {
-                place
-                    .leftovers
-                    .push(Leftover::new(file.path, Cause::Unread));
-            }
+            let may_be_case = cases.is_empty() || file.path.parent() != Some(place.path);
+            let cause = match file.part() {
+                Some(_) if !is_bare_word(file.path) => Cause::NoInput,
+                None if may_be_case && is_named_like_case(&plain(&file.name)) => Cause::Unread,
+                _ => continue,
+            };
+            place.leftovers.push(Leftover::new(file.path, cause));
         }
         make_names_differ(base, &mut cases);
         place.cases.extend(cases);
     }
 }
 
-/// Whether it is like `3` or `sample`.
+/// Whether it is like `3`, `sample`, `inA` or `o1`.
 fn is_named_like_case(name: &str) -> bool {
-    names_no_problem(name) && (name.contains(char::is_numeric) || is_case_word(name))
+    let is_numbered = name.contains(char::is_numeric);
+    let without_last = name.strip_suffix(|last| ('a'..='h').contains(&last));
+    without_last.is_some_and(|word| Part::named(word).is_some())
+        || (is_numbered && name.strip_prefix(['i', 'o']).is_some_and(is_digits))
+        || (names_no_problem(name) && (is_numbered || is_case_word(name)))
 }
 
 /// Removes the inputs that have an answer when they are read in this way, and those answers.
@@ -287,16 +297,23 @@ fn take_pairs<'a>(files: &mut Vec<File<'a>>, read: fn(&File<'a>) -> Reading) -> 
             None => {}
         }
     }
-    let input_keys: HashSet<&String> = inputs.iter().map(|(key, _)| key).collect();
+    let mut input_folders: HashMap<&String, HashSet<&Vec<String>>> = HashMap::new();
+    for (key, input) in &inputs {
+        input_folders.entry(key).or_default().insert(&input.folders);
+    }
     let mut cases = Vec::new();
-    for (input_key, input) in &inputs {
+    // An answer that would fit the inputs of two folders is neither's.
+    for (input_key, input) in inputs
+        .iter()
+        .filter(|(key, _)| input_folders[key].len() == 1)
+    {
         let mut own: Vec<_> = answers
             .get(&input_key.to_lowercase())
             .into_iter()
             .flatten()
             .collect();
         // `A.out` is the answer of `a.in` only if there is no `A.in`.
-        own.retain(|(_, key, _)| key == input_key || !input_keys.contains(key));
+        own.retain(|(_, key, _)| key == input_key || !input_folders.contains_key(key));
         own.sort_by_key(|(part, key, file)| {
             (
                 key != input_key,
@@ -314,10 +331,12 @@ fn take_pairs<'a>(files: &mut Vec<File<'a>>, read: fn(&File<'a>) -> Reading) -> 
     cases
 }
 
-/// If two cases have one name, all are named by their whole paths, as in `large-input/1`.
+/// If two cases have one name, or one has a folder such as `no-answer` in it, all are named by
+/// their whole paths, as in `large-input/1`.
 fn make_names_differ(base: &Path, cases: &mut [CaseFiles]) {
     let names: HashSet<&String> = cases.iter().map(|case| &case.name).collect();
-    if names.len() == cases.len() {
+    let keeps_word = |name: &&String| Path::new(name).parent().is_some_and(has_word);
+    if names.len() == cases.len() && !names.iter().any(keeps_word) {
         return;
     }
     for case in cases {

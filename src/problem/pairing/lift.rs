@@ -64,7 +64,9 @@ fn may_hold_solutions(top: &Place, inner: &Place) -> bool {
     // Some languages keep the solution in `lib/main.*`.
     let is_main_in_lib = steps == ["lib"] && inner.default == Some(Reason::Named);
     let has_tools = steps.iter().any(|name| is_tool_word(name)) && !is_main_in_lib;
-    (inner.has_programs() || inner.is_declared()) && !has_tools
+    // CMake keeps sources of its own in its build folder.
+    let is_generated = steps.iter().any(|name| name == "cmakefiles");
+    (inner.has_programs() || inner.is_declared()) && !has_tools && !is_generated
 }
 
 /// Whether the case's name fits the problem of `top`, and not only some other problem.
@@ -96,14 +98,15 @@ fn solve_one_problem(top: &Place, inner: &[&Place]) -> bool {
         return false;
     }
     let has_one_each = inner.iter().all(|it| has_one_solution(it));
-    let are_languages = folders
-        .iter()
-        .all(|name| is_language(name) || name == "c" || only_describes(name));
+    let is_neutral = |name: &&String| is_language(name) || *name == "c" || only_describes(name);
+    let named_folders = folders.iter().filter(|name| !is_neutral(name)).count();
+    // Java's packages make folders of any name.
+    let is_close = named_folders <= 1 || folders.first().is_some_and(|name| name == "src");
     let name = plain(&file_name(top.path));
     let is_problems_name =
         is_problem_number(&name) || stems.iter().any(|stem| is_variant(&name, stem));
-    (has_one_each && (inner.len() == 1 || are_languages))
-        || are_variants(&stems)
+    (has_one_each && (named_folders == 0 || (inner.len() == 1 && is_close)))
+        || (stems.len().max(inner.len()) > 1 && are_variants(&stems))
         || (stems.len() <= MAX_SOLUTIONS && is_problems_name)
 }
 

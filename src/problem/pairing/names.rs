@@ -19,7 +19,8 @@ const LANGUAGES: &str = "c++ cpp cs csharp go golang haskell java javascript js 
     python rs ruby rust scala ts typescript";
 
 /// A folder with such a name holds programs that are not one's own solutions.
-const TOOL_WORDS: &str = "gen generator lib library script submission template tool util validator";
+const TOOL_WORDS: &str = "gen generator lib library note script submission template tool util \
+    validator venv";
 
 fn is_among(list: &str, word: &str) -> bool {
     let singular = word.strip_suffix('s').unwrap_or(word);
@@ -56,7 +57,7 @@ fn tested_class(name: &str) -> &str {
         .unwrap_or(name)
 }
 
-/// A name as it is looked up: `two_sum` is `twosum`, but `a_1` is not `a1`.
+/// A name as it is looked up: `two_sum` is `twosum` and `day01` is `day1`, but `a_1` is not `a1`.
 pub fn key(name: &str) -> String {
     let mut key = String::new();
     for word in name.split('_') {
@@ -66,7 +67,16 @@ pub fn key(name: &str) -> String {
         }
         key.push_str(word);
     }
-    key
+    match key.split_once('0') {
+        Some((letters, number))
+            if !letters.is_empty()
+                && letters.chars().all(char::is_alphabetic)
+                && number.starts_with(char::is_numeric) =>
+        {
+            format!("{letters}{number}")
+        }
+        _ => key,
+    }
 }
 
 /// Whether it is like `samples` or `test_data`.
@@ -104,6 +114,25 @@ pub fn names_no_problem(path: &str) -> bool {
     parts.all(|part| is_case_number(part) || only_describes(part))
 }
 
+/// Whether it is like `a` or `b2`, as a problem of every contest is.
+pub fn is_letter(name: &str) -> bool {
+    name.len() <= 2 && name.starts_with(char::is_alphabetic)
+}
+
+/// The parts of a case's name that may say whose it is, the outermost first. They end at a folder
+/// such as `abc2` or `c`: what is inside that is not about the programs outside it.
+pub fn subjects(name: &str) -> Vec<&str> {
+    let mut parts: Vec<&str> = name.split('/').collect();
+    let is_numbered = |part: &str| part.contains(char::is_numeric) && !only_describes(part);
+    if let Some(last) = parts
+        .iter()
+        .position(|part| is_numbered(part) || id_form(part).is_some())
+    {
+        parts.truncate(last + 1);
+    }
+    parts
+}
+
 /// The names that `part` starts with, the longest first, each with the rest of `part`. In
 /// `input_a_1`, they start after the first word.
 pub fn leading_names(part: &str) -> Vec<(&str, &str)> {
@@ -132,7 +161,7 @@ pub fn starts_with_name(part: &str, name: &str) -> bool {
         .any(|(own, _)| key(own) == key(name))
 }
 
-pub fn first_word(name: &str) -> Option<&str> {
+fn first_word(name: &str) -> Option<&str> {
     runs(name, char::is_alphanumeric).next()
 }
 
@@ -153,6 +182,16 @@ pub fn id_form(name: &str) -> Option<String> {
     form.dedup();
     let is_id = form == ["a"] || (id.contains(char::is_numeric) && !only_describes(id));
     if is_id { Some(form.join("0")) } else { None }
+}
+
+/// The `a` of `a_maze` or `problem_a`, or the `1001` of `p1001`.
+pub fn id_of(stem: &str) -> Option<&str> {
+    let mut rests = ["problem", "prob", "task", "p"]
+        .iter()
+        .filter_map(|it| stem.strip_prefix(it));
+    let is_id = |word: &&str| id_form(word).is_some() && !is_case_number(word);
+    let after_prefix = rests.find_map(|rest| first_word(rest).filter(is_id));
+    after_prefix.or(first_word(stem).filter(is_id))
 }
 
 /// Whether two of the names start with the ids of different problems.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::claim::{Bid, Claim, Owner};
 use super::classify::{Place, upwards};
 use super::join::has_word;
-use super::names::{path_names, plain};
+use super::names::{is_letter, path_names, plain};
 use super::result::{CaseFiles, Evidence};
 use super::search::Names;
 use super::shape::MAX_SOLUTIONS;
@@ -20,7 +20,7 @@ pub fn claim_cases<'a>(places: &'a [Place], pattern: Option<&CasesPattern>) -> V
     let mut claims = Vec::new();
     for (home, place) in places.iter().enumerate() {
         for case in &place.cases {
-            let by_key = keyed.as_ref().and_then(|keyed| keyed.bid(case));
+            let by_key = keyed.as_ref().and_then(|keyed| keyed.bid(&names, case));
             let mut claim = Claim {
                 case,
                 home,
@@ -59,12 +59,18 @@ impl<'a> KeyedOwners<'a> {
         Self { pattern, owners }
     }
 
-    fn bid(&self, case: &CaseFiles) -> Option<Bid> {
+    fn bid(&self, names: &Names, case: &CaseFiles) -> Option<Bid> {
         let (folder, owners) = case.input.ancestors().skip(1).find_map(|folder| {
             let fillings = self.pattern.fillings_of(folder);
             Some((folder, fillings.iter().find_map(|it| self.owners.get(it))?))
         })?;
-        if owners.len() > MAX_SOLUTIONS {
+        // The key may give one folder to several programs, but not to each contest's `a`.
+        let is_short = is_letter(&plain(&file_name(folder))) && self.pattern.has_variable();
+        let is_other = |other: &Owner| {
+            names.are_in_rival_folders(&owners[0], other)
+                || (is_short && !names.are_one_problem(&[&owners[0], other]))
+        };
+        if owners.len() > MAX_SOLUTIONS || owners.iter().any(is_other) {
             return None;
         }
         let inside = case.name.rsplit_once(&format!("{}/", file_name(folder)));

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::claim::Owner;
 use super::classify::Place;
 use super::names::{
-    first_word, has_several_ids, id_form, is_case_number, is_case_word, is_language, is_tool_word,
-    key, leading_names, names_no_problem, only_describes, path_names, plain_stem,
+    has_several_ids, id_form, id_of, is_case_word, is_language, is_letter, is_tool_word, key,
+    leading_names, names_no_problem, only_describes, path_names, plain_stem, subjects,
 };
 use super::shape::MAX_SOLUTIONS;
 
@@ -79,29 +79,22 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// In a folder of problems, `a_maze.py` also goes by `a`, unless another source does.
+    /// `a_maze.py` also goes by `a`, unless another source does, or may solve the same problem.
     fn add_ids(&mut self, index: usize) {
         let programs = self.places[index].solutions.iter();
         let stems: BTreeSet<String> = programs.map(|it| plain_stem(&it.path)).collect();
-        if !has_several_ids(&stems) {
-            return;
-        }
         let mut by_id: HashMap<&str, Vec<Owner>> = HashMap::new();
         for stem in &stems {
-            if let Some(id) = first_word(stem)
-                && id_form(id).is_some()
-                && !is_case_number(id)
-            {
-                by_id
-                    .entry(id)
-                    .or_default()
-                    .push(Owner::new(index, Some(stem.clone())));
+            if let Some(id) = id_of(stem) {
+                let owner = Owner::new(index, Some(stem.clone()));
+                by_id.entry(id).or_default().push(owner);
             }
         }
+        if stems.len() > 1 && by_id.len() < 2 {
+            return;
+        }
         for (id, owners) in by_id.into_iter().filter(|(_, owners)| owners.len() == 1) {
-            self.in_place
-                .entry((index, id.to_owned()))
-                .or_insert(owners);
+            self.in_place.entry((index, key(id))).or_insert(owners);
         }
     }
 
@@ -111,9 +104,9 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// The sources of `place` whose stem starts the case's plain name, or its first folder's.
+    /// The sources of `place` whose stem starts the case's plain name, or one of its folders'.
     pub fn in_place(&self, place: usize, name: &str) -> Vec<Owner> {
-        for part in name.split('/') {
+        for part in subjects(name) {
             for (name, _) in leading_names(part) {
                 if let Some(owners) = self.in_place.get(&(place, key(name))) {
                     let exact = Owner::new(place, Some(name.to_owned()));
@@ -124,9 +117,6 @@ impl<'a> Names<'a> {
                     };
                 }
             }
-            if !only_describes(part) {
-                break;
-            }
         }
         Vec::new()
     }
@@ -135,22 +125,26 @@ impl<'a> Names<'a> {
     /// The parts before `first` are not tried.
     pub fn anywhere(&self, parts: &[String], first: usize) -> Option<(usize, Vec<&Owner>)> {
         for index in (first..parts.len()).rev() {
-            let inner_parts = &parts[index + 1..];
-            // `week1/mul.in` is not a case of `week1/add.py`.
-            let takes_inner_parts = |owner: &&Owner| {
-                owner.stem.is_some()
-                    || self.places[owner.place].has_clear_default()
-                    || names_no_problem(&inner_parts.join("/"))
-            };
-            for name in problem_names(&parts[index], inner_parts.is_empty()) {
+            let fits =
+                |owner: &&Owner| owner.stem.is_some() || self.takes_as_folder(owner, parts, index);
+            for name in problem_names(&parts[index], index + 1 == parts.len()) {
                 let mut owners = self.named(name, &parts[..index]);
-                owners.retain(takes_inner_parts);
+                owners.retain(fits);
                 if !owners.is_empty() {
                     return Some((index, owners));
                 }
             }
         }
         None
+    }
+
+    /// Whether the programs whose folder is named like `parts[index]` take the case. Those below
+    /// that very folder have had their chance, and `week1/mul.in` is not for `week1/add.py`.
+    fn takes_as_folder(&self, owner: &Owner, parts: &[String], index: usize) -> bool {
+        let folder: Vec<String> = parts[..=index].iter().map(|part| key(part)).collect();
+        let is_below = index + 1 < parts.len() && self.paths[owner.place].starts_with(&folder);
+        let names_other = !names_no_problem(&parts[index + 1..].join("/"));
+        !is_below && (!names_other || self.places[owner.place].has_clear_default())
     }
 
     /// The programs called `name` that the case's `folders` do not speak against. A folder that
@@ -162,8 +156,7 @@ impl<'a> Names<'a> {
             .iter()
             .filter(|it| !is_neutral(it))
             .map(|it| key(it));
-        let is_letter = name.len() <= 2 && name.starts_with(char::is_alphabetic);
-        let is_common = is_letter || !name.contains(char::is_alphabetic);
+        let is_common = is_letter(name) || !name.contains(char::is_alphabetic);
         let (needed, others): (Vec<String>, Vec<String>) =
             folders.partition(|it| is_common || self.program_folders.contains(it));
 
@@ -179,7 +172,7 @@ impl<'a> Names<'a> {
             let path = &self.paths[owner.place];
             needed.iter().all(|folder| path.contains(folder))
                 && !others.iter().any(|folder| has_rival(path, folder))
-                && !(is_letter && is_far_down(path, &needed, name))
+                && !(is_letter(name) && is_far_down(path, &needed, name))
         };
         candidates.iter().filter(fits).collect()
     }
@@ -190,7 +183,19 @@ impl<'a> Names<'a> {
             let names = self.paths[owner.place].iter();
             names.filter(|name| !is_language(name) && *name != "c")
         };
+        let folders = owners.iter().filter(|owner| owner.stem.is_none());
+        let programs = folders.filter_map(|owner| owner.program(self.places));
         owners.iter().all(|owner| path(owner).eq(path(owners[0])))
+            && !has_several_ids(&Vec::from_iter(programs.map(|path| plain_stem(&path))))
+    }
+
+    /// Whether they are in two contests, as far as their paths show.
+    pub fn are_in_rival_folders(&self, left: &Owner, right: &Owner) -> bool {
+        let own = &self.paths[left.place];
+        let mut others = self.paths[right.place]
+            .iter()
+            .filter(|it| !own.contains(it));
+        others.any(|folder| has_rival(own, folder))
     }
 }
 

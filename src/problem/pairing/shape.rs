@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::classify::Place;
-use super::names::{are_variants, has_several_ids, plain_stem};
+use super::names::{are_variants, has_several_ids, id_of, plain_stem};
 use super::programs::Reason;
 use super::result::CaseFiles;
 use crate::problem::role::is_named_solution;
@@ -121,7 +121,14 @@ fn are_attempts(place: &Place, held: &Holdings, is_shared: bool) -> bool {
     if !held.has_named_cases() {
         let stems = held.groups.keys().cloned().collect();
         let has_inputs = held.shared.iter().any(CaseFiles::is_certain);
-        return is_shared || place.has_clear_default() || (has_inputs && are_variants(&stems));
+        // `A.py`, `B.py` and `C.py` take turns with one `input.txt`.
+        let ids = held.groups.keys().filter(|stem| id_of(stem).is_some());
+        let is_contest = ids.count() > 2
+            && !place.is_declared()
+            && held.shared.iter().all(CaseFiles::is_scratch);
+        return place.has_clear_default()
+            || (is_shared && !is_contest)
+            || (has_inputs && are_variants(&stems));
     }
     let Some(only) = held.only_stem_with_cases() else {
         return false;

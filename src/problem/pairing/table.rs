@@ -162,7 +162,11 @@ const ANSWERS: &str = "
     x.py input/A1_in.txt input/A1_out.txt => r=x.py[A1_in]
     x.py in/out_of_range.txt out/out_of_range.txt => r=x.py[out_of_range]
     x.py I.1 O.1 I.2 O.3 => r=x.py[I.1] left:I.2,O.3
-    x.py i1 o1 => r=x.py[i1]
+    x.py sample_input/1.txt test_input/1.txt answers/1.txt => r=x.py[sample_input/1,test_input/1] left:1.txt
+    x.py inputs/1.txt right_output/1.txt => r=x.py[1]
+    x.py inputs/input1 outputs/input1 my_outputs/input1 => r=x.py[input1] left:input1
+    the_answer.py x.py tests/the-answer/1.in tests/the-answer/1.out => the_answer=the_answer.py[1] x=x.py[]
+    x.py i1 inA.txt => r=x.py[] left:i1,inA.txt
     x.py tests/01 tests/01.a tests/2.txt tests/2_ans.txt ride.inp ride.out => r=x.py[01,2,ride]
     x.py notes.txt notes.out libx.a => r=x.py[] left:notes.out
     x.py 1.in 1.out test.txt tests/2.txt tests/README => r=x.py[1] left:2.txt
@@ -190,6 +194,17 @@ const OTHER_PROBLEMS: &str = "
     p/TwoSum.java p/two-sum.py p/two-sum.in p/1.in p/1.out => p=two-sum.py,TwoSum.java[1,two-sum]
     A-maze.py B-sum.py A-large.in A-large.out B.in C.in => A-maze=A-maze.py[A-large] B-sum=B-sum.py[B] left:C.in
     d/d.cpp d/c.in => d=d.cpp[c]
+    A.py B.py files/A.in files/A.out files/B/1.in files/C.in files/C.out => A=A.py[files/A] B=B.py[files/B/1] left:C.in,C.out
+    A.py B.py C.py input.txt output.txt => A=A.py[] B=B.py[] C=C.py[] left:input.txt,output.txt
+    p1001.py 1001.in 1002.in => p1001=p1001.py[1001] left:1002.in
+    TaskA.java A.in B.in => TaskA=TaskA.java[A] left:B.in
+    A_Melon.py A.in => r=A_Melon.py[A]
+    A_Melon.py alt.py A.in A.out => r=A_Melon.py,alt.py?[A]
+    main.py A/1.in A/1.out B/1.in B/1.out => A=[1] B=[1] main=main.py[]
+    sum.py sum1.in overflow.in => r=sum.py[overflow,sum1]
+    a.py tests/a1.in tests/t1.in => r=a.py[a1,t1]
+    a.py tests/a1.in tests/k1.in => a=a.py[a1] left:k1.in
+    day1.py day10.py inputs/day01.txt => day1=day1.py[day01] day10=day10.py[]
     a.cpp b.go a.in => a=a.cpp[a] b=b.go[]
     A.py B.py A1.in 1.in 1.out => A=A.py[A1] B=B.py[] left:1.in,1.out
 ";
@@ -216,6 +231,10 @@ const BELOW: &str = "
     1-maze/m.in 1-maze/src/Maze.java 1-maze/src/M2.java => 1-maze=Maze.java,M2.java?[m]
     p/cow.in p/src/Cow.java p/src/Cow2.java => p/src/Cow=Cow.java[cow] p/src/Cow2=Cow2.java[]
     p/main.cpp p/input p/save/main.cpp => p=main.cpp[input] p/save=main.cpp[]
+    r1/input.txt r1/python/A.py r1/cpp/B.cpp => r1/cpp=B.cpp[] r1/python=A.py[] left:input.txt
+    r1/input.txt r1/src/cow.py r1/src/milk.py => r1/src/cow=cow.py[] r1/src/milk=milk.py[] left:input.txt
+    e/1.in e/build/CMakeFiles/Id.cpp => e/build/CMakeFiles=Id.cpp[] left:1.in
+    input.txt home/hello/main.py => home/hello=main.py[] left:input.txt
     p/tests/1.in p/scripts/fetch.py => p/scripts=fetch.py[] left:1.in
     1900/input.txt 1900/a/main.py 1900/b/main.py => 1900/a=main.py[] 1900/b=main.py[] left:input.txt
     week/1.in week/add/main.py week/mul/main.py => week/add=main.py[] week/mul=main.py[] left:1.in
@@ -235,6 +254,8 @@ const ELSEWHERE: &str = "
     submit.py src/main/java/Add.java src/main/java/Mul.java src/test/resources/add/1.in src/test/resources/MulIT/2.in src/test/resources/easy/3.in => src/main/java/Add=Add.java[resources/add/1] src/main/java/Mul=Mul.java[resources/MulIT/2] submit=submit.py[] left:3.in
     maze/maze_fast.py maze/official_maze/1.in maze/official_maze/1.out maze/live/main.py => maze=maze_fast.py[official_maze/1] maze/live=main.py[]
     x.cpp c.in old/100/c.cpp => r=x.cpp[c]
+    v/c.in v/c108.py v/101/c.py => v=c108.py[c]
+    tests/r1/1.in r1/python/A.py r1/cpp/B.cpp => r1/cpp=B.cpp[] r1/python=A.py[] left:1.in
     p/main.py p/sum.in q/sum.py => p=main.py[sum] q=sum.py[]
     p/x.py p/tests/star.in p/gen/star.py => p=x.py[star]
 ";
@@ -245,6 +266,9 @@ const KEY: &str = "
     s/a/main.py z/2019/a/1.in cases=z/*/{folder} => s/a=main.py[1]
     1.py 10.py z/1-x/1.in z/10-y/2.in z/11/3.in cases=z/{stem}* => 1=1.py[1] 10=10.py[2] left:3.in
     s/a.py s/b.py z/s/a1.in z/s/c1.in cases=z/{folder} => s/a=a.py[a1] s/b=b.py[] left:c1.in
+    uva/a.py cf/a.py z/a/1.in cases=z/{stem} => cf=a.py[] uva=a.py[] left:1.in
+    2019/day1.py 2020/day1.py z/day1/1.in cases=z/{stem} => 2019=day1.py[] 2020=day1.py[] left:1.in
+    ann/sum.py bob/sum.py z/sum/1.in cases=z/{stem} => ann=sum.py[1] bob=sum.py[1]
     s/x.py mine/1.in cases=mine => s=x.py[1]
 ";
 
