@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::join::{has_inputs, has_word, is_bare_word};
+use super::join::{FileGroup, has_inputs};
 use super::names::{is_case_word, is_variant, plain, plain_stem};
+use super::parts::{has_word, is_bare_word};
 use super::programs::{Reason, Sources, is_packaging, rank};
 use super::result::CaseFiles;
 use crate::config::CasesPattern;
@@ -32,8 +33,7 @@ pub struct Place<'a> {
     pub default: Option<Reason>,
     /// Its programs have come from the folders below it.
     pub has_lifted: bool,
-    /// Its other files, in groups. Each group has the folder that its cases are named from.
-    pub files: Vec<(&'a Path, Vec<&'a PathBuf>)>,
+    pub files: Vec<FileGroup<'a>>,
     pub cases: Vec<CaseFiles>,
     pub leftovers: Vec<Leftover>,
 }
@@ -57,6 +57,14 @@ impl Place<'_> {
         let folder = plain(&file_name(self.path));
         let mut stems = self.solutions.iter().map(|it| plain_stem(&it.path));
         stems.any(|stem| is_variant(&folder, &stem) || is_variant(&stem, &folder))
+    }
+
+    pub fn join_cases(&mut self) {
+        for group in &self.files {
+            let (cases, leftovers) = group.join(self.path, self.package.is_some());
+            self.cases.extend(cases);
+            self.leftovers.extend(leftovers);
+        }
     }
 
     pub fn rank_programs(&mut self) {
@@ -86,7 +94,10 @@ pub fn places<'a>(
         let known: HashSet<_> = files_under(tree, root).collect();
         let mut files: Vec<_> = files_under(tree, &pattern.base).collect();
         files.retain(|file| !known.contains(file) && pattern.covers(file));
-        top.files.push((&pattern.base, files));
+        top.files.push(FileGroup {
+            base: &pattern.base,
+            paths: files,
+        });
     }
     places
 }
@@ -124,7 +135,8 @@ fn add_places<'a>(tree: &'a Tree, path: &Path, parent: Option<usize>, all: &mut 
     let place = &mut all[index];
     if !place.has_programs() {
         let mut groups = place.files.iter();
-        let has_cases = place.is_declared() || groups.any(|it| has_inputs(it.1.iter().copied()));
+        let has_cases =
+            place.is_declared() || groups.any(|it| has_inputs(it.paths.iter().copied()));
         let sources = &mut place.sources;
         sources.find_unclear_programs(has_cases, has_programs_below);
     }
@@ -151,14 +163,18 @@ fn gather_files<'a>(tree: &'a Tree, folder: &'a Path, place: &mut Place<'a>) -> 
                 .package
                 .or(listings.find_map(|it| it.package.as_ref()));
             if is_tests(path) {
-                place.files.push((path, files_under(tree, path).collect()));
+                let paths = files_under(tree, path).collect();
+                place.files.push(FileGroup { base: path, paths });
             } else {
                 beside.extend(files_under(tree, path));
             }
         }
     }
     if listing.package.is_none() {
-        place.files.push((folder, beside));
+        place.files.push(FileGroup {
+            base: folder,
+            paths: beside,
+        });
     }
     subfolders
 }

@@ -4,48 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::classify::Place;
 use super::names::{is_case_word, names_no_problem, only_describes, plain};
+use super::parts::{Part, has_word, is_bare_word, is_digits, last_word};
 use super::result::CaseFiles;
 use crate::files::{extension, file_name, stem};
 use crate::problem::leftovers::{Cause, Leftover};
-
-/// What a file is to its case. An `Answer` is preferred to an `Output`, because `NAME.out` is also
-/// what people call their program's own output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Part {
-    Input,
-    Answer,
-    Output,
-}
-
-impl Part {
-    fn named(word: &str) -> Option<Self> {
-        match word.to_ascii_lowercase().as_str() {
-            "inputs" | "input" | "inp" | "in" => Some(Self::Input),
-            "answers" | "answer" | "ans" | "correct" | "expected" | "expected_output" => {
-                Some(Self::Answer)
-            }
-            "outputs" | "output" | "out" => Some(Self::Output),
-            _ => None,
-        }
-    }
-}
-
-/// Whether it is named like `in` or `OUTPUT`. Such a file on its own is a scratch file or a note.
-pub fn is_bare_word(path: &Path) -> bool {
-    Part::named(&file_name(path)).is_some()
-}
-
-/// Whether a folder is named like `sample_input`, so that its files pair with its sibling's.
-pub fn has_word(path: &Path) -> bool {
-    last_word(&file_name(path)).is_some()
-}
-
-/// Whether it is named like `1.out` or `output.txt`, and not like `1.ans`.
-pub fn is_output_name(path: &Path) -> bool {
-    last_word(&file_name(path)).is_some_and(|(part, _)| part == Part::Output)
-}
 
 /// Whether any of the files is an input.
 pub fn has_inputs<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> bool {
@@ -53,37 +16,6 @@ pub fn has_inputs<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> bool {
         .into_iter()
         .filter_map(|path| File::read(Path::new(""), path));
     files.any(|file| file.part() == Some(Part::Input))
-}
-
-/// The last word in `name` that names a `Part`, and the name with `*` in its place.
-fn last_word(name: &str) -> Option<(Part, String)> {
-    // USACO's old archives have `I.1` and `O.1`.
-    for (letter, part) in [("I.", Part::Input), ("O.", Part::Answer)] {
-        if let Some(rest) = name.to_uppercase().strip_prefix(letter)
-            && is_digits(rest)
-        {
-            return Some((part, format!("*.{rest}")));
-        }
-    }
-    let mut end = name.len();
-    for run in name.rsplit(|character: char| !character.is_alphabetic()) {
-        let start = end - run.len();
-        if let Some(part) = Part::named(run) {
-            // `expected_output` counts as one word.
-            let longer = start.saturating_sub("expected_".len());
-            return Some(match name.get(longer..end).and_then(Part::named) {
-                Some(part) => (part, format!("{}*{}", &name[..longer], &name[end..])),
-                None => (part, format!("{}*{}", &name[..start], &name[end..])),
-            });
-        }
-        let separator = name[..start].char_indices().next_back();
-        end = separator.map_or(0, |(at, _)| at);
-    }
-    None
-}
-
-fn is_digits(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// A file that may be an input or an answer, and the words that say which.
@@ -238,11 +170,22 @@ impl<'a> File<'a> {
     }
 }
 
-/// Finds the cases among the files of `place`.
-pub fn join_cases(place: &mut Place) {
-    for (base, paths) in std::mem::take(&mut place.files) {
-        let mut files: Vec<File> = paths.iter().filter_map(|it| File::read(base, it)).collect();
-        if place.package.is_some() {
+/// Files that may pair with each other.
+pub struct FileGroup<'a> {
+    /// The folder that its cases are named from.
+    pub base: &'a Path,
+    pub paths: Vec<&'a PathBuf>,
+}
+
+impl FileGroup<'_> {
+    /// Its cases, and its other files that look like parts of one. They belong to `folder`.
+    pub fn join(&self, folder: &Path, is_package: bool) -> (Vec<CaseFiles>, Vec<Leftover>) {
+        let mut files: Vec<File> = self
+            .paths
+            .iter()
+            .filter_map(|it| File::read(self.base, it))
+            .collect();
+        if is_package {
             // Files such as `01` and `01.a` are the package's own.
             files.retain(|file| file.part().is_some() && extension(file.path) != "a");
         }
@@ -259,19 +202,23 @@ pub fn join_cases(place: &mut Place) {
         }
         let (inputs, rest): (Vec<File>, Vec<File>) = files.into_iter().partition(File::is_input);
         cases.extend(inputs.iter().map(|input| input.case(Vec::new())));
-        for file in rest {
+        make_names_differ(self.base, &mut cases);
+        let leftovers = rest.iter().filter_map(|file| {
             // Beside working cases, a file such as `test.txt` is more likely a note.
-            let may_be_case = cases.is_empty() || file.path.parent() != Some(place.path);
-            let cause = match file.part() {
-                Some(_) if !is_bare_word(file.path) => Cause::NoInput,
-                None if may_be_case && is_named_like_case(&plain(&file.name)) => Cause::Unread,
-                _ => continue,
-            };
-            place.leftovers.push(Leftover::new(file.path, cause));
-        }
-        make_names_differ(base, &mut cases);
-        place.cases.extend(cases);
+            leftover(file, cases.is_empty() || file.path.parent() != Some(folder))
+        });
+        let leftovers = leftovers.collect();
+        (cases, leftovers)
     }
+}
+
+fn leftover(file: &File, may_be_case: bool) -> Option<Leftover> {
+    let cause = match file.part() {
+        Some(_) if !is_bare_word(file.path) => Cause::NoInput,
+        None if may_be_case && is_named_like_case(&plain(&file.name)) => Cause::Unread,
+        _ => return None,
+    };
+    Some(Leftover::new(file.path, cause))
 }
 
 /// Whether it is like `3`, `sample`, `inA` or `o1`.

@@ -9,6 +9,7 @@ mod join;
 mod lift;
 mod names;
 mod owners;
+mod parts;
 mod problems;
 mod programs;
 #[cfg(test)]
@@ -26,7 +27,8 @@ use super::tree::Tree;
 use crate::config::CasesPattern;
 
 pub use classify::is_case_folder;
-pub use join::{has_inputs, is_output_name};
+pub use join::has_inputs;
+pub use parts::is_output_name;
 pub use programs::{Reason, is_misnamed_generator};
 pub use result::{CaseFiles, Evidence, Pairing};
 
@@ -34,7 +36,7 @@ pub use result::{CaseFiles, Evidence, Pairing};
 pub fn pair(tree: &Tree, root: &Path, pattern: Option<&CasesPattern>) -> Vec<Pairing> {
     let mut places = classify::places(tree, root, pattern);
     for place in &mut places {
-        join::join_cases(place);
+        place.join_cases();
     }
     lift::lift_programs(&mut places, pattern);
     let mut claims = owners::claim_cases(&places, pattern);

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::claim::{Bid, Claim, Owner};
 use super::classify::{Place, upwards};
-use super::join::has_word;
 use super::names::{is_letter, path_names, plain};
+use super::parts::has_word;
 use super::result::{CaseFiles, Evidence};
 use super::search::Names;
 use super::shape::MAX_SOLUTIONS;

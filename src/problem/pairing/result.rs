@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::join::is_bare_word;
+use super::parts::is_bare_word;
 use super::programs::Reason;
 use crate::files::stem;
 use crate::problem::folder::is_tests;
