@@ -73,10 +73,11 @@ impl CasesPattern {
     /// The values that it may take for `source`. `{folder}` is the path of the source's folder, or
     /// any end of that path.
     pub fn fillings_for(&self, source: &Path) -> Vec<Filling> {
-        let stem = self
-            .rest
-            .contains(STEM)
-            .then(|| stem(source).to_lowercase());
+        let stem = if self.rest.contains(STEM) {
+            Some(stem(source).to_lowercase())
+        } else {
+            None
+        };
         if !self.rest.contains(FOLDER) {
             return vec![Filling { stem, folder: None }];
         }

@@ -47,7 +47,8 @@ fn rival_warning(chosen: &Path, other: &Path) -> Option<String> {
     }
     let other = shown(other);
     Some(format!(
-        "{} is the answer, and {other} differs from it; if {other} is the right one, rename the first",
+        "{} is the answer, and {other} differs from it; if {other} is the right one, rename the \
+         first",
         shown(chosen)
     ))
 }
@@ -55,20 +56,11 @@ fn rival_warning(chosen: &Path, other: &Path) -> Option<String> {
 /// The files such as `ride.out` that a solution names, and so may have written in an earlier run.
 fn written_files<'a>(pairing: &'a Pairing, problem: &Problem) -> Vec<&'a PathBuf> {
     let mut written = Vec::new();
-    for source in problem
-        .solutions
-        .iter()
-        .filter(|it| pairing.stands_for_problem(&it.path))
-    {
-        let is_near = |path: &Path| {
-            path.parent()
-                .is_some_and(|folder| source.path.starts_with(folder))
-        };
-        let mut outputs: Vec<&PathBuf> = pairing
-            .cases
-            .iter()
-            .flat_map(|case| &case.answers)
-            .collect();
+    let sources = problem.solutions.iter();
+    for source in sources.filter(|it| pairing.stands_for_problem(&it.path)) {
+        let is_near = |path: &Path| source.path.starts_with(path.with_file_name(""));
+        let answers = pairing.cases.iter().flat_map(|case| &case.answers);
+        let mut outputs: Vec<&PathBuf> = answers.collect();
         outputs.retain(|path| is_near(path) && is_output_name(path));
         if !outputs.is_empty()
             && let Some(language) = problem.language_of(source)

@@ -119,7 +119,7 @@ fn may_hold_cases(folder: &Folder) -> bool {
 fn is_split(problem: &Pairing, current: &Path) -> bool {
     let is_inside = |path: &PathBuf| path.starts_with(current);
     let is_above = current.starts_with(&problem.folder) && problem.folder != current;
-    if is_above && (problem.package.is_some() || !problem.settings.is_empty()) {
+    if is_above && problem.is_declared {
         return true;
     }
     if problem.solutions.iter().any(is_inside) {

@@ -91,14 +91,8 @@ impl Found {
     pub fn leftover_warnings(&self) -> Vec<String> {
         let mut warnings = self.pairing.leftovers.warnings().to_vec();
         if !self.pairing.has_cases() && self.pairing.package.is_none() {
-            warnings.extend(
-                self.pairing
-                    .strays
-                    .warnings()
-                    .iter()
-                    .take(MAX_STRAY_WARNINGS)
-                    .cloned(),
-            );
+            let strays = self.pairing.strays.warnings().iter();
+            warnings.extend(strays.take(MAX_STRAY_WARNINGS).cloned());
         }
         warnings
     }

@@ -14,6 +14,9 @@ use crate::config::Workspace;
 use crate::model::{Listed, PracticeState};
 use crate::text::count;
 
+const UNUSED_KEY: &str = "`cases` in judge.toml gives no program a case yet; it must name a folder \
+    that holds inputs and answers, as \"tests/{stem}\" does";
+
 /// A problem's row, with no explanation. `problem` is `None` if it cannot be read.
 pub fn row(workspace: &Workspace, found: &Found, problem: Option<&Problem>) -> Listed {
     let record = workspace.cache.last_verdict(&found.key());
@@ -69,9 +72,7 @@ pub fn leftover_warnings(workspace: &Workspace, problems: &[Found], most: usize)
     }
     let mut cases = problems.iter().flat_map(|found| &found.pairing.cases);
     if workspace.cases.is_some() && !cases.any(|case| case.evidence == Some(Evidence::Key)) {
-        let warning = "`cases` in judge.toml gives no program a case yet; it must name a folder that \
-                       holds inputs and answers, as \"tests/{stem}\" does";
-        warnings.insert(0, warning.to_owned());
+        warnings.insert(0, UNUSED_KEY.to_owned());
     }
     if warnings.len() > most {
         let rest = count(warnings.len() - most, "more warning");

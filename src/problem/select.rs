@@ -1,7 +1,7 @@
 //! From what the user typed to the problems that they mean.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Error, Result, anyhow, bail};
 
@@ -98,26 +98,29 @@ fn is_in_set(found: &Found, set: &str) -> bool {
 /// Whether the user, by naming the file, means it as the solution. A helper, or a module that the
 /// problem uses, only stands for its problem.
 fn is_solution(workspace: &Workspace, found: &Found, path: &Path) -> bool {
-    let solutions = &found.pairing.solutions;
-    if solutions.iter().any(|own| own == path) {
+    if found.pairing.solutions.iter().any(|own| own == path) {
         return true;
     }
     let is_helper = HelperName::of(path).is_some_and(|name| name.role != Role::Brute);
-    is_source(workspace, path) && !is_helper && !is_module_of(solutions, workspace, path)
+    is_source(workspace, path) && !is_helper && !is_module_of(&found.pairing, workspace, path)
 }
 
 fn is_source(workspace: &Workspace, path: &Path) -> bool {
     path.is_file() && workspace.settings.languages.of(path).is_some()
 }
 
-/// Whether `path` is no program, and one of `solutions` names it.
-fn is_module_of(solutions: &[PathBuf], workspace: &Workspace, path: &Path) -> bool {
+/// Whether `path` is no program, and another of the problem's sources names it.
+fn is_module_of(pairing: &Pairing, workspace: &Workspace, path: &Path) -> bool {
     let Some(language) = workspace.settings.languages.of(path) else {
         return false;
     };
-    let mut related = solutions.iter().filter(|solution| language.owns(solution));
+    let sources = [&pairing.solutions, &pairing.helpers, &pairing.modules];
+    let mut related = sources
+        .into_iter()
+        .flatten()
+        .filter(|it| language.owns(it) && *it != path);
     language.entry_point_at(path, &read_source(path)) != EntryPoint::Main
-        && related.any(|solution| language.names_module(&read_source(solution), path))
+        && related.any(|source| language.names_module(&read_source(source), path))
 }
 
 /// The problem of a source that the user names, although the pairing rule made none of it.
@@ -130,15 +133,12 @@ fn lone_source(workspace: &Workspace, path: &Path) -> Option<Found> {
         solutions: vec![path.to_owned()],
         ..Pairing::default()
     };
-    let is_inside = folder.starts_with(&workspace.problems);
-    Some(Found::new(
-        if is_inside {
-            &workspace.problems
-        } else {
-            folder
-        },
-        pairing,
-    ))
+    let root = if folder.starts_with(&workspace.problems) {
+        &workspace.problems
+    } else {
+        folder
+    };
+    Some(Found::new(root, pairing))
 }
 
 /// The problems that `name` means. A name that is not exact must fit only one.

@@ -18,6 +18,7 @@ fn blank(place: &Place) -> Pairing {
     Pairing {
         folder: place.path.to_owned(),
         package: place.package.cloned(),
+        is_declared: place.is_declared(),
         settings: place.listing.settings.clone(),
         ..Pairing::default()
     }

@@ -19,8 +19,8 @@ const LANGUAGES: &str = "c++ cpp cs csharp go golang haskell java javascript js 
     python rs ruby rust scala ts typescript";
 
 /// A folder with such a name holds programs that are not one's own solutions.
-const TOOL_WORDS: &str = "gen generator lib library note script submission template tool util \
-    validator venv";
+const TOOL_WORDS: &str = "attempt gen generator lib library note script submission template tool \
+    util validator venv";
 
 fn is_among(list: &str, word: &str) -> bool {
     let singular = word.strip_suffix('s').unwrap_or(word);

@@ -75,6 +75,8 @@ pub struct Pairing {
     /// What distinguishes it from the folder's other problems: its stem, or else its source's name.
     pub label: Option<String>,
     pub package: Option<Package>,
+    /// It is a package, or has a `problem.toml`.
+    pub is_declared: bool,
     pub solutions: Vec<PathBuf>,
     /// Why the first solution is the default, if it is.
     pub default: Option<Reason>,
@@ -149,8 +151,6 @@ impl Pairing {
     /// Whether it is more than a folder with a source in it.
     pub(super) fn is_certain(&self) -> bool {
         let is_named = self.default == Some(Reason::Named);
-        self.package.is_some()
-            || !self.settings.is_empty()
-            || (!self.solutions.is_empty() && (self.has_cases() || is_named))
+        self.is_declared || (!self.solutions.is_empty() && (self.has_cases() || is_named))
     }
 }
