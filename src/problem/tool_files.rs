@@ -121,6 +121,9 @@ fn read_data_files(tree: &Tree, folder: &Path, listing: &mut Listing) {
 
 /// Files such as `A_input0.txt` are paired as any others are, but also make `A.cpp` a problem.
 fn read_competitest_inputs(tree: &Tree, folder: &Path, listing: &mut Listing) {
+    if listing.sources.is_empty() {
+        return;
+    }
     let tests = listing.folders.iter().filter(|path| is_tests(path));
     let inner = tests.flat_map(|path| listings_under(tree, path));
     let mut inputs = HashMap::new();

@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use super::classify::Place;
-use super::names::plain_stem;
 use super::result::{CaseFiles, Evidence};
 
 /// The programs of a place that have this plain stem, or with `None`, all of them.
@@ -24,13 +22,6 @@ impl Owner {
         if !same_place.any(|it| it.stem.is_none() || it.stem == self.stem) {
             owners.push(self.clone());
         }
-    }
-
-    /// The path of its first program.
-    pub fn program(&self, places: &[Place]) -> Option<PathBuf> {
-        let mut paths = places[self.place].solutions.iter().map(|it| &it.path);
-        let is_own = |path: &&PathBuf| self.stem.is_none() || self.stem == Some(plain_stem(path));
-        paths.find(is_own).cloned()
     }
 }
 

@@ -26,6 +26,8 @@ struct Neighbours {
     has_bare_name: bool,
     /// The folders below the place whose cases have names, as `abc1/a/1.in` has.
     named_folders: BTreeSet<String>,
+    /// Those look like problems, and the program like a script for all of them.
+    is_set_of_folders: bool,
     /// One case has a name such as `1` or `sample`.
     has_unnamed: bool,
     has_numbered: bool,
@@ -42,6 +44,11 @@ pub fn mark_foreign_cases(places: &[Place], claims: &mut [Claim]) {
                 .or_insert_with(|| Neighbours::of(place))
                 .add(place, claim, bid);
         }
+    }
+    for group in groups.values_mut() {
+        let folders = &group.named_folders;
+        group.is_set_of_folders =
+            folders.len() > 1 && (!group.is_one_problem || has_several_ids(folders));
     }
     for claim in claims {
         if let Some(bid) = &claim.by_position
@@ -110,7 +117,7 @@ impl Neighbours {
         }
         self.named.len() > 1
             || names.iter().any(|name| self.is_other_id(name))
-            || (!self.has_unnamed && (self.is_set_of_folders() || self.is_like_named(name, &names)))
+            || (!self.has_unnamed && (self.is_set_of_folders || self.is_like_named(name, &names)))
     }
 
     /// As the `B` of `B1.in` is beside `A.py`. After `1.in`, `100.in` is only another number.
@@ -118,12 +125,6 @@ impl Neighbours {
         let is_number = !name.contains(char::is_alphabetic);
         let numbers_case = is_case_number(name) || (is_number && self.has_numbered);
         !numbers_case && id_form(name).is_some_and(|form| self.id_forms.contains(&form))
-    }
-
-    /// Whether the folders below look like problems, and the program like a script for all.
-    fn is_set_of_folders(&self) -> bool {
-        self.named_folders.len() > 1
-            && (!self.is_one_problem || has_several_ids(&self.named_folders))
     }
 
     /// As `mul.in` is like `add.in`. But `overflow.in` is not like `add1.in`, or like `705.in`.

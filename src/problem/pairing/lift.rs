@@ -91,7 +91,6 @@ fn solve_one_problem(top: &Place, inner: &[&Place]) -> bool {
         .iter()
         .any(|it| it.is_declared() || !it.cases.is_empty())
         || programs.any(|source| source.is_stated)
-        || inner.iter().any(|place| has_case_for_one_of(top, place))
         || has_several_ids(&stems)
         || has_several_ids(&folders);
     if are_other_problems {
@@ -105,9 +104,10 @@ fn solve_one_problem(top: &Place, inner: &[&Place]) -> bool {
     let name = plain(&file_name(top.path));
     let is_problems_name =
         is_problem_number(&name) || stems.iter().any(|stem| is_variant(&name, stem));
-    (has_one_each && (named_folders == 0 || (inner.len() == 1 && is_close)))
+    let are_alike = (has_one_each && (named_folders == 0 || (inner.len() == 1 && is_close)))
         || (stems.len().max(inner.len()) > 1 && are_variants(&stems))
-        || (stems.len() <= MAX_SOLUTIONS && is_problems_name)
+        || (stems.len() <= MAX_SOLUTIONS && is_problems_name);
+    are_alike && !inner.iter().any(|place| has_case_for_one_of(top, place))
 }
 
 fn has_one_solution(place: &Place) -> bool {

@@ -156,7 +156,9 @@ fn bid_by_path(places: &[Place], names: &Names, claim: &mut Claim) {
     };
     if !names.are_one_problem(&owners) {
         let first_few = owners.iter().take(MAX_SOLUTIONS);
-        claim.rivals = first_few.filter_map(|it| it.program(places)).collect();
+        claim.rivals = first_few
+            .filter_map(|it| Some(names.program(it)?.to_owned()))
+            .collect();
         return;
     }
     let home = &places[claim.home];

@@ -1,6 +1,7 @@
 //! Finds the programs that a case's path names.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::Path;
 
 use super::claim::Owner;
 use super::classify::Place;
@@ -24,6 +25,8 @@ pub struct Names<'a> {
     in_place: HashMap<(usize, String), Vec<Owner>>,
     /// By the name of a folder in their path, and their own name.
     anywhere: HashMap<(String, String), Vec<Owner>>,
+    /// The first program of each owner.
+    programs: HashMap<Owner, &'a Path>,
     /// The names in each place's path.
     paths: Vec<Vec<String>>,
     /// The name of each folder that has programs under it.
@@ -56,10 +59,12 @@ impl<'a> Names<'a> {
 
     /// A program goes by its stem, and by its folder's name if it is the only problem there.
     fn add_programs(&mut self, index: usize, path: &[String]) {
+        let place = &self.places[index];
+        self.programs
+            .insert(Owner::new(index, None), &place.solutions[0].path);
         if path.iter().any(|name| is_tool_word(name)) {
             return;
         }
-        let place = &self.places[index];
         let stems: Vec<String> = place
             .solutions
             .iter()
@@ -74,8 +79,12 @@ impl<'a> Names<'a> {
         {
             self.add(key(folder), &Owner::new(index, None));
         }
-        for stem in stems.into_iter().filter(|stem| !only_describes(stem)) {
-            self.add(key(&stem), &Owner::new(index, Some(stem)));
+        for (stem, source) in stems.into_iter().zip(&place.solutions) {
+            if !only_describes(&stem) {
+                let owner = Owner::new(index, Some(stem.clone()));
+                self.add(key(&stem), &owner);
+                self.programs.entry(owner).or_insert(&source.path);
+            }
         }
     }
 
@@ -102,6 +111,10 @@ impl<'a> Names<'a> {
         for folder in self.paths[owner.place].iter().cloned().chain([ANY_FOLDER]) {
             owner.add_to(self.anywhere.entry((folder, name.clone())).or_default());
         }
+    }
+
+    pub fn program(&self, owner: &Owner) -> Option<&'a Path> {
+        self.programs.get(owner).copied()
     }
 
     /// The sources of `place` whose stem starts the case's plain name, or one of its folders'.
@@ -184,9 +197,9 @@ impl<'a> Names<'a> {
             names.filter(|name| !is_language(name) && *name != "c")
         };
         let folders = owners.iter().filter(|owner| owner.stem.is_none());
-        let programs = folders.filter_map(|owner| owner.program(self.places));
+        let programs = folders.filter_map(|owner| self.program(owner));
         owners.iter().all(|owner| path(owner).eq(path(owners[0])))
-            && !has_several_ids(&Vec::from_iter(programs.map(|path| plain_stem(&path))))
+            && !has_several_ids(&Vec::from_iter(programs.map(plain_stem)))
     }
 
     /// Whether they are in two contests, as far as their paths show.
