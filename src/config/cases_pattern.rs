@@ -93,12 +93,17 @@ impl CasesPattern {
         starts.map(filling).collect()
     }
 
-    /// The folder that it names for `source` alone, if it does. `is_shared` says that the source's
-    /// folder has other problems too.
-    pub fn folder_for(&self, source: &Path, problems: &Path, is_shared: bool) -> Option<PathBuf> {
-        let has_own_stem = !["main", "solution"].contains(&stem(source).to_lowercase().as_str());
+    /// The folder that it names for `source` alone, if it does. The flags say whether the source's
+    /// stem, and its folder, tell it from other problems.
+    pub fn folder_for(
+        &self,
+        source: &Path,
+        problems: &Path,
+        has_own_stem: bool,
+        has_own_folder: bool,
+    ) -> Option<PathBuf> {
         let is_own = (self.rest.contains(STEM) && has_own_stem)
-            || (self.rest.contains(FOLDER) && !is_shared);
+            || (self.rest.contains(FOLDER) && has_own_folder);
         if !is_own || self.rest.contains('*') {
             return None;
         }

@@ -11,7 +11,7 @@ use super::found::Found;
 use super::layouts::competitest::InputName;
 use super::layouts::{self, Package, atcoder_tools};
 use super::pairing::{CaseFiles, Pairing};
-use super::role::{HelperName, Role};
+use super::role::{HelperName, Role, is_named_solution};
 use super::sources::program_at;
 use crate::config::{Scope, SettingsFile, Workspace};
 use crate::files::{expand_home, extension, normalize, stem};
@@ -160,11 +160,15 @@ fn distant_cases_folder(pairing: &Pairing, workspace: &Workspace) -> Option<Path
     if pairing.has_cases() || pairing.package.is_some() {
         return pairing.cases.iter().find_map(|case| case.folder.clone());
     }
-    let is_shared = pairing.stem.is_some();
-    workspace
-        .cases
-        .as_ref()?
-        .folder_for(pairing.solutions.first()?, &workspace.problems, is_shared)
+    let pattern = workspace.cases.as_ref()?;
+    let source = pairing.solutions.first()?;
+    let has_own_stem = !is_named_solution(source);
+    pattern.folder_for(
+        source,
+        &workspace.problems,
+        has_own_stem,
+        pairing.stem.is_none(),
+    )
 }
 
 fn apply_own_settings(file: &SettingsFile, problem: &mut Problem) -> Result<()> {

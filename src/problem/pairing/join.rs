@@ -287,7 +287,7 @@ fn make_names_differ(base: &Path, cases: &mut [CaseFiles]) {
         return;
     }
     for case in cases {
-        let path = case.input.with_file_name(file_name(Path::new(&case.name)));
+        let path = case.path_as_named();
         case.name = path
             .strip_prefix(base)
             .unwrap_or(&path)

@@ -6,7 +6,7 @@ use std::mem::take;
 
 use super::classify::Place;
 use super::names::{
-    are_variants, has_several_ids, is_language, is_tool_word, is_variant, names_no_problem,
+    are_variants, has_several_ids, is_tool_word, is_variant, may_be_language, names_no_problem,
     only_describes, path_names, plain, plain_stem, starts_with_name,
 };
 use super::programs::{Reason, is_packaging};
@@ -64,9 +64,7 @@ fn may_hold_solutions(top: &Place, inner: &Place) -> bool {
     // Some languages keep the solution in `lib/main.*`.
     let is_main_in_lib = steps == ["lib"] && inner.default == Some(Reason::Named);
     let has_tools = steps.iter().any(|name| is_tool_word(name)) && !is_main_in_lib;
-    // CMake keeps sources of its own in its build folder.
-    let is_generated = steps.iter().any(|name| name == "cmakefiles");
-    (inner.has_programs() || inner.is_declared()) && !has_tools && !is_generated
+    (inner.has_programs() || inner.is_declared()) && !has_tools
 }
 
 /// Whether the case's name fits the problem of `top`, and not only some other problem.
@@ -97,7 +95,7 @@ fn solve_one_problem(top: &Place, inner: &[&Place]) -> bool {
         return false;
     }
     let has_one_each = inner.iter().all(|it| has_one_solution(it));
-    let is_neutral = |name: &&String| is_language(name) || *name == "c" || only_describes(name);
+    let is_neutral = |name: &&String| may_be_language(name) || only_describes(name);
     let named_folders = folders.iter().filter(|name| !is_neutral(name)).count();
     // Java's packages make folders of any name.
     let is_close = named_folders <= 1 || folders.first().is_some_and(|name| name == "src");

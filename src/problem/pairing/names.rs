@@ -19,8 +19,8 @@ const LANGUAGES: &str = "c++ cpp cs csharp go golang haskell java javascript js 
     python rs ruby rust scala ts typescript";
 
 /// A folder with such a name holds programs that are not one's own solutions.
-const TOOL_WORDS: &str = "attempt gen generator lib library note script submission template tool \
-    util validator venv";
+const TOOL_WORDS: &str = "attempt cmakefiles gen generator lib library note script submission \
+    template tool util validator venv";
 
 fn is_among(list: &str, word: &str) -> bool {
     let singular = word.strip_suffix('s').unwrap_or(word);
@@ -86,6 +86,11 @@ pub fn is_case_word(name: &str) -> bool {
 
 pub fn is_language(name: &str) -> bool {
     is_among(LANGUAGES, name.trim_end_matches(char::is_numeric))
+}
+
+/// The same, among folders that may all be languages.
+pub fn may_be_language(name: &str) -> bool {
+    name == "c" || is_language(name)
 }
 
 pub fn is_tool_word(name: &str) -> bool {

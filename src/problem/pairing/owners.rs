@@ -143,7 +143,7 @@ fn bid_by_stem(places: &[Place], names: &Names, claim: &Claim) -> Option<Bid> {
 fn bid_by_path(places: &[Place], names: &Names, claim: &mut Claim) {
     let root = places[0].path;
     let case = claim.case;
-    let path = case.input.with_file_name(file_name(Path::new(&case.name)));
+    let path = case.path_as_named();
     let parts = path_names(root, &path);
     // The names of its own program's folders say nothing new.
     let near = claim

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::parts::is_bare_word;
 use super::programs::Reason;
-use crate::files::stem;
+use crate::files::{file_name, stem};
 use crate::problem::folder::is_tests;
 use crate::problem::layouts::Package;
 use crate::problem::leftovers::Leftovers;
@@ -59,6 +59,11 @@ impl CaseFiles {
     pub(super) fn is_meant_for_all(&self) -> bool {
         let is_far = matches!(self.evidence, Some(Evidence::Key | Evidence::Path));
         is_far || self.has_answer() || self.input.parent().is_some_and(is_tests)
+    }
+
+    /// The input's path, which ends as the case's name does.
+    pub(super) fn path_as_named(&self) -> PathBuf {
+        self.input.with_file_name(file_name(Path::new(&self.name)))
     }
 
     pub(super) fn paths(&self) -> impl Iterator<Item = &PathBuf> {

@@ -7,7 +7,8 @@ use super::claim::Owner;
 use super::classify::Place;
 use super::names::{
     has_several_ids, id_form, id_of, is_case_word, is_language, is_letter, is_tool_word, key,
-    leading_names, names_no_problem, only_describes, path_names, plain_stem, subjects,
+    leading_names, may_be_language, names_no_problem, only_describes, path_names, plain_stem,
+    subjects,
 };
 use super::shape::MAX_SOLUTIONS;
 
@@ -194,7 +195,7 @@ impl<'a> Names<'a> {
     pub fn are_one_problem(&self, owners: &[&Owner]) -> bool {
         let path = |owner: &Owner| {
             let names = self.paths[owner.place].iter();
-            names.filter(|name| !is_language(name) && *name != "c")
+            names.filter(|name| !may_be_language(name))
         };
         let folders = owners.iter().filter(|owner| owner.stem.is_none());
         let programs = folders.filter_map(|owner| self.program(owner));
