@@ -85,7 +85,7 @@ pub fn cases_pattern<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Strin
     let pattern = String::deserialize(value)?;
     if !CasesPattern::is_valid(&pattern) {
         return expected(
-            "a folder, such as \"tests/{stem}\", which may hold {stem}, {folder} and a single *",
+            "a folder, such as \"tests/{stem}\", which may hold {stem}, {folder} and *, but not **",
         );
     }
     Ok(Some(pattern))

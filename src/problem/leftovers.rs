@@ -13,6 +13,8 @@ use crate::text::{list, shown};
 pub enum Cause {
     /// No program clearly owns the case. Holds those that could, if there are several.
     NoProgram(Vec<PathBuf>),
+    /// It is beside several programs that are not clearly of one problem, and names none of them.
+    Unnamed,
     /// It is another tool's file, for a source that is not beside it.
     NoSource,
     NoInput,
@@ -36,7 +38,10 @@ impl Leftover {
 
     /// Whether it is a whole case, which deserves a warning even where no problem is.
     pub fn lacks_program(&self) -> bool {
-        matches!(self.cause, Cause::NoProgram(_) | Cause::NoSource)
+        matches!(
+            self.cause,
+            Cause::NoProgram(_) | Cause::Unnamed | Cause::NoSource
+        )
     }
 }
 
@@ -94,6 +99,11 @@ fn warning(cause: &Cause, paths: &[&Path]) -> String {
              program, or set `cases` in {WORKSPACE_FILE}",
             list(rivals.iter().map(|path| shown(path)))
         ),
+        (Cause::Unnamed, _) => format!(
+            "these files are not used, since their names do not say which of the folder's programs \
+             they are for: {names}; start each name with its program's stem. If all the programs \
+             solve one problem, set `solution` in problem.toml instead"
+        ),
         (Cause::NoSource, [_]) => format!(
             "{names} holds the cases of a source that is not there; if you have moved or renamed \
              the source, do the same with this file"
@@ -112,8 +122,8 @@ fn warning(cause: &Cause, paths: &[&Path]) -> String {
              the answers, or end each name with .in"
         ),
         (Cause::Unread, _) => format!(
-            "these files may be cases, but their names do not say `in` or `out`, so they are not \
-             used: {names}; name them like 1.in and 1.out"
+            "these files may be cases, but their names do not say `in` or `out` as a separate \
+             word, so they are not used: {names}; name them like 1.in and 1.out"
         ),
     }
 }

@@ -15,7 +15,8 @@ use crate::model::{Listed, PracticeState};
 use crate::text::count;
 
 const UNUSED_KEY: &str = "`cases` in judge.toml gives no program a case yet; it must name a folder \
-    that holds inputs and answers, as \"tests/{stem}\" does";
+    that holds inputs and answers, as \"tests/{stem}\" does. If several programs have one name, it \
+    needs {folder} too";
 
 /// A problem's row, with no explanation. `problem` is `None` if it cannot be read.
 pub fn row(workspace: &Workspace, found: &Found, problem: Option<&Problem>) -> Listed {
@@ -108,16 +109,20 @@ pub fn explanation(found: &Found, problem: &Problem) -> Vec<String> {
     for path in &pairing.data {
         lines.push(format!("cases in {}: {why}", name(path)));
     }
-    let answers: HashMap<&Path, &Path> = problem
+    let answers: HashMap<&Path, Option<&Path>> = problem
         .cases
         .iter()
         .filter_map(|case| {
             let mut files = case.files();
-            Some((files.next()?, files.next()?))
+            Some((files.next()?, files.next()))
         })
         .collect();
     for case in &pairing.cases {
-        let answer = match answers.get(case.input.as_path()) {
+        let Some(answer) = answers.get(case.input.as_path()) else {
+            lines.push(format!("not a regular file: {}", name(&case.input)));
+            continue;
+        };
+        let answer = match answer {
             Some(path) => name(path),
             None => match case.answers.iter().find(|path| !is_executable(path)) {
                 Some(path) => format!("no answer, since the solution names {}", name(path)),
@@ -141,7 +146,7 @@ fn why_case(evidence: Option<Evidence>) -> &'static str {
         Some(Evidence::Stem) => "its name has a program's stem or id",
         Some(Evidence::Beside) => "it is in the problem's folder",
         Some(Evidence::Below) => "its folder has no program, and the program is below it",
-        Some(Evidence::Path) => "its path has the name of this problem, and of no other",
+        Some(Evidence::Path) => "its path has the name of this problem",
         Some(Evidence::Above) => "this is the nearest folder above it with a program",
         None => "it is in this folder, and no program takes it",
     }

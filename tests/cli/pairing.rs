@@ -265,6 +265,23 @@ fn other_files_that_hold_or_make_cases_are_named() {
             ],
         ),
         row(
+            "several programs",
+            &[("done/fast.py", DOUBLE), ("done/1.in", "1")],
+            "judge list",
+            0,
+            &[
+                "which of the folder's programs they are for: done/1.in",
+                "!no matching program",
+            ],
+        ),
+        row(
+            "a dangling input",
+            &[("done/1.out", "2")],
+            "ln -s nowhere done/1.in; judge list --explain",
+            0,
+            &["not a regular file: 1.in", "!the solution names"],
+        ),
+        row(
             "unread names",
             &[("done/tests/case1.txt", "1")],
             "judge list",

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::assemble::whole_problem;
 use super::claim::Claim;
 use super::classify::{Place, upwards};
-use super::result::Pairing;
+use super::result::{Evidence, Pairing};
 use super::shape::Holdings;
 use crate::config::CasesPattern;
 use crate::problem::leftovers::{Cause, Leftover};
@@ -38,7 +38,7 @@ pub fn sort_unowned(
         if awaits_program && claim.case.is_certain() {
             unsolved[claim.home].shared.push(claim.case.clone());
         } else {
-            leftovers[claim.home].extend(leftovers_of(claim));
+            leftovers[claim.home].extend(leftovers_of(claim, &places[claim.home]));
         }
     }
     for (index, held) in unsolved.into_iter().enumerate() {
@@ -62,9 +62,14 @@ fn trees_without_programs(places: &[Place], found: &[Vec<Pairing>]) -> Vec<Optio
     (0..places.len()).map(tree_of).collect()
 }
 
-fn leftovers_of(claim: &Claim) -> Vec<Leftover> {
+fn leftovers_of(claim: &Claim, home: &Place) -> Vec<Leftover> {
     let case = claim.case;
-    let cause = if case.is_certain() {
+    let is_beside = claim
+        .winner()
+        .is_some_and(|bid| bid.evidence == Evidence::Beside);
+    let cause = if case.is_certain() && is_beside && home.solutions.len() > 1 {
+        Cause::Unnamed
+    } else if case.is_certain() {
         Cause::NoProgram(claim.rivals.clone())
     } else if case.is_scratch() {
         return Vec::new();
