@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use crate::language::tells_of_exception;
+use crate::language::{tells_of_assertion, tells_of_exception};
 use crate::model::{ByteSize, Points, Verdict};
 use crate::problem::{Protocol, Role};
 use crate::process::{Execution, ExitReason};
@@ -11,6 +11,10 @@ use crate::text::{read_limited, read_settings};
 
 /// The message about a checker that exits with testlib's code for its own failure.
 pub const FAULT_IN_ANSWER: &str = "found a fault in the answer or in itself (exit code 3)";
+
+/// People often try to refuse an output with an `assert`.
+const HOW_TO_REFUSE: &str = "a failed assert is a fault of its own, so to refuse an output, call \
+    `refuse(\"why\")` as its template does: that exits with code 1";
 
 /// A Kattis validator reads the output on stdin, and writes its message into `feedback`.
 pub fn checker_arguments(
@@ -67,8 +71,12 @@ pub fn read_reply(rules: ReplyRules, run: &Execution, feedback: &Path) -> Checke
     }
     let verdict = match read_verdict(protocol, run, &message, is_scored) {
         Ok(verdict) => verdict,
-        Err(fault) if message.is_empty() => return judge_error(fault),
-        Err(fault) => return judge_error(format!("{fault}\n{message}")),
+        Err(mut fault) => {
+            if protocol == Protocol::Testlib && tells_of_assertion(&message) {
+                fault += &format!("; {HOW_TO_REFUSE}");
+            }
+            return judge_error(format!("{fault}\n{message}").trim_end().to_owned());
+        }
     };
     let mut reply = CheckerReply {
         verdict,

@@ -63,6 +63,13 @@ pub fn tells_of_exception(stderr: &str) -> bool {
     stderr.contains(PYTHON_TRACE) || stderr.contains(JAVA_EXCEPTION)
 }
 
+/// Whether `stderr` may report a failed `assert`. In Rust, one with a message looks like any panic.
+pub fn tells_of_assertion(stderr: &str) -> bool {
+    ["Assertion", " panicked at "]
+        .iter()
+        .any(|mark| stderr.contains(mark))
+}
+
 /// Whether `stderr` reports that an exception has ended a thread. The exit code may still be 0.
 pub fn tells_of_dead_thread(stderr: &str) -> bool {
     stderr

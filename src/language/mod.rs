@@ -58,8 +58,8 @@ pub use background::Background;
 pub use build_kind::{BuildKind, BuildShortcut};
 pub use bundle::{Bundle, BundleOptions};
 pub use crash::{
-    STACK_VARIABLES, before_crash, brief_cause, cause, frames, tells_of_dead_thread,
-    tells_of_exception,
+    STACK_VARIABLES, before_crash, brief_cause, cause, frames, tells_of_assertion,
+    tells_of_dead_thread, tells_of_exception,
 };
 pub use debugger::{DEBUGGER_INPUT, DEBUGGER_VARIABLES};
 pub use definition::{Isolation, Language, Strictness};

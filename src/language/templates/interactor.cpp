@@ -1,7 +1,12 @@
-// `interactor INPUT OUTPUT ANSWER` talks to the solution on stdin and stdout. It exits with 0 to
-// accept, and with 1 to refuse. Its stderr is the message.
+// `interactor INPUT OUTPUT ANSWER` talks to the solution on stdin and stdout. It accepts the
+// solution, unless it calls `refuse`.
 #include <bits/stdc++.h>
 using namespace std;
+
+[[noreturn]] void refuse(const string &why) {
+    cerr << why << '\n';
+    exit(1);
+}
 
 int main(int, char **argv) {
     ifstream input(argv[1]);
@@ -13,6 +18,5 @@ int main(int, char **argv) {
         cout << (secret == guess ? "=" : secret < guess ? "<" : ">") << endl;
         if (secret == guess) return 0;
     }
-    cerr << "the number was not guessed\n";
-    return 1;
+    refuse("the number was not guessed");
 }

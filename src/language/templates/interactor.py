@@ -1,10 +1,16 @@
 """`interactor INPUT OUTPUT ANSWER` talks to the solution on stdin and stdout.
 
-It exits with 0 to accept, and with 1 to refuse.
+It accepts the solution, unless it calls `refuse`.
 """
 
 import sys
 from pathlib import Path
+from typing import NoReturn
+
+
+def refuse(why: str) -> NoReturn:
+    sys.exit(why)
+
 
 # An example: the solution guesses the case's number. Follow your problem's protocol.
 secret: int = int(Path(sys.argv[1]).read_text().strip() or 42)
@@ -16,4 +22,4 @@ for _ in range(30):
     print("=" if secret == guess else "<" if secret < guess else ">", flush=True)
     if secret == guess:
         sys.exit(0)
-sys.exit("the number was not guessed")
+refuse("the number was not guessed")

@@ -1,9 +1,12 @@
-//! `interactor INPUT OUTPUT ANSWER` talks to the solution on stdin and stdout. It exits with 0 to
-//! accept, and with 1 to refuse. Its stderr is the message.
+//! `interactor INPUT OUTPUT ANSWER` talks to the solution on stdin and stdout. It accepts the
+//! solution, unless it calls `refuse`.
 
-use std::process::ExitCode;
+fn refuse(why: &str) -> ! {
+    eprintln!("{why}");
+    std::process::exit(1)
+}
 
-fn main() -> ExitCode {
+fn main() {
     let input = std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap();
 
     // An example: the solution guesses the case's number. Follow your problem's protocol.
@@ -12,12 +15,11 @@ fn main() -> ExitCode {
         match line.trim().parse::<i64>() {
             Ok(guess) if guess == secret => {
                 println!("=");
-                return ExitCode::SUCCESS;
+                return;
             }
             Ok(guess) => println!("{}", if secret < guess { "<" } else { ">" }),
             Err(_) => break,
         }
     }
-    eprintln!("the number was not guessed");
-    ExitCode::FAILURE
+    refuse("the number was not guessed");
 }
