@@ -4,6 +4,7 @@ mod compare;
 mod explain;
 mod numbers;
 mod reply;
+mod shape;
 mod tokens;
 mod window;
 
@@ -13,4 +14,5 @@ mod properties;
 pub use compare::{compare, differing_lines};
 pub use explain::explain;
 pub use reply::{FAULT_IN_ANSWER, ReplyRules, checker_arguments, read_reply};
+pub use shape::has_same_shape;
 pub use window::{first_lines, widen};

@@ -14,7 +14,7 @@ use super::values::{
     cases_pattern, class_name, encoding, file_name, folder_pattern, size, time, tolerance,
 };
 use crate::language::{Language, Languages, Site};
-use crate::model::{ByteSize, Mode};
+use crate::model::{Answers, ByteSize, Mode};
 use crate::text::{line_at, nearest, read_settings, shown, words};
 
 /// Which of the two kinds of file it is.
@@ -36,6 +36,7 @@ const PROBLEM_ONLY_KEYS: &[&str] = &[
     "title",
     "url",
     "interactive",
+    "answers",
     "format",
     "main_class",
 ];
@@ -56,6 +57,7 @@ pub struct SettingsFile {
     pub title: Option<String>,
     pub url: Option<String>,
     pub interactive: Option<bool>,
+    pub answers: Option<Answers>,
     pub format: Option<String>,
     #[serde(deserialize_with = "class_name")]
     pub main_class: Option<String>,

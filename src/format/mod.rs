@@ -23,5 +23,5 @@ pub use generate::{Generated, LARGEST_SIZE, Order, Shape};
 pub use guess::{Example, Guess, guess};
 pub use lexer::on_one_line;
 pub use read::{Split, Strictness};
-pub use statement::{Markup, Statement};
+pub use statement::{Markup, Statement, allows_many_answers};
 pub use syntax::Format;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::evidence::{Capture, Evidence, Position};
-use super::finding::Hint;
+use super::finding::{Hint, ManyAnswers};
 use super::score::Points;
 use super::units::{ByteSize, Limits, Usage};
 use super::verdict::Verdict;
@@ -38,6 +38,8 @@ pub struct CaseReport {
     pub evidence: Option<Evidence>,
     #[serde(serialize_with = "wire::optional_text")]
     pub hint: Option<Hint>,
+    #[serde(rename = "advice", serialize_with = "wire::optional_text")]
+    pub many_answers: Option<ManyAnswers>,
     #[serde(flatten)]
     pub generated: Option<GeneratedInput>,
     /// What a checker awarded.
@@ -46,7 +48,8 @@ pub struct CaseReport {
     /// A build with checks ran out of time or memory, which says nothing about the judge build.
     #[serde(skip)]
     pub is_inconclusive: bool,
-    /// The checker has left the score to the site, so the output may be wrong.
+    /// The output may be wrong, and only the site can say. Either the checker has left the score to
+    /// it, or there is no checker for a problem with several right answers.
     #[serde(skip)]
     pub is_undecided: bool,
     /// The solution used the files that it names, in place of stdin and stdout.
@@ -80,6 +83,7 @@ impl CaseReport {
             difference: None,
             evidence: None,
             hint: None,
+            many_answers: None,
             generated: None,
             points: None,
             is_inconclusive: false,
@@ -95,6 +99,11 @@ impl CaseReport {
             Some(evidence) => evidence.input_size.0,
             None => u64::MAX,
         }
+    }
+
+    /// Whether its output differs from the answer, which is only one of the right ones.
+    pub fn has_other_answer(&self) -> bool {
+        self.is_undecided && self.difference.is_some()
     }
 
     /// Whether it got `TLE` for computing, and not for sleeping or waiting.

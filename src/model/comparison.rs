@@ -19,6 +19,14 @@ pub enum Mode {
     Words,
 }
 
+/// How many outputs are right for one input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Answers {
+    One,
+    Many,
+}
+
 /// A number is accepted when it is within either bound.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tolerance {

@@ -196,3 +196,41 @@ impl fmt::Display for Hint {
         write!(formatter, "{} = {}", self.key, self.value)
     }
 }
+
+/// The advice for a wrong answer that may be one of several right ones.
+#[derive(Clone, Debug)]
+pub struct ManyAnswers {
+    /// Whether the statement has words such as "print any". If not, only the output looks so.
+    pub is_in_statement: bool,
+    /// The problem's settings file, as it is shown.
+    pub file: String,
+    /// It adds a checker.
+    pub command: String,
+}
+
+impl ManyAnswers {
+    /// The advice, for a user who can press a key.
+    pub fn with_key(&self) -> String {
+        format!("{} press m, or run `{}`", self.condition(), self.command)
+    }
+
+    fn condition(&self) -> &'static str {
+        if self.is_in_statement {
+            "the statement seems to allow several answers; if so,"
+        } else {
+            "if several answers are right,"
+        }
+    }
+}
+
+impl fmt::Display for ManyAnswers {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            formatter,
+            "{} set `answers = \"many\"` in {} (or press m in watch), or run `{}`",
+            self.condition(),
+            self.file,
+            self.command
+        )
+    }
+}

@@ -13,7 +13,7 @@ use super::sources::program_at;
 use crate::config::Settings;
 use crate::files::{children, file_name, normalize, walk};
 use crate::language::Language;
-use crate::model::{Comparison, Data, Included, Profile, Source, Subject, Target};
+use crate::model::{Answers, Comparison, Data, Included, Profile, Source, Subject, Target};
 use crate::text::{list, natural, shown, suggestion};
 
 const STATEMENTS: [&str; 11] = [
@@ -62,6 +62,8 @@ pub struct Problem {
     /// For the cases that have none of their own.
     pub checker_arguments: Vec<String>,
     pub interactive: bool,
+    /// `None` if neither the user nor a package has said.
+    pub answers: Option<Answers>,
     pub cases: Vec<Case>,
     /// The folder of its cases, if that is in another tree.
     pub distant_cases: Option<PathBuf>,
@@ -225,6 +227,11 @@ impl Problem {
     /// Whether it has a program in `role`.
     pub fn has_helper(&self, role: Role) -> bool {
         self.helpers.iter().any(|(own, _)| *own == role)
+    }
+
+    /// Whether it has several right answers, and no program that can tell a wrong output from them.
+    pub fn lacks_checker(&self) -> bool {
+        self.answers == Some(Answers::Many) && !self.has_helper(Role::Checker) && !self.interactive
     }
 
     /// The source in `role`, if there is one.

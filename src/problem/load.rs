@@ -16,7 +16,7 @@ use super::sources::program_at;
 use crate::config::{Scope, SettingsFile, Workspace};
 use crate::files::{expand_home, extension, normalize, stem};
 use crate::language::not_set_up;
-use crate::model::{Data, Mode, Source};
+use crate::model::{Answers, Data, Mode, Source};
 use crate::text::shown;
 
 impl Found {
@@ -115,6 +115,8 @@ fn add_helpers(pairing: &Pairing, problem: &mut Problem) {
 fn read_layouts(pairing: &Pairing, problem: &mut Problem) -> Result<()> {
     if let Some(Package::Known(layout)) = pairing.package {
         (layout.read)(&Folder::read(&pairing.folder)?, problem)?;
+        // A package with several right answers has a checker.
+        problem.answers = Some(Answers::One);
     }
     for path in &pairing.data {
         if let Some(layout) = layouts::of_file(path) {
@@ -177,6 +179,7 @@ fn apply_own_settings(file: &SettingsFile, problem: &mut Problem) -> Result<()> 
     problem.title = file.title.clone().or(problem.title.take());
     problem.url = file.url.clone().or(problem.url.take());
     problem.interactive = file.interactive.unwrap_or(problem.interactive);
+    problem.answers = file.answers.or(problem.answers);
     if file.time_limit.is_some() {
         problem.calibration = None;
         for case in &mut problem.cases {

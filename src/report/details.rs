@@ -6,7 +6,9 @@ use super::paint::{BOLD, CYAN, DIM, Page, YELLOW, cut, paint};
 use super::quote::INDENT;
 use super::{diff, quote};
 use crate::check::widen;
-use crate::model::{CaseReport, Evidence, Mismatch, Speaker, Subject, Transcript, Verdict, Window};
+use crate::model::{
+    CaseReport, Evidence, ManyAnswers, Mismatch, Speaker, Subject, Transcript, Verdict, Window,
+};
 use crate::text::{escape_lines, shown};
 
 const MESSAGE_LINES: usize = 12;
@@ -35,8 +37,20 @@ pub fn of_case(page: Page, subject: &Subject, report: &CaseReport) -> Vec<String
         );
         lines.extend(page.wrap_in(YELLOW, "  ", &text));
     }
+    if let Some(advice) = &report.many_answers {
+        lines.extend(many_answers(page, advice));
+    }
     lines.extend(stderr(page, "stderr", subject, report));
     lines
+}
+
+/// Most wrong answers have the right shape, so the shape alone gets only a quiet line.
+fn many_answers(page: Page, advice: &ManyAnswers) -> Vec<String> {
+    let style = if advice.is_in_statement { YELLOW } else { DIM };
+    if page.has_keys {
+        return page.wrap_in(style, "  ", &advice.with_key());
+    }
+    page.wrap_in(style, "  ", &advice.to_string())
 }
 
 /// A case's stderr, if it has any.
@@ -52,7 +66,7 @@ fn output(page: Page, verdict: Verdict, evidence: &Evidence) -> Vec<String> {
         interaction(page, transcript)
     } else if let Some(mismatch) = &evidence.mismatch {
         let expanded = expanded_mismatch(page, evidence, mismatch);
-        let mut lines = diff::lines(page, expanded.as_ref().unwrap_or(mismatch));
+        let mut lines = diff::lines(page, expanded.as_ref().unwrap_or(mismatch), verdict);
         if !page.is_cramped() {
             lines.extend(page.wrap_in(DIM, "  ", &format!("output: {}", shown(path))));
         }

@@ -26,6 +26,8 @@ pub const CYAN: Style = Style::new().cyan();
 pub struct Page {
     pub width: usize,
     pub has_colour: bool,
+    /// Whether the reader can press the keys of `watch`.
+    pub has_keys: bool,
     /// Whether the user asked to see everything.
     pub is_expanded: bool,
     /// The height available, if a result is too tall for it. Passing cases then share one row.

@@ -71,7 +71,7 @@ impl Screen {
 
     /// Applies a change.
     pub fn redraw(&mut self, redraw: Redraw) {
-        let page = self.console.page();
+        let page = self.page();
         match redraw {
             Redraw::Restart => self.restart(),
             Redraw::Prompt(text) => {
@@ -104,7 +104,7 @@ impl Screen {
 
     /// Shows an event.
     pub fn report(&mut self, event: Event) {
-        let page = self.console.page();
+        let page = self.page();
         match event {
             Event::Build(build) => self.build(Block::built(build)),
             Event::Case { subject, report } => {
@@ -140,6 +140,13 @@ impl Screen {
                 self.print_news(messages::lines(page, &event));
             }
             _ => self.print_kept(messages::lines(page, &event)),
+        }
+    }
+
+    fn page(&self) -> Page {
+        Page {
+            has_keys: self.has_keys,
+            ..self.console.page()
         }
     }
 

@@ -1,6 +1,6 @@
 //! What each key does.
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, bail, ensure};
 
 use super::index::{Name, name_of};
 use super::job::Task;
@@ -9,10 +9,12 @@ use super::message::Key;
 use super::session::Session;
 use crate::config::set_key;
 use crate::engine::{self, Context, InputFormat};
-use crate::model::Event;
-use crate::problem::{Problem, select};
+use crate::format::allows_many_answers;
+use crate::model::{Answers, Event};
+use crate::problem::{Problem, Role, select};
 use crate::process::interruption;
 use crate::report::Redraw;
+use crate::text::shown;
 
 impl Session<'_> {
     /// Does what `key` asks for.
@@ -51,6 +53,7 @@ impl Session<'_> {
             Key::Help => self.show(Event::Note(keys::help())),
             Key::Debug => self.debug()?,
             Key::TakeHint => self.take_hint()?,
+            Key::ManyAnswers => self.allow_many_answers()?,
             Key::SaveFormat => self.save_format()?,
             Key::Jump | Key::Paste | Key::Quit => {}
         }
@@ -83,6 +86,13 @@ impl Session<'_> {
         });
         for note in &format.notes {
             self.reporter.report(Event::Note(note.clone()));
+        }
+        if problem.answers.is_none()
+            && !problem.has_helper(Role::Checker)
+            && allows_many_answers(text)
+        {
+            let note = "the text seems to allow several answers; if so, press m";
+            self.reporter.report(Event::Note(note.to_owned()));
         }
         self.pasted = Some((name, format));
         self.is_warned_of_paste = false;
@@ -147,6 +157,26 @@ impl Session<'_> {
             .and_then(|shown| shown.hint.as_ref())
             .context("there is no hint for this result, so no setting was added")?;
         set_key(&hint.file, hint.key, hint.value)
+    }
+
+    /// The change to the file starts the next run.
+    fn allow_many_answers(&self) -> Result<()> {
+        let (_, problem) = self.current_problem()?;
+        let path = problem.settings_file();
+        let file = shown(&path);
+        ensure!(
+            problem.answers != Some(Answers::Many),
+            "{file} has `answers = \"many\"` already; to undo that, remove the line"
+        );
+        ensure!(
+            !problem.has_helper(Role::Checker) && !problem.interactive,
+            "the checker or the interactor of {} says what is right, so nothing was changed",
+            problem.id
+        );
+        set_key(&path, "answers", "\"many\"")?;
+        let note = format!("added `answers = \"many\"` to {file}");
+        self.reporter.report(Event::Saved(note));
+        Ok(())
     }
 
     fn debug(&mut self) -> Result<()> {

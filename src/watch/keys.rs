@@ -7,7 +7,7 @@ use super::message::{Key, Message};
 use crate::engine::LARGEST_STATEMENT;
 use crate::process::{self, KeyCode, Typed};
 
-const KEYS: [(char, Key, &str); 15] = [
+const KEYS: [(char, Key, &str); 16] = [
     ('r', Key::Rerun, "judge this problem again"),
     ('a', Key::All, "judge all the problems"),
     ('n', Key::Next, "go to the next problem"),
@@ -20,6 +20,11 @@ const KEYS: [(char, Key, &str); 15] = [
     ),
     ('g', Key::Debug, "open the failure in a debugger"),
     ('i', Key::TakeHint, "add the hinted setting to problem.toml"),
+    (
+        'm',
+        Key::ManyAnswers,
+        "say that this problem has several right answers",
+    ),
     (
         's',
         Key::Stress,

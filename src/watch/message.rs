@@ -49,6 +49,7 @@ pub enum Key {
     Jump,
     Debug,
     TakeHint,
+    ManyAnswers,
     Expand,
     Stress,
     Check,

@@ -73,7 +73,11 @@ pub fn locate(context: Context, plan: &Plan, failure: &CaseReport) -> Result<Opt
         split.tests.len()
     ));
     let output = text_of(&Data::File(evidence.output_path.clone()))?;
-    let answer = case.answer.as_ref().map(text_of).transpose()?;
+    let mut answer = None;
+    // One of several right answers cannot show that a test passes.
+    if !plan.problem.lacks_checker() {
+        answer = case.answer.as_ref().map(text_of).transpose()?;
+    }
     Slots::new(context.cache()).with(|slot| {
         let trials = Trials {
             solution: &solution,
@@ -114,8 +118,9 @@ fn search_case(context: Context, trials: &Trials, is_guess: bool) -> Result<Opti
 /// The problem's `brute`, if it soon gives a right answer for the whole case.
 fn trusted_brute(context: Context, trials: &Trials) -> Result<Option<Brute>> {
     let plan = &trials.solution.plan;
-    let (Some(source), Some(_)) = (plan.problem.helper(Role::Brute)?, &trials.case.answer) else {
-        return Ok(None);
+    let source = match plan.problem.helper(Role::Brute)? {
+        Some(source) if !trials.answer.is_empty() => source,
+        _ => return Ok(None),
     };
     let brute = Brute::build(context, plan, source)?;
     let all = 0..trials.count();

@@ -92,6 +92,7 @@ fn try_case(
     let message = decision.message.unwrap_or_default();
     match decision.verdict {
         Verdict::Accepted => Ok(None),
+        Verdict::NotJudged if plan.problem.lacks_checker() => Ok(None),
         Verdict::JudgeError => bail!("{occasion}, {message}"),
         verdict => bail!(
             "{} gets {verdict} {occasion}, so its answers cannot be trusted; correct it, or the \

@@ -59,12 +59,28 @@ pub fn decide_on_output(checker: Option<&Helper>, plan: &Plan, job: &Job) -> Res
             Ok(decision)
         }
         (Some(checker), None) => run_checker(checker, plan, job).map(without_answer),
+        (None, Some(answer)) if problem.lacks_checker() => {
+            compare(problem, job, answer).map(with_other_answers)
+        }
         (None, Some(answer)) => compare(problem, job, answer),
         (None, None) => {
             let message = "no answer to compare with".to_owned();
             Ok(Decision::new(Verdict::NotJudged, message))
         }
     }
+}
+
+/// What a comparison means, if other outputs than the answer are right too.
+fn with_other_answers(mut decision: Decision) -> Decision {
+    if let Some(mismatch) = &decision.mismatch {
+        let line = mismatch.position.line;
+        decision.verdict = Verdict::NotJudged;
+        decision.message = Some(format!(
+            "line {line} differs from the answer, but may be right too"
+        ));
+        decision.is_undecided = true;
+    }
+    decision
 }
 
 /// What a checker's `decision` means, if it was given the output as the answer.

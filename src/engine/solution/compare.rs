@@ -12,7 +12,7 @@ use crate::model::{ByteSize, Comparison, Data, Hint, Integers, Mode, Tolerance, 
 use crate::problem::Problem;
 
 /// A hint and the count of differing lines each read the output again, which would delay the verdict.
-const LARGEST_TO_STUDY: ByteSize = ByteSize::mib(8);
+pub const LARGEST_TO_STUDY: ByteSize = ByteSize::mib(8);
 /// The tolerances that statements give, the most common first.
 const TOLERANCES: [(&str, f64); 3] = [("1e-6", 1e-6), ("1e-4", 1e-4), ("1e-3", 1e-3)];
 

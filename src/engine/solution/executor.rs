@@ -66,7 +66,7 @@ pub struct Decision {
     pub hint: Option<Hint>,
     /// The program ran out of time, memory or stack, which a build with checks does sooner.
     pub is_exhaustion: bool,
-    /// The checker has left the score to the site.
+    /// As in `CaseReport`.
     pub is_undecided: bool,
 }
 

@@ -11,6 +11,7 @@ mod faults;
 mod forked;
 mod helper;
 mod interactive;
+mod many_answers;
 mod pipes;
 mod prepared;
 mod runner;

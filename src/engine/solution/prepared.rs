@@ -12,6 +12,7 @@ use super::confinement::refusal_hint;
 use super::executor::{Decision, Executed, Executor, Job};
 use super::helper::Helper;
 use super::interactive::Interactive;
+use super::many_answers::suspect_many_answers;
 use super::runner::Runner;
 use crate::build::{Built, Program};
 use crate::cache::{Cache, Slot};
@@ -205,6 +206,7 @@ impl Solution {
         report.output_hash = output_hash;
         report.difference = evidence.mismatch.as_ref().map(|mismatch| mismatch.position);
         if is_wanted(&report, input_size) {
+            report.many_answers = suspect_many_answers(&self.plan.problem, &job, &report);
             self.keep_files(&job, &mut evidence)?;
             report.input_path = Some(evidence.input_path.clone());
             report.answer_path = report.answer_path.or(evidence.answer_path.clone());

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::inputs::{GeneratorArgs, Inputs, Setup};
 use crate::cache::{Slot, Slots};
@@ -17,6 +17,8 @@ use crate::language::BuildKind;
 use crate::model::{Cancel, CaseReport, Data, Event, Profile, Summary, Verdict};
 use crate::problem::{Case, Role};
 use crate::text::shown;
+
+const NO_CHECKER: &str = "the problem has several right answers and no checker";
 
 /// A problem's solution and helpers, built.
 pub struct Programs {
@@ -93,6 +95,8 @@ impl Programs {
         };
         if let Some(brute) = &brute {
             check_brute(context, plan, brute, solution.checker.as_ref())?;
+        } else if plan.purpose == Purpose::Verdict && plan.problem.lacks_checker() {
+            context.note(no_checker(plan));
         } else if needs_brute(plan) {
             context.note(no_brute(&solution));
         }
@@ -110,6 +114,7 @@ impl Programs {
     /// Returns whether there is one.
     pub fn add_brute(&mut self, context: Context) -> Result<bool> {
         let plan = &self.solution.plan;
+        ensure!(!plan.problem.lacks_checker(), NO_CHECKER);
         let Some(source) = plan.problem.helper(Role::Brute)? else {
             return Ok(false);
         };
@@ -289,7 +294,8 @@ impl fmt::Display for JudgeFault {
 
 /// A fault of the checker or the interactor is an error, since it says nothing about the solution.
 pub fn check_judge_error(report: CaseReport, args: GeneratorArgs) -> Result<CaseReport> {
-    if report.verdict == Verdict::JudgeError || report.is_undecided {
+    if report.verdict == Verdict::JudgeError || (report.is_undecided && !report.has_other_answer())
+    {
         let message = report.message.unwrap_or_default();
         bail!(JudgeFault(format!("on the input for {args}, {message}")));
     }
@@ -309,7 +315,7 @@ fn build_checked(mut context: Context, plan: &Plan, setup: Setup) -> Result<Opti
 }
 
 fn needs_brute(plan: &Plan) -> bool {
-    plan.purpose == Purpose::Verdict && !plan.problem.interactive
+    plan.purpose == Purpose::Verdict && !plan.problem.interactive && !plan.problem.lacks_checker()
 }
 
 fn build_brute(context: Context, plan: &Plan, setup: Setup) -> Result<Option<Brute>> {
@@ -333,6 +339,14 @@ fn no_interactor(plan: &Plan) -> anyhow::Error {
     let id = &plan.problem.id;
     let command = plan.problem.target.command("new").flag("--interactor");
     anyhow::anyhow!("{id} has no interactor; `{command}` adds a template to fill in")
+}
+
+fn no_checker(plan: &Plan) -> String {
+    let command = plan.problem.target.command("new").flag("--checker");
+    format!(
+        "{NO_CHECKER}, so only crashes and exceeded limits can be found; `{command}` adds one to \
+         fill in"
+    )
 }
 
 fn no_brute(solution: &Solution) -> String {

@@ -254,7 +254,7 @@ impl<'a> Search<'a> {
         let mut message = self.summary();
         if !programs.knows_answers() {
             verdict = Verdict::NotJudged;
-            message += "; with no brute, no output was compared with an answer";
+            message += "; no output was compared with an answer";
         }
         if let Some(doubt) = programs.inputs.doubt() {
             verdict = Verdict::NotJudged;

@@ -2,6 +2,7 @@
 //! which facts hold of them. It knows nothing of the cases.
 
 mod alphabets;
+mod answers;
 mod bounds;
 mod digits;
 mod divisors;
@@ -26,6 +27,7 @@ use std::collections::BTreeSet;
 
 use super::condition::{Comparator, Condition};
 use super::expression::Expression;
+pub use answers::allows_many_answers;
 use fact::Reader;
 pub use fact::{Claim, Fact, Noun, Shape};
 pub use formula::Term;

@@ -6,7 +6,7 @@ mod draw;
 use std::time::{Duration, Instant};
 
 use super::paint::{DIM, GREEN, Page, RED, paint};
-use crate::model::{Mismatch, Window};
+use crate::model::{Mismatch, Verdict, Window};
 use crate::text::count;
 use align::Row;
 use draw::Drawer;
@@ -15,7 +15,7 @@ const ROWS: usize = 10;
 const TIMEOUT: Duration = Duration::from_millis(300);
 
 /// The differing lines, and a legend.
-pub fn lines(page: Page, mismatch: &Mismatch) -> Vec<String> {
+pub fn lines(page: Page, mismatch: &Mismatch, verdict: Verdict) -> Vec<String> {
     let Mismatch { answer, output, .. } = mismatch;
     let deadline = Instant::now() + TIMEOUT;
     let mut rows = align::rows(mismatch, deadline);
@@ -43,7 +43,7 @@ pub fn lines(page: Page, mismatch: &Mismatch) -> Vec<String> {
         deadline,
     };
     let mut lines: Vec<String> = rows.iter().flat_map(|row| drawer.draw(row)).collect();
-    lines.push(legend(mismatch, is_cut));
+    lines.push(legend(mismatch, is_cut, verdict));
     lines
 }
 
@@ -51,7 +51,8 @@ fn is_partial(window: &Window) -> bool {
     (window.lines.len() as u64) < window.total_lines
 }
 
-fn legend(mismatch: &Mismatch, is_cut: bool) -> String {
+fn legend(mismatch: &Mismatch, is_cut: bool, verdict: Verdict) -> String {
+    let is_wrong = verdict.is_failure();
     let expected = mismatch.answer.total_lines;
     let got = mismatch.output.total_lines;
     let mut counts = String::new();
@@ -60,12 +61,17 @@ fn legend(mismatch: &Mismatch, is_cut: bool) -> String {
     {
         let verb = if differing == 1 { "differs" } else { "differ" };
         counts = format!("   {differing} of {expected} lines {verb}");
-    } else if is_cut || expected != got {
+    } else if is_wrong && (is_cut || expected != got) {
         counts = format!("   expected {}, got {got}", count(expected, "line"));
     }
     if is_cut {
         counts += "; not all are shown";
     }
-    let signs = format!("{}  {}", paint("- expected", RED), paint("+ yours", GREEN));
+    let answer = if is_wrong {
+        "- expected"
+    } else {
+        "- one right answer"
+    };
+    let signs = format!("{}  {}", paint(answer, RED), paint("+ yours", GREEN));
     format!("  {signs}{}", paint(counts, DIM))
 }
