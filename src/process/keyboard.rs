@@ -22,7 +22,8 @@ pub fn keys() -> Box<dyn Iterator<Item = Typed>> {
     if has_key_events() {
         Box::new(iter::from_fn(read_from_terminal))
     } else {
-        Box::new(iter::from_fn(read_from_stream).flatten())
+        let mut pending = Vec::new();
+        Box::new(iter::from_fn(move || read_from_stream(&mut pending)).flatten())
     }
 }
 
@@ -45,43 +46,82 @@ fn read_from_terminal() -> Option<Typed> {
     }
 }
 
-fn read_from_stream() -> Option<Vec<Typed>> {
+/// `pending` holds the start of a character or of a paste, from one read to the next.
+fn read_from_stream(pending: &mut Vec<u8>) -> Option<Vec<Typed>> {
     let mut chunk = vec![0; 64 << 10];
-    match stdin().read(&mut chunk) {
-        Ok(0) | Err(_) => None,
-        Ok(length) => Some(parse(&chunk[..length])),
-    }
+    let length @ 1.. = stdin().read(&mut chunk).ok()? else {
+        return None;
+    };
+    pending.extend(&chunk[..length]);
+    Some(take_keys(pending))
 }
 
-fn parse(bytes: &[u8]) -> Vec<Typed> {
+fn take_keys(pending: &mut Vec<u8>) -> Vec<Typed> {
     let mut keys = Vec::new();
-    for character in String::from_utf8_lossy(bytes).chars() {
-        keys.push(match character {
-            '\n' | '\r' => Typed::Key(KeyCode::Enter),
-            '\x08' | '\x7f' => Typed::Key(KeyCode::Backspace),
-            '\x04' => Typed::End,
-            '\x1b' => Typed::Key(KeyCode::Esc),
-            _ => Typed::Key(KeyCode::Char(character)),
-        });
-        // What follows an escape is part of a key such as an arrow, and not letters.
-        if character == '\x1b' {
-            break;
-        }
+    let mut taken = 0;
+    while let Some((key, length)) = first_key(&pending[taken..]) {
+        keys.push(key);
+        taken += length;
     }
+    pending.drain(..taken);
     keys
+}
+
+/// With its length in bytes. `None` if it is not complete.
+fn first_key(bytes: &[u8]) -> Option<(Typed, usize)> {
+    const PASTE_START: &[u8] = b"\x1b[200~";
+    const PASTE_END: &[u8] = b"\x1b[201~";
+    if let Some(rest) = bytes.strip_prefix(PASTE_START) {
+        let length = memchr::memmem::find(rest, PASTE_END)?;
+        let text = String::from_utf8_lossy(&rest[..length]).into_owned();
+        return Some((
+            Typed::Paste(text),
+            PASTE_START.len() + length + PASTE_END.len(),
+        ));
+    }
+    let (code, length) = match bytes {
+        [] => return None,
+        [b'\x04', ..] => return Some((Typed::End, 1)),
+        // A key such as an arrow. Its letter is no key of its own.
+        [b'\x1b', b'[' | b'O', rest @ ..] => {
+            (KeyCode::Null, 3 + rest.iter().position(|&it| it >= b'@')?)
+        }
+        [b'\x1b', ..] => (KeyCode::Esc, 1),
+        [b'\r', b'\n', ..] => (KeyCode::Enter, 2),
+        [b'\r' | b'\n', ..] => (KeyCode::Enter, 1),
+        [b'\x08' | b'\x7f', ..] => (KeyCode::Backspace, 1),
+        [first, ..] => {
+            let length = (first.leading_ones() as usize).clamp(1, 4);
+            let text = String::from_utf8_lossy(bytes.get(..length)?);
+            (KeyCode::Char(text.chars().next()?), length)
+        }
+    };
+    Some((Typed::Key(code), length))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::KeyCode::{Backspace, Char, Enter, Esc};
-    use super::{Typed, parse};
+    use super::KeyCode::{Backspace, Char, Enter, Esc, Null};
+    use super::{Typed, take_keys};
 
     #[test]
-    fn bytes_become_keys_up_to_an_escape() {
-        assert_eq!(
-            parse("é\x7f\r".as_bytes()),
-            [Char('é'), Backspace, Enter].map(Typed::Key)
-        );
-        assert_eq!(parse(b"a\x1b[A"), [Char('a'), Esc].map(Typed::Key));
+    fn bytes_become_keys() {
+        let mut bytes = "é\x7f\r\n\x1b[1;5Aa\x1b".as_bytes().to_vec();
+        let wanted = [Char('é'), Backspace, Enter, Null, Char('a'), Esc];
+        assert_eq!(take_keys(&mut bytes), wanted.map(Typed::Key));
+    }
+
+    #[test]
+    fn a_character_or_a_paste_may_come_in_two_reads() {
+        let bytes = "日\x1b[200~q\x04é\x1b[201~".as_bytes();
+        // An escape at the end of a read is the key Esc.
+        for split in (0..bytes.len()).filter(|&split| split != 4) {
+            let mut pending = bytes[..split].to_vec();
+            let mut keys = take_keys(&mut pending);
+            pending.extend(&bytes[split..]);
+            keys.extend(take_keys(&mut pending));
+            let paste = Typed::Paste("q\x04é".to_owned());
+            assert_eq!(keys, [Typed::Key(Char('日')), paste], "{split}");
+        }
     }
 }

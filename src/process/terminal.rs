@@ -9,7 +9,7 @@ use std::thread;
 
 use crossterm::event::{DisableBracketedPaste, EnableBracketedPaste};
 use crossterm::execute;
-use rustix::termios::{self, LocalModes, OptionalActions, SpecialCodeIndex, Termios};
+use rustix::termios::{self, InputModes, LocalModes, OptionalActions, SpecialCodeIndex, Termios};
 use signal_hook::consts::{SIGCONT, SIGSTOP, SIGTSTP};
 use signal_hook::iterator::Signals;
 
@@ -75,6 +75,8 @@ fn set_mode(mode: Mode) {
     {
         if mode == Mode::Keys {
             settings.local_modes -= LocalModes::ICANON | LocalModes::ECHO;
+            // Otherwise a pasted CRLF would arrive as two line breaks.
+            settings.input_modes -= InputModes::ICRNL;
             settings.special_codes[SpecialCodeIndex::VMIN] = 1;
             settings.special_codes[SpecialCodeIndex::VTIME] = 0;
         }
