@@ -126,6 +126,11 @@ Examples:
   judge add 705
   judge add 705 --name big --input big.txt --answer big-answer.txt")]
     Add(Add),
+    /// Save the solution's output as the answer of each case that has none
+    #[command(
+        after_help = "Examples:\n  judge accept 705\n  judge accept 705 --case big --solution brute.rs"
+    )]
+    Accept(Accept),
     /// Run the solution on stdin or on a case, and print its output
     #[command(after_help = "Examples:\n  judge run 705 < maze.txt\n  judge run 705 --case sample")]
     Run(Run),
@@ -341,6 +346,16 @@ pub struct Add {
     /// The file with the answer [default: ask for it, or else run the brute-force solution]
     #[arg(long, value_name = "FILE")]
     pub answer: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Accept {
+    pub problem: Option<String>,
+    /// Save the output for only this case
+    #[arg(long, value_name = "NAME")]
+    pub case: Option<String>,
+    #[command(flatten)]
+    pub solution: Solution,
 }
 
 #[derive(Args)]

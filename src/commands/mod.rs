@@ -1,5 +1,6 @@
 //! The commands. Each reads its arguments, calls a lower module and prints.
 
+mod accept;
 mod add;
 mod build;
 mod bundle;
@@ -70,6 +71,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Init { dir } => init::init(dir),
         Command::New(arguments) => new::new(&arguments),
         Command::Add(arguments) => add::add(&arguments),
+        Command::Accept(arguments) => accept::accept(&arguments),
         Command::Test(arguments) => test::test(&arguments),
         Command::Verify {
             problems,

@@ -37,6 +37,7 @@ fn test_problem(
     let options = TestOptions {
         profile: arguments.profile,
         case: arguments.case.as_deref(),
+        focus: None,
         fail_fast: arguments.fail_fast,
         with_draft: false,
         explaining: Explaining {

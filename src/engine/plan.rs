@@ -25,6 +25,8 @@ pub struct Plan {
     pub profile: Profile,
     pub purpose: Purpose,
     pub cases: Arc<[Case]>,
+    /// The input of the case to show first, unless it passes.
+    pub focus: Option<PathBuf>,
     /// For the cases that have none of their own.
     pub time_limit: Duration,
     /// The files that the solution opens by name, in place of stdin and stdout.
@@ -66,6 +68,7 @@ impl Plan {
             purpose: Purpose::Verdict,
             cases: problem.cases.as_slice().into(),
             time_limit: problem.settings.limits.time,
+            focus: None,
             named_files: None,
             expected_phrases: Arc::default(),
         }

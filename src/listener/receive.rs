@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use crate::config::Workspace;
 use crate::files::safe_name;
-use crate::model::{ByteSize, Data, Event};
+use crate::model::Event;
 use crate::problem::{Address, CompanionProblem, Found, Problem, add_numbered_case, all_problems};
 use crate::scaffold::{self, NewProblem, TemplateValues, Templates};
-use crate::text::{cleaned, count, read_limited, shown};
+use crate::text::{cleaned, count, shown};
 
 /// Creates the problem, or adds its new samples to the existing one. Returns the event to report.
 pub fn store(workspace: &Workspace, task: &CompanionProblem) -> Result<Event> {
@@ -61,20 +61,12 @@ fn samples(task: &CompanionProblem) -> impl Iterator<Item = (Vec<u8>, Option<Vec
 fn add_new_samples(problem: &Problem, task: &CompanionProblem) -> Result<usize> {
     let mut added = 0;
     for (input, answer) in samples(task) {
-        if !problem.cases.iter().any(|case| holds(&case.input, &input)) {
+        if !problem.cases.iter().any(|case| case.has_input(&input)) {
             add_numbered_case(problem, "sample-", &input, answer.as_deref())?;
             added += 1;
         }
     }
     Ok(added)
-}
-
-fn holds(data: &Data, wanted: &[u8]) -> bool {
-    match data {
-        Data::Bytes(bytes) => cleaned(bytes) == wanted,
-        Data::File(path) => read_limited(path, ByteSize(wanted.len() as u64 * 4 + 4))
-            .is_ok_and(|bytes| cleaned(&bytes) == wanted),
-    }
 }
 
 /// Returns the new problem's id.

@@ -52,10 +52,13 @@ pub struct CaseReport {
     /// it, or there is no checker for a problem with several right answers.
     #[serde(skip)]
     pub is_undecided: bool,
+    /// The user has just typed this case, and wants to see it.
+    #[serde(skip)]
+    pub is_focus: bool,
     /// The solution used the files that it names, in place of stdin and stdout.
     #[serde(skip)]
     pub used_named_files: bool,
-    /// Of the output of a run with no fault. Only the proof of a bundle asks for it.
+    /// Of the output of a run with no fault: in the proof of a bundle, or if the user may accept it.
     #[serde(skip)]
     pub output_hash: Option<[u8; 32]>,
 }
@@ -88,17 +91,33 @@ impl CaseReport {
             points: None,
             is_inconclusive: false,
             is_undecided: false,
+            is_focus: false,
             used_named_files: false,
             output_hash: None,
         }
     }
 
-    /// A sort key that puts the failure with the smallest input first, since it is the easiest to read.
-    pub fn reading_order(&self) -> u64 {
-        match &self.evidence {
-            Some(evidence) => evidence.input_size.0,
-            None => u64::MAX,
+    /// A sort key that puts the case to show in full first. Among failures, that is the one with the
+    /// smallest input, since it is the easiest to read.
+    pub fn reading_order(&self) -> (u8, u64) {
+        let size = self
+            .evidence
+            .as_ref()
+            .map_or(u64::MAX, |it| it.input_size.0);
+        if self.is_focus && self.evidence.is_some() {
+            (0, 0)
+        } else if self.verdict.is_failure() {
+            (1, size)
+        } else if self.is_undecided {
+            (2, size)
+        } else {
+            (3, u64::from(self.evidence.is_none()))
         }
+    }
+
+    /// Whether it ran with no fault, and only lacks an answer.
+    pub fn is_unanswered(&self) -> bool {
+        self.verdict == Verdict::NotJudged && !self.is_undecided && !self.is_inconclusive
     }
 
     /// Whether its output differs from the answer, which is only one of the right ones.

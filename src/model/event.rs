@@ -280,15 +280,18 @@ pub struct Listed {
 pub enum PracticeState {
     Solved,
     Failing,
+    /// An output differs from the answer, and several answers are right.
+    Undecided,
     #[default]
     Untouched,
 }
 
 impl PracticeState {
-    /// By the problem's last verdict.
-    pub fn after(last: Option<Verdict>) -> Self {
+    /// By the problem's last verdict, and whether `NA` means that an output differs.
+    pub fn after(last: Option<Verdict>, may_be_undecided: bool) -> Self {
         match last {
             Some(Verdict::Accepted) => Self::Solved,
+            Some(Verdict::NotJudged) if may_be_undecided => Self::Undecided,
             None | Some(Verdict::NotJudged) => Self::Untouched,
             Some(_) => Self::Failing,
         }

@@ -13,8 +13,10 @@ use super::sources::program_at;
 use crate::config::Settings;
 use crate::files::{children, file_name, normalize, walk};
 use crate::language::Language;
-use crate::model::{Answers, Comparison, Data, Included, Profile, Source, Subject, Target};
-use crate::text::{list, natural, shown, suggestion};
+use crate::model::{
+    Answers, ByteSize, Comparison, Data, Included, Profile, Source, Subject, Target,
+};
+use crate::text::{cleaned, list, natural, read_limited, shown, suggestion};
 
 const STATEMENTS: [&str; 11] = [
     "statement.md",
@@ -111,6 +113,8 @@ pub struct Case {
     pub aliases: Vec<String>,
     pub input: Data,
     pub answer: Option<Data>,
+    /// Where its package keeps the answer, whether or not that exists.
+    pub answer_path: Option<PathBuf>,
     pub time_limit: Option<Duration>,
     pub comparison: Option<Comparison>,
     pub checker_arguments: Option<Vec<String>>,
@@ -126,6 +130,7 @@ impl Case {
             name,
             input,
             answer,
+            answer_path: None,
             aliases: Vec::new(),
             time_limit: None,
             comparison: None,
@@ -138,6 +143,15 @@ impl Case {
     /// Its name and its aliases.
     pub fn names(&self) -> impl Iterator<Item = &String> {
         self.aliases.iter().chain([&self.name])
+    }
+
+    /// Whether its input, once cleaned, is `wanted`.
+    pub fn has_input(&self, wanted: &[u8]) -> bool {
+        match &self.input {
+            Data::Bytes(bytes) => cleaned(bytes) == wanted,
+            Data::File(path) => read_limited(path, ByteSize(wanted.len() as u64 * 4 + 4))
+                .is_ok_and(|bytes| cleaned(&bytes) == wanted),
+        }
     }
 
     /// Its input and its answer, where those are files.

@@ -10,6 +10,7 @@ use super::layouts::Package;
 use super::leftovers::Leftovers;
 use super::pairing::{Evidence, Reason};
 use super::suggested_key::suggest_key;
+use super::untouched::may_be_undecided;
 use crate::config::Workspace;
 use crate::model::{Listed, PracticeState};
 use crate::text::count;
@@ -26,7 +27,10 @@ pub fn row(workspace: &Workspace, found: &Found, problem: Option<&Problem>) -> L
         problem: found.id.clone(),
         path: found.folder.clone(),
         verdict,
-        state: PracticeState::after(verdict),
+        state: PracticeState::after(
+            verdict,
+            problem.is_some_and(|it| may_be_undecided(workspace, it)),
+        ),
         ..Listed::default()
     };
     let Some(problem) = problem else {

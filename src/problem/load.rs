@@ -17,7 +17,7 @@ use crate::config::{Scope, SettingsFile, Workspace};
 use crate::files::{expand_home, extension, normalize, stem};
 use crate::language::not_set_up;
 use crate::model::{Answers, Data, Mode, Source};
-use crate::text::shown;
+use crate::text::{cleaned, shown};
 
 impl Found {
     /// Reads the problem.
@@ -133,7 +133,22 @@ fn read_layouts(pairing: &Pairing, problem: &mut Problem) -> Result<()> {
     for (files, answer) in pairing.cases.iter().zip(choose_answers(pairing, problem)) {
         add_case(files, answer, problem);
     }
+    drop_answered_copies(problem);
     Ok(())
+}
+
+/// Another tool's file is never written, so `accept` saves such a case anew. That replaces it.
+fn drop_answered_copies(problem: &mut Problem) {
+    for index in (0..problem.cases.len()).rev() {
+        let case = &problem.cases[index];
+        if let (Data::Bytes(input), None) = (&case.input, &case.answer) {
+            let input = cleaned(input);
+            let mut saved = problem.cases.iter().filter(|it| it.files().count() == 2);
+            if saved.any(|other| other.has_input(&input)) {
+                problem.cases.remove(index);
+            }
+        }
+    }
 }
 
 fn add_case(files: &CaseFiles, answer: Option<PathBuf>, problem: &mut Problem) {

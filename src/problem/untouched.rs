@@ -67,6 +67,12 @@ pub fn is_untouched(workspace: &Workspace, problem: &Problem, source: &Source) -
     is_empty || templates.any(|template| is_filled_from(&text, &template))
 }
 
+/// Whether an `NA` of the problem comes from an output that may be right, and not from a template.
+pub fn may_be_undecided(workspace: &Workspace, problem: &Problem) -> bool {
+    let is_written = |source| !is_untouched(workspace, problem, source);
+    problem.lacks_checker() && problem.solutions.iter().any(is_written)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -124,9 +124,15 @@ impl Block {
         self.subject.profile == Profile::Draft
     }
 
-    /// Whether a setting would have made some case pass.
-    pub fn has_hint(&self) -> bool {
-        self.reports.iter().any(|report| report.hint.is_some())
+    /// The case that is shown in full, if any did not pass.
+    pub fn shown(&self) -> Option<&CaseReport> {
+        self.not_passed_reports().first().copied()
+    }
+
+    fn not_passed_reports(&self) -> Vec<&CaseReport> {
+        let mut reports = self.reports_with(|verdict| verdict != Verdict::Accepted);
+        reports.sort_by_key(|report| report.reading_order());
+        reports
     }
 
     /// Whether the check after its verdict found a failure.
@@ -255,17 +261,19 @@ impl Block {
 
     /// The details of the smallest failure, a line for each other one, and the stderr of passes.
     fn case_sections(&self, page: Page) -> Vec<String> {
-        let mut cases = self.reports_with(Verdict::is_failure);
-        cases.sort_by_key(|report| report.reading_order());
+        let mut cases = self.not_passed_reports();
         // With no failure, there is space for several outputs that were not judged.
-        let has_space = cases.is_empty() && !page.is_folded();
+        let has_space = self.failed == 0 && !page.is_folded();
         let detailed = page.line_limit(if has_space { 3 } else { 1 });
-        cases.extend(self.reports_with(|verdict| verdict == Verdict::NotJudged));
         cases.truncate(page.line_limit(FAILING_ROWS));
 
         let mut lines = Vec::new();
-        for report in cases.iter().take(detailed) {
-            lines.extend(page.section(details::of_case(page, &self.subject, report)));
+        for (index, report) in cases.iter().take(detailed).enumerate() {
+            let mut section = details::of_case(page, &self.subject, report);
+            if index == 0 {
+                section.extend(details::how_to_accept(page, &self.subject, report));
+            }
+            lines.extend(page.section(section));
         }
         let mut stderr_sections = detailed.saturating_sub(self.not_passed());
         if !page.is_folded() {

@@ -8,10 +8,10 @@ use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::messages;
-use super::paint::Page;
+use super::paint::{Page, cut, cut_start};
 use crate::model::Event;
 use crate::process::{self, terminal_size};
-use crate::text::{copy_escaped, escape};
+use crate::text::{copy_escaped, escape, escape_lines};
 
 const PIPE_WIDTH: usize = 80;
 const MIN_WIDTH: usize = 40;
@@ -20,10 +20,12 @@ const MAX_WIDTH: usize = 160;
 /// The first error in writing to stdout.
 static FAILURE: OnceLock<io::Error> = OnceLock::new();
 
-/// Stdout and stderr, with a spinner that stays below the output.
+/// Stdout and stderr, with a spinner or a prompt that stays below the output.
 #[derive(Default)]
 pub struct Console {
     spinner: Option<ProgressBar>,
+    /// While the user types, there is no spinner.
+    prompt: Option<ProgressBar>,
 }
 
 impl Console {
@@ -47,7 +49,12 @@ impl Console {
     /// Clears the screen.
     pub fn clear(&mut self) {
         self.hide_spinner();
-        write_stdout(b"\x1b[H\x1b[J");
+        self.above_spinner(|| write_stdout(b"\x1b[H\x1b[J"));
+    }
+
+    /// Removes the last `rows` that were printed.
+    pub fn erase(&self, rows: usize) {
+        self.above_spinner(|| write_stdout(format!("\r\x1b[{rows}A\x1b[J").as_bytes()));
     }
 
     /// Writes lines to stdout.
@@ -75,17 +82,32 @@ impl Console {
 
     /// Shows what the command is waiting for.
     pub fn show_spinner(&mut self, activity: &str) {
-        if !io::stderr().is_terminal() || is_verbose() {
+        if !io::stderr().is_terminal() || is_verbose() || self.prompt.is_some() {
             return;
         }
-        let spinner = self.spinner.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}")
-                .expect("the template is valid");
-            let spinner = ProgressBar::new_spinner().with_style(style);
-            spinner.enable_steady_tick(Duration::from_millis(100));
-            spinner
-        });
+        let spinner = self
+            .spinner
+            .get_or_insert_with(|| live_text("{spinner} {elapsed:>3} {wide_msg}"));
         spinner.set_message(escape(activity));
+    }
+
+    /// Shows `text` and a cursor, until it is called with `None`. A long last line shows its end.
+    pub fn set_prompt(&mut self, text: Option<&str>) {
+        self.hide_spinner();
+        let Some(text) = text else {
+            if let Some(prompt) = self.prompt.take() {
+                prompt.finish_and_clear();
+            }
+            return;
+        };
+        let width = self.page().width - 2;
+        let escaped = |line: &str| escape_lines(line).concat();
+        let mut parts = text.split('\n');
+        let last = escaped(parts.next_back().unwrap_or_default());
+        let mut lines = Vec::from_iter(parts.map(|line| cut(&escaped(line), width)));
+        lines.push(cut_start(&last, width) + "█");
+        let prompt = self.prompt.get_or_insert_with(|| live_text("{msg}"));
+        prompt.set_message(lines.join("\n"));
     }
 
     /// Removes the spinner, if it is shown.
@@ -96,7 +118,7 @@ impl Console {
     }
 
     fn above_spinner(&self, print: impl FnOnce()) {
-        match &self.spinner {
+        match self.prompt.as_ref().or(self.spinner.as_ref()) {
             Some(spinner) => spinner.suspend(print),
             None => print(),
         }
@@ -105,8 +127,16 @@ impl Console {
 
 impl Drop for Console {
     fn drop(&mut self) {
-        self.hide_spinner();
+        self.set_prompt(None);
     }
+}
+
+/// Text on stderr that is drawn again as it changes.
+fn live_text(template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    let text = ProgressBar::new_spinner().with_style(style);
+    text.enable_steady_tick(Duration::from_millis(100));
+    text
 }
 
 /// Stops the command if stdout is closed, as after `| head`, or if a write to it fails.

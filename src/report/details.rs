@@ -7,7 +7,8 @@ use super::quote::INDENT;
 use super::{diff, quote};
 use crate::check::widen;
 use crate::model::{
-    CaseReport, Evidence, ManyAnswers, Mismatch, Speaker, Subject, Transcript, Verdict, Window,
+    CaseReport, Evidence, ManyAnswers, Mismatch, Profile, Speaker, Subject, Transcript, Verdict,
+    Window,
 };
 use crate::text::{escape_lines, shown};
 
@@ -51,6 +52,20 @@ fn many_answers(page: Page, advice: &ManyAnswers) -> Vec<String> {
         return page.wrap_in(style, "  ", &advice.with_key());
     }
     page.wrap_in(style, "  ", &advice.to_string())
+}
+
+/// How to make the output the answer, if the case has none.
+pub fn how_to_accept(page: Page, subject: &Subject, report: &CaseReport) -> Vec<String> {
+    if !report.is_unanswered() || report.evidence.is_none() || subject.profile != Profile::Judge {
+        return Vec::new();
+    }
+    let mut how = "press y".to_owned();
+    if !page.has_keys {
+        let command = subject.target.command("accept");
+        how = format!("run `{}`", command.option("--case", &report.name));
+    }
+    let text = format!("if this output is right, {how} to save it as the answer");
+    page.wrap_in(YELLOW, "  ", &text)
 }
 
 /// A case's stderr, if it has any.

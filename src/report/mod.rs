@@ -9,6 +9,7 @@ mod console;
 mod details;
 mod diff;
 mod findings;
+mod footer;
 mod json;
 mod markdown;
 mod messages;
@@ -31,6 +32,7 @@ use screen::Screen;
 use stream::Stream;
 
 pub use console::{Console, output_failure, print_error, print_made, show_log};
+pub use footer::Progress;
 pub use screen::Redraw;
 pub use statement::{Sample, Sheet};
 pub use tables::toolchains;
@@ -82,7 +84,7 @@ impl Reporter {
         match &mut *lock(&self.format) {
             Format::Json => {}
             Format::Stream(stream) => stream.console.show_spinner(activity),
-            Format::Screen(screen) => screen.announce(activity),
+            Format::Screen(screen) => screen.console.show_spinner(activity),
         }
     }
 

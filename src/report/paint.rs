@@ -171,13 +171,15 @@ pub fn cut(text: &str, width: usize) -> String {
     format!("{}…", prefix(text, width.saturating_sub(1)))
 }
 
+/// As `cut`, but it keeps the end.
+pub fn cut_start(text: &str, width: usize) -> String {
+    let reversed: String = text.chars().rev().collect();
+    cut(&reversed, width).chars().rev().collect()
+}
+
 /// A name in a column of exactly `width`. Names differ most at their ends, so the start is cut.
 pub fn cell(name: &str, width: usize) -> String {
-    let mut name = escape(name);
-    if name.width() > width {
-        let reversed: String = name.chars().rev().collect();
-        name = cut(&reversed, width).chars().rev().collect();
-    }
+    let name = cut_start(&escape(name), width);
     format!("{name}{}", " ".repeat(width.saturating_sub(name.width())))
 }
 

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 use super::block::Block;
 use super::console::Console;
 use super::findings::findings_section;
-use super::paint::{DIM, Page, YELLOW, paint};
-use super::{check, messages, tables};
-use crate::model::{Counterexample, Event, Finding, Profile, Subject, Summary, Verdict};
+use super::footer::{self, Progress};
+use super::paint::{Page, YELLOW, paint};
+use super::{check, messages};
+use crate::model::{Counterexample, Event, Finding, Profile, Subject, Summary};
 use crate::process::terminal_size;
 
 /// The blank line, the progress, the keys, and the cursor's own line.
@@ -25,10 +26,9 @@ pub enum Redraw {
     Expand,
     /// Show this as the problem's result.
     Counterexample(Box<Counterexample>),
-    /// Show the keys, and the totals of these last verdicts.
-    Footer(Vec<Option<Verdict>>),
-    /// The same while a check runs, if the screen can be drawn again with its result.
-    EarlyFooter(Vec<Option<Verdict>>),
+    Footer(Progress),
+    /// The same, but only on a screen where a later footer can replace it.
+    InterimFooter(Progress),
     /// Show this while the user types. `None` removes the prompt.
     Prompt(Option<String>),
 }
@@ -50,12 +50,13 @@ pub struct Screen {
     kept: Vec<String>,
     /// The lines of `kept` that show the last result.
     kept_result: Range<usize>,
-    /// The footer is the last thing on the screen, although the run has not ended.
-    has_early_footer: bool,
-    prompt: Option<String>,
+    /// The footer that is on the screen, and its height. All else is printed above it.
+    footer: Option<(Progress, usize)>,
     /// Messages that cause a run, such as a received problem. The run clears the screen, so they
     /// are repeated under its result.
     news: Vec<String>,
+    /// How many lines of `news` are on the screen.
+    shown_news: usize,
     news_time: Option<Instant>,
     has_result_since_news: bool,
 }
@@ -74,31 +75,19 @@ impl Screen {
         let page = self.page();
         match redraw {
             Redraw::Restart => self.restart(),
-            Redraw::Prompt(text) => {
-                self.prompt = text;
-                self.end_spinner();
-            }
-            Redraw::Expand => {
-                self.expand(page.expanded());
-                self.has_early_footer = false;
-            }
+            Redraw::Prompt(text) => self.console.set_prompt(text.as_deref()),
+            Redraw::Expand => self.expand(page.expanded()),
             Redraw::Counterexample(found) => self.show_counterexample(page, found),
-            Redraw::EarlyFooter(verdicts) => self.early_footer(page, &verdicts),
-            Redraw::Footer(verdicts) => self.footer(page, &verdicts),
-        }
-    }
-
-    /// Shows what the run is waiting for, unless the user is typing.
-    pub fn announce(&mut self, activity: &str) {
-        self.console
-            .show_spinner(self.prompt.as_deref().unwrap_or(activity));
-    }
-
-    /// Removes the spinner, or leaves the prompt in it.
-    fn end_spinner(&mut self) {
-        match &self.prompt {
-            Some(text) => self.console.show_spinner(text),
-            None => self.console.hide_spinner(),
+            Redraw::InterimFooter(progress) if self.console.can_clear() => {
+                self.print_footer(progress);
+            }
+            Redraw::InterimFooter(_) => {}
+            Redraw::Footer(progress) => {
+                self.print_footer(progress);
+                if self.has_result_since_news {
+                    self.forget_news();
+                }
+            }
         }
     }
 
@@ -166,31 +155,60 @@ impl Screen {
         if let Some(time) = self.news_time
             && time.elapsed() > NEWS_LIFETIME
         {
-            self.news.clear();
+            self.forget_news();
         }
         if self.console.can_clear() {
-            self.console.clear();
+            self.clear();
         } else if !self.kept.is_empty() {
             self.console.print(&[String::new()]);
         }
         self.kept.clear();
         self.kept_result = 0..0;
-        self.has_early_footer = false;
+    }
+
+    fn clear(&mut self) {
+        self.console.clear();
+        self.footer = None;
+        self.shown_news = 0;
+    }
+
+    /// Prints above the footer, if that is on the screen.
+    fn print(&mut self, lines: &[String]) {
+        if lines.is_empty() {
+            return;
+        }
+        let footer = self.erase_footer();
+        self.console.print(lines);
+        if let Some(progress) = footer {
+            self.print_footer(progress);
+        }
     }
 
     fn print_kept(&mut self, lines: Vec<String>) {
-        self.console.print(&lines);
+        self.print(&lines);
         self.kept.extend(lines);
-        self.has_early_footer = false;
     }
 
+    /// It is shown at once, with any earlier news that a clear has removed.
     fn print_news(&mut self, lines: Vec<String>) {
-        self.console.print(&lines);
-        if self.console.can_clear() {
-            self.news.extend(lines);
-            self.news_time = Some(Instant::now());
-            self.has_result_since_news = false;
+        self.has_result_since_news = false;
+        self.news.extend(lines);
+        self.news_time = Some(Instant::now());
+        self.print_unshown_news();
+        if !self.console.can_clear() {
+            self.forget_news();
         }
+    }
+
+    fn print_unshown_news(&mut self) {
+        let lines = self.news[self.shown_news..].to_vec();
+        self.shown_news = self.news.len();
+        self.print(&lines);
+    }
+
+    fn forget_news(&mut self) {
+        self.news.clear();
+        self.shown_news = 0;
     }
 
     fn build(&mut self, block: Block) {
@@ -230,7 +248,7 @@ impl Screen {
     fn print_final(&mut self, lines: Vec<String>) {
         self.console.hide_spinner();
         if take(&mut self.shows_draft) && self.console.can_clear() {
-            self.console.clear();
+            self.clear();
             self.console.print(&self.kept);
         }
         self.print_result(lines);
@@ -250,16 +268,20 @@ impl Screen {
         };
         let mut lines = findings_section(page, &block.subject, std::slice::from_ref(&finding));
         block.findings.push(finding);
+        let footer = self.footer.take();
         if self.console.can_clear() {
             let later = self.kept.split_off(self.kept_result.end);
             self.kept.truncate(self.kept_result.start);
-            self.console.clear();
+            self.clear();
             self.console.print(&self.kept);
             self.print_result(self.result_lines(page, &block, &summary));
             lines = later;
         }
         self.print_kept(lines);
         self.last_result = Some((block, summary));
+        if let Some((progress, _)) = footer {
+            self.print_footer(progress);
+        }
     }
 
     fn print_result(&mut self, lines: Vec<String>) {
@@ -268,7 +290,7 @@ impl Screen {
     }
 
     fn show_counterexample(&mut self, page: Page, found: Box<Counterexample>) {
-        self.news.clear();
+        self.forget_news();
         let mut lines = Vec::new();
         if self.last_result.take().is_some() {
             lines = page.section(page.wrap("", "the last stress test found a failure:"));
@@ -301,52 +323,37 @@ impl Screen {
         Some(rows.saturating_sub(above + below).max(4))
     }
 
-    fn expand(&self, page: Page) {
+    fn expand(&mut self, page: Page) {
         let lines = match (&self.last_result, &self.counterexample) {
             (Some((block, summary)), _) => block.lines(page, summary, None),
             (None, Some(found)) => messages::counterexample(page, found),
             (None, None) => return,
         };
-        self.console.print(&page.section(lines));
+        self.print(&page.section(lines));
     }
 
-    fn early_footer(&mut self, page: Page, verdicts: &[Option<Verdict>]) {
-        if self.console.can_clear() {
-            self.print_footer(page, verdicts);
-            self.has_early_footer = true;
-        }
+    /// Returns what it counted, if it was on the screen.
+    fn erase_footer(&mut self) -> Option<Progress> {
+        let (progress, height) = self.footer.take()?;
+        self.console.erase(height);
+        Some(progress)
     }
 
-    fn footer(&mut self, page: Page, verdicts: &[Option<Verdict>]) {
-        if !take(&mut self.has_early_footer) {
-            self.print_footer(page, verdicts);
-        }
-        if self.has_result_since_news {
-            self.news.clear();
-        }
-        self.end_spinner();
-    }
-
-    fn print_footer(&mut self, page: Page, verdicts: &[Option<Verdict>]) {
+    fn print_footer(&mut self, progress: Progress) {
         self.console.hide_spinner();
-        let mut lines = Vec::new();
+        self.erase_footer();
         if self.has_result_since_news {
-            lines.extend_from_slice(&self.news);
+            self.print_unshown_news();
         }
-        lines.push(String::new());
-        let status = format!("{}; watching for changes", tables::progress(verdicts));
-        lines.extend(page.wrap_in(DIM, "", &status));
-        if self.has_keys {
-            let result_keys = match &self.last_result {
-                Some((block, _)) if block.has_failed_check() => "g debug  c copy",
-                Some((_, summary)) if summary.verdict == Verdict::Accepted => "c copy  x check",
-                Some((block, _)) if block.has_hint() => "i add hint  d whole diff  g debug",
-                _ => "d whole diff  g debug",
-            };
-            let keys = format!("r rerun  n next  {result_keys}  s stress  ? help  q quit");
-            lines.extend(page.wrap_in(DIM, "", &keys));
-        }
+        let keys = match &self.last_result {
+            Some((block, summary)) => footer::result_keys(block, summary),
+            None => footer::other_keys(self.counterexample.is_some()),
+        };
+        let lines = footer::lines(self.page(), &progress, keys);
         self.console.print(&lines);
+        if self.console.can_clear() {
+            self.footer = Some((progress, lines.len()));
+        }
     }
 }
 

@@ -7,14 +7,17 @@ use crate::model::{
 };
 use crate::text::{count, escape, list};
 
-/// Counts the problems in each state, from their last verdicts.
-pub fn progress(verdicts: &[Option<Verdict>]) -> String {
-    let states = || verdicts.iter().map(|last| PracticeState::after(*last));
-    let count_of = |wanted| states().filter(|state| *state == wanted).count();
+/// Counts the problems in each state.
+pub fn progress(states: &[PracticeState]) -> String {
+    let count_of = |wanted| states.iter().filter(|state| **state == wanted).count();
     let solved = count_of(PracticeState::Solved);
     let failing = count_of(PracticeState::Failing);
     let untouched = count_of(PracticeState::Untouched);
-    format!("{solved} solved, {failing} failing, {untouched} untouched")
+    let mut text = format!("{solved} solved, {failing} failing, {untouched} untouched");
+    if let undecided @ 1.. = count_of(PracticeState::Undecided) {
+        text += &format!(", {undecided} undecided");
+    }
+    text
 }
 
 /// The table of `list`.
@@ -41,8 +44,8 @@ pub fn problems(page: Page, rows: &[Listed]) -> Vec<String> {
             lines.extend(page.wrap_in(DIM, "      ", line));
         }
     }
-    let verdicts: Vec<_> = rows.iter().map(|row| row.verdict).collect();
-    lines.extend([String::new(), progress(&verdicts)]);
+    let states: Vec<_> = rows.iter().map(|row| row.state).collect();
+    lines.extend([String::new(), progress(&states)]);
     lines
 }
 

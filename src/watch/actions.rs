@@ -19,8 +19,14 @@ use crate::text::shown;
 impl Session<'_> {
     /// Does what `key` asks for.
     pub fn press(&mut self, key: Key) {
-        if let Err(error) = self.try_press(key) {
-            self.show(Event::Error(format!("{error:#}")));
+        let outcome = self.try_press(key);
+        self.show_if_error(outcome);
+    }
+
+    /// Shows why a key could not do its work.
+    pub fn show_if_error(&self, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            self.show(Event::error(&error));
         }
     }
 
@@ -33,7 +39,10 @@ impl Session<'_> {
         let previous = (this + names.len()).saturating_sub(1);
         let at = |place: usize| names.iter().cycle().nth(place).cloned();
         match key {
-            Key::Rerun => self.replace_tasks(Task::Judge, at(this)),
+            Key::Rerun => {
+                self.focus = None;
+                self.replace_tasks(Task::Judge, at(this));
+            }
             Key::Stress => {
                 self.forget_paste('s')?;
                 self.replace_tasks(Task::Stress, at(this));
@@ -55,7 +64,8 @@ impl Session<'_> {
             Key::TakeHint => self.take_hint()?,
             Key::ManyAnswers => self.allow_many_answers()?,
             Key::SaveFormat => self.save_format()?,
-            Key::Jump | Key::Paste | Key::Quit => {}
+            Key::Accept => self.accept_shown()?,
+            Key::Jump | Key::Paste | Key::TypeCase | Key::Quit => {}
         }
         Ok(())
     }
@@ -64,16 +74,15 @@ impl Session<'_> {
     pub fn jump(&mut self, name: String) {
         match select(&self.watched.workspace, &[name]) {
             Ok(found) => self.replace_tasks(Task::Judge, found.first().map(name_of)),
-            Err(error) => self.show(Event::Error(format!("{error:#}"))),
+            Err(error) => self.show(Event::error(&error)),
         }
     }
 
     /// Shows the format that `text` gives for the current problem.
     pub fn paste(&mut self, text: &str) {
         self.pasted = None;
-        if let Err(error) = self.try_paste(text) {
-            self.show(Event::Error(format!("{error:#}")));
-        }
+        let outcome = self.try_paste(text);
+        self.show_if_error(outcome);
     }
 
     fn try_paste(&mut self, text: &str) -> Result<()> {
@@ -125,7 +134,8 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn current_problem(&self) -> Result<(Name, Problem)> {
+    /// The problem that the keys act on.
+    pub fn current_problem(&self) -> Result<(Name, Problem)> {
         let name = self.current.clone().context("there is no problem yet")?;
         let found = self.found(&name).context("the problem is gone")?;
         Ok((name, found.load(&self.watched.workspace)?))
@@ -185,8 +195,8 @@ impl Session<'_> {
             .clone()
             .context("there is no problem to debug")?;
         let found = self.found(&name).context("the problem is gone")?;
-        let case = self.shown.as_ref().map(|shown| shown.name.as_str());
-        let case = case.or(self.checked_case.as_deref());
+        let shown = self.shown.as_ref().map(|shown| shown.name.as_str());
+        let case = self.checked_case.as_deref().or(shown);
         self.job = None;
         let cancel = interruption();
         let context = Context {

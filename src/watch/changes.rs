@@ -83,6 +83,7 @@ impl Session<'_> {
             let names = paths.iter().map(|path| shown(path));
             log::info!("{id}: judging again, since {} changed", list(names));
         }
+        let has_changes = !changed.is_empty() || !removed.is_empty();
         self.skip_later_blanks(&mut changed);
         changed.sort_by_key(|name| Some(name) != self.current.as_ref());
         self.undescribed.extend(changed.iter().cloned());
@@ -96,6 +97,8 @@ impl Session<'_> {
             self.schedule(tasks);
         } else if let Some(name) = self.current.take_if(|current| removed.contains(current)) {
             self.report_removal(&name);
+        } else if has_changes && self.job.is_none() {
+            self.show_interim_footer();
         }
     }
 

@@ -78,6 +78,8 @@ fn serve(session: &mut Session, messages: &Receiver<Message>) -> End {
                 Message::Key(key, _done) => session.press(key),
                 Message::Prompt(text) => session.reporter.redraw(Redraw::Prompt(text)),
                 Message::Paste(text) => session.paste(&text),
+                Message::BeginCase(reply) => session.begin_case(&reply),
+                Message::Case(input, answer) => session.add_typed_case(&input, &answer),
                 Message::Jump(name) => session.jump(name),
                 Message::Hint(path, change) => session.note_event(&path, change),
                 Message::Overflow => session.note_everything(),

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::tracked::{Hinted, Tracked, is_hinted};
 use crate::config::Workspace;
 use crate::files::Fingerprint;
-use crate::model::Verdict;
 use crate::problem::{Catalog, Found};
+use crate::report::Progress;
 use crate::text::natural;
 
 /// Identifies a problem. A folder may hold several.
@@ -173,9 +173,17 @@ impl Index {
         self.all().iter().map(|it| name_of(&it.found)).collect()
     }
 
-    /// Each problem's last verdict.
-    pub fn verdicts(&self) -> Vec<Option<Verdict>> {
-        self.problems.values().map(|it| it.verdict).collect()
+    /// The states of the problems in the same set as `current`. If that is in no set, of them all.
+    pub fn progress(&self, current: Option<&Name>) -> Progress {
+        let set = current.and_then(|name| Some(name.id.rsplit_once('/')?.0));
+        let mut states = Vec::new();
+        for (name, tracked) in &self.problems {
+            if Path::new(&name.id).starts_with(set.unwrap_or_default()) {
+                states.push(tracked.state());
+            }
+        }
+        let set = set.map(str::to_owned);
+        Progress { set, states }
     }
 
     /// Records what a problem's last builds read.

@@ -39,6 +39,8 @@ pub struct JobSpec {
     pub visualize: bool,
     /// Whether to search for the cause of a failure, which would keep the next problem waiting.
     pub explains: bool,
+    /// The input of the case to show first.
+    pub focus: Option<PathBuf>,
     /// The problems that the editor's project description does not cover yet.
     pub undescribed: Vec<Found>,
 }
@@ -166,6 +168,7 @@ impl JobSpec {
             Task::Judge => {
                 let options = TestOptions {
                     with_draft: true,
+                    focus: self.focus.as_deref(),
                     explaining: Explaining {
                         finds_cause: self.explains,
                         draws: self.visualize,

@@ -19,6 +19,10 @@ pub enum Message {
     Jump(String),
     /// A statement's text.
     Paste(String),
+    /// The user wants to type a case. The reply is the id of its problem, if there is one.
+    BeginCase(Sender<String>),
+    /// The input and the answer that were typed. Either may be empty.
+    Case(String, String),
     /// From the job with this number.
     Job(u64, Update),
     /// To be shown at once, such as an event from the listener.
@@ -50,6 +54,8 @@ pub enum Key {
     Debug,
     TakeHint,
     ManyAnswers,
+    TypeCase,
+    Accept,
     Expand,
     Stress,
     Check,

@@ -87,11 +87,11 @@ impl Session<'_> {
         job.held.pop_front()
     }
 
-    /// Remembers the failure that is shown, for the keys, and the verdict, for the footer.
+    /// Remembers the case that is shown, for the keys, and the verdict, for the footer.
     fn record(&mut self, event: &Event) {
         if let Event::Case { subject, report } = event
             && subject.profile == Profile::Judge
-            && report.verdict.is_failure()
+            && report.verdict != Verdict::Accepted
         {
             let shown = self.shown.as_ref();
             if shown.is_none_or(|shown| report.reading_order() < shown.reading_order()) {
@@ -164,8 +164,7 @@ impl Session<'_> {
             {
                 self.queue.push_back((Task::CheckUnasked, job.name.clone()));
                 self.suspects.clone_from(&job.suspects);
-                self.reporter
-                    .redraw(Redraw::EarlyFooter(self.index.verdicts()));
+                self.show_interim_footer();
             }
         }
         drop(job);

@@ -15,7 +15,7 @@ use super::workspace::WatchedWorkspace;
 use crate::engine::InputFormat;
 use crate::language::Background;
 use crate::model::{CaseReport, Event};
-use crate::problem::{Found, no_problems};
+use crate::problem::{Found, Problem, no_problems};
 use crate::process::{Priority, interruption};
 use crate::report::{Redraw, Reporter};
 
@@ -46,8 +46,12 @@ pub struct Session<'a> {
     pub current: Option<Name>,
     /// The problems that the editor's project description does not cover yet.
     pub undescribed: BTreeSet<Name>,
-    /// Of the last run's failures, the one that is shown in full.
+    /// The case of the last run that is shown in full.
     pub shown: Option<CaseReport>,
+    /// The problem that a case is being typed for.
+    pub typing_for: Option<Problem>,
+    /// The input of the case that was typed last. It is shown first, unless it passes.
+    pub focus: Option<PathBuf>,
     /// The name of the input that the last check says to look at.
     pub checked_case: Option<String>,
     pub searches: Searches,
@@ -80,6 +84,8 @@ impl<'a> Session<'a> {
             current: None,
             undescribed: BTreeSet::new(),
             shown: None,
+            typing_for: None,
+            focus: None,
             checked_case: None,
             searches: Searches::default(),
             pasted: None,
@@ -98,6 +104,7 @@ impl<'a> Session<'a> {
         let mut seen = BTreeSet::new();
         tasks.retain(|(_, name)| seen.insert(name.clone()));
         self.queue = tasks.into();
+        self.shown = None;
         self.reporter.redraw(Redraw::Restart);
         self.start_next();
     }
@@ -122,7 +129,10 @@ impl<'a> Session<'a> {
                 self.job = Some(job);
                 self.current = Some(name);
                 self.has_judged = true;
-                self.shown = None;
+                // The result of the pass stays on the screen while it is checked.
+                if task != Task::CheckUnasked {
+                    self.shown = None;
+                }
                 self.checked_case = None;
                 return;
             }
@@ -156,6 +166,7 @@ impl<'a> Session<'a> {
             background: self.background.clone(),
             visualize: self.visualize,
             explains: is_last,
+            focus: self.focus.clone(),
             undescribed,
         };
         let mut job = Job::start(spec, files, interruption().child(), self.sender.clone());
@@ -174,6 +185,13 @@ impl<'a> Session<'a> {
 
     /// Shows the keys, and how many problems are solved.
     pub fn show_footer(&self) {
-        self.reporter.redraw(Redraw::Footer(self.index.verdicts()));
+        let progress = self.index.progress(self.current.as_ref());
+        self.reporter.redraw(Redraw::Footer(progress));
+    }
+
+    /// As `show_footer`, but only on a screen where a later footer can replace it.
+    pub fn show_interim_footer(&self) {
+        let progress = self.index.progress(self.current.as_ref());
+        self.reporter.redraw(Redraw::InterimFooter(progress));
     }
 }

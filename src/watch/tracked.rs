@@ -7,8 +7,8 @@ use crate::config::Workspace;
 use crate::engine::exposed_files;
 use crate::files::Fingerprint;
 use crate::language::is_header;
-use crate::model::Verdict;
-use crate::problem::{Found, is_untouched};
+use crate::model::{PracticeState, Verdict};
+use crate::problem::{Found, is_untouched, may_be_undecided};
 
 /// The paths that hints have named.
 pub type Hinted<'a> = BTreeSet<&'a Path>;
@@ -32,6 +32,7 @@ pub struct Tracked {
     /// Those of its files that its programs could change.
     pub exposed: Vec<PathBuf>,
     pub verdict: Option<Verdict>,
+    may_be_undecided: bool,
 }
 
 impl Tracked {
@@ -49,6 +50,7 @@ impl Tracked {
                     diagnostics: format!("{error:#}"),
                     exposed: Vec::new(),
                     verdict: None,
+                    may_be_undecided: false,
                     found,
                 };
             }
@@ -63,8 +65,14 @@ impl Tracked {
             diagnostics,
             exposed: exposed_files(&problem).map(Path::to_owned).collect(),
             verdict: None,
+            may_be_undecided: may_be_undecided(workspace, &problem),
             found,
         }
+    }
+
+    /// How far the user has come with it.
+    pub fn state(&self) -> PracticeState {
+        PracticeState::after(self.verdict, self.may_be_undecided)
     }
 
     /// Its files as they are now. A change is not recorded, or its hint would find nothing new.

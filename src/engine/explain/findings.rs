@@ -22,17 +22,20 @@ pub struct Explaining {
     pub draws: bool,
 }
 
-/// Emits what can be found out about the failures of `outcome`.
+/// Emits what can be found out about the case of `outcome` that is shown.
 pub fn explain(
     context: Context,
     plan: &Plan,
     outcome: &Outcome,
     wanted: Explaining,
 ) -> Result<(), Cancelled> {
-    let failures = outcome.failures();
-    let Some(&shown) = failures.first() else {
+    let Some(shown) = outcome.shown() else {
         return Ok(());
     };
+    let mut failures = Vec::new();
+    if shown.verdict.is_failure() {
+        failures = outcome.failures();
+    }
     let emit = |finding: Option<Finding>| {
         if let Some(finding) = finding {
             let subject = plan.subject();
@@ -73,7 +76,7 @@ pub fn explain(
             emit(slow_test(context, plan, slow)?);
         }
     }
-    if wanted.draws {
+    if wanted.draws && shown.verdict.is_failure() {
         emit(match focus {
             Some(focus) => draw_finding(context, plan, shown.name.clone(), &focus.drawn)?,
             None => draw_failure(context, plan, shown)?,

@@ -237,7 +237,7 @@ impl<'a> Grader<'a> {
             !report.is_inconclusive
                 // A deleted file cannot be kept, and that error would hide the real one.
                 && check_unchanged(case, &self.exposed).is_ok()
-                && lock(kept).admit(index, input_size)
+                && (report.is_focus || lock(kept).admit(index, input_size))
         };
         let graded = self.slots.with(|slot| {
             let report = self

@@ -77,6 +77,12 @@ impl Outcome {
         recipe.is_some_and(|recipe| recipe.is_fallback || recipe.is_strict)
     }
 
+    /// The case that is shown in full, if that has evidence. It may be one that was not judged.
+    pub fn shown(&self) -> Option<&CaseReport> {
+        let cases = self.cases.iter().filter(|case| case.evidence.is_some());
+        cases.min_by_key(|case| case.reading_order())
+    }
+
     /// The failures that have evidence, the easiest to read first.
     pub fn failures(&self) -> Vec<&CaseReport> {
         let is_shown = |case: &&CaseReport| case.verdict.is_failure() && case.evidence.is_some();

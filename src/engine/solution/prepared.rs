@@ -207,6 +207,9 @@ impl Solution {
         report.difference = evidence.mismatch.as_ref().map(|mismatch| mismatch.position);
         if is_wanted(&report, input_size) {
             report.many_answers = suspect_many_answers(&self.plan.problem, &job, &report);
+            if report.is_unanswered() {
+                report.output_hash = report.output_hash.or_else(|| hash_file(&job.output));
+            }
             self.keep_files(&job, &mut evidence)?;
             report.input_path = Some(evidence.input_path.clone());
             report.answer_path = report.answer_path.or(evidence.answer_path.clone());
@@ -312,10 +315,12 @@ impl Solution {
             decision = Decision::new(Verdict::NotJudged, message);
         }
         let limits = self.plan.limits(case);
+        let input_path = self.users_file(&case.input);
         CaseReport {
+            is_focus: input_path.is_some() && input_path == self.plan.focus,
             usage: executed.usage,
             stderr: executed.stderr,
-            input_path: self.users_file(&case.input),
+            input_path,
             answer_path: case.answer.as_ref().and_then(|data| self.users_file(data)),
             hint: decision.hint,
             points: decision.points,

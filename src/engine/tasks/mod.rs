@@ -1,5 +1,6 @@
 //! One file for each kind of run. A command or `watch` calls one of these on a problem.
 
+mod accept;
 mod answer;
 mod bundle;
 mod check;
@@ -16,6 +17,7 @@ mod stress;
 mod test;
 mod verify;
 
+pub use accept::accept;
 pub use answer::ask_brute;
 pub use bundle::{BundleOptions, bundle};
 pub use check::{CheckOptions, check, check_unasked};

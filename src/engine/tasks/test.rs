@@ -1,6 +1,6 @@
 //! `test`: one result for a solution, and then what can be found out about its failure.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
@@ -22,6 +22,8 @@ use crate::text::shown;
 pub struct TestOptions<'a> {
     pub profile: Profile,
     pub case: Option<&'a str>,
+    /// The input of the case to show first, unless it passes.
+    pub focus: Option<&'a Path>,
     pub fail_fast: bool,
     /// Whether a draft build gives a provisional result first.
     pub with_draft: bool,
@@ -36,6 +38,7 @@ impl Default for TestOptions<'_> {
         Self {
             profile: Profile::Judge,
             case: None,
+            focus: None,
             fail_fast: false,
             with_draft: false,
             explaining: Explaining::default(),
@@ -183,6 +186,7 @@ fn try_silently(context: Context, plan: &Plan) -> Result<Verdict> {
 /// Emits the result as soon as it is known, and then the findings.
 fn judge(context: Context, found: &Found, plan: Plan, options: TestOptions) -> Result<Outcome> {
     let mut plan = plan.with_profile(options.profile);
+    plan.focus = options.focus.map(Path::to_owned);
     let mut basis = None;
     if let Some(name) = options.case {
         plan = plan.with_cases([&context.case(&plan.problem, name)?]);

@@ -28,7 +28,7 @@ use crate::config::CasesPattern;
 
 pub use classify::is_case_folder;
 pub use join::has_inputs;
-pub use parts::is_output_name;
+pub use parts::{answer_paths, is_output_name};
 pub use programs::{Reason, is_misnamed_generator};
 pub use result::{CaseFiles, Evidence, Pairing};
 

@@ -1,6 +1,6 @@
 //! The words that make a file an input or an answer.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::files::file_name;
 
@@ -70,4 +70,53 @@ pub fn last_word(name: &str) -> Option<(Part, String)> {
 
 pub fn is_digits(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The paths at which a new answer would pair with `input`, the most usual first. The folders that
+/// hold the problem's own `folder` keep their names.
+pub fn answer_paths(input: &Path, folder: &Path) -> [PathBuf; 2] {
+    [["out", "output", "outputs"], ["ans", "answer", "answers"]].map(|words| {
+        let mut path = PathBuf::new();
+        for part in input {
+            let is_above = folder.starts_with(path.join(part));
+            match with_word(&part.to_string_lossy(), words) {
+                Some(renamed) if !is_above => path.push(renamed),
+                _ => path.push(part),
+            }
+        }
+        path
+    })
+}
+
+/// `name`, with the one of `words` that is most like its word for an input in that word's place.
+fn with_word(name: &str, [short, long, plural]: [&str; 3]) -> Option<String> {
+    let (Part::Input, pattern) = last_word(name)? else {
+        return None;
+    };
+    let word = match name.len() + 1 - pattern.len() {
+        6 => plural,
+        5 => long,
+        _ => short,
+    };
+    Some(pattern.replacen('*', word, 1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_answer_is_named_like_its_input() {
+        for (input, usual, other) in [
+            ("tests/1.in", "tests/1.out", "tests/1.ans"),
+            ("sign-in.IN", "sign-in.out", "sign-in.ans"),
+            ("A_input0.txt", "A_output0.txt", "A_answer0.txt"),
+            ("in/1.txt", "out/1.txt", "ans/1.txt"),
+            ("inputs/input1", "outputs/output1", "answers/answer1"),
+        ] {
+            let folder = Path::new("/log-in/a");
+            let wanted = [usual, other].map(|name| folder.join(name));
+            assert_eq!(answer_paths(&folder.join(input), folder), wanted);
+        }
+    }
 }

@@ -84,8 +84,9 @@ fn read_case(input: &Path, settings: &DataSettings, protocol: Protocol) -> Resul
     let mut case = Case::new(name, Data::File(input.to_owned()), None);
     let answer = input.with_extension("ans");
     if answer.symlink_metadata().is_ok() {
-        case.answer = Some(Data::File(answer));
+        case.answer = Some(Data::File(answer.clone()));
     }
+    case.answer_path = Some(answer);
     let attachments = input.with_extension("files");
     if attachments.is_dir() {
         case.attachments = Some(attachments);

@@ -84,8 +84,9 @@ fn read_cases(set: Node, problem: &mut Problem) -> Result<Vec<String>> {
         }
         let mut case = Case::new(stem(&input), Data::File(input), None);
         if answer.is_file() {
-            case.answer = Some(Data::File(answer));
+            case.answer = Some(Data::File(answer.clone()));
         }
+        case.answer_path = Some(answer);
         if let Some(alias) = tests.get(index).copied().and_then(group_alias) {
             case.aliases.push(alias);
         }
