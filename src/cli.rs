@@ -120,11 +120,12 @@ Examples:
   judge new hello --from hello.zip
   judge new 1900a --stress")]
     New(New),
-    /// Add a case to a problem
+    /// Add a case to a problem, or all the cases of a zip archive
     #[command(after_help = "\
 Examples:
   judge add 705
-  judge add 705 --name big --input big.txt --answer big-answer.txt")]
+  judge add 705 --name big --input big.txt --answer big-answer.txt
+  judge add 705 --input tests.zip")]
     Add(Add),
     /// Save the solution's output as the answer of each case that has none
     #[command(
@@ -337,10 +338,10 @@ pub struct New {
 #[derive(Args)]
 pub struct Add {
     pub problem: Option<String>,
-    /// The case's name [default: the first free number]
+    /// The case's name [default: the first free number], or a folder for an archive's cases
     #[arg(long)]
     pub name: Option<String>,
-    /// The file with the input [default: stdin]
+    /// The file with the input, or a .zip file of cases [default: stdin]
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
     /// The file with the answer [default: ask for it, or else run the brute-force solution]

@@ -8,6 +8,7 @@
 
 mod address;
 mod answers;
+mod archives;
 mod bundled;
 mod catalog;
 mod copies;
@@ -33,6 +34,7 @@ mod tree;
 mod untouched;
 
 pub use address::Address;
+pub use archives::{archive_warnings, is_zip};
 pub use bundled::{is_unedited_bundle, mark_bundle};
 pub use catalog::{Catalog, is_searched};
 pub use definition::{Case, Problem, Protocol};
@@ -41,7 +43,7 @@ pub use folder::{CPH_FOLDER, PROBLEM_FILE};
 pub use found::Found;
 pub use layouts::companion::CompanionProblem;
 pub use new_answers::{NewAnswers, check_unanswered};
-pub use new_cases::{add_case, add_numbered_case, check_name, keep_counterexample};
+pub use new_cases::{add_case, add_named_case, add_numbered_case, check_name, keep_counterexample};
 pub use pairing::is_misnamed_generator;
 pub use role::Role;
 pub use scoring::Scoring;

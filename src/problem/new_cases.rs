@@ -88,6 +88,24 @@ pub fn add_case(
     }
 }
 
+/// Names the case `name`, or `name-2` and so on if that is taken. Returns its input's path.
+pub fn add_named_case(
+    problem: &Problem,
+    name: &str,
+    input: &[u8],
+    answer: Option<&[u8]>,
+) -> Result<PathBuf> {
+    let mut free_name = name.to_owned();
+    let mut copy = 1_u64;
+    loop {
+        if let Some(path) = write(problem, &free_name, input, answer)? {
+            return Ok(path);
+        }
+        copy += 1;
+        free_name = format!("{name}-{copy}");
+    }
+}
+
 /// Saves a failing input as `stress-N`, unless it is saved already. Returns as `add_case` does.
 pub fn keep_counterexample(
     problem: &Problem,

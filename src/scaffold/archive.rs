@@ -33,10 +33,7 @@ struct Entry {
 /// Unpacks the zip file at `path` into the empty `folder`.
 pub fn unpack(path: &Path, folder: &Path, workspace: &Workspace) -> Result<()> {
     let name = shown(path);
-    ensure!(
-        path.is_file(),
-        "there is no file {name}; check the path after --from"
-    );
+    ensure!(path.is_file(), "there is no file {name}; check the path");
     let file =
         File::open(path).with_context(|| format!("cannot read {name}; check its permissions"))?;
     let mut archive = ZipArchive::new(file).with_context(|| {

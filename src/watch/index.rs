@@ -140,8 +140,9 @@ impl Index {
         }
         // Only a build tells which modules a problem really uses.
         let is_built = self.inputs.contains_key(name);
-        let has_changed =
-            now.differs_from(known) || (!is_built && now.has_hinted_module(workspace, hinted));
+        let has_changed = now.differs_from(known)
+            || now.has_hinted_archive(hinted)
+            || (!is_built && now.has_hinted_module(workspace, hinted));
         *known = now;
         has_changed
     }

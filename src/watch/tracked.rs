@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::config::Workspace;
 use crate::engine::exposed_files;
-use crate::files::Fingerprint;
+use crate::files::{Fingerprint, stem};
 use crate::language::is_header;
 use crate::model::{PracticeState, Verdict};
-use crate::problem::{Found, is_untouched, may_be_undecided};
+use crate::problem::{Found, is_untouched, is_zip, may_be_undecided};
 
 /// The paths that hints have named.
 pub type Hinted<'a> = BTreeSet<&'a Path>;
@@ -110,6 +110,15 @@ impl Tracked {
             is_source && !self.files.contains(path) && !path.starts_with(folder.join("submissions"))
         };
         self.found.stem().is_none() && hinted_under(folder, hinted).any(may_be_module)
+    }
+
+    /// Whether an archive that may hold its cases is hinted. A run then says how to add them.
+    pub fn has_hinted_archive(&self, hinted: &Hinted) -> bool {
+        let is_own = |path: &Path| match self.found.stem() {
+            Some(own) => stem(path) == own || path.with_file_name("").ends_with(own),
+            None => true,
+        };
+        hinted_under(&self.found.folder, hinted).any(|path| is_zip(path) && is_own(path))
     }
 
     /// The hinted solution that has been saved since `earlier`.
