@@ -333,6 +333,12 @@ pub struct New {
     /// Add an interactor, to a new or existing problem
     #[arg(long)]
     pub interactor: bool,
+    /// Add an input validator, to a new or existing problem
+    #[arg(long)]
+    pub validator: bool,
+    /// Make the solution run twice, and add the helper that makes the second input
+    #[arg(long)]
+    pub nextpass: bool,
 }
 
 #[derive(Args)]

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow};
+use walkdir::WalkDir;
 
 use super::folder::Cache;
 use super::lease::Lease;
@@ -71,6 +72,29 @@ impl Slot {
         io::copy(&mut self.open(path)?, &mut self.create(name)?)
             .with_context(|| self.cache.cannot_write())?;
         Ok(self.path(name))
+    }
+
+    /// Copies all that is in its folder `name`, if it has that, into `target`.
+    pub fn copy_folder(&self, name: &str, target: &Path) -> Result<()> {
+        let source = self.path(name);
+        for entry in WalkDir::new(&source).min_depth(1).into_iter().flatten() {
+            let path = target.join(entry.path().strip_prefix(&source)?);
+            if entry.file_type().is_dir() {
+                fs::create_dir(path).with_context(|| self.cache.cannot_write())?;
+            } else if entry.path().is_file() {
+                fs::copy(entry.path(), path).with_context(|| self.cache.cannot_write())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves one of its files or folders to `name`, in place of what is there.
+    pub fn rename(&self, path: &Path, name: &str) -> Result<PathBuf> {
+        let target = self.path(name);
+        // Renaming over a file makes some file systems write it to the disk.
+        let _ = fs::remove_dir_all(&target).or_else(|_| fs::remove_file(&target));
+        fs::rename(path, &target).with_context(|| self.cache.cannot_write())?;
+        Ok(target)
     }
 
     /// Opens a case's file, or one of the slot's, with an error that says whose it is.

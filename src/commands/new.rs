@@ -1,14 +1,14 @@
 //! `judge new`.
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 
 use super::driver::{say, with_context};
 use crate::cli::New;
-use crate::config::Workspace;
+use crate::config::{Workspace, set_key};
 use crate::engine;
 use crate::files::file_name;
 use crate::model::Status;
-use crate::problem::{Found, Problem, Role, all_problems, find_workspace, select_one};
+use crate::problem::{Found, PassRule, Problem, Role, all_problems, find_workspace, select_one};
 use crate::report::{Reporter, View};
 use crate::scaffold::{self, NewProblem, TemplateValues, Templates};
 use crate::text::{count, shown};
@@ -48,6 +48,12 @@ fn wanted_helpers(arguments: &New) -> Vec<Role> {
     if arguments.interactor {
         roles.push(Role::Interactor);
     }
+    if arguments.validator {
+        roles.push(Role::Validator);
+    }
+    if arguments.nextpass {
+        roles.push(Role::Nextpass);
+    }
     roles
 }
 
@@ -58,17 +64,41 @@ fn add_helpers(
     arguments: &New,
 ) -> Result<()> {
     let problem = found.load(workspace)?;
+    if arguments.nextpass {
+        ensure_passes(&problem)?;
+    }
     let templates = Templates::for_problem(workspace, &problem, arguments.language.as_deref())?;
     let written = scaffold::add_helpers(&problem, roles, &templates)?;
     for path in &written {
         say(format!("created {}", shown(path)));
     }
-    let verb = if arguments.stress { "stress" } else { "test" };
+    let verb = if arguments.stress || roles == [Role::Validator] {
+        "stress"
+    } else {
+        "test"
+    };
     let next = problem.target.command(verb);
     if written.is_empty() {
         say(format!("the problem already has those files; run `{next}`"));
     } else {
         say(format!("next: fill in what was created, and run `{next}`"));
+    }
+    Ok(())
+}
+
+/// `nextpass` is a helper only where there are several passes.
+fn ensure_passes(problem: &Problem) -> Result<()> {
+    match problem.pass_rule() {
+        None => {
+            let path = problem.settings_file();
+            set_key(&path, "passes", "2")?;
+            say(format!("added `passes = 2` to {}", shown(&path)));
+        }
+        Some(PassRule::Helper) => {}
+        Some(_) => bail!(
+            "the package {} makes the next inputs itself, so it needs no nextpass",
+            problem.id
+        ),
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::values::{
-    cases_pattern, class_name, encoding, file_name, folder_pattern, size, time, tolerance,
+    cases_pattern, class_name, encoding, file_name, folder_pattern, passes, size, time, tolerance,
 };
 use crate::language::{Language, Languages, Site};
 use crate::model::{Answers, ByteSize, Mode};
@@ -37,6 +37,7 @@ const PROBLEM_ONLY_KEYS: &[&str] = &[
     "url",
     "interactive",
     "answers",
+    "passes",
     "format",
     "main_class",
 ];
@@ -58,6 +59,8 @@ pub struct SettingsFile {
     pub url: Option<String>,
     pub interactive: Option<bool>,
     pub answers: Option<Answers>,
+    #[serde(deserialize_with = "passes")]
+    pub passes: Option<u32>,
     pub format: Option<String>,
     #[serde(deserialize_with = "class_name")]
     pub main_class: Option<String>,

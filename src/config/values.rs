@@ -47,6 +47,13 @@ pub fn size<'de, D: Deserializer<'de>, const MIN: u64>(
     }
 }
 
+pub fn passes<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u32>, D::Error> {
+    match scalar(value)?.parse() {
+        Ok(count @ 1..=1000) => Ok(Some(count)),
+        _ => expected("a whole number from 1 to 1000"),
+    }
+}
+
 pub fn tolerance<'de, D: Deserializer<'de>>(value: D) -> Result<Option<f64>, D::Error> {
     match scalar(value)?.parse::<f64>() {
         Ok(error @ 0.0..1.0) => Ok(Some(error)),

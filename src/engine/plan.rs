@@ -11,7 +11,7 @@ use super::named_files::NamedFiles;
 use crate::build::Build;
 use crate::language::{Language, ONLINE_JUDGE, Strictness, read_source};
 use crate::model::{ByteSize, CaseReport, Limits, Profile, Source, Subject};
-use crate::problem::{Case, Problem, Scoring};
+use crate::problem::{Case, Problem, Role, Scoring};
 
 /// A solution of a problem, and how to run it. It is cheap to clone.
 #[derive(Clone)]
@@ -162,6 +162,23 @@ impl Plan {
     /// What the run's events are about.
     pub fn subject(&self) -> Subject {
         self.problem.subject(&self.source, self.profile)
+    }
+
+    /// Why the solution cannot run, if the problem lacks a helper for that.
+    pub fn no_helper(&self) -> Option<String> {
+        let role = self.problem.missing_helper()?;
+        let name = role.name();
+        let target = self.subject().target;
+        let new = target.problem_command("new").flag(&format!("--{name}"));
+        let kind = match role {
+            Role::Interactor => "is interactive",
+            _ => "has several passes",
+        };
+        Some(format!(
+            "the problem {kind}, and has no {name}; `{new}` adds one to fill in, or try it by hand \
+             with `{}`",
+            target.command("run")
+        ))
     }
 
     /// How points are given, if they count.

@@ -28,8 +28,12 @@ pub fn store(workspace: &Workspace, task: &CompanionProblem) -> Result<Event> {
     let id = create(workspace, task, &all)?;
     let path = workspace.problems.join(&id);
     let cases = count(task.tests.len(), "case");
+    let mut message = format!("received {title} with {cases}, in {}", shown(&path));
+    if task.interactive == Some(true) && !task.tests.is_empty() {
+        message += "; it is interactive, so a sample is a transcript, and not an input";
+    }
     Ok(Event::Received {
-        message: format!("received {title} with {cases}, in {}", shown(&path)),
+        message,
         problem: id,
         path,
     })

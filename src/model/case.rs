@@ -30,6 +30,8 @@ pub struct CaseReport {
     /// As `input_path`.
     #[serde(serialize_with = "wire::optional_path")]
     pub answer_path: Option<PathBuf>,
+    /// The last pass that ran, if the problem has several.
+    pub pass: Option<u32>,
     /// Where the output first differs from the answer.
     #[serde(flatten)]
     pub difference: Option<Position>,
@@ -83,6 +85,7 @@ impl CaseReport {
             stderr: Capture::default(),
             input_path: None,
             answer_path: None,
+            pass: None,
             difference: None,
             evidence: None,
             hint: None,

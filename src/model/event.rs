@@ -135,15 +135,16 @@ pub struct Subject {
     pub has_alternatives: bool,
     #[serde(skip)]
     pub target: Target,
+    /// The solution runs with an interactor, or in several passes.
     #[serde(skip)]
-    pub is_interactive: bool,
+    pub needs_helpers: bool,
 }
 
 impl Subject {
     /// The command that runs the solution on one case, and prints all that it writes.
-    /// `None` if that would need the interactor.
+    /// `None` if that would need a helper.
     pub fn run_command(&self, profile: Profile, case: &str) -> Option<Suggestion> {
-        if self.is_interactive {
+        if self.needs_helpers {
             return None;
         }
         let command = self.target.command("run").option("--case", case);

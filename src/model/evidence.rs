@@ -24,6 +24,11 @@ pub struct Evidence {
     pub input_size: ByteSize,
     #[serde(skip)]
     pub input_path: PathBuf,
+    /// The input of the last pass that ran, if that was not the first.
+    #[serde(skip)]
+    pub pass_input: Window,
+    #[serde(serialize_with = "wire::optional_path")]
+    pub pass_input_path: Option<PathBuf>,
     #[serde(serialize_with = "wire::path")]
     pub output_path: PathBuf,
     /// The answer as it was compared: a copy, if the user's file had to be cleaned.

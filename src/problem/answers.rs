@@ -34,7 +34,7 @@ pub fn choose_answers(pairing: &Pairing, problem: &mut Problem) -> Vec<Option<Pa
                 *answer = Some(output.clone());
             }
             problem
-                .answer_notes
+                .case_notes
                 .push(own_output_note(output, answer.is_some()));
         }
     }

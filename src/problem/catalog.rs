@@ -11,7 +11,7 @@ use super::folder::{Folder, PROBLEM_FILE, is_tests};
 use super::found::Found;
 use super::layouts::{self, Package, atcoder_tools, cph};
 use super::pairing::{is_case_folder, pair};
-use super::role::HelperName;
+use super::role::{HelperName, Role};
 use super::tool_files::with_tool_files;
 use super::tree::{Listing, SourceFile, Tree};
 use super::untouched::{is_filled_from, templates_for};
@@ -179,6 +179,9 @@ impl Catalog {
             }
         }
         listing.files.sort();
+        for source in &mut listing.sources {
+            source.is_nextpass = is_nextpass(&source.path, &listing.files, &languages);
+        }
         drop_bundles(&mut listing);
         let holds_cases = relative.ancestors().any(is_case_folder);
         for inner in folder.folders {
@@ -259,6 +262,26 @@ fn chosen_solution(folder: &Folder, languages: &mut Languages) -> Option<PathBuf
         None => atcoder_tools::Metadata::read(folder.file(atcoder_tools::FILE)?)?.code_filename,
     };
     Some(normalize(&folder.path.join(name)))
+}
+
+/// Whether `source` is named `nextpass`, and a settings file among `files` gives it a use.
+fn is_nextpass(source: &Path, files: &[PathBuf], languages: &Languages) -> bool {
+    let Some(HelperName {
+        role: Role::Nextpass,
+        owner,
+    }) = HelperName::of(source)
+    else {
+        return false;
+    };
+    let applies = |path: &&PathBuf| {
+        let name = file_name(path).to_lowercase();
+        let own = format!("{}.{PROBLEM_FILE}", owner.as_deref().unwrap_or_default());
+        name == PROBLEM_FILE || (name.ends_with(&own.to_lowercase()))
+    };
+    files.iter().filter(applies).any(|path| {
+        let settings = SettingsFile::read(path, Scope::Problem, &mut languages.clone());
+        settings.is_ok_and(|settings| settings.passes > Some(1))
+    })
 }
 
 /// The names or stems of other tools' checkers, which would otherwise be taken for solutions.

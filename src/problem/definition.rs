@@ -64,6 +64,8 @@ pub struct Problem {
     /// For the cases that have none of their own.
     pub checker_arguments: Vec<String>,
     pub interactive: bool,
+    /// `None` if the solution runs once on each case.
+    pub passes: Option<Passes>,
     /// `None` if neither the user nor a package has said.
     pub answers: Option<Answers>,
     pub cases: Vec<Case>,
@@ -79,8 +81,8 @@ pub struct Problem {
     /// The files that describe the problem, other than its sources and cases.
     pub descriptions: Vec<PathBuf>,
     pub warnings: Vec<String>,
-    /// What a reader of the verdict should know about where the answers come from.
-    pub answer_notes: Vec<String>,
+    /// What a reader of the verdict should know about where the cases come from.
+    pub case_notes: Vec<String>,
     /// Nothing says that this folder is a problem, so its programs must not be run.
     pub is_stray: bool,
 }
@@ -92,6 +94,25 @@ pub enum Protocol {
     Testlib,
     Kattis,
     Cph,
+}
+
+/// How a solution runs several times on one case.
+#[derive(Clone, Copy, Debug)]
+pub struct Passes {
+    /// By Kattis's rule, it may end sooner.
+    pub count: u32,
+    pub rule: PassRule,
+}
+
+/// Where the input of the next pass comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PassRule {
+    /// The `nextpass` helper prints it.
+    Helper,
+    /// The validator writes `nextpass.in`.
+    Kattis,
+    /// It is the interactor's output file, or else what the checker prints.
+    Polygon { is_interactive: [bool; 2] },
 }
 
 /// How a time limit follows from the jury's times.
@@ -243,6 +264,35 @@ impl Problem {
         self.helpers.iter().any(|(own, _)| *own == role)
     }
 
+    /// Whether the solution runs alone and once, from an input to an output.
+    pub fn is_batch(&self) -> bool {
+        !self.interactive && self.passes.is_none()
+    }
+
+    /// `None` if it has only one pass.
+    pub fn pass_rule(&self) -> Option<PassRule> {
+        self.passes.map(|passes| passes.rule)
+    }
+
+    /// Whether its own programs judge a new input, so that it has no use for a `brute`.
+    pub fn judges_itself(&self) -> bool {
+        self.interactive
+            || self
+                .pass_rule()
+                .is_some_and(|rule| rule != PassRule::Helper)
+    }
+
+    /// The helper that the solution cannot run without, if that is missing.
+    pub fn missing_helper(&self) -> Option<Role> {
+        if self.interactive && !self.has_helper(Role::Interactor) {
+            Some(Role::Interactor)
+        } else if self.pass_rule() == Some(PassRule::Helper) && !self.has_helper(Role::Nextpass) {
+            Some(Role::Nextpass)
+        } else {
+            None
+        }
+    }
+
     /// Whether it has several right answers, and no program that can tell a wrong output from them.
     pub fn lacks_checker(&self) -> bool {
         self.answers == Some(Answers::Many) && !self.has_helper(Role::Checker) && !self.interactive
@@ -358,8 +408,10 @@ impl Problem {
         let has_interactor = self.has_helper(Role::Interactor);
         if self.solutions.is_empty() {
             Some("no solution")
-        } else if self.interactive && !has_interactor {
+        } else if self.missing_helper() == Some(Role::Interactor) {
             Some("no interactor")
+        } else if self.missing_helper() == Some(Role::Nextpass) {
+            Some("no nextpass")
         } else if self.cases.is_empty() {
             Some("no cases")
         } else if !has_interactor && self.cases.iter().all(|case| case.answer.is_none()) {
@@ -399,7 +451,7 @@ impl Problem {
                 solution: self.solution_argument(source),
                 ..self.target.clone()
             },
-            is_interactive: self.interactive,
+            needs_helpers: !self.is_batch(),
         }
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, bail, ensure};
 
 use super::answers::choose_answers;
-use super::definition::{Case, Problem};
+use super::definition::{Case, PassRule, Passes, Problem};
 use super::folder::{Folder, PROBLEM_FILE};
 use super::found::Found;
 use super::layouts::competitest::InputName;
@@ -17,7 +17,7 @@ use crate::config::{Scope, SettingsFile, Workspace};
 use crate::files::{expand_home, extension, normalize, stem};
 use crate::language::not_set_up;
 use crate::model::{Answers, Data, Mode, Source};
-use crate::text::{cleaned, shown};
+use crate::text::{cleaned, list, shown};
 
 impl Found {
     /// Reads the problem.
@@ -48,6 +48,7 @@ impl Found {
         attach_included_files(&mut problem);
         make_interactive_if_needed(pairing, &mut problem);
         problem.order_cases();
+        note_transcripts(pairing, &mut problem);
 
         let is_from_tool = pairing.package.is_some() || !pairing.data.is_empty();
         problem.states_streams = is_from_tool || (problem.url.is_some() && problem.title.is_some());
@@ -195,6 +196,9 @@ fn apply_own_settings(file: &SettingsFile, problem: &mut Problem) -> Result<()> 
     problem.url = file.url.clone().or(problem.url.take());
     problem.interactive = file.interactive.unwrap_or(problem.interactive);
     problem.answers = file.answers.or(problem.answers);
+    if let Some(count) = file.passes {
+        set_passes(count, problem)?;
+    }
     if file.time_limit.is_some() {
         problem.calibration = None;
         for case in &mut problem.cases {
@@ -208,6 +212,24 @@ fn apply_own_settings(file: &SettingsFile, problem: &mut Problem) -> Result<()> 
         Some(name) => choose_solution(name, problem),
         None => Ok(()),
     }
+}
+
+/// Applies the `passes` key. Fewer passes than a package has could give a false pass.
+fn set_passes(count: u32, problem: &mut Problem) -> Result<()> {
+    match problem.passes {
+        Some(own) if own.rule != PassRule::Helper => ensure!(
+            own.count == count,
+            "{}: the package has {} passes; remove `passes`",
+            shown(&problem.settings_file()),
+            own.count
+        ),
+        _ if count == 1 => problem.passes = None,
+        _ => {
+            let rule = PassRule::Helper;
+            problem.passes = Some(Passes { count, rule });
+        }
+    }
+    Ok(())
 }
 
 /// Applies the `solution` key.
@@ -261,5 +283,25 @@ fn make_interactive_if_needed(pairing: &Pairing, problem: &mut Problem) {
     if problem.cases.is_empty() && pairing.package.is_none() {
         let case = Case::new("dialogue".to_owned(), Data::Bytes(Vec::new()), None);
         problem.cases.push(case);
+    }
+}
+
+/// A site's sample of an interactive problem is what both sides say, and not what the interactor is
+/// given. It stays a case, since the user may have corrected it.
+fn note_transcripts(pairing: &Pairing, problem: &mut Problem) {
+    if !problem.interactive || problem.url.is_none() || pairing.package.is_some() {
+        return;
+    }
+    let is_sample = |case: &&Case| {
+        case.answer.is_some()
+            && (case.name.starts_with("sample") || matches!(case.input, Data::Bytes(_)))
+    };
+    let samples = problem.cases.iter().filter(is_sample);
+    let names = list(samples.map(|case| &case.name));
+    if !names.is_empty() {
+        problem.case_notes.push(format!(
+            "the site's samples are transcripts, but an interactor gets them as inputs: {names}; \
+             replace them with real inputs, under other names"
+        ));
     }
 }

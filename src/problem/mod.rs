@@ -37,7 +37,7 @@ pub use address::Address;
 pub use archives::{archive_warnings, is_zip};
 pub use bundled::{is_unedited_bundle, mark_bundle};
 pub use catalog::{Catalog, is_searched};
-pub use definition::{Case, Problem, Protocol};
+pub use definition::{Case, PassRule, Passes, Problem, Protocol};
 pub use discover::{all_problems, find_root, find_workspace, open_workspace, problems_under};
 pub use folder::{CPH_FOLDER, PROBLEM_FILE};
 pub use found::Found;

@@ -13,17 +13,19 @@ pub enum Role {
     Generator,
     Validator,
     Visualizer,
+    Nextpass,
 }
 
 impl Role {
     /// Every role.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Brute,
         Self::Checker,
         Self::Interactor,
         Self::Generator,
         Self::Validator,
         Self::Visualizer,
+        Self::Nextpass,
     ];
 
     /// The stem of its source.
@@ -35,6 +37,7 @@ impl Role {
             Self::Generator => "generator",
             Self::Validator => "validator",
             Self::Visualizer => "visualizer",
+            Self::Nextpass => "nextpass",
         }
     }
 }

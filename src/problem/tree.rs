@@ -19,6 +19,8 @@ pub struct SourceFile {
     /// It is empty, or unchanged since it was made from a template.
     pub is_template: bool,
     pub is_bundle: bool,
+    /// It is named `nextpass`, and its problem has several passes.
+    pub is_nextpass: bool,
     /// Its package makes a program of it, under its own name.
     pub is_binary: bool,
     /// Another tool has made it a problem.

@@ -55,13 +55,13 @@ fn matches(line: &str, pattern: &str) -> bool {
         .is_some_and(|rest| rest.ends_with(end))
 }
 
-/// Whether nobody has written anything in a solution, a `brute` or a generator yet.
+/// Whether nobody has written anything in a solution, a `brute`, a generator or a validator yet.
 pub fn is_untouched(workspace: &Workspace, problem: &Problem, source: &Source) -> bool {
     let Some(language) = problem.language_of(source) else {
         return false;
     };
     let text = read_source(&source.path);
-    let names = ["solution", "brute", "generator"].iter();
+    let names = ["solution", "brute", "generator", "validator"].iter();
     let mut templates = names.flat_map(|name| templates_for(workspace, language, name));
     let is_empty = text.trim().is_empty() && source.path.is_file();
     is_empty || templates.any(|template| is_filled_from(&text, &template))

@@ -12,6 +12,12 @@ const DEVICES: [&str; 5] = [
     "/dev/urandom",
 ];
 
+/// The real paths of the system's temporary folders.
+pub fn temporary_folders() -> Vec<PathBuf> {
+    let folders = [std::env::temp_dir(), "/tmp".into(), "/dev/shm".into()];
+    folders.iter().flat_map(|it| it.canonicalize()).collect()
+}
+
 impl Request {
     /// Lets the program write only in its folder, to its own output, and in the system's temporary
     /// folders. A temporary folder that contains a `protected` path is left out.
@@ -21,11 +27,10 @@ impl Request {
                 .canonicalize()
                 .is_ok_and(|real| !protected.iter().any(|path| path.starts_with(&real)))
         };
-        let temporary = std::env::temp_dir();
-        if !is_unprotected(&temporary) {
+        if !is_unprotected(&std::env::temp_dir()) {
             self.set("TMPDIR", self.folder.clone());
         }
-        let mut places = vec![temporary, "/tmp".into(), "/dev/shm".into()];
+        let mut places = temporary_folders();
         places.retain(|place| is_unprotected(place));
         places.extend(DEVICES.map(PathBuf::from));
         places.push(self.folder.clone().into());

@@ -24,7 +24,7 @@ mod tree;
 
 pub use clipboard::copy_to_clipboard;
 pub use command::run_in_terminal;
-pub use confine::can_confine;
+pub use confine::{can_confine, temporary_folders};
 pub use disk::{is_full, make_executable};
 pub use inherited::{blame_inherited_limit, blame_memory_limit, stack_ceiling};
 pub use keyboard::{KeyCode, Typed, keys};

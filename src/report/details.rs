@@ -28,7 +28,7 @@ pub fn of_case(page: Page, subject: &Subject, report: &CaseReport) -> Vec<String
     lines.extend(quote::other_lines(page, message, MESSAGE_LINES));
     if let Some(evidence) = &report.evidence {
         lines.extend(output(page, report.verdict, evidence));
-        lines.extend(input(page, evidence));
+        lines.extend(inputs(page, report, evidence));
     }
     if let Some(hint) = &report.hint {
         let text = format!(
@@ -107,10 +107,27 @@ fn expanded_mismatch(page: Page, evidence: &Evidence, mismatch: &Mismatch) -> Op
     })
 }
 
-fn input(page: Page, evidence: &Evidence) -> Vec<String> {
-    let is_short = evidence.input.total_lines <= INPUT_LINES as u64;
+/// The input of a later pass comes first. On a small screen, the case's own input is then left out.
+fn inputs(page: Page, report: &CaseReport, evidence: &Evidence) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let (Some(pass), Some(path)) = (report.pass, &evidence.pass_input_path) {
+        lines = input(
+            page,
+            &format!("input of pass {pass}"),
+            path,
+            &evidence.pass_input,
+        );
+    }
+    if lines.is_empty() || !page.is_cramped() {
+        lines.extend(input(page, "input", &evidence.input_path, &evidence.input));
+    }
+    lines
+}
+
+fn input(page: Page, label: &str, path: &Path, window: &Window) -> Vec<String> {
+    let is_short = window.total_lines <= INPUT_LINES as u64;
     let most = if is_short { INPUT_LINES } else { PREVIEW_LINES };
-    file(page, "input", &evidence.input_path, &evidence.input, most)
+    file(page, label, path, window, most)
 }
 
 fn file(page: Page, label: &str, path: &Path, window: &Window, most: usize) -> Vec<String> {

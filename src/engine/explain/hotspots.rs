@@ -9,10 +9,10 @@ use anyhow::{Context as _, Result, bail, ensure};
 
 use super::own_sources::OwnSources;
 use crate::build::Program;
-use crate::cache::Slots;
+use crate::cache::{Slot, Slots};
 use crate::engine::context::Context;
 use crate::engine::plan::{Plan, Purpose};
-use crate::engine::solution::{Prepared, Solution, WORK_FOLDER, cpu_bound};
+use crate::engine::solution::{Prepared, Solution, WORK_FOLDER, cpu_bound, samples_of_pass};
 use crate::files::resolve;
 use crate::language::{BuildKind, SAMPLES_FILE, Stack};
 use crate::model::{CaseReport, Hotspot, Hotspots, Verdict, show_duration};
@@ -49,7 +49,7 @@ pub fn find_hotspots(context: Context, plan: &Plan, case: &Case) -> Result<Hotsp
     let preparation = Solution::prepare(sampling, plan);
     let solution = match preparation.outcome? {
         Prepared::Ready(solution) => solution,
-        Prepared::NoInteractor => bail!("{} has no interactor to run with", plan.problem.id),
+        Prepared::NoHelper(message) => bail!(message),
         Prepared::CompileError(errors) => {
             bail!("the solution does not compile with the sampler; check your flags\n{errors}")
         }
@@ -92,12 +92,7 @@ fn sample(
         let mut runs = 0;
         loop {
             let run = solution.run(case, slot, context.cancel)?;
-            let samples = std::fs::read(slot.path(WORK_FOLDER).join(SAMPLES_FILE));
-            let samples = samples.with_context(|| {
-                let message = run.message.as_deref().unwrap_or("it wrote no samples");
-                format!("the program could not be sampled; check its `run` command: {message}")
-            })?;
-            let new = program.stacks(&decode(&samples))?;
+            let new = stacks_of(program, &run, slot)?;
             let is_too_short = new.is_empty();
             stacks.extend(new);
             spent += run.usage.wall;
@@ -108,6 +103,23 @@ fn sample(
             }
         }
     })
+}
+
+/// The samples that `run` has left in `slot`, of all its passes.
+fn stacks_of(program: &Program, run: &CaseReport, slot: &Slot) -> Result<Vec<Stack>> {
+    let mut files = vec![slot.path(WORK_FOLDER).join(SAMPLES_FILE)];
+    for earlier in 1..run.pass.unwrap_or(1) {
+        files.push(slot.path(&samples_of_pass(earlier)));
+    }
+    let mut stacks = Vec::new();
+    for path in files {
+        let samples = std::fs::read(path).with_context(|| {
+            let message = run.message.as_deref().unwrap_or("it wrote no samples");
+            format!("the program could not be sampled; check its `run` command: {message}")
+        })?;
+        stacks.extend(program.stacks(&decode(&samples))?);
+    }
+    Ok(stacks)
 }
 
 /// A sample counts for its innermost line in the solution's own folder. So the time in a library,

@@ -52,7 +52,7 @@ pub fn locate(context: Context, plan: &Plan, failure: &CaseReport) -> Result<Opt
     let is_locatable =
         failure.verdict.is_wrong_output() || failure.verdict == Verdict::RuntimeError;
     let evidence = match &failure.evidence {
-        Some(evidence) if is_locatable && !plan.problem.interactive => evidence,
+        Some(evidence) if is_locatable && plan.problem.is_batch() => evidence,
         _ => return Ok(None),
     };
     let case = plan.case_of(failure)?;

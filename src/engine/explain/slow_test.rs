@@ -29,7 +29,7 @@ pub fn find_slow_test(
     case: &Case,
     whole: &CaseReport,
 ) -> Result<Option<Finding>> {
-    if plan.problem.interactive || whole.usage.cpu < QUICKEST {
+    if !plan.problem.is_batch() || whole.usage.cpu < QUICKEST {
         return Ok(None);
     }
     let format = InputFormat::of(&plan.problem, Some(&case.name), context.cancel)?;

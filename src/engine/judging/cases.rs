@@ -95,7 +95,10 @@ impl<'a> Judging<'a> {
                 outcome
             }
             Prepared::CompileError(errors) => Ok(Outcome::of_compile_error(self.plan, errors)),
-            Prepared::NoInteractor => Ok(self.no_interactor().into()),
+            Prepared::NoHelper(message) => {
+                self.report_case_notes();
+                Ok(Summary::new(Verdict::NotJudged, message).into())
+            }
         }
     }
 
@@ -123,9 +126,7 @@ impl<'a> Judging<'a> {
         if reports.iter().any(|report| report.used_named_files) {
             self.report_named_files();
         }
-        for note in &self.plan.problem.answer_notes {
-            self.note_unless_draft(note.clone());
-        }
+        self.report_case_notes();
         let cases = std::mem::take(reports);
         Ok(Outcome {
             program: solution.program.clone(),
@@ -168,15 +169,10 @@ impl<'a> Judging<'a> {
         }
     }
 
-    fn no_interactor(&self) -> Summary {
-        let target = self.plan.subject().target;
-        let new = target.problem_command("new").flag("--interactor");
-        let run = target.command("run");
-        let message = format!(
-            "the problem is interactive, and has no interactor; `{new}` adds one to fill \
-             in, or try it by hand with `{run}`"
-        );
-        Summary::new(Verdict::NotJudged, message)
+    fn report_case_notes(&self) {
+        for note in &self.plan.problem.case_notes {
+            self.note_unless_draft(note.clone());
+        }
     }
 }
 

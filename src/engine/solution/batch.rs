@@ -32,8 +32,8 @@ impl Executor for Batch {
             usage: run.usage,
             stderr: run.stderr,
             decision,
-            transcript: None,
             used_named_files: file_use == FileUse::Named,
+            ..Executed::default()
         })
     }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::forked::ForkServers;
 use super::helper::Helper;
@@ -139,11 +139,7 @@ impl Brute {
                 error: anyhow!("{}, {occasion}, wrote no output file", self.helper.title),
             }));
         }
-        let path = slot.path(ANSWER);
-        // Renaming over a file makes some file systems write it to the disk.
-        let _ = fs::remove_file(&path);
-        fs::rename(slot.path(Slot::OUTPUT), &path)
-            .with_context(|| self.runner.cache.cannot_write())?;
+        let path = slot.rename(&slot.path(Slot::OUTPUT), ANSWER)?;
         let cpu = run.usage.cpu;
         Ok(Ok(Answer { path, cpu }))
     }

@@ -11,13 +11,20 @@ use super::helper::Helper;
 use crate::check::{self, FAULT_IN_ANSWER, ReplyRules, read_reply};
 use crate::engine::plan::Plan;
 use crate::model::Verdict;
-use crate::problem::{Protocol, Role};
+use crate::problem::{PassRule, Protocol, Role};
 use crate::process::{Execution, Streams};
 
-/// How to call a checker or an interactor on one case.
+/// The file in which a Kattis validator asks for another pass.
+pub const NEXT_PASS_FILE: &str = "nextpass.in";
+/// The folder of a slot in which a helper runs.
+pub const HELPER_FOLDER: &str = "helper";
+/// The folder of a slot with the files that the helpers have left in earlier passes.
+pub const CARRIED_FOLDER: &str = "carried";
+
+/// How to call a checker, an interactor or `nextpass` on one case.
 pub struct CheckerCall {
     pub arguments: Vec<OsString>,
-    /// The empty folder that it runs in.
+    /// The folder that it runs in. It is empty, except for the files of earlier passes.
     pub folder: PathBuf,
 }
 
@@ -25,8 +32,16 @@ impl CheckerCall {
     /// The program gets copies of the input and the answer, so that it cannot change the originals.
     pub fn new(plan: &Plan, job: &Job, role: Role) -> Result<Self> {
         let problem = &plan.problem;
-        let folder = job.slot.empty_folder("helper")?;
+        let folder = job.slot.empty_folder(HELPER_FOLDER)?;
+        // They are copied, since an interaction may run twice.
+        if problem.passes.is_some() {
+            job.slot.copy_folder(CARRIED_FOLDER, &folder)?;
+        }
         let input = job.slot.copy(&job.input, "input.copy")?;
+        if role == Role::Nextpass {
+            let arguments = vec![input.into(), job.output.clone().into()];
+            return Ok(Self { arguments, folder });
+        }
         let answer = match &job.answer {
             Some(answer) => job.slot.copy(answer, "answer.copy")?,
             None if problem.interactive => job.slot.write("answer.copy", b"")?,
@@ -42,6 +57,21 @@ impl CheckerCall {
             arguments.extend(extra.iter().map(OsString::from));
         }
         Ok(Self { arguments, folder })
+    }
+
+    /// What `helper` says about the job's output.
+    pub fn run(
+        &self,
+        helper: &Helper,
+        plan: &Plan,
+        job: &Job,
+        mut streams: Streams,
+    ) -> Result<Decision> {
+        if protocol_of(plan, helper.role) == Protocol::Kattis {
+            streams.stdin = Some(job.slot.open(&job.output)?.into());
+        }
+        let run = helper.run(&self.arguments, &self.folder, streams, job.cancel)?;
+        Ok(read_decision(plan, job, helper.role, &run, &self.folder))
     }
 }
 
@@ -84,7 +114,7 @@ fn with_other_answers(mut decision: Decision) -> Decision {
 }
 
 /// What a checker's `decision` means, if it was given the output as the answer.
-fn without_answer(decision: Decision) -> Decision {
+pub fn without_answer(decision: Decision) -> Decision {
     let message = decision.message.unwrap_or_default();
     if !decision.verdict.is_failure() {
         let message = "no answer to compare with; the checker found no fault in the output alone";
@@ -99,14 +129,16 @@ fn without_answer(decision: Decision) -> Decision {
 }
 
 /// What `checker` says about the job's output.
-fn run_checker(checker: &Helper, plan: &Plan, job: &Job) -> Result<Decision> {
-    let CheckerCall { arguments, folder } = CheckerCall::new(plan, job, checker.role)?;
-    let mut streams = Streams::default();
-    if plan.problem.protocol == Protocol::Kattis {
-        streams.stdin = Some(job.slot.open(&job.output)?.into());
+pub fn run_checker(checker: &Helper, plan: &Plan, job: &Job) -> Result<Decision> {
+    CheckerCall::new(plan, job, checker.role)?.run(checker, plan, job, Streams::default())
+}
+
+/// `nextpass` is ours, even in another system's package.
+fn protocol_of(plan: &Plan, role: Role) -> Protocol {
+    match role {
+        Role::Nextpass => Protocol::Testlib,
+        _ => plan.problem.protocol,
     }
-    let run = checker.run(&arguments, &folder, streams, job.cancel)?;
-    Ok(read_decision(plan, job, checker.role, &run, &folder))
 }
 
 /// The decision of a checker or an interactor that has run in `folder`.
@@ -119,13 +151,25 @@ pub fn read_decision(
 ) -> Decision {
     let scoring = plan.scoring();
     let rules = ReplyRules {
-        protocol: plan.problem.protocol,
+        protocol: protocol_of(plan, role),
         role,
         is_scored: scoring.is_some(),
         kept_phrases: &plan.expected_phrases,
     };
     let mut reply = read_reply(rules, run, folder);
-    if reply.verdict != Verdict::JudgeError
+    let wants_next_pass =
+        plan.problem.pass_rule() == Some(PassRule::Kattis) && folder.join(NEXT_PASS_FILE).exists();
+    if wants_next_pass && reply.verdict == Verdict::WrongAnswer {
+        let message = format!(
+            "the {} refused the output, but wrote {NEXT_PASS_FILE}",
+            role.name()
+        );
+        return Decision::new(Verdict::JudgeError, message);
+    }
+    let is_last_pass = !wants_next_pass && !job.has_next_pass;
+    if !is_last_pass {
+        reply.points = None;
+    } else if reply.verdict != Verdict::JudgeError
         && let Some(scoring) = scoring
     {
         match scoring.validate_points(&job.case.name, &mut reply.verdict, &mut reply.points) {
@@ -145,6 +189,7 @@ pub fn read_decision(
     Decision {
         points: reply.points,
         is_undecided: reply.verdict == Verdict::NotJudged,
+        wants_next_pass: wants_next_pass && reply.verdict == Verdict::Accepted,
         ..Decision::new(reply.verdict, reply.message)
     }
 }

@@ -18,11 +18,14 @@ pub trait Executor: Send + Sync {
 }
 
 /// One case, with its files in clean form. They last until the slot is used again.
+#[derive(Clone)]
 pub struct Job<'a> {
     pub case: &'a Case,
     pub input: PathBuf,
     pub output: PathBuf,
     pub answer: Option<PathBuf>,
+    /// Whether another pass is known to follow, so that no points are given yet.
+    pub has_next_pass: bool,
     pub slot: &'a Slot,
     pub cancel: &'a Cancel,
 }
@@ -40,6 +43,7 @@ impl<'a> Job<'a> {
             input,
             output: slot.path(Slot::OUTPUT),
             answer,
+            has_next_pass: false,
             slot,
             cancel,
         })
@@ -55,6 +59,15 @@ pub struct Executed {
     pub decision: Option<Decision>,
     pub transcript: Option<Transcript>,
     pub used_named_files: bool,
+    /// The last pass that ran, if the problem has several.
+    pub pass: Option<Pass>,
+}
+
+/// One run of a solution that runs several times on a case.
+pub struct Pass {
+    /// From 1.
+    pub number: u32,
+    pub input: PathBuf,
 }
 
 /// A verdict on one case, and its reasons.
@@ -68,6 +81,8 @@ pub struct Decision {
     pub is_exhaustion: bool,
     /// As in `CaseReport`.
     pub is_undecided: bool,
+    /// A Kattis validator has accepted the output, and has written the input of another pass.
+    pub wants_next_pass: bool,
 }
 
 impl Decision {
@@ -81,6 +96,7 @@ impl Decision {
             hint: None,
             is_exhaustion: false,
             is_undecided: false,
+            wants_next_pass: false,
         }
     }
 

@@ -20,6 +20,7 @@ use crate::text::shown;
 const OUTPUT_LIMIT: ByteSize = ByteSize::mib(512);
 
 /// A helper program, built.
+#[derive(Clone)]
 pub struct Helper {
     pub role: Role,
     /// Such as "the checker a/checker.rs".

@@ -44,7 +44,8 @@ enum Connection {
 struct Interaction {
     run: Execution,
     decision: Decision,
-    transcript: Transcript,
+    /// Only a relay records one.
+    transcript: Option<Transcript>,
 }
 
 /// How the interactor's side went.
@@ -68,8 +69,8 @@ impl Executor for Interactive {
             usage: interaction.run.usage,
             stderr: interaction.run.stderr,
             decision: Some(interaction.decision),
-            transcript: Some(interaction.transcript),
-            used_named_files: false,
+            transcript: interaction.transcript,
+            ..Executed::default()
         })
     }
 
@@ -129,7 +130,10 @@ impl Interactive {
         Ok(Interaction {
             run,
             decision: self.decide(finish, reply.decision),
-            transcript: link.transcript(),
+            transcript: match connection {
+                Connection::Direct => None,
+                Connection::Relayed => Some(link.transcript()),
+            },
         })
     }
 

@@ -8,10 +8,10 @@ use anyhow::{Result, ensure};
 
 use super::batch::Batch;
 use super::checker::decide_on_output;
+use super::checkers::Checkers;
 use super::confinement::refusal_hint;
-use super::executor::{Decision, Executed, Executor, Job};
+use super::executor::{Decision, Executed, Executor, Job, Pass};
 use super::helper::Helper;
-use super::interactive::Interactive;
 use super::many_answers::suspect_many_answers;
 use super::runner::Runner;
 use crate::build::{Built, Program};
@@ -23,7 +23,7 @@ use crate::engine::plan::{Plan, Purpose};
 use crate::files::{Fingerprint, hash_file};
 use crate::language::{cause, tells_of_dead_thread, tells_of_exception};
 use crate::model::{BuildReport, ByteSize, Cancel, CaseReport, Data, Evidence, Verdict};
-use crate::problem::{Case, Problem, Role};
+use crate::problem::{Case, PassRule};
 use crate::process;
 
 /// A built solution, with the programs that judge it.
@@ -51,41 +51,8 @@ pub enum Prepared {
     Ready(Box<Solution>),
     /// Holds the compiler's messages.
     CompileError(String),
-    /// The problem is interactive, and has no interactor.
-    NoInteractor,
-}
-
-/// A problem's checker and interactor.
-#[derive(Default)]
-pub struct Checkers {
-    checker: Option<Helper>,
-    interactor: Option<Helper>,
-}
-
-impl Checkers {
-    /// Builds those that the problem has.
-    pub fn build(
-        context: Context,
-        problem: &Problem,
-        solution_folder: Option<&Path>,
-    ) -> Result<Self> {
-        let context = context.with_build_kind(context.build_kind.without_shortcut());
-        let mut checkers = Self::default();
-        if problem.interactive {
-            checkers.interactor =
-                Helper::build(context, problem, Role::Interactor, solution_folder)?;
-        }
-        checkers.checker = Helper::build(context, problem, Role::Checker, solution_folder)?;
-        Ok(checkers)
-    }
-
-    fn for_plan(context: Context, plan: &Plan) -> Result<Self> {
-        if matches!(plan.purpose, Purpose::Scaling | Purpose::Sampling) && !plan.problem.interactive
-        {
-            return Ok(Self::default());
-        }
-        Self::build(context, &plan.problem, Some(&plan.solution_folder))
-    }
+    /// It lacks an interactor or a `nextpass`. Holds the message.
+    NoHelper(String),
 }
 
 impl Preparation {
@@ -93,7 +60,7 @@ impl Preparation {
     pub fn ready(self) -> Result<Option<Solution>> {
         match self.outcome? {
             Prepared::Ready(solution) => Ok(Some(*solution)),
-            Prepared::CompileError(_) | Prepared::NoInteractor => Ok(None),
+            Prepared::CompileError(_) | Prepared::NoHelper(_) => Ok(None),
         }
     }
 }
@@ -117,7 +84,7 @@ impl Solution {
                 report.warnings = program.warnings();
                 report.fallback_standard = program.fallback_standard().map(str::to_owned);
                 let prepared = checkers.map(|checkers| {
-                    for helper in checkers.checker.iter().chain(&checkers.interactor) {
+                    for helper in checkers.all() {
                         inputs.absorb(&helper.inputs);
                     }
                     Self::assemble(plan, *program, checkers, context.cache())
@@ -132,21 +99,18 @@ impl Solution {
         }
     }
 
-    /// Chooses the way to run the program.
     fn assemble(plan: &Plan, mut program: Program, checkers: Checkers, cache: &Cache) -> Prepared {
+        if let Some(message) = plan.no_helper() {
+            return Prepared::NoHelper(message);
+        }
         program.prints_stack = matches!(plan.purpose, Purpose::Diagnosis | Purpose::Extremes);
         let program = Arc::new(program);
-        let runner = Runner::new(plan, program.clone(), cache);
-        let executor: Box<dyn Executor> = match checkers.interactor {
-            Some(interactor) => Box::new(Interactive { runner, interactor }),
-            None if plan.problem.interactive => return Prepared::NoInteractor,
-            None => Box::new(Batch(runner)),
-        };
+        let (executor, checker) = checkers.assemble(Runner::new(plan, program.clone(), cache));
         Prepared::Ready(Box::new(Self {
             plan: plan.clone(),
             executor,
             program: Some(program),
-            checker: checkers.checker,
+            checker,
             cache: cache.clone(),
         }))
     }
@@ -202,7 +166,7 @@ impl Solution {
             input_size,
             ..Evidence::default()
         };
-        let mut report = self.report(case, decision, executed);
+        let mut report = self.report(case, decision, &mut executed);
         report.output_hash = output_hash;
         report.difference = evidence.mismatch.as_ref().map(|mismatch| mismatch.position);
         if is_wanted(&report, input_size) {
@@ -210,7 +174,7 @@ impl Solution {
             if report.is_unanswered() {
                 report.output_hash = report.output_hash.or_else(|| hash_file(&job.output));
             }
-            self.keep_files(&job, &mut evidence)?;
+            self.keep_files(&job, executed.pass, &mut evidence)?;
             report.input_path = Some(evidence.input_path.clone());
             report.answer_path = report.answer_path.or(evidence.answer_path.clone());
             report.evidence = Some(evidence);
@@ -229,7 +193,7 @@ impl Solution {
         }
         Ok(CaseReport {
             output_hash,
-            ..self.report(case, decision, executed)
+            ..self.report(case, decision, &mut executed)
         })
     }
 
@@ -258,13 +222,24 @@ impl Solution {
             Some(decision) if decision.verdict != Verdict::Accepted || !self.has_checker() => {
                 decision
             }
-            _ => self.check(job)?,
+            _ => self.check(&self.job_to_check(job, executed))?,
         };
         if decision.verdict != Verdict::Accepted {
             self.rule_out_our_faults(job)?;
             self.add_causes(&mut decision, &executed.stderr.text());
         }
         Ok(decision)
+    }
+
+    /// Polygon's checker reads the input of the last pass. Any other reads that of the case.
+    fn job_to_check<'a>(&self, job: &Job<'a>, executed: &Executed) -> Job<'a> {
+        let mut job = job.clone();
+        if let Some(PassRule::Polygon { .. }) = self.plan.problem.pass_rule()
+            && let Some(pass) = &executed.pass
+        {
+            job.input.clone_from(&pass.input);
+        }
+        job
     }
 
     fn check(&self, job: &Job) -> Result<Decision> {
@@ -308,18 +283,25 @@ impl Solution {
         }
     }
 
-    fn report(&self, case: &Case, mut decision: Decision, executed: Executed) -> CaseReport {
+    fn report(&self, case: &Case, mut decision: Decision, executed: &mut Executed) -> CaseReport {
         let is_inconclusive = decision.is_exhaustion && self.plan.looks_only_for_faults();
         if is_inconclusive {
             let message = format!("too heavy for the {} build", self.plan.profile.name());
             decision = Decision::new(Verdict::NotJudged, message);
+        }
+        let pass = executed.pass.as_ref().map(|pass| pass.number);
+        if let (Some(pass), Some(message)) = (pass, &mut decision.message)
+            && decision.verdict.is_failure()
+        {
+            message.insert_str(0, &format!("pass {pass}: "));
         }
         let limits = self.plan.limits(case);
         let input_path = self.users_file(&case.input);
         CaseReport {
             is_focus: input_path.is_some() && input_path == self.plan.focus,
             usage: executed.usage,
-            stderr: executed.stderr,
+            stderr: std::mem::take(&mut executed.stderr),
+            pass,
             input_path,
             answer_path: case.answer.as_ref().and_then(|data| self.users_file(data)),
             hint: decision.hint,
@@ -344,7 +326,7 @@ impl Solution {
     }
 
     /// Moves the job's files out of their slot, and adds them to `evidence`.
-    fn keep_files(&self, job: &Job, evidence: &mut Evidence) -> Result<()> {
+    fn keep_files(&self, job: &Job, pass: Option<Pass>, evidence: &mut Evidence) -> Result<()> {
         let subject = self.plan.subject();
         let keep = |path: &Path, extension: &str| {
             let name = &job.case.name;
@@ -356,6 +338,10 @@ impl Solution {
             Data::File(path) => keep(path, "in")?,
             Data::Bytes(_) => keep(&job.input, "in")?,
         };
+        if let Some(Pass { number: 2.., input }) = pass {
+            evidence.pass_input = check::first_lines(&input)?;
+            evidence.pass_input_path = Some(keep(&input, "pass.in")?);
+        }
         evidence.output_path = keep(&job.output, "out")?;
         if let Some(answer) = &job.answer {
             evidence.answer_path = Some(keep(answer, "ans")?);

@@ -23,6 +23,7 @@ use crate::process::{self, Execution, Priority, Request, Streams};
 pub const WORK_FOLDER: &str = "work";
 
 /// A built program, and the plan that it runs under.
+#[derive(Clone)]
 pub struct Runner {
     pub plan: Plan,
     pub program: Arc<Program>,
@@ -43,11 +44,18 @@ pub enum FileUse {
 impl Runner {
     /// `program` is the plan's solution, or a `brute` that reads and writes in the same way.
     pub fn new(plan: &Plan, program: Arc<Program>, cache: &Cache) -> Self {
+        let mut protected = protected_folders(&plan.problem, Some(&plan.solution_folder), cache);
+        // A file there would last until the next pass.
+        if plan.problem.passes.is_some()
+            && let Some(protected) = &mut protected
+        {
+            protected.extend(process::temporary_folders());
+        }
         Self {
             plan: plan.clone(),
             program,
             cache: cache.clone(),
-            protected: protected_folders(&plan.problem, Some(&plan.solution_folder), cache),
+            protected,
         }
     }
 

@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, bail};
 use crate::cache::Slot;
 use crate::engine::context::Context;
 use crate::engine::formats::{InputFormat, Origin, saved_by, size_of, text_of};
-use crate::engine::solution::{Helper, validate};
+use crate::engine::solution::{Helper, build_validator, validate};
 use crate::files::children;
 use crate::format::{Order, Shape, Strictness};
 use crate::model::{Cancel, Data, Event};
@@ -111,7 +111,7 @@ impl Inputs {
         let mut inputs = Self {
             generator,
             format: InputFormat::written(problem, setup.format)?,
-            validator: Helper::build(context, problem, Role::Validator, solution_folder)?,
+            validator: build_validator(context, problem, solution_folder)?,
             are_trusted: true,
         };
         if let Some(format) = &inputs.format {

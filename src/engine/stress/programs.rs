@@ -63,8 +63,8 @@ pub enum Attempt {
 impl Programs {
     /// `None` if the solution does not compile, which has then been reported.
     pub fn build(mut context: Context, plan: &Plan, setup: Setup) -> Result<Option<Self>> {
-        if plan.problem.interactive && plan.problem.helper(Role::Interactor)?.is_none() {
-            return Err(no_interactor(plan));
+        if let Some(message) = plan.no_helper() {
+            bail!("{}: {message}", plan.problem.id);
         }
         context.announce(format!("building the programs of {}", plan.problem.id));
         // In a search, nearly all of a small input's time is the start of its programs.
@@ -84,7 +84,7 @@ impl Programs {
         let (inputs, checked) = others?;
         let solution = match preparation.outcome? {
             Prepared::Ready(solution) => *solution,
-            Prepared::NoInteractor => return Err(no_interactor(plan)),
+            Prepared::NoHelper(message) => bail!(message),
             Prepared::CompileError(errors) => {
                 context.emit(Event::Result {
                     subject: plan.subject(),
@@ -115,8 +115,9 @@ impl Programs {
     pub fn add_brute(&mut self, context: Context) -> Result<bool> {
         let plan = &self.solution.plan;
         ensure!(!plan.problem.lacks_checker(), NO_CHECKER);
-        let Some(source) = plan.problem.helper(Role::Brute)? else {
-            return Ok(false);
+        let source = match plan.problem.helper(Role::Brute)? {
+            Some(source) if !plan.problem.judges_itself() => source,
+            _ => return Ok(false),
         };
         let brute = Brute::build(context.with_build_kind(BuildKind::QuickStart), plan, source)?;
         check_brute(context, plan, &brute, self.solution.checker.as_ref())?;
@@ -162,7 +163,9 @@ impl Programs {
 
     /// Whether a wrong output can be noticed on a new input.
     pub fn judges_outputs(&self) -> bool {
-        self.knows_answers() || self.solution.has_checker()
+        self.brute.is_some()
+            || self.solution.plan.problem.judges_itself()
+            || self.solution.has_checker()
     }
 
     /// How the solution fails a case that the user has. If that has no answer, `brute` is asked.
@@ -315,7 +318,9 @@ fn build_checked(mut context: Context, plan: &Plan, setup: Setup) -> Result<Opti
 }
 
 fn needs_brute(plan: &Plan) -> bool {
-    plan.purpose == Purpose::Verdict && !plan.problem.interactive && !plan.problem.lacks_checker()
+    plan.purpose == Purpose::Verdict
+        && !plan.problem.judges_itself()
+        && !plan.problem.lacks_checker()
 }
 
 fn build_brute(context: Context, plan: &Plan, setup: Setup) -> Result<Option<Brute>> {
@@ -333,12 +338,6 @@ fn build_brute(context: Context, plan: &Plan, setup: Setup) -> Result<Option<Bru
     source
         .map(|source| Brute::build(context, plan, source))
         .transpose()
-}
-
-fn no_interactor(plan: &Plan) -> anyhow::Error {
-    let id = &plan.problem.id;
-    let command = plan.problem.target.command("new").flag("--interactor");
-    anyhow::anyhow!("{id} has no interactor; `{command}` adds a template to fill in")
 }
 
 fn no_checker(plan: &Plan) -> String {

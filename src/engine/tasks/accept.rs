@@ -56,7 +56,7 @@ pub fn accept(context: Context, found: &Found, case: Option<&str>) -> Result<Sta
             });
             Ok(Status::Rejected)
         }
-        Prepared::NoInteractor => bail!("no interactor"),
+        Prepared::NoHelper(message) => bail!(message),
     }
 }
 

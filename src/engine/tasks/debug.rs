@@ -1,7 +1,7 @@
 //! `debug`: opens a case in a debugger.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 
@@ -13,7 +13,7 @@ use crate::engine::explain::find_place;
 use crate::engine::judging::Judging;
 use crate::engine::plan::Plan;
 use crate::language::DEBUGGER_INPUT;
-use crate::model::{Profile, Status, Verdict};
+use crate::model::{Data, Profile, Status, Verdict};
 use crate::problem::{Case, Found};
 use crate::process::run_in_terminal;
 
@@ -40,9 +40,10 @@ pub fn debug(
         plan = plan.with_cases([&context.case(&plan.problem, name)?]);
     }
     let Choice {
-        case,
+        mut case,
         title,
         verdict,
+        pass_input,
     } = choose_input(context, &plan)?;
     let plan = plan.with_profile(Profile::Debug);
     let Some(runner) = build_runner(context.for_one_build(), &plan)? else {
@@ -50,6 +51,9 @@ pub fn debug(
     };
     let will_crash = verdict == Verdict::RuntimeError
         || (verdict != Verdict::TimeLimit && fails_a_check(context, &plan, &case)?);
+    if let Some(path) = pass_input {
+        case.input = Data::File(path);
+    }
     context.note(match verdict {
         Verdict::NotJudged => format!("debugging {title}"),
         _ => format!("debugging {title}, which gets {verdict}"),
@@ -82,6 +86,8 @@ struct Choice {
     title: String,
     /// In the judge build.
     verdict: Verdict,
+    /// It takes the place of the case's input, if a later pass fails.
+    pass_input: Option<PathBuf>,
 }
 
 fn choose_input(context: Context, plan: &Plan) -> Result<Choice> {
@@ -96,13 +102,21 @@ fn choose_input(context: Context, plan: &Plan) -> Result<Choice> {
             case: first.clone(),
             title: first.name.clone(),
             verdict: verdict.unwrap_or(Verdict::NotJudged),
+            pass_input: None,
         });
     };
     let mut choice = Choice {
         case: plan.case_of(failure)?.clone(),
         title: failure.name.clone(),
         verdict: failure.verdict,
+        pass_input: failure
+            .evidence
+            .as_ref()
+            .and_then(|it| it.pass_input_path.clone()),
     };
+    if let Some(pass) = failure.pass {
+        choice.title = format!("pass {pass} of case {}", failure.name);
+    }
     if let Some(focus) = find_place(context, plan, failure)?.and_then(|place| place.focus) {
         choice.title = format!("{} of case {}", focus.title(), failure.name);
         choice.case = focus.failing;

@@ -10,12 +10,12 @@ use crate::engine::context::Context;
 use crate::engine::judging::{Judging, Outcome, TimeLimit, time_limit};
 use crate::engine::parallel::{in_order, stop_if};
 use crate::engine::plan::Plan;
-use crate::engine::solution::{Checkers, Helper, validate};
+use crate::engine::solution::{Checkers, build_validator, validate};
 use crate::language::MissingTool;
 use crate::model::{
     Cancel, CaseReport, Data, Event, Skipped, Status, Subject, Verdict, Verified, show_duration,
 };
-use crate::problem::{Case, Expectation, Found, Problem, Role, Submission, submissions};
+use crate::problem::{Case, Expectation, Found, Problem, Submission, submissions};
 use crate::process::ExitReason;
 use crate::text::shown;
 
@@ -60,7 +60,7 @@ pub fn verify(context: Context, found: &Found) -> Result<Option<Status>> {
 
 /// Emits an error for each case that the problem's validator refuses.
 fn validate_cases(context: Context, problem: &Problem) -> Result<Status> {
-    let Some(validator) = Helper::build(context, problem, Role::Validator, None)? else {
+    let Some(validator) = build_validator(context, problem, None)? else {
         return Ok(Status::Success);
     };
     context.announce(format!("validating the cases of {}", problem.id));

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::names::{plain, plain_stem};
 use crate::files::{file_name, stem};
 use crate::language::EntryPoint;
-use crate::problem::role::{HelperName, is_named_solution};
+use crate::problem::role::{HelperName, Role, is_named_solution};
 use crate::problem::tree::SourceFile;
 
 /// The sources of one folder, by what they are.
@@ -29,7 +29,8 @@ impl<'a> Sources<'a> {
             // As in `checker/checker.cpp`.
             let is_own_problem = all.len() == 1 && stem(&source.path) == file_name(folder);
             let has_owner = name.owner.is_none_or(|owner| stems.contains(&owner));
-            source.entry.is_some() && has_owner && !is_own_problem
+            let has_role = name.role != Role::Nextpass || source.is_nextpass;
+            source.entry.is_some() && has_owner && has_role && !is_own_problem
         };
         let (helpers, rest): (Vec<_>, Vec<_>) = all.iter().partition(is_helper);
         let imported = imported_stems(&rest);

@@ -1,5 +1,6 @@
-//! A package's limits on time, memory, output and source code.
+//! A package's limits on time, memory, output, passes and source code.
 
+use std::num::NonZero;
 use std::path::Path;
 use std::time::Duration;
 
@@ -7,12 +8,13 @@ use anyhow::{Result, bail};
 
 use super::metadata::{Metadata, language_of_code};
 use crate::model::ByteSize;
-use crate::problem::definition::{Calibration, Problem};
+use crate::problem::definition::{Calibration, PassRule, Passes, Problem};
 use crate::problem::folder::Folder;
 use crate::problem::layouts::yaml;
 use crate::text::{list, parse_duration, parse_size, read_settings, shown};
 
 const DEFAULT_MEMORY: ByteSize = ByteSize::mib(2048);
+const DEFAULT_PASSES: u32 = 2;
 const DEFAULT_VALIDATION_TIME: Duration = Duration::from_secs(60);
 
 /// Applies the limits in `problem.yaml`. With no time limit there, it will be measured.
@@ -27,6 +29,13 @@ pub fn read(metadata: &Metadata, problem: &mut Problem) -> Result<()> {
     settings.helper_time_limit = validation_time.unwrap_or(DEFAULT_VALIDATION_TIME);
     if let Some(time) = metadata.limit("compilation_time", parse_duration)? {
         settings.build_time_limit = settings.build_time_limit.max(time);
+    }
+    if metadata.has_type("multi-pass") {
+        let count = metadata.limit("validation_passes", |text| text.parse().ok())?;
+        problem.passes = Some(Passes {
+            count: count.map_or(DEFAULT_PASSES, NonZero::get),
+            rule: PassRule::Kattis,
+        });
     }
     match metadata.limit("time_limit", parse_duration)? {
         Some(time) => settings.limits.time = time,

@@ -12,12 +12,12 @@ use crate::problem::folder::Folder;
 use crate::problem::layouts::yaml::{self, is_listed};
 
 const VERSIONS: &str = "draft legacy legacy-icpc 2023-07-draft 2023-07 2025-09 2025-09-draft";
-const TYPES: &str = "scoring score pass-fail interactive default custom";
+const TYPES: &str = "scoring score pass-fail interactive multi-pass default custom";
 const HARMLESS_KEYS: &str = "author credits source license rights_owner uuid version keywords \
     embargo_until allow_file_writing";
 const LIMIT_KEYS: &str = "time_limit time_multiplier time_multipliers time_resolution \
     time_safety_margin memory output code compilation_time compilation_memory validation_time \
-    validation_memory validation_output";
+    validation_memory validation_output validation_passes";
 const GRADING_KEYS: &str = "objective show_test_data_groups";
 
 /// What `problem.yaml` says.
@@ -62,7 +62,7 @@ impl Metadata {
         for word in self.types() {
             ensure!(
                 is_listed(&word, TYPES),
-                "`{word}` problems are not supported; pass-fail, scoring and interactive ones are"
+                "`{word}` problems are not supported; pass-fail, scoring, interactive and multi-pass ones are"
             );
         }
         if let Some(validator) = package.folder("static_validator") {

@@ -16,7 +16,7 @@ use crate::text::{list, shown};
 pub fn read(package: &Folder, metadata: &Metadata, problem: &mut Problem) -> Result<()> {
     let role = if problem.interactive {
         Role::Interactor
-    } else if is_custom(package, metadata) {
+    } else if problem.passes.is_some() || is_custom(package, metadata) {
         Role::Checker
     } else {
         return Ok(());

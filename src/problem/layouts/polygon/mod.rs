@@ -2,6 +2,7 @@
 
 mod groups;
 mod programs;
+mod runs;
 mod testset;
 mod xml;
 
@@ -31,6 +32,7 @@ fn read(folder: &Folder, problem: &mut Problem) -> Result<()> {
     with_descriptor(&path, |root| {
         read_description(root, problem);
         programs::read_helpers(root, problem)?;
+        runs::read(root, problem)?;
         programs::read_resources(root, problem)?;
         testset::read(root, problem)
     })?;

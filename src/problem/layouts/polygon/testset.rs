@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use roxmltree::Node;
 
 use super::groups;
@@ -21,10 +21,6 @@ pub fn read(root: Node, problem: &mut Problem) -> Result<()> {
     let Some(judging) = child(root, &["judging"]) else {
         bail!("it has no <judging>; add one with a <testset>");
     };
-    ensure!(
-        matches!(judging.attribute("run-count"), None | Some("1")),
-        "multi-pass problems (run-count above 1) are not supported"
-    );
     let set = elements(judging, &[], "testset")
         .into_iter()
         .min_by_key(|set| set.attribute("name") != Some("tests"))
