@@ -21,8 +21,8 @@ Examples:
   judge watch                 Judge on every save; keep it open beside your editor
   judge stress 705            Search for an input on which the solution fails
 
-PROBLEM is an id, a unique prefix of an id, or a path. If you leave it out, it is the
-problem in the current folder, or else all problems.
+PROBLEM is an id, a unique part of an id or a title, or a path. If you leave it out, it
+is the problem in the current folder, or else all problems.
 
 Exit status: 0 if everything is accepted, 1 if not, and 2 for an error in the command
 line, in the settings or in judging."
@@ -318,7 +318,8 @@ pub struct Watch {
 pub struct New {
     /// The problem's id; slashes put it in subfolders, as in icpc/2000/a
     pub name: String,
-    /// The template's language: rust, cpp, python, or any other that `judge doctor` lists
+    /// The template's language: rust, cpp, python, or any other that `judge doctor` lists; it also
+    /// changes the language of a problem that is still the template
     #[arg(long, value_name = "NAME")]
     pub language: Option<String>,
     /// Unpack a Kattis or Polygon package, or an archive of cases

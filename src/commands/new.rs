@@ -1,27 +1,35 @@
 //! `judge new`.
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, bail};
 
 use super::driver::{say, with_context};
 use crate::cli::New;
 use crate::config::{Workspace, set_key};
 use crate::engine;
 use crate::files::file_name;
-use crate::model::Status;
-use crate::problem::{Found, PassRule, Problem, Role, all_problems, find_workspace, select_one};
+use crate::model::{Source, Status, command_line};
+use crate::problem::{
+    Found, PassRule, Problem, Role, all_problems, find_workspace, is_untouched, select_existing,
+};
 use crate::report::{Reporter, View};
-use crate::scaffold::{self, NewProblem, TemplateValues, Templates};
+use crate::scaffold::{self, NewProblem, TemplateValues, Templates, reset_solution};
 use crate::text::{count, shown};
 
-/// Creates a problem, or adds helpers to one.
+/// Creates a problem, adds helpers to one, or changes the language of one that is not started.
 pub fn new(arguments: &New) -> Result<Status> {
     let workspace = find_workspace()?;
     let roles = wanted_helpers(arguments);
     let problems = if !roles.is_empty()
         && arguments.from.is_none()
-        && let Ok(existing) = select_one(&workspace, Some(&arguments.name))
+        && let Some(existing) = select_existing(&workspace, &arguments.name)
     {
         vec![existing]
+    } else if roles.is_empty()
+        && arguments.from.is_none()
+        && let Some(language) = &arguments.language
+        && let Some(changed) = change_language(&workspace, &arguments.name, language)?
+    {
+        changed
     } else {
         create(&workspace, arguments)?
     };
@@ -35,6 +43,44 @@ pub fn new(arguments: &New) -> Result<Status> {
         engine::describe_problems(context, &problems);
         Ok(Status::Success)
     })
+}
+
+/// Gives a template in `language` to each problem at `name` that is still a template in another.
+/// Returns the problems at `name`, or `None` if none was changed.
+fn change_language(
+    workspace: &Workspace,
+    name: &str,
+    language: &str,
+) -> Result<Option<Vec<Found>>> {
+    let templates = Templates::choose(workspace, Some(language), None)?;
+    let place = scaffold::place_for(workspace, name)?;
+    let problems_there = || {
+        let mut all = all_problems(workspace);
+        all.retain(|found| found.key().starts_with(&place));
+        all
+    };
+    let mut has_changed = false;
+    for found in problems_there() {
+        let problem = found.load(workspace)?;
+        let can_change = |source: &Source| {
+            is_untouched(workspace, &problem, source) && !templates.are_for(&source.path)
+        };
+        if let Some(old) = problem.solutions.first()
+            && problem.solutions.iter().all(can_change)
+        {
+            let new = reset_solution(workspace, &problem, Some(language), |_, _| ())?;
+            say(format!(
+                "created {}, in place of the template {}",
+                shown(&new),
+                file_name(&old.path)
+            ));
+            has_changed = true;
+        }
+    }
+    if !has_changed {
+        return Ok(None);
+    }
+    Ok(Some(problems_there()))
 }
 
 fn wanted_helpers(arguments: &New) -> Vec<Role> {
@@ -105,7 +151,7 @@ fn ensure_passes(problem: &Problem) -> Result<()> {
 
 fn create(workspace: &Workspace, arguments: &New) -> Result<Vec<Found>> {
     let place = scaffold::place_for(workspace, &arguments.name)?;
-    let templates = Templates::choose(workspace, arguments.language.as_deref())?;
+    let templates = Templates::choose(workspace, arguments.language.as_deref(), None)?;
     let new = NewProblem {
         workspace,
         templates: &templates,
@@ -117,11 +163,20 @@ fn create(workspace: &Workspace, arguments: &New) -> Result<Vec<Found>> {
             ..TemplateValues::default()
         },
     };
-    ensure!(
-        new.create(&place)?,
-        "{} exists already, and is left as it is; choose another name",
-        shown(&place)
-    );
+    if !new.create(&place)? {
+        let mut advice = "choose another name".to_owned();
+        if let Some(language) = &arguments.language {
+            let command = ["judge", "practice", &arguments.name, "--language", language];
+            advice += &format!(
+                ", or set its solution aside with `{}`",
+                command_line(&command)
+            );
+        }
+        bail!(
+            "{} exists already, and is left as it is; {advice}",
+            shown(&place)
+        );
+    }
     let mut problems = all_problems(workspace);
     problems.retain(|found| found.folder.starts_with(&place));
     for found in &problems {

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use anyhow::{Context as _, Result, bail, ensure};
 
 use super::definition::{FamilyName, Language, has_any_mark};
-use super::sites::{Sites, host_of};
+use super::sites::{Site, Sites, host_of};
 use super::source_file::read_source;
 use crate::files::extension;
 use crate::model::Source;
@@ -114,7 +114,9 @@ impl Languages {
     /// Applies a `[sites.NAME]` table.
     pub fn change_site(&mut self, name: &str, table: &toml::Table) -> Result<()> {
         let languages = table.get("languages").and_then(toml::Value::as_table);
-        for language in languages.into_iter().flat_map(toml::Table::keys) {
+        let names = languages.into_iter().flat_map(toml::Table::keys);
+        let default = table.get("language").and_then(toml::Value::as_str);
+        for language in names.map(String::as_str).chain(default) {
             ensure!(
                 self.named(language).is_some(),
                 "unknown language `{language}`; use one of {}",
@@ -127,15 +129,22 @@ impl Languages {
         Ok(())
     }
 
-    /// Gives each language the rules of the site called `name`, or else of the one at `url`.
+    /// The site called `name`, or else the one at `url`.
+    pub fn site_for(&self, name: Option<&str>, url: Option<&str>) -> Option<&Arc<Site>> {
+        match name {
+            Some(name) if name.eq_ignore_ascii_case("none") => None,
+            Some(name) => self.sites().named(name),
+            None => self.sites().at(&host_of(url?)),
+        }
+    }
+
+    /// Gives each language the rules of the site that `site_for` finds.
     pub fn use_site(&mut self, name: Option<&str>, url: Option<&str>) {
+        if name.is_none() && url.is_none() {
+            return;
+        }
         let mut hosts = Vec::from_iter(url.map(host_of));
-        let site = match (name, hosts.first()) {
-            (Some(name), _) if name.eq_ignore_ascii_case("none") => None,
-            (Some(name), _) => self.sites().named(name).cloned(),
-            (None, Some(host)) => self.sites().at(host).cloned(),
-            (None, None) => return,
-        };
+        let site = self.site_for(name, url).cloned();
         if name.is_some() {
             hosts.extend(site.iter().flat_map(|site| site.hosts.clone()));
         }

@@ -24,6 +24,8 @@ pub struct Site {
     pub(super) hosts: Vec<String>,
     #[serde(deserialize_with = "values::size")]
     pub source_limit: Option<ByteSize>,
+    /// The language of its new problems.
+    pub language: Option<String>,
     pub(super) languages: BTreeMap<String, SiteRules>,
     /// The keys as they were written, so that a settings file can override some of them.
     #[serde(skip)]

@@ -84,7 +84,7 @@ fn create(workspace: &Workspace, task: &CompanionProblem, all: &[Found]) -> Resu
     }
     let new = NewProblem {
         workspace,
-        templates: &Templates::choose(workspace, None)?,
+        templates: &Templates::choose(workspace, None, task.link().as_deref())?,
         settings: Some(settings(task)),
         files,
         archive: None,

@@ -49,6 +49,6 @@ pub use role::Role;
 pub use scoring::Scoring;
 #[cfg(test)]
 pub use scoring::{Aggregation, Group, Member, Worth};
-pub use select::{no_problems, select, select_one};
+pub use select::{no_problems, select, select_existing, select_one};
 pub use submissions::{Expectation, Submission, submissions};
 pub use untouched::{VARIABLES, is_untouched, may_be_undecided};

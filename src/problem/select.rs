@@ -17,6 +17,25 @@ use crate::text::{list, shown, suggestion};
 
 /// With no names: the problem that the current folder is in, or else all of them.
 pub fn select(workspace: &Workspace, names: &[String]) -> Result<Vec<Found>> {
+    select_by(workspace, names, Naming::AnyPart)
+}
+
+/// The one problem that `name` means, if a part from the middle of a name does not count. Where
+/// `judge new sum` finds none, it creates `sum`, and does not take `two-sum`.
+pub fn select_existing(workspace: &Workspace, name: &str) -> Option<Found> {
+    let mut selected = select_by(workspace, &[name.to_owned()], Naming::Start).ok()?;
+    let last = selected.pop();
+    if selected.is_empty() { last } else { None }
+}
+
+/// What may stand for a whole name.
+#[derive(Clone, Copy, PartialEq)]
+enum Naming {
+    Start,
+    AnyPart,
+}
+
+fn select_by(workspace: &Workspace, names: &[String], naming: Naming) -> Result<Vec<Found>> {
     let all = all_problems(workspace);
     if names.is_empty() {
         let current = Workspace::current_folder()?;
@@ -35,7 +54,7 @@ pub fn select(workspace: &Workspace, names: &[String]) -> Result<Vec<Found>> {
     let mut seen = HashSet::new();
     for name in names {
         let path = normalize(&std::path::absolute(name).unwrap_or_default());
-        for mut found in matching(workspace, &all, name)? {
+        for mut found in matching(workspace, &all, name, naming)? {
             let parent = found.folder.parent();
             let is_below = parent.is_some_and(|parent| parent.starts_with(&path));
             found.is_named = !is_below && !is_in_set(&found, name);
@@ -142,7 +161,12 @@ fn lone_source(workspace: &Workspace, path: &Path) -> Option<Found> {
 }
 
 /// The problems that `name` means. A name that is not exact must fit only one.
-fn matching(workspace: &Workspace, all: &[Found], name: &str) -> Result<Vec<Found>> {
+fn matching(
+    workspace: &Workspace,
+    all: &[Found],
+    name: &str,
+    naming: Naming,
+) -> Result<Vec<Found>> {
     let id = name.trim_end_matches('/');
     let exact = find_all(all, |found| found.id == id)
         .or_else(|| at_path(workspace, all, Path::new(name)))
@@ -150,7 +174,11 @@ fn matching(workspace: &Workspace, all: &[Found], name: &str) -> Result<Vec<Foun
     if let Some(found) = exact {
         return Ok(found);
     }
-    match by_abbreviation(all, id).or_else(|| by_contest(workspace, all, id)) {
+    let mut found = by_abbreviation(all, id).or_else(|| by_contest(workspace, all, id));
+    if found.is_none() && naming == Naming::AnyPart {
+        found = by_part(workspace, all, id);
+    }
+    match found {
         Some(found) if found.len() == 1 => Ok(found),
         Some(found) => bail!("`{name}` could be {}; type more of the name", ids(&found)),
         None if all.is_empty() => {
@@ -188,6 +216,19 @@ fn by_contest(workspace: &Workspace, all: &[Found], name: &str) -> Option<Vec<Fo
     };
     let by_url = |found: &Found| name_in_url(workspace, found).as_ref() == Some(&wanted);
     find_all(all, by_id).or_else(|| find_all(all, by_url))
+}
+
+/// The problems whose id or title holds `part`. One or two letters would be in a name by chance.
+fn by_part(workspace: &Workspace, all: &[Found], part: &str) -> Option<Vec<Found>> {
+    if part.len() < 3 {
+        return None;
+    }
+    let part = part.to_lowercase();
+    let holds = |text: &str| text.to_lowercase().contains(&part);
+    let title = |found: &Found| found.load(workspace).ok()?.title;
+    find_all(all, |found| {
+        holds(&found.id) || title(found).is_some_and(|it| holds(&it))
+    })
 }
 
 /// The contest and the index in the problem's URL, such as `2099a`.

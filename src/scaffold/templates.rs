@@ -70,9 +70,16 @@ pub struct Templates<'a> {
 }
 
 impl<'a> Templates<'a> {
-    /// With no language asked for: that of the only solution template, else the setting, else Rust.
-    pub fn choose(workspace: &'a Workspace, asked: Option<&str>) -> Result<Self> {
+    /// With no language asked for: that of the site, else of the only solution template, else the
+    /// setting, else Rust. `url` is the problem's.
+    pub fn choose(
+        workspace: &'a Workspace,
+        asked: Option<&str>,
+        url: Option<&str>,
+    ) -> Result<Self> {
         let languages = &workspace.settings.languages;
+        let site = languages.site_for(workspace.settings.site.as_deref(), url);
+        let asked = asked.or_else(|| site?.language.as_deref());
         let mut user_files: Vec<PathBuf> = children(&workspace.templates()).collect();
         user_files.retain(|path| languages.of(path).is_some() && path.is_file());
         user_files.sort();
@@ -107,7 +114,13 @@ impl<'a> Templates<'a> {
     ) -> Result<Self> {
         let solution = problem.solutions.first();
         let current = solution.and_then(|source| problem.language_of(source));
-        Self::choose(workspace, asked.or(current.map(|it| it.name.as_str())))
+        let name = asked.or(current.map(|it| it.name.as_str()));
+        Self::choose(workspace, name, problem.url.as_deref())
+    }
+
+    /// Whether `source` is in their language.
+    pub fn are_for(&self, source: &Path) -> bool {
+        self.language.owns(source)
     }
 
     fn user_file(&self, name: &str) -> Option<&PathBuf> {
