@@ -118,7 +118,9 @@ impl Event {
     pub fn is_terminal_only(&self) -> bool {
         match self {
             Self::Compared(_) => true,
-            Self::Finding { finding, .. } => matches!(finding, Finding::Drawing { .. }),
+            Self::Finding { finding, .. } => {
+                matches!(finding, Finding::Drawing { .. } | Finding::NoTest)
+            }
             _ => false,
         }
     }
@@ -204,6 +206,8 @@ pub struct Summary {
     /// A fault that the checks of the draft build caught, and the judge build hid.
     pub draft_fault: Option<String>,
     pub score: Option<Score>,
+    /// Whether a finding that names the wrong test, or says that none is named, will soon follow.
+    pub awaits_test: bool,
 }
 
 impl Summary {
@@ -214,6 +218,7 @@ impl Summary {
             message: message.into(),
             draft_fault: None,
             score: None,
+            awaits_test: false,
         }
     }
 }

@@ -24,6 +24,9 @@ pub enum Finding {
     Located(Box<Located>),
     #[serde(rename = "note")]
     Narrowed(Narrowed),
+    /// The search for the wrong test has ended, and names none.
+    #[serde(skip)]
+    NoTest,
     Hotspots(Hotspots),
     Checked(Box<Checked>),
     /// Why there is no other finding. It is shown quietly.
@@ -34,6 +37,15 @@ pub enum Finding {
 }
 
 impl Finding {
+    /// Whether it shows the lines of one test of this case.
+    pub fn names_test_of(&self, case: &str) -> bool {
+        match self {
+            Self::Located(located) => located.case == case,
+            Self::Narrowed(narrowed) => narrowed.case == case,
+            _ => false,
+        }
+    }
+
     /// An error, as a remark.
     pub fn remark(error: &anyhow::Error) -> Self {
         let message = headline(error);
@@ -133,6 +145,8 @@ fn does_not_fail<S: Serializer>(alone: &Alone, out: S) -> Result<S::Ok, S::Error
 #[derive(Clone, Debug, Serialize)]
 pub struct Narrowed {
     pub message: String,
+    #[serde(skip)]
+    pub case: String,
     #[serde(skip)]
     pub lines: TestLines,
 }

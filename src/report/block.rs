@@ -158,8 +158,17 @@ impl Block {
         let mut lines = self.heading(page);
         lines.extend(self.rows(page));
         lines.extend(self.ending(page, summary, shown_error));
-        lines.extend(findings_section(page, &self.subject, &self.findings));
+        lines.extend(self.later_findings(page));
         lines
+    }
+
+    /// The findings that come after the verdict.
+    pub fn later_findings(&self, page: Page) -> Vec<String> {
+        let mut findings = Vec::from_iter(&self.findings);
+        if let Some(shown) = self.shown() {
+            findings.retain(|finding| !finding.names_test_of(&shown.name));
+        }
+        findings_section(page, &self.subject, findings)
     }
 
     /// The problem, the solution and the build.
@@ -208,13 +217,16 @@ impl Block {
         if !page.is_folded() && !self.is_long() {
             return self.reports.iter().take(FAILING_ROWS).map(row).collect();
         }
-        let most = if page.is_folded() {
+        let mut most = if page.is_folded() {
             page.line_limit(6) / 2
         } else {
             FAILING_ROWS
         };
         let mut not_passed = self.reports_with(Verdict::is_failure);
         not_passed.extend(self.reports_with(|verdict| verdict == Verdict::NotJudged));
+        if !page.is_cramped() {
+            most = quote::lines_to_show(self.not_passed(), most);
+        }
         let mut lines: Vec<String> = not_passed.into_iter().take(most).map(row).collect();
         if !page.is_cramped() {
             lines.extend(self.count_rows(lines.len()));
@@ -269,11 +281,10 @@ impl Block {
 
         let mut lines = Vec::new();
         for (index, report) in cases.iter().take(detailed).enumerate() {
-            let mut section = details::of_case(page, &self.subject, report);
-            if index == 0 {
-                section.extend(details::how_to_accept(page, &self.subject, report));
-            }
-            lines.extend(page.section(section));
+            lines.extend(page.section(match index {
+                0 => self.first_case(page, report),
+                _ => details::of_case(page, &self.subject, report, None),
+            }));
         }
         let mut stderr_sections = detailed.saturating_sub(self.not_passed());
         if !page.is_folded() {
@@ -290,6 +301,17 @@ impl Block {
             let label = format!("stderr of {}", report.name);
             lines.extend(page.section(details::stderr(page, &label, &self.subject, report)));
         }
+        lines
+    }
+
+    /// The findings and the keys are about this case.
+    fn first_case(&self, page: Page, report: &CaseReport) -> Vec<String> {
+        let test = self
+            .findings
+            .iter()
+            .find(|it| it.names_test_of(&report.name));
+        let mut lines = details::of_case(page, &self.subject, report, test);
+        lines.extend(details::how_to_accept(page, &self.subject, report));
         lines
     }
 

@@ -4,6 +4,7 @@ use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::paint::{DIM, GREEN, Page, YELLOW, badge, paint};
+use super::quote::lines_to_show;
 use crate::model::{CheckRow, Checked};
 use crate::text::escape;
 
@@ -13,8 +14,8 @@ const ROWS: usize = 12;
 
 /// The rows, and then what they do not prove.
 pub fn lines(page: Page, checked: &Checked) -> Vec<String> {
-    let shown = page.line_limit(ROWS).max(2);
-    let rows = &checked.rows[..checked.rows.len().min(shown)];
+    let shown = lines_to_show(checked.rows.len(), page.line_limit(ROWS).max(2));
+    let rows = &checked.rows[..shown];
     // The outcomes share a column, as far as they fit beside their inputs.
     let fits =
         |row: &&CheckRow| INDENT.len() + row.inputs.width() + 3 + row.outcome.width() <= page.width;

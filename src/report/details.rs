@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
+use super::findings::finding_lines;
 use super::paint::{BOLD, CYAN, DIM, Page, YELLOW, cut, paint};
 use super::quote::INDENT;
 use super::{diff, quote};
 use crate::check::widen;
 use crate::model::{
-    CaseReport, Evidence, ManyAnswers, Mismatch, Profile, Speaker, Subject, Transcript, Verdict,
-    Window,
+    CaseReport, Evidence, Finding, ManyAnswers, Mismatch, Profile, Speaker, Subject, Transcript,
+    Verdict, Window,
 };
-use crate::text::{escape_lines, shown};
+use crate::text::{escape, escape_lines, shown};
 
 const MESSAGE_LINES: usize = 12;
 const INPUT_LINES: usize = 12;
@@ -20,15 +21,27 @@ const PREVIEW_LINES: usize = 4;
 /// The last lines of an interaction.
 const CLOSING_LINES: usize = 12;
 
-/// Everything about a failed case, except its findings.
-pub fn of_case(page: Page, subject: &Subject, report: &CaseReport) -> Vec<String> {
+/// Everything about a case that did not pass, except its findings. One that names a `test` is shown
+/// in place of the input's first lines.
+pub fn of_case(
+    page: Page,
+    subject: &Subject,
+    report: &CaseReport,
+    test: Option<&Finding>,
+) -> Vec<String> {
     let message = report.message.as_deref().unwrap_or_default();
     let headline = format!("{}: {}", report.name, quote::first_line(message));
     let mut lines = page.wrap_in(BOLD, "  ", &cut(&headline, 600));
     lines.extend(quote::other_lines(page, message, MESSAGE_LINES));
     if let Some(evidence) = &report.evidence {
         lines.extend(output(page, report.verdict, evidence));
-        lines.extend(inputs(page, report, evidence));
+        match test {
+            Some(test) => {
+                lines.push(path_line("input", &evidence.input_path));
+                lines.extend(finding_lines(page, subject, test));
+            }
+            None => lines.extend(inputs(page, report, evidence)),
+        }
     }
     if let Some(hint) = &report.hint {
         let text = format!(
@@ -83,7 +96,7 @@ fn output(page: Page, verdict: Verdict, evidence: &Evidence) -> Vec<String> {
         let expanded = expanded_mismatch(page, evidence, mismatch);
         let mut lines = diff::lines(page, expanded.as_ref().unwrap_or(mismatch), verdict);
         if !page.is_cramped() {
-            lines.extend(page.wrap_in(DIM, "  ", &format!("output: {}", shown(path))));
+            lines.push(path_line("output", path));
         }
         lines
     } else if verdict == Verdict::NotJudged {
@@ -130,8 +143,13 @@ fn input(page: Page, label: &str, path: &Path, window: &Window) -> Vec<String> {
     file(page, label, path, window, most)
 }
 
+/// It is not wrapped: a long path needs two rows anyway.
+fn path_line(label: &str, path: &Path) -> String {
+    paint(format!("  {label}: {}", escape(shown(path))), DIM)
+}
+
 fn file(page: Page, label: &str, path: &Path, window: &Window, most: usize) -> Vec<String> {
-    let mut lines = page.wrap_in(DIM, "  ", &format!("{label}: {}", shown(path)));
+    let mut lines = vec![path_line(label, path)];
     if page.is_expanded
         && let Ok(wider) = widen(path, window)
     {
@@ -153,7 +171,8 @@ fn interaction(page: Page, transcript: &Transcript) -> Vec<String> {
     };
     let opening = Transcript::OPENING_LINES;
     let most = opening + page.line_limit(CLOSING_LINES);
-    let skipped = transcript.lines.len().saturating_sub(most);
+    let total = transcript.lines.len();
+    let skipped = total - quote::lines_to_show(total, most);
     let left_out = transcript.left_out + skipped as u64;
 
     let mut lines = vec![paint("  interaction (< interactor, > yours):", DIM)];

@@ -13,12 +13,17 @@ const FRAMES: usize = 5;
 const SMALLEST_SHARE: f64 = 0.03;
 
 /// The findings, each as a section of its own.
-pub fn findings_section(page: Page, subject: &Subject, findings: &[Finding]) -> Vec<String> {
+pub fn findings_section<'a>(
+    page: Page,
+    subject: &Subject,
+    findings: impl IntoIterator<Item = &'a Finding>,
+) -> Vec<String> {
     let section = |finding| page.section(finding_lines(page, subject, finding));
-    findings.iter().flat_map(section).collect()
+    findings.into_iter().flat_map(section).collect()
 }
 
-fn finding_lines(page: Page, subject: &Subject, finding: &Finding) -> Vec<String> {
+/// One finding, with no blank line before it.
+pub fn finding_lines(page: Page, subject: &Subject, finding: &Finding) -> Vec<String> {
     match finding {
         // Part of a drawing is less useful than the lines that it would push off the screen.
         Finding::Drawing { .. } if page.is_cramped() => Vec::new(),
@@ -30,6 +35,7 @@ fn finding_lines(page: Page, subject: &Subject, finding: &Finding) -> Vec<String
         Finding::Diagnosis(diagnosis) => diagnosis_lines(page, subject, diagnosis),
         Finding::Located(located) => located_lines(page, located),
         Finding::Narrowed(narrowed) => test_lines(page, &narrowed.message, &narrowed.lines),
+        Finding::NoTest => Vec::new(),
         Finding::Hotspots(hotspots) => hotspot_lines(page, hotspots),
         Finding::Checked(checked) => check::lines(page, checked),
         Finding::Remark { message } => page.wrap_in(DIM, "  ", message),
@@ -39,9 +45,13 @@ fn finding_lines(page: Page, subject: &Subject, finding: &Finding) -> Vec<String
 fn test_lines(page: Page, headline: &str, test: &TestLines) -> Vec<String> {
     let mut lines = page.wrap_in(BOLD, "  ", headline);
     let mut input = escape_lines(&test.text);
-    input.truncate(page.line_limit(TEST_LINES).max(3));
+    let total = test.last_line + 1 - test.first_line;
+    input.truncate(quote::lines_to_show(
+        total,
+        page.line_limit(TEST_LINES).max(3),
+    ));
     lines.extend(input.iter().map(|line| quote::indented(page, line)));
-    let left_out = (test.last_line + 1 - test.first_line).saturating_sub(input.len());
+    let left_out = total.saturating_sub(input.len());
     if left_out > 0 {
         lines.push(quote::more_lines(left_out as u64));
     }

@@ -80,7 +80,7 @@ pub fn heading(page: Page, subject: &Subject) -> Vec<String> {
 /// The failure, how it was found, and the command that finds it again.
 pub fn counterexample(page: Page, found: &Counterexample) -> Vec<String> {
     let mut lines = heading(page, &found.subject);
-    lines.extend(page.section(details::of_case(page, &found.subject, &found.case)));
+    lines.extend(page.section(details::of_case(page, &found.subject, &found.case, None)));
     lines.extend(findings_section(page, &found.subject, &found.findings));
     lines.push(String::new());
     lines.extend(conclusion(page, found.case.verdict, &found.message));

@@ -6,7 +6,7 @@ use owo_colors::{OwoColorize, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::model::Verdict;
-use crate::text::{escape, escape_lines};
+use crate::text::{escape, escape_lines, spaced_path_length};
 
 /// For names.
 pub const BOLD: Style = Style::new().bold();
@@ -69,15 +69,17 @@ impl Page {
         lines
     }
 
-    /// Prose, escaped and wrapped between words. A command stays on one line, so that it can be pasted.
+    /// Prose, escaped and wrapped between words. A command or a path stays on one line, so that it can be copied.
     pub fn wrap(&self, indent: &str, text: &str) -> Vec<String> {
         let options = wrapping(self.width)
             .initial_indent(indent)
             .subsequent_indent(indent);
         let mut lines = Vec::new();
         for line in escape_lines(text) {
-            let glued = glue_commands(&line);
-            let options = options.clone().break_words(glued == line);
+            let glued = glue_commands(&glue_paths(&line));
+            let options = options
+                .clone()
+                .break_words(glued == line && !line.contains('/'));
             let wrapped = textwrap::wrap(&glued, options);
             lines.extend(wrapped.iter().map(|line| line.replace(GLUE, " ")));
         }
@@ -108,6 +110,25 @@ impl Page {
 
 /// A space at which no line breaks. Escaped text has none of its own.
 const GLUE: &str = "\u{a0}";
+
+/// `text`, with `GLUE` for the spaces in each path.
+fn glue_paths(mut text: &str) -> String {
+    let mut glued = String::new();
+    while let Some(first) = text.chars().next() {
+        let length = match spaced_path_length(text) {
+            Some(length) => {
+                glued += &text[..length].replace(' ', GLUE);
+                length
+            }
+            None => {
+                glued.push(first);
+                first.len_utf8()
+            }
+        };
+        text = &text[length..];
+    }
+    glued
+}
 
 /// `text`, with `GLUE` between the words of each `judge` command in backquotes.
 fn glue_commands(text: &str) -> String {
@@ -189,15 +210,42 @@ pub fn column_width(names: impl IntoIterator<Item = impl AsRef<[u8]>>, most: usi
     widths.max().unwrap_or(0).min(most)
 }
 
-/// Breaks a line wherever it reaches `width`. It is for code, whose spaces matter.
+/// Breaks a line wherever it reaches `width`, except in a path. It is for code, whose spaces matter.
 pub fn break_line(mut line: &str, width: usize) -> Vec<&str> {
     let mut pieces = Vec::new();
     loop {
-        let piece = prefix(line, width.max(2));
+        let piece = &line[..outside_path(line, prefix(line, width.max(2)).len())];
         pieces.push(piece);
         line = &line[piece.len()..];
         if line.is_empty() {
             return pieces;
         }
     }
+}
+
+/// The offset `at`, or if that is in a path: its start, or its end if it starts the line.
+fn outside_path(line: &str, at: usize) -> usize {
+    const LONGEST_PATH: usize = 300;
+    let start = line[..at].rfind(' ').map_or(0, |space| space + 1);
+    let end = line[at..].find(' ').map_or(line.len(), |space| at + space);
+    let word = &line[start..end];
+    let is_path =
+        word.contains('/') && word.contains(char::is_alphabetic) && word.len() <= LONGEST_PATH;
+    if !is_path || at == end {
+        at
+    } else if line[..start].trim().is_empty() {
+        end
+    } else {
+        start
+    }
+}
+
+/// How many rows `lines` take, where the terminal itself wraps a long one.
+pub fn height_of(page: Page, lines: &[String]) -> usize {
+    let rows = |line: &String| {
+        textwrap::core::display_width(line.trim_end())
+            .div_ceil(page.width)
+            .max(1)
+    };
+    lines.iter().map(rows).sum()
 }

@@ -20,14 +20,19 @@ pub fn more_lines(number: u64) -> String {
     paint(format!("{INDENT}… {}", count(number, "more line")), DIM)
 }
 
+/// How many of `total` lines to show. A note on one line would take as much space as the line.
+pub fn lines_to_show(total: usize, most: usize) -> usize {
+    if total.saturating_sub(1) <= most {
+        total
+    } else {
+        most
+    }
+}
+
 /// The first lines of a file, and how many more there are.
 pub fn excerpt(page: Page, window: &Window, most: usize) -> Vec<String> {
     let mut lines = Vec::new();
-    let mut most = page.line_limit(most);
-    // A note on one line would take as much space as the line.
-    if window.total_lines == most as u64 + 1 {
-        most += 1;
-    }
+    let most = lines_to_show(window.total_lines as usize, page.line_limit(most));
     for line in window.lines.iter().take(most) {
         let mut text = escape_lines(&line.bytes).concat();
         if line.cut_after > 0 {
@@ -50,7 +55,7 @@ pub fn head(page: Page, text: &[String], most: usize, see_more: Option<&str>) ->
         .iter()
         .flat_map(|line| break_line(line, page.width - 2));
     let mut lines: Vec<String> = pieces.map(|piece| format!("  {piece}")).collect();
-    let most = page.line_limit(most);
+    let most = lines_to_show(lines.len(), page.line_limit(most));
     if lines.len() > most {
         let mut note = format!("  … {}", count(lines.len() - most, "more line"));
         if let Some(see_more) = see_more {
@@ -72,36 +77,47 @@ pub fn head_and_tail(
     command: Option<Suggestion>,
 ) -> Vec<String> {
     const STDERR_LINES: usize = 12;
-    let text: Vec<&[u8]> = stderr
-        .trim_ascii_end()
-        .split_inclusive(|&byte| byte == b'\n')
-        .filter(|line| !is_backtrace_note(line))
-        .skip_while(|line| line.trim_ascii().is_empty())
-        .collect();
+    let text = without_backtrace(stderr);
     if text.is_empty() {
         return Vec::new();
     }
     let mut lines = page.wrap_in(DIM, "  ", &format!("{label}:"));
-    let most = page.line_limit(STDERR_LINES).max(2);
-    // The note would take as much space as one more line.
-    if text.len() <= most + 1 {
-        lines.extend(broken_lines(page, &text));
-        return lines;
-    }
-    let left_out = count(text.len() - most / 2 * 2, "more line");
-    let mut note = format!("… at least {left_out}");
+    let half = page.line_limit(STDERR_LINES).max(2) / 2;
+    let left_out = text.len().saturating_sub(2 * half);
+    let mut note = format!("… at least {}", count(left_out, "more line"));
     if let Some(command) = command {
         note += &format!("; `{command}` prints them all");
     }
-    lines.extend(broken_lines(page, &text[..most / 2]));
-    lines.extend(page.wrap_in(DIM, INDENT, &note));
-    lines.extend(broken_lines(page, &text[text.len() - most / 2..]));
+    let note = page.wrap_in(DIM, INDENT, &note);
+    if left_out <= note.len() {
+        lines.extend(broken_lines(page, &text));
+        return lines;
+    }
+    lines.extend(broken_lines(page, &text[..half]));
+    lines.extend(note);
+    lines.extend(broken_lines(page, &text[text.len() - half..]));
     lines
 }
 
-/// Rust's advice on how to get a longer backtrace.
-fn is_backtrace_note(line: &[u8]) -> bool {
-    line.starts_with(b"note: ") && memmem::find(line, b"run with `RUST_BACKTRACE").is_some()
+/// The lines of `stderr`, less Rust's backtrace and its advice on that. A diagnosis shows the
+/// user's own frames.
+fn without_backtrace(stderr: &[u8]) -> Vec<&[u8]> {
+    let mut lines = Vec::new();
+    let mut is_in_backtrace = false;
+    for line in stderr
+        .trim_ascii_end()
+        .split_inclusive(|&byte| byte == b'\n')
+    {
+        is_in_backtrace = line.trim_ascii_end() == b"stack backtrace:"
+            || (is_in_backtrace && line.starts_with(b" "));
+        let is_advice = line.starts_with(b"note: ")
+            && memmem::find(line, b"run with `RUST_BACKTRACE").is_some();
+        let is_leading_blank = lines.is_empty() && line.trim_ascii().is_empty();
+        if !is_in_backtrace && !is_advice && !is_leading_blank {
+            lines.push(line);
+        }
+    }
+    lines
 }
 
 /// Gives each long line up to three rows.
@@ -133,10 +149,11 @@ pub fn other_lines(page: Page, message: &str, most: usize) -> Vec<String> {
 
 /// A visualizer's output. `see_more` tells where to find the rest.
 pub fn drawing(page: Page, bytes: &[u8], most: usize, see_more: &str) -> Vec<String> {
-    let mut rest = bytes.split_inclusive(|&byte| byte == b'\n');
-    let shown = rest.by_ref().take(page.line_limit(most));
+    let all = bytes.split_inclusive(|&byte| byte == b'\n');
+    let total = all.clone().count();
+    let shown = all.take(lines_to_show(total, page.line_limit(most)));
     let mut lines: Vec<String> = shown.map(|line| drawing_line(page, line)).collect();
-    let left_out = rest.count();
+    let left_out = total - lines.len();
     if left_out > 0 {
         let note = format!("… {} of drawing; {see_more}", count(left_out, "more line"));
         lines.extend(page.wrap_in(DIM, "  ", &note));

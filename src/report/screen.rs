@@ -8,7 +8,7 @@ use super::block::Block;
 use super::console::Console;
 use super::findings::findings_section;
 use super::footer::{self, Progress};
-use super::paint::{Page, YELLOW, paint};
+use super::paint::{Page, YELLOW, height_of, paint};
 use super::{check, messages};
 use crate::model::{Counterexample, Event, Finding, Profile, Subject, Summary};
 use crate::process::terminal_size;
@@ -109,8 +109,12 @@ impl Screen {
                 }
             }
             Event::Result { subject, summary } => self.result(page, subject, summary),
+            Event::Extreme { .. }
+            | Event::Finding {
+                finding: Finding::NoTest,
+                ..
+            } => {}
             Event::Finding { finding, subject } => self.add_finding(page, &subject, finding),
-            Event::Extreme { .. } => {}
             Event::Error(ref message) => {
                 self.print_kept(messages::lines(page, &event));
                 self.last_error = Some(message.clone());
@@ -266,7 +270,7 @@ impl Screen {
             }
             return;
         };
-        let mut lines = findings_section(page, &block.subject, std::slice::from_ref(&finding));
+        let mut lines = findings_section(page, &block.subject, [&finding]);
         block.findings.push(finding);
         let footer = self.footer.take();
         if self.console.can_clear() {
@@ -299,7 +303,7 @@ impl Screen {
         }
         let draw = |page| messages::counterexample(page, &found);
         // What is above it may scroll away.
-        lines.extend(match self.free_height(0) {
+        lines.extend(match self.free_height(&[]) {
             Some(height) => shorten(page, height, draw).1,
             None => draw(page),
         });
@@ -309,17 +313,17 @@ impl Screen {
 
     fn result_lines(&self, page: Page, block: &Block, summary: &Summary) -> Vec<String> {
         let shown_error = self.last_error.as_deref();
-        match self.free_height(self.kept.len()) {
+        match self.free_height(&self.kept) {
             Some(height) => fit(page, height, block, summary, shown_error),
             None => block.lines(page, summary, shown_error),
         }
     }
 
-    /// How many lines a result may have, under so many that are `kept`. `None` with no terminal.
-    fn free_height(&self, kept: usize) -> Option<usize> {
+    /// How many lines a result may have, under those that are `kept`. `None` with no terminal.
+    fn free_height(&self, kept: &[String]) -> Option<usize> {
         let (_, rows) = terminal_size().filter(|&(_, rows)| rows > 0)?;
-        let above = kept.min(rows / 4) + usize::from(kept > 0);
-        let below = self.news.len() + FOOTER_LINES;
+        let above = height_of(self.page(), kept).min(rows / 4) + usize::from(!kept.is_empty());
+        let below = height_of(self.page(), &self.news) + FOOTER_LINES;
         Some(rows.saturating_sub(above + below).max(4))
     }
 
@@ -352,7 +356,7 @@ impl Screen {
         let lines = footer::lines(self.page(), &progress, keys);
         self.console.print(&lines);
         if self.console.can_clear() {
-            self.footer = Some((progress, lines.len()));
+            self.footer = Some((progress, height_of(self.page(), &lines)));
         }
     }
 }
@@ -365,11 +369,11 @@ fn shorten(
 ) -> (Page, Vec<String>) {
     let mut lines = draw(page);
     page.folded_height = Some(height);
-    if lines.len() > height {
+    if height_of(page, &lines) > height {
         lines = draw(page);
     }
     for max_lines in (1..=8).rev() {
-        if lines.len() > height {
+        if height_of(page, &lines) > height {
             page.max_lines = Some(max_lines);
             lines = draw(page);
         }
@@ -387,10 +391,10 @@ pub fn fit(
 ) -> Vec<String> {
     let (page, mut lines) = shorten(page, height, |page| block.lines(page, summary, shown_error));
     // As a last resort, remove the lines just above the verdict.
-    if lines.len() > height {
-        let verdict =
-            lines.len() - findings_section(page, &block.subject, &block.findings).len() - 1;
-        lines.drain(verdict.saturating_sub(lines.len() - height).max(1)..verdict);
+    let mut verdict = lines.len() - block.later_findings(page).len() - 1;
+    while height_of(page, &lines) > height && verdict > 1 {
+        verdict -= 1;
+        lines.remove(verdict);
     }
     lines
 }

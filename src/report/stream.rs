@@ -18,6 +18,8 @@ pub struct Stream {
     pub console: Console,
     view: View,
     block: Option<Block>,
+    /// A result that waits for its wrong test, which is shown in place of the input's first lines.
+    waiting: Option<(Block, Summary)>,
     /// The cases of `scale`, which are plotted together.
     measured: Vec<CaseReport>,
     last_error: Option<String>,
@@ -151,15 +153,30 @@ impl Stream {
         if let Some(last) = take(&mut self.measured).last() {
             self.console
                 .print(&plot::ending(page, &block.subject, last, summary));
+            return;
+        }
+        self.console.print(&block.last_rows());
+        if summary.awaits_test {
+            self.waiting = Some((block, summary.clone()));
         } else {
-            let mut lines = block.last_rows();
-            lines.extend(block.ending(page, summary, shown_error.as_deref()));
-            self.console.print(&lines);
+            self.console
+                .print(&block.ending(page, summary, shown_error.as_deref()));
+        }
+    }
+
+    /// Prints the result that waits, if there is one.
+    fn end_waiting(&mut self, page: Page) {
+        if let Some((block, summary)) = self.waiting.take() {
+            self.print(&block.ending(page, &summary, None));
         }
     }
 
     /// It gets a heading, unless it follows a result or another finding of its problem.
     fn finding(&mut self, page: Page, subject: &Subject, finding: Finding) {
+        if let Some((block, _)) = &mut self.waiting {
+            block.findings.push(finding);
+            return self.end_waiting(page);
+        }
         self.console.hide_spinner();
         if self.last_problem.as_ref() != Some(&subject.problem) {
             self.print_paragraph(messages::heading(page, subject));
@@ -199,6 +216,7 @@ impl Stream {
     pub fn finish(&mut self, was_interrupted: bool) {
         self.console.hide_spinner();
         let page = self.console.page();
+        self.end_waiting(page);
         let totals = take(&mut self.totals);
         if was_interrupted {
             return;

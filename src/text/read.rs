@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::clean::{decode, has_mark};
-use super::words::shown;
+use super::paths::shown;
 use crate::model::ByteSize;
 
 const SETTINGS_LIMIT: ByteSize = ByteSize::mib(1);

@@ -2,23 +2,6 @@
 
 use std::cmp::Ordering;
 use std::fmt::Display;
-use std::path::Path;
-
-/// A path as the user would type it from the current folder.
-pub fn shown(path: &Path) -> String {
-    let current = std::env::current_dir().unwrap_or_default();
-    for (levels, base) in current.ancestors().take(3).enumerate() {
-        if base.parent().is_some()
-            && let Ok(rest) = path.strip_prefix(base)
-        {
-            if levels == 0 && rest.as_os_str().is_empty() {
-                return ".".to_owned();
-            }
-            return format!("{}{}", "../".repeat(levels), rest.display());
-        }
-    }
-    path.display().to_string()
-}
 
 /// "1 case", "2 cases".
 pub fn count<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> String {

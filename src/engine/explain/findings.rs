@@ -1,10 +1,12 @@
 //! Emits the findings on the failure that the user is shown.
 
+use std::time::Duration;
+
 use anyhow::Result;
 
 use super::diagnosis::diagnose;
 use super::hotspots::find_hotspots;
-use super::locate::{Place, locate};
+use super::locate::{Place, is_locatable, locate};
 use super::slow_test::find_slow_test;
 use super::visualizer::{draw_failure, draw_finding};
 use crate::engine::context::Context;
@@ -20,6 +22,15 @@ pub struct Explaining {
     pub finds_cause: bool,
     /// The visualizer's drawing.
     pub draws: bool,
+}
+
+impl Explaining {
+    /// Whether the search for the wrong test of `outcome` will be made, and will be quick.
+    pub fn names_test_soon(self, outcome: &Outcome) -> bool {
+        const QUICK_RUN: Duration = Duration::from_millis(250);
+        let shown = outcome.shown();
+        self.finds_cause && shown.is_some_and(|it| is_locatable(it) && it.usage.cpu < QUICK_RUN)
+    }
 }
 
 /// Emits what can be found out about the case of `outcome` that is shown.
@@ -47,9 +58,12 @@ pub fn explain(
         if let Err(error) = InputFormat::written(&plan.problem, None) {
             context.warn(format!("{error:#}"));
         }
-        if let Some(place) = find_place(context, plan, shown)? {
-            emit(Some(place.finding));
-            focus = place.focus;
+        match find_place(context, plan, shown)? {
+            Some(place) => {
+                emit(Some(place.finding));
+                focus = place.focus;
+            }
+            None => emit(Some(Finding::NoTest)),
         }
         let is_crash = |case: &&CaseReport| case.verdict == Verdict::RuntimeError;
         let failure = failures.iter().copied().find(is_crash).unwrap_or(shown);

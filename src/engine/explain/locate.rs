@@ -47,12 +47,15 @@ impl Focus {
     }
 }
 
+/// Whether one test can cause such a failure.
+pub fn is_locatable(failure: &CaseReport) -> bool {
+    failure.verdict.is_wrong_output() || failure.verdict == Verdict::RuntimeError
+}
+
 /// `None` if the case has only one test, or if nothing is certain.
 pub fn locate(context: Context, plan: &Plan, failure: &CaseReport) -> Result<Option<Place>> {
-    let is_locatable =
-        failure.verdict.is_wrong_output() || failure.verdict == Verdict::RuntimeError;
     let evidence = match &failure.evidence {
-        Some(evidence) if is_locatable && plan.problem.is_batch() => evidence,
+        Some(evidence) if is_locatable(failure) && plan.problem.is_batch() => evidence,
         _ => return Ok(None),
     };
     let case = plan.case_of(failure)?;
@@ -162,7 +165,11 @@ fn narrowed(trials: &Trials, index: usize) -> Place {
         lines.place()
     );
     Place {
-        finding: Finding::Narrowed(Narrowed { message, lines }),
+        finding: Finding::Narrowed(Narrowed {
+            message,
+            case: trials.case.name.clone(),
+            lines,
+        }),
         focus: None,
     }
 }

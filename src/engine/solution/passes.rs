@@ -1,5 +1,6 @@
 //! Runs a solution several times on one case. A helper makes each next input from an output.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
@@ -36,13 +37,9 @@ pub struct SeveralPasses {
     pub reader: Option<Helper>,
 }
 
-/// What follows a pass.
-enum Step {
-    /// Holds the next input.
-    Next(PathBuf),
-    /// With no decision, the output is still to be checked.
-    End(Option<Decision>),
-}
+/// What follows a pass: the end, or the next input. At an end with no decision, the output is still
+/// to be checked.
+type Step = ControlFlow<Option<Decision>, PathBuf>;
 
 impl Executor for SeveralPasses {
     fn execute(&self, case: &Job) -> Result<Executed> {
@@ -58,8 +55,8 @@ impl Executor for SeveralPasses {
             usage = largest(usage, executed.usage);
             add_stderr(&mut stderr, number, &executed.stderr);
             match self.step(&job, number, executed.decision.take())? {
-                Step::Next(input) => job.input = self.prepare_next(&job, number, input)?,
-                Step::End(decision) => {
+                Step::Continue(input) => job.input = self.prepare_next(&job, number, input)?,
+                Step::Break(decision) => {
                     let input = job.input;
                     return Ok(Executed {
                         usage,
@@ -108,11 +105,11 @@ impl SeveralPasses {
                 .as_ref()
                 .is_some_and(|it| it.verdict != Verdict::Accepted)
         {
-            return Ok(Step::End(decision));
+            return Ok(Step::Break(decision));
         }
         if self.interaction_of(number).is_some() {
             if self.passes.rule != PassRule::Helper {
-                return Ok(Step::Next(job.output.clone()));
+                return Ok(Step::Continue(job.output.clone()));
             }
             carry_files(job)?;
         }
@@ -128,9 +125,9 @@ impl SeveralPasses {
             Streams::to(job.slot.create(NEXT_INPUT)?),
         )?;
         if decision.verdict != Verdict::Accepted {
-            return Ok(Step::End(Some(decision)));
+            return Ok(Step::Break(Some(decision)));
         }
-        Ok(Step::Next(job.slot.path(NEXT_INPUT)))
+        Ok(Step::Continue(job.slot.path(NEXT_INPUT)))
     }
 
     /// The validator decides on every pass, and says which is the last.
@@ -143,16 +140,19 @@ impl SeveralPasses {
             },
         };
         if !decision.wants_next_pass {
-            return Ok(Step::End(Some(decision)));
+            return Ok(Step::Break(Some(decision)));
         }
         if number == self.passes.count {
             let message = format!(
                 "the validator wrote {NEXT_PASS_FILE} after the last pass; correct it, or raise \
                  `limits.validation_passes`"
             );
-            return Ok(Step::End(Some(Decision::new(Verdict::JudgeError, message))));
+            return Ok(Step::Break(Some(Decision::new(
+                Verdict::JudgeError,
+                message,
+            ))));
         }
-        Ok(Step::Next(
+        Ok(Step::Continue(
             job.slot.path(HELPER_FOLDER).join(NEXT_PASS_FILE),
         ))
     }

@@ -196,7 +196,8 @@ fn judge(context: Context, found: &Found, plan: Plan, options: TestOptions) -> R
     warn_of_missing_profile(context, &plan);
 
     let deliver = |outcome: &Outcome| {
-        let summary = outcome.summary.clone();
+        let mut summary = outcome.summary.clone();
+        summary.awaits_test = options.explaining.names_test_soon(outcome);
         if let Some(mut files) = basis {
             files.absorb(&outcome.inputs);
             context

@@ -315,6 +315,7 @@ fn a_finding_gives_the_event_its_name() {
         text: String::new(),
     };
     let narrowed = Narrowed {
+        case: "big".into(),
         message: "by test 2".into(),
         lines: lines.clone(),
     };

@@ -1,14 +1,18 @@
 //! What people see of a result.
 
+use std::path::Path;
 use std::time::Duration;
 
 use insta::assert_snapshot;
 use unicode_width::UnicodeWidthStr;
 
-use super::{case, diagnosis, evidence, group, page, plain, score, subject, wrong_answer};
-use crate::model::{BuildReport, CaseReport, Event, Finding, Summary, Verdict};
+use super::{case, diagnosis, evidence, group, page, plain, score, subject, window, wrong_answer};
+use crate::model::{
+    BuildReport, CaseReport, Event, Finding, Narrowed, Summary, TestLines, Verdict,
+};
 use crate::report::block::Block;
 use crate::report::{messages, quote, screen};
+use crate::text::shown;
 
 fn block(cases: impl IntoIterator<Item = CaseReport>) -> Block {
     let cases = Vec::from_iter(cases);
@@ -241,5 +245,66 @@ fn a_short_screen_keeps_the_heading_and_the_verdict() {
         assert!(text.starts_with("sum  a.rs"), "{text}");
         assert!(text.ends_with("\nWA  2 of 3 passed   slowest 12 ms of 2 s"));
         assert!(text.contains("expected 42, got 41"), "{text}");
+    }
+}
+
+#[test]
+fn a_named_test_takes_the_place_of_the_inputs_first_lines() {
+    let mut block = block([wrong_answer("1 ", "42", "41")]);
+    block.findings.push(Finding::Narrowed(Narrowed {
+        message: "by test 9".into(),
+        case: "big".into(),
+        lines: TestLines {
+            first_line: 7,
+            last_line: 7,
+            text: "5 5\n".into(),
+            ..TestLines::default()
+        },
+    }));
+    let text = render(&block, Verdict::WrongAnswer, 80);
+    assert!(
+        text.contains("input: big.in\n  by test 9\n    5 5\n\nWA"),
+        "{text}"
+    );
+    assert!(text.ends_with("of 2 s") && !text.contains("40 2"), "{text}");
+}
+
+#[test]
+fn no_line_is_spent_to_hide_one_line() {
+    for total in 1..40 {
+        let text = "x\n".repeat(total);
+        let lines = vec!["x".to_owned(); total];
+        for shown in [
+            quote::head(page(80), &lines, 5, None),
+            quote::excerpt(page(80), &window(&text), 5),
+            quote::drawing(page(80), text.as_bytes(), 5, ""),
+            quote::head_and_tail(page(80), "stderr", text.as_bytes(), None),
+        ] {
+            assert!(!plain(&shown).contains(" 1 more"), "{shown:?}");
+        }
+    }
+}
+
+#[test]
+fn rusts_backtrace_is_left_out_of_stderr() {
+    let stderr = "  mine\nboom\nstack backtrace:\n   0: main\n        at a.rs:1:2\n\
+                  note: Some details are omitted, run with `RUST_BACKTRACE=full`\nlast\n";
+    let lines = quote::head_and_tail(page(80), "stderr", stderr.as_bytes(), None);
+    assert_eq!(plain(&lines), "  stderr:\n      mine\n    boom\n    last");
+}
+
+#[test]
+fn a_path_is_never_broken_across_lines() {
+    let long = format!("{}1.in", "folder/".repeat(9));
+    let spaced = shown(Path::new("Round 900/A. Two Sums/1.in"));
+    shown(Path::new("Round 900/A. Two Sums/1.ans"));
+    for indent in 0..40 {
+        let words = "a ".repeat(indent);
+        for path in [&long, &spaced] {
+            let lines = page(40).wrap("  ", &format!("{words}{path}; and more"));
+            assert!(lines.iter().any(|line| line.contains(path)), "{lines:?}");
+        }
+        let lines = quote::head(page(40), &[format!("{words}{long}:3: error")], 9, None);
+        assert!(lines.iter().any(|line| line.contains(&long)), "{lines:?}");
     }
 }
