@@ -192,3 +192,28 @@ fn folders_past_the_depth_limit_are_refused() {
         .says("more than 32 deep")
         .says("\"verdict\":\"AC\"");
 }
+
+#[test]
+fn a_unique_part_of_an_id_or_a_title_finds_a_problem() {
+    let folder = Folder::new();
+    for id in ["usaco/green-pasture", "usaco/green-barn", "cf/1/a"] {
+        folder.problem(id, SUM);
+    }
+    folder.write(
+        "problems/cf/1/a/problem.toml",
+        "title = 'A. Theatre Square'",
+    );
+    folder
+        .json("test pasture")
+        .results_are("usaco/green-pasture:AC");
+    folder.json("test SQUARE").results_are("cf/1/a:AC");
+    folder
+        .judge("test een")
+        .exits(2)
+        .says("could be usaco/green-barn, usaco/green-pasture");
+    folder.judge("test rn").exits(2).says("there is no problem");
+    folder
+        .judge("new barn --checker")
+        .exits(0)
+        .says("created problems/barn/checker.rs");
+}

@@ -212,7 +212,10 @@ fn what_is_malformed_or_unsupported_is_named_and_spares_the_rest() {
     for (yaml, cause) in [
         ("name: [", "p/problem.yaml"),
         ("type: submit-answer", "`submit-answer`"),
-        ("type: [multi-pass]", "`multi-pass`"),
+        (
+            "type: [multi-pass]\nlimits: {validation_passes: 0}",
+            "limits.validation_passes",
+        ),
         ("limits: {memory: lots}", "limits.memory"),
         ("validator_flags: roughly", "roughly"),
     ] {

@@ -263,3 +263,51 @@ fn a_second_listener_takes_the_next_known_port() {
         .collect();
     assert_eq!(ports, [1327, 4244]);
 }
+
+#[test]
+fn the_sample_of_an_interactive_problem_is_called_a_transcript() {
+    let folder = Folder::new();
+    let mut extension = Extension::start(&folder, "listen");
+    let mut guess = task("Guess");
+    guess["interactive"] = true.into();
+    extension.send(&guess);
+    assert!(text(extension.judge.seen.last().unwrap(), "message").contains("transcript"));
+    folder.write("problems/guess/solution.rs", SUM);
+    folder
+        .judge("test")
+        .says_all(&["no interactor", "transcripts"]);
+    folder.write("problems/guess/interactor.rs", "fn main() {}");
+    folder
+        .judge("test")
+        .says("an interactor gets them as inputs: sample-1");
+    folder.remove("problems/guess/tests");
+    folder.judge("test").exits(0).never_says("transcript");
+}
+
+#[test]
+fn a_site_has_a_language_and_an_untouched_problem_can_change_it() {
+    let folder = Folder::new();
+    let site = "[sites.mine]\nhosts = ['judge.example']\nlanguage = 'python'";
+    folder
+        .write("judge.toml", site)
+        .write("templates/solution.cpp", "// mine\n");
+    Extension::start(&folder, "listen").send(&task("Sum"));
+    assert!(folder.path("problems/sum/solution.py").exists());
+
+    folder.judge("new sum --language cpp").exits(0);
+    assert_eq!(folder.read("problems/sum/solution.cpp"), "// mine\n");
+    assert!(!folder.path("problems/sum/solution.py").exists());
+    folder.write("problems/sum/solution.cpp", "int main() {}\n");
+    let before = folder.contents();
+    folder
+        .judge("new sum --language rust")
+        .exits(2)
+        .says("`judge practice sum --language rust`");
+    assert_eq!(folder.contents(), before);
+
+    folder.write("judge.toml", site.replace("python", "cobol"));
+    folder
+        .judge("list")
+        .exits(2)
+        .says("unknown language `cobol`");
+}

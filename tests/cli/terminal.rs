@@ -325,3 +325,50 @@ fn debug_prints_keep_their_colours() {
     let mark = cells(&screen).find(|cell| cell.contents() == "@").unwrap();
     assert_eq!(mark.fgcolor(), vt100::Color::Idx(5));
 }
+
+#[test]
+fn a_case_is_typed_or_pasted_and_its_output_is_accepted() {
+    let folder = Folder::new();
+    folder.problem("a", ECHO).remove("problems/a/tests");
+    let mut terminal = Terminal::open(&folder, "watch", &[]);
+    terminal.shows(&["t new case"]);
+    terminal.press("t\x1b[200~quit\r\nyes\r\x1b[201~日本\x7f");
+    terminal.shows(&["an input for a", "yes", "日█"]);
+    terminal.press("\x04");
+    terminal.shows(&["its answer"]);
+    terminal.press("\x04");
+    terminal.shows(&["press y to save", "y accept"]);
+    terminal.press("y");
+    terminal.shows(&["AC  1 of 1 passed"]);
+    assert_eq!(folder.read("problems/a/tests/1.out"), "quit\nyes\n日\n");
+}
+
+#[test]
+fn a_contest_arrives_once_and_the_footer_counts_it() {
+    let folder = Folder::with_sum();
+    folder.write("judge.toml", "receive_into = 'round/{index}'");
+    let terminal = Terminal::open(&folder, "watch --listen --port 0", &[]);
+    let screen = terminal.shows(&["on port", "1 solved"]).contents();
+    let (_, rest) = screen.split_once("on port ").unwrap();
+    let port: u16 = rest.lines().next().unwrap().parse().unwrap();
+    for (letter, count) in ["A", "B", "C"].into_iter().zip(1..) {
+        let body = format!(r#"{{"name": "{letter}. Sum", "tests": [{{"input": "1"}}]}}"#);
+        let length = body.len();
+        let mut stream = std::net::TcpStream::connect(("127.0.0.1", port)).unwrap();
+        write!(
+            stream,
+            "POST / HTTP/1.1\r\nContent-Length: {length}\r\n\r\n{body}"
+        )
+        .unwrap();
+        let footer = format!("round: 0 solved, 0 failing, {count} untouched");
+        let screen = terminal.shows(&[&footer, "q quit"]).contents();
+        for once in [
+            &format!("received {letter}. Sum"),
+            "q quit",
+            "still the template",
+        ] {
+            assert_eq!(screen.matches(once).count(), 1, "{screen}");
+        }
+        assert!(!screen.contains("diff"), "{screen}");
+    }
+}

@@ -1,4 +1,4 @@
-//! `judge new --from`.
+//! Zip archives: `judge new --from`, and `judge add --input`.
 
 use std::fs::File;
 use std::io::Write;
@@ -122,5 +122,75 @@ fn an_archive_is_held_to_the_size_that_it_declares() {
             .exits(2)
             .says(cause);
         assert!(!folder.path("problems/a").exists());
+    }
+}
+
+#[test]
+fn add_takes_the_new_cases_of_an_archive_and_replaces_none() {
+    let folder = with_archive(&[
+        ("data/1.in", "5 5"),
+        ("data/1.ans", "10"),
+        ("data/same.in", "1 2\n"),
+        ("data/same.ans", "3"),
+        ("data/open.in", "2 2"),
+    ]);
+    let mut watch = folder.problem("a", SUM).watch("");
+    folder.rename("x.zip", "problems/a/more.zip");
+    const COMMAND: &str = "add a --input problems/a/more.zip";
+    assert!(
+        watch.until("warning")["message"]
+            .to_string()
+            .contains(COMMAND)
+    );
+    drop(watch);
+
+    folder
+        .judge(COMMAND)
+        .exits(0)
+        .says_all(&["added 2 cases", "left out 1"]);
+    folder
+        .json("test")
+        .cases_are("1:AC 1-2:AC open:NA")
+        .never_says("more.zip");
+    let before = folder.contents();
+    folder.judge(COMMAND).exits(0).says("added 0 cases");
+    assert_eq!(folder.contents(), before);
+}
+
+#[test]
+fn add_never_makes_a_case_of_an_archive() {
+    for (entries, command, words) in [
+        (
+            &[("1.in", "1"), ("../2.in", "1")][..],
+            "--input x.zip",
+            "leads out",
+        ),
+        (&[("notes.md", "")], "--input x.zip", "holds no"),
+        (
+            &[("1.in", "1")],
+            "--input x.zip --answer x.zip",
+            "leave out --answer",
+        ),
+        (
+            &[("1.in", "1")],
+            "--input judge.toml --answer x.zip",
+            "the answer is an archive",
+        ),
+        (
+            &[("1.in", "1")],
+            "--input download",
+            "the input is an archive",
+        ),
+        (&[("1.in", "1")], "--input text.zip", "not a zip archive"),
+    ] {
+        let folder = with_archive(entries);
+        let bytes = std::fs::read(folder.path("x.zip")).unwrap();
+        folder
+            .problem("a", SUM)
+            .write("download", bytes)
+            .write("text.zip", "1 2");
+        let before = folder.contents();
+        folder.judge(&format!("add {command}")).exits(2).says(words);
+        assert_eq!(folder.contents(), before);
     }
 }
