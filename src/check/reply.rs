@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use crate::language::{tells_of_assertion, tells_of_exception};
+use crate::language::{cause, tells_of_assertion, tells_of_exception};
 use crate::model::{ByteSize, Points, Verdict};
 use crate::problem::{Protocol, Role};
 use crate::process::{Execution, ExitReason};
@@ -13,8 +13,8 @@ use crate::text::{read_limited, read_settings};
 pub const FAULT_IN_ANSWER: &str = "found a fault in the answer or in itself (exit code 3)";
 
 /// People often try to refuse an output with an `assert`.
-const HOW_TO_REFUSE: &str = "a failed assert is a fault of its own, so to refuse an output, call \
-    `refuse(\"why\")` as its template does: that exits with code 1";
+const HOW_TO_REFUSE: &str = "a failed assert does not refuse an output; call the template's \
+    `refuse(\"why\")`, or exit with code 1";
 
 /// A Kattis validator reads the output on stdin, and writes its message into `feedback`.
 pub fn checker_arguments(
@@ -74,6 +74,9 @@ pub fn read_reply(rules: ReplyRules, run: &Execution, feedback: &Path) -> Checke
         Err(mut fault) => {
             if protocol == Protocol::Testlib && tells_of_assertion(&message) {
                 fault += &format!("; {HOW_TO_REFUSE}");
+            } else if let Some(cause) = cause(&message) {
+                // A small screen has no space for the end of a stack trace.
+                fault += &format!(": {cause:.300}");
             }
             return judge_error(format!("{fault}\n{message}").trim_end().to_owned());
         }

@@ -137,16 +137,17 @@ pub struct Subject {
     pub has_alternatives: bool,
     #[serde(skip)]
     pub target: Target,
-    /// The solution runs with an interactor, or in several passes.
     #[serde(skip)]
-    pub needs_helpers: bool,
+    pub is_interactive: bool,
+    #[serde(skip)]
+    pub has_passes: bool,
 }
 
 impl Subject {
     /// The command that runs the solution on one case, and prints all that it writes.
     /// `None` if that would need a helper.
     pub fn run_command(&self, profile: Profile, case: &str) -> Option<Suggestion> {
-        if self.needs_helpers {
+        if self.is_interactive || self.has_passes {
             return None;
         }
         let command = self.target.command("run").option("--case", case);

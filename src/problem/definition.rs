@@ -451,7 +451,8 @@ impl Problem {
                 solution: self.solution_argument(source),
                 ..self.target.clone()
             },
-            needs_helpers: !self.is_batch(),
+            is_interactive: self.interactive,
+            has_passes: self.passes.is_some(),
         }
     }
 

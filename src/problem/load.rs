@@ -300,8 +300,8 @@ fn note_transcripts(pairing: &Pairing, problem: &mut Problem) {
     let names = list(samples.map(|case| &case.name));
     if !names.is_empty() {
         problem.case_notes.push(format!(
-            "the site's samples are transcripts, but an interactor gets them as inputs: {names}; \
-             replace them with real inputs, under other names"
+            "a site's sample is a transcript, but an interactor gets it as its input; delete \
+             {names}, and add real inputs"
         ));
     }
 }

@@ -60,6 +60,8 @@ pub fn result_keys(block: &Block, summary: &Summary) -> &'static str {
         "d whole diff  c copy  x check  t new case"
     } else if shown.difference.is_some() {
         FAILURE_KEYS
+    } else if shown.verdict == Verdict::JudgeError || block.subject.is_interactive {
+        "d show all  t new case"
     } else {
         "d show all  g debug  t new case  s stress"
     }

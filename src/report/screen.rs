@@ -82,12 +82,7 @@ impl Screen {
                 self.print_footer(progress);
             }
             Redraw::InterimFooter(_) => {}
-            Redraw::Footer(progress) => {
-                self.print_footer(progress);
-                if self.has_result_since_news {
-                    self.forget_news();
-                }
-            }
+            Redraw::Footer(progress) => self.print_footer(progress),
         }
     }
 
@@ -156,9 +151,10 @@ impl Screen {
         self.last_result = None;
         self.counterexample = None;
         self.shows_draft = false;
-        if let Some(time) = self.news_time
-            && time.elapsed() > NEWS_LIFETIME
-        {
+        let is_old = self
+            .news_time
+            .is_some_and(|time| time.elapsed() > NEWS_LIFETIME);
+        if is_old || self.has_result_since_news {
             self.forget_news();
         }
         if self.console.can_clear() {

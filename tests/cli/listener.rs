@@ -275,11 +275,11 @@ fn the_sample_of_an_interactive_problem_is_called_a_transcript() {
     folder.write("problems/guess/solution.rs", SUM);
     folder
         .judge("test")
-        .says_all(&["no interactor", "transcripts"]);
+        .says_all(&["no interactor", "transcript"]);
     folder.write("problems/guess/interactor.rs", "fn main() {}");
     folder
         .judge("test")
-        .says("an interactor gets them as inputs: sample-1");
+        .says("an interactor gets it as its input; delete sample-1");
     folder.remove("problems/guess/tests");
     folder.judge("test").exits(0).never_says("transcript");
 }

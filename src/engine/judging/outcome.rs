@@ -99,9 +99,9 @@ fn summarize(plan: &Plan, cases: &[CaseReport]) -> Summary {
     }
     let message = if cases.iter().any(|case| case.is_inconclusive) {
         "some cases are too heavy for the draft build".to_owned()
-    } else if cases.iter().any(CaseReport::has_other_answer) {
+    } else if let Some(other) = cases.iter().find(|case| case.has_other_answer()) {
         let command = plan.problem.target.problem_command("new").flag("--checker");
-        format!("only you or a checker can say whether it is right: `{command}`")
+        format!("only a checker can judge {}: `{command}`", other.name)
     } else if let Some(undecided) = cases.iter().find(|case| case.is_undecided) {
         undecided.named_message()
     } else if cases.iter().any(|case| case.verdict == Verdict::Accepted) {
