@@ -1,15 +1,18 @@
 //! `judge new`.
 
-use anyhow::{Context as _, Result, bail};
+use std::path::Path;
+
+use anyhow::{Context as _, Result, bail, ensure};
 
 use super::driver::{say, with_context};
 use crate::cli::New;
 use crate::config::{Workspace, set_key};
 use crate::engine;
 use crate::files::file_name;
-use crate::model::{Source, Status, command_line};
+use crate::model::Status;
 use crate::problem::{
-    Found, PassRule, Problem, Role, all_problems, find_workspace, is_untouched, select_existing,
+    Found, PassRule, Problem, Role, all_problems, find_workspace, has_contest_name, is_untouched,
+    select_existing, select_one,
 };
 use crate::report::{Reporter, View};
 use crate::scaffold::{self, NewProblem, TemplateValues, Templates, reset_solution};
@@ -45,8 +48,8 @@ pub fn new(arguments: &New) -> Result<Status> {
     })
 }
 
-/// Gives a template in `language` to each problem at `name` that is still a template in another.
-/// Returns the problems at `name`, or `None` if none was changed.
+/// Gives a template in `language` to each problem of that `name` that is still a template in
+/// another. Returns those problems, or `None` if none was changed.
 fn change_language(
     workspace: &Workspace,
     name: &str,
@@ -54,20 +57,25 @@ fn change_language(
 ) -> Result<Option<Vec<Found>>> {
     let templates = Templates::choose(workspace, Some(language), None)?;
     let place = scaffold::place_for(workspace, name)?;
-    let problems_there = || {
-        let mut all = all_problems(workspace);
-        all.retain(|found| found.key().starts_with(&place));
-        all
-    };
     let mut has_changed = false;
-    for found in problems_there() {
+    for found in problems_called(workspace, name, &place) {
         let problem = found.load(workspace)?;
-        let can_change = |source: &Source| {
-            is_untouched(workspace, &problem, source) && !templates.are_for(&source.path)
+        let Some(old) = problem.solutions.first() else {
+            continue;
         };
-        if let Some(old) = problem.solutions.first()
-            && problem.solutions.iter().all(can_change)
-        {
+        let is_blank = |source| is_untouched(workspace, &problem, source);
+        if !problem.solutions.iter().all(is_blank) {
+            let command = problem
+                .target
+                .command("practice")
+                .option("--language", language);
+            ensure!(
+                found.folder != place || found.stem().is_some(),
+                "{} exists already, and is left as it is; choose another name, or set that \
+                 solution aside with `{command}`",
+                shown(&old.path)
+            );
+        } else if !templates.are_for(&old.path) {
             let new = reset_solution(workspace, &problem, Some(language), |_, _| ())?;
             say(format!(
                 "created {}, in place of the template {}",
@@ -80,7 +88,19 @@ fn change_language(
     if !has_changed {
         return Ok(None);
     }
-    Ok(Some(problems_there()))
+    Ok(Some(problems_called(workspace, name, &place)))
+}
+
+/// The problems at `place`; or else the one whose contest and index make `name`.
+fn problems_called(workspace: &Workspace, name: &str, place: &Path) -> Vec<Found> {
+    let (there, mut others): (Vec<_>, Vec<_>) = all_problems(workspace)
+        .into_iter()
+        .partition(|found| found.key().starts_with(place));
+    others.retain(|found| has_contest_name(found, name));
+    if there.is_empty() && others.len() == 1 {
+        return others;
+    }
+    there
 }
 
 fn wanted_helpers(arguments: &New) -> Vec<Role> {
@@ -109,9 +129,11 @@ fn add_helpers(
     roles: &[Role],
     arguments: &New,
 ) -> Result<()> {
-    let problem = found.load(workspace)?;
+    let mut problem = found.load(workspace)?;
     if arguments.nextpass {
         ensure_passes(&problem)?;
+        // A source that has that name already is now the helper.
+        problem = select_one(workspace, Some(&problem.target.problem))?.load(workspace)?;
     }
     let templates = Templates::for_problem(workspace, &problem, arguments.language.as_deref())?;
     let written = scaffold::add_helpers(&problem, roles, &templates)?;
@@ -138,7 +160,7 @@ fn ensure_passes(problem: &Problem) -> Result<()> {
         None => {
             let path = problem.settings_file();
             set_key(&path, "passes", "2")?;
-            say(format!("added `passes = 2` to {}", shown(&path)));
+            say(format!("wrote `passes = 2` to {}", shown(&path)));
         }
         Some(PassRule::Helper) => {}
         Some(_) => bail!(
@@ -163,20 +185,11 @@ fn create(workspace: &Workspace, arguments: &New) -> Result<Vec<Found>> {
             ..TemplateValues::default()
         },
     };
-    if !new.create(&place)? {
-        let mut advice = "choose another name".to_owned();
-        if let Some(language) = &arguments.language {
-            let command = ["judge", "practice", &arguments.name, "--language", language];
-            advice += &format!(
-                ", or set its solution aside with `{}`",
-                command_line(&command)
-            );
-        }
-        bail!(
-            "{} exists already, and is left as it is; {advice}",
-            shown(&place)
-        );
-    }
+    ensure!(
+        new.create(&place)?,
+        "{} exists already, and is left as it is; choose another name",
+        shown(&place)
+    );
     let mut problems = all_problems(workspace);
     problems.retain(|found| found.folder.starts_with(&place));
     for found in &problems {

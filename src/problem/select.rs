@@ -231,6 +231,17 @@ fn by_part(workspace: &Workspace, all: &[Found], part: &str) -> Option<Vec<Found
     })
 }
 
+/// Whether `name` is the problem's contest and its index there, as `2099A` is for `cf/2099/a`.
+pub fn has_contest_name(found: &Found, name: &str) -> bool {
+    let mut parts = found.id.rsplit('/');
+    match (parts.next(), parts.next()) {
+        (Some(index), Some(contest)) => {
+            alphanumeric(&[contest, index].concat()) == alphanumeric(name)
+        }
+        _ => false,
+    }
+}
+
 /// The contest and the index in the problem's URL, such as `2099a`.
 fn name_in_url(workspace: &Workspace, found: &Found) -> Option<String> {
     let url = found.load(workspace).ok()?.url?;

@@ -359,3 +359,24 @@ fn a_closed_stdout_is_no_panic() {
         );
     }
 }
+
+#[test]
+fn the_language_of_a_contests_templates_can_change() {
+    let folder = Folder::new();
+    for id in ["cf/1/a", "cf/1/b", "cf/1/c"] {
+        folder.judge(&format!("new {id}")).exits(0);
+    }
+    folder.write("problems/cf/1/a/solution.rs", SUM);
+    folder
+        .judge("new 1B --language python")
+        .exits(0)
+        .says("problems/cf/1/b/solution.py");
+    folder.judge("new cf/1 --language cpp").exits(0);
+    let listed = folder.json("list").events("problem");
+    let languages = Vec::from_iter(listed.iter().map(|row| row["language"].as_str().unwrap()));
+    assert_eq!(languages, ["rust", "cpp", "cpp"]);
+    folder
+        .judge("new cf/1 --language cpp")
+        .exits(2)
+        .never_says("practice");
+}

@@ -33,6 +33,7 @@ fn another_output_is_shown_and_never_passes_without_a_checker() {
     folder.json("test").is("NA").cases_are("1:AC 2:NA");
     let shown = [
         "may be right too",
+        "NA 1 of 2 passed, 1 undecided",
         "- 2 3",
         "+ 0 5",
         "judge new a --checker",
@@ -137,13 +138,16 @@ fn a_template_refuses_with_one_call_and_a_failed_assert_shows_that_call() {
             folder
                 .judge(&format!("new a --checker --language {language}"))
                 .exits(0);
-            folder.json("test").cases_are("1:AC 2:WA");
+            folder
+                .json("test")
+                .cases_are("1:AC 2:WA")
+                .says("is still the template");
             folder.replace(
                 &format!("problems/a/checker.{extension}"),
                 REFUSAL,
                 assertion,
             );
-            folder.judge("test").exits(2).says("call `refuse(\"why\")`");
+            folder.judge("test").exits(2).says("`refuse(\"why\")`");
         }
     }
 }

@@ -45,7 +45,11 @@ fn a_failure_names_its_pass_and_shows_the_input_of_that_pass() {
             "n << 40",
             "n >> 40",
             "WA",
-            &["pass 1: too long", "put 7", "!input of pass"],
+            &[
+                "pass 1: the nextpass refused the output: too long",
+                "put 7",
+                "!input of pass",
+            ],
         ),
         (
             "n",
@@ -130,6 +134,11 @@ fn nextpass_is_a_helper_only_with_several_passes() {
     folder.json("test").results_are("r/A:AC r/nextpass:AC");
 
     let folder = problem(&right());
+    folder.write("problems/a/problem.toml", "");
+    folder.judge("test").says("nextpass.rs is not used");
+    folder
+        .judge("new a --nextpass --language python")
+        .says("already has those files");
     folder.remove("problems/a/nextpass.rs");
     folder.json("test").is("NA").says("judge new a --nextpass");
     folder.write("problems/a/nextpass.rs", helper("panic!();"));
@@ -327,4 +336,35 @@ fn polygon_packages_run_twice() {
             "{count} {asset}"
         );
     }
+}
+
+#[test]
+fn a_brute_runs_in_passes_too() {
+    let folder = problem(&solution("n % 50", "n"));
+    folder.write("problems/a/brute.rs", right());
+    folder
+        .judge_with_stdin("add", "put 9")
+        .exits(0)
+        .never_says("warning");
+    assert_eq!(folder.read("problems/a/tests/2.out"), "9\n");
+    let stress = folder.judge("stress --runs 200 --seed 1 --format '\"put\", n: 1..99'");
+    stress
+        .exits(1)
+        .says("pass 2: line 1, token 1: expected 50, got 0");
+}
+
+#[test]
+fn each_pass_can_be_an_interaction() {
+    let interactor = r#"print!("{}", file(1));
+    let reply = io::stdin().lines().next().unwrap().unwrap();
+    fs::write(std::env::args().nth(2).unwrap(), reply.clone() + "\n").unwrap();
+    process::exit((file(1).starts_with("get") && reply != file(3).trim()).into());"#;
+    let folder = problem(&right());
+    folder.write("problems/a/interactor.rs", helper(interactor));
+    folder.json("test").is("AC");
+    folder.write("problems/a/solution.rs", solution("n + 100", "n"));
+    folder
+        .judge("test")
+        .exits(1)
+        .says_all(&["pass 2: the interactor refused", "< get 107 > 107"]);
 }

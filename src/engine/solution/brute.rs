@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 
+use super::checkers::Checkers;
+use super::executor::{Executed, Executor, Job};
 use super::forked::ForkServers;
 use super::helper::Helper;
 use super::runner::{FileUse, Runner};
@@ -28,6 +30,8 @@ pub struct Brute {
     runner: Runner,
     /// Set if it may be run by forking.
     servers: Option<ForkServers>,
+    /// Set if the problem has several passes.
+    in_passes: Option<Box<dyn Executor>>,
 }
 
 /// What `brute` printed, and how long it took.
@@ -65,14 +69,20 @@ impl Brute {
         let uses_files = problem.settings.input_file.is_some()
             || problem.settings.output_file.is_some()
             || plan.named_files.is_some();
+        let runner = Runner::new(plan, helper.program.clone(), context.cache());
         let mut servers = None;
-        if context.build_kind == BuildKind::QuickStart && !uses_files {
+        let mut in_passes = None;
+        if problem.passes.is_some() {
+            let checkers = Checkers::build(context, problem, Some(&plan.solution_folder))?;
+            in_passes = Some(checkers.assemble(runner.clone()).0);
+        } else if context.build_kind == BuildKind::QuickStart && !uses_files {
             servers = ForkServers::new(&helper, context.cache(), context.cancel);
         }
         Ok(Self {
-            runner: Runner::new(plan, helper.program.clone(), context.cache()),
+            runner,
             helper,
             servers,
+            in_passes,
         })
     }
 
@@ -120,6 +130,15 @@ impl Brute {
         slot: &Slot,
         cancel: &Cancel,
     ) -> Result<Result<Answer, NoAnswer>> {
+        if let Some(executor) = &self.in_passes {
+            let mut case = Case::new(String::new(), Data::File(input.to_owned()), None);
+            case.time_limit = Some(time);
+            return self.answer_of(
+                executor.execute(&Job::new(&case, slot, cancel)?)?,
+                occasion,
+                slot,
+            );
+        }
         let request = self.request(time, input, slot)?;
         let folder = PathBuf::from(&request.folder);
         let (run, file_use) = self.runner.execute(request, input, slot, cancel)?;
@@ -141,6 +160,31 @@ impl Brute {
         }
         let path = slot.rename(&slot.path(Slot::OUTPUT), ANSWER)?;
         let cpu = run.usage.cpu;
+        Ok(Ok(Answer { path, cpu }))
+    }
+
+    /// The output of its last pass, unless a pass has failed.
+    fn answer_of(
+        &self,
+        executed: Executed,
+        occasion: &str,
+        slot: &Slot,
+    ) -> Result<Result<Answer, NoAnswer>> {
+        if let Some(decision) = executed.decision
+            && decision.verdict.is_failure()
+        {
+            let message = decision.message.unwrap_or_default();
+            return Ok(Err(NoAnswer {
+                was_too_large: decision.is_exhaustion,
+                error: anyhow!(
+                    "{}, {occasion}, gets {}: {message}",
+                    self.title(),
+                    decision.verdict
+                ),
+            }));
+        }
+        let path = slot.rename(&slot.path(Slot::OUTPUT), ANSWER)?;
+        let cpu = executed.usage.cpu;
         Ok(Ok(Answer { path, cpu }))
     }
 

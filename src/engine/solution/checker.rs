@@ -185,6 +185,11 @@ pub fn read_decision(
     }
     if reply.verdict.is_failure() && reply.message.is_none() {
         reply.message = Some(format!("the {} refused the output", role.name()));
+    } else if role == Role::Nextpass
+        && reply.verdict.is_wrong_output()
+        && let Some(message) = &mut reply.message
+    {
+        message.insert_str(0, "the nextpass refused the output: ");
     }
     Decision {
         points: reply.points,

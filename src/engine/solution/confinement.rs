@@ -70,11 +70,14 @@ pub fn refusal_hint(plan: &Plan, stderr: &str) -> &'static str {
     if !is_confined(&plan.problem) {
         return "";
     }
-    if REFUSALS.iter().any(|words| stderr.contains(words)) || writes_outside(plan) {
-        return "\nin case it writes a file: programs may write only in the folder that they \
-                start in; `confine = false` in judge.toml removes that rule";
+    if !REFUSALS.iter().any(|words| stderr.contains(words)) && !writes_outside(plan) {
+        return "";
     }
-    ""
+    if plan.problem.passes.is_some() {
+        return "\nin case it writes a file: no file lasts from one pass to the next";
+    }
+    "\nin case it writes a file: programs may write only in the folder that they start in; \
+     `confine = false` in judge.toml removes that rule"
 }
 
 /// C's library reports no refused write, so only the source can show one.

@@ -11,7 +11,7 @@ use crate::engine::named_files::NamedFiles;
 use crate::engine::plan::Plan;
 use crate::files::{Fingerprint, stem};
 use crate::language::Strictness;
-use crate::problem::{Found, Problem, archive_warnings};
+use crate::problem::{Found, Problem, archive_warnings, helper_warnings};
 use crate::text::encoding_warning;
 
 /// Reads a problem, and emits its warnings.
@@ -27,6 +27,7 @@ pub fn load(context: Context, found: &Found) -> Result<Arc<Problem>> {
         &context.workspace.root.join(WORKSPACE_FILE),
     ));
     warnings.extend(found.leftover_warnings());
+    warnings.extend(helper_warnings(&problem));
     if found.pairing.package.is_none() {
         warnings.extend(archive_warnings(&problem));
     }
