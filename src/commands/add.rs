@@ -14,7 +14,7 @@ use crate::problem::{Problem, Role, add_case, check_name, find_workspace, is_zip
 use crate::process::interruption;
 use crate::report::{Reporter, View};
 use crate::scaffold::add_archive;
-use crate::text::{count, shown};
+use crate::text::{count, list, shown};
 
 /// Adds a case from files, or from what is typed; or all the cases of an archive.
 pub fn add(arguments: &Add) -> Result<Status> {
@@ -92,10 +92,17 @@ fn add_from_archive(
         );
     }
     say(message);
-    if added.conflicting > 0 {
+    if !added.conflicting.is_empty() {
         say(format!(
-            "for {}, an earlier case has another answer; both are kept, so check which is right",
-            count(added.conflicting, "input")
+            "an earlier case has the same input as {}, and another answer; both are kept, so check \
+             which is right",
+            list(added.conflicting.iter().map(|path| shown(path)))
+        ));
+    }
+    if !added.unpaired.is_empty() {
+        let names = list(&added.unpaired);
+        say(format!(
+            "these files of the archive pair with nothing, and were left out: {names}"
         ));
     }
     if added.has_checker {

@@ -1,6 +1,6 @@
 //! Notices a zip archive of cases that has been dropped into a problem.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 
 use super::definition::Problem;
-use super::pairing::inputs_among;
+use super::pairing::cases_among;
 use crate::files::{children, extension, is_litter};
 use crate::model::Data;
 use crate::text::shown;
@@ -21,11 +21,11 @@ pub fn is_zip(path: &Path) -> bool {
     extension(path) == "zip"
 }
 
-/// A warning for each of the problem's archives that has an input which is not among its cases.
+/// A warning for each of the problem's archives that has a new input, or the answer to an open one.
 pub fn archive_warnings(problem: &Problem) -> Vec<String> {
     let mut warnings = Vec::new();
     for path in archives_of(problem) {
-        if has_new_input(&path, problem) == Some(true) {
+        if has_new_case(&path, problem) == Some(true) {
             let path = shown(&path);
             let command = problem.target.command("add").option("--input", &path);
             warnings.push(format!(
@@ -52,7 +52,7 @@ fn archives_of(problem: &Problem) -> Vec<PathBuf> {
 }
 
 /// `None` if it cannot be read, as while it is being copied.
-fn has_new_input(path: &Path, problem: &Problem) -> Option<bool> {
+fn has_new_case(path: &Path, problem: &Problem) -> Option<bool> {
     let mut archive = ZipArchive::new(File::open(path).ok()?).ok()?;
     let mut indexes = HashMap::new();
     for index in 0..archive.len() {
@@ -62,14 +62,14 @@ fn has_new_input(path: &Path, problem: &Problem) -> Option<bool> {
             indexes.insert(PathBuf::from(name), index);
         }
     }
-    let known: HashSet<Mark> = problem
-        .cases
-        .iter()
-        .filter_map(|it| mark_of(&it.input))
-        .collect();
-    for input in inputs_among(indexes.keys().collect()) {
-        let entry = archive.by_index(indexes[&input]).ok()?;
-        if !known.contains(&mark(entry.size(), entry)?) {
+    let mut has_answer = HashMap::new();
+    for case in &problem.cases {
+        *has_answer.entry(mark_of(&case.input)?).or_default() |= case.answer.is_some();
+    }
+    for case in cases_among(indexes.keys().collect()) {
+        let entry = archive.by_index(indexes[&case.input]).ok()?;
+        let known = has_answer.get(&mark(entry.size(), entry)?);
+        if known.is_none_or(|has_answer: &bool| !has_answer && !case.answers.is_empty()) {
             return Some(true);
         }
     }

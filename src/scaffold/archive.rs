@@ -98,6 +98,7 @@ fn list(archive: &mut ZipArchive<File>) -> Result<Vec<Entry>> {
             path.iter().count() <= MAX_DEPTH,
             "its folders are nested more than {MAX_DEPTH} deep; flatten them"
         );
+        ensure!(!entry.encrypted(), "it needs a password; unpack it by hand");
         total = total.saturating_add(entry.size());
         ensure!(
             total <= UNPACKED_LIMIT.0,

@@ -9,8 +9,9 @@ use anyhow::{Context as _, Result, bail};
 
 use super::archive::unpack;
 use crate::config::Workspace;
+use crate::files::file_name;
 use crate::model::Data;
-use crate::problem::{Case, Problem, Role, add_named_case, problems_under};
+use crate::problem::{Case, Found, Problem, Role, add_named_case, problems_under};
 use crate::process::interruption;
 use crate::text::{cleaned, list, shown};
 
@@ -21,8 +22,10 @@ pub struct AddedCases {
     pub inputs: Vec<PathBuf>,
     /// How many the problem had already.
     pub known: usize,
-    /// How many of the new ones have the input of an earlier case, and another answer.
-    pub conflicting: usize,
+    /// Those of `inputs` that an earlier case has too, with another answer.
+    pub conflicting: Vec<PathBuf>,
+    /// The names of the files that look like parts of cases, and pair with nothing.
+    pub unpaired: Vec<String>,
     /// Whether the archive has a checker or an interactor, which was left out.
     pub has_checker: bool,
 }
@@ -38,9 +41,15 @@ pub fn add_archive(
     let folder = scratch.path().join("archive");
     fs::create_dir(&folder).with_context(|| workspace.cache.cannot_write())?;
     unpack(archive, &folder, workspace)?;
-    let unpacked = only_problem(workspace, &folder, archive)?;
+    let (found, unpacked) = only_problem(workspace, &folder, archive)?;
     let mut added = AddedCases {
         has_checker: unpacked.has_helper(Role::Checker) || unpacked.interactive,
+        unpaired: found
+            .pairing
+            .leftovers
+            .files()
+            .map(|it| file_name(&it.path))
+            .collect(),
         ..AddedCases::default()
     };
     if let Err(error) = copy_cases(&unpacked.cases, problem, group, &mut added) {
@@ -54,24 +63,27 @@ pub fn add_archive(
 }
 
 /// The one problem with cases in an archive that has been unpacked into `folder`.
-fn only_problem(workspace: &Workspace, folder: &Path, archive: &Path) -> Result<Problem> {
+fn only_problem(workspace: &Workspace, folder: &Path, archive: &Path) -> Result<(Found, Problem)> {
     let name = shown(archive);
     let mut problems = Vec::new();
     for found in problems_under(workspace, folder) {
         if found.folder.starts_with(folder) {
             let problem = found.load(workspace);
-            problems.push(problem.with_context(|| format!("{name} cannot be read"))?);
+            problems.push((
+                found,
+                problem.with_context(|| format!("{name} cannot be read"))?,
+            ));
         }
     }
     // An interactive problem with no cases is given an empty one.
     let is_real = |case: &Case| !matches!(&case.input, Data::Bytes(bytes) if bytes.is_empty());
-    problems.retain(|problem| problem.cases.iter().any(is_real));
+    problems.retain(|(_, problem)| problem.cases.iter().any(is_real));
     match problems.len() {
         0 => bail!("{name} holds no cases such as 1.in and 1.out; check that it is the right file"),
         1 => Ok(problems.remove(0)),
         _ => bail!(
             "{name} holds several problems: {}; make a set of them with `judge new NAME --from`",
-            list(problems.iter().map(|problem| &problem.id))
+            list(problems.iter().map(|(found, _)| &found.id))
         ),
     }
 }
@@ -87,18 +99,20 @@ fn copy_cases(
         interruption().check()?;
         let input = bytes_of(&case.input)?;
         let answer = case.answer.as_ref().map(bytes_of).transpose()?;
-        if let Some(answers) = known.get(&blake3::hash(&input)) {
-            if answer
+        let answers = known.get(&blake3::hash(&input));
+        if let Some(answers) = answers
+            && answer
                 .as_ref()
                 .is_none_or(|it| answers.contains(&answer_hash(it)))
-            {
-                added.known += 1;
-                continue;
-            }
-            added.conflicting += usize::from(!answers.is_empty());
+        {
+            added.known += 1;
+            continue;
         }
         let name = Path::new(group.unwrap_or_default()).join(&case.name);
         let path = add_named_case(problem, &name.to_string_lossy(), &input, answer.as_deref())?;
+        if answers.is_some_and(|answers| !answers.is_empty()) {
+            added.conflicting.push(path.clone());
+        }
         added.inputs.push(path);
     }
     Ok(())

@@ -194,3 +194,16 @@ fn add_never_makes_a_case_of_an_archive() {
         assert_eq!(folder.contents(), before);
     }
 }
+
+#[test]
+fn an_archives_answers_and_its_odd_files_are_named() {
+    let folder = with_archive(&[("x.in", "1 2\n"), ("x.out", "4"), ("9.out", "0")]);
+    folder.problem("a", SUM).rename("x.zip", "problems/a/x.zip");
+    folder.rename("problems/a/tests/1.out", "answer");
+    folder
+        .judge("test")
+        .says("`judge add a --input problems/a/x.zip`");
+    folder.rename("answer", "problems/a/tests/1.out");
+    let added = folder.judge("add a --input problems/a/x.zip");
+    added.says_all(&["the same input as problems/a/tests/x.in", "left out: 9.out"]);
+}

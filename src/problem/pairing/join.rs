@@ -18,12 +18,12 @@ pub fn has_inputs<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> bool {
     files.any(|file| file.part() == Some(Part::Input))
 }
 
-/// The inputs of the clear cases that these files make. The paths are relative.
-pub fn inputs_among(paths: Vec<&PathBuf>) -> Vec<PathBuf> {
+/// The clear cases that these files make. The paths are relative.
+pub fn cases_among(paths: Vec<&PathBuf>) -> Vec<CaseFiles> {
     let base = Path::new("");
     let (mut cases, _) = FileGroup { base, paths }.join(base, false);
     cases.retain(CaseFiles::is_certain);
-    cases.into_iter().map(|case| case.input).collect()
+    cases
 }
 
 /// A file that may be an input or an answer, and the words that say which.

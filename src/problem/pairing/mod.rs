@@ -27,7 +27,7 @@ use super::tree::Tree;
 use crate::config::CasesPattern;
 
 pub use classify::is_case_folder;
-pub use join::{has_inputs, inputs_among};
+pub use join::{cases_among, has_inputs};
 pub use parts::{answer_paths, is_output_name};
 pub use programs::{Reason, is_misnamed_generator};
 pub use result::{CaseFiles, Evidence, Pairing};
