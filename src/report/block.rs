@@ -35,6 +35,7 @@ pub struct Block {
     seen: usize,
     passed: usize,
     failed: usize,
+    undecided: usize,
     /// The longest CPU time, and its limit.
     slowest: Option<(Duration, Duration)>,
 }
@@ -53,6 +54,7 @@ impl Block {
             seen: 0,
             passed: 0,
             failed: 0,
+            undecided: 0,
             slowest: None,
         }
     }
@@ -77,6 +79,7 @@ impl Block {
         self.seen += 1;
         self.passed += usize::from(report.verdict == Verdict::Accepted);
         self.failed += usize::from(report.verdict.is_failure());
+        self.undecided += usize::from(report.has_other_answer());
         let time = (report.usage.cpu, self.time_limit(&report));
         self.slowest = self.slowest.max(Some(time));
         if self.should_keep(&report) {
@@ -369,13 +372,16 @@ impl Block {
 
     /// Such as "3 of 4 passed, 2 not run".
     fn counts(&self, verdict: Verdict) -> String {
-        let judged = self.passed + self.failed;
+        let judged = self.passed + self.failed + self.undecided;
         let mut text = match verdict {
             Verdict::CompileError => "it does not compile".to_owned(),
             _ if judged > 0 => format!("{} of {judged} passed", self.passed),
             Verdict::JudgeError => "an error prevented judging".to_owned(),
             _ => "nothing was judged".to_owned(),
         };
+        if self.undecided > 0 {
+            text += &format!(", {} undecided", self.undecided);
+        }
         if judged > 0 && self.seen > judged {
             text += &format!(", {} not judged", self.seen - judged);
         }

@@ -69,7 +69,7 @@ impl Page {
         lines
     }
 
-    /// Prose, escaped and wrapped between words. A command or a path stays on one line, so that it can be copied.
+    /// Prose, escaped and wrapped between words. A command or a path stays whole, to be copied.
     pub fn wrap(&self, indent: &str, text: &str) -> Vec<String> {
         let options = wrapping(self.width)
             .initial_indent(indent)
@@ -210,11 +210,11 @@ pub fn column_width(names: impl IntoIterator<Item = impl AsRef<[u8]>>, most: usi
     widths.max().unwrap_or(0).min(most)
 }
 
-/// Breaks a line wherever it reaches `width`, except in a path. It is for code, whose spaces matter.
+/// Breaks a line where it reaches `width`. It is for code, so it keeps every space.
 pub fn break_line(mut line: &str, width: usize) -> Vec<&str> {
     let mut pieces = Vec::new();
     loop {
-        let piece = &line[..outside_path(line, prefix(line, width.max(2)).len())];
+        let piece = &line[..between_words(line, prefix(line, width.max(2)).len())];
         pieces.push(piece);
         line = &line[piece.len()..];
         if line.is_empty() {
@@ -223,20 +223,23 @@ pub fn break_line(mut line: &str, width: usize) -> Vec<&str> {
     }
 }
 
-/// The offset `at`, or if that is in a path: its start, or its end if it starts the line.
-fn outside_path(line: &str, at: usize) -> usize {
+/// The offset `at`, or the start of the path or the short word that it is in. A path that starts the
+/// line is kept whole.
+fn between_words(line: &str, at: usize) -> usize {
     const LONGEST_PATH: usize = 300;
+    const SHORT_WORD: usize = 20;
     let start = line[..at].rfind(' ').map_or(0, |space| space + 1);
     let end = line[at..].find(' ').map_or(line.len(), |space| at + space);
     let word = &line[start..end];
     let is_path =
         word.contains('/') && word.contains(char::is_alphabetic) && word.len() <= LONGEST_PATH;
-    if !is_path || at == end {
-        at
-    } else if line[..start].trim().is_empty() {
+    let is_first = line[..start].trim().is_empty();
+    if is_first && is_path {
         end
-    } else {
+    } else if at < end && !is_first && (is_path || word.len() <= SHORT_WORD) {
         start
+    } else {
+        at
     }
 }
 

@@ -136,7 +136,10 @@ impl Session<'_> {
 
     /// The problem that the keys act on.
     pub fn current_problem(&self) -> Result<(Name, Problem)> {
-        let name = self.current.clone().context("there is no problem yet")?;
+        let name = self
+            .current
+            .clone()
+            .context("no problem is chosen; save a solution, or press n to go to one")?;
         let found = self.found(&name).context("the problem is gone")?;
         Ok((name, found.load(&self.watched.workspace)?))
     }
@@ -184,7 +187,7 @@ impl Session<'_> {
             problem.id
         );
         set_key(&path, "answers", "\"many\"")?;
-        let note = format!("added `answers = \"many\"` to {file}");
+        let note = format!("wrote `answers = \"many\"` to {file}");
         self.reporter.report(Event::Saved(note));
         Ok(())
     }

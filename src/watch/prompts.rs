@@ -94,7 +94,7 @@ fn read_text(
     loop {
         show(
             sender,
-            format!("Ctrl-D ends, Esc cancels; {title}\n{}", text.end()),
+            format!("{title}\n(Ctrl-D ends it, and Esc cancels)\n{}", text.end()),
         );
         match typed.next()? {
             Typed::End => return Some(text.joined()),
