@@ -123,6 +123,25 @@ fn the_checker_gets_the_cases_input_and_what_nextpass_has_left() {
 }
 
 #[test]
+fn watch_follows_a_module_that_nextpass_loads_while_it_runs() {
+    needs!("python3");
+    let folder = Folder::new();
+    folder
+        .case("a", "1", "put 7\n", "7\n")
+        .write("problems/a/problem.toml", "passes = 2")
+        .write("problems/a/solution.rs", right())
+        .write("kit/second.py", "print('get 107')\n")
+        .write(
+            "problems/a/nextpass.py",
+            "import sys\nsys.path.insert(0, __file__.rsplit('/', 3)[0] + '/k' + 'it')\n__import__('dnoces'[::-1])\n",
+        );
+    let mut watch = folder.watch("");
+    assert_eq!(watch.results(0, "judge"), "a:AC");
+    folder.replace("kit/second.py", "107", "108");
+    watch.settles_on("a:WA");
+}
+
+#[test]
 fn nextpass_is_a_helper_only_with_several_passes() {
     let folder = Folder::new();
     for stem in ["A", "nextpass"] {

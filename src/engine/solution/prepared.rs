@@ -33,6 +33,8 @@ pub struct Solution {
     /// What the executor starts, if it starts a process.
     pub program: Option<Arc<Program>>,
     pub checker: Option<Helper>,
+    /// The programs of its checker, interactor and `nextpass`.
+    pub(super) helpers: Vec<Arc<Program>>,
     pub(super) cache: Cache,
 }
 
@@ -105,12 +107,14 @@ impl Solution {
         }
         program.prints_stack = matches!(plan.purpose, Purpose::Diagnosis | Purpose::Extremes);
         let program = Arc::new(program);
+        let helpers = checkers.all().map(|it| it.program.clone()).collect();
         let (executor, checker) = checkers.assemble(Runner::new(plan, program.clone(), cache));
         Prepared::Ready(Box::new(Self {
             plan: plan.clone(),
             executor,
             program: Some(program),
             checker,
+            helpers,
             cache: cache.clone(),
         }))
     }
@@ -122,15 +126,15 @@ impl Solution {
             executor: Box::new(Batch(Runner::new(plan, program.clone(), cache))),
             program: Some(program),
             checker: None,
+            helpers: Vec::new(),
             cache: cache.clone(),
         }
     }
 
-    /// The user's files that it and its checker have loaded while they ran.
+    /// The user's files that it and its helpers have loaded while they ran.
     pub fn loaded_files(&self) -> Fingerprint {
         let mut files = Fingerprint::default();
-        let checker = self.checker.as_ref().map(|checker| &checker.program);
-        for program in self.program.iter().chain(checker) {
+        for program in self.program.iter().chain(&self.helpers) {
             files.absorb(&program.loaded_files());
         }
         files

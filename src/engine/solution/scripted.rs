@@ -101,6 +101,7 @@ impl Fixture {
             executor: Box::new(Scripted(script)),
             program: None,
             checker: None,
+            helpers: Vec::new(),
             cache: self.workspace.cache.clone(),
         }
     }
