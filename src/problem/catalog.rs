@@ -275,8 +275,10 @@ fn is_nextpass(source: &Path, files: &[PathBuf], languages: &Languages) -> bool 
     };
     let applies = |path: &&PathBuf| {
         let name = file_name(path).to_lowercase();
-        let own = format!("{}.{PROBLEM_FILE}", owner.as_deref().unwrap_or_default());
-        name == PROBLEM_FILE || (name.ends_with(&own.to_lowercase()))
+        match name.strip_suffix(&format!(".{PROBLEM_FILE}")) {
+            Some(stem) => owner.as_ref().is_none_or(|it| it.to_lowercase() == stem),
+            None => name == PROBLEM_FILE,
+        }
     };
     files.iter().filter(applies).any(|path| {
         let settings = SettingsFile::read(path, Scope::Problem, &mut languages.clone());
