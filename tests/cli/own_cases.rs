@@ -83,7 +83,7 @@ fn accept_answers_each_open_case_and_replaces_nothing() {
     folder
         .judge("accept --case 2")
         .exits(0)
-        .says("the solution gets WA on case 1");
+        .says(".rs gets WA on case 1");
     let outcome = folder.judge("accept --solution sum.rs");
     outcome
         .exits(1)

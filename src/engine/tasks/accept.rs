@@ -68,8 +68,10 @@ fn warn_of_failure(context: Context, plan: &Plan) -> Result<()> {
         && is_failure(last)
     {
         context.warn(format!(
-            "the solution gets {} on case {}, so check what is saved",
-            last.verdict, last.name
+            "{} gets {} on case {}, so check what is saved",
+            shown(&plan.source.path),
+            last.verdict,
+            last.name
         ));
     }
     Ok(())
