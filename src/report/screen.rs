@@ -26,6 +26,7 @@ pub enum Redraw {
     Expand,
     /// Show this as the problem's result.
     Counterexample(Box<Counterexample>),
+    /// Show the keys, and how many problems are solved.
     Footer(Progress),
     /// The same, but only on a screen where a later footer can replace it.
     InterimFooter(Progress),

@@ -1,5 +1,4 @@
-//! Run-twice problems. Polygon does not document them, so this follows section 15 of
-//! purplesyringa/problem-xml-specs.
+//! Run-twice problems, as in section 15 of purplesyringa/problem-xml-specs.
 
 use anyhow::{Result, bail, ensure};
 use roxmltree::Node;
