@@ -29,7 +29,7 @@ pub fn archive_warnings(problem: &Problem) -> Vec<String> {
             let path = shown(&path);
             let command = problem.target.command("add").option("--input", &path);
             warnings.push(format!(
-                "the cases in {path} are not used; `{command}` adds them"
+                "{path} has cases that are not used; `{command}` adds them"
             ));
         }
     }

@@ -21,11 +21,18 @@ pub fn helper_warnings(problem: &Problem) -> Vec<String> {
     }
     for source in problem.solutions.iter().skip(1) {
         if HelperName::of(&source.path).is_some_and(|name| name.role == Role::Nextpass) {
-            warnings.push(format!(
-                "{} is not used, since the solution runs once; to run it twice, set `passes = 2` in {}",
-                shown(&source.path),
-                shown(&problem.settings_file())
-            ));
+            let path = shown(&source.path);
+            warnings.push(match problem.passes {
+                None => format!(
+                    "{path} is not used, since the solution runs once; to run it twice, set \
+                     `passes = 2` in {}",
+                    shown(&problem.settings_file())
+                ),
+                Some(_) => format!(
+                    "{path} is not used as a helper; that must be called nextpass, and be in {}",
+                    shown(&problem.folder)
+                ),
+            });
         }
     }
     warnings

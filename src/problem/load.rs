@@ -301,7 +301,7 @@ fn note_transcripts(pairing: &Pairing, problem: &mut Problem) {
     if !names.is_empty() {
         problem.case_notes.push(format!(
             "a site's sample is a transcript, but an interactor gets it as its input; delete \
-             {names}, and add real inputs"
+             {names}, unless you have put a real input there"
         ));
     }
 }

@@ -167,6 +167,20 @@ fn nextpass_is_a_helper_only_with_several_passes() {
 }
 
 #[test]
+fn a_nextpass_in_another_folder_is_not_blamed_on_the_settings() {
+    let folder = Folder::new();
+    folder
+        .case("a", "1", "put 7\n", "7\n")
+        .write("problems/a/problem.toml", "passes = 2")
+        .write("problems/a/src/main.rs", right())
+        .write("problems/a/src/nextpass.rs", helper(NEXTPASS));
+    folder
+        .judge("test")
+        .says("be in problems/a")
+        .never_says("runs once");
+}
+
+#[test]
 fn the_templates_of_nextpass_and_the_validator_work() {
     let echo = crate::support::programs::ECHO;
     for (language, tool, extension) in [
