@@ -293,6 +293,11 @@ impl Problem {
         }
     }
 
+    /// Whether no setting and no checker says if several answers are right.
+    pub fn may_have_many_answers(&self) -> bool {
+        self.answers.is_none() && !self.has_helper(Role::Checker)
+    }
+
     /// Whether it has several right answers, and no program that can tell a wrong output from them.
     pub fn lacks_checker(&self) -> bool {
         self.answers == Some(Answers::Many) && !self.has_helper(Role::Checker) && !self.interactive

@@ -96,10 +96,7 @@ impl Session<'_> {
         for note in &format.notes {
             self.reporter.report(Event::Note(note.clone()));
         }
-        if problem.answers.is_none()
-            && !problem.has_helper(Role::Checker)
-            && allows_many_answers(text)
-        {
+        if problem.may_have_many_answers() && allows_many_answers(text) {
             let note = "the text seems to allow several answers; if so, press m";
             self.reporter.report(Event::Note(note.to_owned()));
         }

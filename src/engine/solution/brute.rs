@@ -158,9 +158,7 @@ impl Brute {
                 error: anyhow!("{}, {occasion}, wrote no output file", self.helper.title),
             }));
         }
-        let path = slot.rename(&slot.path(Slot::OUTPUT), ANSWER)?;
-        let cpu = run.usage.cpu;
-        Ok(Ok(Answer { path, cpu }))
+        Ok(Ok(keep_answer(slot, run.usage.cpu)?))
     }
 
     /// The output of its last pass, unless a pass has failed.
@@ -183,9 +181,7 @@ impl Brute {
                 ),
             }));
         }
-        let path = slot.rename(&slot.path(Slot::OUTPUT), ANSWER)?;
-        let cpu = executed.usage.cpu;
-        Ok(Ok(Answer { path, cpu }))
+        Ok(Ok(keep_answer(slot, executed.usage.cpu)?))
     }
 
     fn solve_by_forking(&self, input: &Path, slot: &Slot) -> Option<Answer> {
@@ -206,4 +202,10 @@ impl Brute {
         request.trace = false;
         Ok(request)
     }
+}
+
+/// Moves the output aside, since the solution runs in the same slot.
+fn keep_answer(slot: &Slot, cpu: Duration) -> Result<Answer> {
+    let path = slot.rename(&slot.path(Slot::OUTPUT), ANSWER)?;
+    Ok(Answer { path, cpu })
 }

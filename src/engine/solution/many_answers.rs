@@ -9,7 +9,7 @@ use crate::engine::statements::LARGEST_STATEMENT;
 use crate::files::extension;
 use crate::format::allows_many_answers;
 use crate::model::{CaseReport, ManyAnswers, Verdict};
-use crate::problem::{Problem, Role};
+use crate::problem::Problem;
 use crate::text::{decode, read_limited, shown};
 
 /// `None` if the failure has another likely cause, or if the problem says how it is judged.
@@ -21,7 +21,7 @@ pub fn suspect_many_answers(
     let is_plain_difference = report.verdict == Verdict::WrongAnswer
         && report.difference.is_some()
         && report.hint.is_none();
-    if !is_plain_difference || problem.answers.is_some() || problem.has_helper(Role::Checker) {
+    if !is_plain_difference || !problem.may_have_many_answers() {
         return None;
     }
     let is_in_statement = problem.find_statements().iter().any(|path| says_so(path));
