@@ -7,15 +7,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::program::{COMPILER_OUTPUT, OWN_STACK, Program};
-use crate::cache::{BuildScratch, Entry};
-use crate::files::{Fingerprint, normalize, resolve};
+use crate::cache::BuildScratch;
+use crate::files::{Fingerprint, resolve};
 use crate::language::{
-    Additions, Depfile, Placeholder, Shortcuts, Stage, Unit, blames_source,
+    Additions, Depfile, Placeholder, PrecompiledHeader, Shortcuts, Stage, Unit, blames_source,
     ensure_compiler_is_complete, placeholder, stack_flags,
 };
 use crate::model::show_duration;
 use crate::process::{self, Bounds, Execution, ExitReason, Request, Streams, blame_memory_limit};
-use crate::text::decode;
+use crate::text::{decode, replace_bytes};
 
 /// What the compiler made of a source.
 pub enum Built {
@@ -45,19 +45,29 @@ pub fn compile(
     if let Some(sampler) = unit.sampler() {
         flags.extend(sampler.build_flags(unit, entry)?);
     }
-    let compiler = Compiler {
+    let mut compiler = Compiler {
         unit,
         stage: &stage,
         scratch: &scratch,
         folder: unit.family().build_folder(unit, scratch.folder.path())?,
         flags,
+        header: added.header.as_ref(),
     };
-    let run = compiler.run(entry)?;
+    let mut run = compiler.run(entry)?;
+    if let (Some(failed), Some(header)) = (&run, compiler.header)
+        && !failed.succeeded()
+        && header.may_cause(&failed.stderr.text())
+    {
+        compiler.header = None;
+        run = compiler.run(entry)?;
+    }
     if !expected.is_untouched() {
         return Ok(None);
     }
     let has_folders = scratch.folder.path().is_dir() && entry.is_dir();
-    if !has_folders || !added.entries.iter().all(Entry::is_present) {
+    let mut used = Vec::from_iter(&added.entries);
+    used.extend(added.header.as_ref().map(|header| &header.entry));
+    if !has_folders || !used.iter().all(|entry| entry.is_present()) {
         return Err(cache.vanished());
     }
     if let Some(run) = run {
@@ -74,7 +84,7 @@ pub fn compile(
     let Some(mut inputs) = scratch.fingerprint(read.files) else {
         return Ok(None);
     };
-    for entry in &added.entries {
+    for entry in used {
         inputs.absorb(&entry.inputs);
     }
     let entry = cache.finish(lease, inputs, &read.variables)?;
@@ -112,6 +122,7 @@ struct Compiler<'a> {
     folder: PathBuf,
     /// The flags that we add after the user's.
     flags: Vec<OsString>,
+    header: Option<&'a PrecompiledHeader>,
 }
 
 impl Compiler<'_> {
@@ -172,7 +183,8 @@ impl Compiler<'_> {
     }
 
     fn run_with(&self, more_flags: &[OsString], targets: &Targets) -> Result<Execution> {
-        let flags = [&self.flags, more_flags].concat();
+        let mut flags = [&self.flags, more_flags].concat();
+        flags.extend(self.header.iter().flat_map(|header| header.flags.clone()));
         let values = self.placeholders(targets);
         let command = self.unit.recipe.build_command(&flags, &values);
         self.execute(command, Streams::default())
@@ -252,11 +264,12 @@ impl Compiler<'_> {
         let Unit {
             source, context, ..
         } = self.unit;
-        let mut output = run.stderr.bytes().to_vec();
-        if self.folder != context.root {
-            output = with_absolute_paths(&output, &self.folder);
+        let output = with_absolute_paths(&run.stderr.bytes(), &self.folder);
+        let mut output = self.stage.restore_names(&output, source, context.root);
+        for (from, to) in self.header.iter().flat_map(|header| &header.renames) {
+            output = replace_bytes(&output, from, to);
         }
-        self.stage.restore_names(&output, source, context.root)
+        output
     }
 
     /// The text of the compile error. It fails if the fault is not the source's.
@@ -293,7 +306,7 @@ fn with_absolute_paths(output: &[u8], folder: &Path) -> Vec<u8> {
     for line in output.split_inclusive(|byte| *byte == b'\n') {
         match String::from_utf8_lossy(line).split_once(':') {
             Some((name, rest)) if folder.join(name).is_file() => {
-                let path = normalize(&folder.join(name));
+                let path = resolve(&folder.join(name));
                 lines.extend(format!("{}:{rest}", path.display()).bytes());
             }
             _ => lines.extend_from_slice(line),

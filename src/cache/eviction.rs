@@ -11,7 +11,6 @@ use walkdir::WalkDir;
 use super::folder::Cache;
 use super::lease::Lease;
 use crate::files::children;
-use crate::model::ByteSize;
 
 fn last_used(path: &Path) -> SystemTime {
     path.metadata()
@@ -40,8 +39,8 @@ impl Cache {
         self.has_grown.store(true, Ordering::Relaxed);
     }
 
-    /// Brings the cache under `limit`. This is slow, so call it after a verdict.
-    pub fn trim(&self, limit: ByteSize) {
+    /// Brings the cache under its limit. This is slow, so call it after a verdict.
+    pub fn trim(&self) {
         if !self.has_grown.swap(false, Ordering::Relaxed) {
             return;
         }
@@ -59,7 +58,7 @@ impl Cache {
         entries.sort();
         let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
         for (_, size, path) in entries {
-            if total > limit.0 && Lease::remove_if_unused(&path) {
+            if total > self.limit().0 && Lease::remove_if_unused(&path) {
                 total -= size;
             }
         }

@@ -9,23 +9,31 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Context, Result};
 
 use super::lease::Lease;
+use crate::model::ByteSize;
 use crate::text::shown;
 
 /// A workspace's `.judge`. Cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Cache {
     folder: PathBuf,
+    limit: ByteSize,
     /// Whether this process has added to it since it was last trimmed.
     pub(super) has_grown: Arc<AtomicBool>,
 }
 
 impl Cache {
     /// Nothing is written until it is needed.
-    pub fn new(root: &Path) -> Self {
+    pub fn new(root: &Path, limit: ByteSize) -> Self {
         Self {
             folder: root.join(".judge"),
+            limit,
             has_grown: Arc::default(),
         }
+    }
+
+    /// The size that `trim` keeps it under.
+    pub fn limit(&self) -> ByteSize {
+        self.limit
     }
 
     /// The folder, which may not exist yet.

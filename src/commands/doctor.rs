@@ -15,7 +15,7 @@ pub fn doctor() -> Result<Status> {
     let mut workspace = find_workspace()?;
     // A temporary cache gives fresh answers, and leaves no `.judge` in an unrelated folder.
     let scratch = tempfile::tempdir().context("cannot make a temporary folder; check TMPDIR")?;
-    workspace.cache = Cache::new(scratch.path());
+    workspace.cache = Cache::new(scratch.path(), workspace.cache.limit());
     let reporter = Reporter::new(View::Cases, false);
     with_context(&workspace, &reporter, None, |context| {
         let build_context = context.build_context(&workspace.settings);

@@ -36,7 +36,7 @@ pub fn with_context<T>(
     }
     reporter.finish();
     background.wait(context.announce);
-    workspace.cache.trim(workspace.cache_limit);
+    workspace.cache.trim();
     reporter.finish();
     outcome
 }

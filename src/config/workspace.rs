@@ -30,7 +30,6 @@ pub struct Workspace {
     /// The `cases` key.
     pub cases: Option<CasesPattern>,
     pub cache: Cache,
-    pub cache_limit: ByteSize,
     pub settings: Settings,
 }
 
@@ -70,12 +69,11 @@ impl Workspace {
         Self {
             receive_into: file.receive_into,
             cases: file.cases.map(|text| CasesPattern::new(root, &text)),
-            cache: Cache::new(root),
+            cache: Cache::new(root, file.cache_limit.unwrap_or(ByteSize::mib(1024))),
             root: root.to_owned(),
             problems: normalize(&root.join(problems)),
             states_problems: file.problems.is_some(),
             language: file.language.map(toml::Spanned::into_inner),
-            cache_limit: file.cache_limit.unwrap_or(ByteSize::mib(1024)),
             settings,
         }
     }

@@ -1,19 +1,25 @@
 //! Work that makes later builds quicker, and that no build waits for.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{LazyLock, Mutex};
 use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use crate::cache::Cache;
-use crate::model::{Cancel, lock};
+use crate::model::{Cancel, Profile, lock};
 use crate::process::Priority;
+
+/// One for each profile that a save builds. More would make a command wait long at its end.
+const MOST_JOBS: usize = 3;
+const TIME_BETWEEN_GUESSES: Duration = Duration::from_secs(60);
 
 /// The threads of such work. They are cancelled when it is dropped.
 pub struct Background {
     /// By key.
     jobs: Mutex<HashMap<String, Job>>,
+    last_guesses: Mutex<BTreeMap<Profile, Instant>>,
     priority: Priority,
     cancel: Cancel,
 }
@@ -30,6 +36,7 @@ impl Background {
     pub fn new(priority: Priority, cancel: &Cancel) -> Self {
         Self {
             jobs: Mutex::default(),
+            last_guesses: Mutex::default(),
             priority,
             cancel: cancel.child(),
         }
@@ -49,7 +56,18 @@ impl Background {
         }
     }
 
-    /// Starts `work`, unless the job with this `key` is running or has failed.
+    /// Whether to do work for `profile` that may never be of use. It says so once a minute.
+    pub(super) fn allows_guess(&self, profile: Profile) -> bool {
+        let mut guesses = lock(&self.last_guesses);
+        let last = guesses.get(&profile);
+        if last.is_some_and(|last| last.elapsed() < TIME_BETWEEN_GUESSES) {
+            return false;
+        }
+        guesses.insert(profile, Instant::now());
+        true
+    }
+
+    /// Starts `work`, unless the job with this `key` is running or has failed, or too many run.
     pub(super) fn start(
         &self,
         key: String,
@@ -57,8 +75,9 @@ impl Background {
         work: impl FnOnce(Priority, &Cancel) -> Result<()> + Send + 'static,
     ) {
         let mut jobs = lock(&self.jobs);
-        let is_running = jobs.get(&key).is_some_and(|job| !job.thread.is_finished());
-        if is_running || self.cancel.is_cancelled() {
+        let is_running = |job: &&Job| !job.thread.is_finished();
+        let is_full = jobs.values().filter(is_running).count() >= MOST_JOBS;
+        if is_full || jobs.get(&key).filter(is_running).is_some() || self.cancel.is_cancelled() {
             return;
         }
         let has_failed = match jobs.remove(&key) {

@@ -145,6 +145,33 @@ pub struct Additions {
     pub entries: Vec<Entry>,
     /// The user's sources that the compiler must be given, since it would not find them.
     pub sources: Vec<PathBuf>,
+    pub header: Option<PrecompiledHeader>,
+}
+
+/// A precompiled header that a build may use. It must never make a build fail.
+pub struct PrecompiledHeader {
+    pub flags: Vec<OsString>,
+    pub entry: Entry,
+    /// Each name that the compiler's messages get from it, and the user's name for that place.
+    pub renames: Vec<(String, String)>,
+}
+
+impl PrecompiledHeader {
+    /// Whether the header could be the cause of these errors. It does not keep all of a compiler's
+    /// state: its switches for warnings, its built-in functions, and the files that it has read.
+    pub fn may_cause(&self, errors: &str) -> bool {
+        const MARKS: [&str; 8] = [
+            "PCH",
+            "precompiled",
+            "internal compiler error",
+            "frontend command failed",
+            "-Werror",
+            "always_inline",
+            "__builtin_ia32",
+            "redefinition",
+        ];
+        MARKS.iter().any(|mark| errors.contains(mark))
+    }
 }
 
 /// The compiler's output for a library of the user's that does not compile.

@@ -66,7 +66,7 @@ pub use definition::{Isolation, Language, Strictness};
 pub use depfile::Depfile;
 pub use diagnostics::{blames_source, ensure_compiler_is_complete};
 pub use entry::EntryPoint;
-pub use family::{Additions, LibraryCompileError, Shortcuts, WorkFolder};
+pub use family::{Additions, LibraryCompileError, PrecompiledHeader, Shortcuts, WorkFolder};
 pub use inputs::scan;
 pub use languages::{Languages, has_shebang};
 pub use native::{STACK_SIZE_VARIABLE, stack_flags};

@@ -201,7 +201,7 @@ impl JobSpec {
         }
         if !context.cancel.is_cancelled() {
             engine::describe_problems(context, &self.undescribed);
-            context.cache().trim(self.workspace.cache_limit);
+            context.cache().trim();
         }
     }
 }

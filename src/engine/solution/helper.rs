@@ -64,6 +64,7 @@ impl Helper {
         static TURNS: [Mutex<()>; Role::ALL.len()] = [const { Mutex::new(()) }; Role::ALL.len()];
         let _turn = lock(&TURNS[role as usize]);
         let title = format!("the {} {}", role.name(), shown(&source.path));
+        let context = context.for_one_build();
         let build = context.build(problem, source, problem.language_of(source), Profile::Judge);
         let program = match build.outcome? {
             Built::Ready(program) => program.into(),

@@ -1,5 +1,6 @@
 //! The `#include` lines of a source.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::language::lexer::{Kind, Syntax, precedes_header_name};
@@ -39,7 +40,7 @@ pub fn includes_itself(text: &str) -> bool {
 
 /// Where the headers that `text`, at `path`, includes may be.
 pub fn named_files(unit: Unit, path: &Path, text: &str) -> Vec<PathBuf> {
-    let search_path = search_path(unit);
+    let search_path = [quoted_folders(unit), angled_folders(unit)].concat();
     let mut paths = Vec::new();
     for include in includes(text) {
         if include.is_quoted {
@@ -57,12 +58,21 @@ pub fn named_files(unit: Unit, path: &Path, text: &str) -> Vec<PathBuf> {
     paths
 }
 
-/// The user's folders that the compiler is told to search.
-fn search_path(unit: Unit) -> Vec<PathBuf> {
-    let mut folders = unit.source.include_folders.clone();
-    for folder in unit.recipe.flag_values(&["-I", "-iquote", "-isystem"]) {
-        folders.push(unit.context.root.join(folder));
-    }
+/// The user's folders that the compiler is told to search for a name in quotes, before the others.
+pub fn quoted_folders(unit: Unit) -> Vec<PathBuf> {
+    let folders = unit.recipe.flag_values(&["-iquote"]).into_iter();
+    folders
+        .map(|folder| unit.context.root.join(folder))
+        .collect()
+}
+
+/// The user's folders that the compiler is told to search for any name.
+pub fn angled_folders(unit: Unit) -> Vec<PathBuf> {
+    let named = |flag| unit.recipe.flag_values(&[flag]).into_iter();
+    let from_root = |folder| unit.context.root.join(folder);
+    let mut folders = Vec::from_iter(named("-I").map(from_root));
+    folders.extend_from_slice(&unit.source.include_folders);
+    folders.extend(named("-isystem").map(from_root));
     for variable in ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"] {
         let list = std::env::var_os(variable).unwrap_or_default();
         let listed = std::env::split_paths(&list);
@@ -71,7 +81,29 @@ fn search_path(unit: Unit) -> Vec<PathBuf> {
     folders
 }
 
+/// The folders from `home` upwards that have one of the headers. The nearest is the last.
+pub fn folders_with_headers<'a>(
+    includes: impl IntoIterator<Item = &'a Include>,
+    home: &Path,
+) -> BTreeSet<PathBuf> {
+    let mut found = BTreeSet::new();
+    for include in includes {
+        let folders = include.folders_above(home).into_iter();
+        found.extend(folders.filter(|folder| folder.join(&include.name).is_file()));
+    }
+    found
+}
+
 impl Include {
+    /// The name, with its quotes or its angle brackets.
+    pub fn spelling(&self) -> String {
+        if self.is_quoted {
+            format!("\"{}\"", self.name)
+        } else {
+            format!("<{}>", self.name)
+        }
+    }
+
     /// The folders from `home` upwards in which the user may keep this header.
     pub fn folders_above(&self, home: &Path) -> Vec<PathBuf> {
         let mut folders = Vec::new();

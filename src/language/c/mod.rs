@@ -1,5 +1,6 @@
 //! C and C++.
 
+mod all_headers;
 mod bundle;
 mod includes;
 mod precompiled;

@@ -1,15 +1,13 @@
 //! The flags that let the compiler find the headers that a solution includes.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::includes::{Include, includes, includes_itself};
-use super::precompiled::{self, HEADER};
-use crate::cache::Entry;
+use super::includes::{Include, folders_with_headers, includes, includes_itself};
+use super::{all_headers, precompiled};
 use crate::files::Fingerprint;
 use crate::language::family::Additions;
 use crate::language::lexer::Syntax;
@@ -26,10 +24,15 @@ pub fn additions(
     sources: &Fingerprint,
 ) -> Result<Additions> {
     let texts = texts_of(sources);
-    let header = precompiled::header_for(unit, stage, &texts);
+    let flags = flags(unit, stage, entry, &texts)?;
+    let mut header = None;
+    // A precompiled header must be the first text of all.
+    if !flags.contains(&"-include".into()) {
+        header = precompiled::header_for(unit, stage, sources, &texts);
+    }
     Ok(Additions {
-        flags: flags(unit, stage, entry, &texts, header.as_ref())?,
-        entries: Vec::from_iter(header),
+        flags,
+        header,
         ..Additions::default()
     })
 }
@@ -41,34 +44,37 @@ pub fn plain_flags(
     entry: &Path,
     sources: &Fingerprint,
 ) -> Result<Vec<OsString>> {
-    flags(unit, stage, entry, &texts_of(sources), None)
+    flags(unit, stage, entry, &texts_of(sources))
 }
 
-fn texts_of(sources: &Fingerprint) -> Vec<String> {
-    let read = |path| Syntax::C.without_comments(&read_source(path));
-    sources.paths().map(read).collect()
+/// The files that exist, without their comments.
+fn texts_of(sources: &Fingerprint) -> BTreeMap<PathBuf, String> {
+    let read = |path: &Path| (path.into(), Syntax::C.without_comments(&read_source(path)));
+    sources
+        .paths()
+        .filter(|path| path.is_file())
+        .map(read)
+        .collect()
 }
 
 fn flags(
     unit: Unit,
     stage: &Stage,
     entry: &Path,
-    texts: &[String],
-    precompiled: Option<&Entry>,
+    texts: &BTreeMap<PathBuf, String>,
 ) -> Result<Vec<OsString>> {
     let home = unit.source.home();
-    let includes: Vec<Include> = texts.iter().flat_map(|text| includes(text)).collect();
+    let includes: Vec<Include> = texts.values().flat_map(|text| includes(text)).collect();
     let mut flags = Vec::new();
     for folder in &unit.source.include_folders {
         flags.push(joined("-I", &stage.copy_of(folder)));
         flags.push(joined("-I", folder));
     }
-    flags.extend(precompiled.map(|header| joined("-I", header.path())));
     if stage.is_copy() {
         flags.push(joined("-iquote", home));
     }
     // The compiler is given the source's path from the root, and `__FILE__` is that path.
-    if texts.iter().any(|text| includes_itself(text)) {
+    if texts.values().any(|text| includes_itself(text)) {
         flags.push(joined("-iquote", unit.context.root));
     }
     // The nearest comes first, and all come after the system's.
@@ -82,37 +88,10 @@ fn flags(
     if !unit.source.included.is_empty() {
         flags.push(joined("-I", &stage.copy_of(home)));
     }
-    // A macro may hold the name. Our header is searched last, so the compiler's own wins.
-    if texts.iter().any(|text| text.contains(HEADER)) {
-        let folder = entry.join("include");
-        fs::create_dir_all(folder.join("bits"))?;
-        fs::write(folder.join(HEADER), substitute_header())?;
-        flags.push(joined("-idirafter", &folder));
+    // A macro may hold the name.
+    if texts.values().any(|text| text.contains(all_headers::NAME)) {
+        all_headers::write_substitute(entry)?;
+        flags.push(all_headers::substitute_flag(entry));
     }
     Ok(flags)
-}
-
-/// The folders from `home` upwards that have one of the headers.
-fn folders_with_headers(includes: &[Include], home: &Path) -> BTreeSet<PathBuf> {
-    let mut found = BTreeSet::new();
-    for include in includes {
-        let folders = include.folders_above(home).into_iter();
-        found.extend(folders.filter(|folder| folder.join(&include.name).is_file()));
-    }
-    found
-}
-
-/// A `bits/stdc++.h` for a library that has none.
-fn substitute_header() -> String {
-    const NAMES: &str = "algorithm any array atomic bit bitset cassert cctype cerrno cfenv cfloat charconv chrono \
-        cinttypes climits clocale cmath compare complex concepts condition_variable csetjmp csignal \
-        cstdarg cstddef cstdint cstdio cstdlib cstring ctime cwchar cwctype deque exception expected \
-        format forward_list fstream functional future initializer_list iomanip ios iostream istream \
-        iterator limits list locale map memory mutex new numbers numeric optional ostream print queue \
-        random ranges ratio regex set span sstream stack stdexcept string string_view thread tuple \
-        type_traits typeinfo unordered_map unordered_set utility valarray variant vector";
-    NAMES
-        .split(' ')
-        .map(|name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n"))
-        .collect()
 }

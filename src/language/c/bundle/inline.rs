@@ -9,7 +9,7 @@ use super::directives::{Directive, directives};
 use super::preprocess::{Preprocessor, SearchPath};
 use super::visits::{ActiveInclude, Visit};
 use crate::files::{path_from_bytes, resolve};
-use crate::language::c::precompiled;
+use crate::language::c::all_headers;
 use crate::language::comments::without_doc_comments;
 use crate::language::edits::Edits;
 use crate::language::lexer::Syntax;
@@ -202,7 +202,7 @@ impl<'a> Inliner<'a> {
     }
 
     fn is_own(&self, header: &Path) -> bool {
-        if header.ends_with(precompiled::HEADER) || self.given.iter().any(|path| path == header) {
+        if header.ends_with(all_headers::NAME) || self.given.iter().any(|path| path == header) {
             return false;
         }
         let Some((folder, name)) = self.installed(header) else {

@@ -1,0 +1,122 @@
+//! An opening that could be precompiled, and the flags that each compiler needs for that.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+
+use super::headers::Header;
+use super::opening::Line;
+use super::text;
+use crate::cache::digest;
+use crate::files::Fingerprint;
+use crate::language::c::all_headers;
+use crate::language::recipe::{Recipe, joined};
+use crate::language::unit::Unit;
+use crate::model::Profile;
+
+/// Even precompiled, these two headers have GCC instantiate their templates in every build. A draft
+/// leaves them out by defining their include guards.
+const LEAN_PRELUDE: &str = "#define _GLIBCXX_FILESYSTEM 1\n#define _GLIBCXX_FUTURE 1\n";
+/// Every name that they declare holds one of these.
+pub const LEAN_MARKS: [&str; 6] = [
+    "filesystem",
+    "future",
+    "promise",
+    "packaged_task",
+    "async",
+    "launch",
+];
+
+/// Who made the compiler.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Compiler {
+    Gcc,
+    Clang,
+}
+
+impl Compiler {
+    /// The flags that only precompile.
+    pub fn precompile_flags(self, recipe: &Recipe) -> Vec<OsString> {
+        let mut flags = vec!["-c"];
+        if self == Self::Clang {
+            // The cache compares the headers by their content.
+            flags.extend(["-Xclang", "-fno-pch-timestamp"]);
+            // This moves the place where a template is instantiated, which a program could notice.
+            if recipe.profile == Profile::Draft {
+                flags.push("-fpch-instantiate-templates");
+            }
+        }
+        flags.into_iter().map(OsString::from).collect()
+    }
+
+    /// They turn off warnings that the build itself gives, or that are about the linker's flags.
+    pub fn quiet_flags(self) -> &'static [&'static str] {
+        match self {
+            Self::Gcc => &["-Wno-unknown-pragmas", "-Wno-pragmas"],
+            Self::Clang => &["-Wno-unknown-pragmas", "-Qunused-arguments"],
+        }
+    }
+}
+
+/// An opening, or the start of one.
+#[derive(Clone)]
+pub struct Candidate {
+    /// The same for every source that may share its precompiled header.
+    pub key: String,
+    pub lines: Vec<Line>,
+    /// They let the compiler find the user's headers.
+    pub search_flags: Vec<OsString>,
+    pub is_lean: bool,
+}
+
+impl Candidate {
+    /// `sources` are the user's files, as the build has found them.
+    pub fn new(unit: Unit, sources: &Fingerprint, lines: &[Line], may_be_lean: bool) -> Self {
+        let has_all = |line: &Line| line.text.contains(all_headers::NAME);
+        let mut candidate = Self {
+            key: String::new(),
+            lines: lines.to_vec(),
+            search_flags: Vec::new(),
+            is_lean: may_be_lean && lines.iter().any(has_all),
+        };
+        let paths = BTreeSet::from_iter(candidate.headers().map(|header| header.path.as_path()));
+        let mut headers = sources.clone();
+        headers.retain(|path| paths.contains(path));
+        let above = BTreeSet::from_iter(candidate.headers().flat_map(|header| &header.folders));
+        let own = unit.source.include_folders.iter();
+        let mut flags = Vec::from_iter(own.map(|folder| joined("-I", folder)));
+        flags.extend(
+            above
+                .iter()
+                .rev()
+                .map(|folder| joined("-idirafter", folder)),
+        );
+        candidate.key = digest(&(
+            "opening",
+            unit.recipe.identity(),
+            candidate.header(),
+            &flags,
+            headers.contents(),
+            unit.context.cache.limit().0,
+        ));
+        candidate.search_flags = flags;
+        candidate
+    }
+
+    /// The user's headers that it leads to.
+    pub fn headers(&self) -> impl Iterator<Item = &Header> {
+        self.lines.iter().flat_map(|line| &line.headers)
+    }
+
+    /// What comes before the opening's own lines.
+    pub fn prelude(&self) -> String {
+        if self.is_lean {
+            return LEAN_PRELUDE.to_owned();
+        }
+        String::new()
+    }
+
+    /// The text to precompile.
+    pub fn header(&self) -> String {
+        self.prelude() + &text::header(&self.lines)
+    }
+}

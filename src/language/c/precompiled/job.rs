@@ -1,0 +1,260 @@
+//! Precompiles an opening, if the compiler shows that doing so changes no program.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, bail, ensure};
+
+use super::candidate::{Candidate, Compiler};
+use super::opening::Kind;
+use super::text;
+use crate::cache::{BuildScratch, Cache};
+use crate::language::c::all_headers;
+use crate::language::depfile::Depfile;
+use crate::language::recipe::Recipe;
+use crate::language::source_file::read_source;
+use crate::model::{ByteSize, Cancel};
+use crate::process::{self, Bounds, Priority, Request, Streams};
+
+/// The files of an entry. GCC is told to include `EMPTY`, and finds `PRECOMPILED` by its name. If
+/// it refuses that, it reads the empty file, and the build is a plain one.
+pub const PRECOMPILED: &str = "empty.h.gch";
+pub const EMPTY: &str = "empty.h";
+pub const CORRECTIONS: &str = "corrections.h";
+const HEADER: &str = "opening.h";
+
+/// Less code than this is parsed about as quickly as a precompiled header is loaded.
+const SMALLEST: ByteSize = ByteSize::kib(200);
+/// The cache must hold a header for each of three profiles, or each would evict another.
+const SHARE_OF_CACHE: u64 = 3;
+/// At idle priority, a compiler may wait long for its turn.
+const TIME_LIMIT: Duration = Duration::from_secs(600);
+
+/// What the background thread needs.
+pub struct Job {
+    pub cache: Cache,
+    pub recipe: Recipe,
+    pub compiler: Compiler,
+    pub root: PathBuf,
+    /// The best comes first.
+    pub candidates: Vec<Candidate>,
+}
+
+impl Job {
+    /// Precompiles the first candidate that allows it. It is an error if one does not compile.
+    pub fn run(&self, priority: Priority, cancel: &Cancel) -> Result<()> {
+        let mut result = Ok(());
+        for candidate in &self.candidates {
+            match self.add_entry(candidate, priority, cancel) {
+                Ok(true) => break,
+                Ok(false) => {}
+                Err(error) => {
+                    cancel.check()?;
+                    log::info!("an opening is not precompiled: {error:#}");
+                    result = Err(error);
+                }
+            }
+        }
+        self.cache.note_growth();
+        self.cache.trim();
+        result
+    }
+
+    /// Returns whether it is precompiled. If it is refused, its entry has no header.
+    fn add_entry(
+        &self,
+        candidate: &Candidate,
+        priority: Priority,
+        cancel: &Cancel,
+    ) -> Result<bool> {
+        let lease = self.cache.begin(&candidate.key)?;
+        let scratch = BuildScratch::new(&self.cache)?;
+        let attempt = Attempt {
+            job: self,
+            candidate,
+            entry: lease.path(),
+            scratch: &scratch,
+            priority,
+            cancel,
+        };
+        let refusal = attempt.run()?;
+        if let Some(reason) = refusal {
+            log::info!("an opening is not precompiled, since {reason}");
+            let _ = fs::remove_file(lease.path().join(PRECOMPILED));
+        }
+        let inputs = scratch.fingerprint(self.inputs(&scratch));
+        self.cache
+            .finish(lease, inputs.context("a header changed")?, &[])?;
+        Ok(refusal.is_none())
+    }
+
+    /// The headers that were read, and the user's that would be read instead if they appeared.
+    fn inputs(&self, scratch: &BuildScratch) -> Vec<PathBuf> {
+        let mut headers = Depfile::read(&scratch.depfile(), &self.root).files;
+        headers.retain(|path| !path.starts_with(self.cache.path()));
+        let mut inputs = headers.clone();
+        for folder in self.recipe.flag_values(&["-I", "-isystem"]) {
+            let names = headers.iter().filter_map(|path| path.file_name());
+            inputs.extend(names.map(|name| self.root.join(folder).join(name)));
+        }
+        inputs
+    }
+}
+
+/// The work on one candidate.
+struct Attempt<'a> {
+    job: &'a Job,
+    candidate: &'a Candidate,
+    entry: &'a Path,
+    scratch: &'a BuildScratch,
+    priority: Priority,
+    cancel: &'a Cancel,
+}
+
+/// What the compiler printed.
+struct Output {
+    text: String,
+    has_warnings: bool,
+}
+
+impl Attempt<'_> {
+    /// Returns the reason, if the opening must not be precompiled.
+    fn run(&self) -> Result<Option<&'static str>> {
+        all_headers::write_substitute(self.entry)?;
+        if let Some(reason) = self.read_twice()? {
+            return Ok(Some(reason));
+        }
+        let header = self.entry.join(HEADER);
+        let precompiled = self.entry.join(PRECOMPILED);
+        fs::write(&header, self.candidate.header())?;
+        fs::write(self.entry.join(EMPTY), "")?;
+        let mut flags = self.job.compiler.precompile_flags(&self.job.recipe);
+        flags.extend(["-o".into(), precompiled.clone().into()]);
+        // A build would not repeat them.
+        if self.compile(&header, &flags)?.has_warnings {
+            return Ok(Some("its headers have warnings"));
+        }
+        if precompiled.metadata()?.len() > self.job.cache.limit().0 / SHARE_OF_CACHE {
+            return Ok(Some("`cache_limit` is too low for it"));
+        }
+        fs::write(self.entry.join(CORRECTIONS), self.corrections()?)?;
+        Ok(None)
+    }
+
+    /// A build reads the opening again after the header. That must add no code, and must leave the
+    /// macros as one reading does.
+    fn read_twice(&self) -> Result<Option<&'static str>> {
+        const MARK: &str = "JUDGE_SECOND_READING";
+        let once = text::directives(&self.candidate.lines);
+        let twice = format!("{}{MARK}\n{once}", self.candidate.header());
+        let depfile = [
+            "-P".into(),
+            "-MD".into(),
+            "-MF".into(),
+            self.scratch.depfile().into(),
+        ];
+        let code = self.preprocess(&twice, &depfile)?;
+        let (first, second) = code.text.split_once(MARK).context("the mark is gone")?;
+        if (first.len() as u64) < SMALLEST.0 {
+            return Ok(Some("it is small"));
+        }
+        if code.has_warnings {
+            return Ok(Some("it has warnings"));
+        }
+        if second.lines().any(is_code) {
+            return Ok(Some("one of its headers has no include guard"));
+        }
+        if self.names_own_file(first) {
+            return Ok(Some("one of its headers uses `__FILE__`, or `assert`"));
+        }
+        let wanted = self.macros(&(self.candidate.prelude() + &once), &[])?;
+        if !text::corrections(&self.macros(&twice, &[])?, &wanted).is_empty() {
+            return Ok(Some("a second reading changes its macros"));
+        }
+        Ok(None)
+    }
+
+    /// Whether `code` has the name of a header that is included by a path. That name depends on
+    /// the folder of the source.
+    fn names_own_file(&self, code: &str) -> bool {
+        let includes = self.candidate.lines.iter().filter(|line| line.is_include());
+        let paths = includes.filter_map(|line| line.text.split('"').nth(1));
+        let mut folders = paths.filter_map(|path| Some(path.rsplit_once('/')?.0));
+        folders.any(|folder| code.contains(&format!("\"{folder}/")))
+    }
+
+    /// In some versions of GCC, a pragma defines macros such as `__FAST_MATH__` too late for the
+    /// source to see them. But they are saved with a precompiled header.
+    fn corrections(&self) -> Result<String> {
+        let mut lines = self.candidate.lines.iter();
+        if self.job.compiler != Compiler::Gcc || !lines.any(|line| line.kind == Kind::Pragma) {
+            return Ok(String::new());
+        }
+        let empty = self.entry.join(EMPTY);
+        let loading = ["-fpch-preprocess".into(), "-include".into(), empty.into()];
+        let actual = self.macros("", &loading)?;
+        ensure!(
+            actual.contains("pch_preprocess"),
+            "the compiler does not load it"
+        );
+        let wanted = self.macros(&self.candidate.header(), &[])?;
+        Ok(text::corrections(&actual, &wanted))
+    }
+
+    fn macros(&self, text: &str, flags: &[OsString]) -> Result<String> {
+        Ok(self
+            .preprocess(text, &[flags, &["-dM".into()]].concat())?
+            .text)
+    }
+
+    fn preprocess(&self, text: &str, flags: &[OsString]) -> Result<Output> {
+        let source = self.scratch.folder.path().join(HEADER);
+        fs::write(&source, text)?;
+        self.compile(&source, &[flags, &["-E".into()]].concat())
+    }
+
+    fn compile(&self, source: &Path, flags: &[OsString]) -> Result<Output> {
+        let folder = self.scratch.folder.path();
+        let bounds = Bounds::for_tool(TIME_LIMIT);
+        let mut request = Request::new(self.command(source, flags)?, &self.job.root, bounds);
+        request.priority = self.priority;
+        self.job.recipe.clean_environment(&mut request);
+        request.set("TMPDIR", folder);
+        let output = folder.join("output");
+        let run = process::run(request, Streams::to(File::create(&output)?), self.cancel)?;
+        // If someone deleted the cache meanwhile, this error lets the job start again.
+        fs::metadata(&output)?;
+        if !run.succeeded() {
+            bail!(
+                "the compiler {}\n{}",
+                run.describe_exit(),
+                run.stderr.text()
+            );
+        }
+        Ok(Output {
+            text: read_source(&output),
+            has_warnings: !run.stderr.is_empty(),
+        })
+    }
+
+    fn command(&self, source: &Path, flags: &[OsString]) -> Result<Vec<OsString>> {
+        let recipe = &self.job.recipe;
+        let mut command = vec![recipe.compiler_path().context("no compiler")?.into()];
+        command.extend(recipe.standard_flag().map(OsString::from));
+        command.extend(recipe.profile_flags().iter().map(OsString::from));
+        command.push(format!("-D{}", recipe.macro_name()).into());
+        command.extend(["-xc++-header".into(), source.into(), "-xnone".into()]);
+        command.extend(recipe.flags.iter().map(OsString::from));
+        command.extend_from_slice(&self.candidate.search_flags);
+        command.push(all_headers::substitute_flag(self.entry));
+        command.extend(self.job.compiler.quiet_flags().iter().map(OsString::from));
+        command.extend_from_slice(flags);
+        Ok(command)
+    }
+}
+
+fn is_code(line: &str) -> bool {
+    !line.trim().is_empty() && !line.trim_start().starts_with("#pragma")
+}

@@ -1,0 +1,213 @@
+//! Precompiles a C++ source's opening in the background, for its later builds.
+//!
+//! A build loads the precompiled header, and then compiles the user's own file, unchanged. That
+//! reads the opening again, where the include guards make it quick. So the lines, the macros and
+//! the pragmas are those of a plain compile, and any start of the opening is of use too.
+
+mod candidate;
+mod headers;
+mod job;
+mod opening;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::collections::{BTreeMap, HashSet};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use self::candidate::{Candidate, Compiler, LEAN_MARKS};
+use self::headers::{Headers, Place, SearchPath};
+use self::job::{CORRECTIONS, EMPTY, Job, PRECOMPILED};
+use self::opening::{Inline, read_opening};
+use super::includes::{angled_folders, quoted_folders};
+use crate::cache::{Entry, digest};
+use crate::files::{Fingerprint, resolve};
+use crate::language::family::PrecompiledHeader;
+use crate::language::languages::Languages;
+use crate::language::stage::Stage;
+use crate::language::unit::Unit;
+use crate::model::Profile;
+use crate::text::shown;
+
+/// The best header that is ready. It starts making a better one, if that is likely to be used.
+/// `texts` are the `sources`, without their comments.
+pub fn header_for(
+    unit: Unit,
+    stage: &Stage,
+    sources: &Fingerprint,
+    texts: &BTreeMap<PathBuf, String>,
+) -> Option<PrecompiledHeader> {
+    let compiler = compiler_of(unit, stage)?;
+    let candidates = candidates(unit, stage, sources, texts, compiler);
+    let mut missing = Vec::new();
+    let mut ready = None;
+    for candidate in &candidates {
+        match unit.context.cache.find(&candidate.key) {
+            None => missing.push(candidate.clone()),
+            Some(entry) if has_header(&entry) => {
+                ready = Some((candidate.clone(), entry));
+                break;
+            }
+            Some(_) => {}
+        }
+    }
+    start_job(unit, compiler, worth_making(unit, &candidates, missing));
+    let (candidate, entry) = ready.or_else(|| largest_start(unit, sources, &candidates))?;
+    log::info!("{}: its opening is precompiled", shown(&unit.source.path));
+    Some(PrecompiledHeader {
+        flags: flags_to_use(compiler, entry.path()),
+        renames: text::renames(&candidate.lines, &unit.source.path, unit.context.root),
+        entry,
+    })
+}
+
+/// `None` if the build cannot use a precompiled header.
+fn compiler_of(unit: Unit, stage: &Stage) -> Option<Compiler> {
+    // These put text before the file's first line, or may hide other flags that do.
+    const PRELUDES: [&str; 5] = ["-include", "-imacros", "--include", "@", "-Wp,"];
+    let is_prelude = |flag: &String| PRELUDES.iter().any(|start| flag.starts_with(start));
+    let source = unit.source;
+    // A package fills in constants, and adds files, only in the copies.
+    let is_changed = !source.included.is_empty()
+        || (stage.is_copy() && !(source.constants.is_empty() && source.include_folders.is_empty()));
+    let flags = [&unit.recipe.flags[..], &unit.recipe.profile_flags()].concat();
+    if Languages::built_in().named("cpp")?.build != unit.language().build
+        || flags.iter().any(is_prelude)
+        || !stage.linked.is_empty()
+        || is_changed
+    {
+        return None;
+    }
+    let tool = unit.recipe.compiler.as_ref()?;
+    let answer = unit
+        .context
+        .cached_query(tool, &["-print-prog-name=cc1plus"]);
+    if Path::new(&answer.ok()??).is_absolute() {
+        Some(Compiler::Gcc)
+    } else {
+        Some(Compiler::Clang)
+    }
+}
+
+/// The ways to precompile the source's opening. The one that saves the most comes first.
+fn candidates(
+    unit: Unit,
+    stage: &Stage,
+    sources: &Fingerprint,
+    texts: &BTreeMap<PathBuf, String>,
+    compiler: Compiler,
+) -> Vec<Candidate> {
+    let search_path = SearchPath {
+        home: unit.source.home().to_owned(),
+        quoted: quoted_folders(unit),
+        angled: angled_folders(unit),
+    };
+    let headers = Headers::new(search_path, texts);
+    let source = resolve(&unit.source.path);
+    let has_mark = |text: &String| LEAN_MARKS.iter().any(|mark| text.contains(mark));
+    let may_be_lean = unit.recipe.profile == Profile::Draft
+        && compiler == Compiler::Gcc
+        && !unit.recipe.flags.iter().chain(texts.values()).any(has_mark);
+    let mut candidates = Vec::new();
+    // In another version of the library, the rest may need what a lean header leaves out.
+    for is_lean in [may_be_lean, false] {
+        for inline in [Inline::Nothing, Inline::ByPath, Inline::All] {
+            let lines = read_opening(&source, &headers, inline);
+            candidates.push(Candidate::new(unit, sources, &lines, is_lean));
+        }
+    }
+    // The copy of a source includes copies of the headers that it names by a path.
+    let has_path = |one: &Candidate| one.headers().any(|header| header.place == Place::Path);
+    let mut keys = HashSet::new();
+    candidates.retain(|one| {
+        !one.lines.is_empty() && !(stage.is_copy() && has_path(one)) && keys.insert(one.key.clone())
+    });
+    candidates
+}
+
+/// An entry without a header says that its opening was refused.
+fn has_header(entry: &Entry) -> bool {
+    entry.path().join(PRECOMPILED).exists()
+}
+
+/// The header of the start of a candidate, such as one from before the user added an include.
+fn largest_start(
+    unit: Unit,
+    sources: &Fingerprint,
+    candidates: &[Candidate],
+) -> Option<(Candidate, Entry)> {
+    let mut found = Vec::new();
+    for Candidate { lines, is_lean, .. } in candidates {
+        for length in (1..lines.len()).filter(|length| lines[length - 1].is_include()) {
+            let start = Candidate::new(unit, sources, &lines[..length], *is_lean);
+            if let Some(entry) = unit.context.cache.find(&start.key).filter(has_header) {
+                found.push((start, entry));
+            }
+        }
+    }
+    found
+        .into_iter()
+        .max_by_key(|(_, entry)| entry.inputs.paths().count())
+}
+
+/// Those of `missing` that are likely to be used again. A header costs as much as two builds, so an
+/// opening that the user is editing gets none, and nor does each source of a large archive.
+fn worth_making(unit: Unit, all: &[Candidate], mut missing: Vec<Candidate>) -> Vec<Candidate> {
+    let cache = unit.context.cache;
+    let keys = Vec::from_iter(all.iter().map(|candidate| candidate.key.clone()));
+    let last_build = (
+        "last openings",
+        unit.source.path.as_os_str(),
+        digest(&unit.recipe.identity()),
+    );
+    let last_keys: Option<Vec<String>> = cache.recall(&last_build);
+    if last_keys.as_ref() != Some(&keys) {
+        cache.note(&last_build, &keys);
+    }
+    if let Some(last_keys) = last_keys {
+        missing.retain(|candidate| last_keys.contains(&candidate.key));
+        return missing;
+    }
+    let Some(best) = missing.first() else {
+        return missing;
+    };
+    let seen = ("opening seen", &best.key);
+    let is_shared = cache.recall(&seen).unwrap_or(false);
+    cache.note(&seen, &true);
+    if !is_shared && !unit.context.background.allows_guess(unit.recipe.profile) {
+        missing.clear();
+    }
+    missing
+}
+
+fn start_job(unit: Unit, compiler: Compiler, candidates: Vec<Candidate>) {
+    let Some(best) = candidates.first() else {
+        return;
+    };
+    let key = best.key.clone();
+    let job = Job {
+        cache: unit.context.cache.clone(),
+        recipe: unit.recipe.clone(),
+        compiler,
+        root: unit.context.root.to_owned(),
+        candidates,
+    };
+    let path = shown(&unit.source.path);
+    let activity = format!("precompiling the headers of {path}, to make later builds quicker");
+    let work = move |priority, cancel: &_| job.run(priority, cancel);
+    unit.context.background.start(key, activity, work);
+}
+
+fn flags_to_use(compiler: Compiler, entry: &Path) -> Vec<OsString> {
+    let file = |name| entry.join(name).into();
+    match compiler {
+        Compiler::Gcc => vec![
+            "-include".into(),
+            file(EMPTY),
+            "-include".into(),
+            file(CORRECTIONS),
+        ],
+        Compiler::Clang => vec!["-include-pch".into(), file(PRECOMPILED)],
+    }
+}
