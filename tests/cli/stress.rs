@@ -348,6 +348,28 @@ fn a_forked_python_brute_starts_afresh_for_each_input() {
 }
 
 #[test]
+fn a_python_brute_is_started_once_for_each_way_in_which_it_refuses() {
+    needs!("python3");
+    let folder = Folder::with_sum();
+    folder.write("judge.toml", "confine = false");
+    folder.case("a", "2", "50 60\n", "110\n");
+    // The forks run without the garbage collector.
+    let brute = format!(
+        "import gc\na, b = map(int, input().split())\n\
+         if a % 4 == 3:\n    print(gc.isenabled(), file=open({:?}, 'a'), flush=True)\n    exit(1)\n\
+         assert gc.isenabled() or b % 5 != 3\nprint(a + b)",
+        folder.path("refusals")
+    );
+    folder.write("problems/a/brute.py", brute);
+    let outcome = folder.judge("stress --runs 100 --seed 1 --jobs 1 --profile judge");
+    let log = folder.read("refusals");
+    let refused = log.matches("False").count();
+    assert!(refused > 5 && log.matches("True").count() == 1, "{log}");
+    // What fails only in a fork is no refusal.
+    outcome.says(&format!("; {refused} more refused"));
+}
+
+#[test]
 fn a_brute_that_fails_a_case_is_not_believed() {
     let folder = sums(PAIR);
     let before = folder.write("problems/a/brute.rs", PRODUCT).contents();

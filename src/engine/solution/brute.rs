@@ -1,21 +1,23 @@
 //! Answers from the slow solution that is known to be right.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 
 use super::checkers::Checkers;
 use super::executor::{Executed, Executor, Job};
-use super::forked::ForkServers;
+use super::forked::{ForkServers, Forked};
 use super::helper::Helper;
 use super::runner::{FileUse, Runner};
 use crate::cache::Slot;
 use crate::engine::context::Context;
 use crate::engine::plan::Plan;
 use crate::language::BuildKind;
-use crate::model::{Cancel, Data, Source};
+use crate::model::{Cancel, Data, Source, lock};
 use crate::problem::{Case, Role, is_untouched};
 use crate::process::{ExitReason, Request};
 use crate::text::shown;
@@ -30,6 +32,8 @@ pub struct Brute {
     runner: Runner,
     /// Set if it may be run by forking.
     servers: Option<ForkServers>,
+    /// For each place where a fork has failed, the error of an ordinary run that failed too.
+    refusals: Mutex<HashMap<Vec<u8>, String>>,
     /// Set if the problem has several passes.
     in_passes: Option<Box<dyn Executor>>,
 }
@@ -82,6 +86,7 @@ impl Brute {
             runner,
             helper,
             servers,
+            refusals: Mutex::default(),
             in_passes,
         })
     }
@@ -104,10 +109,42 @@ impl Brute {
         slot: &Slot,
         cancel: &Cancel,
     ) -> Result<Result<Answer, NoAnswer>> {
-        if let Some(answer) = self.solve_by_forking(input, slot) {
-            return Ok(Ok(answer));
+        let solve = || self.solve_within(self.helper.time_limit, input, occasion, slot, cancel);
+        match self.fork(input) {
+            Some(Forked::Output(output, cpu)) => {
+                let path = slot.write(ANSWER, &output)?;
+                Ok(Ok(Answer { path, cpu }))
+            }
+            Some(Forked::Failed(place)) => self.confirm_refusal(place, solve),
+            None => solve(),
         }
-        self.solve_within(self.helper.time_limit, input, occasion, slot, cancel)
+    }
+
+    fn fork(&self, input: &Path) -> Option<Forked> {
+        self.servers
+            .as_ref()?
+            .run(&self.helper, &fs::read(input).ok()?)
+    }
+
+    /// Forking may be the cause of a failure, so the first one at each place gets an ordinary run.
+    fn confirm_refusal(
+        &self,
+        place: Vec<u8>,
+        solve: impl FnOnce() -> Result<Result<Answer, NoAnswer>>,
+    ) -> Result<Result<Answer, NoAnswer>> {
+        if let Some(error) = lock(&self.refusals).get(&place) {
+            return Ok(Err(NoAnswer {
+                was_too_large: false,
+                error: anyhow!("{error}"),
+            }));
+        }
+        let answer = solve()?;
+        if let Err(refusal) = &answer
+            && !refusal.was_too_large
+        {
+            lock(&self.refusals).insert(place, format!("{:#}", refusal.error));
+        }
+        Ok(answer)
     }
 
     /// As `solve`, for an input that may be far too large for it. It gets only a short time.
@@ -182,13 +219,6 @@ impl Brute {
             }));
         }
         Ok(Ok(keep_answer(slot, executed.usage.cpu)?))
-    }
-
-    fn solve_by_forking(&self, input: &Path, slot: &Slot) -> Option<Answer> {
-        let servers = self.servers.as_ref()?;
-        let (output, cpu) = servers.run(&self.helper, &fs::read(input).ok()?)?;
-        let path = slot.write(ANSWER, &output).ok()?;
-        Some(Answer { path, cpu })
     }
 
     /// It runs as a solution does, but under a helper's limits.

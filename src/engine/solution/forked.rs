@@ -11,6 +11,14 @@ use crate::cache::Cache;
 use crate::model::{Cancel, lock};
 use crate::process::{self, Streams};
 
+/// How a forked script ended.
+pub enum Forked {
+    /// With the time that it took, which is zero if a server had to start.
+    Output(Vec<u8>, Duration),
+    /// With a description of the place, which is the same for each error of one kind there.
+    Failed(Vec<u8>),
+}
+
 /// The servers of one script: one for each thread that needs it at the same time.
 pub struct ForkServers {
     idle: Mutex<Vec<ForkServer>>,
@@ -30,16 +38,19 @@ impl ForkServers {
         })
     }
 
-    /// The script's output, and the time that it took, which is zero if a server had to start.
-    /// `None` if anything went wrong: an ordinary run will then say what.
-    pub fn run(&self, helper: &Helper, input: &[u8]) -> Option<(Vec<u8>, Duration)> {
+    /// `None` if anything else went wrong: an ordinary run will then say what.
+    pub fn run(&self, helper: &Helper, input: &[u8]) -> Option<Forked> {
         let idle = lock(&self.idle).pop();
         let started = idle.as_ref().map(|_| Instant::now());
         let mut server = idle.or_else(|| ForkServer::start(helper, &self.cache, &self.cancel))?;
-        let output = server.run(input)?;
+        let (kind, reply) = server.run(input)?;
         let time = started.map_or(Duration::ZERO, |started| started.elapsed());
         lock(&self.idle).push(server);
-        Some((output, time))
+        match kind.as_str() {
+            "output" => Some(Forked::Output(reply, time)),
+            "failed" => Some(Forked::Failed(reply)),
+            _ => None,
+        }
     }
 }
 
@@ -74,15 +85,16 @@ impl ForkServer {
         })
     }
 
-    /// A request and a reply are each a line with a length, and then that many bytes.
-    fn run(&mut self, input: &[u8]) -> Option<Vec<u8>> {
+    /// Returns the reply, and its kind. The server's source describes them.
+    fn run(&mut self, input: &[u8]) -> Option<(String, Vec<u8>)> {
         let request = [format!("{}\n", input.len()).as_bytes(), input].concat();
         self.requests.write_all(&request).ok()?;
-        let mut length = String::new();
-        self.replies.read_line(&mut length).ok()?;
-        let mut output = vec![0; length.trim_end().parse().ok()?];
-        self.replies.read_exact(&mut output).ok()?;
-        Some(output)
+        let mut heading = String::new();
+        self.replies.read_line(&mut heading).ok()?;
+        let (kind, length) = heading.trim_end().split_once(' ')?;
+        let mut reply = vec![0; length.parse().ok()?];
+        self.replies.read_exact(&mut reply).ok()?;
+        Some((kind.to_owned(), reply))
     }
 }
 

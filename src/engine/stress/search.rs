@@ -245,7 +245,7 @@ impl<'a> Search<'a> {
         {
             bail!(
                 "{} of the format's {} were refused, so too little was tested; correct the \
-                 format or the program that refuses them, or write a generator. For the last of them: {reason:#}",
+                 format or the program that refuses them, or write a generator. For one of them: {reason:#}",
                 progress.refused,
                 count(progress.refused + progress.passed, "input")
             );

@@ -1,6 +1,7 @@
 """Runs the script in argv[1] once for each input, each time in a fork of this process.
 
-An input and an output each follow a line with their length. The length -1 says that the run failed.
+An input follows a line with its length. A reply follows a line with its kind and its length. It is the
+script's `output`, or the place where it `failed`, or it says that the script was `stopped`.
 """
 
 import atexit
@@ -11,9 +12,10 @@ import sys
 from types import CodeType, ModuleType
 
 SECONDS = 1
+FAILED = 87
 
 
-def run(code: CodeType) -> int:
+def run(code: CodeType) -> None:
     """Does what Python does with a script, without its slow ending."""
     signal.alarm(SECONDS)
     script = sys.modules["__main__"] = ModuleType("__main__")
@@ -22,13 +24,34 @@ def run(code: CodeType) -> int:
         exec(code, vars(script))  # noqa: S102
     except SystemExit as ending:
         if ending.code:
-            return 1
+            raise
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
     sys.stdout.flush()
     vars(script).clear()
-    return 0
+
+
+def place_of(error: BaseException) -> bytes:
+    """The kind of the error, and the lines of the calls that led to it."""
+    lines = set()
+    call = error.__traceback__
+    while call:
+        lines.add(call.tb_lineno)
+        call = call.tb_next
+    return ascii((type(error), sorted(lines))).encode()
+
+
+def run_and_exit(code: CodeType) -> None:
+    status = 1
+    try:
+        run(code)
+        status = 0
+    except BaseException as error:  # noqa: BLE001
+        os.ftruncate(1, os.pwrite(1, place_of(error), 0))
+        status = FAILED
+    finally:
+        os._exit(status)
 
 
 def main() -> None:
@@ -49,14 +72,10 @@ def main() -> None:
             os.ftruncate(number, len(content))
             os.lseek(number, 0, os.SEEK_SET)
         if os.fork() == 0:
-            status = 1
-            try:
-                status = run(code)
-            finally:
-                os._exit(status)
-        has_failed = os.wait()[1] != 0
+            run_and_exit(code)
+        kind = {0: b"output", FAILED << 8: b"failed"}.get(os.wait()[1], b"stopped")
         output = os.pread(1, os.fstat(1).st_size, 0)
-        replies.write(b"-1\n" if has_failed else b"%d\n" % len(output) + output)
+        replies.write(b"%s %d\n" % (kind, len(output)) + output)
         replies.flush()
 
 
