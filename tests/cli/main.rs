@@ -31,6 +31,7 @@ mod own_cases;
 mod package_rules;
 mod pairing;
 mod passes;
+mod precompiled;
 mod proofs;
 mod saved_files;
 mod scale;

@@ -171,7 +171,9 @@ impl Attempt<'_> {
         }
         let wanted = self.macros(&(self.candidate.prelude() + &once), &[])?;
         if !text::corrections(&self.macros(&twice, &[])?, &wanted).is_empty() {
-            return Ok(Some("a second reading changes its macros"));
+            return Ok(Some(
+                "a second reading changes its macros or its conditions",
+            ));
         }
         Ok(None)
     }

@@ -27,8 +27,11 @@ use crate::language::family::PrecompiledHeader;
 use crate::language::languages::Languages;
 use crate::language::stage::Stage;
 use crate::language::unit::Unit;
-use crate::model::Profile;
+use crate::model::{ByteSize, Profile};
 use crate::text::shown;
+
+/// A smaller cache has room for no header. It might even evict the entry that says so.
+const SMALLEST_CACHE: ByteSize = ByteSize::mib(16);
 
 /// The best header that is ready. It starts making a better one, if that is likely to be used.
 /// `texts` are the `sources`, without their comments.
@@ -76,6 +79,7 @@ fn compiler_of(unit: Unit, stage: &Stage) -> Option<Compiler> {
         || flags.iter().any(is_prelude)
         || !stage.linked.is_empty()
         || is_changed
+        || unit.context.cache.limit() < SMALLEST_CACHE
     {
         return None;
     }

@@ -185,6 +185,9 @@ impl Reader<'_> {
             if let Some(header) = self.headers.search_path.find(&include, &line.file) {
                 if header.place == Place::Path {
                     spelling = quoted(&header.path)?;
+                } else if header.place == Place::Above && self.inline == Inline::All {
+                    // The check for the system's headers needs a search without those folders.
+                    return None;
                 }
                 line.headers.extend(self.headers.reached_from(&header));
             }

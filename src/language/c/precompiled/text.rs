@@ -28,11 +28,14 @@ pub fn header(lines: &[Line]) -> String {
     text + "#pragma GCC pop_options\n"
 }
 
-/// The opening's directives, as the source has them.
+/// The opening's directives. Each line defines a macro too, which shows whether it was read.
 pub fn directives(lines: &[Line]) -> String {
     let mut text = String::new();
-    for line in lines.iter().filter(|line| line.kind != Kind::Declaration) {
-        text += &format!("{}\n", line.text);
+    for (index, line) in lines.iter().enumerate() {
+        if line.kind != Kind::Declaration {
+            text += &format!("{}\n", line.text);
+        }
+        text += &format!("#define JUDGE_READ_{index}\n");
     }
     text + &missing_ends(lines)
 }
@@ -84,7 +87,8 @@ pub fn corrections(actual: &str, wanted: &str) -> String {
     text
 }
 
+/// A `__need_` macro only passes a request from one of the C library's headers to the next.
 fn definitions(list: &str) -> BTreeSet<&str> {
-    let lines = list.lines();
-    lines.filter(|line| line.starts_with("#define ")).collect()
+    let counts = |line: &&str| line.starts_with("#define ") && !line.starts_with("#define __need_");
+    list.lines().filter(counts).collect()
 }
