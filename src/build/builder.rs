@@ -89,7 +89,7 @@ fn build_unit(mut unit: Unit, inputs: &mut Fingerprint) -> Result<Built> {
 
 /// Tells the next draft, and the editor, if the source was not built in its default standard.
 fn note_standard(unit: Unit, program: &Program) {
-    if unit.recipe.is_strict {
+    if unit.recipe.is_strict || unit.context.kind == BuildKind::Draft {
         return;
     }
     let mut standard = program.recipe().standard.as_deref();

@@ -253,7 +253,7 @@ impl Compiler<'_> {
         } = self.unit;
         let scratch = self.scratch.folder.path();
         let mut request = Request::new(command, &self.folder, Bounds::for_tool(context.time_limit));
-        request.priority = context.kind.priority(context.priority);
+        request.priority = self.unit.priority();
         recipe.clean_environment(&mut request);
         request.set("TMPDIR", scratch);
         process::run(request, streams, context.cancel)

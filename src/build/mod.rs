@@ -2,6 +2,7 @@
 
 mod builder;
 mod compile;
+mod draft;
 mod program;
 mod versions;
 

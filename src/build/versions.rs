@@ -2,6 +2,7 @@
 
 use super::builder::{Build, build};
 use super::compile::Built;
+use super::draft::build_quickly;
 use crate::language::{BuildContext, Language, Languages, MissingTool};
 use crate::model::{Event, Profile, Source};
 use crate::text::shown;
@@ -14,7 +15,7 @@ pub fn build_in_any_version(
     profile: Profile,
     context: BuildContext,
 ) -> Build {
-    let mut first = build(source, language, profile, context);
+    let mut first = build_quickly(source, language, profile, context);
     let path = shown(&source.path);
     let (other, reason) = match &first.outcome {
         // Its package has said which version it is in.

@@ -1,7 +1,6 @@
 //! What every step of a run is given.
 
 use std::fmt;
-use std::num::NonZero;
 
 use anyhow::anyhow;
 
@@ -12,7 +11,7 @@ use crate::files::Fingerprint;
 use crate::language::{Background, BuildContext, BuildKind, Language};
 use crate::model::{Cancel, Data, Event, Profile, Source};
 use crate::problem::{Case, Problem};
-use crate::process::Priority;
+use crate::process::{Priority, cores};
 use crate::text::shown;
 
 /// Takes the events of a run.
@@ -42,7 +41,7 @@ impl<'a> Context<'a> {
         Self {
             workspace,
             background,
-            jobs: std::thread::available_parallelism().map_or(1, NonZero::get),
+            jobs: cores(),
             cancel,
             emit: &drop,
             announce: &drop,

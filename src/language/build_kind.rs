@@ -2,8 +2,6 @@
 
 use serde::Serialize;
 
-use crate::process::Priority;
-
 /// The kind of build that a run asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BuildKind {
@@ -11,7 +9,7 @@ pub enum BuildKind {
     Exact,
     /// The quick first build in `watch`. It does not search for a standard that accepts the source.
     Draft,
-    /// An exact build at a lower priority, so that the draft beside it ends first.
+    /// An exact build that shares the cores with a draft.
     BesideDraft,
     /// As `BesideDraft`, but it may reuse the work of the last build.
     Incremental,
@@ -31,14 +29,6 @@ pub enum BuildShortcut {
 }
 
 impl BuildKind {
-    /// The compiler's priority, if all else runs at the `usual` one.
-    pub fn priority(self, usual: Priority) -> Priority {
-        match self {
-            Self::BesideDraft | Self::Incremental => Priority::Lowered,
-            Self::Exact | Self::Draft | Self::QuickStart | Self::Sampled => usual,
-        }
-    }
-
     /// The shortcut that a build in the `judge` profile may take.
     pub fn shortcut(self) -> Option<BuildShortcut> {
         match self {

@@ -13,6 +13,7 @@ use super::sites::{Site, SiteRules};
 use super::values::{self, Flags};
 use crate::files::{expand_home, extension, normalize};
 use crate::model::Profile;
+use crate::process::cores;
 
 /// The value of a language's `family` key.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -59,6 +60,9 @@ pub struct Language {
     #[serde(deserialize_with = "values::extensions")]
     pub extensions: Vec<String>,
     pub(super) compiler: String,
+    /// A quicker compiler for the drafts of `watch`, with the flags that only it gets.
+    #[serde(deserialize_with = "values::word_list")]
+    pub(super) draft_compiler: Vec<String>,
     #[serde(deserialize_with = "values::command")]
     pub(super) build: Vec<String>,
     #[serde(deserialize_with = "values::command")]
@@ -152,6 +156,32 @@ impl Language {
         is_offered && self.has_profile(Profile::Draft)
     }
 
+    /// Whether its draft is worth a delay of the verdict. With one core, no draft is. A C or C++
+    /// draft needs no such help: with a precompiled header it is far ahead, and without one it is
+    /// about as slow as the verdict's build.
+    pub fn draft_leads(&self) -> bool {
+        self.family != FamilyName::C && cores() > 1
+    }
+
+    /// The same language, with its `draft_compiler` as the compiler. `None` if it has none.
+    pub fn with_draft_compiler(&self) -> Option<Self> {
+        let (compiler, flags) = self.draft_compiler.split_first()?;
+        if *compiler == self.compiler {
+            return None;
+        }
+        let mut language = self.clone();
+        language.compiler.clone_from(compiler);
+        language.flags.extend_from_slice(flags);
+        Some(language)
+    }
+
+    /// The name of its compiler, if that is its `draft_compiler`.
+    pub fn draft_compiler_in_use(&self) -> Option<&String> {
+        self.draft_compiler
+            .first()
+            .filter(|name| **name == self.compiler)
+    }
+
     /// Whether the sources of both may be parts of one program.
     pub fn links_with(&self, other: &Self) -> bool {
         self.name == other.name
@@ -201,6 +231,10 @@ impl Language {
         let mut changes: Self = table.clone().try_into()?;
         anchor_paths(&mut changes.dependencies, folder);
         let mut written = self.written.clone();
+        // A user who chooses the compiler or the command wants that for the drafts too.
+        if table.contains_key("compiler") || table.contains_key("build") {
+            written.remove("draft_compiler");
+        }
         written.extend(table.clone());
         let mut row = Self {
             written: written.clone(),

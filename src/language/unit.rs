@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::build_kind::BuildShortcut;
+use super::build_kind::{BuildKind, BuildShortcut};
 use super::definition::{FamilyName, Language};
 use super::recipe::Recipe;
 use super::toolchain::BuildContext;
 use crate::files::{extension, resolve};
 use crate::model::{Profile, Source};
-use crate::process::{IS_ELF, stack_ceiling};
+use crate::process::{IS_ELF, Priority, cores, stack_ceiling};
 
 /// A source, with all that is needed to build it.
 #[derive(Clone, Copy)]
@@ -30,6 +30,26 @@ impl<'a> Unit<'a> {
             (Profile::Judge, Some(asked)) if self.language().has_shortcut(asked) => Some(asked),
             _ => None,
         }
+    }
+
+    /// The priority of its compiler. A draft and the build beside it must not both have the usual one.
+    pub fn priority(&self) -> Priority {
+        let kind = self.context.kind;
+        let is_draft = self.is_first_result();
+        let is_beside_draft = matches!(kind, BuildKind::BesideDraft | BuildKind::Incremental);
+        let draft_leads = self.language().draft_leads();
+        if is_draft && cores() == 1 {
+            Priority::Idle
+        } else if (is_draft && !draft_leads) || (is_beside_draft && draft_leads) {
+            Priority::Lowered
+        } else {
+            self.context.priority
+        }
+    }
+
+    /// Whether it is the draft of `watch`. The helpers that a draft needs are not.
+    pub fn is_first_result(&self) -> bool {
+        self.context.kind == BuildKind::Draft && self.recipe.profile == Profile::Draft
     }
 
     /// Whether its program gets a stack of its own, since the system limits the usual one.

@@ -175,6 +175,9 @@ pub struct BuildReport {
     /// The standard that it was built in, if it does not compile in the default one.
     #[serde(skip)]
     pub fallback_standard: Option<String>,
+    /// The compiler of a draft, if it is not the one that gives the verdict.
+    #[serde(skip)]
+    pub draft_compiler: Option<String>,
 }
 
 impl BuildReport {
@@ -187,6 +190,7 @@ impl BuildReport {
             warnings: Vec::new(),
             cases,
             fallback_standard: None,
+            draft_compiler: None,
         }
     }
 }

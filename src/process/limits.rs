@@ -1,6 +1,8 @@
 //! Sets up a program's process: its group, its resource limits and its priority.
 
 use std::io;
+use std::num::NonZero;
+use std::sync::LazyLock;
 
 use rustix::process::{self, Pid, Resource, Rlimit};
 
@@ -77,4 +79,11 @@ fn set(resource: Resource, wanted: u64) {
     let maximum = process::getrlimit(resource).maximum;
     let current = Some(wanted.min(maximum.unwrap_or(u64::MAX)));
     let _ = process::setrlimit(resource, Rlimit { current, maximum });
+}
+
+/// How many cores this process may use.
+pub fn cores() -> usize {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+    *CORES
 }

@@ -28,6 +28,7 @@ pub use confine::{can_confine, temporary_folders};
 pub use disk::{is_full, make_executable};
 pub use inherited::{blame_inherited_limit, blame_memory_limit, stack_ceiling};
 pub use keyboard::{KeyCode, Typed, keys};
+pub use limits::cores;
 pub use own_streams::{outlet, own_stdin};
 pub use protocol::{Bounds, ExitReason, Priority, Request};
 pub use run::{Execution, Streams, counts_writes, run, run_until_stopped, too_busy};

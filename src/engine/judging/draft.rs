@@ -13,7 +13,7 @@ use crate::engine::parallel::both;
 use crate::language::BuildKind;
 use crate::model::{Cancel, Event, Latch, Profile, Target, Verdict, lock};
 
-/// The verdict waits briefly for the draft's result. When both builds are cached, they end together.
+/// The verdict waits briefly for a draft that should be ahead of it, or about level with it.
 const WAIT_BEFORE_VERDICT: Duration = Duration::from_millis(150);
 /// After the verdict, a slow draft may look for faults for this much longer.
 const WAIT_AFTER_VERDICT: Duration = Duration::from_secs(2);
@@ -79,7 +79,14 @@ impl Draft {
             draft: Some(&self.stop),
             ..judging
         })?;
-        self.ended.wait_timeout(WAIT_BEFORE_VERDICT);
+        let was_cached = outcome
+            .program
+            .as_ref()
+            .is_some_and(|program| program.was_cached);
+        let language = judging.plan.language.as_ref();
+        if was_cached || language.is_some_and(|language| language.draft_leads()) {
+            self.ended.wait_timeout(WAIT_BEFORE_VERDICT);
+        }
         lock(&self.results).is_too_late = true;
         let target = judging.plan.subject().target;
         outcome.summary.draft_fault = lock(&self.results).fault_hidden_in(&outcome, &target);
@@ -102,11 +109,14 @@ struct DraftResults {
     /// Each case's verdict and message.
     cases: Vec<(Verdict, String)>,
     compile_error: Option<String>,
+    /// The compiler that built it, if that is not the usual one.
+    compiler: Option<String>,
 }
 
 impl DraftResults {
     fn record(&mut self, event: &Event) {
         match event {
+            Event::Build(build) => self.compiler.clone_from(&build.draft_compiler),
             Event::Case { report, .. } => self.cases.push((report.verdict, report.named_message())),
             Event::Result { summary, .. } if summary.verdict == Verdict::CompileError => {
                 self.compile_error = summary.message.clone();
@@ -131,9 +141,19 @@ impl DraftResults {
             };
             if is_hidden {
                 let command = target.command("test").option("--profile", "sanitize");
-                return Some(format!(
+                let mut fault = format!(
                     "the draft build got {verdict} on {message}; `{command}` may name the line"
-                ));
+                );
+                if let Some(compiler) = &self.compiler
+                    && verdict.is_wrong_output()
+                {
+                    fault += &format!(
+                        "\n{compiler} built the draft, and may evaluate the arguments of \
+                         `f(read(), read())` in another order; to build drafts as usual, set \
+                         `draft_compiler = []` for the language in judge.toml"
+                    );
+                }
+                return Some(fault);
             }
         }
         None

@@ -85,6 +85,7 @@ impl Solution {
                 report.cached = program.was_cached;
                 report.warnings = program.warnings();
                 report.fallback_standard = program.fallback_standard().map(str::to_owned);
+                report.draft_compiler = program.language().draft_compiler_in_use().cloned();
                 let prepared = checkers.map(|checkers| {
                     for helper in checkers.all() {
                         inputs.absorb(&helper.inputs);
