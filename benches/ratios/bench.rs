@@ -50,22 +50,32 @@ impl Bench {
         self.command("bash", &["-ec", script])
     }
 
+    /// Returns once the first run has ended.
     pub fn watch(&self, arguments: &[&str]) -> Watch {
+        let mut watch = self.start_watch(arguments);
+        watch.results(Instant::now());
+        watch
+    }
+
+    pub fn start_watch(&self, arguments: &[&str]) -> Watch {
         let mut command = self.judge(&[&["watch", "--json"], arguments].concat());
         let mut child = command
             .stdout(Stdio::piped())
             .spawn()
             .expect("judge starts");
         let lines = BufReader::new(child.stdout.take().expect("a pipe")).lines();
-        let mut watch = Watch { child, lines };
-        watch.results(Instant::now());
-        watch
+        Watch {
+            child,
+            lines,
+            scratch: self.path(".judge/scratch"),
+        }
     }
 }
 
 pub struct Watch {
     pub child: Child,
     lines: Lines<BufReader<ChildStdout>>,
+    scratch: PathBuf,
 }
 
 impl Watch {
@@ -85,6 +95,20 @@ impl Watch {
     /// How long after `start` the last result came. It returns at the next `idle`.
     pub fn verdict(&mut self, start: Instant) -> Duration {
         self.results(start).last().expect("a result").0
+    }
+
+    /// Waits until no header is being precompiled. Such work holds a scratch folder.
+    pub fn wait_for_background(&self) {
+        let is_busy = || {
+            self.scratch
+                .read_dir()
+                .is_ok_and(|mut all| all.next().is_some())
+        };
+        let mut quiet = 0;
+        while quiet < 3 {
+            std::thread::sleep(Duration::from_millis(50));
+            quiet = if is_busy() { 0 } else { quiet + 1 };
+        }
     }
 
     /// Reads up to the next event of this kind.

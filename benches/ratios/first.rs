@@ -1,5 +1,7 @@
 //! First verdicts, from nothing built. Each side runs once, since it takes minutes.
 
+use std::time::Duration;
+
 use crate::bench::{Bench, report, time};
 
 /// The larger of the crates that AtCoder offers.
@@ -9,6 +11,8 @@ const CRATES: &str = "ac-library-rs@0.1 proconio@0.4 itertools@0.11 num@0.4 ndar
     pathfinding@4 multimap@0.9 maplit@1 counter@0.5";
 /// The release that the README's first command is held against.
 const RELEASE: &str = "2b4f1ee";
+/// The release that installing is held against.
+const LATER_RELEASE: &str = "f88a543";
 
 pub fn package() {
     let bench = Bench::new();
@@ -35,27 +39,27 @@ pub fn package() {
 }
 
 pub fn clone() {
-    let bench = Bench::new();
-    let first_command = |revision: &str, profile: &str| {
-        time(bench.command(
-            "git",
-            &[
-                "clone",
-                env!("CARGO_MANIFEST_DIR"),
-                &format!("at-{revision}"),
-            ],
-        ));
-        time(bench.shell(&format!(
-            "cd at-{revision}; git checkout --detach {revision}; cargo fetch"
-        )));
-        time(bench.shell(&format!(
-            "cd at-{revision}; cargo run --target-dir target {profile} -- test"
-        )))
-    };
+    let command = "cargo run --target-dir target";
     report(
         "the README's first command, from a clone",
-        first_command("HEAD", ""),
-        first_command(RELEASE, "--release"),
+        in_clone("HEAD", &format!("{command} -- test")),
+        in_clone(RELEASE, &format!("{command} --release -- test")),
         Some(0.6),
     );
+}
+
+pub fn install() {
+    let command = "cargo install --locked --path . --root installed --target-dir target";
+    let [ours, baseline] = ["HEAD", LATER_RELEASE].map(|revision| in_clone(revision, command));
+    report("cargo install, against f88a543", ours, baseline, Some(0.6));
+}
+
+/// The time of `command` in a new clone, whose crates have been downloaded.
+fn in_clone(revision: &str, command: &str) -> Duration {
+    let bench = Bench::new();
+    time(bench.command("git", &["clone", env!("CARGO_MANIFEST_DIR"), "clone"]));
+    time(bench.shell(&format!(
+        "cd clone; git checkout --detach {revision}; cargo fetch"
+    )));
+    time(bench.shell(&format!("cd clone; {command}")))
 }

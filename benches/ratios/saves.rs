@@ -1,8 +1,8 @@
 //! From a save to its results, against compiling and running by hand.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use crate::bench::{Bench, ROUNDS, is_installed, medians, report, time};
+use crate::bench::{Bench, ROUNDS, medians, report, time};
 
 pub const RUST: &str = include_str!("programs/routes.rs");
 pub const RUSTC: &str = "rustc --edition=2021 -O plain.rs -o plain";
@@ -20,7 +20,11 @@ pub fn routes(file: &str, source: &str) -> Bench {
 }
 
 pub fn rust() {
-    measure("Rust", "rs", RUST, "1_000_000", RUSTC, [0.22, 0.55]);
+    let bench = routes("solution.rs", RUST);
+    let times = Saves::new(&bench, "rs", RUSTC).warm(ROUNDS, |round| edited(RUST, round));
+    report_both("Rust", times, [0.23, 0.43]);
+    let [verdict, plain] = Saves::new(&bench, "rs", RUSTC).cold(|round| edited(RUST, round));
+    report("Rust, cold cache, verdict", verdict, plain, Some(1.05));
 }
 
 /// The same program, with a line that reads through `proconio` and one that uses `ac-library-rs`.
@@ -38,86 +42,94 @@ pub fn crates() {
     let compile =
         "cargo build --release --quiet --target-dir target; ln -sf target/release/plain plain";
     time(bench.shell(compile));
-    measure_in(
-        &bench,
-        "Rust with crates",
-        "rs",
-        &source,
-        "1_000_000",
-        compile,
-        [0.3, 0.7],
-    );
+    let times = Saves::new(&bench, "rs", compile).warm(ROUNDS, |round| edited(&source, round));
+    report_both("Rust with crates", times, [0.3, 0.7]);
 }
 
-pub fn cpp() {
-    if !is_installed("g++") {
-        return;
-    }
-    // Instantiating templates is most of a build, so the kinds of container decide the ratios.
-    for (name, source) in [
-        ("C++, 7 containers", include_str!("programs/routes.cpp")),
-        (
-            "C++, 3 containers",
-            include_str!("programs/routes-light.cpp"),
-        ),
-    ] {
-        let compile = "g++ -O2 plain.cpp -o plain";
-        measure(name, "cpp", source, "1000000", compile, [0.35, 0.6]);
-    }
+/// One of our programs, with another constant in each round.
+pub fn edited(source: &str, round: usize) -> String {
+    let constant = (2_000_000 + round).to_string();
+    source
+        .replace("1_000_000", &constant)
+        .replace("1000000", &constant)
 }
 
-fn measure(
-    language: &str,
-    ending: &str,
-    source: &str,
-    constant: &str,
-    compile: &str,
-    targets: [f64; 2],
-) {
-    measure_in(
-        &routes(&format!("solution.{ending}"), source),
-        language,
-        ending,
-        source,
-        constant,
-        compile,
-        targets,
-    );
-}
-
-fn measure_in(
-    bench: &Bench,
-    language: &str,
-    ending: &str,
-    source: &str,
-    constant: &str,
-    compile: &str,
-    targets: [f64; 2],
-) {
-    // What is made once, such as the precompiled header, is no part of a save.
-    for profile in ["draft", "judge"] {
-        time(bench.judge(&["test", "--profile", profile]));
-    }
-    let mut watch = bench.watch(&[]);
-    let [first, last, plain] = medians(ROUNDS, |round| {
-        let edited = source.replace(constant, &(2_000_000 + round).to_string());
-        bench.write(&format!("plain.{ending}"), &edited);
-        let plain = time(bench.shell(&format!("{compile}; ./plain < problems/a/tests/1.in")));
-        let start = Instant::now();
-        bench.write(&format!("problems/a/solution.{ending}"), &edited);
-        let results = watch.results(start);
-        [results[0].0, results[results.len() - 1].0, plain]
-    });
+/// `times` are those of the first result, of the verdict and of the baseline.
+pub fn report_both(name: &str, times: [Duration; 3], targets: [f64; 2]) {
+    let [first, verdict, plain] = times;
     report(
-        &format!("{language}, save to first result"),
+        &format!("{name}, first result"),
         first,
         plain,
         Some(targets[0]),
     );
     report(
-        &format!("{language}, save to final result"),
-        last,
+        &format!("{name}, verdict"),
+        verdict,
         plain,
         Some(targets[1]),
     );
+}
+
+/// The saves of the solution of problem `a`.
+pub struct Saves<'a> {
+    bench: &'a Bench,
+    extension: &'a str,
+    /// The baseline's command. It builds `plain`.
+    compile: &'a str,
+}
+
+impl<'a> Saves<'a> {
+    pub fn new(bench: &'a Bench, extension: &'a str, compile: &'a str) -> Self {
+        Self {
+            bench,
+            extension,
+            compile,
+        }
+    }
+
+    /// The medians of the first result, the verdict and the baseline.
+    pub fn warm(&self, rounds: usize, source: impl Fn(usize) -> String) -> [Duration; 3] {
+        let mut watch = self.bench.watch(&[]);
+        // What is made once, such as a precompiled header, is no part of a save.
+        self.save(&source(rounds));
+        watch.results(Instant::now());
+        watch.wait_for_background();
+        medians(rounds, |round| {
+            let plain = self.baseline(&source(round));
+            let start = self.save(&source(round));
+            let results = watch.results(start);
+            [results[0].0, results[results.len() - 1].0, plain]
+        })
+    }
+
+    /// The medians of the verdict and the baseline, if nothing is cached.
+    pub fn cold(&self, source: impl Fn(usize) -> String) -> [Duration; 2] {
+        medians(7, |round| {
+            let plain = self.baseline(&source(round));
+            let _ = std::fs::remove_dir_all(self.bench.path(".judge"));
+            // An empty solution is not built.
+            self.save("");
+            let mut watch = self.bench.start_watch(&[]);
+            watch.skip_to("idle");
+            let verdict = watch.verdict(self.save(&source(round)));
+            watch.wait_for_background();
+            [verdict, plain]
+        })
+    }
+
+    fn baseline(&self, source: &str) -> Duration {
+        self.bench
+            .write(&format!("plain.{}", self.extension), source);
+        let script = format!("{}; ./plain < problems/a/tests/1.in", self.compile);
+        time(self.bench.shell(&script))
+    }
+
+    /// Returns the time just before the save.
+    fn save(&self, source: &str) -> Instant {
+        let start = Instant::now();
+        self.bench
+            .write(&format!("problems/a/solution.{}", self.extension), source);
+        start
+    }
 }

@@ -82,3 +82,31 @@ fn measure(name: &str, has_python: bool, has_tests: bool, target: f64) {
         Some(target),
     );
 }
+
+/// A guessed format has inputs that the problem does not allow, and a `brute` may refuse them.
+pub fn refusals() {
+    if !is_installed("g++") || !is_installed("python3") {
+        return;
+    }
+    let bench = Bench::new();
+    bench.write("problems/a/solution.cpp", &SUM.replace("TESTS", "false"));
+    bench.write("problems/a/tests/1.in", "3\n10 20 70\n");
+    bench.write("problems/a/tests/1.out", "100\n");
+    bench.write("problems/a/tests/2.in", "2\n30 2\n");
+    bench.write("problems/a/tests/2.out", "32\n");
+    let stress = |divisor: u32| {
+        let brute = format!(
+            "input()\ns = sum(map(int, input().split()))\nassert s % {divisor} == 0\nprint(s)\n"
+        );
+        bench.write("problems/a/brute.py", &brute);
+        time(bench.judge(&["stress", "--seed", "1", "--runs", &ROUNDS.to_string()]))
+    };
+    stress(1);
+    let [refusing, baseline] = medians(3, |_| [stress(2), stress(1)]);
+    report(
+        "a Python brute that refuses half of the inputs",
+        refusing,
+        baseline,
+        Some(1.2),
+    );
+}
