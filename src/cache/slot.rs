@@ -1,7 +1,7 @@
 //! Scratch folders. Each serves one case at a time, and is used again for the next.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 
 use super::folder::Cache;
 use super::lease::Lease;
+use crate::files::{is_only_name, unnamed_file};
 use crate::model::{Data, lock};
 use crate::text::{copy_clean, is_clean, shown};
 
@@ -34,6 +35,32 @@ impl Slot {
         // Truncating a file makes some file systems write it to the disk.
         let _ = fs::remove_file(&path);
         File::create(path).with_context(|| self.cache.cannot_write())
+    }
+
+    /// The file `OUTPUT`, empty. It is the same file for each run, if that is safe, since a new one
+    /// costs more and needs new rules for confinement.
+    pub fn empty_output(&self) -> Result<File> {
+        let path = self.path(Self::OUTPUT);
+        // Some file systems write a file to the disk when the handle that emptied it is closed.
+        // So another handle does the writing.
+        if is_only_name(&path)
+            && File::create(&path).is_ok()
+            && let Ok(file) = File::options().write(true).open(&path)
+        {
+            return Ok(file);
+        }
+        self.create(Self::OUTPUT)
+    }
+
+    /// A copy of a file, with no name, for a program to read as its stdin.
+    pub fn unnamed_copy(&self, path: &Path) -> Result<File> {
+        let mut source = self.open(path)?;
+        let copy = unnamed_file(self.lease.path()).and_then(|mut copy| {
+            io::copy(&mut source, &mut copy)?;
+            copy.rewind()?;
+            Ok(copy)
+        });
+        copy.with_context(|| self.cache.cannot_write())
     }
 
     /// Writes `bytes` to the file `name`, and returns its path.

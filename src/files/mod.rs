@@ -12,6 +12,6 @@ pub use names::{
     expand_home, extension, file_name, is_litter, normalize, resolve, safe_name, stays_inside, stem,
 };
 pub use stamp::Stamp;
-pub use unix::{link_folder, path_from_bytes};
+pub use unix::{is_only_name, link_folder, path_from_bytes, unnamed_file};
 pub use walk::{MAX_DEPTH, children, descend, leads_back, walk};
 pub use write::{all_or_nothing, create_folder, rewrite, wait_for_writes, write_new};

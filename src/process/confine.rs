@@ -1,6 +1,7 @@
 //! Keeps a program from reading or writing anywhere but in the places that it is given.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use super::protocol::Request;
 
@@ -12,26 +13,28 @@ const DEVICES: [&str; 5] = [
     "/dev/urandom",
 ];
 
+/// The user's temporary folder comes first. One that is missing is `None`.
+static TEMPORARY: LazyLock<[Option<PathBuf>; 3]> = LazyLock::new(|| {
+    let folders = [std::env::temp_dir(), "/tmp".into(), "/dev/shm".into()];
+    folders.map(|folder| folder.canonicalize().ok())
+});
+
 /// The real paths of the system's temporary folders.
 pub fn temporary_folders() -> Vec<PathBuf> {
-    let folders = [std::env::temp_dir(), "/tmp".into(), "/dev/shm".into()];
-    folders.iter().flat_map(|it| it.canonicalize()).collect()
+    TEMPORARY.iter().flatten().cloned().collect()
 }
 
 impl Request {
     /// Lets the program write only in its folder, to its own output, and in the system's temporary
     /// folders. A temporary folder that contains a `protected` path is left out.
     pub fn confine(&mut self, protected: &[PathBuf]) {
-        let is_unprotected = |place: &Path| {
-            place
-                .canonicalize()
-                .is_ok_and(|real| !protected.iter().any(|path| path.starts_with(&real)))
-        };
-        if !is_unprotected(&std::env::temp_dir()) {
+        let is_unprotected =
+            |place: &PathBuf| !protected.iter().any(|path| path.starts_with(place));
+        if !TEMPORARY[0].as_ref().is_some_and(is_unprotected) {
             self.set("TMPDIR", self.folder.clone());
         }
         let mut places = temporary_folders();
-        places.retain(|place| is_unprotected(place));
+        places.retain(is_unprotected);
         places.extend(DEVICES.map(PathBuf::from));
         places.push(self.folder.clone().into());
         self.writable = Some(places.into_iter().map(Into::into).collect());
@@ -50,17 +53,19 @@ pub use system::{can_confine, pre_exec_hook};
 #[cfg(target_os = "linux")]
 mod system {
     use std::ffi::OsString;
-    use std::fs::File;
+    use std::fs::{self, File, Metadata};
     use std::io;
     use std::os::fd::BorrowedFd;
-    use std::sync::LazyLock;
+    use std::os::unix::fs::MetadataExt;
+    use std::sync::{LazyLock, Mutex};
 
     use landlock::{
-        ABI, AccessFs, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr,
+        ABI, AccessFs, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr, RulesetCreated,
         RulesetCreatedAttr, path_beneath_rules,
     };
 
     use super::Request;
+    use crate::model::lock;
 
     /// Whether this system has Landlock.
     pub fn can_confine() -> bool {
@@ -80,6 +85,47 @@ mod system {
         request: &Request,
         outputs: [BorrowedFd; 2],
     ) -> io::Result<impl FnMut() -> io::Result<()> + use<>> {
+        /// The rules take a tenth of a small case's time, and the next case usually has the same.
+        static LAST: Mutex<Option<(Identity, RulesetCreated)>> = Mutex::new(None);
+        let mut files = Vec::new();
+        for output in outputs {
+            let file = File::from(output.try_clone_to_owned()?);
+            if file.metadata()?.is_file() {
+                files.push(file);
+            }
+        }
+        let identity = identity(request, &files);
+        let mut last = lock(&LAST);
+        let rules = match last.take() {
+            Some((same, rules)) if same == identity => rules,
+            _ => rules(request, files)?,
+        };
+        let mut copy = Some(rules.try_clone()?);
+        *last = Some((identity, rules));
+        Ok(move || {
+            if let Some(rules) = copy.take() {
+                rules.restrict_self().map_err(io::Error::other)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// The devices and inodes of the writable places, of the readable ones, and of the outputs.
+    /// Rules keep their inodes in use, so no new file can have the same numbers.
+    type Identity = [Option<Vec<(u64, u64)>>; 3];
+
+    fn identity(request: &Request, outputs: &[File]) -> Identity {
+        let inode = |metadata: Metadata| (metadata.dev(), metadata.ino());
+        let of_places =
+            |places: &Vec<OsString>| places.iter().flat_map(fs::metadata).map(inode).collect();
+        [
+            request.writable.as_ref().map(of_places),
+            request.readable.as_ref().map(of_places),
+            Some(outputs.iter().flat_map(File::metadata).map(inode).collect()),
+        ]
+    }
+
+    fn rules(request: &Request, outputs: Vec<File>) -> io::Result<RulesetCreated> {
         let writes = AccessFs::from_write(ABI::V3);
         let reads = AccessFs::ReadFile | AccessFs::ReadDir;
         let mut handled = writes;
@@ -97,21 +143,12 @@ mod system {
             .and_then(|rules| rules.add_rules(path_beneath_rules(readable, reads)))
             .map_err(io::Error::other)?;
         // Writing to `/dev/stdout` opens the file again, which needs a rule.
-        for output in outputs {
-            let file = File::from(output.try_clone_to_owned()?);
-            if file.metadata()?.is_file() {
-                let rule = PathBeneath::new(file, AccessFs::WriteFile | AccessFs::Truncate);
-                // This fails for a file that has no path, which needs no rule.
-                let _ = (&mut rules).add_rule(rule);
-            }
+        for file in outputs {
+            let rule = PathBeneath::new(file, AccessFs::WriteFile | AccessFs::Truncate);
+            // This fails for a file that has no path, which needs no rule.
+            let _ = (&mut rules).add_rule(rule);
         }
-        let mut rules = Some(rules);
-        Ok(move || {
-            if let Some(rules) = rules.take() {
-                rules.restrict_self().map_err(io::Error::other)?;
-            }
-            Ok(())
-        })
+        Ok(rules)
     }
 }
 

@@ -115,7 +115,7 @@ impl Runner {
             Some(stdin) if self.plan.named_files.is_some() => Some(stdin.try_clone()?),
             _ => None,
         };
-        let mut streams = Streams::to(slot.create(Slot::OUTPUT)?);
+        let mut streams = Streams::to(slot.empty_output()?);
         streams.stdin = stdin.map(Into::into);
         let run = process::run(request, streams, cancel)?;
 
@@ -138,7 +138,7 @@ impl Runner {
         if self.plan.problem.settings.input_file.is_some() {
             return Ok(None);
         }
-        Ok(Some(slot.open(&slot.copy(input, "stdin")?)?))
+        Ok(Some(slot.unnamed_copy(input)?))
     }
 
     /// The file that a program in `folder` has written in place of stdout.

@@ -38,7 +38,7 @@ pub fn validate(
     cancel: &Cancel,
 ) -> Result<Execution> {
     let streams = Streams {
-        stdin: Some(slot.open(&slot.copy(input, "stdin")?)?.into()),
+        stdin: Some(slot.unnamed_copy(input)?.into()),
         ..Streams::default()
     };
     validator.run(&[], &slot.empty_folder("helper")?, streams, cancel)

@@ -123,10 +123,11 @@ fn candidates(
     }
     // The copy of a source includes copies of the headers that it names by a path.
     let has_path = |one: &Candidate| one.headers().any(|header| header.place == Place::Path);
+    if stage.is_copy() {
+        candidates.retain(|one| !has_path(one));
+    }
     let mut keys = HashSet::new();
-    candidates.retain(|one| {
-        !one.lines.is_empty() && !(stage.is_copy() && has_path(one)) && keys.insert(one.key.clone())
-    });
+    candidates.retain(|one| !one.lines.is_empty() && keys.insert(one.key.clone()));
     candidates
 }
 
