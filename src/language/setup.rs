@@ -183,10 +183,12 @@ impl BuildContext<'_> {
         let on_path = self.locate(name, language)?;
         let path = language.family().real_tool(on_path, language, *self)?;
         let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+        // `clang++` is a link to `clang`.
+        let own_name = file_name(Path::new(name)).replace("clang++", "clang");
         // A script, ccache or one of Apple's shims may start any compiler at all.
         let is_launcher = process::HAS_SHIMS
             || !is_native(&real)
-            || !file_name(&real).contains(&file_name(Path::new(name)));
+            || !file_name(&real).contains(&own_name);
         // A language has a `version` key if asking is too slow for every build.
         let mut version = None;
         if is_launcher && language.version.is_none() {
