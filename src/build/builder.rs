@@ -186,7 +186,13 @@ fn log_reason_to_build(unit: Unit, inputs: &Fingerprint) {
     let Unit { source, recipe, .. } = unit;
     let cache = unit.context.cache;
     let commands = digest(&recipe.identity());
-    let key = ("last build", source.path.as_os_str(), recipe.profile);
+    let stand_in = recipe.language.draft_compiler_in_use();
+    let key = (
+        "last build",
+        source.path.as_os_str(),
+        recipe.profile,
+        stand_in,
+    );
     let reason = || match cache.recall::<(String, Fingerprint)>(&key) {
         _ if !recipe.knows_inputs() => "its language has no `{depfile}` or `inputs`".to_owned(),
         None => "it has not been built yet".to_owned(),

@@ -25,7 +25,7 @@ pub fn build_quickly(
         }
         _ => return usual(),
     };
-    if let Ok(Built::Ready(_)) = quick.outcome {
+    if matches!(quick.outcome, Ok(Built::Ready(_))) || context.cancel.is_cancelled() {
         return quick;
     }
     let own = usual();

@@ -32,10 +32,11 @@ impl<'a> Unit<'a> {
         }
     }
 
-    /// The priority of its compiler. A draft and the build beside it must not both have the usual one.
+    /// The priority of its compiler. Of a draft and the build beside it, one gives way.
     pub fn priority(&self) -> Priority {
         let kind = self.context.kind;
-        let is_draft = self.is_first_result();
+        // The verdict needs a draft's helpers too.
+        let is_draft = kind == BuildKind::Draft && self.recipe.profile == Profile::Draft;
         let is_beside_draft = matches!(kind, BuildKind::BesideDraft | BuildKind::Incremental);
         let draft_leads = self.language().draft_leads();
         if is_draft && cores() == 1 {
@@ -45,11 +46,6 @@ impl<'a> Unit<'a> {
         } else {
             self.context.priority
         }
-    }
-
-    /// Whether it is the draft of `watch`. The helpers that a draft needs are not.
-    pub fn is_first_result(&self) -> bool {
-        self.context.kind == BuildKind::Draft && self.recipe.profile == Profile::Draft
     }
 
     /// Whether its program gets a stack of its own, since the system limits the usual one.
