@@ -186,9 +186,8 @@ impl BuildContext<'_> {
         // `clang++` is a link to `clang`.
         let own_name = file_name(Path::new(name)).replace("clang++", "clang");
         // A script, ccache or one of Apple's shims may start any compiler at all.
-        let is_launcher = process::HAS_SHIMS
-            || !is_native(&real)
-            || !file_name(&real).contains(&own_name);
+        let is_launcher =
+            process::HAS_SHIMS || !is_native(&real) || !file_name(&real).contains(&own_name);
         // A language has a `version` key if asking is too slow for every build.
         let mut version = None;
         if is_launcher && language.version.is_none() {

@@ -7,7 +7,7 @@ use crate::support::running::Running;
 use crate::support::{Folder, Outcome, text};
 
 const MAIN: &str = "problems/a/main.cpp";
-const USED: &str = "its opening is precompiled";
+const USED: &str = "using a precompiled header";
 const PRINTS_N: &str = "int main() { std::cout << N; }";
 
 /// An old standard has the smallest headers.
@@ -65,7 +65,7 @@ const ROW: Row = Row {
     is_precompiled: true,
 };
 
-const ROWS: [Row; 11] = [
+const ROWS: [Row; 13] = [
     Row {
         source: "#pragma GCC optimize(\"Ofast\")\n#pragma GCC target(\"popcnt\")\n#include <iostream>\n\
                  #ifdef __FAST_MATH__\nint fast;\n#endif\n#ifdef __POPCNT__\nint counts;\n#endif\n\
@@ -103,6 +103,17 @@ const ROWS: [Row; 11] = [
     Row {
         source: "\u{feff}#include \"../lib.h\"\r\nstruct S { char a; short b; };\r\nint main() { std::cout << sizeof(S); }",
         header: "#pragma once\n#include <iostream>\n#pragma pack(1)\n",
+        ..ROW
+    },
+    // A later header changes what an earlier line means.
+    Row {
+        source: "#include <iostream>\ntypedef int Small;\n#include \"../lib.h\"\nsigned main() { std::cout << sizeof(Small) - 1; }",
+        header: "#pragma once\n#define int long long",
+        ..ROW
+    },
+    Row {
+        source: "#include <iostream>\nusing namespace std;\nusing Text = string;\n#include \"../lib.h\"\nint main() { cout << Text(\"3\"); }",
+        header: "#pragma once\nstruct string;",
         ..ROW
     },
     // The library removes this macro, but only when it is first read.
@@ -237,7 +248,10 @@ fn an_archive_does_not_get_a_header_for_each_source() {
         folder.case(name, "1", "", "3");
         folder.write(&format!("problems/{name}/main.cpp"), source);
     }
-    folder.json("test").results_are("a:AC b:AC c:AC");
+    folder
+        .json("test -v")
+        .results_are("a:AC b:AC c:AC")
+        .says("c/main.cpp: its opening is new");
     assert_eq!(headers(&folder).len(), 1);
 }
 
@@ -249,7 +263,9 @@ fn a_header_that_would_crowd_the_cache_is_made_only_once_and_not_kept() {
     test(&folder, &source)
         .is("AC")
         .says("`cache_limit` is too low");
-    save_again(&folder).is("AC").never_says("precompiled");
+    save_again(&folder)
+        .is("AC")
+        .says_all(&["`cache_limit` is too low", "!precompiling"]);
     assert_eq!(headers(&folder).len(), 0);
 }
 

@@ -1,7 +1,8 @@
-//! An opening that could be precompiled, and the flags that each compiler needs for that.
+//! An opening that could be precompiled.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::fmt;
 
 use super::headers::Header;
 use super::opening::Line;
@@ -9,9 +10,9 @@ use super::text;
 use crate::cache::digest;
 use crate::files::Fingerprint;
 use crate::language::c::all_headers;
-use crate::language::recipe::{Recipe, joined};
+use crate::language::recipe::joined;
 use crate::language::unit::Unit;
-use crate::model::Profile;
+use crate::text::shown;
 
 /// Even precompiled, these two headers have GCC instantiate their templates in every build. A draft
 /// leaves them out by defining their include guards.
@@ -25,37 +26,6 @@ pub const LEAN_MARKS: [&str; 6] = [
     "async",
     "launch",
 ];
-
-/// Who made the compiler.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Compiler {
-    Gcc,
-    Clang,
-}
-
-impl Compiler {
-    /// The flags that only precompile.
-    pub fn precompile_flags(self, recipe: &Recipe) -> Vec<OsString> {
-        let mut flags = vec!["-c"];
-        if self == Self::Clang {
-            // The cache compares the headers by their content.
-            flags.extend(["-Xclang", "-fno-pch-timestamp"]);
-            // This moves the place where a template is instantiated, which a program could notice.
-            if recipe.profile == Profile::Draft {
-                flags.push("-fpch-instantiate-templates");
-            }
-        }
-        flags.into_iter().map(OsString::from).collect()
-    }
-
-    /// They turn off warnings that the build itself gives, or that are about the linker's flags.
-    pub fn quiet_flags(self) -> &'static [&'static str] {
-        match self {
-            Self::Gcc => &["-Wno-unknown-pragmas", "-Wno-pragmas"],
-            Self::Clang => &["-Wno-unknown-pragmas", "-Qunused-arguments"],
-        }
-    }
-}
 
 /// An opening, or the start of one.
 #[derive(Clone)]
@@ -115,8 +85,23 @@ impl Candidate {
         String::new()
     }
 
+    /// Says, with `--verbose`, why it has no header.
+    pub fn log_refusal(&self, reason: &str) {
+        log::info!("{self} is not precompiled, since {reason}");
+    }
+
     /// The text to precompile.
     pub fn header(&self) -> String {
         self.prelude() + &text::header(&self.lines)
+    }
+}
+
+impl fmt::Display for Candidate {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("the opening")?;
+        match self.lines.last() {
+            Some(last) => write!(formatter, " up to {}:{}", shown(&last.file), last.number),
+            None => Ok(()),
+        }
     }
 }

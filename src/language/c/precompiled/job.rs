@@ -5,9 +5,10 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, ensure};
 
-use super::candidate::{Candidate, Compiler};
+use super::candidate::Candidate;
+use super::compiler::{CORRECTIONS, Compiler, EMPTY, PRECOMPILED};
 use super::opening::Kind;
 use super::text;
 use crate::cache::{BuildScratch, Cache};
@@ -16,14 +17,14 @@ use crate::language::depfile::Depfile;
 use crate::language::recipe::Recipe;
 use crate::language::source_file::read_source;
 use crate::model::{ByteSize, Cancel};
-use crate::process::{self, Bounds, Priority, Request, Streams};
+use crate::process::{self, Bounds, Execution, Priority, Request, Streams};
 
-/// The files of an entry. GCC is told to include `EMPTY`, and finds `PRECOMPILED` by its name. If
-/// it refuses that, it reads the empty file, and the build is a plain one.
-pub const PRECOMPILED: &str = "empty.h.gch";
-pub const EMPTY: &str = "empty.h";
-pub const CORRECTIONS: &str = "corrections.h";
+/// The file that a refused opening's entry has in place of a header. It holds the reason.
+pub const REFUSAL: &str = "refusal";
+pub const CACHE_TOO_SMALL: &str = "`cache_limit` is too low for it";
+const HAS_WARNINGS: &str = "the compiler warns about it";
 const HEADER: &str = "opening.h";
+const OUTPUT: &str = "output";
 
 /// Less code than this is parsed about as quickly as a precompiled header is loaded.
 const SMALLEST: ByteSize = ByteSize::kib(200);
@@ -52,7 +53,7 @@ impl Job {
                 Ok(false) => {}
                 Err(error) => {
                     cancel.check()?;
-                    log::info!("an opening is not precompiled: {error:#}");
+                    candidate.log_refusal(&format!("{error:#}"));
                     result = Err(error);
                 }
             }
@@ -69,6 +70,7 @@ impl Job {
         priority: Priority,
         cancel: &Cancel,
     ) -> Result<bool> {
+        log::info!("precompiling {candidate}");
         let lease = self.cache.begin(&candidate.key)?;
         let scratch = BuildScratch::new(&self.cache)?;
         let attempt = Attempt {
@@ -81,7 +83,8 @@ impl Job {
         };
         let refusal = attempt.run()?;
         if let Some(reason) = refusal {
-            log::info!("an opening is not precompiled, since {reason}");
+            candidate.log_refusal(reason);
+            fs::write(lease.path().join(REFUSAL), reason)?;
             let _ = fs::remove_file(lease.path().join(PRECOMPILED));
         }
         let inputs = scratch.fingerprint(self.inputs(&scratch));
@@ -134,20 +137,34 @@ impl Attempt<'_> {
         flags.extend(["-o".into(), precompiled.clone().into()]);
         // A build would not repeat them.
         if self.compile(&header, &flags)?.has_warnings {
-            return Ok(Some("its headers have warnings"));
+            return Ok(Some(HAS_WARNINGS));
         }
         if precompiled.metadata()?.len() > self.job.cache.limit().0 / SHARE_OF_CACHE {
-            return Ok(Some("`cache_limit` is too low for it"));
+            return Ok(Some(CACHE_TOO_SMALL));
         }
         fs::write(self.entry.join(CORRECTIONS), self.corrections()?)?;
+        if !self.compiles_again()? {
+            return Ok(Some(
+                "a line in it, such as a `using`, has another meaning after its includes",
+            ));
+        }
         Ok(None)
+    }
+
+    /// Whether the opening compiles after its own header, as it will in a build.
+    fn compiles_again(&self) -> Result<bool> {
+        let mut flags = self.job.compiler.flags_to_use(self.entry);
+        flags.push("-fsyntax-only".into());
+        let source = self.write(&text::as_written(&self.candidate.lines))?;
+        let run = self.execute(&source, &flags)?;
+        Ok(run.succeeded() && run.stderr.is_empty())
     }
 
     /// A build reads the opening again after the header. That must add no code, and must leave the
     /// macros as one reading does.
     fn read_twice(&self) -> Result<Option<&'static str>> {
         const MARK: &str = "JUDGE_SECOND_READING";
-        let once = text::directives(&self.candidate.lines);
+        let once = text::marked_directives(&self.candidate.lines);
         let twice = format!("{}{MARK}\n{once}", self.candidate.header());
         let depfile = [
             "-P".into(),
@@ -158,21 +175,23 @@ impl Attempt<'_> {
         let code = self.preprocess(&twice, &depfile)?;
         let (first, second) = code.text.split_once(MARK).context("the mark is gone")?;
         if (first.len() as u64) < SMALLEST.0 {
-            return Ok(Some("it is small"));
+            return Ok(Some("its headers are small"));
         }
         if code.has_warnings {
-            return Ok(Some("it has warnings"));
+            return Ok(Some(HAS_WARNINGS));
         }
         if second.lines().any(is_code) {
-            return Ok(Some("one of its headers has no include guard"));
+            return Ok(Some("one of your headers in it has no include guard"));
         }
         if self.names_own_file(first) {
-            return Ok(Some("one of its headers uses `__FILE__`, or `assert`"));
+            return Ok(Some(
+                "one of your headers in it uses `assert` or `__FILE__`",
+            ));
         }
         let wanted = self.macros(&(self.candidate.prelude() + &once), &[])?;
         if !text::corrections(&self.macros(&twice, &[])?, &wanted).is_empty() {
             return Ok(Some(
-                "a second reading changes its macros or its conditions",
+                "its macros or conditions would differ from a plain compile's",
             ));
         }
         Ok(None)
@@ -212,33 +231,36 @@ impl Attempt<'_> {
     }
 
     fn preprocess(&self, text: &str, flags: &[OsString]) -> Result<Output> {
+        self.compile(&self.write(text)?, &[flags, &["-E".into()]].concat())
+    }
+
+    fn write(&self, text: &str) -> Result<PathBuf> {
         let source = self.scratch.folder.path().join(HEADER);
         fs::write(&source, text)?;
-        self.compile(&source, &[flags, &["-E".into()]].concat())
+        Ok(source)
     }
 
     fn compile(&self, source: &Path, flags: &[OsString]) -> Result<Output> {
+        let run = self.execute(source, flags)?;
+        ensure!(run.succeeded(), "the compiler refuses it");
+        Ok(Output {
+            text: read_source(&self.scratch.folder.path().join(OUTPUT)),
+            has_warnings: !run.stderr.is_empty(),
+        })
+    }
+
+    fn execute(&self, source: &Path, flags: &[OsString]) -> Result<Execution> {
         let folder = self.scratch.folder.path();
         let bounds = Bounds::for_tool(TIME_LIMIT);
         let mut request = Request::new(self.command(source, flags)?, &self.job.root, bounds);
         request.priority = self.priority;
         self.job.recipe.clean_environment(&mut request);
         request.set("TMPDIR", folder);
-        let output = folder.join("output");
+        let output = folder.join(OUTPUT);
         let run = process::run(request, Streams::to(File::create(&output)?), self.cancel)?;
         // If someone deleted the cache meanwhile, this error lets the job start again.
         fs::metadata(&output)?;
-        if !run.succeeded() {
-            bail!(
-                "the compiler {}\n{}",
-                run.describe_exit(),
-                run.stderr.text()
-            );
-        }
-        Ok(Output {
-            text: read_source(&output),
-            has_warnings: !run.stderr.is_empty(),
-        })
+        Ok(run)
     }
 
     fn command(&self, source: &Path, flags: &[OsString]) -> Result<Vec<OsString>> {

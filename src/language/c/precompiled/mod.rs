@@ -5,6 +5,7 @@
 //! the pragmas are those of a plain compile, and any start of the opening is of use too.
 
 mod candidate;
+mod compiler;
 mod headers;
 mod job;
 mod opening;
@@ -13,18 +14,19 @@ mod tests;
 mod text;
 
 use std::collections::{BTreeMap, HashSet};
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use self::candidate::{Candidate, Compiler, LEAN_MARKS};
+use self::candidate::{Candidate, LEAN_MARKS};
+use self::compiler::{Compiler, PRECOMPILED};
 use self::headers::{Headers, Place, SearchPath};
-use self::job::{CORRECTIONS, EMPTY, Job, PRECOMPILED};
-use self::opening::{Inline, read_opening};
+use self::job::{CACHE_TOO_SMALL, Job, REFUSAL};
+use self::opening::{Inline, before_declarations, read_opening};
 use super::includes::{angled_folders, quoted_folders};
 use crate::cache::{Entry, digest};
 use crate::files::{Fingerprint, resolve};
 use crate::language::family::PrecompiledHeader;
 use crate::language::languages::Languages;
+use crate::language::source_file::read_source;
 use crate::language::stage::Stage;
 use crate::language::unit::Unit;
 use crate::model::{ByteSize, Profile};
@@ -41,46 +43,36 @@ pub fn header_for(
     sources: &Fingerprint,
     texts: &BTreeMap<PathBuf, String>,
 ) -> Option<PrecompiledHeader> {
-    let compiler = compiler_of(unit, stage)?;
-    let candidates = candidates(unit, stage, sources, texts, compiler);
-    let mut missing = Vec::new();
-    let mut ready = None;
-    for candidate in &candidates {
-        match unit.context.cache.find(&candidate.key) {
-            None => missing.push(candidate.clone()),
-            Some(entry) if has_header(&entry) => {
-                ready = Some((candidate.clone(), entry));
-                break;
-            }
-            Some(_) => {}
-        }
+    let compiler = compiler_of(unit)?;
+    let path = shown(&unit.source.path);
+    if let Some(reason) = obstacle(unit, stage) {
+        log::info!("{path}: nothing is precompiled, since {reason}");
+        return None;
     }
-    start_job(unit, compiler, worth_making(unit, &candidates, missing));
+    let candidates = candidates(unit, stage, sources, texts, compiler);
+    if candidates.is_empty() {
+        log::info!("{path}: nothing is precompiled, since its opening ends before any `#include`");
+        return None;
+    }
+    let (ready, missing) = look_up(unit, &candidates);
+    let is_complete = missing.is_empty();
+    let wanted = worth_making(unit, &candidates, missing);
+    if wanted.is_empty() && !is_complete {
+        log::info!("{path}: its opening is new, and is precompiled only if it is used again");
+    }
+    start_job(unit, compiler, wanted);
     let (candidate, entry) = ready.or_else(|| largest_start(unit, sources, &candidates))?;
-    log::info!("{}: its opening is precompiled", shown(&unit.source.path));
+    log::info!("{path}: using a precompiled header for {candidate}");
     Some(PrecompiledHeader {
-        flags: flags_to_use(compiler, entry.path()),
+        flags: compiler.flags_to_use(entry.path()),
         renames: text::renames(&candidate.lines, &unit.source.path, unit.context.root),
         entry,
     })
 }
 
-/// `None` if the build cannot use a precompiled header.
-fn compiler_of(unit: Unit, stage: &Stage) -> Option<Compiler> {
-    // These put text before the file's first line, or may hide other flags that do.
-    const PRELUDES: [&str; 5] = ["-include", "-imacros", "--include", "@", "-Wp,"];
-    let is_prelude = |flag: &String| PRELUDES.iter().any(|start| flag.starts_with(start));
-    let source = unit.source;
-    // A package fills in constants, and adds files, only in the copies.
-    let is_changed = !source.included.is_empty()
-        || (stage.is_copy() && !(source.constants.is_empty() && source.include_folders.is_empty()));
-    let flags = [&unit.recipe.flags[..], &unit.recipe.profile_flags()].concat();
-    if Languages::built_in().named("cpp")?.build != unit.language().build
-        || flags.iter().any(is_prelude)
-        || !stage.linked.is_empty()
-        || is_changed
-        || unit.context.cache.limit() < SMALLEST_CACHE
-    {
+/// `None` unless the build command is that of the built-in C++.
+fn compiler_of(unit: Unit) -> Option<Compiler> {
+    if Languages::built_in().named("cpp")?.build != unit.language().build {
         return None;
     }
     let tool = unit.recipe.compiler.as_ref()?;
@@ -91,6 +83,28 @@ fn compiler_of(unit: Unit, stage: &Stage) -> Option<Compiler> {
         Some(Compiler::Gcc)
     } else {
         Some(Compiler::Clang)
+    }
+}
+
+/// Why the build cannot use a precompiled header, if it cannot.
+fn obstacle(unit: Unit, stage: &Stage) -> Option<&'static str> {
+    // These put text before the file's first line, or may hide other flags that do.
+    const PRELUDES: [&str; 5] = ["-include", "-imacros", "--include", "@", "-Wp,"];
+    let is_prelude = |flag: &String| PRELUDES.iter().any(|start| flag.starts_with(start));
+    let flags = [&unit.recipe.flags[..], &unit.recipe.profile_flags()].concat();
+    let source = unit.source;
+    // A package fills in constants, and adds files, only in the copies.
+    let is_from_package = !source.constants.is_empty() || !source.include_folders.is_empty();
+    if flags.iter().any(is_prelude) {
+        Some("a flag such as `-include` may put text before it")
+    } else if !stage.linked.is_empty() {
+        Some("its program has several source files")
+    } else if !source.included.is_empty() || (stage.is_copy() && is_from_package) {
+        Some("its package changes or adds files")
+    } else if unit.context.cache.limit() < SMALLEST_CACHE {
+        Some(CACHE_TOO_SMALL)
+    } else {
+        None
     }
 }
 
@@ -119,6 +133,10 @@ fn candidates(
         for inline in [Inline::Nothing, Inline::ByPath, Inline::All] {
             let lines = read_opening(&source, &headers, inline);
             candidates.push(Candidate::new(unit, sources, &lines, is_lean));
+            if inline == Inline::All {
+                let directives = before_declarations(&lines);
+                candidates.push(Candidate::new(unit, sources, directives, is_lean));
+            }
         }
     }
     // The copy of a source includes copies of the headers that it names by a path.
@@ -131,7 +149,21 @@ fn candidates(
     candidates
 }
 
-/// An entry without a header says that its opening was refused.
+/// The first candidate that is precompiled, and the better ones that have not been tried.
+fn look_up(unit: Unit, candidates: &[Candidate]) -> (Option<(Candidate, Entry)>, Vec<Candidate>) {
+    let mut missing = Vec::new();
+    for candidate in candidates {
+        match unit.context.cache.find(&candidate.key) {
+            None => missing.push(candidate.clone()),
+            Some(entry) if has_header(&entry) => {
+                return (Some((candidate.clone(), entry)), missing);
+            }
+            Some(entry) => candidate.log_refusal(&read_source(&entry.path().join(REFUSAL))),
+        }
+    }
+    (None, missing)
+}
+
 fn has_header(entry: &Entry) -> bool {
     entry.path().join(PRECOMPILED).exists()
 }
@@ -202,17 +234,4 @@ fn start_job(unit: Unit, compiler: Compiler, candidates: Vec<Candidate>) {
     let activity = format!("precompiling the headers of {path}, to make later builds quicker");
     let work = move |priority, cancel: &_| job.run(priority, cancel);
     unit.context.background.start(key, activity, work);
-}
-
-fn flags_to_use(compiler: Compiler, entry: &Path) -> Vec<OsString> {
-    let file = |name| entry.join(name).into();
-    match compiler {
-        Compiler::Gcc => vec![
-            "-include".into(),
-            file(EMPTY),
-            "-include".into(),
-            file(CORRECTIONS),
-        ],
-        Compiler::Clang => vec!["-include-pch".into(), file(PRECOMPILED)],
-    }
 }

@@ -1,4 +1,5 @@
-//! A source's *opening*: the directives and `using` lines before its code, up to the last include.
+//! A source's *opening*: the directives, `using` lines and `typedef` lines before its code, up to
+//! the last include.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -71,9 +72,18 @@ pub fn read_opening(source: &Path, headers: &Headers, inline: Inline) -> Vec<Lin
         once_only: Vec::new(),
     };
     reader.read_file(source, 0);
-    let last = reader.lines.iter().rposition(Line::is_include);
-    reader.lines.truncate(last.map_or(0, |last| last + 1));
-    reader.lines
+    up_to_last_include(&reader.lines).to_vec()
+}
+
+/// The start of an opening that has no `using` and no `typedef`.
+pub fn before_declarations(lines: &[Line]) -> &[Line] {
+    let first = lines.iter().position(|line| line.kind == Kind::Declaration);
+    up_to_last_include(&lines[..first.unwrap_or(lines.len())])
+}
+
+fn up_to_last_include(lines: &[Line]) -> &[Line] {
+    let last = lines.iter().rposition(Line::is_include);
+    &lines[..last.map_or(0, |last| last + 1)]
 }
 
 impl Line {
@@ -165,17 +175,19 @@ impl Reader<'_> {
         self.read_file(&header.path, depth + 1)
     }
 
-    /// GCC does not keep the effect of a pragma in a precompiled header. The source repeats its own
-    /// pragmas, but a guarded header is not read again.
     fn can_take_whole(&self, header: &Header) -> bool {
-        let has_no_pragma = |header: &Header| {
-            let text = self.headers.texts.get(&header.path);
-            text.is_some_and(|text| text.lines().all(|line| !is_pragma(line) || is_once(line)))
-        };
         let hides_warnings =
             |line: &Line| line.kind == Kind::Pragma && line.text.contains("diagnostic");
-        self.headers.reached_from(header).iter().all(has_no_pragma)
-            && (header.place == Place::Above || !self.lines.iter().any(hides_warnings))
+        // GCC applies such a pragma by its place, and the source repeats it only after the header.
+        if header.place != Place::Above && self.lines.iter().any(hides_warnings) {
+            return false;
+        }
+        let has_one_path = header.place != Place::Path;
+        let is_safe = |part: &Header| {
+            let text = self.headers.texts.get(&part.path);
+            text.is_some_and(|text| !sets_state(text) && (has_one_path || !asks_for_path(text)))
+        };
+        self.headers.reached_from(header).iter().all(is_safe)
     }
 
     /// Adds a line, with a full path for each header that it finds by a path.
@@ -254,8 +266,16 @@ fn is_one_declaration(line: &str) -> bool {
     body.is_some_and(|body| !body.contains([';', '{']))
 }
 
-fn is_pragma(line: &str) -> bool {
-    line.contains("_Pragma") || (line.contains("pragma") && line.trim_start().starts_with('#'))
+/// GCC does not keep the effect of a pragma in a precompiled header. The source repeats its own
+/// pragmas, but a guarded header is not read again.
+fn sets_state(header: &str) -> bool {
+    let is_pragma = |line: &str| line.contains("pragma") && line.trim_start().starts_with('#');
+    header.contains("_Pragma") || header.lines().any(|line| is_pragma(line) && !is_once(line))
+}
+
+/// The ways to get a file's path that the preprocessor's output does not show.
+fn asks_for_path(header: &str) -> bool {
+    header.contains("source_location") || header.contains("__builtin_FILE")
 }
 
 fn is_once(line: &str) -> bool {

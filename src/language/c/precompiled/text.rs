@@ -28,8 +28,14 @@ pub fn header(lines: &[Line]) -> String {
     text + "#pragma GCC pop_options\n"
 }
 
+/// The opening, as the source has it.
+pub fn as_written(lines: &[Line]) -> String {
+    let texts = lines.iter().map(|line| format!("{}\n", line.text));
+    texts.collect::<String>() + &missing_ends(lines)
+}
+
 /// The opening's directives. Each line defines a macro too, which shows whether it was read.
-pub fn directives(lines: &[Line]) -> String {
+pub fn marked_directives(lines: &[Line]) -> String {
     let mut text = String::new();
     for (index, line) in lines.iter().enumerate() {
         if line.kind != Kind::Declaration {
