@@ -4,6 +4,7 @@ use super::builder::{Build, build};
 use super::compile::Built;
 use crate::language::{BuildContext, BuildKind, Language};
 use crate::model::{Profile, Source};
+use crate::process::Priority;
 use crate::text::shown;
 
 /// As `build`, but the draft of `watch` tries the language's `draft_compiler` first. That one's
@@ -25,14 +26,24 @@ pub fn build_quickly(
         }
         _ => return usual(),
     };
-    if matches!(quick.outcome, Ok(Built::Ready(_))) || context.cancel.is_cancelled() {
-        return quick;
+    match quick.outcome {
+        Ok(Built::Ready(_)) => return quick,
+        Ok(Built::CompileError(_)) => {}
+        Err(_) if context.cancel.is_cancelled() => return quick,
+        Err(_) => return usual(),
     }
-    let own = usual();
-    if let (Ok(Built::CompileError(_)), Ok(Built::Ready(_))) = (&quick.outcome, &own.outcome) {
-        let path = shown(&source.path);
-        log::info!("{path}: the `draft_compiler` refuses it, so its later drafts skip that");
-        context.cache.note(&key, &true);
+    // The source's own compiler has a precompiled header only for the judge build, so that finds
+    // an error soonest.
+    let lowered = BuildContext {
+        priority: Priority::Lowered,
+        ..context
+    };
+    let judged = build(source, language, Profile::Judge, lowered);
+    if !matches!(judged.outcome, Ok(Built::Ready(_))) {
+        return judged;
     }
-    own
+    let path = shown(&source.path);
+    log::info!("{path}: the `draft_compiler` refuses it, so its drafts skip that from now on");
+    context.cache.note(&key, &true);
+    usual()
 }

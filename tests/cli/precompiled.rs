@@ -341,6 +341,34 @@ fn clang_builds_the_draft_unless_it_cannot_or_the_user_chooses() {
 }
 
 #[test]
+fn a_drafts_compile_error_is_that_of_the_usual_compiler() {
+    needs!("g++");
+    needs!("clang++");
+    // The verdict's search through the other standards never ends.
+    let folder = Folder::new().cold();
+    let gcc = which::which("g++").unwrap();
+    let script =
+        format!("case \"$*\" in *++17*main.cpp*) exec sleep 999;; esac; exec {gcc:?} \"$@\"");
+    folder.script("g++", &script).case("a", "1", "", "3");
+    folder.write(MAIN, "void f(int); int main() { f(); }");
+    let path = format!(
+        "{}:{}",
+        folder.root.display(),
+        std::env::var("PATH").unwrap()
+    );
+    let mut watch = Running::start(folder.command("watch a --json").env("PATH", path));
+    let draft = watch.until("result");
+    assert_eq!(
+        [text(&draft, "profile"), text(&draft, "verdict")],
+        ["draft", "CE"]
+    );
+    assert!(
+        text(&draft, "message").contains("too few arguments to function ‘void f(int)’"),
+        "{draft}"
+    );
+}
+
+#[test]
 fn a_verdict_does_not_wait_for_a_draft_and_has_the_higher_priority() {
     needs!("g++");
     needs!("taskset");
