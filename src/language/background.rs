@@ -1,6 +1,7 @@
 //! Work that makes later builds quicker, and that no build waits for.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::mpsc::{self, Sender};
 use std::sync::{LazyLock, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -29,6 +30,11 @@ struct Job {
     activity: String,
     /// It returns whether the work is worth starting again.
     thread: JoinHandle<bool>,
+}
+
+/// Keeps a job from starting, until this is dropped.
+pub struct Hold {
+    _sender: Sender<()>,
 }
 
 impl Background {
@@ -73,12 +79,12 @@ impl Background {
         key: String,
         activity: String,
         work: impl FnOnce(Priority, &Cancel) -> Result<()> + Send + 'static,
-    ) {
+    ) -> Option<Hold> {
         let mut jobs = lock(&self.jobs);
         let is_running = |job: &&Job| !job.thread.is_finished();
         let is_full = jobs.values().filter(is_running).count() >= MOST_JOBS;
         if is_full || jobs.get(&key).filter(is_running).is_some() || self.cancel.is_cancelled() {
-            return;
+            return None;
         }
         let has_failed = match jobs.remove(&key) {
             Some(last) => !last.thread.join().unwrap_or(false),
@@ -86,7 +92,9 @@ impl Background {
         };
         let priority = self.priority;
         let cancel = self.cancel.clone();
+        let (sender, released) = mpsc::channel();
         let thread = thread::spawn(move || {
+            let _ = released.recv();
             if has_failed {
                 return false;
             }
@@ -96,6 +104,7 @@ impl Background {
             }
         });
         jobs.insert(key, Job { activity, thread });
+        Some(Hold { _sender: sender })
     }
 
     /// Waits for all the work, and tells `announce` what it waits for.

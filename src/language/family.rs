@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::background::Hold;
 use super::bundle::Bundler;
 use super::debugger::Debugger;
 use super::definition::Language;
@@ -146,6 +147,8 @@ pub struct Additions {
     /// The user's sources that the compiler must be given, since it would not find them.
     pub sources: Vec<PathBuf>,
     pub header: Option<PrecompiledHeader>,
+    /// Background work that waits for this build, since it would slow the build even from another core.
+    pub hold: Option<Hold>,
 }
 
 /// A precompiled header that a build may use. It must never make a build fail.

@@ -24,17 +24,15 @@ pub fn additions(
     sources: &Fingerprint,
 ) -> Result<Additions> {
     let texts = texts_of(sources);
-    let flags = flags(unit, stage, entry, &texts)?;
-    let mut header = None;
-    // A precompiled header must be the first text of all.
-    if !flags.contains(&"-include".into()) {
-        header = precompiled::header_for(unit, stage, sources, &texts);
-    }
-    Ok(Additions {
-        flags,
-        header,
+    let mut additions = Additions {
+        flags: flags(unit, stage, entry, &texts)?,
         ..Additions::default()
-    })
+    };
+    // A precompiled header must be the first text of all.
+    if !additions.flags.contains(&"-include".into()) {
+        precompiled::add_header(&mut additions, unit, stage, sources, &texts);
+    }
+    Ok(additions)
 }
 
 /// The same flags, with no precompiled header.

@@ -24,7 +24,8 @@ use self::opening::{Inline, before_declarations, read_opening};
 use super::includes::{angled_folders, quoted_folders};
 use crate::cache::{Entry, digest};
 use crate::files::{Fingerprint, resolve};
-use crate::language::family::PrecompiledHeader;
+use crate::language::background::Hold;
+use crate::language::family::{Additions, PrecompiledHeader};
 use crate::language::languages::Languages;
 use crate::language::source_file::read_source;
 use crate::language::stage::Stage;
@@ -35,24 +36,27 @@ use crate::text::shown;
 /// A smaller cache has room for no header. It might even evict the entry that says so.
 const SMALLEST_CACHE: ByteSize = ByteSize::mib(16);
 
-/// The best header that is ready. It starts making a better one, if that is likely to be used.
-/// `texts` are the `sources`, without their comments.
-pub fn header_for(
+/// Adds the best header that is ready. A better one is made after the build, if it is likely to be
+/// used. `texts` are the `sources`, without their comments.
+pub fn add_header(
+    additions: &mut Additions,
     unit: Unit,
     stage: &Stage,
     sources: &Fingerprint,
     texts: &BTreeMap<PathBuf, String>,
-) -> Option<PrecompiledHeader> {
-    let compiler = compiler_of(unit)?;
+) {
+    let Some(compiler) = compiler_of(unit) else {
+        return;
+    };
     let path = shown(&unit.source.path);
     if let Some(reason) = obstacle(unit, stage) {
         log::info!("{path}: nothing is precompiled, since {reason}");
-        return None;
+        return;
     }
     let candidates = candidates(unit, stage, sources, texts, compiler);
     if candidates.is_empty() {
         log::info!("{path}: nothing is precompiled, since its opening ends before any `#include`");
-        return None;
+        return;
     }
     let (ready, missing) = look_up(unit, &candidates);
     let is_complete = missing.is_empty();
@@ -60,14 +64,15 @@ pub fn header_for(
     if wanted.is_empty() && !is_complete {
         log::info!("{path}: its opening is new, and is precompiled only if it is used again");
     }
-    start_job(unit, compiler, wanted);
-    let (candidate, entry) = ready.or_else(|| largest_start(unit, sources, &candidates))?;
-    log::info!("{path}: using a precompiled header for {candidate}");
-    Some(PrecompiledHeader {
-        flags: compiler.flags_to_use(entry.path()),
-        renames: text::renames(&candidate.lines, &unit.source.path, unit.context.root),
-        entry,
-    })
+    additions.hold = start_job(unit, compiler, wanted);
+    if let Some((candidate, entry)) = ready.or_else(|| largest_start(unit, sources, &candidates)) {
+        log::info!("{path}: using a precompiled header for {candidate}");
+        additions.header = Some(PrecompiledHeader {
+            flags: compiler.flags_to_use(entry.path()),
+            renames: text::renames(&candidate.lines, &unit.source.path, unit.context.root),
+            entry,
+        });
+    }
 }
 
 /// `None` unless the build command is that of the built-in C++.
@@ -218,11 +223,8 @@ fn worth_making(unit: Unit, all: &[Candidate], mut missing: Vec<Candidate>) -> V
     missing
 }
 
-fn start_job(unit: Unit, compiler: Compiler, candidates: Vec<Candidate>) {
-    let Some(best) = candidates.first() else {
-        return;
-    };
-    let key = best.key.clone();
+fn start_job(unit: Unit, compiler: Compiler, candidates: Vec<Candidate>) -> Option<Hold> {
+    let key = candidates.first()?.key.clone();
     let job = Job {
         cache: unit.context.cache.clone(),
         recipe: unit.recipe.clone(),
@@ -233,5 +235,5 @@ fn start_job(unit: Unit, compiler: Compiler, candidates: Vec<Candidate>) {
     let path = shown(&unit.source.path);
     let activity = format!("precompiling the headers of {path}, to make later builds quicker");
     let work = move |priority, cancel: &_| job.run(priority, cancel);
-    unit.context.background.start(key, activity, work);
+    unit.context.background.start(key, activity, work)
 }
