@@ -25,6 +25,8 @@ pub const ARGUMENT: &str = "--internal-supervisor";
 
 /// An endless allocation grows by about 20 MiB in this time.
 const SAMPLE_EVERY: Duration = Duration::from_millis(10);
+/// For a program with no limit on its CPU time. Each sample of a compiler takes half a millisecond.
+const SAMPLE_TOOLS_EVERY: Duration = Duration::from_millis(40);
 const FADE_AFTER: Duration = Duration::from_millis(30);
 
 /// Serves as a supervisor if this process was started as one.
@@ -133,7 +135,13 @@ impl<'a> Run<'a> {
         socket: &UnixStream,
         mut child_signals: &UnixStream,
     ) -> io::Result<ExitReason> {
-        let mut next_sample = self.started + SAMPLE_EVERY;
+        let is_tool = self.request.bounds.cpu == Duration::MAX;
+        let interval = if is_tool {
+            SAMPLE_TOOLS_EVERY
+        } else {
+            SAMPLE_EVERY
+        };
+        let mut next_sample = self.started + interval;
         loop {
             let mut fds = [socket, child_signals].map(|fd| PollFd::new(fd, PollFlags::IN));
             let wait = next_sample.saturating_duration_since(Instant::now());
@@ -152,7 +160,7 @@ impl<'a> Run<'a> {
                 if let Some(exit) = self.sample() {
                     return Ok(exit);
                 }
-                next_sample = Instant::now() + SAMPLE_EVERY;
+                next_sample = Instant::now() + interval;
             }
         }
     }
