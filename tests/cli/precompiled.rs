@@ -240,6 +240,34 @@ fn a_header_follows_the_flags_and_the_files_and_may_be_damaged() {
 }
 
 #[test]
+fn a_pragma_in_a_header_that_counts_as_the_systems_is_not_lost() {
+    needs!("g++");
+    let source = "#include <own.h>\nint main() { std::cout << 3; }";
+    for (pragmas, is_refused) in [
+        ("#pragma pack(1)", true),
+        ("#pragma GCC optimize(\"Ofast\")", true),
+        ("#pragma pack(push, 1)\n#pragma pack(pop)", false),
+        (
+            "#pragma GCC push_options\n#pragma GCC optimize(\"O3\")\n#pragma GCC pop_options",
+            false,
+        ),
+    ] {
+        let folder = workspace("languages.cpp.flags = ['-idirafter', 'lib']");
+        folder.write(
+            "lib/own.h",
+            format!("#pragma once\n#include <iostream>\n{pragmas}\n"),
+        );
+        let outcome = test(&folder, source);
+        assert_eq!(
+            outcome.is("AC").stderr.contains("would be lost"),
+            is_refused,
+            "{pragmas}"
+        );
+        assert_eq!(headers(&folder).is_empty(), is_refused, "{pragmas}");
+    }
+}
+
+#[test]
 fn an_archive_does_not_get_a_header_for_each_source() {
     needs!("g++");
     let folder = workspace("");

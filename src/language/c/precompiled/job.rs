@@ -183,6 +183,10 @@ impl Attempt<'_> {
         if second.lines().any(is_code) {
             return Ok(Some("one of your headers in it has no include guard"));
         }
+        // A header that counts as the system's has not been searched for pragmas.
+        if text::lasting_pragmas(first, 1) != text::lasting_pragmas(second, 0) {
+            return Ok(Some("a pragma in one of its headers would be lost"));
+        }
         if self.names_own_file(first) {
             return Ok(Some(
                 "one of your headers in it uses `assert` or `__FILE__`",

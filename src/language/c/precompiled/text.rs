@@ -78,6 +78,34 @@ pub fn renames(lines: &[Line], source: &Path, root: &Path) -> Vec<(String, Strin
     renames
 }
 
+/// The pragmas of preprocessed `code` whose effect on the program lasts to its end. `depth` is how
+/// many `push_options` are around all of it.
+pub fn lasting_pragmas(code: &str, depth: i32) -> Vec<String> {
+    let mut lasting = Vec::new();
+    let mut packing = None;
+    let mut open = 0;
+    for line in code.lines() {
+        let Some(rest) = line.trim_start().strip_prefix("#pragma") else {
+            continue;
+        };
+        let pragma: String = rest.split_whitespace().collect();
+        let is_option = pragma.starts_with("GCCoptimize") || pragma.starts_with("GCCtarget");
+        if pragma == "GCCpush_options" {
+            open += 1;
+        } else if pragma == "GCCpop_options" {
+            open -= 1;
+        } else if pragma == "pack()" || pragma.starts_with("pack(pop") {
+            packing = None;
+        } else if pragma.starts_with("pack(") {
+            packing = Some(pragma);
+        } else if is_option && open <= depth {
+            lasting.push(pragma);
+        }
+    }
+    lasting.extend(packing);
+    lasting
+}
+
 /// The lines that turn the macros of one `-dM` list into those of another.
 pub fn corrections(actual: &str, wanted: &str) -> String {
     let actual = definitions(actual);
