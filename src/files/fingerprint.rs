@@ -166,6 +166,12 @@ impl Fingerprint {
         }
     }
 
+    /// The same states, of `paths` alone.
+    pub fn only<P: AsRef<Path>>(&self, paths: impl IntoIterator<Item = P>) -> Self {
+        let state = |path: P| (path.as_ref().into(), self.state_or_absent(path.as_ref()));
+        Self(paths.into_iter().map(state).collect())
+    }
+
     /// Removes the files that `keep` rejects.
     pub fn retain(&mut self, keep: impl Fn(&Path) -> bool) {
         self.0.retain(|path, _| keep(Path::new(path)));

@@ -42,39 +42,23 @@ impl Candidate {
     /// `sources` are the user's files, as the build has found them.
     pub fn new(unit: Unit, sources: &Fingerprint, lines: &[Line], may_be_lean: bool) -> Self {
         let has_all = |line: &Line| line.text.contains(all_headers::NAME);
+        let headers = BTreeSet::from_iter(lines.iter().flat_map(|line| &line.headers));
         let mut candidate = Self {
             key: String::new(),
             lines: lines.to_vec(),
-            search_flags: Vec::new(),
+            search_flags: search_flags(unit, &headers),
             is_lean: may_be_lean && lines.iter().any(has_all),
         };
-        let paths = BTreeSet::from_iter(candidate.headers().map(|header| header.path.as_path()));
-        let mut headers = sources.clone();
-        headers.retain(|path| paths.contains(path));
-        let above = BTreeSet::from_iter(candidate.headers().flat_map(|header| &header.folders));
-        let own = unit.source.include_folders.iter();
-        let mut flags = Vec::from_iter(own.map(|folder| joined("-I", folder)));
-        flags.extend(
-            above
-                .iter()
-                .rev()
-                .map(|folder| joined("-idirafter", folder)),
-        );
+        let files = sources.only(headers.iter().map(|header| &header.path));
         candidate.key = digest(&(
             "opening",
             unit.recipe.identity(),
             candidate.header(),
-            &flags,
-            headers.contents(),
+            &candidate.search_flags,
+            files.contents(),
             unit.context.cache.limit().0,
         ));
-        candidate.search_flags = flags;
         candidate
-    }
-
-    /// The user's headers that it leads to.
-    pub fn headers(&self) -> impl Iterator<Item = &Header> {
-        self.lines.iter().flat_map(|line| &line.headers)
     }
 
     /// What comes before the opening's own lines.
@@ -94,6 +78,16 @@ impl Candidate {
     pub fn header(&self) -> String {
         self.prelude() + &text::header(&self.lines)
     }
+}
+
+fn search_flags(unit: Unit, headers: &BTreeSet<&Header>) -> Vec<OsString> {
+    let own = unit.source.include_folders.iter();
+    let mut flags = Vec::from_iter(own.map(|folder| joined("-I", folder)));
+    let above = BTreeSet::from_iter(headers.iter().flat_map(|header| &header.folders));
+    for folder in above.iter().rev() {
+        flags.push(joined("-idirafter", folder));
+    }
+    flags
 }
 
 impl fmt::Display for Candidate {

@@ -20,7 +20,7 @@ use self::candidate::{Candidate, LEAN_MARKS};
 use self::compiler::{Compiler, PRECOMPILED};
 use self::headers::{Headers, Place, SearchPath};
 use self::job::{CACHE_TOO_SMALL, Job, REFUSAL};
-use self::opening::{Inline, before_declarations, read_opening};
+use self::opening::{Inline, Line, before_declarations, read_opening};
 use super::includes::{angled_folders, quoted_folders};
 use crate::cache::{Entry, digest};
 use crate::files::{Fingerprint, resolve};
@@ -132,26 +132,27 @@ fn candidates(
     let may_be_lean = unit.recipe.profile == Profile::Draft
         && compiler == Compiler::Gcc
         && !unit.recipe.flags.iter().chain(texts.values()).any(has_mark);
-    let mut candidates = Vec::new();
-    // In another version of the library, the rest may need what a lean header leaves out.
-    for is_lean in [may_be_lean, false] {
-        for inline in [Inline::Nothing, Inline::ByPath, Inline::All] {
-            let lines = read_opening(&source, &headers, inline);
-            candidates.push(Candidate::new(unit, sources, &lines, is_lean));
-            if inline == Inline::All {
-                let directives = before_declarations(&lines);
-                candidates.push(Candidate::new(unit, sources, directives, is_lean));
-            }
-        }
-    }
+    let read = |inline| read_opening(&source, &headers, inline);
+    let [whole, by_path, all] = [Inline::Nothing, Inline::ByPath, Inline::All].map(read);
+    let mut openings = vec![&whole[..], &by_path, &all, before_declarations(&all)];
     // The copy of a source includes copies of the headers that it names by a path.
-    let has_path = |one: &Candidate| one.headers().any(|header| header.place == Place::Path);
-    if stage.is_copy() {
-        candidates.retain(|one| !has_path(one));
+    openings.retain(|lines| !lines.is_empty() && !(stage.is_copy() && has_path(lines)));
+    let mut candidates = Vec::new();
+    if may_be_lean {
+        let lean = |lines: &&[Line]| Candidate::new(unit, sources, lines, true);
+        candidates.extend(openings.iter().map(lean));
     }
+    // In another version of the library, the rest may need what a lean header leaves out.
+    let full = |lines| Candidate::new(unit, sources, lines, false);
+    candidates.extend(openings.into_iter().map(full));
     let mut keys = HashSet::new();
-    candidates.retain(|one| !one.lines.is_empty() && keys.insert(one.key.clone()));
+    candidates.retain(|one| keys.insert(one.key.clone()));
     candidates
+}
+
+fn has_path(lines: &[Line]) -> bool {
+    let mut headers = lines.iter().flat_map(|line| &line.headers);
+    headers.any(|header| header.place == Place::Path)
 }
 
 /// The first candidate that is precompiled, and the better ones that have not been tried.
