@@ -268,6 +268,26 @@ fn a_pragma_in_a_header_that_counts_as_the_systems_is_not_lost() {
 }
 
 #[test]
+fn verbose_says_why_nothing_is_precompiled() {
+    needs!("g++");
+    const OWN_BUILD: &str = "languages.cpp.build = ['g++', '{source}', '-o', '{program}']";
+    for (settings, opening, reason) in [
+        ("", "#include \"testlib.h\"", "a flag such as `-include`"),
+        ("", "#define H <cstdio>\n#include H", "names no header"),
+        (
+            OWN_BUILD,
+            "#include <cstdio>",
+            "`build` command of your own",
+        ),
+    ] {
+        let folder = workspace(settings);
+        folder.write("problems/a/testlib.h", "#include <cstdio>");
+        let source = format!("{opening}\nint main() {{ puts(\"3\"); }}");
+        test(&folder, &source).is("AC").says(reason);
+    }
+}
+
+#[test]
 fn an_archive_does_not_get_a_header_for_each_source() {
     needs!("g++");
     let folder = workspace("");
@@ -279,7 +299,7 @@ fn an_archive_does_not_get_a_header_for_each_source() {
     folder
         .json("test -v")
         .results_are("a:AC b:AC c:AC")
-        .says("c/main.cpp: its opening is new");
+        .says("c/main.cpp: precompiling waits");
     assert_eq!(headers(&folder).len(), 1);
 }
 

@@ -28,10 +28,7 @@ pub fn additions(
         flags: flags(unit, stage, entry, &texts)?,
         ..Additions::default()
     };
-    // A precompiled header must be the first text of all.
-    if !additions.flags.contains(&"-include".into()) {
-        precompiled::add_header(&mut additions, unit, stage, sources, &texts);
-    }
+    precompiled::add_header(&mut additions, unit, stage, sources, &texts);
     Ok(additions)
 }
 

@@ -144,9 +144,7 @@ impl Attempt<'_> {
         }
         fs::write(self.entry.join(CORRECTIONS), self.corrections()?)?;
         if !self.compiles_again()? {
-            return Ok(Some(
-                "a line in it, such as a `using`, has another meaning after its includes",
-            ));
+            return Ok(Some("a line in it has another meaning after its includes"));
         }
         Ok(None)
     }
@@ -181,7 +179,9 @@ impl Attempt<'_> {
             return Ok(Some(HAS_WARNINGS));
         }
         if second.lines().any(is_code) {
-            return Ok(Some("one of your headers in it has no include guard"));
+            return Ok(Some(
+                "a header in it can be included twice; add `#pragma once` to yours",
+            ));
         }
         // A header that counts as the system's has not been searched for pragmas.
         if text::lasting_pragmas(first, 1) != text::lasting_pragmas(second, 0) {

@@ -14,6 +14,7 @@ mod tests;
 mod text;
 
 use std::collections::{BTreeMap, HashSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use self::candidate::{Candidate, LEAN_MARKS};
@@ -45,24 +46,28 @@ pub fn add_header(
     sources: &Fingerprint,
     texts: &BTreeMap<PathBuf, String>,
 ) {
-    let Some(compiler) = compiler_of(unit) else {
+    // The headers of C are too small to gain from it.
+    if unit.language().name == "c" {
         return;
-    };
+    }
     let path = shown(&unit.source.path);
-    if let Some(reason) = obstacle(unit, stage) {
+    if let Some(reason) = obstacle(unit, stage, &additions.flags) {
         log::info!("{path}: nothing is precompiled, since {reason}");
         return;
     }
+    let Some(compiler) = compiler_of(unit) else {
+        return;
+    };
     let candidates = candidates(unit, stage, sources, texts, compiler);
     if candidates.is_empty() {
-        log::info!("{path}: nothing is precompiled, since its opening ends before any `#include`");
+        log::info!("{path}: nothing is precompiled, since its opening names no header");
         return;
     }
     let (ready, missing) = look_up(unit, &candidates);
     let is_complete = missing.is_empty();
     let wanted = worth_making(unit, &candidates, missing);
     if wanted.is_empty() && !is_complete {
-        log::info!("{path}: its opening is new, and is precompiled only if it is used again");
+        log::info!("{path}: precompiling waits until its opening is used again");
     }
     additions.hold = start_job(unit, compiler, wanted);
     if let Some((candidate, entry)) = ready.or_else(|| largest_start(unit, sources, &candidates)) {
@@ -75,11 +80,8 @@ pub fn add_header(
     }
 }
 
-/// `None` unless the build command is that of the built-in C++.
+/// `None` if the compiler does not answer.
 fn compiler_of(unit: Unit) -> Option<Compiler> {
-    if Languages::built_in().named("cpp")?.build != unit.language().build {
-        return None;
-    }
     let tool = unit.recipe.compiler.as_ref()?;
     let answer = unit
         .context
@@ -91,17 +93,25 @@ fn compiler_of(unit: Unit) -> Option<Compiler> {
     }
 }
 
-/// Why the build cannot use a precompiled header, if it cannot.
-fn obstacle(unit: Unit, stage: &Stage) -> Option<&'static str> {
+/// Why the build cannot use a precompiled header, if it cannot. `added` are our own flags.
+fn obstacle(unit: Unit, stage: &Stage, added: &[OsString]) -> Option<&'static str> {
     // These put text before the file's first line, or may hide other flags that do.
     const PRELUDES: [&str; 5] = ["-include", "-imacros", "--include", "@", "-Wp,"];
-    let is_prelude = |flag: &String| PRELUDES.iter().any(|start| flag.starts_with(start));
-    let flags = [&unit.recipe.flags[..], &unit.recipe.profile_flags()].concat();
+    let is_prelude = |word: &OsString| {
+        let word = word.to_string_lossy();
+        PRELUDES.iter().any(|start| word.starts_with(start))
+    };
+    let command = unit.recipe.build_command(added, &[]);
+    let built_in = Languages::built_in();
     let source = unit.source;
     // A package fills in constants, and adds files, only in the copies.
     let is_from_package = !source.constants.is_empty() || !source.include_folders.is_empty();
-    if flags.iter().any(is_prelude) {
-        Some("a flag such as `-include` may put text before it")
+    if built_in.named("cpp").map(|cpp| &cpp.build) != Some(&unit.language().build) {
+        Some("its language has a `build` command of your own")
+    } else if command.iter().any(is_prelude) {
+        Some("its command has a flag such as `-include`, which may put text before it")
+    } else if unit.sampler().is_some() {
+        Some("this build adds line tables")
     } else if !stage.linked.is_empty() {
         Some("its program has several source files")
     } else if !source.included.is_empty() || (stage.is_copy() && is_from_package) {
