@@ -1,7 +1,7 @@
 //! Precompiles an opening, if the compiler shows that doing so changes no program.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -14,6 +14,7 @@ use super::text;
 use crate::cache::{BuildScratch, Cache};
 use crate::language::c::all_headers;
 use crate::language::depfile::Depfile;
+use crate::language::placeholders::placeholder;
 use crate::language::recipe::Recipe;
 use crate::language::source_file::read_source;
 use crate::model::{ByteSize, Cancel};
@@ -116,7 +117,7 @@ struct Attempt<'a> {
     cancel: &'a Cancel,
 }
 
-/// What the compiler printed.
+/// What the preprocessor wrote.
 struct Output {
     text: String,
     has_warnings: bool,
@@ -133,10 +134,10 @@ impl Attempt<'_> {
         let precompiled = self.entry.join(PRECOMPILED);
         fs::write(&header, self.candidate.header())?;
         fs::write(self.entry.join(EMPTY), "")?;
-        let mut flags = self.job.compiler.precompile_flags(&self.job.recipe);
-        flags.extend(["-o".into(), precompiled.clone().into()]);
+        let flags = self.job.compiler.precompile_flags(&self.job.recipe);
+        let run = self.compile(&header, &precompiled, &flags)?;
         // A build would not repeat them.
-        if self.compile(&header, &flags)?.has_warnings {
+        if !run.stderr.is_empty() {
             return Ok(Some(HAS_WARNINGS));
         }
         if precompiled.metadata()?.len() > self.job.cache.limit().0 / SHARE_OF_CACHE {
@@ -154,7 +155,7 @@ impl Attempt<'_> {
         let mut flags = self.job.compiler.flags_to_use(self.entry);
         flags.push("-fsyntax-only".into());
         let source = self.write(&text::as_written(&self.candidate.lines))?;
-        let run = self.execute(&source, &flags)?;
+        let run = self.execute(self.command(&source, &self.in_scratch(OUTPUT), &flags))?;
         Ok(run.succeeded() && run.stderr.is_empty())
     }
 
@@ -164,12 +165,7 @@ impl Attempt<'_> {
         const MARK: &str = "JUDGE_SECOND_READING";
         let once = text::marked_directives(&self.candidate.lines);
         let twice = format!("{}{MARK}\n{once}", self.candidate.header());
-        let depfile = [
-            "-P".into(),
-            "-MD".into(),
-            "-MF".into(),
-            self.scratch.depfile().into(),
-        ];
+        let depfile = ["-P".into(), "-MF".into(), self.scratch.depfile().into()];
         let code = self.preprocess(&twice, &depfile)?;
         let (first, second) = code.text.split_once(MARK).context("the mark is gone")?;
         if (first.len() as u64) < SMALLEST.0 {
@@ -235,51 +231,55 @@ impl Attempt<'_> {
     }
 
     fn preprocess(&self, text: &str, flags: &[OsString]) -> Result<Output> {
-        self.compile(&self.write(text)?, &[flags, &["-E".into()]].concat())
-    }
-
-    fn write(&self, text: &str) -> Result<PathBuf> {
-        let source = self.scratch.folder.path().join(HEADER);
-        fs::write(&source, text)?;
-        Ok(source)
-    }
-
-    fn compile(&self, source: &Path, flags: &[OsString]) -> Result<Output> {
-        let run = self.execute(source, flags)?;
-        ensure!(run.succeeded(), "the compiler refuses it");
+        let output = self.in_scratch(OUTPUT);
+        let flags = [flags, &["-E".into()]].concat();
+        let run = self.compile(&self.write(text)?, &output, &flags)?;
         Ok(Output {
-            text: read_source(&self.scratch.folder.path().join(OUTPUT)),
+            text: read_source(&output),
             has_warnings: !run.stderr.is_empty(),
         })
     }
 
-    fn execute(&self, source: &Path, flags: &[OsString]) -> Result<Execution> {
-        let folder = self.scratch.folder.path();
-        let bounds = Bounds::for_tool(TIME_LIMIT);
-        let mut request = Request::new(self.command(source, flags)?, &self.job.root, bounds);
-        request.priority = self.priority;
-        self.job.recipe.clean_environment(&mut request);
-        request.set("TMPDIR", folder);
-        let output = folder.join(OUTPUT);
-        let run = process::run(request, Streams::to(File::create(&output)?), self.cancel)?;
-        // If someone deleted the cache meanwhile, this error lets the job start again.
-        fs::metadata(&output)?;
+    fn write(&self, text: &str) -> Result<PathBuf> {
+        let source = self.in_scratch(HEADER);
+        fs::write(&source, text)?;
+        Ok(source)
+    }
+
+    fn in_scratch(&self, name: &str) -> PathBuf {
+        self.scratch.folder.path().join(name)
+    }
+
+    fn compile(&self, source: &Path, output: &Path, flags: &[OsString]) -> Result<Execution> {
+        let run = self.execute(self.command(source, output, flags))?;
+        ensure!(run.succeeded(), "the compiler refuses it");
         Ok(run)
     }
 
-    fn command(&self, source: &Path, flags: &[OsString]) -> Result<Vec<OsString>> {
-        let recipe = &self.job.recipe;
-        let mut command = vec![recipe.compiler_path().context("no compiler")?.into()];
-        command.extend(recipe.standard_flag().map(OsString::from));
-        command.extend(recipe.profile_flags().iter().map(OsString::from));
-        command.push(format!("-D{}", recipe.macro_name()).into());
-        command.extend(["-xc++-header".into(), source.into(), "-xnone".into()]);
-        command.extend(recipe.flags.iter().map(OsString::from));
-        command.extend_from_slice(&self.candidate.search_flags);
-        command.push(all_headers::substitute_flag(self.entry));
-        command.extend(self.job.compiler.quiet_flags().iter().map(OsString::from));
-        command.extend_from_slice(flags);
-        Ok(command)
+    fn execute(&self, command: Vec<OsString>) -> Result<Execution> {
+        let folder = self.scratch.folder.path();
+        let mut request = Request::new(command, &self.job.root, Bounds::for_tool(TIME_LIMIT));
+        request.priority = self.priority;
+        self.job.recipe.clean_environment(&mut request);
+        request.set("TMPDIR", folder);
+        let run = process::run(request, Streams::default(), self.cancel)?;
+        // If someone deleted the cache meanwhile, this error lets the job start again.
+        fs::metadata(folder)?;
+        Ok(run)
+    }
+
+    /// The language's own build command, so that a build has the same flags.
+    fn command(&self, source: &Path, output: &Path, more_flags: &[OsString]) -> Vec<OsString> {
+        let mut flags = self.candidate.search_flags.clone();
+        flags.push(all_headers::substitute_flag(self.entry));
+        flags.extend(self.job.compiler.quiet_flags().iter().map(OsString::from));
+        flags.extend_from_slice(more_flags);
+        let values = [
+            placeholder("source", ["-xc++-header".as_ref(), source]),
+            placeholder("program", [output]),
+            placeholder("depfile", [self.in_scratch("unused.d")]),
+        ];
+        self.job.recipe.build_command(&flags, &values)
     }
 }
 
