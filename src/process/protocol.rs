@@ -93,6 +93,11 @@ impl Bounds {
             stack: None,
         }
     }
+
+    /// Whether they are those of `for_tool`, with no limit on the CPU time.
+    pub(super) fn are_for_tool(&self) -> bool {
+        self.cpu == Duration::MAX
+    }
 }
 
 /// A command's scheduling priority.

@@ -25,7 +25,7 @@ pub const ARGUMENT: &str = "--internal-supervisor";
 
 /// An endless allocation grows by about 20 MiB in this time.
 const SAMPLE_EVERY: Duration = Duration::from_millis(10);
-/// For a program with no limit on its CPU time. Each sample of a compiler takes half a millisecond.
+/// Each sample of a compiler takes half a millisecond.
 const SAMPLE_TOOLS_EVERY: Duration = Duration::from_millis(40);
 const FADE_AFTER: Duration = Duration::from_millis(30);
 
@@ -135,8 +135,7 @@ impl<'a> Run<'a> {
         socket: &UnixStream,
         mut child_signals: &UnixStream,
     ) -> io::Result<ExitReason> {
-        let is_tool = self.request.bounds.cpu == Duration::MAX;
-        let interval = if is_tool {
+        let interval = if self.request.bounds.are_for_tool() {
             SAMPLE_TOOLS_EVERY
         } else {
             SAMPLE_EVERY
