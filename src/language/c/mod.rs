@@ -2,6 +2,7 @@
 
 mod all_headers;
 mod bundle;
+mod clang;
 mod includes;
 mod precompiled;
 mod search_flags;

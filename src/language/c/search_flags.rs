@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::includes::{Include, folders_with_headers, includes, includes_itself};
-use super::{all_headers, precompiled};
+use super::{all_headers, clang, precompiled};
 use crate::files::Fingerprint;
 use crate::language::family::Additions;
 use crate::language::lexer::Syntax;
@@ -28,7 +28,7 @@ pub fn additions(
         flags: flags(unit, stage, entry, &texts)?,
         ..Additions::default()
     };
-    precompiled::add_header(&mut additions, unit, stage, sources, &texts);
+    precompiled::add_header(&mut additions, unit, stage, sources, &texts)?;
     Ok(additions)
 }
 
@@ -87,6 +87,9 @@ fn flags(
     if texts.values().any(|text| text.contains(all_headers::NAME)) {
         all_headers::write_substitute(entry)?;
         flags.push(all_headers::substitute_flag(entry));
+    }
+    if unit.language().build.contains(&"none".to_owned()) && clang::is_clang(unit)? {
+        flags.push(clang::QUIET_FLAG.into());
     }
     Ok(flags)
 }

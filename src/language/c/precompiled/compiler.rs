@@ -3,7 +3,11 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use anyhow::Result;
+
+use crate::language::c::clang;
 use crate::language::recipe::Recipe;
+use crate::language::unit::Unit;
 use crate::model::Profile;
 
 /// The files of an entry. GCC is told to include `EMPTY`, and finds `PRECOMPILED` by its name. If
@@ -20,6 +24,13 @@ pub enum Compiler {
 }
 
 impl Compiler {
+    pub fn of(unit: Unit) -> Result<Self> {
+        if clang::is_clang(unit)? {
+            return Ok(Self::Clang);
+        }
+        Ok(Self::Gcc)
+    }
+
     /// The flags that only precompile.
     pub fn precompile_flags(self, recipe: &Recipe) -> Vec<OsString> {
         let mut flags = vec!["-c"];
@@ -52,7 +63,7 @@ impl Compiler {
     pub fn quiet_flags(self) -> &'static [&'static str] {
         match self {
             Self::Gcc => &["-Wno-unknown-pragmas", "-Wno-pragmas"],
-            Self::Clang => &["-Wno-unknown-pragmas", "-Qunused-arguments"],
+            Self::Clang => &["-Wno-unknown-pragmas", clang::QUIET_FLAG],
         }
     }
 }

@@ -15,7 +15,9 @@ mod text;
 
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+use anyhow::Result;
 
 use self::candidate::{Candidate, LEAN_MARKS};
 use self::compiler::{Compiler, PRECOMPILED};
@@ -45,23 +47,21 @@ pub fn add_header(
     stage: &Stage,
     sources: &Fingerprint,
     texts: &BTreeMap<PathBuf, String>,
-) {
+) -> Result<()> {
     // The headers of C are too small to gain from it.
     if unit.language().name == "c" {
-        return;
+        return Ok(());
     }
     let path = shown(&unit.source.path);
     if let Some(reason) = obstacle(unit, stage, &additions.flags) {
         log::info!("{path}: nothing is precompiled, since {reason}");
-        return;
+        return Ok(());
     }
-    let Some(compiler) = compiler_of(unit) else {
-        return;
-    };
+    let compiler = Compiler::of(unit)?;
     let candidates = candidates(unit, stage, sources, texts, compiler);
     if candidates.is_empty() {
         log::info!("{path}: nothing is precompiled, since its opening names no header");
-        return;
+        return Ok(());
     }
     let (ready, missing) = look_up(unit, &candidates);
     let is_complete = missing.is_empty();
@@ -78,19 +78,7 @@ pub fn add_header(
             entry,
         });
     }
-}
-
-/// `None` if the compiler does not answer.
-fn compiler_of(unit: Unit) -> Option<Compiler> {
-    let tool = unit.recipe.compiler.as_ref()?;
-    let answer = unit
-        .context
-        .cached_query(tool, &["-print-prog-name=cc1plus"]);
-    if Path::new(&answer.ok()??).is_absolute() {
-        Some(Compiler::Gcc)
-    } else {
-        Some(Compiler::Clang)
-    }
+    Ok(())
 }
 
 /// Why the build cannot use a precompiled header, if it cannot. `added` are our own flags.
