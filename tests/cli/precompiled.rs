@@ -167,6 +167,22 @@ fn clang_gives_the_program_and_the_messages_of_a_plain_compile() {
     gives_the_plain_build("clang++");
 }
 
+/// `NEW_CPP` is the folder of the recent compilers that `.ci/run` installs.
+fn recent(compiler: &str) -> String {
+    let folder = std::env::var("NEW_CPP").unwrap_or("$NEW_CPP".to_owned());
+    format!("{folder}/{compiler}")
+}
+
+#[test]
+fn a_recent_gcc_does_too() {
+    gives_the_plain_build(&recent("g++"));
+}
+
+#[test]
+fn a_recent_clang_does_too() {
+    gives_the_plain_build(&recent("clang++"));
+}
+
 #[test]
 fn sources_share_the_header_of_their_opening_or_of_its_start() {
     needs!("g++");

@@ -10,6 +10,7 @@ use anyhow::{Context as _, Result, ensure};
 use super::candidate::Candidate;
 use super::compiler::{CORRECTIONS, Compiler, EMPTY, PRECOMPILED};
 use super::opening::Kind;
+use super::preprocessed::{CodeLine, code_lines, corrections, lasting_pragmas, unguarded_header};
 use super::text;
 use crate::cache::{BuildScratch, Cache};
 use crate::language::c::all_headers;
@@ -19,6 +20,7 @@ use crate::language::recipe::Recipe;
 use crate::language::source_file::read_source;
 use crate::model::{ByteSize, Cancel};
 use crate::process::{self, Bounds, Execution, Priority, Request, Streams};
+use crate::text::shown;
 
 /// The file that a refused opening's entry has in place of a header. It holds the reason.
 pub const REFUSAL: &str = "refusal";
@@ -83,7 +85,7 @@ impl Job {
             cancel,
         };
         let refusal = attempt.run()?;
-        if let Some(reason) = refusal {
+        if let Some(reason) = &refusal {
             candidate.log_refusal(reason);
             fs::write(lease.path().join(REFUSAL), reason)?;
             let _ = fs::remove_file(lease.path().join(PRECOMPILED));
@@ -125,7 +127,7 @@ struct Output {
 
 impl Attempt<'_> {
     /// Returns the reason, if the opening must not be precompiled.
-    fn run(&self) -> Result<Option<&'static str>> {
+    fn run(&self) -> Result<Option<String>> {
         all_headers::write_substitute(self.entry)?;
         if let Some(reason) = self.read_twice()? {
             return Ok(Some(reason));
@@ -138,14 +140,14 @@ impl Attempt<'_> {
         let run = self.compile(&header, &precompiled, &flags)?;
         // A build would not repeat them.
         if !run.stderr.is_empty() {
-            return Ok(Some(HAS_WARNINGS));
+            return refuse(HAS_WARNINGS);
         }
         if precompiled.metadata()?.len() > self.job.cache.limit().0 / SHARE_OF_CACHE {
-            return Ok(Some(CACHE_TOO_SMALL));
+            return refuse(CACHE_TOO_SMALL);
         }
         fs::write(self.entry.join(CORRECTIONS), self.corrections()?)?;
         if !self.compiles_again()? {
-            return Ok(Some("a line in it has another meaning after its includes"));
+            return refuse("a line in it has another meaning after its includes");
         }
         Ok(None)
     }
@@ -161,49 +163,53 @@ impl Attempt<'_> {
 
     /// A build reads the opening again after the header. That must add no code, and must leave the
     /// macros as one reading does.
-    fn read_twice(&self) -> Result<Option<&'static str>> {
+    fn read_twice(&self) -> Result<Option<String>> {
         const MARK: &str = "JUDGE_SECOND_READING";
         let once = text::marked_directives(&self.candidate.lines);
         let twice = format!("{}{MARK}\n{once}", self.candidate.header());
-        let depfile = ["-P".into(), "-MF".into(), self.scratch.depfile().into()];
-        let code = self.preprocess(&twice, &depfile)?;
-        let (first, second) = code.text.split_once(MARK).context("the mark is gone")?;
-        if (first.len() as u64) < SMALLEST.0 {
-            return Ok(Some("its headers are small"));
+        let depfile = ["-MF".into(), self.scratch.depfile().into()];
+        let output = self.preprocess(&twice, &depfile)?;
+        let (first, second) = output.text.split_once(MARK).context("the mark is gone")?;
+        let code = code_lines(first);
+        let size: usize = code.iter().map(|line| line.text.len()).sum();
+        if (size as u64) < SMALLEST.0 {
+            return refuse("its headers are small");
         }
-        if code.has_warnings {
-            return Ok(Some(HAS_WARNINGS));
+        if output.has_warnings {
+            return refuse(HAS_WARNINGS);
         }
-        if second.lines().any(is_code) {
-            return Ok(Some(
-                "a header in it can be included twice; add `#pragma once` to yours",
+        if let Some(file) = unguarded_header(second) {
+            let file = shown(Path::new(file));
+            return refuse(&format!(
+                "a second `#include` of {file} adds code; if the file is yours, give it `#pragma once`"
             ));
         }
         // A header that counts as the system's has not been searched for pragmas.
-        if text::lasting_pragmas(first, 1) != text::lasting_pragmas(second, 0) {
-            return Ok(Some("a pragma in one of its headers would be lost"));
+        if lasting_pragmas(first, 1) != lasting_pragmas(second, 0) {
+            return refuse("a pragma in one of its headers would be lost");
         }
-        if self.names_own_file(first) {
-            return Ok(Some(
-                "one of your headers in it uses `assert` or `__FILE__`",
+        if let Some(file) = self.file_with_own_path(&code) {
+            let file = shown(Path::new(file));
+            return refuse(&format!(
+                "the code of {file} holds a path, as `assert` and `__FILE__` do"
             ));
         }
         let wanted = self.macros(&(self.candidate.prelude() + &once), &[])?;
-        if !text::corrections(&self.macros(&twice, &[])?, &wanted).is_empty() {
-            return Ok(Some(
-                "its macros or conditions would differ from a plain compile's",
-            ));
+        if !corrections(&self.macros(&twice, &[])?, &wanted).is_empty() {
+            return refuse("its macros or conditions would differ from a plain compile's");
         }
         Ok(None)
     }
 
-    /// Whether `code` has the name of a header that is included by a path. That name depends on
-    /// the folder of the source.
-    fn names_own_file(&self, code: &str) -> bool {
+    /// The first file whose `code` has the name of a header that is included by a path. That name
+    /// depends on the folder of the source.
+    fn file_with_own_path<'a>(&self, code: &[CodeLine<'a>]) -> Option<&'a str> {
         let includes = self.candidate.lines.iter().filter(|line| line.is_include());
         let paths = includes.filter_map(|line| line.text.split('"').nth(1));
-        let mut folders = paths.filter_map(|path| Some(path.rsplit_once('/')?.0));
-        folders.any(|folder| code.contains(&format!("\"{folder}/")))
+        let folders = paths.filter_map(|path| Some(path.rsplit_once('/')?.0));
+        let starts = Vec::from_iter(folders.map(|folder| format!("\"{folder}/")));
+        let has_path = |line: &&CodeLine| starts.iter().any(|start| line.text.contains(start));
+        Some(code.iter().find(has_path)?.file)
     }
 
     /// In some versions of GCC, a pragma defines macros such as `__FAST_MATH__` too late for the
@@ -221,7 +227,7 @@ impl Attempt<'_> {
             "the compiler does not load it"
         );
         let wanted = self.macros(&self.candidate.header(), &[])?;
-        Ok(text::corrections(&actual, &wanted))
+        Ok(corrections(&actual, &wanted))
     }
 
     fn macros(&self, text: &str, flags: &[OsString]) -> Result<String> {
@@ -283,6 +289,6 @@ impl Attempt<'_> {
     }
 }
 
-fn is_code(line: &str) -> bool {
-    !line.trim().is_empty() && !line.trim_start().starts_with("#pragma")
+fn refuse(reason: &str) -> Result<Option<String>> {
+    Ok(Some(reason.to_owned()))
 }

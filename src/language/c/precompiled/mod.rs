@@ -9,6 +9,7 @@ mod compiler;
 mod headers;
 mod job;
 mod opening;
+mod preprocessed;
 #[cfg(test)]
 mod tests;
 mod text;
