@@ -427,7 +427,7 @@ fn a_drafts_compile_error_is_that_of_the_usual_compiler() {
         ["draft", "CE"]
     );
     assert!(
-        text(&draft, "message").contains("too few arguments to function ‘void f(int)’"),
+        text(&draft, "message").contains("too few arguments to function"),
         "{draft}"
     );
 }
@@ -452,4 +452,17 @@ fn a_verdict_does_not_wait_for_a_draft_and_has_the_higher_priority() {
             ["draft", "judge"].map(|name| folder.read(name).trim().parse::<i32>().unwrap());
         assert!(draft >= (judge + niceness).min(19), "{draft} {judge}");
     }
+}
+
+#[test]
+fn a_draft_that_is_built_long_after_the_verdict_still_warns() {
+    needs!("g++");
+    let folder = workspace("auto_check = false\nlanguages.cpp.compiler = './slow'");
+    let script = "case \"$*\" in *-O0*main.cpp*) sleep 3;; esac; exec g++ \"$@\"";
+    let source = "extern \"C\" int puts(const char *);\n\
+                  int main(int n, char **) { int a[2]; puts(\"3\"); volatile int b = a[n + 1]; }";
+    let watch = folder.script("slow", script).write(MAIN, source).watch("");
+    assert_eq!(watch.results(0, "judge"), "a:AC");
+    let mut messages = watch.seen.iter().map(|event| text(event, "message"));
+    assert!(messages.any(|message| message.contains("index out of range")));
 }

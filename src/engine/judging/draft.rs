@@ -15,13 +15,14 @@ use crate::model::{Cancel, Event, Latch, Profile, Target, Verdict, lock};
 
 /// The verdict waits briefly for a draft that should be ahead of it, or about level with it.
 const WAIT_BEFORE_VERDICT: Duration = Duration::from_millis(150);
-/// After the verdict, a slow draft may look for faults for this much longer.
+/// After the verdict and its own build, a slow draft may look for faults for this much longer.
 const WAIT_AFTER_VERDICT: Duration = Duration::from_secs(2);
 
 /// Runs `judging` with a draft beside it. `deliver` gets the outcome as soon as it is known.
 pub fn judge_with_draft(judging: Judging, deliver: impl FnOnce(&Outcome)) -> Result<Outcome> {
     let draft = Draft {
         stop: judging.context.cancel.child(),
+        built: Latch::default(),
         ended: Latch::default(),
         results: Mutex::default(),
     };
@@ -36,6 +37,7 @@ pub fn judge_with_draft(judging: Judging, deliver: impl FnOnce(&Outcome)) -> Res
 /// A draft that is being judged.
 struct Draft {
     stop: Cancel,
+    built: Latch,
     ended: Latch,
     results: Mutex<DraftResults>,
 }
@@ -61,11 +63,15 @@ impl Draft {
             });
         }
         self.stop.cancel();
+        self.built.set();
         self.ended.set();
     }
 
     /// Records an event of the draft, and passes it on unless the verdict is already out.
     fn relay(&self, context: Context, event: Event) {
+        if matches!(event, Event::Build(_)) {
+            self.built.set();
+        }
         let mut results = lock(&self.results);
         results.record(&event);
         if !results.is_too_late {
@@ -92,6 +98,8 @@ impl Draft {
         outcome.summary.draft_fault = lock(&self.results).fault_hidden_in(&outcome, &target);
         deliver(&outcome);
         if outcome.summary.draft_fault.is_none() {
+            // Its compiler has given way to the verdict's, so it may have barely started.
+            self.built.wait();
             self.ended.wait_timeout(WAIT_AFTER_VERDICT);
             if let Some(fault) = lock(&self.results).fault_hidden_in(&outcome, &target) {
                 judging.context.warn(fault);
