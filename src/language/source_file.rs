@@ -65,7 +65,9 @@ pub fn is_system(path: &Path) -> bool {
         "/Library",
         "/Applications",
     ];
-    SYSTEM.iter().any(|folder| path.starts_with(folder))
+    // A compiler from Homebrew or conda keeps its C++ library in its own folder.
+    let is_cpp_library = |folder: &Path| folder.ends_with("include/c++");
+    SYSTEM.iter().any(|folder| path.starts_with(folder)) || path.ancestors().any(is_cpp_library)
 }
 
 /// Programming languages that are not built in, so that their sources are not taken for notes.
@@ -115,4 +117,23 @@ pub fn not_set_up(path: &Path) -> Option<String> {
          `extensions = [\"{extension}\"]` and a `build` or `run` command",
         shown(path)
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cpp_library_is_the_systems_wherever_it_is_installed() {
+        for (path, expected) in [
+            ("/usr/include/stdio.h", true),
+            (
+                "/opt/homebrew/opt/gcc/include/c++/15/bits/stl_vector.h",
+                true,
+            ),
+            ("/home/me/c++/include/graph.h", false),
+        ] {
+            assert_eq!(is_system(Path::new(path)), expected, "{path}");
+        }
+    }
 }
