@@ -65,7 +65,7 @@ const ROW: Row = Row {
     is_precompiled: true,
 };
 
-const ROWS: [Row; 13] = [
+const ROWS: [Row; 14] = [
     Row {
         source: "#pragma GCC optimize(\"Ofast\")\n#pragma GCC target(\"popcnt\")\n#include <iostream>\n\
                  #ifdef __FAST_MATH__\nint fast;\n#endif\n#ifdef __POPCNT__\nint counts;\n#endif\n\
@@ -82,6 +82,10 @@ const ROWS: [Row; 13] = [
     Row {
         source: "\n#include <iostream>\n#include <vector>\nint main() { std::vector<int>().push_back(); }",
         verdict: "CE",
+        ..ROW
+    },
+    Row {
+        source: "#include <iostream>\n#include <cstdio>\nint main() { printf(\"%d\", 3LL); }",
         ..ROW
     },
     Row {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fmt;
+use std::path::Path;
 
 use super::headers::Header;
 use super::opening::Line;
@@ -57,16 +58,15 @@ impl Candidate {
             &candidate.search_flags,
             files.contents(),
             unit.context.cache.limit().0,
+            // A precompiled header holds the path of its own text.
+            unit.context.cache.path().as_os_str(),
         ));
         candidate
     }
 
     /// What comes before the opening's own lines.
-    pub fn prelude(&self) -> String {
-        if self.is_lean {
-            return LEAN_PRELUDE.to_owned();
-        }
-        String::new()
+    pub fn prelude(&self) -> &'static str {
+        if self.is_lean { LEAN_PRELUDE } else { "" }
     }
 
     /// Says, with `--verbose`, why it has no header.
@@ -76,8 +76,29 @@ impl Candidate {
 
     /// The text to precompile.
     pub fn header(&self) -> String {
-        self.prelude() + &text::header(&self.lines)
+        text::header(self.prelude(), &self.lines)
     }
+
+    /// The replacements that make the compiler's messages name the user's own lines, and not those
+    /// of the file `header`. Messages have their paths from `root`.
+    pub fn renames(&self, header: &Path, source: &Path, root: &Path) -> Vec<(String, String)> {
+        let [header, source] = [header, source].map(|file| from_root(file, root));
+        // Clang says that the first line of the source includes the header.
+        let extra_step = format!("{source}:1:\nIn file included from {header}");
+        let mut renames = vec![(extra_step, header.clone())];
+        let numbers = text::numbers_in_header(self.prelude(), &self.lines);
+        // Line 12 comes before line 1, whose text is a start of it.
+        for (line, number) in self.lines.iter().zip(numbers).rev() {
+            let place = format!("{}:{}", from_root(&line.file, root), line.number);
+            renames.push((format!("{header}:{number}"), place));
+        }
+        renames
+    }
+}
+
+fn from_root(file: &Path, root: &Path) -> String {
+    let name = file.strip_prefix(root).unwrap_or(file);
+    name.display().to_string()
 }
 
 fn search_flags(unit: Unit, headers: &BTreeSet<&Header>) -> Vec<OsString> {

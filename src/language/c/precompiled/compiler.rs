@@ -14,6 +14,7 @@ use crate::model::Profile;
 /// it refuses that, it reads the empty file, and the build is a plain one.
 pub const PRECOMPILED: &str = "empty.h.gch";
 pub const EMPTY: &str = "empty.h";
+pub const HEADER: &str = "opening.h";
 pub const CORRECTIONS: &str = "corrections.h";
 
 /// Who made the compiler.

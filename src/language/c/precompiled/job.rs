@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, ensure};
 
 use super::candidate::Candidate;
-use super::compiler::{CORRECTIONS, Compiler, EMPTY, PRECOMPILED};
+use super::compiler::{CORRECTIONS, Compiler, EMPTY, HEADER, PRECOMPILED};
 use super::opening::Kind;
 use super::preprocessed::{CodeLine, code_lines, corrections, lasting_pragmas, unguarded_header};
 use super::text;
@@ -26,7 +26,6 @@ use crate::text::shown;
 pub const REFUSAL: &str = "refusal";
 pub const CACHE_TOO_SMALL: &str = "`cache_limit` is too low for it";
 const HAS_WARNINGS: &str = "the compiler warns about it";
-const HEADER: &str = "opening.h";
 const OUTPUT: &str = "output";
 
 /// Less code than this is parsed about as quickly as a precompiled header is loaded.
@@ -194,7 +193,7 @@ impl Attempt<'_> {
                 "the code of {file} holds a path, as `assert` and `__FILE__` do"
             ));
         }
-        let wanted = self.macros(&(self.candidate.prelude() + &once), &[])?;
+        let wanted = self.macros(&(self.candidate.prelude().to_owned() + &once), &[])?;
         if !corrections(&self.macros(&twice, &[])?, &wanted).is_empty() {
             return refuse("its macros or conditions would differ from a plain compile's");
         }

@@ -21,7 +21,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use self::candidate::{Candidate, LEAN_MARKS};
-use self::compiler::{Compiler, PRECOMPILED};
+use self::compiler::{Compiler, HEADER, PRECOMPILED};
 use self::headers::{Headers, Place, SearchPath};
 use self::job::{CACHE_TOO_SMALL, Job, REFUSAL};
 use self::opening::{Inline, Line, before_declarations, read_opening};
@@ -73,9 +73,10 @@ pub fn add_header(
     additions.hold = start_job(unit, compiler, wanted);
     if let Some((candidate, entry)) = ready.or_else(|| largest_start(unit, sources, &candidates)) {
         log::info!("{path}: using a precompiled header for {candidate}");
+        let header = entry.path().join(HEADER);
         additions.header = Some(PrecompiledHeader {
             flags: compiler.flags_to_use(entry.path()),
-            renames: text::renames(&candidate.lines, &unit.source.path, unit.context.root),
+            renames: candidate.renames(&header, &unit.source.path, unit.context.root),
             entry,
         });
     }

@@ -1,22 +1,17 @@
 //! The C++ that is written from an opening.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use super::opening::{Kind, Line};
 
 /// The header to precompile. The source is compiled after it, and reads its opening a second time.
 /// So the header takes back what the opening's own lines have defined and set.
-pub fn header(lines: &[Line]) -> String {
-    let mut text = String::from("#pragma GCC push_options\n");
+pub fn header(prelude: &str, lines: &[Line]) -> String {
+    let mut text = start(prelude);
     let mut defined = BTreeSet::new();
-    for (index, line) in lines.iter().enumerate() {
-        if line.is_include() {
-            text += &format!("#line 1 \"{}\"\n", label(index));
-        }
-        text += &format!("{}\n", line.text);
+    for line in lines {
+        text += &in_header(line);
         if let Kind::Define(name) = &line.kind {
-            text += &format!("#define JUDGE_SET_{name}\n");
             defined.insert(name);
         }
     }
@@ -26,6 +21,17 @@ pub fn header(lines: &[Line]) -> String {
             &format!("#ifdef JUDGE_SET_{name}\n#undef JUDGE_SET_{name}\n#undef {name}\n#endif\n");
     }
     text + "#pragma GCC pop_options\n"
+}
+
+fn start(prelude: &str) -> String {
+    format!("{prelude}#pragma GCC push_options\n")
+}
+
+fn in_header(line: &Line) -> String {
+    match &line.kind {
+        Kind::Define(name) => format!("{}\n#define JUDGE_SET_{name}\n", line.text),
+        _ => format!("{}\n", line.text),
+    }
 }
 
 /// The opening, as the source has it.
@@ -52,28 +58,14 @@ fn missing_ends(lines: &[Line]) -> String {
     "#endif\n".repeat(count(Kind::If).saturating_sub(count(Kind::EndIf)))
 }
 
-/// What the compiler's messages call the file of one line. Sources that share a header may have
-/// that line in different places.
-fn label(index: usize) -> String {
-    format!("/<opening {index}>")
-}
-
-/// The replacements that make the compiler's messages name the user's own lines.
-pub fn renames(lines: &[Line], source: &Path, root: &Path) -> Vec<(String, String)> {
-    let name = |file: &Path| {
-        file.strip_prefix(root)
-            .unwrap_or(file)
-            .display()
-            .to_string()
-    };
-    // Clang says that the first line of the source includes the header.
-    let extra_step = format!("{}:1:\nIn file included from /<", name(source));
-    let mut renames = vec![(extra_step, "/<".to_owned())];
-    for (index, line) in lines.iter().enumerate() {
-        if line.is_include() {
-            let place = format!("{}:{}", name(&line.file), line.number);
-            renames.push((format!("{}:1", label(index)), place));
-        }
+/// Each line's number in the `header`. It has no `#line`: after one, GCC no longer points inside a
+/// format string.
+pub fn numbers_in_header(prelude: &str, lines: &[Line]) -> Vec<usize> {
+    let mut numbers = Vec::new();
+    let mut next = start(prelude).lines().count() + 1;
+    for line in lines {
+        numbers.push(next);
+        next += in_header(line).lines().count();
     }
-    renames
+    numbers
 }
