@@ -1,39 +1,21 @@
-//! Precompiles an opening, if the compiler shows that doing so changes no program.
+//! The background work that gives an opening its entry in the cache.
 
-use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result};
 
+use super::attempt::Attempt;
 use super::candidate::Candidate;
-use super::compiler::{CORRECTIONS, Compiler, EMPTY, HEADER, PRECOMPILED};
-use super::opening::Kind;
-use super::preprocessed::{CodeLine, code_lines, corrections, lasting_pragmas, unguarded_header};
-use super::text;
+use super::compiler::{Compiler, PRECOMPILED};
 use crate::cache::{BuildScratch, Cache};
-use crate::language::c::all_headers;
 use crate::language::depfile::Depfile;
-use crate::language::placeholders::placeholder;
 use crate::language::recipe::Recipe;
-use crate::language::source_file::read_source;
-use crate::model::{ByteSize, Cancel};
-use crate::process::{self, Bounds, Execution, Priority, Request, Streams};
-use crate::text::shown;
+use crate::model::Cancel;
+use crate::process::Priority;
 
 /// The file that a refused opening's entry has in place of a header. It holds the reason.
 pub const REFUSAL: &str = "refusal";
-pub const CACHE_TOO_SMALL: &str = "`cache_limit` is too low for it";
-const HAS_WARNINGS: &str = "the compiler warns about it";
-const OUTPUT: &str = "output";
-
-/// Less code than this is parsed about as quickly as a precompiled header is loaded.
-const SMALLEST: ByteSize = ByteSize::kib(200);
-/// The cache must hold a header for each of three profiles, or each would evict another.
-const SHARE_OF_CACHE: u64 = 3;
-/// At idle priority, a compiler may wait long for its turn.
-const TIME_LIMIT: Duration = Duration::from_secs(600);
 
 /// What the background thread needs.
 pub struct Job {
@@ -76,7 +58,10 @@ impl Job {
         let lease = self.cache.begin(&candidate.key)?;
         let scratch = BuildScratch::new(&self.cache)?;
         let attempt = Attempt {
-            job: self,
+            recipe: &self.recipe,
+            compiler: self.compiler,
+            root: &self.root,
+            cache_limit: self.cache.limit(),
             candidate,
             entry: lease.path(),
             scratch: &scratch,
@@ -106,188 +91,4 @@ impl Job {
         }
         inputs
     }
-}
-
-/// The work on one candidate.
-struct Attempt<'a> {
-    job: &'a Job,
-    candidate: &'a Candidate,
-    entry: &'a Path,
-    scratch: &'a BuildScratch,
-    priority: Priority,
-    cancel: &'a Cancel,
-}
-
-/// What the preprocessor wrote.
-struct Output {
-    text: String,
-    has_warnings: bool,
-}
-
-impl Attempt<'_> {
-    /// Returns the reason, if the opening must not be precompiled.
-    fn run(&self) -> Result<Option<String>> {
-        all_headers::write_substitute(self.entry)?;
-        if let Some(reason) = self.read_twice()? {
-            return Ok(Some(reason));
-        }
-        let header = self.entry.join(HEADER);
-        let precompiled = self.entry.join(PRECOMPILED);
-        fs::write(&header, self.candidate.header())?;
-        fs::write(self.entry.join(EMPTY), "")?;
-        let flags = self.job.compiler.precompile_flags(&self.job.recipe);
-        let run = self.compile(&header, &precompiled, &flags)?;
-        // A build would not repeat them.
-        if !run.stderr.is_empty() {
-            return refuse(HAS_WARNINGS);
-        }
-        if precompiled.metadata()?.len() > self.job.cache.limit().0 / SHARE_OF_CACHE {
-            return refuse(CACHE_TOO_SMALL);
-        }
-        fs::write(self.entry.join(CORRECTIONS), self.corrections()?)?;
-        if !self.compiles_again()? {
-            return refuse("a line in it has another meaning after its includes");
-        }
-        Ok(None)
-    }
-
-    /// Whether the opening compiles after its own header, as it will in a build.
-    fn compiles_again(&self) -> Result<bool> {
-        let mut flags = self.job.compiler.flags_to_use(self.entry);
-        flags.push("-fsyntax-only".into());
-        let source = self.write(&text::as_written(&self.candidate.lines))?;
-        let run = self.execute(self.command(&source, &self.in_scratch(OUTPUT), &flags))?;
-        Ok(run.succeeded() && run.stderr.is_empty())
-    }
-
-    /// A build reads the opening again after the header. That must add no code, and must leave the
-    /// macros as one reading does.
-    fn read_twice(&self) -> Result<Option<String>> {
-        const MARK: &str = "JUDGE_SECOND_READING";
-        let once = text::marked_directives(&self.candidate.lines);
-        let twice = format!("{}{MARK}\n{once}", self.candidate.header());
-        let depfile = ["-MF".into(), self.scratch.depfile().into()];
-        let output = self.preprocess(&twice, &depfile)?;
-        let (first, second) = output.text.split_once(MARK).context("the mark is gone")?;
-        let code = code_lines(first);
-        let size: usize = code.iter().map(|line| line.text.len()).sum();
-        if (size as u64) < SMALLEST.0 {
-            return refuse("its headers are small");
-        }
-        if output.has_warnings {
-            return refuse(HAS_WARNINGS);
-        }
-        if let Some(file) = unguarded_header(second) {
-            let file = shown(Path::new(file));
-            return refuse(&format!(
-                "a second `#include` of {file} adds code; if the file is yours, give it `#pragma once`"
-            ));
-        }
-        // A header that counts as the system's has not been searched for pragmas.
-        if lasting_pragmas(first, 1) != lasting_pragmas(second, 0) {
-            return refuse("a pragma in one of its headers would be lost");
-        }
-        if let Some(file) = self.file_with_own_path(&code) {
-            let file = shown(Path::new(file));
-            return refuse(&format!(
-                "the code of {file} holds a path, as `assert` and `__FILE__` do"
-            ));
-        }
-        let wanted = self.macros(&(self.candidate.prelude().to_owned() + &once), &[])?;
-        if !corrections(&self.macros(&twice, &[])?, &wanted).is_empty() {
-            return refuse("its macros or conditions would differ from a plain compile's");
-        }
-        Ok(None)
-    }
-
-    /// The first file whose `code` has the name of a header that is included by a path. That name
-    /// depends on the folder of the source.
-    fn file_with_own_path<'a>(&self, code: &[CodeLine<'a>]) -> Option<&'a str> {
-        let includes = self.candidate.lines.iter().filter(|line| line.is_include());
-        let paths = includes.filter_map(|line| line.text.split('"').nth(1));
-        let folders = paths.filter_map(|path| Some(path.rsplit_once('/')?.0));
-        let starts = Vec::from_iter(folders.map(|folder| format!("\"{folder}/")));
-        let has_path = |line: &&CodeLine| starts.iter().any(|start| line.text.contains(start));
-        Some(code.iter().find(has_path)?.file)
-    }
-
-    /// In some versions of GCC, a pragma defines macros such as `__FAST_MATH__` too late for the
-    /// source to see them. But they are saved with a precompiled header.
-    fn corrections(&self) -> Result<String> {
-        let mut lines = self.candidate.lines.iter();
-        if self.job.compiler != Compiler::Gcc || !lines.any(|line| line.kind == Kind::Pragma) {
-            return Ok(String::new());
-        }
-        let empty = self.entry.join(EMPTY);
-        let loading = ["-fpch-preprocess".into(), "-include".into(), empty.into()];
-        let actual = self.macros("", &loading)?;
-        ensure!(
-            actual.contains("pch_preprocess"),
-            "the compiler does not load it"
-        );
-        let wanted = self.macros(&self.candidate.header(), &[])?;
-        Ok(corrections(&actual, &wanted))
-    }
-
-    fn macros(&self, text: &str, flags: &[OsString]) -> Result<String> {
-        Ok(self
-            .preprocess(text, &[flags, &["-dM".into()]].concat())?
-            .text)
-    }
-
-    fn preprocess(&self, text: &str, flags: &[OsString]) -> Result<Output> {
-        let output = self.in_scratch(OUTPUT);
-        let flags = [flags, &["-E".into()]].concat();
-        let run = self.compile(&self.write(text)?, &output, &flags)?;
-        Ok(Output {
-            text: read_source(&output),
-            has_warnings: !run.stderr.is_empty(),
-        })
-    }
-
-    fn write(&self, text: &str) -> Result<PathBuf> {
-        let source = self.in_scratch(HEADER);
-        fs::write(&source, text)?;
-        Ok(source)
-    }
-
-    fn in_scratch(&self, name: &str) -> PathBuf {
-        self.scratch.folder.path().join(name)
-    }
-
-    fn compile(&self, source: &Path, output: &Path, flags: &[OsString]) -> Result<Execution> {
-        let run = self.execute(self.command(source, output, flags))?;
-        ensure!(run.succeeded(), "the compiler refuses it");
-        Ok(run)
-    }
-
-    fn execute(&self, command: Vec<OsString>) -> Result<Execution> {
-        let folder = self.scratch.folder.path();
-        let mut request = Request::new(command, &self.job.root, Bounds::for_tool(TIME_LIMIT));
-        request.priority = self.priority;
-        self.job.recipe.clean_environment(&mut request);
-        request.set("TMPDIR", folder);
-        let run = process::run(request, Streams::default(), self.cancel)?;
-        // If someone deleted the cache meanwhile, this error lets the job start again.
-        fs::metadata(folder)?;
-        Ok(run)
-    }
-
-    /// The language's own build command, so that a build has the same flags.
-    fn command(&self, source: &Path, output: &Path, more_flags: &[OsString]) -> Vec<OsString> {
-        let mut flags = self.candidate.search_flags.clone();
-        flags.push(all_headers::substitute_flag(self.entry));
-        flags.extend(self.job.compiler.quiet_flags().iter().map(OsString::from));
-        flags.extend_from_slice(more_flags);
-        let values = [
-            placeholder("source", ["-xc++-header".as_ref(), source]),
-            placeholder("program", [output]),
-            placeholder("depfile", [self.in_scratch("unused.d")]),
-        ];
-        self.job.recipe.build_command(&flags, &values)
-    }
-}
-
-fn refuse(reason: &str) -> Result<Option<String>> {
-    Ok(Some(reason.to_owned()))
 }

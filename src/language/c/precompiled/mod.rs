@@ -4,6 +4,7 @@
 //! reads the opening again, where the include guards make it quick. So the lines, the macros and
 //! the pragmas are those of a plain compile, and any start of the opening is of use too.
 
+mod attempt;
 mod candidate;
 mod compiler;
 mod headers;
@@ -20,10 +21,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use self::attempt::CACHE_TOO_SMALL;
 use self::candidate::{Candidate, LEAN_MARKS};
 use self::compiler::{Compiler, HEADER, PRECOMPILED};
 use self::headers::{Headers, Place, SearchPath};
-use self::job::{CACHE_TOO_SMALL, Job, REFUSAL};
+use self::job::{Job, REFUSAL};
 use self::opening::{Inline, Line, before_declarations, read_opening};
 use super::includes::{angled_folders, quoted_folders};
 use crate::cache::{Entry, digest};
