@@ -65,9 +65,14 @@ pub fn is_system(path: &Path) -> bool {
         "/Library",
         "/Applications",
     ];
-    // A compiler from Homebrew or conda keeps its C++ library in its own folder.
-    let is_cpp_library = |folder: &Path| folder.ends_with("include/c++");
-    SYSTEM.iter().any(|folder| path.starts_with(folder)) || path.ancestors().any(is_cpp_library)
+    SYSTEM.iter().any(|folder| path.starts_with(folder)) || is_cpp_library(path)
+}
+
+/// Whether it is a part of the C++ standard library. A compiler from Homebrew or conda keeps that in
+/// its own folder.
+pub(super) fn is_cpp_library(path: &Path) -> bool {
+    path.ancestors()
+        .any(|folder| folder.ends_with("include/c++"))
 }
 
 /// Programming languages that are not built in, so that their sources are not taken for notes.

@@ -65,7 +65,7 @@ const ROW: Row = Row {
     is_precompiled: true,
 };
 
-const ROWS: [Row; 14] = [
+const ROWS: [Row; 17] = [
     Row {
         source: "#pragma GCC optimize(\"Ofast\")\n#pragma GCC target(\"popcnt\")\n#include <iostream>\n\
                  #ifdef __FAST_MATH__\nint fast;\n#endif\n#ifdef __POPCNT__\nint counts;\n#endif\n\
@@ -107,6 +107,22 @@ const ROWS: [Row; 14] = [
     Row {
         source: "\u{feff}#include \"../lib.h\"\r\nstruct S { char a; short b; };\r\nint main() { std::cout << sizeof(S); }",
         header: "#pragma once\n#include <iostream>\n#pragma pack(1)\n",
+        ..ROW
+    },
+    // Globals are initialised in the order in which they are written.
+    Row {
+        header: "#pragma once\n#include <iostream>\nstruct Io { Io() { std::cin.tie(0); std::cout << std::fixed; } } io;\n\
+                 int three(int) { return 3; }",
+        ..ROW
+    },
+    Row {
+        header: "#pragma once\n#include <iostream>\nnamespace lib { const std::string s = \"abc\"; }\n\
+                 int n = lib::s.size();\nint three(int) { return n; }",
+        ..ROW
+    },
+    Row {
+        source: "#include \"../lib.h\"\nint late = early;\nint main() { std::cout << late; }",
+        header: "#pragma once\n#include <iostream>\nint one = 1;\nstatic int early = one + 2;",
         ..ROW
     },
     // A later header changes what an earlier line means.
@@ -335,6 +351,21 @@ fn a_header_that_would_crowd_the_cache_is_made_only_once_and_not_kept() {
         .is("AC")
         .says_all(&["`cache_limit` is too low", "!precompiling"]);
     assert_eq!(headers(&folder).len(), 0);
+}
+
+#[test]
+fn an_opening_with_an_error_is_tried_only_once() {
+    needs!("g++");
+    let folder = workspace("");
+    test(
+        &folder,
+        "#define cout 1\n#include <iostream>\nint main() {}",
+    )
+    .is("CE")
+    .says("the compiler refuses it");
+    save_again(&folder)
+        .is("CE")
+        .says_all(&["the compiler refuses it", "!precompiling"]);
 }
 
 #[test]

@@ -14,16 +14,20 @@ use super::preprocessed::{CodeLine, code_lines, corrections, lasting_pragmas, un
 use super::text;
 use crate::cache::BuildScratch;
 use crate::language::c::all_headers;
+use crate::language::diagnostics::blames_source;
 use crate::language::placeholders::placeholder;
 use crate::language::recipe::Recipe;
-use crate::language::source_file::read_source;
+use crate::language::source_file::{is_cpp_library, read_source};
 use crate::model::{ByteSize, Cancel};
 use crate::process::{self, Bounds, Execution, Priority, Request, Streams};
 use crate::text::shown;
 
 pub const CACHE_TOO_SMALL: &str = "`cache_limit` is too low for it";
+const HAS_ERRORS: &str = "the compiler refuses it";
 const HAS_WARNINGS: &str = "the compiler warns about it";
 const OUTPUT: &str = "output";
+const SHOW_INITIALISERS: &str =
+    "-Wno-everything -Wsystem-headers -Wglobal-constructors -fno-color-diagnostics";
 
 /// Less code than this is parsed about as quickly as a precompiled header is loaded.
 const SMALLEST: ByteSize = ByteSize::kib(200);
@@ -58,12 +62,26 @@ impl Attempt<'_> {
         if let Some(reason) = self.read_twice()? {
             return Ok(Some(reason));
         }
+        if self.compiler == Compiler::Clang
+            && let Some(reason) = self.find_initialiser()?
+        {
+            return Ok(Some(reason));
+        }
+        self.precompile()
+    }
+
+    fn precompile(&self) -> Result<Option<String>> {
         let header = self.entry.join(HEADER);
         let precompiled = self.entry.join(PRECOMPILED);
         fs::write(&header, self.candidate.header())?;
         fs::write(self.entry.join(EMPTY), "")?;
         let flags = self.compiler.precompile_flags(self.recipe);
-        let run = self.compile(&header, &precompiled, &flags)?;
+        let run = self.execute(self.command(&header, &precompiled, &flags))?;
+        // Any other failure may go away, so it is not remembered.
+        if blames_source(&run.stderr.text()) {
+            return refuse(HAS_ERRORS);
+        }
+        ensure!(run.succeeded(), HAS_ERRORS);
         // A build would not repeat them.
         if !run.stderr.is_empty() {
             return refuse(HAS_WARNINGS);
@@ -72,19 +90,43 @@ impl Attempt<'_> {
             return refuse(CACHE_TOO_SMALL);
         }
         fs::write(self.entry.join(CORRECTIONS), self.corrections()?)?;
-        if !self.compiles_again()? {
+        self.compile_again()
+    }
+
+    /// The opening must compile after its own header, as it will in a build.
+    fn compile_again(&self) -> Result<Option<String>> {
+        let text = text::as_written(&self.candidate.lines);
+        let flags = self.compiler.flags_to_use(self.entry);
+        let run = self.execute(self.syntax_command(&text, &flags)?)?;
+        if !run.succeeded() {
             return refuse("a line in it has another meaning after its includes");
+        }
+        if !run.stderr.is_empty() {
+            return refuse(HAS_WARNINGS);
         }
         Ok(None)
     }
 
-    /// Whether the opening compiles after its own header, as it will in a build.
-    fn compiles_again(&self) -> Result<bool> {
-        let mut flags = self.compiler.flags_to_use(self.entry);
-        flags.push("-fsyntax-only".into());
-        let source = self.write(&text::as_written(&self.candidate.lines))?;
-        let run = self.execute(self.command(&source, &self.in_scratch(OUTPUT), &flags))?;
-        Ok(run.succeeded() && run.stderr.is_empty())
+    /// Clang initialises the globals of a precompiled header in another order than a plain compile.
+    /// So only the C++ library's own, which starts the streams, may need code for that.
+    fn find_initialiser(&self) -> Result<Option<String>> {
+        /// Its warning shows that no flag or pragma has hidden the others.
+        const LAST: &str = "int judge_function();\nint judge_global = judge_function();\n";
+        let text = text::as_written(&self.candidate.lines) + LAST;
+        let flags = Vec::from_iter(SHOW_INITIALISERS.split(' ').map(OsString::from));
+        let mut command = self.syntax_command(&text, &flags)?;
+        command.retain(|word| word != "-w");
+        let output = self.execute(command)?.stderr.text();
+        let own = self.in_scratch(HEADER).display().to_string();
+        let mut places = output.lines().filter_map(place_of_initialiser);
+        match places.find(|place| !is_cpp_library(Path::new(place))) {
+            Some(place) if place.starts_with(&own) => Ok(None),
+            Some(place) => refuse(&format!(
+                "clang might then initialise the global variable at {} in another order",
+                shown(Path::new(place))
+            )),
+            None => refuse("clang does not show which global variables it has"),
+        }
     }
 
     /// A build reads the opening again after the header. That must add no code, and must leave the
@@ -117,7 +159,8 @@ impl Attempt<'_> {
         if let Some(file) = self.file_with_own_path(&code) {
             let file = shown(Path::new(file));
             return refuse(&format!(
-                "the code of {file} holds a path, as `assert` and `__FILE__` do"
+                "{file} puts its own path in the program, as `assert` and `__FILE__` do; \
+                 include it through `-I`"
             ));
         }
         let wanted = self.macros(&(self.candidate.prelude().to_owned() + &once), &[])?;
@@ -165,7 +208,8 @@ impl Attempt<'_> {
     fn preprocess(&self, text: &str, flags: &[OsString]) -> Result<Output> {
         let output = self.in_scratch(OUTPUT);
         let flags = [flags, &["-E".into()]].concat();
-        let run = self.compile(&self.write(text)?, &output, &flags)?;
+        let run = self.execute(self.command(&self.write(text)?, &output, &flags))?;
+        ensure!(run.succeeded(), HAS_ERRORS);
         Ok(Output {
             text: read_source(&output),
             has_warnings: !run.stderr.is_empty(),
@@ -182,10 +226,10 @@ impl Attempt<'_> {
         self.scratch.folder.path().join(name)
     }
 
-    fn compile(&self, source: &Path, output: &Path, flags: &[OsString]) -> Result<Execution> {
-        let run = self.execute(self.command(source, output, flags))?;
-        ensure!(run.succeeded(), "the compiler refuses it");
-        Ok(run)
+    /// The command that only checks `text`.
+    fn syntax_command(&self, text: &str, flags: &[OsString]) -> Result<Vec<OsString>> {
+        let flags = [flags, &["-fsyntax-only".into()]].concat();
+        Ok(self.command(&self.write(text)?, &self.in_scratch(OUTPUT), &flags))
     }
 
     fn execute(&self, command: Vec<OsString>) -> Result<Execution> {
@@ -213,6 +257,12 @@ impl Attempt<'_> {
         ];
         self.recipe.build_command(&flags, &values)
     }
+}
+
+/// The file, line and column, if `line` is a warning of `-Wglobal-constructors`.
+fn place_of_initialiser(line: &str) -> Option<&str> {
+    let (start, _) = line.rsplit_once(": declaration requires a global")?;
+    Some(start.rsplit_once(": ")?.0)
 }
 
 fn refuse(reason: &str) -> Result<Option<String>> {
