@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 
 use super::compile::{Built, compile};
 use super::program::Program;
+use super::standards::first_that_compiles;
 use crate::cache::{Entry, digest};
 use crate::files::Fingerprint;
 use crate::language::{
@@ -140,25 +141,10 @@ fn find_or_compile(
         let others = default.other_standards().into_iter();
         recipes.extend(others.map(|name| default.in_standard(name)));
     }
-    let mut failure = None;
-    let mut is_plain = false;
-    let older = default.older_site_standard();
-    for recipe in &recipes {
-        if is_plain && older.is_none_or(|older| recipe.standard.as_ref() != Some(older)) {
-            continue;
-        }
+    first_that_compiles(unit, &recipes, last_needed.as_ref(), |recipe| {
         let unit = Unit { recipe, ..unit };
-        let built = compile(unit, &key(unit, inputs, libraries), inputs, libraries)?;
-        let Some(Built::CompileError(output)) = &built else {
-            return Ok(built);
-        };
-        is_plain |= recipe.standard == default.standard && recipe.is_plain_error(output);
-        // The errors in the source's own standard are the most useful.
-        if !recipe.is_fallback || recipe.standard == last_needed {
-            failure = built;
-        }
-    }
-    Ok(failure)
+        compile(unit, &key(unit, inputs, libraries), inputs, libraries)
+    })
 }
 
 fn find_cached(unit: Unit, inputs: &Fingerprint, libraries: &Additions) -> Option<Entry> {
@@ -172,13 +158,9 @@ fn find_cached(unit: Unit, inputs: &Fingerprint, libraries: &Additions) -> Optio
     }
     let find = |unit: Unit| unit.context.cache.find(&key(unit, inputs, libraries));
     let entry = find(exact).or_else(|| find(unit))?;
-    let title = title(unit);
+    let title = unit.title();
     log::info!("{title}: reused, since nothing that went into it has changed");
     Some(entry)
-}
-
-fn title(Unit { source, recipe, .. }: Unit) -> String {
-    format!("{} ({})", shown(&source.path), recipe.profile.name())
 }
 
 /// Logs how a build that is about to start differs from the last.
@@ -202,7 +184,7 @@ fn log_reason_to_build(unit: Unit, inputs: &Fingerprint) {
             files => format!("{files} changed"),
         },
     };
-    log::info!("{}: building, since {}", title(unit), reason());
+    log::info!("{}: building, since {}", unit.title(), reason());
     cache.note(&key, &(commands, inputs));
 }
 

@@ -4,6 +4,7 @@ mod builder;
 mod compile;
 mod draft;
 mod program;
+mod standards;
 mod versions;
 
 pub use builder::Build;

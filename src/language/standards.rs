@@ -1,5 +1,6 @@
 //! Which standard or edition a source is built in.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use super::definition::{FamilyName, Language, has_any_mark};
@@ -29,6 +30,15 @@ impl Recipe {
                 .filter(|one| !others.contains(one)),
         );
         others
+    }
+
+    /// Those of them that are older than this one, the newest first. The site's is not among them.
+    pub fn older_standards(&self) -> Vec<&String> {
+        let own_year = self.standard.as_deref().and_then(year);
+        let mut older = self.other_standards();
+        older.retain(|one| year(one) < own_year && Some(*one) != self.older_site_standard());
+        older.sort_by_key(|one| Reverse(year(one)));
+        older
     }
 
     /// The site's usual standard, if it is older than this one. Even a plain error may be none
@@ -88,7 +98,8 @@ fn year(standard: &str) -> Option<u32> {
 }
 
 impl Cache {
-    fn needed_standard(&self, source: &Path) -> Option<String> {
+    /// The other standard that the last build of `source` needed, if any.
+    pub(super) fn needed_standard(&self, source: &Path) -> Option<String> {
         self.recall(&("standard", source.as_os_str())).flatten()
     }
 

@@ -9,6 +9,7 @@ use super::toolchain::BuildContext;
 use crate::files::{extension, resolve};
 use crate::model::{Profile, Source};
 use crate::process::{IS_ELF, Priority, cores, stack_ceiling};
+use crate::text::shown;
 
 /// A source, with all that is needed to build it.
 #[derive(Clone, Copy)]
@@ -30,6 +31,17 @@ impl<'a> Unit<'a> {
             (Profile::Judge, Some(asked)) if self.language().has_shortcut(asked) => Some(asked),
             _ => None,
         }
+    }
+
+    /// What the log calls its build.
+    pub fn title(&self) -> String {
+        let mut details = self.recipe.profile.name().to_owned();
+        if self.recipe.is_fallback
+            && let Some(standard) = &self.recipe.standard
+        {
+            details += &format!(", {standard}");
+        }
+        format!("{} ({details})", shown(&self.source.path))
     }
 
     /// The priority of its compiler. Of a draft and the build beside it, one gives way.

@@ -335,7 +335,7 @@ fn an_archive_does_not_get_a_header_for_each_source() {
     folder
         .json("test -v")
         .results_are("a:AC b:AC c:AC")
-        .says("c/main.cpp: precompiling waits");
+        .says("c/main.cpp (judge): the opening is new");
     assert_eq!(headers(&folder).len(), 1);
 }
 
@@ -366,6 +366,37 @@ fn an_opening_with_an_error_is_tried_only_once() {
     save_again(&folder)
         .is("CE")
         .says_all(&["the compiler refuses it", "!precompiling"]);
+}
+
+#[test]
+fn a_type_error_is_tried_in_few_standards_and_they_get_no_header() {
+    needs!("g++");
+    let folder = Folder::new().cold();
+    let script = "case \"$*\" in *main.cpp*) echo \"$1\" >> tried;; esac; exec g++ \"$@\"";
+    folder.script("noting", script).case("a", "1", "", "3");
+    folder.write("judge.toml", "languages.cpp.compiler = './noting'");
+    let older = |body: &str| {
+        let source = format!("#include <iostream>\nusing namespace std;\n{body}");
+        let outcome = test(folder.write("tried", ""), &source);
+        let tried = folder.read("tried").replace("-std=gnu++", "");
+        let years = Vec::from_iter(tried.lines().skip(1)).join(" ");
+        (outcome, years)
+    };
+    for (body, expected) in [
+        ("int main() { cout << max(1, 3LL); }", "98"),
+        (
+            "using L = long; int main() { cout << max(1, L(3)); }",
+            "98 11",
+        ),
+    ] {
+        let (outcome, years) = older(body);
+        outcome.is("CE").says("no matching function");
+        assert_eq!(years, expected);
+    }
+    assert_eq!(headers(&folder).len(), 1);
+    // The newest standard that accepts a source still wins.
+    let (outcome, _) = older("int byte = 3; int main() { cout << byte; }");
+    outcome.is("AC").says("built as gnu++14");
 }
 
 #[test]
@@ -447,7 +478,7 @@ fn a_drafts_compile_error_is_that_of_the_usual_compiler() {
     let folder = Folder::new().cold();
     let gcc = which::which("g++").unwrap();
     let script =
-        format!("case \"$*\" in *++17*main.cpp*) exec sleep 999;; esac; exec {gcc:?} \"$@\"");
+        format!("case \"$*\" in *++98*main.cpp*) exec sleep 999;; esac; exec {gcc:?} \"$@\"");
     folder.script("g++", &script).case("a", "1", "", "3");
     folder.write(MAIN, "void f(int); int main() { f(); }");
     let path = format!(

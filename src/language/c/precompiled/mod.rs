@@ -55,26 +55,26 @@ pub fn add_header(
     if unit.language().name == "c" {
         return Ok(());
     }
-    let path = shown(&unit.source.path);
+    let title = unit.title();
     if let Some(reason) = obstacle(unit, stage, &additions.flags) {
-        log::info!("{path}: nothing is precompiled, since {reason}");
+        log::info!("{title}: nothing is precompiled, since {reason}");
         return Ok(());
     }
     let compiler = Compiler::of(unit)?;
     let candidates = candidates(unit, stage, sources, texts, compiler);
     if candidates.is_empty() {
-        log::info!("{path}: nothing is precompiled, since its opening names no header");
+        log::info!("{title}: nothing is precompiled, since its opening names no header");
         return Ok(());
     }
     let (ready, missing) = look_up(unit, &candidates);
-    let is_complete = missing.is_empty();
-    let wanted = worth_making(unit, &candidates, missing);
-    if wanted.is_empty() && !is_complete {
-        log::info!("{path}: precompiling waits until its opening is used again");
+    // Every type error is tried in other standards, and their headers would fill the cache.
+    let needed = unit.context.cache.needed_standard(&unit.source.path);
+    if !missing.is_empty() && (!unit.recipe.is_fallback || needed.is_some()) {
+        let wanted = worth_making(unit, &candidates, missing);
+        additions.hold = start_job(unit, compiler, wanted);
     }
-    additions.hold = start_job(unit, compiler, wanted);
     if let Some((candidate, entry)) = ready.or_else(|| largest_start(unit, sources, &candidates)) {
-        log::info!("{path}: using a precompiled header for {candidate}");
+        log::info!("{title}: using a precompiled header for {candidate}");
         let header = entry.path().join(HEADER);
         additions.header = Some(PrecompiledHeader {
             flags: compiler.flags_to_use(entry.path()),
@@ -137,8 +137,11 @@ fn candidates(
     let read = |inline| read_opening(&source, &headers, inline);
     let [whole, by_path, all] = [Inline::Nothing, Inline::ByPath, Inline::All].map(read);
     let mut openings = vec![&whole[..], &by_path, &all, before_declarations(&all)];
+    openings.retain(|lines| !lines.is_empty());
     // The copy of a source includes copies of the headers that it names by a path.
-    openings.retain(|lines| !lines.is_empty() && !(stage.is_copy() && has_path(lines)));
+    if stage.is_copy() {
+        openings.retain(|lines| !has_path(lines));
+    }
     let mut candidates = Vec::new();
     if may_be_lean {
         let lean = |lines: &&[Line]| Candidate::new(unit, sources, lines, true);
@@ -227,7 +230,13 @@ fn worth_making(unit: Unit, all: &[Candidate], mut missing: Vec<Candidate>) -> V
 }
 
 fn start_job(unit: Unit, compiler: Compiler, candidates: Vec<Candidate>) -> Option<Hold> {
-    let key = candidates.first()?.key.clone();
+    let title = unit.title();
+    let Some(key) = candidates.first().map(|best| best.key.clone()) else {
+        log::info!(
+            "{title}: the opening is new or has changed; it is precompiled when it is used again"
+        );
+        return None;
+    };
     let job = Job {
         cache: unit.context.cache.clone(),
         recipe: unit.recipe.clone(),
@@ -238,5 +247,9 @@ fn start_job(unit: Unit, compiler: Compiler, candidates: Vec<Candidate>) -> Opti
     let path = shown(&unit.source.path);
     let activity = format!("precompiling the headers of {path}, to make later builds quicker");
     let work = move |priority, cancel: &_| job.run(priority, cancel);
-    unit.context.background.start(key, activity, work)
+    let hold = unit.context.background.start(key, activity, work);
+    if hold.is_none() {
+        log::info!("{title}: this build starts no precompiling");
+    }
+    hold
 }
