@@ -354,6 +354,26 @@ fn a_header_that_would_crowd_the_cache_is_made_only_once_and_not_kept() {
 }
 
 #[test]
+fn clang_precompiles_the_static_members_of_templates_but_no_other_globals() {
+    needs!("clang++");
+    let start =
+        "#pragma once\n#include <iostream>\ntemplate <int> struct A { static std::string s; };";
+    for (global, says) in [
+        (
+            "template <int I> std::string A<I>::s(\"a\");",
+            "!not precompiled",
+        ),
+        ("std::string s;", "the global variable at problems/lib.h:4"),
+    ] {
+        let folder = workspace("languages.cpp.compiler = 'clang++'\nlanguages.cpp.flags = ['-w']");
+        folder.write("problems/lib.h", format!("{start}\n{global}"));
+        let source = "#include \"../lib.h\"\nint main() { std::cout << 3; }";
+        test(&folder, source).is("AC").says_all(&[says]);
+        assert_eq!(headers(&folder).len(), 1);
+    }
+}
+
+#[test]
 fn an_opening_with_an_error_is_tried_only_once() {
     needs!("g++");
     let folder = workspace("");

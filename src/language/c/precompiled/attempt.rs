@@ -11,13 +11,13 @@ use super::candidate::Candidate;
 use super::compiler::{CORRECTIONS, Compiler, EMPTY, HEADER, PRECOMPILED};
 use super::opening::Kind;
 use super::preprocessed::{CodeLine, code_lines, corrections, lasting_pragmas, unguarded_header};
-use super::text;
+use super::{globals, text};
 use crate::cache::BuildScratch;
 use crate::language::c::all_headers;
 use crate::language::diagnostics::blames_source;
 use crate::language::placeholders::placeholder;
 use crate::language::recipe::Recipe;
-use crate::language::source_file::{is_cpp_library, read_source};
+use crate::language::source_file::read_source;
 use crate::model::{ByteSize, Cancel};
 use crate::process::{self, Bounds, Execution, Priority, Request, Streams};
 use crate::text::shown;
@@ -26,8 +26,6 @@ pub const CACHE_TOO_SMALL: &str = "`cache_limit` is too low for it";
 const HAS_ERRORS: &str = "the compiler refuses it";
 const HAS_WARNINGS: &str = "the compiler warns about it";
 const OUTPUT: &str = "output";
-const SHOW_INITIALISERS: &str =
-    "-Wno-everything -Wsystem-headers -Wglobal-constructors -fno-color-diagnostics";
 
 /// Less code than this is parsed about as quickly as a precompiled header is loaded.
 const SMALLEST: ByteSize = ByteSize::kib(200);
@@ -63,7 +61,7 @@ impl Attempt<'_> {
             return Ok(Some(reason));
         }
         if self.compiler == Compiler::Clang
-            && let Some(reason) = self.find_initialiser()?
+            && let Some(reason) = self.find_global()?
         {
             return Ok(Some(reason));
         }
@@ -107,23 +105,18 @@ impl Attempt<'_> {
         Ok(None)
     }
 
-    /// Clang initialises the globals of a precompiled header in another order than a plain compile.
-    /// So only the C++ library's own, which starts the streams, may need code for that.
-    fn find_initialiser(&self) -> Result<Option<String>> {
-        /// Its warning shows that no flag or pragma has hidden the others.
-        const LAST: &str = "int judge_function();\nint judge_global = judge_function();\n";
-        let text = text::as_written(&self.candidate.lines) + LAST;
-        let flags = Vec::from_iter(SHOW_INITIALISERS.split(' ').map(OsString::from));
-        let mut command = self.syntax_command(&text, &flags)?;
+    /// Clang may precompile no global variable whose order of initialisation matters.
+    fn find_global(&self) -> Result<Option<String>> {
+        let text = text::as_written(&self.candidate.lines) + globals::EXAMPLE;
+        let mut command = self.syntax_command(&text, &globals::FLAGS.map(OsString::from))?;
         command.retain(|word| word != "-w");
-        let output = self.execute(command)?.stderr.text();
-        let own = self.in_scratch(HEADER).display().to_string();
-        let mut places = output.lines().filter_map(place_of_initialiser);
-        match places.find(|place| !is_cpp_library(Path::new(place))) {
-            Some(place) if place.starts_with(&own) => Ok(None),
+        let warnings = self.execute(command)?.stderr.text();
+        match globals::first_ordered(&warnings, self.root) {
+            Some(place) if place.file == self.in_scratch(HEADER) => Ok(None),
             Some(place) => refuse(&format!(
-                "clang might then initialise the global variable at {} in another order",
-                shown(Path::new(place))
+                "clang might then initialise the global variable at {}:{} in another order",
+                shown(place.file),
+                place.line
             )),
             None => refuse("clang does not show which global variables it has"),
         }
@@ -257,12 +250,6 @@ impl Attempt<'_> {
         ];
         self.recipe.build_command(&flags, &values)
     }
-}
-
-/// The file, line and column, if `line` is a warning of `-Wglobal-constructors`.
-fn place_of_initialiser(line: &str) -> Option<&str> {
-    let (start, _) = line.rsplit_once(": declaration requires a global")?;
-    Some(start.rsplit_once(": ")?.0)
 }
 
 fn refuse(reason: &str) -> Result<Option<String>> {

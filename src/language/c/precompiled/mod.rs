@@ -7,6 +7,7 @@
 mod attempt;
 mod candidate;
 mod compiler;
+mod globals;
 mod headers;
 mod job;
 mod opening;
