@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::compile::Built;
-use crate::language::{BuildKind, Recipe, Unit};
+use crate::language::{BuildKind, Recipe, Unit, comparable_error};
 
 /// Tries `recipes` in order, but not those that must fail. The unit has the default recipe, and
 /// `last_needed` is the other standard of its last build. `None` if a file changed meanwhile.
@@ -50,7 +50,7 @@ fn hopeless_standards<'a>(
     build_in: impl Fn(&Recipe) -> Result<Option<Built>>,
 ) -> Result<Vec<&'a String>> {
     let mut hopeless = Vec::new();
-    let Some(error) = errors.lines().find(|line| line.contains(": error: ")) else {
+    let Some(error) = comparable_error(errors) else {
         return Ok(hopeless);
     };
     let mut older = default.older_standards();

@@ -80,6 +80,7 @@ pub use source_file::{
     read_code, read_source,
 };
 pub use stage::Stage;
+pub use standards::comparable_error;
 pub use templates::rename_main_class;
 pub use toolchain::{BuildContext, MissingTool};
 pub use unit::Unit;

@@ -88,6 +88,23 @@ impl Recipe {
     }
 }
 
+/// The first error in a C or C++ compiler's `output`, if two standards that both give it show that
+/// those in between do too.
+pub fn comparable_error(output: &str) -> Option<&str> {
+    // A struct with `= default` takes a braced list only from C++11 or 14 to 17. And a source may
+    // ask for one standard.
+    const MAY_PASS_BETWEEN: [&str; 4] = [
+        "initializer list",
+        "for initialization of",
+        "__cplusplus",
+        "#error",
+    ];
+    if MAY_PASS_BETWEEN.iter().any(|mark| output.contains(mark)) {
+        return None;
+    }
+    output.lines().find(|line| line.contains(": error: "))
+}
+
 /// The year of a standard, from the last two digits of its name.
 fn year(standard: &str) -> Option<u32> {
     let digits = standard.get(standard.len().checked_sub(2)?..)?;

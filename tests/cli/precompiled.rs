@@ -420,6 +420,25 @@ fn a_type_error_is_tried_in_few_standards_and_they_get_no_header() {
 }
 
 #[test]
+fn a_source_that_only_a_middle_standard_accepts_is_built_in_it() {
+    const POINT: &str = "struct P { P() = default; int x = 0, y; };\nvoid f(P) {}";
+    for compiler in ["g++", "clang++"] {
+        needs!(compiler);
+        for code in [
+            format!("{POINT}\nvoid g() {{ f({{1, 2}}); }}"),
+            format!("{POINT}\nP p = {{1, 2}};"),
+            "#if __cplusplus != 201703L\n#error\n#endif".to_owned(),
+        ] {
+            let folder = Folder::new().cold();
+            let settings = format!("languages.cpp.compiler = '{compiler}'");
+            folder.write("judge.toml", settings).case("a", "1", "", "3");
+            let source = format!("#include <cstdio>\n{code}\nint main() {{ puts(\"3\"); }}");
+            test(&folder, &source).is("AC").says("built as gnu++17");
+        }
+    }
+}
+
+#[test]
 fn a_build_that_the_header_breaks_is_done_without_it() {
     needs!("g++");
     let folder = workspace("languages.cpp.compiler = './fussy'");
