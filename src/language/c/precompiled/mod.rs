@@ -68,9 +68,7 @@ pub fn add_header(
         return Ok(());
     }
     let (ready, missing) = look_up(unit, &candidates);
-    // Every type error is tried in other standards, and their headers would fill the cache.
-    let needed = unit.context.cache.needed_standard(&unit.source.path);
-    if !missing.is_empty() && (!unit.recipe.is_fallback || needed.is_some()) {
+    if !missing.is_empty() && !is_only_a_try(unit) {
         let wanted = worth_making(unit, &candidates, missing);
         additions.hold = start_job(unit, compiler, wanted);
     }
@@ -84,6 +82,12 @@ pub fn add_header(
         });
     }
     Ok(())
+}
+
+/// Every type error is tried in other standards, and their headers would fill the cache.
+fn is_only_a_try(unit: Unit) -> bool {
+    let cache = unit.context.cache;
+    unit.recipe.is_fallback && cache.needed_standard(&unit.source.path).is_none()
 }
 
 /// Why the build cannot use a precompiled header, if it cannot. `added` are our own flags.
