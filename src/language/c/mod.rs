@@ -4,6 +4,7 @@ mod all_headers;
 mod bundle;
 mod clang;
 mod includes;
+mod line_marker;
 mod precompiled;
 mod search_flags;
 

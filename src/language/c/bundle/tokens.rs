@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::preprocess::Preprocessor;
-use super::visits::{LineMarker, lines};
+use super::visits::lines;
+use crate::language::c::line_marker::LineMarker;
 use crate::language::lexer::{Kind, Syntax};
 use crate::text::exact_bytes;
 

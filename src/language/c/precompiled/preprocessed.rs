@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::language::c::line_marker::LineMarker;
+
 /// A line that is neither blank nor a directive.
 pub struct CodeLine<'a> {
     pub text: &'a str,
@@ -14,8 +16,8 @@ pub fn code_lines(output: &str) -> Vec<CodeLine<'_>> {
     let mut lines = Vec::new();
     let mut file = "";
     for text in output.lines().map(str::trim) {
-        if text.starts_with("# ") {
-            file = text.split('"').nth(1).unwrap_or(file);
+        if let Some(marker) = LineMarker::parse(text) {
+            file = marker.file;
         } else if !text.is_empty() && !text.starts_with("#pragma") {
             lines.push(CodeLine { text, file });
         }
